@@ -1,0 +1,38 @@
+// Bundles src/ with its dependencies into dist/. Loading a few files in place of some thousands is
+// what keeps start-up short, and each command's code stays in a chunk that only it loads.
+import fs from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+process.chdir(path.join(import.meta.dirname, '..'));
+fs.rmSync('dist', { recursive: true, force: true });
+
+const { metafile } = await build({
+  entryPoints: { stagedoor: 'src/cli/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  metafile: true,
+  // Bundled CommonJS packages still call require() for Node's own modules.
+  banner: {
+    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+  },
+});
+
+fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledPackages().map(licenceOf).join('\n\n'));
+
+function bundledPackages() {
+  const folders = Object.keys(metafile.inputs).map(
+    (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0],
+  );
+  return [...new Set(folders.filter(Boolean))].sort();
+}
+
+function licenceOf(folder) {
+  const { name, version, license } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
+  const file = fs.readdirSync(folder).find((entry) => /^licen[sc]e/i.test(entry));
+  return `=== ${name} ${version} (${license})\n\n${file ? fs.readFileSync(path.join(folder, file), 'utf8') : ''}`;
+}

@@ -1,0 +1,32 @@
+/** Why a text does not compile, and the fix where one is known. */
+export interface Problem {
+  /** UTF-16 offset into the text as the user wrote it. */
+  readonly offset: number;
+  readonly message: string;
+}
+
+/** What every parser returns. A parser stops at the first problem, since what follows it is guesswork. */
+export type Parsed<Tree> =
+  { readonly ok: true; readonly tree: Tree } | { readonly ok: false; readonly problem: Problem };
+
+/** A checker stops after this many, so that a text made of faults costs no more than a sound one. */
+export const MAX_PROBLEMS = 20;
+
+/** Thrown inside a lexer or parser to give up; `parsing` turns it into a result. */
+export class SyntaxProblem extends Error implements Problem {
+  constructor(
+    readonly offset: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function parsing<Tree>(parse: () => Tree): Parsed<Tree> {
+  try {
+    return { ok: true, tree: parse() };
+  } catch (error) {
+    if (!(error instanceof SyntaxProblem)) throw error;
+    return { ok: false, problem: { offset: error.offset, message: error.message } };
+  }
+}
