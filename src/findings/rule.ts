@@ -1,0 +1,58 @@
+import { positionAt } from '../text/position.ts';
+import type { Finding } from './finding.ts';
+import type { Path } from './path.ts';
+
+export type Severity = 'deny' | 'warn';
+
+/** All that `stagedoor rules` and docs/rules.md say of a rule. */
+export interface RuleDeclaration {
+  /** `<kind>/<name>`. Policy files and dashboards hold it, so it never changes. */
+  readonly id: string;
+  readonly severity: Severity;
+  /** What it catches, in one line. */
+  readonly summary: string;
+  /** Why that matters. */
+  readonly explanation: string;
+  /** A whole object that breaks the rule, and the same one mended. A test runs both. */
+  readonly bad: object;
+  readonly good: object;
+  /** Set on rules that run only with `--cluster`, or only in `check`. */
+  readonly needs?: 'cluster' | 'file';
+}
+
+/** A field that holds code. */
+export interface Source {
+  readonly text: string;
+  readonly path: Path;
+}
+
+export interface Rule extends RuleDeclaration {
+  /** A finding about a field. */
+  at(path: Path, message: string): Finding;
+  /** A finding at a UTF-16 offset inside a field's text. */
+  within(source: Source, problem: { readonly offset: number; readonly message: string }): Finding;
+}
+
+const declared = new Map<string, Rule>();
+
+/** Declares a rule and enters it in the catalogue, so that none can be checked yet undocumented. */
+export function defineRule(declaration: RuleDeclaration): Rule {
+  if (declared.has(declaration.id)) throw new Error(`the rule ${declaration.id} is declared twice`);
+  const rule: Rule = {
+    ...declaration,
+    at: (path, message) => ({ rule, path, message }),
+    within: ({ text, path }, { offset, message }) => ({
+      rule,
+      path,
+      message,
+      place: { offset, ...positionAt(text, offset) },
+    }),
+  };
+  declared.set(rule.id, rule);
+  return rule;
+}
+
+/** Complete only once every kind is loaded: use `catalogue` from kinds/index.ts. */
+export function declaredRules(): ReadonlyMap<string, Rule> {
+  return new Map([...declared].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
