@@ -1,6 +1,7 @@
 /** What an object of some kind can hold at one place. The graph may have cycles. */
 export type FieldType =
-  | { readonly is: 'object'; readonly fields: ReadonlyMap<string, FieldType> }
+  /** An `open` object may hold other fields besides these, of which nothing is known. */
+  | { readonly is: 'object'; readonly fields: ReadonlyMap<string, FieldType>; readonly open?: boolean }
   | { readonly is: 'map'; readonly values: FieldType }
   | { readonly is: 'list'; readonly items: FieldType }
   | { readonly is: 'string' | 'number' | 'boolean' }

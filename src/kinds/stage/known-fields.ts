@@ -1,0 +1,142 @@
+import { UNKNOWN, type FieldType } from '../field-type.ts';
+import type { Target } from './target.ts';
+
+// The fields are those of k8s.io/api v0.36, which KWOK 0.8 is built with. Times and quantities are strings in JSON.
+const STRING: FieldType = { is: 'string' };
+const NUMBER: FieldType = { is: 'number' };
+const BOOLEAN: FieldType = { is: 'boolean' };
+const LIST: FieldType = { is: 'list', items: UNKNOWN };
+const STRINGS: FieldType = { is: 'list', items: STRING };
+const STRING_MAP: FieldType = { is: 'map', values: STRING };
+
+const METADATA = object({
+  annotations: STRING_MAP,
+  creationTimestamp: STRING,
+  deletionGracePeriodSeconds: NUMBER,
+  deletionTimestamp: STRING,
+  finalizers: STRINGS,
+  generateName: STRING,
+  generation: NUMBER,
+  labels: STRING_MAP,
+  managedFields: LIST,
+  name: STRING,
+  namespace: STRING,
+  ownerReferences: LIST,
+  resourceVersion: STRING,
+  selfLink: STRING,
+  uid: STRING,
+});
+
+const POD_SPEC = object({
+  activeDeadlineSeconds: NUMBER,
+  affinity: UNKNOWN,
+  automountServiceAccountToken: BOOLEAN,
+  containers: LIST,
+  dnsConfig: UNKNOWN,
+  dnsPolicy: STRING,
+  enableServiceLinks: BOOLEAN,
+  ephemeralContainers: LIST,
+  hostAliases: LIST,
+  hostIPC: BOOLEAN,
+  hostNetwork: BOOLEAN,
+  hostPID: BOOLEAN,
+  hostUsers: BOOLEAN,
+  hostname: STRING,
+  hostnameOverride: STRING,
+  imagePullSecrets: LIST,
+  initContainers: LIST,
+  nodeName: STRING,
+  nodeSelector: STRING_MAP,
+  os: UNKNOWN,
+  overhead: STRING_MAP,
+  preemptionPolicy: STRING,
+  priority: NUMBER,
+  priorityClassName: STRING,
+  readinessGates: LIST,
+  resourceClaims: LIST,
+  resources: UNKNOWN,
+  restartPolicy: STRING,
+  runtimeClassName: STRING,
+  schedulerName: STRING,
+  schedulingGates: LIST,
+  schedulingGroup: UNKNOWN,
+  securityContext: UNKNOWN,
+  serviceAccount: STRING,
+  serviceAccountName: STRING,
+  setHostnameAsFQDN: BOOLEAN,
+  shareProcessNamespace: BOOLEAN,
+  subdomain: STRING,
+  terminationGracePeriodSeconds: NUMBER,
+  tolerations: LIST,
+  topologySpreadConstraints: LIST,
+  volumes: LIST,
+});
+
+const POD_STATUS = object({
+  allocatedResources: STRING_MAP,
+  conditions: LIST,
+  containerStatuses: LIST,
+  ephemeralContainerStatuses: LIST,
+  extendedResourceClaimStatus: UNKNOWN,
+  hostIP: STRING,
+  hostIPs: LIST,
+  initContainerStatuses: LIST,
+  message: STRING,
+  nodeAllocatableResourceClaimStatuses: LIST,
+  nominatedNodeName: STRING,
+  observedGeneration: NUMBER,
+  phase: STRING,
+  podIP: STRING,
+  podIPs: LIST,
+  qosClass: STRING,
+  reason: STRING,
+  resize: STRING,
+  resourceClaimStatuses: LIST,
+  resources: UNKNOWN,
+  startTime: STRING,
+});
+
+const NODE_SPEC = object({
+  configSource: UNKNOWN,
+  externalID: STRING,
+  podCIDR: STRING,
+  podCIDRs: STRINGS,
+  providerID: STRING,
+  taints: LIST,
+  unschedulable: BOOLEAN,
+});
+
+const NODE_STATUS = object({
+  addresses: LIST,
+  allocatable: STRING_MAP,
+  capacity: STRING_MAP,
+  conditions: LIST,
+  config: UNKNOWN,
+  daemonEndpoints: UNKNOWN,
+  declaredFeatures: STRINGS,
+  features: UNKNOWN,
+  images: LIST,
+  nodeInfo: UNKNOWN,
+  phase: STRING,
+  runtimeHandlers: LIST,
+  volumesAttached: LIST,
+  volumesInUse: STRINGS,
+});
+
+const EVERY_KIND = { apiVersion: STRING, kind: STRING, metadata: METADATA };
+
+const TYPED = {
+  Pod: object({ ...EVERY_KIND, spec: POD_SPEC, status: POD_STATUS }),
+  Node: object({ ...EVERY_KIND, spec: NODE_SPEC, status: NODE_STATUS }),
+};
+
+const ANY_KIND = object(EVERY_KIND, { open: true });
+
+/** What is known of a kind without asking a cluster: its metadata, and the first level of a typed spec and status. */
+export function knownFields({ typed }: Target): FieldType {
+  return typed ? TYPED[typed] : ANY_KIND;
+}
+
+function object(fields: Record<string, FieldType>, { open = false } = {}): FieldType {
+  return { is: 'object', fields: new Map(Object.entries(fields)), open };
+}
