@@ -1,0 +1,62 @@
+// What the server and an installation must agree on. It imports nothing, so every command can afford it.
+
+/** Who issues the certificate of an installation. */
+export const TLS_MODES = ['self-managed', 'service-ca', 'cert-manager'] as const;
+export type TlsMode = (typeof TLS_MODES)[number];
+
+/** The name of the Service, and of both webhook configurations. */
+export const WEBHOOK_NAME = 'stagedoor';
+
+/** One Secret for each mode, because OpenShift will not take over a Secret that it did not make. */
+export const SECRET_NAMES: Record<TlsMode, string> = {
+  'self-managed': 'stagedoor-tls-self-managed',
+  'service-ca': 'stagedoor-tls-service-ca',
+  'cert-manager': 'stagedoor-tls-cert-manager',
+};
+
+/** The names that a certificate for our Service holds. The API server checks the first. */
+export function serviceDnsNames(namespace: string): string[] {
+  const name = `${WEBHOOK_NAME}.${namespace}.svc`;
+  return [name, `${name}.cluster.local`];
+}
+
+/** The pace of the self-managed authority, in seconds. */
+export interface Lifetimes {
+  caLifetime: number;
+  leafLifetime: number;
+  /** How long each step of a CA rotation stands before the next: the most that a replica may lag. */
+  overlap: number;
+}
+
+const DAY = 24 * 60 * 60;
+
+export const DEFAULT_LIFETIMES: Lifetimes = { caLifetime: 3650 * DAY, leafLifetime: 365 * DAY, overlap: DAY };
+
+export interface AccessRule {
+  apiGroups: string[];
+  resources: string[];
+  resourceNames?: string[];
+  verbs: string[];
+}
+
+/** What `--tls self-managed` needs in its own namespace: the rules of a Role. */
+export const SELF_MANAGED_NAMESPACE_RULES: AccessRule[] = [
+  // RBAC cannot limit a create by name.
+  { apiGroups: [''], resources: ['secrets'], verbs: ['create'] },
+  {
+    apiGroups: [''],
+    resources: ['secrets'],
+    resourceNames: [SECRET_NAMES['self-managed']],
+    verbs: ['get', 'list', 'watch', 'update'],
+  },
+];
+
+/** What `--tls self-managed` needs across the cluster: the rules of a ClusterRole. */
+export const SELF_MANAGED_CLUSTER_RULES: AccessRule[] = [
+  {
+    apiGroups: ['admissionregistration.k8s.io'],
+    resources: ['mutatingwebhookconfigurations', 'validatingwebhookconfigurations'],
+    resourceNames: [WEBHOOK_NAME],
+    verbs: ['get', 'list', 'watch', 'patch'],
+  },
+];
