@@ -1,0 +1,126 @@
+import { quote } from '../../text/printable.ts';
+import { MAX_PROBLEMS, type Problem } from '../problem.ts';
+import { isFolded, isFoldedTarget } from './folding.ts';
+import { Scope, type Declaration, type Environment } from './scope.ts';
+import type { Call, Definition, Loop, Node, Operation, PatternEntry, Program } from './tree.ts';
+import { unknownName } from './unknown-name.ts';
+import { childrenOf } from './walk.ts';
+
+/** What gojq would refuse to compile in a program that parses: names that are not in scope, and imports. */
+export function check(program: Program, environment: Environment): Problem[] {
+  const checker = new Checker(new Scope(environment));
+  for (const { start, path } of program.imports) {
+    checker.report(start, () => `cannot load the module ${quote(path)}; define its functions here with def`);
+  }
+  checker.visit(program.body);
+  return checker.problems.sort((a, b) => a.offset - b.offset);
+}
+
+class Checker {
+  readonly problems: Problem[] = [];
+
+  constructor(private readonly scope: Scope) {}
+
+  /** Checks `node`. What it declares stays in scope until the block around it ends. */
+  visit(node: Node): void {
+    if (isFolded(node)) return;
+    switch (node.type) {
+      case 'variable':
+        return this.need(node, { is: 'variable', name: node.name });
+      case 'break':
+        return this.need(node, { is: 'label', name: node.name });
+      case 'call':
+        return this.visitCall(node);
+      case 'capture':
+        return this.scope.declare({ is: 'variable', name: node.name });
+      case 'label':
+        this.scope.declare({ is: 'label', name: node.name });
+        return this.visit(node.body);
+      case 'definition':
+        return this.visitDefinition(node);
+      case 'operation':
+        return this.visitOperation(node);
+      case 'reduce':
+      case 'foreach':
+        return this.visitLoop(node);
+      case 'pattern entry':
+        return this.visitPatternEntry(node);
+      case 'binding':
+        return this.block(childrenOf(node));
+      case 'definitions':
+      case 'array pattern':
+      case 'object pattern':
+        return this.visitAll(childrenOf(node));
+      default:
+        return this.blocks(childrenOf(node));
+    }
+  }
+
+  /** The message is only made for a problem that is kept, since looking for a suggestion is the costly part. */
+  report(offset: number, message: () => string): void {
+    if (this.problems.length < MAX_PROBLEMS) this.problems.push({ offset, message: message() });
+  }
+
+  private visitCall(call: Call): void {
+    // gojq has a debug(f) that works wherever the program defines the plain debug for it to call.
+    const isDebug = call.name === 'debug' && call.args.length === 1;
+    if (!(isDebug && this.scope.has({ is: 'function', name: 'debug', arity: 0 }))) {
+      this.need(call, { is: 'function', name: call.name, arity: call.args.length });
+    }
+    this.blocks(call.args);
+  }
+
+  /** A function can call itself, and a parameter `$x` is also the function `x`. */
+  private visitDefinition({ name, parameters, body }: Definition): void {
+    this.scope.declare({ is: 'function', name, arity: parameters.length });
+    const mark = this.scope.enter();
+    for (const parameter of parameters) {
+      const isValue = parameter.startsWith('$');
+      if (isValue) this.scope.declare({ is: 'variable', name: parameter });
+      this.scope.declare({ is: 'function', name: isValue ? parameter.slice(1) : parameter, arity: 0 });
+    }
+    this.visit(body);
+    this.scope.leave(mark);
+  }
+
+  private visitOperation({ operands, operators }: Operation): void {
+    const skipsTarget = operators[0]?.symbol === '=' && isFoldedTarget(operands[0]);
+    this.visitAll(skipsTarget ? operands.slice(1) : operands);
+  }
+
+  /** The initial value is computed before the first item, so it cannot see the pattern's variables. */
+  private visitLoop({ source, pattern, initial, update, extract }: Loop): void {
+    this.blocks([source, initial]);
+    const mark = this.scope.enter();
+    this.visit(pattern);
+    this.blocks(extract ? [update, extract] : [update]);
+    this.scope.leave(mark);
+  }
+
+  /** The parentheses of a computed key are no block to gojq: a `def` in them outlives them. */
+  private visitPatternEntry({ key, value }: PatternEntry): void {
+    this.visit(key.type === 'group' ? key.body : key);
+    if (value) this.visit(value);
+  }
+
+  private need({ start }: Node, wanted: Declaration): void {
+    if (!this.scope.has(wanted))
+      this.report(start, () => unknownName(wanted, this.scope.suggestions(wanted.is)));
+  }
+
+  private visitAll(nodes: readonly Node[]): void {
+    for (const node of nodes) this.visit(node);
+  }
+
+  /** Checks the nodes as one block: each sees what those before it declare, and nothing after them does. */
+  private block(nodes: readonly Node[]): void {
+    const mark = this.scope.enter();
+    this.visitAll(nodes);
+    this.scope.leave(mark);
+  }
+
+  /** Checks each node as a block of its own. */
+  private blocks(nodes: readonly Node[]): void {
+    for (const node of nodes) this.block([node]);
+  }
+}

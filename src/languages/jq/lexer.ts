@@ -1,0 +1,139 @@
+import { printable, quote } from '../../text/printable.ts';
+import { SyntaxProblem } from '../problem.ts';
+import { KEYWORDS, SYMBOLS, type Token, type TokenKind } from './token.ts';
+
+// Each pattern is anchored and reads a character at most twice.
+const WORD = /\w*/y;
+const QUALIFIER = /::[A-Za-z_]\w*/y;
+const NUMBER = /\d*(?:\.\d*)?(?:[eE][+-]?\d+)?/y;
+const NUMBER_TAIL = /[\w.]*/y;
+const STRING_TEXT = /[^"\\]*/y;
+const ESCAPE = /\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})/y;
+
+const KEYWORD_KINDS = new Map<string, TokenKind>(KEYWORDS.map((keyword) => [keyword, keyword]));
+const SYMBOLS_BY_START = new Map(
+  SYMBOLS.map((symbol) => [symbol.charAt(0), SYMBOLS.filter((other) => other[0] === symbol[0])]),
+);
+
+/** The first token at or after `offset`. */
+export function tokenAt(text: string, offset: number): Token {
+  const start = skipBlanks(text, offset);
+  const first = text.charAt(start);
+  const second = text.charAt(start + 1);
+  if (isEnd(first)) return { kind: 'eof', value: '', start, end: start };
+  if (first === '"') return stringAt(text, start, start);
+  if (first === '.' && isLetter(second)) return fieldAt(text, start);
+  if (isLetter(first) || (first === '$' && isLetter(second))) return nameAt(text, start);
+  if (isDigit(first) || (first === '.' && isDigit(second))) return numberAt(text, start);
+  if (first === '@' && (isLetter(second) || isDigit(second))) {
+    return token('format', text, start, endOf(WORD, text, start + 1));
+  }
+  return symbolAt(text, start);
+}
+
+/** The piece of a string that follows the `"`, or the `)` of an interpolation, at `start`. */
+export function stringAt(text: string, start: number, openingQuote: number): Token {
+  let value = '';
+  for (let at = start + 1; ;) {
+    const stop = endOf(STRING_TEXT, text, at);
+    value += text.slice(at, stop);
+    if (text[stop] === '"') return { kind: 'string', value, start, end: stop + 1 };
+    if (stop + 1 >= text.length) {
+      throw new SyntaxProblem(openingQuote, 'this string is never closed; end it with a double quote');
+    }
+    if (text[stop + 1] === '(') return { kind: 'open string', value, start, end: stop + 2 };
+    at = endOf(ESCAPE, text, stop);
+    if (at === stop) throw badEscape(text, stop);
+    value += String(JSON.parse(`"${text.slice(stop, at)}"`));
+  }
+}
+
+function badEscape(text: string, at: number): SyntaxProblem {
+  const letter = printable(characterAt(text, at + 1));
+  const fix = letter === 'u' ? 'it takes four hex digits' : `write \\\\${letter} to keep the backslash`;
+  return new SyntaxProblem(at, `invalid escape \\${letter} in a string; ${fix}`);
+}
+
+function fieldAt(text: string, start: number): Token {
+  const end = endOf(WORD, text, start + 1);
+  return { kind: 'field', value: text.slice(start + 1, end), start, end };
+}
+
+function nameAt(text: string, start: number): Token {
+  const wordEnd = endOf(WORD, text, start + 1);
+  const end = endOf(QUALIFIER, text, wordEnd);
+  const noun = text[start] === '$' ? 'variable' : 'name';
+  if (end > wordEnd) return token(`qualified ${noun}`, text, start, end);
+  const value = text.slice(start, end);
+  return { kind: KEYWORD_KINDS.get(value) ?? noun, value, start, end };
+}
+
+function numberAt(text: string, start: number): Token {
+  const number = token('number', text, start, endOf(NUMBER, text, start));
+  const next = text.charAt(number.end);
+  // Only after an exponent does a dot start something new: 1e3.a is a path, and 1.5.a a mistake.
+  if (isLetter(next) || (next === '.' && !/e/i.test(number.value))) {
+    const written = text.slice(start, endOf(NUMBER_TAIL, text, number.end));
+    throw new SyntaxProblem(start, `${quote(written)} is not a number; put text in double quotes`);
+  }
+  return number;
+}
+
+function symbolAt(text: string, start: number): Token {
+  const symbol = SYMBOLS_BY_START.get(text.charAt(start))?.find((each) => text.startsWith(each, start));
+  const value = symbol ?? characterAt(text, start);
+  return { kind: symbol ?? 'stray', value, start, end: start + value.length };
+}
+
+function skipBlanks(text: string, offset: number): number {
+  for (let at = offset; ;) {
+    const character = text.charAt(at);
+    if (character === '#') at = endOfComment(text, at);
+    else if (character === ' ' || character === '\t' || isLineBreak(character)) at++;
+    else return at;
+  }
+}
+
+/** A comment runs to the end of its line, and on into the next after an odd number of backslashes. */
+function endOfComment(text: string, start: number): number {
+  let at = start;
+  while (!isEnd(text.charAt(at)) && !isLineBreak(text.charAt(at))) {
+    if (text[at++] !== '\\') continue;
+    if (text.startsWith('\r\n', at)) at += 2;
+    else if (text[at] === '\\' || isLineBreak(text.charAt(at))) at++;
+  }
+  return at;
+}
+
+function token(kind: TokenKind, text: string, start: number, end: number): Token {
+  return { kind, value: text.slice(start, end), start, end };
+}
+
+/** Where a match of `pattern` at `start` ends, which is `start` if there is none. */
+function endOf(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : start;
+}
+
+function characterAt(text: string, at: number): string {
+  return String.fromCodePoint(text.codePointAt(at) ?? 0);
+}
+
+/** Outside a string, gojq takes a NUL for the end of the text. */
+function isEnd(character: string): boolean {
+  return character === '' || character === '\0';
+}
+
+function isLineBreak(character: string): boolean {
+  return character === '\n' || character === '\r';
+}
+
+function isLetter(character: string): boolean {
+  const code = character.charCodeAt(0) | 0x20; // Setting this bit makes a capital lower case.
+  return (code >= 0x61 && code <= 0x7a) || character === '_';
+}
+
+function isDigit(character: string): boolean {
+  const code = character.charCodeAt(0);
+  return code >= 0x30 && code <= 0x39;
+}

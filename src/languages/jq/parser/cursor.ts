@@ -1,0 +1,112 @@
+import { positionAt } from '../../../text/position.ts';
+import { quote } from '../../../text/printable.ts';
+import { SyntaxProblem } from '../../problem.ts';
+import { stringAt, tokenAt } from '../lexer.ts';
+import type { Token, TokenKind } from '../token.ts';
+import { explainSlip } from './slips.ts';
+
+/** Far above any real program, and far below what the stack holds for code that recurses over a tree. */
+export const MAX_DEPTH = 100;
+
+/** A bracket or `if` that still waits for its closer. */
+interface Opener {
+  readonly start: number;
+  readonly written: string;
+  readonly closer: TokenKind;
+}
+
+/** The parser's place in the text: one token of lookahead, and what is open around it. */
+export class Cursor {
+  /** The next token, not yet taken. */
+  token: Token;
+  /** Where the last token taken ends, and so where the node being built does. */
+  end = 0;
+  private depth = 0;
+  private readonly openers: Opener[] = [];
+
+  constructor(private readonly text: string) {
+    this.token = tokenAt(text, 0);
+  }
+
+  at(kind: TokenKind): boolean {
+    return this.token.kind === kind;
+  }
+
+  take(): Token {
+    const taken = this.token;
+    this.end = taken.end;
+    this.token = tokenAt(this.text, taken.end);
+    return taken;
+  }
+
+  /** Takes the next token if it is of this kind. */
+  accept(kind: TokenKind): boolean {
+    if (!this.at(kind)) return false;
+    this.take();
+    return true;
+  }
+
+  expect(kind: TokenKind, wanted?: string): Token {
+    if (!this.at(kind)) throw this.unexpected(wanted ?? `"${kind}"`);
+    return this.take();
+  }
+
+  /** One or more items with `separator` between them. */
+  list<Item>(separator: TokenKind, parseItem: (cursor: Cursor) => Item): Item[] {
+    const items = [parseItem(this)];
+    while (this.accept(separator)) items.push(parseItem(this));
+    return items;
+  }
+
+  /** Parses something that may contain its own kind. Every recursion of the parser passes through here. */
+  nested<Result>(parse: (cursor: Cursor) => Result): Result {
+    if (this.depth++ > MAX_DEPTH) {
+      throw new SyntaxProblem(this.token.start, `nested more than ${MAX_DEPTH} levels deep; flatten it`);
+    }
+    const result = parse(this);
+    this.depth--;
+    return result;
+  }
+
+  /** Parses what lies between two brackets, or between `if` and `end`. */
+  between<Result>(opener: TokenKind, closer: TokenKind, parse: (cursor: Cursor) => Result): Result {
+    const { start } = this.expect(opener);
+    const result = this.upTo({ start, written: opener, closer }, parse);
+    this.take();
+    return result;
+  }
+
+  /** Parses the `\(...)` that ends the next token, and reads on after it as string text. */
+  interpolated<Result>(openingQuote: number, parse: (cursor: Cursor) => Result): Result {
+    const written = '\\(';
+    const result = this.upTo({ start: this.take().end - written.length, written, closer: ')' }, parse);
+    this.token = stringAt(this.text, this.token.start, openingQuote);
+    return result;
+  }
+
+  /** The problem that the next token is not what is `wanted`. */
+  unexpected(wanted: string): SyntaxProblem {
+    const opener = this.openers.at(-1);
+    return this.problem(opener && this.at('eof') ? this.closing(opener) : `expected ${wanted}`);
+  }
+
+  private upTo<Result>(opener: Opener, parse: (cursor: Cursor) => Result): Result {
+    this.openers.push(opener);
+    const result = parse(this);
+    if (!this.at(opener.closer)) throw this.problem(this.closing(opener));
+    this.openers.pop();
+    return result;
+  }
+
+  private closing({ start, written, closer }: Opener): string {
+    const { line, column } = positionAt(this.text, start);
+    return `the "${written}" at ${line}:${column} needs its "${closer}"`;
+  }
+
+  private problem(fix: string): SyntaxProblem {
+    const { start, end } = this.token;
+    const written = this.text.slice(start, end);
+    const found = this.at('eof') ? 'end of text' : written.startsWith('"') ? 'string' : quote(written);
+    return new SyntaxProblem(start, explainSlip(this.text, start) ?? `unexpected ${found}; ${fix}`);
+  }
+}
