@@ -1,0 +1,103 @@
+import { positionAt } from '../../text/position.ts';
+import { printable, quote } from '../../text/printable.ts';
+import { SyntaxProblem } from '../problem.ts';
+import { tokenize, type Token } from './lexer.ts';
+
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
+
+const OPERATORS_IN_WORDS = new Map([
+  ['and', '&&'],
+  ['or', '||'],
+  ['not', '!(...)'],
+  ['eq', '=='],
+  ['ne', '!='],
+]);
+
+/** The parser's place among the tokens, and what to say when the next one is wrong. */
+export class Cursor {
+  private readonly tokens: Token[];
+  private readonly last: Token;
+  private readonly openBrackets: Token[] = [];
+  private place = 0;
+
+  constructor(private readonly text: string) {
+    this.tokens = tokenize(text);
+    const end = this.tokens.at(-1)?.end ?? 0;
+    this.last = { kind: 'end', text: '', start: end, end };
+  }
+
+  /** Where the last token taken ends. */
+  get end(): number {
+    return this.peek(-1).end;
+  }
+
+  peek(ahead = 0): Token {
+    return this.tokens[this.place + ahead] ?? this.last;
+  }
+
+  at(symbol: string): boolean {
+    return this.peek().text === symbol;
+  }
+
+  take(): Token {
+    return this.tokens[this.place++] ?? this.last;
+  }
+
+  /** Takes the symbol if it is next. */
+  accept(symbol: string): boolean {
+    if (!this.at(symbol)) return false;
+    this.place++;
+    return true;
+  }
+
+  expect(symbol: string): void {
+    if (!this.accept(symbol)) throw this.unexpected(`"${symbol}"`);
+  }
+
+  name(): Token {
+    if (this.peek().kind !== 'name') throw this.unexpected('a name');
+    return this.take();
+  }
+
+  /** Takes an opening bracket, and remembers it until `close`. */
+  open(): void {
+    this.openBrackets.push(this.take());
+  }
+
+  /** Whether the innermost open bracket closes here. */
+  atClose(): boolean {
+    return this.peek().text === CLOSERS[this.openBrackets.at(-1)?.text ?? ''];
+  }
+
+  close(): void {
+    const { text: bracket, start } = this.openBrackets.at(-1) ?? this.last;
+    if (!this.atClose()) {
+      const { line, column } = positionAt(this.text, start);
+      throw this.unexpected(
+        `"${CLOSERS[bracket] ?? ''}" to close the "${bracket}" opened at ${line}:${column}`,
+      );
+    }
+    this.openBrackets.pop();
+    this.place++;
+  }
+
+  unexpected(wanted: string): SyntaxProblem {
+    const { kind, text, start } = this.peek();
+    const found = kind === 'end' ? 'the end' : kind === 'quoted' ? printable(text) : quote(text);
+    const fix = this.likelyFix();
+    return new SyntaxProblem(start, `expected ${wanted}, found ${found}${fix ? `; ${fix}` : ''}`);
+  }
+
+  private likelyFix(): string | undefined {
+    const [before, here] = [this.peek(-1).text, this.peek().text];
+    if (here === '?' && ['.', '[', '{', ','].includes(before)) {
+      return 'optional syntax is not enabled, so test with has(a.b) or "key" in a';
+    }
+    if (before === '.' && this.peek().kind === 'symbol' && /^\w/.test(here)) return `write ["${here}"]`;
+    if (before === '.' && here === '[') return 'drop the dot';
+    if (before === '[' && (here === ']' || here === '*')) return 'go through a list with .exists(x, ...)';
+    if (/^\.\d+$/.test(here)) return `write [${printable(here.slice(1))}] for an item of a list`;
+    const operator = OPERATORS_IN_WORDS.get(here) ?? OPERATORS_IN_WORDS.get(before);
+    return operator && `write ${operator}`;
+  }
+}

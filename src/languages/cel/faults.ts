@@ -1,0 +1,157 @@
+import { nearest } from '../../text/nearest.ts';
+import { series } from '../../text/phrases.ts';
+import { printable, quote } from '../../text/printable.ts';
+import type { Problem } from '../problem.ts';
+import type { Environment, Struct } from './environment.ts';
+import { MACRO_USAGE } from './macros.ts';
+import type { Overload } from './overloads.ts';
+import type { Call, Expression, Name, Select, StructLiteral, Word } from './tree.ts';
+import { DOUBLE, INT, NULL, STRING, typeName, UINT, type CelType } from './types.ts';
+
+/** A problem that the checker found. The fix stands apart, so that a host that knows better can replace it. */
+export interface Fault extends Problem {
+  readonly cause: 'unknown-name' | 'unknown-function' | 'unknown-field' | 'hidden-field' | 'type';
+  readonly node: Expression;
+  readonly fix?: string | undefined;
+}
+
+/** More fields than this make too long a message. */
+const MOST_LISTED = 8;
+
+const NUMBERS = new Set([INT.name, UINT.name, DOUBLE.name]);
+
+export function unknownName(node: Name, variables: string[]): Fault {
+  const fix =
+    suggestion(node.name, [...variables, 'true', 'false', 'null']) ??
+    `use ${series(variables.slice(0, MOST_LISTED).map(short), 'or')}, or put text in quotes`;
+  return {
+    cause: 'unknown-name',
+    node,
+    offset: node.start,
+    message: `unknown variable ${quote(node.name)}`,
+    fix,
+  };
+}
+
+export function unknownFunction(node: Call, { functions }: Environment): Fault {
+  const { text, start: offset } = node.name;
+  const usage = MACRO_USAGE.get(text);
+  if (usage)
+    return {
+      cause: 'type',
+      node,
+      offset,
+      message: `the macro ${text} is not written like this`,
+      fix: `write ${usage}`,
+    };
+  const names = [...functions.keys(), ...MACRO_USAGE.keys()].filter((name) => /^\w{3}/.test(name));
+  const message = `unknown function ${quote(text)}`;
+  return { cause: 'unknown-function', node, offset, message, fix: suggestion(text, names) };
+}
+
+export function unknownStruct(node: StructLiteral, { structs }: Environment): Fault {
+  const message = `${quote(node.name)} is no type that can be built with {}`;
+  return {
+    cause: 'type',
+    node,
+    offset: node.start,
+    message,
+    fix: suggestion(node.name, [...structs.keys()]),
+  };
+}
+
+export function unknownField(node: Expression, field: Word, { type, fields }: Struct): Fault {
+  const names = [...fields.keys()];
+  const listed =
+    names.length > 0 && names.length <= MOST_LISTED ? `it has ${series(names, 'and')}` : undefined;
+  const message = `${shown(type)} has no field ${quote(field.text)}`;
+  return {
+    cause: 'unknown-field',
+    node,
+    offset: field.start,
+    message,
+    fix: suggestion(field.text, names) ?? listed,
+  };
+}
+
+/** The struct may well have the field, but the environment does not say. */
+export function hiddenField(node: Select, type: CelType): Fault {
+  return {
+    cause: 'hidden-field',
+    node,
+    offset: node.field.start,
+    message: `the fields of ${type.name} are not declared`,
+  };
+}
+
+export function noFields(node: Select, type: CelType): Fault {
+  const message = `${shown(type)} has no fields, so no ${quote(node.field.text)}`;
+  const fix =
+    node.field.text === 'length' || node.field.text === 'size'
+      ? 'write .size()'
+      : type.kind === 'list'
+        ? 'pick an item with [0], or go through them with .exists(x, ...)'
+        : undefined;
+  return { cause: 'type', node, offset: node.field.start, message, fix };
+}
+
+export function wrongType(node: Expression, found: CelType, wanted: string): Fault {
+  return { cause: 'type', node, offset: node.start, message: `expected ${wanted}, found ${shown(found)}` };
+}
+
+export function noOperator(node: Expression, { text, start: offset }: Word, args: CelType[]): Fault {
+  const operands = args.map(shown);
+  const message =
+    text === '[]'
+      ? `cannot index ${operands.join(' with ')}`
+      : text === '?:'
+        ? `the branches are of different types, ${operands.slice(1).join(' and ')}`
+        : `cannot apply "${text}" to ${operands.join(' and ')}`;
+  return {
+    cause: 'type',
+    node,
+    offset,
+    message,
+    fix: operandFix(text, text === '?:' ? args.slice(1) : args),
+  };
+}
+
+export function noOverload(node: Call, args: CelType[], overloads: readonly Overload[]): Fault {
+  const isMethod = node.receiver !== undefined;
+  const { text: name, start: offset } = node.name;
+  const alike = overloads.filter((overload) => overload.isMethod === isMethod);
+  const ways = (alike.length > 0 ? alike : overloads).map((overload) => signature(overload));
+  const message = `cannot call ${printable(signature({ name, isMethod, parameters: args }))}`;
+  return { cause: 'type', node, offset, message, fix: `call ${printable(series(ways, 'or'), 140)}` };
+}
+
+function operandFix(operator: string, [left, right]: CelType[]): string | undefined {
+  if (!left || !right || operator === '[]' || operator === 'in') return undefined;
+  if (left === NULL || right === NULL)
+    return 'only some types can be null, so test a field with has(a.field)';
+  if (left.name === right.name) return undefined;
+  const numbers = [left, right].filter(({ name }) => NUMBERS.has(name));
+  if (numbers.length === 2)
+    return 'make both one type: 1 is an int and 1.0 a double, and int() and double() convert';
+  const hasText = left.name === STRING.name || right.name === STRING.name;
+  const other = left.name === STRING.name ? right : left;
+  return hasText && other.kind === 'scalar' ? `convert one side with ${other.name}() or string()` : undefined;
+}
+
+function signature({ name, isMethod, parameters }: Omit<Overload, 'result'>): string {
+  const types = parameters.slice(0, MOST_LISTED).map(shown);
+  return `${isMethod ? `${types.shift() ?? ''}.` : ''}${name}(${types.join(', ')})`;
+}
+
+function suggestion(word: string, candidates: string[]): string | undefined {
+  const candidate = nearest(word, candidates);
+  return candidate && `did you mean ${candidate}?`;
+}
+
+function shown(type: CelType): string {
+  return printable(typeName(type));
+}
+
+function short(name: string): string {
+  return printable(name, 16);
+}

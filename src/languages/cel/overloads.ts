@@ -1,0 +1,54 @@
+import { DYN, typeVariable, type CelType } from './types.ts';
+import type { Unifier } from './unifier.ts';
+
+/** One way to call a function or an operator. A type variable in it stands for a new one at each call. */
+export interface Overload {
+  readonly name: string;
+  /** A method's receiver is its first parameter. */
+  readonly isMethod: boolean;
+  readonly parameters: readonly CelType[];
+  readonly result: CelType;
+  /** Set where it orders numbers of two types, such as `1 < 1.5`. */
+  readonly mixesNumbers?: boolean;
+}
+
+export function fn(name: string, parameters: readonly CelType[], result: CelType): Overload {
+  return { name, isMethod: false, parameters, result };
+}
+
+export function method(name: string, parameters: readonly CelType[], result: CelType): Overload {
+  return { name, isMethod: true, parameters, result };
+}
+
+/** Callable as both `name(a, b)` and `a.name(b)`. */
+export function fnAndMethod(name: string, parameters: readonly CelType[], result: CelType): Overload[] {
+  return [fn(name, parameters, result), method(name, parameters, result)];
+}
+
+/** The type of a call, if any overload takes its arguments. With `dyn` several may, and their results differ. */
+export function resultOfCall(
+  overloads: readonly Overload[],
+  args: readonly CelType[],
+  unifier: Unifier,
+): CelType | undefined {
+  let common: CelType | undefined;
+  for (const overload of overloads) {
+    const variables = new Map<CelType, CelType>();
+    const parameters = overload.parameters.map((type) => instantiate(type, variables));
+    if (!unifier.unify(args, parameters)) continue;
+    const result = unifier.resolve(instantiate(overload.result, variables));
+    if (!common) common = result;
+    else if (common.kind !== 'dyn' && !unifier.same(common, result)) common = DYN;
+  }
+  return common;
+}
+
+function instantiate(type: CelType, variables: Map<CelType, CelType>): CelType {
+  if (type.kind === 'variable') {
+    const fresh = variables.get(type) ?? typeVariable();
+    variables.set(type, fresh);
+    return fresh;
+  }
+  if (type.parameters.length === 0) return type;
+  return { ...type, parameters: type.parameters.map((inner) => instantiate(inner, variables)) };
+}
