@@ -1,0 +1,54 @@
+import { environmentWith, type Environment } from '../../../languages/cel/environment.ts';
+import { fn, fnAndMethod } from '../../../languages/cel/overloads.ts';
+import { ORDERINGS } from '../../../languages/cel/tree.ts';
+import { BOOL, DOUBLE, DYN, INT, mapOf, STRING, struct, TIMESTAMP } from '../../../languages/cel/types.ts';
+import type { CelType } from '../../../languages/cel/types.ts';
+import type { Target } from '../target.ts';
+import { QUANTITY, RESOURCE_LIST, STRUCT_FIELDS, v1 } from './structs.ts';
+
+const FUNCTIONS = [
+  fn('Now', [], TIMESTAMP),
+  fn('Rand', [], DOUBLE),
+  ...fnAndMethod('UnixSecond', [TIMESTAMP], DOUBLE),
+  ...fnAndMethod('SinceSecond', [v1('Node')], DOUBLE),
+  ...fnAndMethod('SinceSecond', [v1('Pod')], DOUBLE),
+  ...fnAndMethod('Quantity', [STRING], QUANTITY),
+
+  fn('-', [QUANTITY], QUANTITY),
+  ...['+', '-', '*', '/'].map((operator) => fn(operator, [QUANTITY, DYN], QUANTITY)),
+  // Declared as int, though they yield a bool when they run.
+  ...ORDERINGS.map((operator) => fn(operator, [QUANTITY, DYN], INT)),
+
+  fn('[]', [RESOURCE_LIST, DYN], DYN),
+  fn('in', [DYN, RESOURCE_LIST], BOOL),
+  fn('size', [RESOURCE_LIST], INT),
+];
+
+const STRUCTS = Object.entries(STRUCT_FIELDS).map(([name, fields]) => ({ type: v1(name), fields }));
+
+/** Quantities and resource lists go by other names as values than in signatures. */
+const NAMED_TYPES = [
+  ...STRUCTS.map(({ type }) => type),
+  struct('kubernetes.Quantity'),
+  struct('kubernetes.ResourceList'),
+];
+
+const ENVIRONMENTS = {
+  Pod: withSelf(v1('Pod')),
+  Node: withSelf(v1('Node')),
+  other: withSelf(mapOf(STRING, DYN)),
+};
+
+/** What KWOK 0.8 compiles a Stage's CEL against. */
+export function environmentFor(typed: Target['typed']): Environment {
+  return ENVIRONMENTS[typed ?? 'other'];
+}
+
+function withSelf(self: CelType): Environment {
+  return environmentWith({
+    variables: { self },
+    functions: FUNCTIONS,
+    typeNames: Object.fromEntries(NAMED_TYPES.map((type) => [type.name, type])),
+    structs: Object.fromEntries(STRUCTS.map((declared) => [declared.type.name, declared])),
+  });
+}

@@ -1,0 +1,19 @@
+import type { Checked } from '../../../languages/cel/checker.ts';
+import { isOrdering, type Expression } from '../../../languages/cel/tree.ts';
+import { DYN, INT, type CelType } from '../../../languages/cel/types.ts';
+import type { CelCode } from '../code.ts';
+
+/** A Stage's expression, parsed and checked. */
+export interface Program extends Checked {
+  readonly code: CelCode;
+  readonly tree: Expression;
+}
+
+export function typeIn({ types }: Program, node: Expression): CelType {
+  return types.get(node) ?? DYN;
+}
+
+/** Such a comparison is typed int, but yields a bool. */
+export function ordersQuantities(program: Program, node: Expression): boolean {
+  return isOrdering(node) && typeIn(program, node) === INT;
+}

@@ -1,0 +1,103 @@
+import { softened, type Finding } from '../../../findings/finding.ts';
+import type { Rule } from '../../../findings/rule.ts';
+import type { Expression } from '../../../languages/cel/tree.ts';
+import { BOOL, typeName, type CelType } from '../../../languages/cel/types.ts';
+import type { Problem } from '../../../languages/problem.ts';
+import { printable } from '../../../text/printable.ts';
+import type { CelCode } from '../code.ts';
+import { durationProblem } from './durations.ts';
+import { ordersQuantities, typeIn, type Program } from './program.ts';
+import { delayInNanoseconds, delayIsNoDuration, selectorIsNoBool, weightIsNoNumber } from './rules.ts';
+
+interface Use {
+  readonly rule: Rule;
+  /** The types that KWOK takes, and how a message sums them up. */
+  readonly takes: readonly string[];
+  readonly wanted: string;
+  /** By the name of the type found. */
+  readonly fixes: Readonly<Record<string, string>>;
+  readonly usualFix: string;
+}
+
+const NUMBERS = ['int', 'uint', 'double'];
+
+const USES: Record<CelCode['use'], Use> = {
+  selector: {
+    rule: selectorIsNoBool,
+    takes: ['bool'],
+    wanted: 'a bool',
+    fixes: {
+      string: 'compare it, as in ... == "value"',
+      list: 'write size(...) > 0, or use .exists(x, ...)',
+    },
+    usualFix: 'compare it with something, or test a field with has(...)',
+  },
+  weight: {
+    rule: weightIsNoNumber,
+    takes: [...NUMBERS, 'bool', 'duration'],
+    wanted: 'a number',
+    fixes: { string: 'wrap it in int(...)', list: 'count it with size(...)', map: 'count it with size(...)' },
+    usualFix: 'make it an int',
+  },
+  delay: {
+    rule: delayIsNoDuration,
+    takes: [...NUMBERS, 'duration', 'string'],
+    wanted: 'a duration',
+    fixes: { timestamp: 'subtract Now() to wait until then' },
+    usualFix: 'write one such as duration("5s")',
+  },
+};
+
+/** Refuses only when every branch is certain to fail; any lesser case is a warning. */
+export function* checkResult(program: Program): Iterable<Finding> {
+  const { code, tree } = program;
+  const branches = branchesOf(tree);
+  const problems = branches.flatMap((branch) => resultProblem(program, branch) ?? []);
+  if (problems[0]) {
+    const finding = USES[code.use].rule.within(code, problems[0]);
+    const isCertain = problems.length === branches.length && branches.every(keepsItsType);
+    yield isCertain ? finding : softened(finding);
+  }
+
+  const number = code.use === 'delay' && branches.find((branch) => isNonZeroNumber(program, branch));
+  if (number) {
+    const message =
+      'KWOK reads a number here as nanoseconds; write duration("5s"), or duration(string(n) + "ms")';
+    yield delayInNanoseconds.within(code, { offset: number.start, message });
+  }
+}
+
+function branchesOf(node: Expression): Expression[] {
+  return node.kind === 'conditional' ? [...branchesOf(node.whenTrue), ...branchesOf(node.whenFalse)] : [node];
+}
+
+function resultProblem(program: Program, branch: Expression): Problem | undefined {
+  const { use } = program.code;
+  const { takes, wanted, fixes, usualFix } = USES[use];
+  const type = yieldedType(program, branch);
+  if (type.kind === 'dyn' || type.kind === 'variable') return undefined;
+  if (takes.includes(type.name)) return use === 'delay' ? durationProblem(branch) : undefined;
+  const problem = `a ${use} must be ${wanted}, but this is of type ${printable(typeName(type))}`;
+  return { offset: branch.start, message: `${problem}; ${fixes[type.name] ?? usualFix}` };
+}
+
+function yieldedType(program: Program, node: Expression): CelType {
+  return ordersQuantities(program, node) ? BOOL : typeIn(program, node);
+}
+
+function isNonZeroNumber(program: Program, node: Expression): boolean {
+  return (
+    NUMBERS.includes(yieldedType(program, node).name) &&
+    !(node.kind === 'literal' && Number(node.value) === 0)
+  );
+}
+
+/**
+ * Whether the value is sure to be of the type that the checker gave it. What is taken out of a collection
+ * built in the expression may not be: `([1] + dyn([true]))[1]` is typed int.
+ */
+function keepsItsType(node: Expression): boolean {
+  let source = node;
+  while (source.kind === 'select' || source.kind === 'index') source = source.operand;
+  return source === node || source.kind === 'name';
+}
