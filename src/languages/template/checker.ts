@@ -1,0 +1,134 @@
+import { positionAt } from '../../text/position.ts';
+import { printable, quote } from '../../text/printable.ts';
+import { MAX_PROBLEMS, type Problem } from '../problem.ts';
+import { trimmedSpan } from './characters.ts';
+import type { Definition, FunctionName, Node, Statement, Template, Variable } from './tree.ts';
+import { Variables } from './variables.ts';
+import { walk, type Visitor } from './walk.ts';
+
+/** What the program that runs a template gives it. */
+export interface Scope {
+  /** The name under which the template itself is defined. */
+  readonly name: string;
+  hasFunction(name: string): boolean;
+  /** What to do about a function that does not exist. */
+  advise(name: string): string;
+}
+
+/** Finds what else Go refuses at parse time: unknown functions and variables, and templates defined twice. */
+export function checkNames(text: string, template: Template, scope: Scope): Problem[] {
+  const checker = new NameChecker(scope);
+  walk(template, checker);
+  const twice = template.definitions.length > 0 ? redefinitions(text, template, scope.name) : [];
+  return [...checker.problems, ...twice].slice(0, MAX_PROBLEMS);
+}
+
+class NameChecker implements Visitor {
+  readonly problems: Problem[] = [];
+  private variables = new Variables();
+  /** The variables of the templates around the `define` or `block` that is being read. */
+  private readonly hidden: Variables[] = [];
+  private readonly everDeclared = new Set<string>();
+
+  constructor(private readonly scope: Scope) {}
+
+  enter(node: Node): void {
+    switch (node.type) {
+      case 'function':
+        if (!this.scope.hasFunction(node.name)) this.report(node);
+        break;
+      case 'variable':
+        if (!this.variables.has(node.name)) this.report(node);
+        break;
+      case 'pipeline':
+        // Go declares a variable before it reads the value, and for `=` as for `:=`.
+        for (const { name } of node.targets) {
+          this.variables.declare(name);
+          this.everDeclared.add(name);
+        }
+        break;
+      case 'if':
+      case 'with':
+      case 'range':
+        this.variables.openBlock();
+        break;
+      case 'define':
+        this.enterDefinition();
+        break;
+    }
+  }
+
+  leave(node: Node, parents: readonly Node[]): void {
+    switch (node.type) {
+      case 'pipeline':
+        // The argument of a block still sees the variables outside it, and its body does not.
+        if (parents.at(-1)?.type === 'block') this.enterDefinition();
+        break;
+      case 'if':
+      case 'with':
+      case 'range':
+        this.variables.closeBlock();
+        break;
+      case 'define':
+      case 'block':
+        this.variables = this.hidden.pop() ?? this.variables;
+        break;
+    }
+  }
+
+  private enterDefinition(): void {
+    this.hidden.push(this.variables);
+    this.variables = new Variables();
+  }
+
+  private report({ type, name, start }: FunctionName | Variable): void {
+    if (this.problems.length === MAX_PROBLEMS) return;
+    const advice = type === 'function' ? this.adviseOnFunction(name) : this.adviseOnVariable(name);
+    this.problems.push({ offset: start, message: `unknown ${type} ${quote(name)}; ${advice}` });
+  }
+
+  private adviseOnFunction(name: string): string {
+    return this.variables.has(`$${name}`) ? `did you mean $${printable(name)}?` : this.scope.advise(name);
+  }
+
+  private adviseOnVariable(name: string): string {
+    if (this.hidden.some((outer) => outer.has(name))) {
+      return 'a define or block sees no variable from outside, so pass the value as its argument';
+    }
+    if (this.everDeclared.has(name)) {
+      return 'it ended with the block that declared it, so declare it before that block and set it with =';
+    }
+    const near = this.variables.nearest(name);
+    if (near !== undefined) return `did you mean ${printable(near)}?`;
+    return `declare it first with {{ ${printable(name)} := ... }}`;
+  }
+}
+
+/** A name may be defined again only while all but one of its bodies are empty. */
+function redefinitions(text: string, template: Template, ownName: string): Problem[] {
+  const problems: Problem[] = [];
+  const first = new Map<string, Definition | Template>();
+  if (!isEmpty(template.body)) first.set(ownName, template);
+  for (const definition of template.definitions) {
+    if (isEmpty(definition.body)) continue;
+    const { value: name, start } = definition.name;
+    const other = first.get(name);
+    if (!other) {
+      first.set(name, definition);
+      continue;
+    }
+    const where =
+      other === template ? 'as the whole template' : `on line ${positionAt(text, other.start).line}`;
+    problems.push({ offset: start, message: `${quote(name)} is also defined ${where}; rename one of them` });
+    if (problems.length === MAX_PROBLEMS) break;
+  }
+  return problems;
+}
+
+function isEmpty(body: readonly Statement[]): boolean {
+  return body.every((statement) => {
+    if (statement.type !== 'text') return statement.type === 'comment' || statement.type === 'define';
+    const { start, end } = trimmedSpan(statement.value);
+    return start === end;
+  });
+}

@@ -1,0 +1,152 @@
+// Parses what stands inside an action:
+//
+//     pipeline = [ variable [ "," variable ] ( ":=" | "=" ) ] command { "|" command } [ "|" ]
+//     command  = operand { space operand }
+//     operand  = constant | "." | ( field | variable | function | "(" pipeline ")" ) { field }
+
+import { quote } from '../../text/printable.ts';
+import { SyntaxProblem } from '../problem.ts';
+import { deeper } from './depth.ts';
+import type { Lexer } from './lexer.ts';
+import { missingSpace, strayCharacter } from './slips.ts';
+import { characterValue, stringValue } from './strings.ts';
+import type { Command, FunctionName, Operand, Pipeline, StringLiteral, Target } from './tree.ts';
+
+const KEYWORDS = new Set('block break continue define else end if range template with'.split(' '));
+const CONSTANTS = new Set<Operand['type']>(['boolean', 'character', 'nil', 'number', 'string']);
+const NONE: readonly never[] = [];
+
+/** Stops at the `}}` or `)` after the pipeline. Only a `range` may set two variables. */
+export function parsePipeline(lexer: Lexer, depth: number, maxTargets = 1): Pipeline {
+  const { start } = lexer;
+  const targets = atTarget(lexer) ? parseTargets(lexer, maxTargets) : NONE;
+  const reassigns = targets.length > 0 && !lexer.accept(':=') && lexer.accept('=');
+  const commands: [Command, ...Command[]] = [parseCommand(lexer, depth)];
+  while (lexer.accept('|') && !atClose(lexer)) commands.push(parsePipedCommand(lexer, depth));
+  return { type: 'pipeline', start, end: lexer.previousEnd, targets, reassigns, commands };
+}
+
+export function parseString(lexer: Lexer): StringLiteral {
+  const { start, end } = lexer;
+  const value = stringValue(lexer.text, lexer);
+  lexer.advance();
+  return { type: 'string', start, end, value };
+}
+
+function parseTargets(lexer: Lexer, maxTargets: number): Target[] {
+  const targets: Target[] = [];
+  // After the comma, Go also takes a variable that starts the value: `range $i, $list`.
+  while (atTarget(lexer)) {
+    targets.push({ start: lexer.start, end: lexer.end, name: lexer.take() });
+    if (!lexer.accept(',')) break;
+    if (targets.length === maxTargets || !lexer.is('variable')) {
+      const message = 'only range sets more than one variable, and only two; write range $i, $item := .list';
+      throw new SyntaxProblem(lexer.previousEnd - 1, message);
+    }
+  }
+  return targets;
+}
+
+function parsePipedCommand(lexer: Lexer, depth: number): Command {
+  if (lexer.is('|') && !lexer.spaced) throw strayCharacter(lexer.text, lexer.start - 1);
+  const command = parseCommand(lexer, depth);
+  const { head } = command;
+  if (CONSTANTS.has(head.type) || (head.type === 'field' && head.fields.length === 0)) {
+    const value = quote(lexer.text.slice(head.start, head.end));
+    const message = `nothing can be piped into the value ${value}; name a function first, such as default`;
+    throw new SyntaxProblem(head.start, message);
+  }
+  return command;
+}
+
+function parseCommand(lexer: Lexer, depth: number): Command {
+  const head = parseOperand(lexer, depth);
+  const args: Operand[] = [];
+  while (!lexer.is('|') && !atClose(lexer)) {
+    const { spaced } = lexer;
+    const operand = parseOperand(lexer, depth);
+    if (!spaced) throw missingSpace(lexer.text, args.at(-1) ?? head);
+    args.push(operand);
+  }
+  return { type: 'command', start: head.start, end: lexer.previousEnd, head, args };
+}
+
+function parseOperand(lexer: Lexer, depth: number): Operand {
+  const { token, text, start, end } = lexer;
+  switch (token) {
+    case 'field': {
+      const fields = parseFields(lexer);
+      return { type: 'field', start, end: lexer.previousEnd, fields };
+    }
+    case '.':
+      lexer.advance();
+      return { type: 'field', start, end, fields: NONE };
+    case 'variable': {
+      const name = lexer.take();
+      const fields = atAttachedField(lexer) ? parseFields(lexer) : NONE;
+      return { type: 'variable', start, end: lexer.previousEnd, name, fields };
+    }
+    case 'word':
+      return parseWord(lexer);
+    case '(':
+      return withFields(lexer, parseParenthesized(lexer, depth));
+    case 'string':
+      return parseString(lexer);
+    case 'character':
+      lexer.advance();
+      return { type: 'character', start, end, codePoint: characterValue(text, { start, end }) };
+    case 'number':
+      return { type: 'number', start, end, text: lexer.take() };
+    case '}}':
+    case ')':
+    case '|':
+      throw new SyntaxProblem(start, `a value is missing before "${token}"; add one, such as .metadata.name`);
+    default:
+      throw strayCharacter(text, start);
+  }
+}
+
+function parseWord(lexer: Lexer): Operand {
+  const { start, end } = lexer;
+  const name = lexer.take();
+  if (name === 'nil') return { type: 'nil', start, end };
+  if (name === 'true' || name === 'false') return { type: 'boolean', start, end, value: name === 'true' };
+  if (KEYWORDS.has(name)) {
+    throw new SyntaxProblem(start, `the keyword "${name}" cannot stand here; give it a {{ }} of its own`);
+  }
+  return withFields(lexer, { type: 'function', start, end, name });
+}
+
+function parseParenthesized(lexer: Lexer, depth: number): Pipeline {
+  const { start } = lexer;
+  lexer.advance();
+  const { targets, reassigns, commands } = parsePipeline(lexer, deeper(depth, start));
+  if (!lexer.accept(')')) throw new SyntaxProblem(start, 'this "(" is never closed; add ")" before }}');
+  return { type: 'pipeline', start, end: lexer.previousEnd, targets, reassigns, commands };
+}
+
+function withFields(lexer: Lexer, operand: FunctionName | Pipeline): Operand {
+  if (!atAttachedField(lexer)) return operand;
+  const fields = parseFields(lexer);
+  return { type: 'chain', start: operand.start, end: lexer.previousEnd, operand, fields };
+}
+
+function parseFields(lexer: Lexer): string[] {
+  const fields = [lexer.take(1)];
+  while (atAttachedField(lexer)) fields.push(lexer.take(1));
+  return fields;
+}
+
+function atTarget(lexer: Lexer): boolean {
+  if (!lexer.is('variable')) return false;
+  const next = lexer.peek();
+  return next === ':=' || next[0] === ',' || (next[0] === '=' && next !== '==');
+}
+
+function atAttachedField(lexer: Lexer): boolean {
+  return lexer.is('field') && !lexer.spaced;
+}
+
+function atClose(lexer: Lexer): boolean {
+  return lexer.is('}}') || lexer.is(')');
+}

@@ -1,0 +1,75 @@
+import { printable, quote } from '../../text/printable.ts';
+import { SyntaxProblem } from '../problem.ts';
+import type { Operand } from './tree.ts';
+
+/** What people bring from other languages, and how a template says it. The first match counts. */
+const FOREIGN_SYNTAX: readonly (readonly [string, string])[] = [
+  ['==', 'compare with eq a b'],
+  ['!=', 'compare with ne a b'],
+  ['<=', 'compare with le a b'],
+  ['>=', 'compare with ge a b'],
+  ['<', 'compare with lt a b'],
+  ['>', 'compare with gt a b'],
+  ['&&', 'write and a b'],
+  ['||', 'write or a b'],
+  ['!', 'write not a'],
+  ['[', 'write index .list 0 or index .map "key"'],
+  ['?', 'write ternary a b condition'],
+  ['/*', 'a comment must touch its braces: {{/* ... */}}'],
+  ['*', 'write mul a b'],
+  ['/', 'write div a b'],
+  ['%', 'write mod a b'],
+  ['{{', 'actions do not nest, so close the one before with }} or use parentheses'],
+  ['}', 'an action ends with }}'],
+  [',', 'separate arguments with spaces'],
+  [':=', 'only a $variable at the start of an action can be set'],
+  ['=', 'compare with eq a b, or set a variable with $name = value'],
+  [':', 'close the action with }} first, or declare a variable with $name := value'],
+];
+
+/** Far enough to see any real path, and near enough to keep a message short. */
+const LONGEST_PATH = 120;
+
+/** Explains the character at `offset`, which cannot stand there. */
+export function strayCharacter(text: string, offset: number): SyntaxProblem {
+  const character = String.fromCodePoint(text.codePointAt(offset) ?? 0);
+  const [found, fix] = FOREIGN_SYNTAX.find(([syntax]) => text.startsWith(syntax, offset)) ?? [
+    character,
+    'remove it, or put it in a string',
+  ];
+  return new SyntaxProblem(offset, `unexpected ${quote(found)} in an action; ${fix}`);
+}
+
+/** Explains the character at `offset`, which touches the name before it. */
+export function characterAfterName(text: string, offset: number): SyntaxProblem {
+  const next = text.slice(offset, offset + 3);
+  if (next === '-}}') return new SyntaxProblem(offset, 'a trim marker needs a space before it; write " -}}"');
+  const lookUp = /^[-/]\w/.test(next) ? asLookUp(text, offset) : undefined;
+  if (lookUp === undefined && !/^(?:["'`$+-]|=[^=])/.test(next)) return strayCharacter(text, offset);
+  const fix = lookUp === undefined ? 'put a space before it' : `write ${lookUp}`;
+  return new SyntaxProblem(offset, `a name cannot contain ${quote(next.charAt(0))}; ${fix}`);
+}
+
+/** Explains why the next operand may not touch `before`. */
+export function missingSpace(text: string, before: Operand): SyntaxProblem {
+  const source = printable(text.slice(before.start, before.end));
+  const next = text.slice(before.end, before.end + 2);
+  let fix = 'put a space between two operands';
+  if (next[0] === '(' && before.type === 'function')
+    fix = `arguments follow after a space, as in ${source} .value`;
+  else if (/^\.\d/.test(next)) fix = `take an item with index ${source} 0`;
+  else if (next[0] === '.') fix = 'a dot joins two field names, as in .metadata.name';
+  return new SyntaxProblem(before.end, `unexpected ${quote(next.charAt(0))} right after ${source}; ${fix}`);
+}
+
+/** Turns the path around `offset`, such as `.metadata.labels.app-name`, into a call of `index`. */
+function asLookUp(text: string, offset: number): string | undefined {
+  const words = text.slice(Math.max(0, offset - LONGEST_PATH), offset).split(/[^\w.$]/);
+  const path = words.at(-1) ?? '';
+  if (!/^(?:\$\w*)?\./.test(path)) return undefined;
+  // The keys of these two maps often hold dots themselves.
+  const map = /\.(?:labels|annotations)(?=\.)/.exec(path);
+  const split = map ? map.index + map[0].length : path.lastIndexOf('.');
+  const [rest = ''] = text.slice(offset, offset + LONGEST_PATH).split(/[^\w./-]/);
+  return `index ${printable(path.slice(0, split)) || '.'} ${quote(path.slice(split + 1) + rest)}`;
+}

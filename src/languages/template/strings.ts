@@ -1,0 +1,80 @@
+import { quote } from '../../text/printable.ts';
+import { SyntaxProblem } from '../problem.ts';
+import type { Span } from './tree.ts';
+
+/** One of Go's escapes, or else a backslash and whatever follows it. */
+const ESCAPE = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-3][0-7]{2}|.)/gsu;
+
+const SHORT_ESCAPES: Record<string, string> = {
+  a: '\x07',
+  b: '\b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+  '\\': '\\',
+};
+
+/** A Go string holds bytes. One that is not part of a character is kept as this plus its value: a lone surrogate. */
+const LOOSE_BYTE = 0xdc00;
+const UTF8_SEQUENCE =
+  /[\udcc2-\udcdf][\udc80-\udcbf]|[\udce0-\udcef][\udc80-\udcbf]{2}|[\udcf0-\udcf4][\udc80-\udcbf]{3}/gu;
+
+/** The end of the string or character whose opening quote is at `start`. */
+export function scanQuoted(text: string, start: number): number {
+  const mark = text.charAt(start);
+  if (mark === '`') {
+    const close = text.indexOf(mark, start + 1);
+    if (close === -1) throw new SyntaxProblem(start, 'this raw string is never closed; add a backtick');
+    return close + 1;
+  }
+  for (let at = start + 1; at < text.length && text[at] !== '\n'; at++) {
+    if (text[at] === mark) return at + 1;
+    if (text[at] === '\\' && text[at + 1] !== '\n') at++;
+  }
+  throw new SyntaxProblem(start, `this quote is not closed on its line; add the closing ${mark}`);
+}
+
+/** What the literal at `span`, in double quotes or backticks, stands for. */
+export function stringValue(text: string, span: Span): string {
+  const inner = text.slice(span.start + 1, span.end - 1);
+  if (text[span.start] === '`') return inner.replaceAll('\r', '');
+  return inner.includes('\\') ? unescape(text, span).replace(UTF8_SEQUENCE, joinBytes) : inner;
+}
+
+/** The code point that the literal at `span`, in single quotes, stands for. */
+export function characterValue(text: string, span: Span): number {
+  const value = unescape(text, span);
+  const code = value.codePointAt(0);
+  if (code === undefined || String.fromCodePoint(code) !== value) {
+    const wanted = quote(text.slice(span.start + 1, span.end - 1));
+    throw new SyntaxProblem(span.start, `single quotes hold exactly one character; write ${wanted}`);
+  }
+  return code >> 8 === LOOSE_BYTE >> 8 ? code - LOOSE_BYTE : code;
+}
+
+function unescape(text: string, { start, end }: Span): string {
+  return text.slice(start + 1, end - 1).replace(ESCAPE, (escape: string, offset: number) => {
+    const value = escapeValue(escape.slice(1), text.charAt(start));
+    if (value !== undefined) return value;
+    const message = `${quote(escape)} is not a valid escape; double the backslash, or put the string in backticks`;
+    throw new SyntaxProblem(start + 1 + offset, message);
+  });
+}
+
+/** `body` is an escape without its backslash. Of the two quotes, only the enclosing `mark` may be escaped. */
+function escapeValue(body: string, mark: string): string | undefined {
+  if (body.length < 3) return body === mark ? mark : SHORT_ESCAPES[body];
+  const code = /^\d/.test(body) ? parseInt(body, 8) : parseInt(body.slice(1), 16);
+  if (body.length === 3) return String.fromCharCode(code < 0x80 ? code : LOOSE_BYTE + code);
+  const isSurrogate = code >= 0xd800 && code <= 0xdfff;
+  return isSurrogate || code > 0x10ffff ? undefined : String.fromCodePoint(code);
+}
+
+/** Makes `"\xc3\xa9"` the same name as `"é"`. */
+function joinBytes(sequence: string): string {
+  const bytes = Buffer.from(sequence, 'latin1');
+  const character = bytes.toString();
+  return bytes.equals(Buffer.from(character)) ? character : sequence;
+}
