@@ -1,0 +1,21 @@
+/** Waits that double after each failure. Jitter keeps replicas from retrying in step. */
+export class Backoff {
+  readonly #firstMs: number;
+  readonly #longestMs: number;
+  #failures = 0;
+
+  constructor(firstMs: number, longestMs: number) {
+    this.#firstMs = firstMs;
+    this.#longestMs = longestMs;
+  }
+
+  /** Counts a failure, and gives the milliseconds to wait: from half of the current step to all of it. */
+  next(): number {
+    const step = Math.min(this.#firstMs * 2 ** this.#failures++, this.#longestMs);
+    return (step * (1 + Math.random())) / 2;
+  }
+
+  reset(): void {
+    this.#failures = 0;
+  }
+}

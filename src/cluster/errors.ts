@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { printable } from '../text/printable.ts';
+
+/** The API server's messages name the user, the verb and the object, so they need room. */
+const LONGEST_MESSAGE = 1000;
+
+/** A call that failed. Its message is one printable line, and the server's own if there is one. */
+export class ClusterError extends Error {
+  /** The HTTP status, or 0 when no answer came. */
+  readonly status: number;
+  /** The whole Status object, for its `reason` and `details`. */
+  readonly body: unknown;
+
+  constructor(status: number, message: string, body?: unknown) {
+    super(printable(message, LONGEST_MESSAGE));
+    this.status = status;
+    this.body = body;
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is ClusterError {
+  return error instanceof ClusterError && statuses.includes(error.status);
+}
+
+const withMessage = z.object({ message: z.string().min(1) });
+
+/** The error for a reply that is no success. A proxy on the way may answer with any text. */
+export function refusal(status: number, body: unknown): ClusterError {
+  const text = typeof body === 'string' && body.trim() !== '' ? `: ${printable(body.trim(), 200)}` : '';
+  const message = withMessage.safeParse(body).data?.message ?? `the API server answered ${status}${text}`;
+  if (status !== 401) return new ClusterError(status, message, body);
+  return new ClusterError(
+    status,
+    `the API server does not accept our credentials (${message}); log in again`,
+    body,
+  );
+}

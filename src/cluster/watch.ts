@@ -1,0 +1,139 @@
+import type { IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { messageOf } from '../text/phrases.ts';
+import { Backoff } from './backoff.ts';
+import { hasStatus, refusal } from './errors.ts';
+import { acceptMetadata, listPages, type Selection } from './list.ts';
+import { type Collection, collectionPath } from './paths.ts';
+import type { Transport } from './transport.ts';
+
+export interface CollectionEvents {
+  /** All there is, in place of all that came before: at the start, and after every gap. */
+  listed(objects: unknown[]): void;
+  /** Added or modified. */
+  changed(object: unknown): void;
+  deleted(object: unknown): void;
+  /** For the log. The watch tries again by itself. */
+  failed(error: Error): void;
+}
+
+export interface WatchOptions extends Selection {
+  /** The server is asked to end each connection after this long. One that outlives it has gone silent. */
+  renewSeconds?: number;
+}
+
+const DEFAULT_RENEW_SECONDS = 45;
+const FIRST_WAIT_MS = 200;
+const LONGEST_WAIT_MS = 5_000;
+
+/** A connection that ends sooner than this counts as a failure, however cleanly it ends. */
+const HEALTHY_MS = 900;
+
+const watchEvent = z.object({ type: z.string(), object: z.unknown() });
+const versioned = z.object({ metadata: z.object({ resourceVersion: z.string() }) });
+const failure = z.object({ code: z.number() });
+
+/** Lists, then follows the changes; after any failure it waits and lists again, so nothing is missed. */
+export class Watch {
+  readonly #transport: Transport;
+  readonly #collection: Collection;
+  readonly #events: CollectionEvents;
+  readonly #options: WatchOptions;
+  readonly #stopping = new AbortController();
+  readonly #backoff = new Backoff(FIRST_WAIT_MS, LONGEST_WAIT_MS);
+  #resourceVersion: string | undefined;
+
+  constructor(transport: Transport, collection: Collection, events: CollectionEvents, options: WatchOptions) {
+    this.#transport = transport;
+    this.#collection = collection;
+    this.#events = events;
+    this.#options = options;
+    void this.#run();
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#stopping;
+    while (!signal.aborted) {
+      if (await this.#connect()) this.#backoff.reset();
+      else await sleep(this.#backoff.next(), undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  /** Lives through one connection, and says whether it was a healthy one. */
+  async #connect(): Promise<boolean> {
+    let since = Infinity;
+    try {
+      this.#resourceVersion ??= await this.#list();
+      await this.#follow(() => (since = performance.now()));
+    } catch (error) {
+      this.#resourceVersion = undefined;
+      // A 410 says that our place in the history is gone, which is routine.
+      if (!this.#stopping.signal.aborted && !hasStatus(error, 410)) {
+        this.#events.failed(error instanceof Error ? error : new Error(messageOf(error)));
+      }
+    }
+    return performance.now() - since >= HEALTHY_MS;
+  }
+
+  async #list(): Promise<string> {
+    const { signal } = this.#stopping;
+    const objects: unknown[] = [];
+    let resourceVersion = '';
+    for await (const page of listPages(this.#transport, this.#collection, { ...this.#options, signal })) {
+      for (const item of page.items) objects.push(item);
+      resourceVersion = page.resourceVersion;
+    }
+    signal.throwIfAborted();
+    this.#events.listed(objects);
+    return resourceVersion;
+  }
+
+  async #follow(onOpen: () => void): Promise<void> {
+    const {
+      labelSelector,
+      fieldSelector,
+      metadataOnly,
+      renewSeconds = DEFAULT_RENEW_SECONDS,
+    } = this.#options;
+    const position = { resourceVersion: this.#resourceVersion, allowWatchBookmarks: true };
+    await this.#transport.call(
+      {
+        method: 'GET',
+        path: collectionPath(this.#collection),
+        query: { watch: true, labelSelector, fieldSelector, timeoutSeconds: renewSeconds, ...position },
+        accept: metadataOnly ? acceptMetadata('PartialObjectMetadata') : undefined,
+        timeoutMs: (renewSeconds * 1.2 + 1) * 1000,
+        signal: this.#stopping.signal,
+      },
+      async (response) => {
+        onOpen();
+        for await (const line of linesOf(response)) this.#handle(line);
+      },
+    );
+  }
+
+  #handle(line: string): void {
+    this.#stopping.signal.throwIfAborted();
+    const { type, object } = watchEvent.parse(JSON.parse(line));
+    if (type === 'ERROR') throw refusal(failure.parse(object).code, object);
+    this.#resourceVersion = versioned.parse(object).metadata.resourceVersion;
+    if (type === 'DELETED') this.#events.deleted(object);
+    else if (type !== 'BOOKMARK') this.#events.changed(object);
+  }
+}
+
+/** A last line with no end was cut short, and is dropped: the next connection sends it again. */
+async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const chunk of response.setEncoding('utf8')) {
+    const lines = String(chunk).split('\n');
+    lines[0] = unfinished + (lines[0] ?? '');
+    unfinished = lines.pop() ?? '';
+    yield* lines.filter((line) => line !== '');
+  }
+}
