@@ -26,33 +26,43 @@ class Checker {
     if (isFolded(node)) return;
     switch (node.type) {
       case 'variable':
-        return this.need(node, { is: 'variable', name: node.name });
+        this.need(node, { is: 'variable', name: node.name });
+        break;
       case 'break':
-        return this.need(node, { is: 'label', name: node.name });
+        this.need(node, { is: 'label', name: node.name });
+        break;
       case 'call':
-        return this.visitCall(node);
+        this.visitCall(node);
+        break;
       case 'capture':
-        return this.scope.declare({ is: 'variable', name: node.name });
+        this.scope.declare({ is: 'variable', name: node.name });
+        break;
       case 'label':
         this.scope.declare({ is: 'label', name: node.name });
-        return this.visit(node.body);
+        this.visit(node.body);
+        break;
       case 'definition':
-        return this.visitDefinition(node);
+        this.visitDefinition(node);
+        break;
       case 'operation':
-        return this.visitOperation(node);
+        this.visitOperation(node);
+        break;
       case 'reduce':
       case 'foreach':
-        return this.visitLoop(node);
+        this.visitLoop(node);
+        break;
       case 'pattern entry':
-        return this.visitPatternEntry(node);
+        this.visitPatternEntry(node);
+        break;
       case 'binding':
-        return this.block(childrenOf(node));
+        this.block(childrenOf(node));
+        break;
       case 'definitions':
       case 'array pattern':
       case 'object pattern':
         return this.visitAll(childrenOf(node));
       default:
-        return this.blocks(childrenOf(node));
+        this.blocks(childrenOf(node));
     }
   }
 
@@ -62,12 +72,11 @@ class Checker {
   }
 
   private visitCall(call: Call): void {
-    // gojq has a debug(f) that works wherever the program defines the plain debug for it to call.
-    const isDebug = call.name === 'debug' && call.args.length === 1;
-    if (!(isDebug && this.scope.has({ is: 'function', name: 'debug', arity: 0 }))) {
-      this.need(call, { is: 'function', name: call.name, arity: call.args.length });
-    }
-    this.blocks(call.args);
+    const { name, args } = call;
+    this.blocks(args);
+    // gojq's debug(f) calls the plain debug, so it compiles where the program has defined that.
+    if (name === 'debug' && args.length === 1 && this.scope.has({ is: 'function', name, arity: 0 })) return;
+    this.need(call, { is: 'function', name, arity: args.length });
   }
 
   /** A function can call itself, and a parameter `$x` is also the function `x`. */

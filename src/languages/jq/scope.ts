@@ -23,7 +23,7 @@ export class Scope {
 
   declare(declaration: Declaration): void {
     this.declared.push(declaration);
-    this.count(declaration, +1);
+    this.count(declaration, 1);
   }
 
   /** Marks where a block starts, for `leave`. */

@@ -15,6 +15,7 @@ const ADVICE = new Map([
   ['len', 'write length'],
   ['size', 'write length'],
   ['nil', 'write null'],
+  ['$__loc__', 'gojq does not have it'],
   ['self', 'the input is ., so start the path with its dot'],
 ]);
 

@@ -25,13 +25,14 @@ const READINGS = new Map([
  */
 export function keyAsPath(text: string, offset: number): { message: string; end: number } | undefined {
   const start = edge(text, offset - 1, -1) + 1;
-  const end = edge(text, offset, +1);
+  const end = edge(text, offset, 1);
   const written = text.slice(start, end);
   const map = MAP_FIELD.exec(written);
   const path = map ? written.slice(0, map.index + map[0].length) : (PLAIN_PATH.exec(written)?.[0] ?? '');
   const key = written.slice(path.length + 1);
   const isKey = written.startsWith('.') && /^\w/.test(key) && /\w$/.test(key);
-  const reading = misreading(key);
+  // Elsewhere, a backslash is more likely part of a regular expression in a string.
+  const reading = map || !key.includes('\\') ? misreading(key) : undefined;
   if (!isKey || !reading || offset < start + path.length || offset >= end) return undefined;
   const fix = `${printable(path, 48) || '.'}["${printable(key.replaceAll('\\', ''), 96)}"]`;
   return { message: `${reading}; write ${fix}`, end };

@@ -34,7 +34,7 @@ export function itemsOf({ type, path }: Place): Place {
 
 /** What `[...]` makes of the values from `place`. */
 export function listOf({ type, path }: Place): Place {
-  return { type: { is: 'list', items: type }, path: `[${path || '.'}]` };
+  return { type: { is: 'list', items: type }, path: `[${path || '...'}]` };
 }
 
 /** The place of values that come from any of several. */

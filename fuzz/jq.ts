@@ -1,0 +1,32 @@
+import fc from 'fast-check';
+import { Path } from '../src/findings/path.ts';
+import { checkJq } from '../src/kinds/stage/jq/index.ts';
+import { targetOf } from '../src/kinds/stage/target.ts';
+import { KEYWORDS, SYMBOLS } from '../src/languages/jq/token.ts';
+import { carelessPrograms, validPrograms } from '../test/languages/jq/programs.ts';
+import type { Language } from './run.ts';
+
+const HEADERS = [
+  'module {};',
+  'module {a: 1, "b": [null, true, "c", {if: []}],};',
+  'import "m" as m; include "n" {search: "."};',
+  'import "m" as $m {};',
+];
+
+const SCRAPS = String.raw`a f m::f $a $b $m::a $ENV $__loc__ .a 1 1. .5 1e3 e _ "a" " \( \ \u \u12aB @ @text # $ ' ! & ::`;
+
+const pod = targetOf({ kind: 'Pod' });
+
+export const jq: Language = {
+  texts: fc.oneof(
+    { weight: 10, arbitrary: validPrograms },
+    { weight: 10, arbitrary: carelessPrograms },
+    { weight: 1, arbitrary: fc.constantFrom(...HEADERS).map((header) => `${header} .`) },
+  ),
+  fragments: [...KEYWORDS, ...SYMBOLS, ...SCRAPS.split(' '), ' ', '\n', '\r', '\t', '\0', 'é'],
+  // Through the Stage's rules, so that those which only warn are run too.
+  problems: (text) =>
+    [...checkJq({ language: 'jq', use: 'selector', operator: 'Exists', path: Path.root, text }, pod)]
+      .filter(({ rule }) => rule.severity === 'deny')
+      .map(({ place, message }) => ({ offset: place?.offset ?? -1, message })),
+};
