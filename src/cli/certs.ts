@@ -1,0 +1,21 @@
+import { series } from '../text/phrases.ts';
+import { printable } from '../text/printable.ts';
+import { ensureLocalCertificates, type LocalCertificates } from '../tls/local.ts';
+
+const HEADLINES: Record<LocalCertificates['made'], string> = {
+  nothing: 'kept the certificate',
+  leaf: 'wrote a new certificate under the same CA',
+  authority: 'wrote a new CA and a certificate',
+};
+
+export async function certs(options: { certDir: string; name: string[] }): Promise<void> {
+  const { made, hosts, notAfter } = await ensureLocalCertificates(options.certDir, options.name);
+  const [dir, until] = [printable(options.certDir, 200), notAfter.toISOString().slice(0, 10)];
+  const names = printable(series(hosts, 'and'), 1000);
+  process.stdout.write(`${HEADLINES[made]} in ${dir}, for ${names}, valid until ${until}\n`);
+  if (made === 'authority') {
+    process.stdout.write(
+      'a cluster that trusted an earlier CA needs "stagedoor manifests --url" applied again\n',
+    );
+  }
+}

@@ -1,0 +1,57 @@
+import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
+import { createSecureContext } from 'node:tls';
+import type { KeyPair } from './source.ts';
+
+const PEM_BLOCK = /-----BEGIN ([A-Z0-9 ]+)-----[^]*?-----END \1-----/g;
+
+/** Every certificate in a PEM text. It throws if one is damaged, or the text was cut short. */
+export function readCertificates(pem: string): X509Certificate[] {
+  if (/^-/m.test(pem.replace(PEM_BLOCK, ''))) throw new Error('a certificate is cut short');
+  const blocks = [...pem.matchAll(PEM_BLOCK)].filter(([, label]) => label === 'CERTIFICATE');
+  try {
+    return blocks.map(([block]) => new X509Certificate(block));
+  } catch (error) {
+    throw new Error('a certificate is damaged', { cause: error });
+  }
+}
+
+/** The first certificate of a chain. */
+export function leafOf(chain: string): X509Certificate {
+  const [leaf] = readCertificates(chain);
+  if (!leaf) throw new Error('the certificate is empty, or not in PEM');
+  return leaf;
+}
+
+/** Checks that a chain and a key can be served together, and throws the reason if not. */
+export function readKeyPair(cert: string, key: string): KeyPair {
+  const leaf = leafOf(cert);
+  if (!leaf.checkPrivateKey(readKey(key))) throw new Error('the key does not belong to the certificate');
+  createSecureContext({ cert, key });
+  return { cert, key, notAfter: new Date(leaf.validTo) };
+}
+
+/** `readKeyPair`, for callers that replace a bad pair and need no reason. */
+export function usablePair(cert: string, key: string): KeyPair | undefined {
+  try {
+    const pair = readKeyPair(cert, key);
+    return hasExpired(pair) ? undefined : pair;
+  } catch {
+    return undefined;
+  }
+}
+
+export function hasExpired({ notAfter }: KeyPair): boolean {
+  return notAfter.getTime() <= Date.now();
+}
+
+export function isSignedBy(certificate: X509Certificate, authority: X509Certificate): boolean {
+  return certificate.checkIssued(authority) && certificate.verify(authority.publicKey);
+}
+
+function readKey(pem: string): KeyObject {
+  try {
+    return createPrivateKey(pem);
+  } catch (error) {
+    throw new Error('the key is cut short, encrypted or not in PEM', { cause: error });
+  }
+}

@@ -1,0 +1,128 @@
+// The life of the self-managed CA, as steps from one stored state to the next. A CA rotates in three:
+// trust the next one too; sign with it; stop trusting the old one. A whole overlap lies between them.
+import type { X509Certificate } from 'node:crypto';
+import { covers } from '../hosts.ts';
+import { issueAuthority, issueLeaf, renewalTime } from '../issue.ts';
+import { leafOf } from '../key-pair.ts';
+import { type Lifetimes, serviceDnsNames } from '../names.ts';
+import type { KeyPair } from '../source.ts';
+
+export interface Settings extends Lifetimes {
+  namespace: string;
+}
+
+export interface Authority {
+  /** The CAs that the API server is to trust. */
+  trusted: X509Certificate[];
+  /** The CA that signs leaves. */
+  signer: KeyPair;
+  /** The CA that will sign them next. */
+  next?: KeyPair | undefined;
+  /** Absent if the stored one is damaged or has expired. */
+  leaf?: KeyPair | undefined;
+  /** When the running overlap began, which is only once every `caBundle` held `trusted`. */
+  overlapSince?: Date | undefined;
+  /** Someone has asked for a new CA now. */
+  rotationRequested?: boolean;
+}
+
+export interface Step {
+  /** When it is due, in milliseconds since 1970. */
+  at: number;
+  /** For the log, once it is done. */
+  done: string;
+  take(): Authority | Promise<Authority>;
+}
+
+/** A rotation takes two overlaps. It starts at least three before the CA expires, and never in its first three. */
+const OVERLAPS_BEFORE_EXPIRY = 3;
+/** Certificates count in whole seconds, and a leaf is renewed with a third of its life left. */
+const SHORTEST_LEAF_LIFETIME = 3;
+const LONGEST_LIFETIME = 100 * 365 * 24 * 60 * 60;
+/** More than a bundle of ours or an injector's ever holds; a system's whole trust store is not taken over. */
+const MOST_TRUSTED = 8;
+
+export function checkLifetimes({ caLifetime, leafLifetime, overlap }: Lifetimes): void {
+  const shortestCa = 2 * OVERLAPS_BEFORE_EXPIRY * overlap;
+  if (!(overlap >= 1)) throw new Error('--ca-overlap must be at least 1 second');
+  if (!(leafLifetime >= SHORTEST_LEAF_LIFETIME)) {
+    throw new Error(`--leaf-lifetime must be at least ${SHORTEST_LEAF_LIFETIME} seconds`);
+  }
+  if (!(caLifetime >= shortestCa)) {
+    throw new Error(
+      `--ca-lifetime leaves no time to rotate; make it at least ${shortestCa} seconds, or shorten --ca-overlap`,
+    );
+  }
+  if (caLifetime > LONGEST_LIFETIME)
+    throw new Error('--ca-lifetime must be at most 100 years, given in seconds');
+}
+
+export async function newAuthority(settings: Settings): Promise<Authority> {
+  const signer = await issueAuthority(settings.caLifetime);
+  return withNewLeaf({ trusted: [leafOf(signer.cert)], signer }, settings);
+}
+
+/** Goes on trusting `others` for one more overlap, since some replica may be serving a leaf of theirs. */
+export function alsoTrusting(authority: Authority, others: X509Certificate[]): Authority {
+  const all = new Map([...authority.trusted, ...others].map((one) => [one.fingerprint256, one]));
+  return { ...authority, trusted: [...all.values()].slice(0, MOST_TRUSTED), overlapSince: undefined };
+}
+
+/** The step that is due first. `isPublished` says whether every `caBundle` holds `trusted` by now. */
+export function nextStep(authority: Authority, settings: Settings, isPublished: boolean): Step {
+  const leaf = leafStep(authority, settings);
+  const rotation = rotationStep(authority, settings, isPublished);
+  return rotation && rotation.at < leaf.at ? rotation : leaf;
+}
+
+function leafStep(authority: Authority, settings: Settings): Step {
+  const { leaf, signer } = authority;
+  const step = { done: 'issued a new certificate', take: () => withNewLeaf(authority, settings) };
+  if (!leaf || !serviceDnsNames(settings.namespace).every((name) => covers(leafOf(leaf.cert), name))) {
+    return { ...step, at: 0 };
+  }
+  // No new leaf could outlast one that ends with its CA.
+  return { ...step, at: leaf.notAfter >= signer.notAfter ? leaf.notAfter.getTime() : renewalTime(leaf) };
+}
+
+function rotationStep(authority: Authority, settings: Settings, isPublished: boolean): Step | undefined {
+  const { trusted, signer, next, overlapSince } = authority;
+  const start = startRotation(authority, settings);
+  if (!next && (trusted.length === 1 || start.at <= Date.now())) return start;
+  if (!isPublished) return undefined;
+  if (!overlapSince) {
+    const take = (): Authority => ({ ...authority, overlapSince: new Date() });
+    return { at: 0, done: 'every caBundle holds the old and the new CA; the overlap begins', take };
+  }
+  const at = overlapSince.getTime() + settings.overlap * 1000;
+  if (next) {
+    const switched = {
+      ...authority,
+      signer: next,
+      next: undefined,
+      overlapSince: undefined,
+      rotationRequested: false,
+    };
+    return { at, done: 'switched to the new CA', take: () => withNewLeaf(switched, settings) };
+  }
+  const alone = { ...authority, trusted: [leafOf(signer.cert)], overlapSince: undefined };
+  return start.at < at ? start : { at, done: 'dropped the old CA', take: () => alone };
+}
+
+function startRotation(authority: Authority, settings: Settings): Step {
+  const { signer, trusted, rotationRequested } = authority;
+  const lastChance = signer.notAfter.getTime() - OVERLAPS_BEFORE_EXPIRY * settings.overlap * 1000;
+  return {
+    at: rotationRequested ? 0 : Math.min(renewalTime(signer), lastChance),
+    done: 'made the next CA',
+    async take() {
+      const next = await issueAuthority(settings.caLifetime);
+      const both = [...trusted, leafOf(next.cert)];
+      return { ...authority, next, trusted: both, overlapSince: undefined, rotationRequested: false };
+    },
+  };
+}
+
+async function withNewLeaf(authority: Authority, { namespace, leafLifetime }: Settings): Promise<Authority> {
+  return { ...authority, leaf: await issueLeaf(authority.signer, serviceDnsNames(namespace), leafLifetime) };
+}

@@ -1,0 +1,43 @@
+import { hasExpired, isSignedBy, leafOf } from '../key-pair.ts';
+import type { KeyPair } from '../source.ts';
+import type { Authority } from './authority.ts';
+
+/**
+ * Decides when this replica starts to serve the stored leaf. One from another CA waits until the
+ * `caBundle`s hold that CA and every API server has had a moment to see them. That matters when a
+ * Secret was made anew, with no overlap before it.
+ */
+export class Handover {
+  readonly #settleMs: number;
+  readonly #serve: (pair: KeyPair) => void;
+  #served: KeyPair | undefined;
+  #waiting: { signer: string; until: number } | undefined;
+
+  constructor(settleMs: number, serve: (pair: KeyPair) => void) {
+    this.#settleMs = settleMs;
+    this.#serve = serve;
+  }
+
+  /** Serves the leaf if it is time. Gives the time at which to offer it again, or Infinity. */
+  offer(authority: Authority, isPublished: boolean): number {
+    const { leaf, signer } = authority;
+    if (!leaf || leaf.cert === this.#served?.cert) return Infinity;
+    if (this.#isSaferToWait(authority)) {
+      if (!isPublished) return Infinity;
+      if (this.#waiting?.signer !== signer.cert) {
+        this.#waiting = { signer: signer.cert, until: Date.now() + this.#settleMs };
+      }
+      if (Date.now() < this.#waiting.until) return this.#waiting.until;
+    }
+    this.#serve(leaf);
+    this.#served = leaf;
+    return Infinity;
+  }
+
+  /** True if what we serve is from another CA, and still works. */
+  #isSaferToWait({ signer, trusted }: Authority): boolean {
+    if (!this.#served || hasExpired(this.#served)) return false;
+    const served = leafOf(this.#served.cert);
+    return !isSignedBy(served, leafOf(signer.cert)) && trusted.some((one) => isSignedBy(served, one));
+  }
+}
