@@ -1,0 +1,14 @@
+import { describe } from '../../../../src/findings/finding.ts';
+import { Path } from '../../../../src/findings/path.ts';
+import type { JqCode } from '../../../../src/kinds/stage/code.ts';
+import { checkJq } from '../../../../src/kinds/stage/jq/index.ts';
+import { targetOf } from '../../../../src/kinds/stage/target.ts';
+
+export function selector(text: string, operator = 'In'): JqCode {
+  return { language: 'jq', use: 'selector', path: Path.root.child('key'), text, operator };
+}
+
+/** What a user is told about a selector's key. */
+export function findingsOf(text: string, operator = 'In', kind = 'Pod') {
+  return [...checkJq(selector(text, operator), targetOf({ kind }))].map(describe);
+}
