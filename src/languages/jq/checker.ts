@@ -59,8 +59,10 @@ class Checker {
         break;
       case 'definitions':
       case 'array pattern':
-      case 'object pattern':
-        return this.visitAll(childrenOf(node));
+      case 'object pattern': {
+        this.visitAll(childrenOf(node));
+        return;
+      }
       default:
         this.blocks(childrenOf(node));
     }
@@ -113,8 +115,7 @@ class Checker {
   }
 
   private need({ start }: Node, wanted: Declaration): void {
-    if (!this.scope.has(wanted))
-      this.report(start, () => unknownName(wanted, this.scope.suggestions(wanted.is)));
+    if (!this.scope.has(wanted)) this.report(start, () => unknownName(wanted, this.scope));
   }
 
   private visitAll(nodes: readonly Node[]): void {

@@ -8,7 +8,10 @@ export type Compiled =
   | { readonly ok: true; readonly tree: Program }
   | { readonly ok: false; readonly problems: readonly Problem[] };
 
-/** Parses and checks. It succeeds where gojq's Parse and Compile do, and evaluates nothing. */
+/**
+ * Parses and checks, and evaluates nothing. It succeeds where gojq's Parse and Compile do, with two exceptions:
+ * nesting has a limit, and a `def` or `label` in the argument of `debug(...)` ends there, while gojq lets it leak.
+ */
 export function compile(text: string, environment: Environment): Compiled {
   const parsed = parse(text);
   if (!parsed.ok) return { ok: false, problems: [parsed.problem] };

@@ -12,7 +12,7 @@ export type Declaration =
   | { readonly is: 'variable' | 'label'; readonly name: string };
 
 /** Suggestions come from this many of the latest declarations, so that their cost has a bound. */
-const SUGGESTED = 100;
+const SUGGESTED = 30;
 
 /** The names in scope at one point of a walk. Looking one up takes constant time, however many there are. */
 export class Scope {
@@ -41,16 +41,25 @@ export class Scope {
     return this.isGiven(wanted) || (this.counts.get(keyOf(wanted)) ?? 0) > 0;
   }
 
-  /** What could stand in the place of a name that is missing. */
-  suggestions(is: Declaration['is']): Declaration[] {
+  /** Names that could stand in the place of a missing one, the innermost first. */
+  names(is: Declaration['is']): string[] {
     const { functions, variables } = this.environment;
-    return [
-      ...this.declared.slice(-SUGGESTED).reverse(),
-      ...variables.map((name): Declaration => ({ is: 'variable', name })),
-      ...[...functions].flatMap(([name, arities]) =>
-        arities.map((arity): Declaration => ({ is: 'function', name, arity })),
-      ),
-    ].filter((declaration) => declaration.is === is);
+    const given = { function: functions.keys(), variable: variables, label: [] }[is];
+    const declared = this.latest().filter((declaration) => declaration.is === is);
+    return [...declared.map(({ name }) => name), ...given];
+  }
+
+  /** The numbers of arguments that a function of this name could be called with, in order. */
+  arities(name: string): number[] {
+    const arities = new Set(this.environment.functions.get(name));
+    for (const each of this.latest()) {
+      if (each.is === 'function' && each.name === name) arities.add(each.arity);
+    }
+    return [...arities].sort((a, b) => a - b);
+  }
+
+  private latest(): Declaration[] {
+    return this.declared.slice(-SUGGESTED).reverse();
   }
 
   private isGiven(wanted: Declaration): boolean {

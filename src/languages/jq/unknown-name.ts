@@ -1,6 +1,6 @@
 import { didYouMean, series } from '../../text/phrases.ts';
 import { printable, quote } from '../../text/printable.ts';
-import type { Declaration } from './scope.ts';
+import type { Declaration, Scope } from './scope.ts';
 
 const ONE_INPUT = 'the only input is .';
 
@@ -19,26 +19,24 @@ const ADVICE = new Map([
   ['self', 'the input is ., so start the path with its dot'],
 ]);
 
-/** Says that `wanted` is not in scope, and what was probably meant, given the others of its kind that are. */
-export function unknownName(wanted: Declaration, others: readonly Declaration[]): string {
+/** Says that `wanted` is not in scope, and what was probably meant. */
+export function unknownName(wanted: Declaration, scope: Scope): string {
   const { is, name } = wanted;
-  const arities = others.flatMap((other) =>
-    other.is === 'function' && other.name === name ? [other.arity] : [],
-  );
-  if (wanted.is === 'function' && arities.length > 0) return wrongArity(name, wanted.arity, arities);
+  const arities = scope.arities(name);
+  if (is === 'function' && arities.length > 0) return wrongArity(name, wanted.arity, arities);
+  const unknown = `unknown ${is} ${quote(name)}`;
   const advice = ADVICE.get(name);
-  if (advice) return `unknown ${is} ${quote(name)}; ${advice}`;
+  if (advice) return `${unknown}; ${advice}`;
   // Functions that start with an underscore are gojq's own workings.
-  const names = others.map((other) => other.name).filter((other) => !other.startsWith('_'));
-  return `unknown ${is} ${quote(name)}${didYouMean(name, names) || `; ${howToMend(wanted)}`}`;
+  const names = scope.names(is).filter((other) => !other.startsWith('_'));
+  return unknown + (didYouMean(name, names) || `; ${howToMend(wanted)}`);
 }
 
 function wrongArity(name: string, given: number, arities: readonly number[]): string {
-  const counts = [...new Set(arities)].sort((a, b) => a - b);
-  const takes = `${printable(series(counts.map(String), 'or'))} argument${counts.join() === '1' ? '' : 's'}`;
-  const problem = `${quote(name)} takes ${takes}, not ${given}`;
-  if (counts.join() === '0') return `${problem}; pipe the value into it, as in .a | ${printable(name)}`;
-  const needsMore = given > 0 && counts.some((count) => count > given);
+  const takes = series(arities.map(String), 'or');
+  const problem = `${quote(name)} takes ${takes} argument${takes === '1' ? '' : 's'}, not ${given}`;
+  if (takes === '0') return `${problem}; pipe the value into it, as in .a | ${printable(name)}`;
+  const needsMore = given > 0 && arities.some((arity) => arity > given);
   return needsMore ? `${problem}; arguments are separated by ";", not ","` : problem;
 }
 

@@ -91,20 +91,20 @@ export class Follower {
     }
   }
 
-  private followField({ start, end }: Step, name: string, place: Place): Place {
-    const field = fieldOf(place, name);
+  private followField(step: Step, name: string, place: Place): Place {
     if (this.problems.length >= MAX_PROBLEMS) return ANYWHERE;
-    // These compile: .labels.example.com steps into a string, and .labels.node-type subtracts from one.
-    const isCutShort = field?.type.is === 'string' && place.type.is === 'map' && this.keyGoesOn(end);
-    if (field && !isCutShort) return field;
-    const key = isCutShort || place.type.is === 'string' ? keyAsPath(this.text, start) : undefined;
-    if (field && !key) return field;
-    this.problems.push({ offset: start, message: key?.message ?? explainMissing(place, name) });
+    const field = fieldOf(place, name);
+    const message = this.misreadKey(step, place) ?? (field ? undefined : explainMissing(place, name));
+    if (message === undefined) return field ?? ANYWHERE;
+    this.problems.push({ offset: step.start, message });
     return ANYWHERE;
   }
 
-  private keyGoesOn(offset: number): boolean {
-    return /^\w[-/]\w/.test(this.text.slice(offset - 1, offset + 2));
+  /** Some keys compile as paths: `.labels.example.com` steps into a string, and `.labels.zone-1` subtracts from one. */
+  private misreadKey({ start, end }: Step, { type }: Place): string | undefined {
+    const isCutShort =
+      type.is === 'map' && type.values.is === 'string' && /^\w[-/]\w/.test(this.text.slice(end - 1, end + 2));
+    return isCutShort || type.is === 'string' ? keyAsPath(this.text, start)?.message : undefined;
   }
 
   private followOperation({ family, operands }: Operation, input: Place): Place {
