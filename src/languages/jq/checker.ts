@@ -59,10 +59,9 @@ class Checker {
         break;
       case 'definitions':
       case 'array pattern':
-      case 'object pattern': {
+      case 'object pattern':
         this.visitAll(childrenOf(node));
-        return;
-      }
+        break;
       default:
         this.blocks(childrenOf(node));
     }
