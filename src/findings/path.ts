@@ -5,6 +5,8 @@ export type Segment = string | number;
 /** Where a value lies in an object. Each step only points at its parent, so walking costs next to nothing. */
 export class Path {
   static readonly root = new Path(undefined, '', false);
+  static readonly spec = Path.root.child('spec');
+  static readonly status = Path.root.child('status');
 
   private constructor(
     readonly parent: Path | undefined,
@@ -28,6 +30,11 @@ export class Path {
 
   segments(): Segment[] {
     return this.parent ? [...this.parent.segments(), this.segment] : [];
+  }
+
+  /** The top-level field that this lies in. */
+  top(): Segment {
+    return this.parent?.parent ? this.parent.top() : this.segment;
   }
 
   /** As a JSON Pointer, which unlike `toString` is exact. */

@@ -1,0 +1,33 @@
+// What a Kubernetes label selector and a Stage's selector have in common. Each reports under its own rule.
+import type { Finding } from '../../findings/finding.ts';
+import { labelValue, malformed, qualifiedName } from '../../findings/names.ts';
+import type { Path } from '../../findings/path.ts';
+import type { Rule } from '../../findings/rule.ts';
+import { notOneOf } from './choices.ts';
+
+const WITH_VALUES = ['In', 'NotIn'];
+const OPERATORS = [...WITH_VALUES, 'Exists', 'DoesNotExist'];
+
+export function* checkMatchLabels(labels: Record<string, string>, path: Path, rule: Rule): Iterable<Finding> {
+  for (const [key, value] of Object.entries(labels)) {
+    if (!qualifiedName.accepts(key)) yield rule.at(path.key(key), malformed(key, 'label key', qualifiedName));
+    if (!labelValue.accepts(value)) yield rule.at(path.key(key), malformed(value, 'label value', labelValue));
+  }
+}
+
+export function* checkOperator(
+  { operator = '', values = [] }: { operator?: string; values?: string[] },
+  path: Path,
+  rule: Rule,
+): Iterable<Finding> {
+  if (!OPERATORS.includes(operator)) {
+    yield rule.at(path.child('operator'), notOneOf(operator, OPERATORS));
+  } else if (WITH_VALUES.includes(operator)) {
+    if (values.length > 0) return;
+    const instead = operator === 'In' ? 'Exists' : 'DoesNotExist';
+    yield rule.at(path.child('values'), `${operator} needs at least one value; list some, or use ${instead}`);
+  } else if (values.length > 0) {
+    const instead = operator === 'Exists' ? 'In' : 'NotIn';
+    yield rule.at(path.child('values'), `${operator} takes no values; remove them, or use ${instead}`);
+  }
+}

@@ -1,0 +1,34 @@
+import type { Finding } from '../../findings/finding.ts';
+import { Path } from '../../findings/path.ts';
+import { defineKind } from '../kind.ts';
+import { defaults } from './defaults.ts';
+import { checkName } from './names.ts';
+import { type ExecutionHook, schema } from './schema.ts';
+import { checkSelection } from './selection.ts';
+import { checkStatuses } from './status.ts';
+
+export const executionHook = defineKind({
+  group: 'apps.k8s.io',
+  version: 'v1alpha1',
+  kind: 'ExecutionHook',
+  resource: 'executionhook',
+  namespaced: true,
+  crd: {
+    shortNames: ['eh'],
+    columns: [
+      { name: 'Action', type: 'string', jsonPath: '.spec.actionName' },
+      { name: 'Selection', type: 'string', jsonPath: '.spec.podSelection.type' },
+    ],
+  },
+  schema,
+  specFields: ['spec'],
+  judgesStatus: true,
+  defaults,
+  check,
+});
+
+function* check({ spec, status }: ExecutionHook): Iterable<Finding> {
+  yield* checkName(spec?.actionName, 'HookAction', Path.spec.child('actionName'));
+  yield* checkSelection(spec?.podSelection ?? {}, Path.spec.child('podSelection'));
+  if (status?.hookStatuses) yield* checkStatuses(status.hookStatuses, Path.status.child('hookStatuses'));
+}

@@ -1,0 +1,55 @@
+import type { z } from 'zod';
+import type { Finding } from '../findings/finding.ts';
+import type { Default } from './default.ts';
+import { type Shape, shapeOf } from './shape/shape.ts';
+
+/** What a policy file tells the rules and defaults. */
+export interface Settings {
+  /** Template functions that a fork of KWOK adds. */
+  readonly templateFunctions: ReadonlySet<string>;
+  /** For HookActions that set none. */
+  readonly hookActionTimeoutSeconds?: number | undefined;
+}
+
+/** All that the webhook, its configurations and its CRDs need to know of a kind. */
+export interface Kind<Value = unknown> {
+  readonly group: string;
+  readonly version: string;
+  readonly kind: string;
+  readonly resource: string;
+  readonly namespaced: boolean;
+  /** Set where the CRD is ours to install. */
+  readonly crd?: { readonly shortNames: readonly string[]; readonly columns: readonly Column[] };
+
+  readonly schema: z.ZodType<Value>;
+  readonly shape: Shape;
+  /** The top-level fields that say what the user wants: `spec`, for most kinds. */
+  readonly specFields: readonly string[];
+  /** Whether writes to the status subresource are sent to us. */
+  readonly judgesStatus: boolean;
+
+  /** Set where a cluster cannot run without the kind: a failure of ours must then admit the write. */
+  readonly failsOpen?: boolean;
+  /** Set where the API server may drop the judged fields between the two phases of admission. */
+  readonly judgedWhenMutating?: boolean;
+  /** A CEL condition for the writes worth sending to us. Without one, those that change more than metadata. */
+  readonly sendOnlyIf?: { readonly name: string; readonly expression: string };
+
+  defaults(value: Value, settings: Settings, old?: Value): Iterable<Default>;
+  check(value: Value, settings: Settings): Iterable<Finding>;
+}
+
+/** A column of `kubectl get`. */
+interface Column {
+  readonly name: string;
+  readonly type: 'string' | 'integer';
+  readonly jsonPath: string;
+}
+
+export function defineKind<Value>(kind: Omit<Kind<Value>, 'shape'>): Kind<Value> {
+  return { ...kind, shape: shapeOf(kind.schema) };
+}
+
+export function apiVersionOf({ group, version }: { group: string; version: string }): string {
+  return group === '' ? version : `${group}/${version}`;
+}

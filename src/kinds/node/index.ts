@@ -1,0 +1,35 @@
+import type { Finding } from '../../findings/finding.ts';
+import { Path } from '../../findings/path.ts';
+import { defineKind } from '../kind.ts';
+import { checkConfigSource } from './config-source.ts';
+import { type Node, schema } from './schema.ts';
+
+export const node = defineKind({
+  group: '',
+  version: 'v1',
+  kind: 'Node',
+  resource: 'nodes',
+  namespaced: false,
+  schema,
+  specFields: ['spec'],
+  judgesStatus: true,
+  // A cluster whose Nodes wait for us could never start the pods that we run in.
+  failsOpen: true,
+  // Recent API servers silently drop both fields after mutating admission.
+  judgedWhenMutating: true,
+  sendOnlyIf: {
+    name: 'has-config-source',
+    expression: 'has(object.spec.configSource) || (has(object.status) && has(object.status.config))',
+  },
+  defaults: () => [],
+  check,
+});
+
+function* check({ spec, status }: Node): Iterable<Finding> {
+  if (spec?.configSource)
+    yield* checkConfigSource(spec.configSource, Path.spec.child('configSource'), 'spec');
+  for (const role of ['assigned', 'active', 'lastKnownGood'] as const) {
+    const source = status?.config?.[role];
+    if (source) yield* checkConfigSource(source, Path.status.child('config').child(role), 'status');
+  }
+}

@@ -1,0 +1,42 @@
+import { type Finding, softenedIf } from '../../findings/finding.ts';
+import { Path } from '../../findings/path.ts';
+import { type Action, actionsOf, NEXT, pathOf } from './actions.ts';
+import { checkDrafts } from './drafts.ts';
+import { checkEvent } from './event.ts';
+import { checkFinalizers } from './finalizers.ts';
+import { checkIdleActions, withoutRepeats } from './idle-actions.ts';
+import { checkImpersonation } from './impersonation.ts';
+import { checkSend } from './patch.ts';
+import { checkResourceRef } from './resource-ref.ts';
+import type { Stage } from './schema.ts';
+import { checkSelector } from './selector.ts';
+import { type Target, targetOf } from './target.ts';
+import { checkTiming } from './timing.ts';
+
+export function* check({ spec = {} }: Stage): Iterable<Finding> {
+  const target = targetOf(spec.resourceRef);
+  const actions = withoutRepeats(actionsOf(spec), target);
+
+  yield* checkResourceRef(spec.resourceRef?.apiGroup ?? 'v1', target, Path.spec.child('resourceRef'));
+  yield* checkSelector(spec.selector, Path.spec.child('selector'));
+  yield* checkTiming(spec);
+  yield* checkDrafts(spec);
+  yield* checkIdleActions(actions);
+  for (const action of actions)
+    yield* softenedIf(action.ignoredFor !== undefined, checkAction(action, target));
+  // With no statusTemplate it is part of no action, but it is wrong all the same.
+  if (spec.next?.statusPatchAs && !spec.next.statusTemplate) {
+    const ignored = Boolean(spec.steps?.length);
+    yield* softenedIf(ignored, checkImpersonation(spec.next.statusPatchAs, NEXT.child('statusPatchAs')));
+  }
+}
+
+function* checkAction(action: Action, target: Target): Iterable<Finding> {
+  if (action.does === 'event') yield* checkEvent(action.body, action.path);
+  else if (action.does === 'finalizers') yield* checkFinalizers(action.body, target, action.path);
+  else if (action.does !== 'delete') {
+    yield* checkSend(action, target);
+    const { impersonation } = action.body;
+    if (impersonation) yield* checkImpersonation(impersonation, pathOf(action, 'impersonation'));
+  }
+}

@@ -1,0 +1,52 @@
+import { Path } from '../../findings/path.ts';
+import { type Default, defineDefault } from '../default.ts';
+import { actionsOf, isSend, NEXT, type Send } from './actions.ts';
+import type { Stage } from './schema.ts';
+import { type Target, targetOf } from './target.ts';
+
+const apiGroup = defineDefault({ id: 'stage/api-group', on: true, summary: '`resourceRef.apiGroup: v1`.' });
+
+const weight = defineDefault({ id: 'stage/weight', on: true, summary: '`weight: 0`.' });
+
+const statusSubresource = defineDefault({
+  id: 'stage/status-subresource',
+  on: true,
+  summary:
+    '`next.statusSubresource: status`, where `next` exists. An empty one is kept: it means the main resource.',
+});
+
+// Both are off because they lie inside atomic lists, where a default makes every `kubectl apply` a change.
+const TYPES = {
+  patch: defineDefault({
+    id: 'stage/patch-type',
+    on: false,
+    summary:
+      "A patch's `type`: `strategic` for `v1` Pods and Nodes, else `merge`. GitOps tools see it as drift.",
+  }),
+  apply: defineDefault({
+    id: 'stage/apply-type',
+    on: false,
+    summary: "An apply's `type: apply`. GitOps tools see it as drift.",
+  }),
+};
+
+export function* defaults({ spec }: Stage): Iterable<Default> {
+  if (!spec) return;
+  const { resourceRef, next } = spec;
+  if (resourceRef && resourceRef.apiGroup === undefined) {
+    yield apiGroup(Path.spec.child('resourceRef').child('apiGroup'), 'v1');
+  }
+  if (spec.weight === undefined) yield weight(Path.spec.child('weight'), 0);
+  if (next && next.statusSubresource === undefined)
+    yield statusSubresource(NEXT.child('statusSubresource'), 'status');
+  for (const action of actionsOf(spec)) {
+    if (!isSend(action) || action.shorthand || action.body.type) continue;
+    yield TYPES[action.does](action.path.child('type'), implicitType(action.does, targetOf(resourceRef)));
+  }
+}
+
+/** The type that KWOK uses when none is given. */
+export function implicitType(does: Send['does'], { typed }: Target): string {
+  if (does === 'apply') return 'apply';
+  return typed ? 'strategic' : 'merge';
+}

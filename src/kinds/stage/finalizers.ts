@@ -1,0 +1,33 @@
+import type { Finding } from '../../findings/finding.ts';
+import { malformed, qualifiedName } from '../../findings/names.ts';
+import type { Path } from '../../findings/path.ts';
+import { defineRule } from '../../findings/rule.ts';
+import { quote } from '../../text/printable.ts';
+import { stage } from './example.ts';
+import type { Finalizers } from './schema.ts';
+import type { Target } from './target.ts';
+
+const badFinalizer = defineRule({
+  id: 'stage/finalizer',
+  severity: 'deny',
+  summary: 'A finalizer to add is empty or malformed.',
+  explanation: 'The API server refuses the patch. On Pods and Nodes, a finalizer also needs a domain.',
+  bad: stage({ steps: [{ finalizers: { add: [{ value: 'cleanup' }] } }] }),
+  good: stage({ steps: [{ finalizers: { add: [{ value: 'example.com/cleanup' }] } }] }),
+});
+
+const STANDARD = ['kubernetes', 'orphan', 'foregroundDeletion'];
+
+export function* checkFinalizers({ add = [] }: Finalizers, target: Target, path: Path): Iterable<Finding> {
+  for (const [index, { value = '' }] of add.entries()) {
+    const fault = faultOf(value, target);
+    if (fault) yield badFinalizer.at(path.child('add').index(index).child('value'), fault);
+  }
+}
+
+function faultOf(name: string, { typed }: Target): string | undefined {
+  if (name === '') return 'is required; name a finalizer, such as example.com/cleanup';
+  if (!qualifiedName.accepts(name)) return malformed(name, 'finalizer', qualifiedName);
+  if (!typed || name.includes('/') || STANDARD.includes(name)) return undefined;
+  return `a ${typed} cannot carry ${quote(name)}, which has no domain; write it like example.com/${name}`;
+}

@@ -1,0 +1,17 @@
+import { defineKind } from '../kind.ts';
+import { check } from './check.ts';
+import { defaults } from './defaults.ts';
+import { schema } from './schema.ts';
+
+export const stage = defineKind({
+  group: 'kwok.x-k8s.io',
+  version: 'v1alpha1',
+  kind: 'Stage',
+  resource: 'stages',
+  namespaced: false,
+  schema,
+  specFields: ['spec'],
+  judgesStatus: false,
+  defaults,
+  check,
+});

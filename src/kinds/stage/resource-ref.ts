@@ -1,0 +1,61 @@
+import type { Finding } from '../../findings/finding.ts';
+import { dnsLabel, dnsSubdomain } from '../../findings/names.ts';
+import type { Path } from '../../findings/path.ts';
+import { defineRule } from '../../findings/rule.ts';
+import { printable, quote } from '../../text/printable.ts';
+import { stage } from './example.ts';
+import type { Target } from './target.ts';
+
+const badReference = defineRule({
+  id: 'stage/resource-ref',
+  severity: 'deny',
+  summary: '`resourceRef` has no `kind`, or an `apiGroup` that is not `v1` or `group/version`.',
+  explanation:
+    'Despite its name, `apiGroup` is an API version. KWOK reads a bare `apps` as a version of the core group, and the Stage never runs.',
+  bad: stage({ resourceRef: { apiGroup: 'apps', kind: 'Deployment' } }),
+  good: stage({ resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } }),
+});
+
+const genericController = defineRule({
+  id: 'stage/generic-controller',
+  severity: 'warn',
+  summary: 'Pods or Nodes are named by something other than exactly `v1` and `Pod` or `Node`.',
+  explanation:
+    "Any other spelling gets KWOK's generic controller. It has no Pod or Node template functions, and acts on real nodes and their pods too.",
+  bad: stage({ resourceRef: { apiGroup: 'v1', kind: 'pod' } }),
+  good: stage({ resourceRef: { apiGroup: 'v1', kind: 'Pod' } }),
+});
+
+export function* checkResourceRef(apiGroup: string, target: Target, path: Path): Iterable<Finding> {
+  const fault = apiGroupFault(apiGroup, target);
+  if (fault) yield badReference.at(path.child('apiGroup'), fault);
+  if (target.kind.trim() === '')
+    yield badReference.at(path.child('kind'), 'is required; name a kind, such as Pod');
+  if (!fault && !target.typed && target.group === '') yield* checkNearlyTyped(apiGroup, target, path);
+}
+
+function apiGroupFault(apiGroup: string, { group, version }: Target): string | undefined {
+  if (apiGroup === 'v1' || apiGroup === '') return undefined;
+  if (group === 'core' || apiGroup === 'core') return 'the core group has no name; write v1';
+  if (!apiGroup.includes('/')) {
+    const fix = /^v\d/i.test(apiGroup)
+      ? 'v1, or group/version'
+      : `group/version, such as ${printable(apiGroup)}/v1`;
+    return `KWOK reads ${quote(apiGroup)} as a version of the core group, so the Stage never runs; write ${fix}`;
+  }
+  const wellFormed =
+    (group === '' || dnsSubdomain.accepts(group)) && (version === '' || dnsLabel.accepts(version));
+  return wellFormed
+    ? undefined
+    : `${quote(apiGroup)} is no API version; write v1, or group/version such as apps/v1`;
+}
+
+function* checkNearlyTyped(apiGroup: string, { kind }: Target, path: Path): Iterable<Finding> {
+  const meant = ['Pod', 'Node'].find((name) => kind.toLowerCase().replace(/s$/, '') === name.toLowerCase());
+  if (!meant) return;
+  const effect = `gets KWOK's generic controller, which has no ${meant} functions and acts on unmanaged nodes too`;
+  if (apiGroup !== 'v1')
+    yield genericController.at(path.child('apiGroup'), `${quote(apiGroup)} ${effect}; write v1`);
+  if (kind !== meant)
+    yield genericController.at(path.child('kind'), `${quote(kind)} ${effect}; write ${meant}`);
+}

@@ -1,0 +1,106 @@
+// Weight and delay: when a Stage that matches gets to run.
+import type { Finding } from '../../findings/finding.ts';
+import { Path } from '../../findings/path.ts';
+import { defineRule } from '../../findings/rule.ts';
+import { series } from '../../text/phrases.ts';
+import { namesOfSet } from '../common/choices.ts';
+import { stage } from './example.ts';
+import type { Delay, Spec, ValueFrom } from './schema.ts';
+
+const PRIORITY = { expression: '.spec.priority' };
+
+const negative = defineRule({
+  id: 'stage/negative',
+  severity: 'deny',
+  summary: 'A weight or a delay is negative.',
+  explanation:
+    'A negative weight skews the draw among all Stages that match, and no wait is shorter than none.',
+  bad: stage({ weight: -1 }),
+  good: stage({ weight: 1 }),
+});
+
+const severalSources = defineRule({
+  id: 'stage/value-from',
+  severity: 'deny',
+  summary:
+    'A `weightFrom`, `durationFrom` or `jitterDurationFrom` has several of `cel`, `jq` and `expressionFrom`.',
+  explanation:
+    'KWOK silently drops all but one. `expressionFrom` may repeat `jq`, and in `jitterDurationFrom`, `cel` needs `jq` beside it.',
+  bad: stage({ weightFrom: { jq: PRIORITY, cel: { expression: '1' } } }),
+  good: stage({ weightFrom: { jq: PRIORITY } }),
+});
+
+const noSource = defineRule({
+  id: 'stage/value-from-empty',
+  severity: 'warn',
+  summary: 'A `weightFrom`, `durationFrom` or `jitterDurationFrom` is empty.',
+  explanation: 'KWOK uses the fixed value.',
+  bad: stage({ weightFrom: {} }),
+  good: stage({ weightFrom: { jq: PRIORITY } }),
+});
+
+const jitterBelowDuration = defineRule({
+  id: 'stage/jitter-below-duration',
+  severity: 'warn',
+  summary: 'The jitter is less than the duration.',
+  explanation:
+    'Jitter is the upper bound of the wait, not an addition to it: 600 s with a jitter of 30 s waits 30 s.',
+  bad: stage({ delay: { durationMilliseconds: 600_000, jitterDurationMilliseconds: 30_000 } }),
+  good: stage({ delay: { durationMilliseconds: 600_000, jitterDurationMilliseconds: 630_000 } }),
+});
+
+const loneJitterCel = defineRule({
+  id: 'stage/jitter-cel',
+  severity: 'warn',
+  summary: '`jitterDurationFrom` has only `cel`.',
+  explanation:
+    'KWOK 0.8 looks at `jitterDurationFrom` only when it has a jq expression. If it has both, CEL wins.',
+  bad: stage({ delay: { jitterDurationFrom: { cel: { expression: 'duration("5s")' } } } }),
+  good: stage({
+    delay: { jitterDurationFrom: { cel: { expression: 'duration("5s")' }, jq: { expression: 'empty' } } },
+  }),
+});
+
+export function* checkTiming({ weight, weightFrom, delay }: Spec): Iterable<Finding> {
+  yield* checkSign(weight, Path.spec.child('weight'));
+  if (weightFrom) yield* checkSources(sourcesOf(weightFrom), Path.spec.child('weightFrom'));
+  if (delay) yield* checkDelay(delay, Path.spec.child('delay'));
+}
+
+function* checkDelay(delay: Delay, path: Path): Iterable<Finding> {
+  const { durationMilliseconds: duration = 0, jitterDurationMilliseconds: jitter } = delay;
+  yield* checkSign(duration, path.child('durationMilliseconds'));
+  yield* checkSign(jitter, path.child('jitterDurationMilliseconds'));
+  if (jitter !== undefined && jitter >= 0 && jitter < duration) {
+    const message = `jitter is an upper bound, so this waits ${jitter} ms, not ${duration}; to add it, write ${duration + jitter}`;
+    yield jitterBelowDuration.at(path.child('jitterDurationMilliseconds'), message);
+  }
+  if (delay.durationFrom) yield* checkSources(sourcesOf(delay.durationFrom), path.child('durationFrom'));
+  if (delay.jitterDurationFrom)
+    yield* checkJitterFrom(delay.jitterDurationFrom, path.child('jitterDurationFrom'));
+}
+
+function checkJitterFrom(from: ValueFrom, path: Path): Finding[] {
+  if (!isLoneCel(from)) return checkSources(sourcesOf({ ...from, cel: undefined }), path);
+  const fix = 'add jq: {expression: empty} beside it, and CEL is used';
+  return [loneJitterCel.at(path, `KWOK ignores cel here unless jq is set too; ${fix}`)];
+}
+
+export function isLoneCel({ cel, jq, expressionFrom }: ValueFrom): boolean {
+  return Boolean(cel) && !jq && !expressionFrom;
+}
+
+function sourcesOf({ cel, jq, expressionFrom }: ValueFrom): string[] {
+  return namesOfSet({ cel, jq, expressionFrom: expressionFrom !== jq?.expression && expressionFrom });
+}
+
+function checkSources(sources: string[], path: Path): Finding[] {
+  if (sources.length === 1) return [];
+  if (sources.length === 0)
+    return [noSource.at(path, 'is empty, so the fixed value is used; set cel or jq, or remove it')];
+  return [severalSources.at(path, `has ${series(sources, 'and')}, and KWOK uses only one; keep one`)];
+}
+
+function checkSign(value: number | undefined, path: Path): Finding[] {
+  return value !== undefined && value < 0 ? [negative.at(path, `${value} is negative; write 0 or more`)] : [];
+}
