@@ -1,0 +1,41 @@
+import type { Finding } from '../findings/finding.ts';
+import type { Path } from '../findings/path.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { read } from '../kinds/shape/read.ts';
+import { isRecord } from '../kinds/shape/schema.ts';
+import { valueAt } from '../kinds/shape/shape.ts';
+import { isOn, type Policy } from './policy.ts';
+
+/** One object, read and defaulted. */
+export interface Examined<Value> {
+  readonly value: Value;
+  /** Type faults, then what the rules find. They come one at a time, since there may be millions. */
+  findings(): Iterable<Finding>;
+}
+
+export function examine<Value>(kind: Kind<Value>, object: object, policy: Policy): Examined<Value> {
+  const reading = read(kind, object);
+  const { value } = reading;
+  // A file or an old object has not been through /mutate, and must be judged as if it had.
+  for (const change of [...kind.defaults(value, policy)]) {
+    if (isOn(change, policy)) put(value, change.path, change.value);
+  }
+  return {
+    value,
+    *findings() {
+      yield* reading.typeFaults();
+      for (const finding of kind.check(value, policy)) {
+        if (!reading.isBlanked(finding.path)) yield finding;
+      }
+    },
+  };
+}
+
+export function lookUp(root: unknown, path: Path): unknown {
+  return path.segments().reduce(valueAt, root);
+}
+
+function put(root: unknown, { parent, segment }: Path, value: unknown): void {
+  const holder = parent && lookUp(root, parent);
+  if (isRecord(holder)) holder[segment] = value;
+}

@@ -1,0 +1,34 @@
+import { isDeepStrictEqual } from 'node:util';
+import { read } from '../kinds/shape/read.ts';
+import { valueAt } from '../kinds/shape/shape.ts';
+import { isOn, type Policy } from './policy.ts';
+import { reaches, type Write } from './write.ts';
+
+/** `add` also replaces a field that is there, such as one that is null or empty. */
+export interface PatchOperation {
+  readonly op: 'add';
+  readonly path: string;
+  readonly value: unknown;
+}
+
+/**
+ * The defaults of a write as a JSON Patch. It sets single fields and never writes back what was read, so
+ * unknown fields and large integers stay as they are.
+ */
+export function defaultsPatch(write: Write, policy: Policy): PatchOperation[] {
+  const { kind, object, oldObject } = write;
+  const reading = read(kind, object);
+  const old = oldObject && read(kind, oldObject).value;
+  const defaults = [...kind.defaults(reading.value, policy, old)].filter(
+    (change) => isOn(change, policy) && reaches(write, change.path) && !reading.isBlanked(change.path),
+  );
+  if (defaults.length === 0) return [];
+  // Defaulting a part that the update leaves alone would turn a new label into a change of spec.
+  if (old !== undefined && !differ(reading.value, old, write.toStatus ? ['status'] : kind.specFields))
+    return [];
+  return defaults.map(({ path, value }) => ({ op: 'add', path: path.pointer(), value }));
+}
+
+function differ(a: unknown, b: unknown, fields: readonly string[]): boolean {
+  return fields.some((field) => !isDeepStrictEqual(valueAt(a, field), valueAt(b, field)));
+}

@@ -1,0 +1,88 @@
+// The AdmissionReview as it arrives: admission.k8s.io/v1.
+import { z } from 'zod';
+import { findKind } from '../kinds/index.ts';
+import { isRecord } from '../kinds/shape/schema.ts';
+import { valueAt } from '../kinds/shape/shape.ts';
+import { printable } from '../text/printable.ts';
+import type { Write } from './write.ts';
+
+export const ENVELOPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;
+
+const anObject = z.custom<object>(isRecord, 'expected an object');
+
+/** One test for the whole list, so that a list of a million faults makes one error. */
+const isTextList = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string');
+
+const userInfo = z.object({
+  username: z.string().nullish(),
+  uid: z.string().nullish(),
+  groups: z.custom<string[]>(isTextList, 'expected a list of strings').nullish(),
+  extra: z
+    .custom<Record<string, string[]>>(
+      (value) => isRecord(value) && Object.values(value).every(isTextList),
+      'expected a map of lists of strings',
+    )
+    .nullish(),
+});
+
+const request = z.object({
+  uid: z.string().min(1),
+  kind: z.object({ group: z.string().default(''), version: z.string(), kind: z.string() }),
+  operation: z.enum(['CREATE', 'UPDATE', 'DELETE', 'CONNECT']),
+  subResource: z.string().nullish(),
+  name: z.string().nullish(),
+  namespace: z.string().nullish(),
+  userInfo: userInfo.nullish(),
+  object: anObject.nullish(),
+  oldObject: anObject.nullish(),
+});
+
+const review = z.object({
+  apiVersion: z.literal(ENVELOPE.apiVersion),
+  kind: z.literal(ENVELOPE.kind),
+  request,
+});
+
+export type Request = z.infer<typeof request>;
+
+/** The request in a body, or what keeps the body from being an AdmissionReview. */
+export function readReview(body: unknown): { request: Request } | { fault: string } {
+  const parsed = review.safeParse(body);
+  if (!parsed.success) return { fault: parsed.error.issues.map(describeIssue).join('; ') };
+  const { request } = parsed.data;
+  if (stores(request) && !request.object) return { fault: `request.object: ${request.operation} needs one` };
+  return { request };
+}
+
+function describeIssue({ path, message }: z.core.$ZodIssue): string {
+  return `${path.join('.') || 'body'}: ${message.replace('Invalid input: ', '')}`;
+}
+
+function stores({ operation }: Request): boolean {
+  return operation === 'CREATE' || operation === 'UPDATE';
+}
+
+/** Nothing for a delete, or for a kind or a subresource that we have no rules for. */
+export function writeOf(request: Request): Write | undefined {
+  const { object, oldObject, operation, subResource } = request;
+  const kind = findKind(request.kind);
+  if (!kind || !object || !stores(request) || (subResource && subResource !== 'status')) return undefined;
+  return {
+    kind,
+    object,
+    oldObject: operation === 'UPDATE' ? (oldObject ?? undefined) : undefined,
+    toStatus: subResource === 'status',
+  };
+}
+
+/** The longest name that Kubernetes allows. */
+const MAX_NAME = 253;
+
+/** The object's name, safe to print. The request has none yet when the name is generated. */
+export function nameOf({ name, object }: Request): string {
+  const metadata = valueAt(object, 'metadata');
+  const names = [name, valueAt(metadata, 'name'), valueAt(metadata, 'generateName')];
+  const found = names.find((candidate) => typeof candidate === 'string' && candidate !== '');
+  return typeof found === 'string' ? printable(found, MAX_NAME) : '';
+}

@@ -1,0 +1,17 @@
+import type { Path } from '../findings/path.ts';
+import type { Kind } from '../kinds/kind.ts';
+
+/** A create or an update of a kind that we know, whether it comes from the API server or from a file. */
+export interface Write<Value = unknown> {
+  readonly kind: Kind<Value>;
+  readonly object: object;
+  /** Present on an update. */
+  readonly oldObject?: object | undefined;
+  /** Whether it goes to the status subresource. */
+  readonly toStatus?: boolean;
+}
+
+/** Whether the write can store what lies at `path`. An update of an object leaves its status, and the reverse. */
+export function reaches({ oldObject, toStatus }: Write, path: Path): boolean {
+  return path.top() === 'status' ? toStatus === true || !oldObject : !toStatus;
+}
