@@ -1,5 +1,49 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { messageOf } from '../text/phrases.ts';
+import { printable } from '../text/printable.ts';
+import { bindEnvironment } from './environment.ts';
+import { EXIT } from './exit.ts';
 
-await new Command('stagedoor').description(manifest.description).version(manifest.version).parseAsync();
+/** Each is loaded only when it is run, or to list them all, so that none pays for another's imports. */
+const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
+  ['serve', () => import('./serve.ts')],
+  ['certs', () => import('./certs.ts')],
+]);
+
+const FOOTER = `
+Every flag can also be set in the environment: --cert-dir as STAGEDOOR_CERT_DIR, and so on.
+Exit status: 0 fine, 1 something was refused, 2 the command could not do its job.`;
+
+async function main([first = '']: string[]): Promise<void> {
+  const program = new Command('stagedoor')
+    .description(manifest.description)
+    .version(manifest.version)
+    .addHelpText('afterAll', FOOTER)
+    .hook('preSubcommand', (_, command) => bindEnvironment(command))
+    .exitOverride();
+  const wanted = COMMANDS.get(first);
+  for (const load of wanted ? [wanted] : COMMANDS.values()) {
+    program.addCommand((await load()).command.copyInheritedSettings(program));
+  }
+  await program.parseAsync();
+}
+
+// A reader that has had enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  // Commander has printed its own message, which may be the help that was asked for.
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.fine : EXIT.failed;
+  else {
+    const lines = messageOf(error).split('\n');
+    process.stderr.write(`error: ${lines.map((line) => printable(line, 2000)).join('\n')}\n`);
+    // A command that failed half-way may have left a server or a watch running.
+    process.exit(EXIT.failed);
+  }
+}

@@ -1,0 +1,21 @@
+import { Option } from 'commander';
+import type { Cluster, ConnectOptions } from '../cluster/cluster.ts';
+
+export interface ClusterFlags {
+  kubeconfig?: string;
+  context?: string;
+}
+
+export function kubeconfigFlag(): Option {
+  return new Option('--kubeconfig <file>', 'the cluster, if not the one that kubectl would use');
+}
+
+export function contextFlag(): Option {
+  return new Option('--context <name>', "the kubeconfig's context, if not the current one");
+}
+
+/** The client is loaded only here, since most runs of `serve` and `check` have no use for it. */
+export async function connectTo(flags: ClusterFlags, onCall?: ConnectOptions['onCall']): Promise<Cluster> {
+  const { connect } = await import('../cluster/cluster.ts');
+  return connect({ kubeconfig: flags.kubeconfig ?? process.env.KUBECONFIG, context: flags.context, onCall });
+}

@@ -1,0 +1,49 @@
+// Flags and kinds of value that several commands share.
+import { InvalidArgumentError, Option } from 'commander';
+import { dnsLabel } from '../findings/names.ts';
+
+export function port(value: string): number {
+  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
+    throw new InvalidArgumentError('Give a port, 0 to 65535.');
+  return Number(value);
+}
+
+export function seconds(value: string): number {
+  if (!/^\d{1,10}(\.\d+)?$/.test(value))
+    throw new InvalidArgumentError('Give a number of seconds, with no unit.');
+  return Number(value);
+}
+
+/** For a flag that may be repeated. Commas separate values too, since a variable can be set only once. */
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').map((part) => part.trim())];
+}
+
+export function certDirFlag(): Option {
+  return new Option('--cert-dir <dir>', 'the folder of the certificate files').default('certs');
+}
+
+export function namespaceFlag(): Option {
+  return new Option('--namespace <name>', 'the namespace of the installation')
+    .default('stagedoor')
+    .argParser((name) => {
+      if (!dnsLabel.accepts(name)) throw new InvalidArgumentError(`It is no namespace; ${dnsLabel.advice}.`);
+      return name;
+    });
+}
+
+export function logLevelFlag(): Option {
+  return new Option('--log-level <level>', 'the least severe lines to log')
+    .choices(['debug', 'info', 'warn', 'error', 'silent'])
+    .default('info');
+}
+
+export function probePortFlag(): Option {
+  return new Option('--probe-port <port>', 'plain HTTP: /healthz, /readyz and /metrics')
+    .default(8080)
+    .argParser(port);
+}
+
+export function hostFlag(): Option {
+  return new Option('--host <address>', 'the address to listen on; "::" is every one').default('127.0.0.1');
+}

@@ -1,0 +1,120 @@
+import { X509Certificate } from 'node:crypto';
+import fs from 'node:fs';
+import { Command, Option } from 'commander';
+import type { Logger } from 'pino';
+import { STANDARD_POLICY } from '../admission/policy.ts';
+import type { Cluster } from '../cluster/cluster.ts';
+import { Metrics } from '../server/metrics.ts';
+import { startProbes } from '../server/probes.ts';
+import { Webhook } from '../server/webhook.ts';
+import { messageOf } from '../text/phrases.ts';
+import { watchCertificateFiles } from '../tls/files.ts';
+import { DEFAULT_LIFETIMES, TLS_MODES, type TlsMode } from '../tls/names.ts';
+import type { CertificateSource } from '../tls/source.ts';
+import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
+import { certDirFlag, hostFlag, logLevelFlag, namespaceFlag, port, probePortFlag, seconds } from './flags.ts';
+import { createLog } from './log.ts';
+import { stopSignal } from './signals.ts';
+
+interface Flags extends ClusterFlags {
+  host: string;
+  port: number;
+  probePort: number;
+  certDir: string;
+  tls?: TlsMode;
+  clientCa?: string;
+  cluster?: boolean;
+  shutdownDelay: number;
+  logLevel: string;
+  namespace: string;
+  caLifetime: number;
+  leafLifetime: number;
+  caOverlap: number;
+}
+
+export const command = new Command('serve')
+  .summary('run the webhook')
+  .description('Answers AdmissionReviews over HTTPS, at POST /mutate and POST /validate.')
+  .addOption(hostFlag())
+  .option('--port <port>', 'HTTPS: /mutate and /validate', port, 8443)
+  .addOption(probePortFlag())
+  .addOption(certDirFlag())
+  .addOption(
+    new Option('--tls <mode>', 'self-managed keeps its own certificate; the others read --cert-dir').choices(
+      TLS_MODES,
+    ),
+  )
+  .option('--client-ca <file>', 'accept only callers with a certificate from this CA')
+  .option('--cluster', 'also run the rules that ask the API server')
+  .option('--shutdown-delay <seconds>', 'how long to serve on after SIGTERM', seconds, 0)
+  .addOption(logLevelFlag())
+  .addOption(kubeconfigFlag())
+  .addOption(contextFlag())
+  .optionsGroup('With --tls self-managed:')
+  .addOption(namespaceFlag())
+  .option('--ca-lifetime <seconds>', 'how long a CA is valid', seconds, DEFAULT_LIFETIMES.caLifetime)
+  .option(
+    '--leaf-lifetime <seconds>',
+    'how long a certificate is valid',
+    seconds,
+    DEFAULT_LIFETIMES.leafLifetime,
+  )
+  .option(
+    '--ca-overlap <seconds>',
+    'how long each step of a CA rotation stands',
+    seconds,
+    DEFAULT_LIFETIMES.overlap,
+  )
+  .addHelpText('after', '\nExample:\n  stagedoor certs && stagedoor serve')
+  .action(serve);
+
+async function serve(flags: Flags): Promise<void> {
+  const stopped = stopSignal();
+  const log = createLog(flags.logLevel);
+  const metrics = new Metrics();
+  const clientCa = flags.clientCa === undefined ? undefined : readClientCa(flags.clientCa);
+  const cluster =
+    flags.cluster || flags.tls === 'self-managed'
+      ? await connectTo(flags, (method, code) => metrics.apiCalls.inc({ method, code }))
+      : undefined;
+
+  const webhook = new Webhook({ policy: STANDARD_POLICY, log, metrics, clientCa });
+  const certificates = await certificateSource(flags, cluster, webhook, log);
+  const { host } = flags;
+  const port = await webhook.listen(host, flags.port);
+  const whyUnready = (): string | undefined => webhook.whyUnready();
+  const probes = await startProbes({ host, port: flags.probePort, registry: metrics.registry, whyUnready });
+  log.info({ host, port, probePort: probes.port }, 'serving');
+  if (!flags.cluster) log.info('skipping the rules that ask the API server; --cluster turns them on');
+
+  const signal = await stopped;
+  log.info({ signal }, 'shutting down');
+  // Only a cluster needs time to stop sending; someone who pressed Ctrl-C does not.
+  await webhook.drain(signal === 'SIGTERM' ? flags.shutdownDelay * 1000 : 0);
+  certificates.stop();
+  cluster?.close();
+  await probes.close();
+}
+
+async function certificateSource(
+  flags: Flags,
+  cluster: Cluster | undefined,
+  webhook: Webhook,
+  log: Logger,
+): Promise<CertificateSource> {
+  if (!cluster || flags.tls !== 'self-managed') return watchCertificateFiles(flags.certDir, webhook, log);
+  const { selfManagedCertificates } = await import('../tls/self-managed/index.ts');
+  const { namespace, caLifetime, leafLifetime, caOverlap: overlap } = flags;
+  return selfManagedCertificates(cluster, { namespace, caLifetime, leafLifetime, overlap }, webhook, log);
+}
+
+/** Node would take a file with no certificate in it, and then turn every caller away. */
+function readClientCa(file: string): string {
+  try {
+    const pem = fs.readFileSync(file, 'utf8');
+    new X509Certificate(pem);
+    return pem;
+  } catch (error) {
+    throw new Error(`--client-ca ${file} is no certificate in PEM: ${messageOf(error)}`, { cause: error });
+  }
+}

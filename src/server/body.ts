@@ -1,0 +1,47 @@
+import type { FastifyInstance } from 'fastify';
+import { messageOf } from '../text/phrases.ts';
+import { printable } from '../text/printable.ts';
+import { BodyBudget } from './body-budget.ts';
+import type { Limits } from './limits.ts';
+
+/** A request that is the client's fault. Fastify's own errors carry their status in the same field. */
+export class BadRequest extends Error {
+  readonly statusCode = 400;
+}
+
+/** Has routes receive the body as bytes, whatever its content type, within the limits on size and memory. */
+export function acceptBodies(app: FastifyInstance, limits: Limits): void {
+  // Fastify's own parser refuses the key `__proto__`, which is a legal key of a map.
+  app.removeAllContentTypeParsers();
+  for (const type of ['application/json', '*']) {
+    app.addContentTypeParser(type, { parseAs: 'buffer', bodyLimit: limits.body }, (_, body, done) =>
+      done(null, body),
+    );
+  }
+
+  const budget = new BodyBudget(limits.largeBodies);
+  app.addHook('onRequest', ({ headers }, reply, proceed) => {
+    const size = headers['transfer-encoding'] ? limits.body : Number(headers['content-length'] ?? 0);
+    // One that is too large needs no room, since it is refused unread.
+    if (size <= limits.smallBody || size > limits.body) proceed();
+    else reply.raw.once('close', budget.claim(size, proceed));
+  });
+}
+
+export function parseJson(body: unknown): unknown {
+  if (!Buffer.isBuffer(body) || body.length === 0)
+    throw new BadRequest('the body is empty; send an AdmissionReview');
+  try {
+    return JSON.parse(decode(body));
+  } catch (error) {
+    throw new BadRequest(`the body is not JSON: ${printable(messageOf(error), 200)}`);
+  }
+}
+
+/** The API server sends plain UTF-8, but a file for curl may have been saved with a byte order mark. */
+function decode(body: Buffer): string {
+  if (body[0] === 0xef) return new TextDecoder().decode(body);
+  if (body[0] === 0xff) return new TextDecoder('utf-16le').decode(body);
+  if (body[0] === 0xfe) return new TextDecoder('utf-16be').decode(body);
+  return body.toString();
+}

@@ -1,0 +1,90 @@
+import https from 'node:https';
+import type { SecureContextOptions } from 'node:tls';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Fastify, { type FastifyInstance } from 'fastify';
+import type { CertificateEvents, KeyPair } from '../tls/source.ts';
+import { acceptBodies } from './body.ts';
+import { LIMITS, type Limits } from './limits.ts';
+import { listen } from './listen.ts';
+import { addRoutes, type RouteContext } from './routes.ts';
+
+export interface WebhookOptions extends RouteContext {
+  /** In PEM. If set, only clients with a certificate from this CA may call. */
+  readonly clientCa?: string | undefined;
+  readonly limits?: Limits;
+}
+
+/** The HTTPS server. A certificate source feeds it, and it is ready once it has a pair and listens. */
+export class Webhook implements CertificateEvents {
+  private readonly limits: Limits;
+  private readonly server: https.Server;
+  private readonly app: FastifyInstance;
+  private hasCertificate = false;
+  private draining = false;
+
+  constructor(private readonly options: WebhookOptions) {
+    this.limits = options.limits ?? LIMITS;
+    this.server = createServer(this.limits, options.clientCa !== undefined);
+    this.app = Fastify({
+      // A request that reaches a closing server still deserves its answer: the API server will not retry it.
+      return503OnClosing: false,
+      serverFactory: (handle) =>
+        this.server.on('request', (request, response) => {
+          if (this.draining) response.setHeader('connection', 'close');
+          handle(request, response);
+        }),
+    });
+    acceptBodies(this.app, this.limits);
+    addRoutes(this.app, options);
+  }
+
+  loaded({ cert, key, notAfter }: KeyPair): void {
+    // Whatever is not passed again is reset to Node's default.
+    const context: SecureContextOptions = { cert, key, ca: this.options.clientCa, minVersion: 'TLSv1.2' };
+    this.server.setSecureContext(context);
+    this.hasCertificate = true;
+    this.options.metrics.certificateExpiry.set(notAfter.getTime() / 1000);
+    this.options.metrics.certificateReloads.inc();
+  }
+
+  failed(): void {
+    this.options.metrics.certificateFailures.inc();
+  }
+
+  listen(host: string, port: number): Promise<number> {
+    return listen(this.app, host, port, '--port');
+  }
+
+  whyUnready(): string | undefined {
+    if (this.draining) return 'shutting down';
+    if (!this.hasCertificate) return 'no certificate yet';
+    return this.server.listening ? undefined : 'not listening yet';
+  }
+
+  /**
+   * Turns unready, and serves on for `delay` ms while the cluster stops sending to us. Each reply now ends its
+   * connection, so that clients move to another replica. Then it finishes what is in flight.
+   */
+  async drain(delay: number): Promise<void> {
+    this.draining = true;
+    await sleep(delay);
+    // Node stops timing connections out once it closes, so one that stalls or falls idle is ended here.
+    const idle = setInterval(() => this.server.closeIdleConnections(), this.limits.sweep);
+    const stalled = setTimeout(() => this.server.closeAllConnections(), this.limits.lastRequests);
+    await this.app.close();
+    clearInterval(idle);
+    clearTimeout(stalled);
+  }
+}
+
+function createServer(limits: Limits, mutual: boolean): https.Server {
+  return https.createServer({
+    requestCert: mutual,
+    rejectUnauthorized: mutual,
+    handshakeTimeout: limits.handshake,
+    headersTimeout: limits.headers,
+    requestTimeout: limits.request,
+    keepAliveTimeout: limits.keepAlive,
+    connectionsCheckingInterval: limits.sweep,
+  });
+}

@@ -1,0 +1,63 @@
+// Builds AdmissionReviews, and plays the API server against the core with no server between.
+import { randomUUID } from 'node:crypto';
+import { admit } from '../../src/admission/admit.ts';
+import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
+import { readReview } from '../../src/admission/review.ts';
+
+export interface WriteOptions {
+  /** Makes it an update. */
+  oldObject?: object;
+  subResource?: string;
+  policy?: Partial<Policy>;
+}
+
+export function review(object, { oldObject, subResource }: WriteOptions = {}) {
+  const [version, group = ''] = object.apiVersion.split('/').reverse();
+  const request = {
+    uid: randomUUID(),
+    kind: { group, version, kind: object.kind },
+    operation: oldObject ? 'UPDATE' : 'CREATE',
+    namespace: object.metadata?.namespace,
+    userInfo: { username: 'admin', groups: ['system:masters'] },
+    ...{ subResource, object, oldObject },
+  };
+  return { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request };
+}
+
+export function decide(phase: 'mutate' | 'validate', object: object, options: WriteOptions = {}) {
+  const read = readReview(JSON.parse(JSON.stringify(review(object, options))));
+  if ('fault' in read) throw new Error(read.fault);
+  const decision = admit(phase, read.request, { ...STANDARD_POLICY, ...options.policy });
+  if (decision.error) throw decision.error;
+  return decision;
+}
+
+/** Each finding as `deny|waive|warn <field> <rule id>`. */
+export function findingsOf(object: object, options: WriteOptions = {}): string[] {
+  const { refusals, waived, warnings } = decide('validate', object, options).verdict!;
+  return Object.entries({ deny: refusals, waive: waived, warn: warnings }).flatMap(([outcome, { kept }]) =>
+    kept.map(({ path, rule }) => `${outcome} ${path} ${rule.id}`),
+  );
+}
+
+export function operationsIn({ patch }: { patch?: string }): { op: string; path: string; value: unknown }[] {
+  return patch ? JSON.parse(Buffer.from(patch, 'base64').toString()) : [];
+}
+
+/** The defaults, by JSON Pointer. */
+export function defaultsOf(object: object, options: WriteOptions = {}) {
+  const operations = operationsIn(decide('mutate', object, options).response);
+  return Object.fromEntries(operations.map(({ path, value }) => [path, value]));
+}
+
+/** Applies a response's patch as strictly as the API server does: a missing parent is an error. */
+export function applyPatch(object: object, response: { patch?: string }) {
+  const result = JSON.parse(JSON.stringify(object));
+  for (const { op, path, value } of operationsIn(response)) {
+    const keys = path.split('/').slice(1);
+    const parent = keys.slice(0, -1).reduce((inner, key) => inner?.[key], result);
+    if (op !== 'add' || parent?.constructor !== Object) throw new Error(`cannot ${op} ${path}`);
+    parent[keys.at(-1)!] = value;
+  }
+  return result;
+}
