@@ -18,6 +18,7 @@ export const STANDARD_POLICY: Policy = {
   rules: new Map(),
   defaults: new Map(),
   templateFunctions: new Set(),
+  kwokServiceAccount: { namespace: 'kube-system', name: 'kwok-controller' },
 };
 
 export function severityOf({ rule, softened }: Finding, policy: Policy): Severity | 'off' {

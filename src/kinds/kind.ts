@@ -9,6 +9,8 @@ export interface Settings {
   readonly templateFunctions: ReadonlySet<string>;
   /** For HookActions that set none. */
   readonly hookActionTimeoutSeconds?: number | undefined;
+  /** The account that KWOK runs as, whose rights `--cluster` compares with what a Stage needs. */
+  readonly kwokServiceAccount: { readonly namespace: string; readonly name: string };
 }
 
 /** All that the webhook, its configurations and its CRDs need to know of a kind. */
