@@ -2,7 +2,6 @@ import { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import { Command, Option } from 'commander';
 import type { Logger } from 'pino';
-import { STANDARD_POLICY } from '../admission/policy.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { Metrics } from '../server/metrics.ts';
 import { startProbes } from '../server/probes.ts';
@@ -14,9 +13,10 @@ import type { CertificateSource } from '../tls/source.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { certDirFlag, hostFlag, logLevelFlag, namespaceFlag, port, probePortFlag, seconds } from './flags.ts';
 import { createLog } from './log.ts';
+import { loadPolicy, policyFields, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 import { stopSignal } from './signals.ts';
 
-interface Flags extends ClusterFlags {
+interface Flags extends ClusterFlags, PolicyFlags {
   host: string;
   port: number;
   probePort: number;
@@ -46,6 +46,8 @@ export const command = new Command('serve')
   )
   .option('--client-ca <file>', 'accept only callers with a certificate from this CA')
   .option('--cluster', 'also run the rules that ask the API server')
+  .addOption(policyFlag())
+  .addOption(warnOnlyFlag())
   .option('--shutdown-delay <seconds>', 'how long to serve on after SIGTERM', seconds, 0)
   .addOption(logLevelFlag())
   .addOption(kubeconfigFlag())
@@ -71,6 +73,7 @@ export const command = new Command('serve')
 async function serve(flags: Flags): Promise<void> {
   const stopped = stopSignal();
   const log = createLog(flags.logLevel);
+  const { policy } = await loadPolicy(flags);
   const metrics = new Metrics();
   const clientCa = flags.clientCa === undefined ? undefined : readClientCa(flags.clientCa);
   const cluster =
@@ -78,13 +81,14 @@ async function serve(flags: Flags): Promise<void> {
       ? await connectTo(flags, (method, code) => metrics.apiCalls.inc({ method, code }))
       : undefined;
 
-  const webhook = new Webhook({ policy: STANDARD_POLICY, log, metrics, clientCa });
+  const webhook = new Webhook({ policy, log, metrics, clientCa });
   const certificates = await certificateSource(flags, cluster, webhook, log);
   const { host } = flags;
   const port = await webhook.listen(host, flags.port);
   const whyUnready = (): string | undefined => webhook.whyUnready();
   const probes = await startProbes({ host, port: flags.probePort, registry: metrics.registry, whyUnready });
   log.info({ host, port, probePort: probes.port }, 'serving');
+  log.info({ file: flags.policy, ...policyFields(policy) }, 'policy in force');
   if (!flags.cluster) log.info('skipping the rules that ask the API server; --cluster turns them on');
 
   const signal = await stopped;

@@ -1,0 +1,35 @@
+import { getSystemErrorMap } from 'node:util';
+import { messageOf } from '../text/phrases.ts';
+
+const BYTE_ORDER_MARKS = [
+  { mark: [0xff, 0xfe], encoding: 'utf-16le' },
+  { mark: [0xfe, 0xff], encoding: 'utf-16be' },
+];
+
+/** All of a file or a pipe as text. It stops reading at `limit` bytes, so an endless one is refused too. */
+export async function readText(stream: AsyncIterable<Uint8Array>, limit: number): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > limit) throw new Error(`it is larger than the limit of ${inUnits(limit)}`);
+    chunks.push(chunk);
+  }
+  return decode(Buffer.concat(chunks));
+}
+
+/** Drops the byte order mark. Like kubectl, it knows UTF-16 only by that mark. */
+function decode(bytes: Uint8Array): string {
+  const marked = BYTE_ORDER_MARKS.find(({ mark }) => mark.every((byte, at) => bytes[at] === byte));
+  return new TextDecoder(marked?.encoding ?? 'utf-8').decode(bytes);
+}
+
+export function inUnits(bytes: number): string {
+  return bytes < 2 ** 20 ? `${bytes / 2 ** 10} KiB` : `${bytes / 2 ** 20} MiB`;
+}
+
+/** "no such file or directory", without the code, the call and the path that Node puts around it. */
+export function reasonOf(error: unknown): string {
+  const errno = error instanceof Error && 'errno' in error ? Number(error.errno) : 0;
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+}
