@@ -57,8 +57,8 @@ export function mountLikeKubelet(dir: string, { cert, key }: { cert: string; key
 }
 
 /** The leaf, in PEM, that a local server presents on a new connection. */
-export async function servedLeaf(port: number): Promise<string> {
-  const socket = tls.connect({ host: '127.0.0.1', port, rejectUnauthorized: false });
+export async function servedLeaf(port: number, client?: Issued): Promise<string> {
+  const socket = tls.connect({ host: '127.0.0.1', port, rejectUnauthorized: false, ...client });
   await once(socket, 'secureConnect');
   const leaf = String(socket.getPeerX509Certificate());
   socket.destroy();

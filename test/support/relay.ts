@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import net from 'node:net';
+import { sleep } from './wait.ts';
 
 /** A TCP relay in front of a local server, to give one client a bad network. */
 export interface Relay {
@@ -8,6 +9,8 @@ export interface Relay {
   connections(): number;
   /** Holds back every byte from the server for this long, from now on. */
   lag(milliseconds: number): void;
+  /** Holds back everything from the server until the function that it gives is called. */
+  pause(): () => void;
   /** The open connections stay open, and carry nothing ever again. */
   silence(): void;
   /** Resets the open connections. */
@@ -20,6 +23,7 @@ export async function startRelay(serverUrl: string): Promise<Relay> {
   const silent = new WeakSet<net.Socket>();
   let connections = 0;
   let lag = 0;
+  let resumed = Promise.resolve();
 
   const server = net.createServer({ noDelay: true }, (client) => {
     connections++;
@@ -27,7 +31,7 @@ export async function startRelay(serverUrl: string): Promise<Relay> {
     const upstream = net.connect({ host: '127.0.0.1', port: Number(new URL(serverUrl).port), noDelay: true });
     let queue = Promise.resolve();
     const deliver = (action: () => void) => {
-      const due = new Promise((resolve) => setTimeout(resolve, lag));
+      const due = Promise.all([resumed, sleep(lag)]);
       queue = queue.then(() => due).then(() => void (silent.has(client) || action()));
     };
     upstream.on('data', (chunk) => deliver(() => client.write(chunk)));
@@ -45,6 +49,11 @@ export async function startRelay(serverUrl: string): Promise<Relay> {
     url: `https://127.0.0.1:${(server.address() as net.AddressInfo).port}`,
     connections: () => connections,
     lag: (milliseconds) => void (lag = milliseconds),
+    pause() {
+      let resume = () => {};
+      resumed = new Promise((resolve) => (resume = resolve));
+      return resume;
+    },
     silence: () => open.forEach((client) => silent.add(client)),
     reset,
     close() {
