@@ -1,6 +1,7 @@
 // What a node's parents say about how it runs.
 
 import type { FunctionName, Node } from './tree.ts';
+import type { Parents } from './walk.ts';
 
 export interface ArgumentCount {
   readonly written: number;
@@ -8,7 +9,7 @@ export interface ArgumentCount {
   readonly piped: boolean;
 }
 
-export function argumentsOf(name: FunctionName, parents: readonly Node[]): ArgumentCount {
+export function argumentsOf(name: FunctionName, parents: Parents): ArgumentCount {
   const command = parents.at(-1);
   const pipeline = parents.at(-2);
   if (command?.type !== 'command' || command.head !== name) return { written: 0, piped: false };
@@ -17,7 +18,7 @@ export function argumentsOf(name: FunctionName, parents: readonly Node[]): Argum
 }
 
 /** Whether a run of the template can finish without reaching `node`. */
-export function isInBranch(node: Node, parents: readonly Node[]): boolean {
+export function isInBranch(node: Node, parents: Parents): boolean {
   return parents.some((parent, index) => maySkip(parent, parents[index + 1] ?? node));
 }
 

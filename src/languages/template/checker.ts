@@ -2,7 +2,7 @@ import { positionAt } from '../../text/position.ts';
 import { printable, quote } from '../../text/printable.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
 import { trimmedSpan } from './characters.ts';
-import type { Definition, FunctionName, Node, Statement, Template, Variable } from './tree.ts';
+import type { Definition, FunctionName, Pipeline, Statement, Template, Variable } from './tree.ts';
 import { Variables } from './variables.ts';
 import { walk, type Visitor } from './walk.ts';
 
@@ -32,53 +32,37 @@ class NameChecker implements Visitor {
 
   constructor(private readonly scope: Scope) {}
 
-  enter(node: Node): void {
-    switch (node.type) {
-      case 'function':
-        if (!this.scope.hasFunction(node.name)) this.report(node);
-        break;
-      case 'variable':
-        if (!this.variables.has(node.name)) this.report(node);
-        break;
-      case 'pipeline':
-        // Go declares a variable before it reads the value, and for `=` as for `:=`.
-        for (const { name } of node.targets) {
-          this.variables.declare(name);
-          this.everDeclared.add(name);
-        }
-        break;
-      case 'if':
-      case 'with':
-      case 'range':
-        this.variables.openBlock();
-        break;
-      case 'define':
-        this.enterDefinition();
-        break;
+  function(node: FunctionName): void {
+    if (!this.scope.hasFunction(node.name)) this.report(node);
+  }
+
+  variable(node: Variable): void {
+    if (!this.variables.has(node.name)) this.report(node);
+  }
+
+  /** Go declares a variable before it reads the value, and for `=` as for `:=`. */
+  pipeline({ targets }: Pipeline): void {
+    for (const { name } of targets) {
+      this.variables.declare(name);
+      this.everDeclared.add(name);
     }
   }
 
-  leave(node: Node, parents: readonly Node[]): void {
-    switch (node.type) {
-      case 'pipeline':
-        // The argument of a block still sees the variables outside it, and its body does not.
-        if (parents.at(-1)?.type === 'block') this.enterDefinition();
-        break;
-      case 'if':
-      case 'with':
-      case 'range':
-        this.variables.closeBlock();
-        break;
-      case 'define':
-      case 'block':
-        this.variables = this.hidden.pop() ?? this.variables;
-        break;
-    }
+  enterControl(): void {
+    this.variables.openBlock();
   }
 
-  private enterDefinition(): void {
+  leaveControl(): void {
+    this.variables.closeBlock();
+  }
+
+  enterDefinition(): void {
     this.hidden.push(this.variables);
     this.variables = new Variables();
+  }
+
+  leaveDefinition(): void {
+    this.variables = this.hidden.pop() ?? this.variables;
   }
 
   private report({ type, name, start }: FunctionName | Variable): void {

@@ -3,28 +3,7 @@ import { endOfName, isDigit, isSpace, trimmedSpan } from './characters.ts';
 import { scanNumber } from './numbers.ts';
 import { characterAfterName, strayCharacter } from './slips.ts';
 import { scanQuoted } from './strings.ts';
-
-export type Token =
-  // Between actions.
-  | 'text'
-  | 'comment'
-  | '{{'
-  | 'end of text'
-  // Inside an action. A keyword is a word.
-  | 'word'
-  | 'field'
-  | 'variable'
-  | 'string'
-  | 'character'
-  | 'number'
-  | '.'
-  | '('
-  | ')'
-  | '|'
-  | ','
-  | ':='
-  | '='
-  | '}}';
+import { wordToken, type Token } from './token.ts';
 
 /** Stands on one token at a time. The token is the lexer's own state, so that reading one allocates nothing. */
 export class Lexer {
@@ -35,27 +14,22 @@ export class Lexer {
   previousEnd = 0;
   /** Whether white space lies before the token: `f .a` is a call, and `f.a` a field of the result. */
   spaced = false;
-  /** The text without its trailing white space. Leading white space is only skipped, to keep offsets true. */
-  readonly text: string;
+  /** Where the white space at the end of the text starts. */
+  private readonly limit: number;
   /** Where the open action began, if one is open. */
   private actionStart: number | undefined;
   /** Where the next token is looked for; past `end` when a trim marker has removed white space. */
   private at: number;
 
-  constructor(text: string) {
+  constructor(readonly text: string) {
     const { start, end } = trimmedSpan(text);
-    this.text = text.slice(0, end);
+    this.limit = end;
     this.start = this.end = this.at = start;
     this.advance();
   }
 
   is(token: Token): boolean {
     return this.token === token;
-  }
-
-  /** Whether the token is this keyword. */
-  isWord(word: string): boolean {
-    return this.is('word') && this.end - this.start === word.length && this.text.startsWith(word, this.start);
   }
 
   /** The next two characters after the token, white space aside. */
@@ -85,11 +59,11 @@ export class Lexer {
   }
 
   private readBetweenActions(): Token {
-    const { text, at } = this;
-    this.start = at;
-    if (at === text.length) return this.found('end of text', at);
+    const { text, at, limit } = this;
+    this.start = Math.min(at, limit);
+    if (at >= limit) return this.found('end of text', limit);
     const open = text.indexOf('{{', at);
-    if (open === -1) return this.found('text', text.length);
+    if (open === -1) return this.found('text', limit);
 
     const trims = text[open + 2] === '-' && isSpace(text.charCodeAt(open + 3));
     let textEnd = open;
@@ -118,7 +92,7 @@ export class Lexer {
     const { text } = this;
     const start = (this.start = this.skipSpace(this.at));
     this.spaced = start > this.at;
-    if (start === text.length) throw new SyntaxProblem(actionStart, 'this action is never closed; add }}');
+    if (start >= this.limit) throw new SyntaxProblem(actionStart, 'this action is never closed; add }}');
 
     const first = text.charAt(start);
     switch (first) {
@@ -133,10 +107,9 @@ export class Lexer {
       case '+':
         return this.readNumber();
       case '.':
-        if (isDigit(text.charCodeAt(start + 1))) return this.readNumber();
-        return this.readName(endOfName(text, start + 1), 'field');
+        return isDigit(text.charCodeAt(start + 1)) ? this.readNumber() : this.readField();
       case '$':
-        return this.readName(endOfName(text, start + 1), 'variable');
+        return this.found('variable', this.scanName(start + 1));
       case '"':
       case '`':
         return this.found('string', scanQuoted(text, start));
@@ -152,8 +125,7 @@ export class Lexer {
       case '=':
         return this.found(first, start + 1);
       default:
-        if (isDigit(text.charCodeAt(start))) return this.readNumber();
-        return this.readName(endOfName(text, start), 'word');
+        return isDigit(text.charCodeAt(start)) ? this.readNumber() : this.readWord();
     }
   }
 
@@ -161,16 +133,25 @@ export class Lexer {
     return this.found('number', scanNumber(this.text, this.start));
   }
 
-  private readName(end: number, token: 'word' | 'field' | 'variable'): Token {
-    if (end === this.start) throw strayCharacter(this.text, end);
-    if (!this.mayFollowName(end)) throw characterAfterName(this.text, end);
-    return this.found(token === 'field' && end === this.start + 1 ? '.' : token, end);
+  private readField(): Token {
+    const end = this.scanName(this.start + 1);
+    return this.found(end === this.start + 1 ? '.' : 'field', end);
   }
 
-  /** `=` may not, which is why `$x:=1` compiles and `$x=1` does not. */
-  private mayFollowName(at: number): boolean {
+  private readWord(): Token {
+    const { text, start } = this;
+    const end = this.scanName(start);
+    return this.found(wordToken(text, start, end), end);
+  }
+
+  /** The end of a name, which few characters may touch: `$x:=1` compiles, and `$x=1` does not. */
+  private scanName(from: number): number {
     const { text } = this;
-    return at === text.length || isSpace(text.charCodeAt(at)) || '.,|:()}'.includes(text.charAt(at));
+    const end = endOfName(text, from);
+    if (end === this.start) throw strayCharacter(text, end);
+    if (end === this.limit || isSpace(text.charCodeAt(end)) || '.,|:()}'.includes(text.charAt(end)))
+      return end;
+    throw characterAfterName(text, end);
   }
 
   private found(token: Token, end: number): Token {

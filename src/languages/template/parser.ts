@@ -52,7 +52,7 @@ class Parser {
     const { start } = lexer;
     const body = this.body({ depth: 0, inRange: false });
     if (!lexer.is('end of text')) {
-      const message = `this {{ ${lexer.take()} }} belongs to no if, range or with; remove it, or an {{ end }} before it`;
+      const message = `this {{ ${lexer.token} }} belongs to no if, range or with; remove it, or an {{ end }} before it`;
       throw new SyntaxProblem(this.actionStart, message);
     }
     return { type: 'root', start, end: lexer.end, body, definitions };
@@ -73,7 +73,7 @@ class Parser {
       } else {
         this.actionStart = start;
         lexer.advance();
-        if (lexer.isWord('end') || lexer.isWord('else')) break;
+        if (lexer.is('end') || lexer.is('else')) break;
         body.push(this.action(start, context));
       }
     }
@@ -82,7 +82,7 @@ class Parser {
 
   private action(start: number, context: Context): Statement {
     const { lexer } = this;
-    const type = lexer.is('word') ? lexer.text.slice(lexer.start, lexer.end) : '';
+    const type = lexer.token;
     switch (type) {
       case 'if':
       case 'with':
@@ -108,13 +108,12 @@ class Parser {
     const inner = { depth: deeper(outer.depth, start), inRange: outer.inRange };
     const branches: [Branch, ...Branch[]] = [this.branch(type, inner)];
     let otherwise: Statement[] | undefined;
-    while (!otherwise && lexer.isWord('else')) {
+    while (!otherwise && lexer.is('else')) {
       lexer.advance();
-      if (type !== 'range' && lexer.isWord(type)) {
+      if (type !== 'range' && lexer.is(type)) {
         branches.push(this.branch(type, inner));
-      } else if (lexer.isWord('if') || lexer.isWord('with')) {
-        const { start: offset } = lexer;
-        const other = lexer.take();
+      } else if (lexer.is('if') || lexer.is('with')) {
+        const { start: offset, token: other } = lexer;
         const message = `"else ${other}" cannot follow "${type}"; write {{ else }}{{ ${other} ... }} and one more {{ end }}`;
         throw new SyntaxProblem(offset, message);
       } else {
@@ -185,7 +184,7 @@ class Parser {
   /** Reads the `{{ end }}` of a block, and returns where it ends. */
   private end({ type, start }: Opening): number {
     const { lexer } = this;
-    if (lexer.isWord('end')) {
+    if (lexer.is('end')) {
       lexer.advance();
       return this.close('end');
     }

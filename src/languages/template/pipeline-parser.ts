@@ -8,11 +8,10 @@ import { quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { deeper } from './depth.ts';
 import type { Lexer } from './lexer.ts';
-import { missingSpace, strayCharacter } from './slips.ts';
+import { missingSpace, notAnOperand, strayCharacter } from './slips.ts';
 import { characterValue, stringValue } from './strings.ts';
 import type { Command, FunctionName, Operand, Pipeline, StringLiteral, Target } from './tree.ts';
 
-const KEYWORDS = new Set('block break continue define else end if range template with'.split(' '));
 const CONSTANTS = new Set<Operand['type']>(['boolean', 'character', 'nil', 'number', 'string']);
 const NONE: readonly never[] = [];
 
@@ -86,8 +85,8 @@ function parseOperand(lexer: Lexer, depth: number): Operand {
       const fields = atAttachedField(lexer) ? parseFields(lexer) : NONE;
       return { type: 'variable', start, end: lexer.previousEnd, name, fields };
     }
-    case 'word':
-      return parseWord(lexer);
+    case 'function':
+      return withFields(lexer, { type: 'function', start, end, name: lexer.take() });
     case '(':
       return withFields(lexer, parseParenthesized(lexer, depth));
     case 'string':
@@ -97,24 +96,16 @@ function parseOperand(lexer: Lexer, depth: number): Operand {
       return { type: 'character', start, end, codePoint: characterValue(text, { start, end }) };
     case 'number':
       return { type: 'number', start, end, text: lexer.take() };
-    case '}}':
-    case ')':
-    case '|':
-      throw new SyntaxProblem(start, `a value is missing before "${token}"; add one, such as .metadata.name`);
+    case 'true':
+    case 'false':
+      lexer.advance();
+      return { type: 'boolean', start, end, value: token === 'true' };
+    case 'nil':
+      lexer.advance();
+      return { type: 'nil', start, end };
     default:
-      throw strayCharacter(text, start);
+      throw notAnOperand(text, token, start);
   }
-}
-
-function parseWord(lexer: Lexer): Operand {
-  const { start, end } = lexer;
-  const name = lexer.take();
-  if (name === 'nil') return { type: 'nil', start, end };
-  if (name === 'true' || name === 'false') return { type: 'boolean', start, end, value: name === 'true' };
-  if (KEYWORDS.has(name)) {
-    throw new SyntaxProblem(start, `the keyword "${name}" cannot stand here; give it a {{ }} of its own`);
-  }
-  return withFields(lexer, { type: 'function', start, end, name });
 }
 
 function parseParenthesized(lexer: Lexer, depth: number): Pipeline {

@@ -1,5 +1,6 @@
 import { printable, quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
+import { isKeyword, type Token } from './token.ts';
 import type { Operand } from './tree.ts';
 
 /** What people bring from other languages, and how a template says it. The first match counts. */
@@ -48,6 +49,15 @@ export function characterAfterName(text: string, offset: number): SyntaxProblem 
   if (lookUp === undefined && !/^(?:["'`$+-]|=[^=])/.test(next)) return strayCharacter(text, offset);
   const fix = lookUp === undefined ? 'put a space before it' : `write ${lookUp}`;
   return new SyntaxProblem(offset, `a name cannot contain ${quote(next.charAt(0))}; ${fix}`);
+}
+
+/** Explains the token at `offset`, which stands where a value should. */
+export function notAnOperand(text: string, token: Token, offset: number): SyntaxProblem {
+  if (isKeyword(token)) {
+    return new SyntaxProblem(offset, `the keyword "${token}" cannot stand here; give it a {{ }} of its own`);
+  }
+  if (token !== '}}' && token !== ')' && token !== '|') return strayCharacter(text, offset);
+  return new SyntaxProblem(offset, `a value is missing before "${token}"; add one, such as .metadata.name`);
 }
 
 /** Explains why the next operand may not touch `before`. */

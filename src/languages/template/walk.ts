@@ -1,57 +1,129 @@
-import type { Node } from './tree.ts';
+import type {
+  Chain,
+  Command,
+  Control,
+  Definition,
+  Field,
+  FunctionName,
+  Invocation,
+  Node,
+  Operand,
+  Pipeline,
+  Statement,
+  StringLiteral,
+  Template,
+  Variable,
+} from './tree.ts';
 
-/** `parents` runs from the root to the node's own parent, and is only valid during the call. */
+/** From the root down to a node's own parent. It changes as the walk goes on. */
+export type Parents = readonly Node[];
+
+/** What a walk reports, in the order of the text. */
 export interface Visitor {
-  enter(node: Node, parents: readonly Node[]): void;
-  /** Called after the children of the node. */
-  leave?(node: Node, parents: readonly Node[]): void;
+  /** Called before the first condition of a block, and after its end. */
+  enterControl?(node: Control): void;
+  leaveControl?(node: Control): void;
+  /** Called around the body of a definition; the argument of a `block` comes before. */
+  enterDefinition?(node: Definition): void;
+  leaveDefinition?(node: Definition): void;
+  invocation?(node: Invocation, parents: Parents): void;
+  pipeline?(node: Pipeline, parents: Parents): void;
+  function?(node: FunctionName, parents: Parents): void;
+  variable?(node: Variable, parents: Parents): void;
+  field?(node: Field, parents: Parents): void;
+  string?(node: StringLiteral, parents: Parents): void;
 }
 
-/** Visits `root` and every node below it, in the order of the text. */
-export function walk(root: Node, visitor: Visitor): void {
-  const parents: Node[] = [];
+export function walk(template: Template, visitor: Visitor): void {
+  new Walker(visitor).body(template, template.body);
+}
 
-  function visit(node: Node): void {
-    visitor.enter(node, parents);
-    parents.push(node);
+class Walker {
+  private readonly parents: Node[] = [];
+
+  constructor(private readonly visitor: Visitor) {}
+
+  body(parent: Node, body: readonly Statement[]): void {
+    this.parents.push(parent);
+    for (const statement of body) this.statement(statement);
+    this.parents.pop();
+  }
+
+  private statement(node: Statement): void {
     switch (node.type) {
-      case 'root':
-        visitAll(node.body);
+      case 'text':
+        break;
+      case 'action':
+        this.pipeline(node, node.pipeline);
         break;
       case 'if':
       case 'with':
       case 'range':
-        visitAll(node.branches);
-        if (node.otherwise) visitAll(node.otherwise);
+        this.control(node);
         break;
-      case 'branch':
+      case 'template':
+        this.visitor.invocation?.(node, this.parents);
+        if (node.pipeline) this.pipeline(node, node.pipeline);
+        break;
       case 'define':
       case 'block':
-        if (node.pipeline) visit(node.pipeline);
-        visitAll(node.body);
+        if (node.pipeline) this.pipeline(node, node.pipeline);
+        this.visitor.enterDefinition?.(node);
+        this.body(node, node.body);
+        this.visitor.leaveDefinition?.(node);
         break;
-      case 'action':
-      case 'template':
-        if (node.pipeline) visit(node.pipeline);
+    }
+  }
+
+  private control(node: Control): void {
+    this.visitor.enterControl?.(node);
+    this.parents.push(node);
+    for (const branch of node.branches) {
+      this.pipeline(branch, branch.pipeline);
+      this.body(branch, branch.body);
+    }
+    this.parents.pop();
+    if (node.otherwise) this.body(node, node.otherwise);
+    this.visitor.leaveControl?.(node);
+  }
+
+  private pipeline(parent: Node, node: Pipeline): void {
+    const { parents } = this;
+    parents.push(parent);
+    this.visitor.pipeline?.(node, parents);
+    parents.push(node);
+    for (const command of node.commands) {
+      this.operand(command, command.head);
+      for (const argument of command.args) this.operand(command, argument);
+    }
+    parents.pop();
+    parents.pop();
+  }
+
+  private operand(parent: Command | Chain, node: Operand): void {
+    const { visitor, parents } = this;
+    if (node.type === 'pipeline') {
+      this.pipeline(parent, node);
+      return;
+    }
+    parents.push(parent);
+    switch (node.type) {
+      case 'function':
+        visitor.function?.(node, parents);
         break;
-      case 'pipeline':
-        visitAll(node.commands);
+      case 'field':
+        visitor.field?.(node, parents);
         break;
-      case 'command':
-        visit(node.head);
-        visitAll(node.args);
+      case 'variable':
+        visitor.variable?.(node, parents);
+        break;
+      case 'string':
+        visitor.string?.(node, parents);
         break;
       case 'chain':
-        visit(node.operand);
+        this.operand(node, node.operand);
         break;
     }
     parents.pop();
-    visitor.leave?.(node, parents);
   }
-
-  function visitAll(nodes: readonly Node[]): void {
-    for (const node of nodes) visit(node);
-  }
-
-  visit(root);
 }

@@ -18,3 +18,30 @@ export interface Key {
   readonly name: string;
   readonly offset: number;
 }
+
+export interface Extent {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Past this depth the reader stops, and claims nothing of the rest. */
+export const MAX_DEPTH = 100;
+
+/** Ends the reading without a verdict: at directives, explicit `?` keys and other syntax that is rarely seen. */
+export class Unsure extends Error {}
+
+/** An outline while it is being read. */
+export class Draft implements Outline {
+  shape: Outline['shape'] = 'unknown';
+  offset = 0;
+  readonly keys: Key[] = [];
+  complete = true;
+  problem: Problem | undefined;
+
+  addKey(text: string, { start, end }: Extent): void {
+    const source = text.slice(start, end);
+    // An alias, a merge, an escape or a folded line: a key whose name is not what is written.
+    if (/^[*[{]|<<|''|[\\\r\n]/.test(source)) this.complete = false;
+    else this.keys.push({ name: /^["']/.test(source) ? source.slice(1, -1) : source, offset: start });
+  }
+}

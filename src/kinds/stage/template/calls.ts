@@ -2,8 +2,16 @@ import { softened, type Finding } from '../../../findings/finding.ts';
 import { defineRule, type Rule, type Source } from '../../../findings/rule.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import { argumentsOf, isInBranch } from '../../../languages/template/calls.ts';
-import type { FunctionName, Invocation, Node, Template } from '../../../languages/template/tree.ts';
-import { walk, type Visitor } from '../../../languages/template/walk.ts';
+import type {
+  Field,
+  FunctionName,
+  Invocation,
+  Node,
+  StringLiteral,
+  Template,
+  Variable,
+} from '../../../languages/template/tree.ts';
+import { walk, type Parents, type Visitor } from '../../../languages/template/walk.ts';
 import { nearest } from '../../../text/nearest.ts';
 import { counted } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
@@ -87,38 +95,54 @@ class CallChecker implements Visitor {
     private readonly extraFunctions: ReadonlySet<string>,
   ) {}
 
-  enter(node: Node, parents: readonly Node[]): void {
-    if (node.type === 'function') this.checkFunction(node, parents);
-    else if (node.type === 'template') this.checkInvocation(node, parents);
-    else this.checkIndex(node, parents);
+  function(node: FunctionName, parents: Parents): void {
+    const { name } = node;
+    const own = KWOK_FUNCTIONS.get(name);
+    if (own) {
+      this.checkArguments(node, parents, own);
+      return;
+    }
+    const effect = HOST_FUNCTIONS.get(name);
+    if (effect) this.warn(readsHost, node, `${name} ${effect}; take the value from the object instead`);
   }
 
-  private checkIndex(node: Node, parents: readonly Node[]): void {
-    const map = this.guards.visit(node, parents);
-    if (map === undefined) return;
-    this.report(unguardedIndex, node, parents, () => {
-      const path = printable(this.source.text.slice(node.start, node.end));
-      return `index fails on an object with no ${map}; write index (or ${path} dict) "key"`;
+  invocation(node: Invocation, parents: Parents): void {
+    const name = node.name.value;
+    if (name === OWN_NAME || this.defined.has(name)) return;
+    this.refuse(undefinedTemplate, node, parents, () => {
+      const near = this.defined.size <= MAX_CANDIDATES ? nearest(name, this.defined) : undefined;
+      const fix = near === undefined ? 'add a define for it to this text' : `did you mean ${quote(near)}?`;
+      return `the template ${quote(name)} is not defined; ${fix}`;
     });
   }
 
-  private checkFunction(node: FunctionName, parents: readonly Node[]): void {
-    const { name } = node;
-    const own = KWOK_FUNCTIONS.get(name);
-    if (own) this.checkArguments(node, parents, own);
-    const effect = HOST_FUNCTIONS.get(name);
-    if (effect === undefined) return;
-    this.report(readsHost, node, parents, () => `${name} ${effect}; take the value from the object instead`);
+  field(node: Field | Variable, parents: Parents): void {
+    const map = this.guards.path(node, parents);
+    if (map === undefined) return;
+    const path = printable(this.source.text.slice(node.start, node.end));
+    this.warn(
+      unguardedIndex,
+      node,
+      `index fails on an object with no ${map}; write index (or ${path} dict) "key"`,
+    );
   }
 
-  private checkArguments(node: FunctionName, parents: readonly Node[], own: KwokFunction): void {
+  variable(node: Variable, parents: Parents): void {
+    this.field(node, parents);
+  }
+
+  string(node: StringLiteral, parents: Parents): void {
+    this.guards.string(node, parents);
+  }
+
+  private checkArguments(node: FunctionName, parents: Parents, own: KwokFunction): void {
     const { parameters, variadic } = own;
     const { written, piped } = argumentsOf(node, parents);
     const given = written + Number(piped);
     if (given === parameters.length || (variadic && given > parameters.length)) return;
     // A fork may give the name another meaning.
     if (this.extraFunctions.has(node.name)) return;
-    this.report(wrongArgumentCount, node, parents, () => {
+    this.refuse(wrongArgumentCount, node, parents, () => {
       const wanted = `${variadic ? 'at least ' : ''}${counted(parameters.length, 'argument')}`;
       const call = [node.name, ...parameters].join(' ');
       const usage = parents.at(-1)?.start === node.start || parameters.length === 0 ? call : `(${call})`;
@@ -126,21 +150,18 @@ class CallChecker implements Visitor {
     });
   }
 
-  private checkInvocation(node: Invocation, parents: readonly Node[]): void {
-    const { name } = node;
-    if (name.value === OWN_NAME || this.defined.has(name.value)) return;
-    this.report(undefinedTemplate, node, parents, () => {
-      const near = this.defined.size <= MAX_CANDIDATES ? nearest(name.value, this.defined) : undefined;
-      const fix = near === undefined ? 'add a define for it to this text' : `did you mean ${quote(near)}?`;
-      return `the template ${quote(name.value)} is not defined; ${fix}`;
-    });
-  }
-
-  private report(rule: Rule, node: Node, parents: readonly Node[], explain: () => string): void {
-    const softens = rule.severity === 'deny' && isInBranch(node, parents);
-    const findings = rule.severity === 'warn' || softens ? this.warnings : this.refusals;
+  /** The message is only worked out for a finding that is kept. */
+  private refuse(rule: Rule, node: Node, parents: Parents, explain: () => string): void {
+    if (this.refusals.length === MAX_PROBLEMS) return;
+    const inBranch = isInBranch(node, parents);
+    const findings = inBranch ? this.warnings : this.refusals;
     if (findings.length === MAX_PROBLEMS) return;
     const finding = rule.within(this.source, { offset: node.start, message: explain() });
-    findings.push(softens ? softened(finding) : finding);
+    findings.push(inBranch ? softened(finding) : finding);
+  }
+
+  private warn(rule: Rule, { start }: Node, message: string): void {
+    if (this.warnings.length < MAX_PROBLEMS)
+      this.warnings.push(rule.within(this.source, { offset: start, message }));
   }
 }

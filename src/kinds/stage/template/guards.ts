@@ -1,5 +1,6 @@
 import { shortCircuits } from '../../../languages/template/calls.ts';
-import type { Node } from '../../../languages/template/tree.ts';
+import type { Field, Node, StringLiteral, Variable } from '../../../languages/template/tree.ts';
+import type { Parents } from '../../../languages/template/walk.ts';
 
 type OptionalMap = 'labels' | 'annotations';
 
@@ -8,37 +9,38 @@ type OptionalMap = 'labels' | 'annotations';
  * Any mention of the map in a condition, or earlier in an `and` or `or`, counts as a test: a doubt keeps it quiet.
  */
 export class Guards {
-  /** For each map, the blocks and the calls of `and` and `or` that have tested it. */
-  private readonly tested = { labels: new Set<Node>(), annotations: new Set<Node>() };
+  /** For each map, where the outermost block, `and` or `or` that has tested it ends. */
+  private readonly testedUntil = { labels: 0, annotations: 0 };
 
   /** The map that `node` is, if `index` gets it untested. */
-  visit(node: Node, parents: readonly Node[]): OptionalMap | undefined {
-    const map = mapMentionedBy(node);
-    if (map === undefined) return undefined;
-    const tested = this.tested[map];
-    const unguarded = isIndexed(node, parents.at(-1)) && !parents.some((parent) => tested.has(parent));
-    parents.forEach((parent, index) => {
-      if (shortCircuits(parent)) tested.add(parent);
-      const control = parents[index - 1];
-      if (control && parent.type === 'branch' && parent.pipeline === parents[index + 1]) tested.add(control);
-    });
-    return unguarded ? map : undefined;
+  path(node: Field | Variable, parents: Parents): OptionalMap | undefined {
+    const { fields } = node;
+    const map = fields.length > 1 && fields[0] === 'metadata' ? fields[1] : undefined;
+    if (!isOptionalMap(map) || node.start < this.testedUntil[map]) return undefined;
+    this.testedUntil[map] = reachOfTest(parents);
+    return fields.length === 2 && isIndexed(node, parents.at(-1)) ? map : undefined;
+  }
+
+  /** A test may also name the map in a string: `hasKey .metadata "labels"`. */
+  string({ value, start }: StringLiteral, parents: Parents): void {
+    if (isOptionalMap(value) && start >= this.testedUntil[value])
+      this.testedUntil[value] = reachOfTest(parents);
   }
 }
 
-function mapMentionedBy(node: Node): OptionalMap | undefined {
-  let name: string | undefined;
-  if (node.type === 'field' || node.type === 'variable') {
-    if (node.fields[0] === 'metadata') name = node.fields[1];
-  } else if (node.type === 'string') {
-    // As in `hasKey .metadata "labels"`.
-    name = node.value;
-  }
-  return name === 'labels' || name === 'annotations' ? name : undefined;
+function isOptionalMap(name: string | undefined): name is OptionalMap {
+  return name === 'labels' || name === 'annotations';
+}
+
+/** Where the text that depends on a value with these parents ends. */
+function reachOfTest(parents: Parents): number {
+  // Only the parents within the value's own action matter. They start at its outermost pipeline.
+  const top = parents.findIndex(({ type }) => type === 'pipeline');
+  const tester = parents[top - 1]?.type === 'branch' ? parents[top - 2] : parents.find(shortCircuits);
+  return tester?.end ?? 0;
 }
 
 function isIndexed(node: Node, parent: Node | undefined): boolean {
-  if ((node.type !== 'field' && node.type !== 'variable') || node.fields.length !== 2) return false;
   if (parent?.type !== 'command' || parent.args[0] !== node) return false;
   return parent.head.type === 'function' && parent.head.name === 'index';
 }

@@ -18,35 +18,35 @@ const notYaml = defineRule({
   good: stagePatching({ template: 'phase: Failed\nreason: Evicted' }),
 });
 
-/**
- * Checks what a template prints. Nothing is run: the output is sketched along two routes through its branches.
- * A fault that both show at the same place is certain, and any other is softened.
- */
-export function* checkOutput(code: TemplateCode, template: Template, target: Target): Iterable<Finding> {
+/** Checks what a template prints, without running it. */
+export function checkOutput(code: TemplateCode, template: Template, target: Target): Finding[] {
   const check = shapeCheckFor(code, target);
-  const first = new Sketch(code.text, template, 'first');
-  if (!code.text.includes('{{')) {
-    const outline = outlineOf(first.text);
-    const { problem } = outline;
-    if (problem) {
-      const offset = first.sourceOffset(problem.offset);
-      yield notYaml.within(code, { offset, message: `this is not YAML: ${problem.message}` });
-      return;
-    }
-    const fault = check?.faultIn(outline);
-    if (fault) yield report(code, placed(fault, first), true);
-    return;
-  }
-  if (!check) return;
+  if (!code.text.includes('{{')) return checkFixedOutput(code, template, check);
+  return check ? checkRoutes(code, template, check) : [];
+}
 
+function checkFixedOutput(code: TemplateCode, { start, end }: Template, check?: ShapeCheck): Finding[] {
+  const outline = outlineOf(code.text.slice(start, end));
+  const { problem } = outline;
+  const fault = problem
+    ? { rule: notYaml, offset: problem.offset, message: `not YAML: ${problem.message}` }
+    : check?.faultIn(outline);
+  return fault ? [report(code, { ...fault, offset: start + fault.offset }, true)] : [];
+}
+
+/** Sketches the output along two routes. A fault that both show at one place is certain; any other is softened. */
+function checkRoutes(code: TemplateCode, template: Template, check: ShapeCheck): Finding[] {
+  const first = new Sketch(code.text, template, 'first');
   const second = first.branches ? new Sketch(code.text, template, 'else') : first;
   const one = faultIn(first, check);
   const other = second === first ? one : faultIn(second, check);
   const fault = one ?? other;
-  if (!fault) return;
+  if (!fault) return [];
   const agree = one?.offset === other?.offset && one?.message === other?.message;
-  const allSeen = !first.missesBranches && !second.missesBranches;
-  yield report(code, fault, agree && (allSeen || !fault.isAbsence));
+  const unseen = fault.isAbsence && (first.missesBranches || second.missesBranches);
+  // A loop that prints `---` twice ends the only document that KWOK reads.
+  const mayEndEarly = first.branches && code.text.includes('---', code.text.indexOf('{{'));
+  return [report(code, fault, agree && !unseen && !mayEndEarly)];
 }
 
 function faultIn(sketch: Sketch, check: ShapeCheck): Fault | undefined {
@@ -59,14 +59,10 @@ function faultIn(sketch: Sketch, check: ShapeCheck): Fault | undefined {
   const keys = outline.keys.filter(({ name }) => !name.includes(UNKNOWN));
   const complete = outline.complete && !sketch.mayAddLines && keys.length === outline.keys.length;
   const fault = check.faultIn({ ...outline, keys, complete });
-  return fault && placed(fault, sketch);
+  return fault && { ...fault, offset: sketch.sourceOffset(fault.offset) };
 }
 
-function placed(fault: Fault, sketch: Sketch): Fault {
-  return { ...fault, offset: sketch.sourceOffset(fault.offset) };
-}
-
-function report(code: TemplateCode, fault: Fault, onEveryRoute: boolean): Finding {
+function report(code: TemplateCode, fault: Fault, certain: boolean): Finding {
   const finding = fault.rule.within(code, fault);
-  return onEveryRoute && !fault.doubtful ? finding : softened(finding);
+  return certain && !fault.doubtful ? finding : softened(finding);
 }

@@ -1,5 +1,4 @@
-import { trimmedSpan } from '../../../languages/template/characters.ts';
-import type { Statement, Template } from '../../../languages/template/tree.ts';
+import type { Pipeline, Statement, Template } from '../../../languages/template/tree.ts';
 
 /** Stands for whatever an action prints. It is a private-use character, which YAML reads as plain text. */
 export const UNKNOWN = '\ue000';
@@ -34,7 +33,7 @@ export class Sketch {
       if (rest < length) return piece.start + rest;
       rest -= length;
     }
-    return this.pieces.at(-1)?.end ?? trimmedSpan(this.source).start;
+    return this.pieces.at(-1)?.end ?? 0;
   }
 
   private print(body: readonly Statement[], inBranch: boolean): void {
@@ -45,7 +44,7 @@ export class Sketch {
           break;
         case 'action':
           if (statement.pipeline.targets.length > 0) break;
-          this.mayAddLines ||= this.startsLine(statement.start);
+          this.mayAddLines ||= this.startsLine(statement.start) || breaksLine(statement.pipeline);
           this.add(statement, UNKNOWN);
           break;
         case 'template':
@@ -79,4 +78,10 @@ export class Sketch {
     while (this.source[before] === ' ') before--;
     return before < 0 || this.source[before] === '\n' || this.source[before] === '}';
   }
+}
+
+/** Whether the pipeline ends in `nindent`, which prints a line break first. */
+function breaksLine({ commands }: Pipeline): boolean {
+  const head = commands.at(-1)?.head;
+  return head?.type === 'function' && head.name === 'nindent';
 }
