@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import type { Problem } from '../src/languages/problem.ts';
 import { messageOf } from '../src/text/phrases.ts';
 import { jq } from './jq.ts';
+import { template } from './template.ts';
 
 /** What a language gives the fuzzer. */
 export interface Language {
@@ -20,6 +21,7 @@ export interface Language {
 
 const LANGUAGES: Record<string, Language> = {
   jq,
+  template,
 };
 
 /** Inputs go to the oracle this many at a time, so that waiting for it costs little. */
