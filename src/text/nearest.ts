@@ -1,4 +1,4 @@
-/** Longer words are no typo of any name we know, and would make the comparison slow. */
+/** Longer words are no typo of any name we know. */
 const LONGEST_WORD = 64;
 
 /** The candidate that `word` is most likely a slip for, if any is close enough to suggest. */
@@ -6,35 +6,25 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   if (word.length > LONGEST_WORD) return undefined;
   const wanted = word.toLowerCase();
   let best: string | undefined;
-  let bestDistance = Math.min(3, Math.floor(word.length / 3)) + 1;
+  let allowed = Math.min(3, Math.floor(word.length / 3));
   for (const candidate of candidates) {
-    if (Math.abs(candidate.length - word.length) >= bestDistance) continue;
-    const distance = editDistance(wanted, candidate.toLowerCase());
-    if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
+    if (Math.abs(candidate.length - word.length) > allowed) continue;
+    const lower = candidate.toLowerCase();
+    for (; isWithin(allowed, wanted, 0, lower, 0); allowed--) best = candidate;
   }
   return best;
 }
 
-/** Counts insertions, deletions, substitutions, and swaps of two neighbours. */
-function editDistance(a: string, b: string): number {
-  let twoAbove: number[] = [];
-  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      row[j] = Math.min(
-        cell(above, j) + 1,
-        cell(row, j - 1) + 1,
-        cell(above, j - 1) + (a[i - 1] === b[j - 1] ? 0 : 1),
-        swapped ? cell(twoAbove, j - 2) + 1 : Infinity,
-      );
-    }
-    [twoAbove, above] = [above, row];
-  }
-  return cell(above, b.length);
-}
-
-function cell(row: number[], column: number): number {
-  return row[column] ?? Infinity;
+/** Whether so many insertions, deletions, substitutions or swaps of neighbours turn `a` from `i` into `b` from `j`. */
+function isWithin(edits: number, a: string, i: number, b: string, j: number): boolean {
+  if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
+  for (; i < a.length && a[i] === b[j]; i++) j++;
+  if (i >= a.length || j >= b.length) return true;
+  const isSwap = a[i] === b[j + 1] && a[i + 1] === b[j];
+  return (
+    isWithin(edits - 1, a, i + 1, b, j + 1) ||
+    isWithin(edits - 1, a, i + 1, b, j) ||
+    isWithin(edits - 1, a, i, b, j + 1) ||
+    (isSwap && isWithin(edits - 1, a, i + 2, b, j + 2))
+  );
 }
