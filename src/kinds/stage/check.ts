@@ -1,19 +1,25 @@
 import { type Finding, softenedIf } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
+import type { Settings } from '../kind.ts';
 import { type Action, actionsOf, NEXT, pathOf } from './actions.ts';
+import { checkCel } from './cel/index.ts';
+import type { Code } from './code.ts';
 import { checkDrafts } from './drafts.ts';
 import { checkEvent } from './event.ts';
 import { checkFinalizers } from './finalizers.ts';
+import { findCode } from './find-code.ts';
 import { checkIdleActions, withoutRepeats } from './idle-actions.ts';
 import { checkImpersonation } from './impersonation.ts';
+import { checkJq } from './jq/index.ts';
 import { checkSend } from './patch.ts';
 import { checkResourceRef } from './resource-ref.ts';
 import type { Stage } from './schema.ts';
 import { checkSelector } from './selector.ts';
 import { type Target, targetOf } from './target.ts';
+import { checkTemplate } from './template/index.ts';
 import { checkTiming } from './timing.ts';
 
-export function* check({ spec = {} }: Stage): Iterable<Finding> {
+export function* check({ spec = {} }: Stage, settings: Settings): Iterable<Finding> {
   const target = targetOf(spec.resourceRef);
   const actions = withoutRepeats(actionsOf(spec), target);
 
@@ -28,6 +34,20 @@ export function* check({ spec = {} }: Stage): Iterable<Finding> {
   if (spec.next?.statusPatchAs && !spec.next.statusTemplate) {
     const ignored = Boolean(spec.steps?.length);
     yield* softenedIf(ignored, checkImpersonation(spec.next.statusPatchAs, NEXT.child('statusPatchAs')));
+  }
+  for (const { code, ignored } of findCode(spec, actions)) {
+    yield* softenedIf(ignored, checkCode(code, target, settings));
+  }
+}
+
+function checkCode(code: Code, target: Target, settings: Settings): Iterable<Finding> {
+  switch (code.language) {
+    case 'jq':
+      return checkJq(code, target);
+    case 'cel':
+      return checkCel(code, target);
+    case 'template':
+      return checkTemplate(code, target, settings.templateFunctions);
   }
 }
 
