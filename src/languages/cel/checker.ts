@@ -1,14 +1,10 @@
 import { MAX_PROBLEMS } from '../problem.ts';
-import type { Environment, Struct } from './environment.ts';
-import * as faults from './faults.ts';
+import type { Environment } from './environment.ts';
 import type { Fault } from './faults.ts';
-import { resultOfCall } from './overloads.ts';
+import { Inference } from './inference.ts';
 import { planningFaults } from './planning.ts';
-import { Scope, withoutLeadingDot } from './scope.ts';
-import type { Call, Comprehension, Expression, MapLiteral, Select, StructLiteral, Word } from './tree.ts';
-import { childrenOf } from './tree.ts';
-import { BOOL, BYTES, DOUBLE, DYN, INT, NULL, STRING, UINT } from './types.ts';
-import { listOf, mapOf, parameter, typeName, typeVariable, type CelType } from './types.ts';
+import type { Expression } from './tree.ts';
+import type { CelType } from './types.ts';
 import { TypesTooLarge, Unifier } from './unifier.ts';
 
 export interface Checked {
@@ -18,217 +14,25 @@ export interface Checked {
   readonly types: ReadonlyMap<Expression, CelType>;
 }
 
-/** Keeps the time linear in the text. The densest ordinary code, `a<b<c`, takes about a fifth of this. */
+/** Keeps the time linear in the text. Ordinary code takes far fewer, however dense. */
 const STEPS_PER_CHARACTER = 100;
 
-const LITERAL_TYPES = {
-  null: NULL,
-  bool: BOOL,
-  int: INT,
-  uint: UINT,
-  double: DOUBLE,
-  string: STRING,
-  bytes: BYTES,
-};
-
 export function check(tree: Expression, environment: Environment): Checked {
+  const unifier = new Unifier(tree.end * STEPS_PER_CHARACTER);
+  const inference = new Inference(environment, unifier);
+  const { types, references } = inference;
   try {
-    return new Checker(environment, new Unifier(tree.end * STEPS_PER_CHARACTER)).whole(tree);
+    inference.visit(tree);
+    for (const [node, type] of types) types.set(node, unifier.resolve(type));
   } catch (error) {
     if (!(error instanceof TypesTooLarge)) throw error;
-    const message = 'the types in this expression grow too large to check';
-    const fix = 'nest fewer lists and maps';
-    return { faults: [{ cause: 'type', node: tree, offset: tree.start, message, fix }], types: new Map() };
+    return { faults: [typesTooLarge(tree)], types: new Map() };
   }
+  const faults = [...inference.faults, ...planningFaults(types, references, environment)];
+  return { faults: faults.slice(0, MAX_PROBLEMS).sort((a, b) => a.offset - b.offset), types };
 }
 
-class Checker {
-  private readonly faults: Fault[] = [];
-  private readonly types = new Map<Expression, CelType>();
-  /** The nodes that name a variable or a type. */
-  private readonly references = new Set<Expression>();
-  private readonly scope: Scope;
-  /** cel-go forgets to forbid `1 < 1.5` once it has entered a macro's body, and also after it has left. */
-  private mayMixNumbers = false;
-
-  constructor(
-    private readonly environment: Environment,
-    private readonly unifier: Unifier,
-  ) {
-    this.scope = new Scope(environment);
-  }
-
-  whole(tree: Expression): Checked {
-    this.visit(tree);
-    for (const [node, type] of this.types) this.types.set(node, this.unifier.resolve(type));
-    for (const fault of planningFaults(this.types, this.references, this.environment))
-      this.report(() => fault);
-    return { faults: this.faults.sort((a, b) => a.offset - b.offset), types: this.types };
-  }
-
-  private visit(node: Expression): CelType {
-    const reference = this.scope.find(node);
-    if (reference) this.references.add(node);
-    const type = reference?.type ?? this.infer(node);
-    this.types.set(node, type);
-    return type;
-  }
-
-  private visitAll(nodes: readonly Expression[]): CelType[] {
-    const types: CelType[] = [];
-    for (const node of nodes) types.push(this.visit(node));
-    return types;
-  }
-
-  private infer(node: Expression): CelType {
-    switch (node.kind) {
-      case 'literal':
-        return LITERAL_TYPES[node.type];
-      case 'name':
-        return this.report(() => faults.unknownName(node, this.scope.variables()));
-      case 'select':
-        return this.field(node);
-      case 'has':
-        this.field(node);
-        return BOOL;
-      case 'index':
-        return this.operator(node, { text: '[]', start: node.index.start });
-      case 'unary':
-        return this.operator(node, { text: node.operator, start: node.start });
-      case 'binary':
-        return this.operator(node, node.operator);
-      case 'conditional':
-        return this.operator(node, { text: '?:', start: node.whenFalse.start });
-      case 'logical':
-        this.visitAll(node.operands);
-        for (const operand of node.operands) this.requireBool(operand);
-        return BOOL;
-      case 'call':
-        return this.call(node);
-      case 'comprehension':
-        return this.comprehension(node);
-      case 'list':
-        return listOf(node.items.reduce<CelType | undefined>(this.widen, undefined) ?? typeVariable());
-      case 'map':
-        return this.map(node);
-      case 'struct':
-        return this.struct(node);
-    }
-  }
-
-  private field(node: Select): CelType {
-    const owner = this.settle(this.visit(node.operand));
-    if (owner.kind === 'dyn') return DYN;
-    if (owner.kind === 'map') return parameter(owner, 1);
-    if (owner.kind !== 'struct') return this.report(() => faults.noFields(node, owner));
-    const struct = this.environment.structs.get(owner.name);
-    return struct
-      ? this.fieldOf(struct, node.field, node)
-      : this.report(() => faults.hiddenField(node, owner));
-  }
-
-  private fieldOf(struct: Struct, field: Word, node: Expression): CelType {
-    return struct.fields.get(field.text) ?? this.report(() => faults.unknownField(node, field, struct));
-  }
-
-  private operator(node: Expression, operator: Word): CelType {
-    const args = this.visitAll(childrenOf(node));
-    if (node.kind === 'conditional' && !this.requireBool(node.condition)) return DYN;
-    return (
-      this.apply(operator.text, false, args) ??
-      this.report(() => faults.noOperator(node, operator, this.resolveAll(args)))
-    );
-  }
-
-  private call(node: Call): CelType {
-    // The receiver comes after the arguments, as in cel-go.
-    const args = this.visitAll(node.args);
-    if (node.receiver) args.unshift(this.visit(node.receiver));
-    const name = withoutLeadingDot(node.name.text);
-    const overloads = this.environment.functions.get(name);
-    if (!overloads) return this.report(() => faults.unknownFunction(node, this.environment));
-    return (
-      this.apply(name, node.receiver !== undefined, args) ??
-      this.report(() => faults.noOverload(node, this.resolveAll(args), overloads))
-    );
-  }
-
-  private apply(name: string, isMethod: boolean, args: CelType[]): CelType | undefined {
-    const overloads = (this.environment.functions.get(name) ?? []).filter(
-      (overload) => overload.isMethod === isMethod && (this.mayMixNumbers || !overload.mixesNumbers),
-    );
-    return resultOfCall(overloads, args, this.unifier);
-  }
-
-  private comprehension({ macro, range, variable, predicate, transform }: Comprehension): CelType {
-    this.scope.push(variable.name, this.itemOf(range));
-    this.mayMixNumbers = true;
-    if (predicate) this.visit(predicate);
-    const output = macro === 'filter' ? variable : transform;
-    const item = output && this.visit(output);
-    if (predicate) this.requireBool(predicate);
-    this.scope.pop();
-    return item ? listOf(this.unifier.resolve(item)) : BOOL;
-  }
-
-  /** A macro goes through a list's items, or a map's keys. */
-  private itemOf(range: Expression): CelType {
-    const type = this.settle(this.visit(range));
-    if (type.kind === 'list' || type.kind === 'map') return parameter(type, 0);
-    return type === DYN ? DYN : this.report(() => faults.wrongType(range, type, 'a list or a map'));
-  }
-
-  private map({ entries }: MapLiteral): CelType {
-    let keys: CelType | undefined;
-    let values: CelType | undefined;
-    for (const { key, value } of entries) {
-      keys = this.widen(keys, key);
-      values = this.widen(values, value);
-    }
-    return mapOf(keys ?? typeVariable(), values ?? typeVariable());
-  }
-
-  /** The type of a collection's members, once it has one more. */
-  private readonly widen = (members: CelType | undefined, member: Expression): CelType => {
-    const type = this.visit(member);
-    return members ? this.unifier.join(members, type) : type;
-  };
-
-  private struct(node: StructLiteral): CelType {
-    const struct = this.environment.structs.get(withoutLeadingDot(node.name));
-    if (!struct) return this.report(() => faults.unknownStruct(node, this.environment));
-    for (const { field, value } of node.entries) {
-      const found = this.visit(value);
-      const wanted = this.fieldOf(struct, field, node);
-      if (!this.unifier.unify([wanted], [found])) {
-        this.report(() => faults.wrongType(value, this.unifier.resolve(found), typeName(wanted)));
-      }
-    }
-    return struct.type;
-  }
-
-  private requireBool(visited: Expression): boolean {
-    const type = this.types.get(visited) ?? DYN;
-    if (this.unifier.unify([type], [BOOL])) return true;
-    this.report(() => faults.wrongType(visited, this.unifier.resolve(type), 'a bool'));
-    return false;
-  }
-
-  /** A type to look into. If it is still unknown, it is `dyn` from here on. */
-  private settle(type: CelType): CelType {
-    const resolved = this.unifier.resolve(type);
-    if (resolved.kind !== 'variable') return resolved;
-    this.unifier.unify([DYN], [resolved]);
-    return DYN;
-  }
-
-  private resolveAll(types: CelType[]): CelType[] {
-    return types.map((type) => this.unifier.resolve(type));
-  }
-
-  /** Wording a fault costs far more than finding it, so that is put off until there is room for it. */
-  private report(fault: () => Fault): CelType {
-    if (this.faults.length < MAX_PROBLEMS) this.faults.push(fault());
-    return DYN;
-  }
+function typesTooLarge(tree: Expression): Fault {
+  const message = 'the types in this expression grow too large to check';
+  return { cause: 'type', node: tree, offset: tree.start, message, fix: 'nest fewer lists and maps' };
 }

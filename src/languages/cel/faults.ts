@@ -138,7 +138,11 @@ function operandFix(operator: string, [left, right]: CelType[]): string | undefi
   return hasText && other.kind === 'scalar' ? `convert one side with ${other.name}() or string()` : undefined;
 }
 
-function signature({ name, isMethod, parameters }: Omit<Overload, 'result'>): string {
+function signature({
+  name,
+  isMethod,
+  parameters,
+}: Pick<Overload, 'name' | 'isMethod' | 'parameters'>): string {
   const types = parameters.slice(0, MOST_LISTED).map(shown);
   return `${isMethod ? `${types.shift() ?? ''}.` : ''}${name}(${types.join(', ')})`;
 }

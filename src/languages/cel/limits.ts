@@ -1,10 +1,12 @@
 import { SyntaxProblem } from '../problem.ts';
 import { childrenOf, type Expression } from './tree.ts';
 
-// Both limits are cel-go's own, and are counted as it counts them. They also keep every walk of a tree
-// well within the stack.
+// These two limits are cel-go's own, and are counted as it counts them.
 const MAX_CHARACTERS = 100_000;
 const MAX_DEPTH = 250;
+
+/** Ours. cel-go counts no `!`, `&&` or `||`, which lets a tree grow too high to be walked on the stack. */
+const MAX_HEIGHT = 2 * MAX_DEPTH;
 
 export function limitLength(text: string): void {
   if (text.length <= MAX_CHARACTERS) return;
@@ -34,10 +36,16 @@ export class Nesting {
 }
 
 /** A chain such as `a.b.c` or `a + b + c` opens no bracket, yet each link makes the tree one deeper. */
-export function limitChains(node: Expression, depth = 0): void {
-  const below = isLink(node) ? depth + 1 : depth;
-  if (below > MAX_DEPTH) throw tooDeep(node.end);
-  for (const child of childrenOf(node)) limitChains(child, below);
+export function limitChains(node: Expression, linksAbove = 0, height = 1): void {
+  const links = isLink(node) ? linksAbove + 1 : linksAbove;
+  if (links > MAX_DEPTH) throw tooDeep(node.end);
+  if (height > MAX_HEIGHT) {
+    throw new SyntaxProblem(
+      node.start,
+      `this lies inside ${MAX_HEIGHT} other operations; simplify the expression`,
+    );
+  }
+  for (const child of childrenOf(node)) limitChains(child, links, height + 1);
 }
 
 const LINKS = new Set<Expression['kind']>([

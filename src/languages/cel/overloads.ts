@@ -1,4 +1,4 @@
-import { DYN, typeVariable, type CelType } from './types.ts';
+import { DYN, mapParameters, typeVariable, type CelType } from './types.ts';
 import type { Unifier } from './unifier.ts';
 
 /** One way to call a function or an operator. A type variable in it stands for a new one at each call. */
@@ -8,16 +8,17 @@ export interface Overload {
   readonly isMethod: boolean;
   readonly parameters: readonly CelType[];
   readonly result: CelType;
+  readonly isGeneric: boolean;
   /** Set where it orders numbers of two types, such as `1 < 1.5`. */
   readonly mixesNumbers?: boolean;
 }
 
 export function fn(name: string, parameters: readonly CelType[], result: CelType): Overload {
-  return { name, isMethod: false, parameters, result };
+  return { name, isMethod: false, parameters, result, isGeneric: parameters.some(hasVariables) };
 }
 
 export function method(name: string, parameters: readonly CelType[], result: CelType): Overload {
-  return { name, isMethod: true, parameters, result };
+  return { ...fn(name, parameters, result), isMethod: true };
 }
 
 /** Callable as both `name(a, b)` and `a.name(b)`. */
@@ -33,22 +34,26 @@ export function resultOfCall(
 ): CelType | undefined {
   let common: CelType | undefined;
   for (const overload of overloads) {
-    const variables = new Map<CelType, CelType>();
-    const parameters = overload.parameters.map((type) => instantiate(type, variables));
+    const { parameters, result: declared } = overload.isGeneric ? instantiate(overload) : overload;
     if (!unifier.unify(args, parameters)) continue;
-    const result = unifier.resolve(instantiate(overload.result, variables));
+    const result = unifier.resolve(declared);
     if (!common) common = result;
     else if (common.kind !== 'dyn' && !unifier.same(common, result)) common = DYN;
   }
   return common;
 }
 
-function instantiate(type: CelType, variables: Map<CelType, CelType>): CelType {
-  if (type.kind === 'variable') {
+function instantiate({ parameters, result }: Overload): Pick<Overload, 'parameters' | 'result'> {
+  const variables = new Map<CelType, CelType>();
+  const renew = (type: CelType): CelType => {
+    if (type.kind !== 'variable') return mapParameters(type, renew);
     const fresh = variables.get(type) ?? typeVariable();
     variables.set(type, fresh);
     return fresh;
-  }
-  if (type.parameters.length === 0) return type;
-  return { ...type, parameters: type.parameters.map((inner) => instantiate(inner, variables)) };
+  };
+  return { parameters: parameters.map(renew), result: renew(result) };
+}
+
+function hasVariables({ kind, parameters }: CelType): boolean {
+  return kind === 'variable' || parameters.some(hasVariables);
 }

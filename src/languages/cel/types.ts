@@ -53,6 +53,11 @@ export function parameter(type: CelType, position: number): CelType {
   return type.parameters[position] ?? DYN;
 }
 
+export function mapParameters(type: CelType, change: (parameter: CelType) => CelType): CelType {
+  const { kind, name, parameters, nullable } = type;
+  return parameters.length === 0 ? type : { kind, name, parameters: parameters.map(change), nullable };
+}
+
 /** `map(string, list(int))`. */
 export function typeName({ name, parameters }: CelType): string {
   return parameters.length === 0 ? name : `${name}(${parameters.map(typeName).join(', ')})`;

@@ -1,7 +1,7 @@
-import { DYN, NULL, parameter, type CelType } from './types.ts';
+import { DYN, mapParameters, NULL, parameter, type CelType } from './types.ts';
 
-/** Twice as deep as brackets can nest, so only a type that macros build up step by step gets there. */
-const MAX_TYPE_DEPTH = 500;
+/** Deeper than brackets can nest, so only a type that is built up step by step gets there. */
+const MAX_TYPE_DEPTH = 300;
 
 /** Thrown when types outgrow the text. Each `.map(x, {x: x})` doubles one, in cel-go too. */
 export class TypesTooLarge extends Error {}
@@ -40,8 +40,7 @@ export class Unifier {
     this.step(depth);
     const bound = this.bindings.get(type);
     if (bound) return this.resolve(bound, depth + 1);
-    if (type.parameters.length === 0) return type;
-    return { ...type, parameters: type.parameters.map((inner) => this.resolve(inner, depth + 1)) };
+    return mapParameters(type, (inner) => this.resolve(inner, depth + 1));
   }
 
   same(a: CelType, b: CelType, depth = 0): boolean {

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../findings/finding.ts';
-import { nodesOf, type Expression } from '../../../languages/cel/tree.ts';
+import { nodesOf, type Call, type Expression } from '../../../languages/cel/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
 import { quote } from '../../../text/printable.ts';
 import type { Program } from './program.ts';
@@ -10,7 +10,8 @@ const DURATION = /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nuµμm]?s|m|h))+)$/;
 
 export function checkDurations({ code, tree }: Program): Finding[] {
   return nodesOf(tree)
-    .flatMap((node) => (node.kind === 'call' && node.name.text === 'duration' ? node.args : []))
+    .filter((node): node is Call => node.kind === 'call' && node.name.text === 'duration')
+    .flatMap(({ args }) => args)
     .flatMap((argument) => durationProblem(argument) ?? [])
     .slice(0, MAX_PROBLEMS)
     .map((problem) => malformedDuration.within(code, problem));

@@ -1,0 +1,27 @@
+import fc from 'fast-check';
+import { Path } from '../src/findings/path.ts';
+import { environmentFor } from '../src/kinds/stage/cel/environment.ts';
+import { checkCel } from '../src/kinds/stage/cel/index.ts';
+import { doesNotCompile } from '../src/kinds/stage/cel/rules.ts';
+import { targetOf } from '../src/kinds/stage/target.ts';
+import { carelessExpressions, podSelectors } from '../test/kinds/stage/cel/programs.ts';
+import type { Language } from './run.ts';
+
+const SYMBOLS = '( ) [ ] { } . , ? : ! - + * / % < <= > >= == != && || in true false null // = `a`';
+const LITERALS = String.raw`0 1 9 0x 0X e E e+ u U .5 r R b B " ' """ ''' \ \\ \" \x \x4 \u \ud800 \U0011 \0 \377 \400`;
+const WORDS = 'x self has all exists exists_one filter map if namespace __result__ v1. google.protobuf.';
+
+export const cel: Language = {
+  texts: fc.oneof(podSelectors, carelessExpressions, carelessExpressions),
+  fragments: [
+    ...`${SYMBOLS} ${LITERALS} ${WORDS}`.split(' '),
+    ...environmentFor('Pod').functions.keys(),
+    ...[' ', '\n', '\r', '\t', '\f', '\v', '\0', 'é'],
+  ],
+  kinds: ['Pod', 'Pod', 'Node', 'other'],
+  // Through the Stage's rules, so that the advice and the rules about meaning are run too.
+  problems: (text, kind) =>
+    [...checkCel({ language: 'cel', use: 'selector', path: Path.root, text }, targetOf({ kind }))]
+      .filter(({ rule }) => rule === doesNotCompile)
+      .map(({ place, message }) => ({ offset: place?.offset ?? -1, message })),
+};
