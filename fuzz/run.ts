@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import type { Problem } from '../src/languages/problem.ts';
 import { messageOf } from '../src/text/phrases.ts';
+import { cel } from './cel.ts';
 import { jq } from './jq.ts';
 import { template } from './template.ts';
 
@@ -20,6 +21,7 @@ export interface Language {
 }
 
 const LANGUAGES: Record<string, Language> = {
+  cel,
   jq,
   template,
 };
