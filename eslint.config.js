@@ -14,7 +14,7 @@ const LAYERS = {
   lint: ['admission', 'kinds', 'findings', 'text'],
   cluster: ['kinds', 'findings', 'text'],
   tls: ['cluster', 'text'],
-  install: ['admission', 'kinds', 'findings', 'tls', 'text'],
+  install: ['admission', 'cluster', 'kinds', 'findings', 'tls', 'text'],
   operator: ['install', 'cluster', 'tls', 'kinds', 'text'],
 };
 

@@ -10,6 +10,7 @@ import { EXIT } from './exit.ts';
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['serve', () => import('./serve.ts')],
   ['certs', () => import('./certs.ts')],
+  ['manifests', () => import('./manifests.ts')],
 ]);
 
 const FOOTER = `

@@ -1,0 +1,86 @@
+import type { V1CustomResourceDefinition } from '@kubernetes/client-node';
+import { kinds } from '../kinds/index.ts';
+import type { Kind } from '../kinds/kind.ts';
+import type { Shape } from '../kinds/shape/shape.ts';
+import { crdEntry } from './inventory.ts';
+import { header, type Manifest } from './manifest.ts';
+
+/** The API server takes a CRD in one of Kubernetes' own groups only with this annotation. */
+const PROTECTED_GROUP = /(^|\.)(k8s|kubernetes)\.io$/;
+const UNAPPROVED = { 'api-approved.kubernetes.io': 'unapproved, an alpha API that Kubernetes does not ship' };
+
+/** Columns of our own would otherwise replace this one. */
+const AGE = { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' };
+
+/** The API server describes these itself, and lets a CRD say no more of them. */
+const STANDARD_FIELDS = {
+  apiVersion: { type: 'string' },
+  kind: { type: 'string' },
+  metadata: { type: 'object' },
+};
+
+/** The CRDs that are ours to install. */
+export function ourCrds(): Manifest[] {
+  return kinds.filter(({ crd }) => crd).map(crdOf);
+}
+
+/** Types and descriptions only. A CRD's own errors come before ours, and would explain less. */
+export function crdOf(of: Kind): Manifest & V1CustomResourceDefinition {
+  const { group, version, kind, resource, shape, crd } = of;
+  const properties = { ...propertiesOf(shape), ...STANDARD_FIELDS };
+  return {
+    ...header(crdEntry(`${resource}.${group}`), undefined, PROTECTED_GROUP.test(group) ? UNAPPROVED : {}),
+    spec: {
+      group,
+      names: {
+        kind,
+        listKind: `${kind}List`,
+        plural: resource,
+        singular: kind.toLowerCase(),
+        ...(crd && { shortNames: [...crd.shortNames] }),
+      },
+      scope: of.namespaced ? 'Namespaced' : 'Cluster',
+      versions: [
+        {
+          name: version,
+          served: true,
+          storage: true,
+          ...('status' in properties && { subresources: { status: {} } }),
+          additionalPrinterColumns: [...(crd?.columns ?? []), AGE],
+          schema: { openAPIV3Schema: { ...schemaOf(shape), properties } },
+        },
+      ],
+    },
+  };
+}
+
+function schemaOf(shape: Shape): object {
+  return { ...(shape.description !== undefined && { description: shape.description }), ...typeOf(shape) };
+}
+
+function typeOf(shape: Shape): object {
+  switch (shape.is) {
+    case 'object':
+      return {
+        type: 'object',
+        ...(shape.fields.size > 0 && { properties: propertiesOf(shape) }),
+        ...(shape.open && { 'x-kubernetes-preserve-unknown-fields': true }),
+      };
+    case 'map':
+      return { type: 'object', additionalProperties: schemaOf(shape.items) };
+    case 'list':
+      return { type: 'array', items: schemaOf(shape.items) };
+    case 'integer':
+      return { type: 'integer', format: 'int64' };
+    case 'timestamp':
+      return { type: 'string', format: 'date-time' };
+    case 'string':
+    case 'boolean':
+      return { type: shape.is };
+  }
+}
+
+function propertiesOf(shape: Shape): Record<string, object> {
+  const fields = shape.is === 'object' ? [...shape.fields] : [];
+  return Object.fromEntries(fields.map(([name, field]) => [name, schemaOf(field)]));
+}

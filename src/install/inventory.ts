@@ -1,0 +1,70 @@
+// The name of every object that an installation can have. The operator prunes by these tables and
+// `uninstall` removes by them, so an entry stays even when no release installs its object any more.
+import { SECRET_NAMES, WEBHOOK_NAME } from '../tls/names.ts';
+
+export interface Entry {
+  apiVersion: string;
+  kind: string;
+  resource: string;
+  namespaced: boolean;
+  name: string;
+}
+
+function type(apiVersion: string, kind: string, scope: 'namespace' | 'cluster'): (name: string) => Entry {
+  const resource = `${kind.toLowerCase()}s`;
+  return (name) => ({ apiVersion, kind, resource, namespaced: scope === 'namespace', name });
+}
+
+export const RBAC_GROUP = 'rbac.authorization.k8s.io';
+const RBAC = `${RBAC_GROUP}/v1`;
+const ADMISSION = 'admissionregistration.k8s.io/v1';
+
+export const namespaceEntry = type('v1', 'Namespace', 'cluster');
+export const crdEntry = type('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'cluster');
+const deployment = type('apps/v1', 'Deployment', 'namespace');
+const secret = type('v1', 'Secret', 'namespace');
+const issuer = type('cert-manager.io/v1', 'Issuer', 'namespace');
+const certificate = type('cert-manager.io/v1', 'Certificate', 'namespace');
+
+/** An account and its rights. */
+export type Identity = Record<'account' | 'clusterRole' | 'role' | 'clusterBinding' | 'binding', Entry>;
+
+function identity(name: string): Identity {
+  return {
+    account: type('v1', 'ServiceAccount', 'namespace')(name),
+    clusterRole: type(RBAC, 'ClusterRole', 'cluster')(name),
+    role: type(RBAC, 'Role', 'namespace')(name),
+    clusterBinding: type(RBAC, 'ClusterRoleBinding', 'cluster')(name),
+    binding: type(RBAC, 'RoleBinding', 'namespace')(name),
+  };
+}
+
+/** Written by whoever issues the certificate. We only ever remove them. */
+export const SECRETS = {
+  selfManaged: secret(SECRET_NAMES['self-managed']),
+  serviceCa: secret(SECRET_NAMES['service-ca']),
+  certManager: secret(SECRET_NAMES['cert-manager']),
+  certManagerCa: secret(`${SECRET_NAMES['cert-manager']}-ca`),
+};
+
+/** In the order of creation. Removal goes the other way. */
+export const WEBHOOK = {
+  ...identity(WEBHOOK_NAME),
+  policy: type('v1', 'ConfigMap', 'namespace')('stagedoor-policy'),
+  rootIssuer: issuer('stagedoor-root'),
+  caCertificate: certificate('stagedoor-ca'),
+  caIssuer: issuer('stagedoor-ca'),
+  certificate: certificate(WEBHOOK_NAME),
+  service: type('v1', 'Service', 'namespace')(WEBHOOK_NAME),
+  deployment: deployment(WEBHOOK_NAME),
+  budget: type('policy/v1', 'PodDisruptionBudget', 'namespace')(WEBHOOK_NAME),
+  mutating: type(ADMISSION, 'MutatingWebhookConfiguration', 'cluster')(WEBHOOK_NAME),
+  validating: type(ADMISSION, 'ValidatingWebhookConfiguration', 'cluster')(WEBHOOK_NAME),
+};
+
+export const OPERATOR = { ...identity('stagedoor-operator'), deployment: deployment('stagedoor-operator') };
+
+export const CONFIGURATIONS = [WEBHOOK.mutating, WEBHOOK.validating];
+
+/** All but the namespace and the CRDs, which hold users' objects. A Secret goes after what would remake it. */
+export const REMOVAL_ORDER = [...Object.values(WEBHOOK).reverse(), ...Object.values(SECRETS)];

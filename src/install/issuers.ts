@@ -1,0 +1,58 @@
+// What each `--tls` mode asks of its issuer.
+import { SECRET_NAMES, serviceDnsNames } from '../tls/names.ts';
+import { type Entry, SECRETS, WEBHOOK } from './inventory.ts';
+import { header, type Manifest } from './manifest.ts';
+import type { InCluster } from './settings.ts';
+
+export const ISSUER_ANNOTATIONS = {
+  serviceCaSecret: 'service.beta.openshift.io/serving-cert-secret-name',
+  serviceCaBundle: 'service.beta.openshift.io/inject-cabundle',
+  certManagerBundle: 'cert-manager.io/inject-ca-from',
+};
+
+/** For the Service. */
+export function servingAnnotations({ tls }: InCluster): Record<string, string> {
+  return tls === 'service-ca' ? { [ISSUER_ANNOTATIONS.serviceCaSecret]: SECRET_NAMES[tls] } : {};
+}
+
+/** For the webhook configurations. */
+export function injectionAnnotations({ tls, namespace }: InCluster): Record<string, string> {
+  switch (tls) {
+    case 'service-ca':
+      return { [ISSUER_ANNOTATIONS.serviceCaBundle]: 'true' };
+    case 'cert-manager':
+      return { [ISSUER_ANNOTATIONS.certManagerBundle]: `${namespace}/${WEBHOOK.certificate.name}` };
+    case 'self-managed':
+      return {};
+  }
+}
+
+const KEY = { algorithm: 'ECDSA', size: 256 };
+
+/** A CA stands between, because a self-signed leaf would change the bundle before the pods had the leaf. */
+export function certManagerObjects(namespace: string): Manifest[] {
+  const object = (entry: Entry, spec: object): Manifest & { spec: object } => ({
+    ...header(entry, namespace),
+    spec,
+  });
+  return [
+    object(WEBHOOK.rootIssuer, { selfSigned: {} }),
+    object(WEBHOOK.caCertificate, {
+      isCA: true,
+      commonName: 'stagedoor CA',
+      secretName: SECRETS.certManagerCa.name,
+      duration: '87600h0m0s',
+      // With the same key, a renewed CA still vouches for the leaf that is being served.
+      privateKey: { ...KEY, rotationPolicy: 'Never' },
+      issuerRef: { kind: 'Issuer', name: WEBHOOK.rootIssuer.name },
+    }),
+    object(WEBHOOK.caIssuer, { ca: { secretName: SECRETS.certManagerCa.name } }),
+    object(WEBHOOK.certificate, {
+      dnsNames: serviceDnsNames(namespace),
+      secretName: SECRETS.certManager.name,
+      usages: ['digital signature', 'server auth'],
+      privateKey: { ...KEY, rotationPolicy: 'Always' },
+      issuerRef: { kind: 'Issuer', name: WEBHOOK.caIssuer.name },
+    }),
+  ];
+}

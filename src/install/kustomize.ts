@@ -1,0 +1,46 @@
+// The contents of manifests/: one kustomize folder for each way to install.
+import { TLS_MODES } from '../tls/names.ts';
+import { ourCrds } from './crds.ts';
+import { inCluster } from './installation.ts';
+import { toYaml } from './manifest.ts';
+import { IMAGE_ANNOTATION, operatorInstallation } from './operator.ts';
+import { DEFAULTS } from './settings.ts';
+
+/** No image is published. This is the name that docs/installing.md builds. */
+const IMAGE = 'stagedoor:local';
+
+const NOTICE = '# Generated from src/install by "npm run generate". To change it, use a kustomize overlay.\n';
+
+/** Has `images:` set the image that the operator installs as well, in any overlay. */
+const IMAGE_FIELDS = {
+  images: [
+    {
+      kind: 'Deployment',
+      path: `spec/template/metadata/annotations/${IMAGE_ANNOTATION.replace('/', '\\/')}`,
+    },
+  ],
+};
+
+/** The text of each file, by its path within manifests/. */
+export function kustomizeFiles(): Map<string, string> {
+  return new Map([
+    kustomization('crds', { resources: ['crds.yaml'] }),
+    file('crds/crds.yaml', ourCrds()),
+    ...TLS_MODES.flatMap((tls) => [
+      kustomization(tls, { resources: ['../crds', 'stagedoor.yaml'] }),
+      file(`${tls}/stagedoor.yaml`, inCluster({ ...DEFAULTS, image: IMAGE, tls, crds: false })),
+    ]),
+    kustomization('operator', { resources: ['operator.yaml'], configurations: ['image-fields.yaml'] }),
+    file('operator/operator.yaml', operatorInstallation(IMAGE, DEFAULTS.namespace)),
+    file('operator/image-fields.yaml', [IMAGE_FIELDS]),
+  ]);
+}
+
+function kustomization(folder: string, fields: object): [string, string] {
+  const type = { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization' };
+  return file(`${folder}/kustomization.yaml`, [{ ...type, ...fields }]);
+}
+
+function file(path: string, objects: object[]): [string, string] {
+  return [path, NOTICE + toYaml(objects)];
+}

@@ -1,0 +1,43 @@
+import type { V1RoleBinding } from '@kubernetes/client-node';
+import { CLUSTER_CHECK_RULES } from '../cluster/rights.ts';
+import {
+  type AccessRule,
+  SELF_MANAGED_CLUSTER_RULES,
+  SELF_MANAGED_NAMESPACE_RULES,
+  type TlsMode,
+} from '../tls/names.ts';
+import { type Entry, type Identity, RBAC_GROUP } from './inventory.ts';
+import { header, type Manifest } from './manifest.ts';
+
+export interface Rights {
+  cluster: AccessRule[];
+  namespace: AccessRule[];
+}
+
+/** docs/security.md gives the reason for each. */
+export function webhookRights(tls: TlsMode): Rights {
+  return tls === 'self-managed'
+    ? {
+        cluster: [...CLUSTER_CHECK_RULES, ...SELF_MANAGED_CLUSTER_RULES],
+        namespace: SELF_MANAGED_NAMESPACE_RULES,
+      }
+    : { cluster: CLUSTER_CHECK_RULES, namespace: [] };
+}
+
+/** A ServiceAccount with these rights. Each role comes before its binding, as RBAC's escalation check needs. */
+export function accountWith(rights: Rights, identity: Identity, namespace: string): Manifest[] {
+  const grant = (role: Entry, binding: Entry, rules: AccessRule[]): Manifest[] => {
+    const granted = { ...header(role, namespace), rules };
+    const bound: Manifest & V1RoleBinding = {
+      ...header(binding, namespace),
+      roleRef: { apiGroup: RBAC_GROUP, kind: role.kind, name: role.name },
+      subjects: [{ kind: 'ServiceAccount', namespace, name: identity.account.name }],
+    };
+    return rules.length > 0 ? [granted, bound] : [];
+  };
+  return [
+    header(identity.account, namespace),
+    ...grant(identity.clusterRole, identity.clusterBinding, rights.cluster),
+    ...grant(identity.role, identity.binding, rights.namespace),
+  ];
+}
