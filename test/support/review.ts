@@ -17,7 +17,7 @@ export function review(object, { oldObject, subResource }: WriteOptions = {}) {
     uid: randomUUID(),
     kind: { group, version, kind: object.kind },
     operation: oldObject ? 'UPDATE' : 'CREATE',
-    namespace: object.metadata?.namespace,
+    namespace: typeof object.metadata?.namespace === 'string' ? object.metadata.namespace : undefined,
     userInfo: { username: 'admin', groups: ['system:masters'] },
     ...{ subResource, object, oldObject },
   };
