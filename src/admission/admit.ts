@@ -4,6 +4,7 @@ import type { Policy } from './policy.ts';
 import { allowed, denied, judged, patched, type Response } from './response.ts';
 import { type Request, writeOf } from './review.ts';
 import type { Verdict } from './verdict.ts';
+import type { Write } from './write.ts';
 
 export type Phase = 'mutate' | 'validate';
 
@@ -11,7 +12,7 @@ export type Phase = 'mutate' | 'validate';
 export interface Decision {
   readonly response: Response;
   readonly verdict?: Verdict;
-  /** A bug of ours. */
+  /** A bug of ours, or why an access review could not be had. */
   readonly error?: unknown;
 }
 
@@ -26,15 +27,15 @@ export function admit(phase: Phase, request: Request, policy: Policy): Decision 
     const verdict = judge(write, policy);
     return { response: judged(request, verdict), verdict };
   } catch (error) {
-    return { response: failed(request, policy.warnOnly || write.kind.failsOpen === true), error };
+    return { response: failed(request, write, policy), error };
   }
 }
 
 /** A well-formed refusal blocks a write even under `failurePolicy: Ignore`, so failing open must be done here. */
-function failed(request: Request, open: boolean): Response {
+export function failed(request: Request, { kind }: Write, { warnOnly }: Policy): Response {
   const message =
     "stagedoor could not check this object because of a bug; please report it, with stagedoor's log";
-  return open
+  return warnOnly || kind.failsOpen
     ? { ...allowed(request), warnings: [message] }
     : denied(request, { code: 500, reason: 'InternalError', message });
 }

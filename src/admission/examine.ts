@@ -1,10 +1,11 @@
 import type { Finding } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
-import type { Kind } from '../kinds/kind.ts';
+import type { ClusterFacts } from '../kinds/cluster-facts.ts';
 import { read } from '../kinds/shape/read.ts';
 import { isRecord } from '../kinds/shape/schema.ts';
 import { valueAt } from '../kinds/shape/shape.ts';
 import { isOn, type Policy } from './policy.ts';
+import type { Write } from './write.ts';
 
 /** One object, read and defaulted. */
 export interface Examined<Value> {
@@ -13,7 +14,12 @@ export interface Examined<Value> {
   findings(): Iterable<Finding>;
 }
 
-export function examine<Value>(kind: Kind<Value>, object: object, policy: Policy): Examined<Value> {
+/** With `facts`, the rules that need a cluster run too. */
+export function examine<Value>(
+  { kind, object, oldObject }: Write<Value>,
+  policy: Policy,
+  facts?: ClusterFacts,
+): Examined<Value> {
   const reading = read(kind, object);
   const { value } = reading;
   // A file or an old object has not been through /mutate, and must be judged as if it had.
@@ -25,6 +31,12 @@ export function examine<Value>(kind: Kind<Value>, object: object, policy: Policy
     *findings() {
       yield* reading.typeFaults();
       for (const finding of kind.check(value, policy)) {
+        if (facts && kind.cluster.replaces?.(finding, value, facts)) continue;
+        if (!reading.isBlanked(finding.path)) yield finding;
+      }
+      if (!facts) return;
+      const old = (): Value | undefined => oldObject && read(kind, oldObject).value;
+      for (const finding of kind.cluster.check?.(value, { facts, settings: policy, old }) ?? []) {
         if (!reading.isBlanked(finding.path)) yield finding;
       }
     },

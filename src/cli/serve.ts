@@ -2,7 +2,10 @@ import { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import { Command, Option } from 'commander';
 import type { Logger } from 'pino';
+import type { Policy } from '../admission/policy.ts';
 import type { Cluster } from '../cluster/cluster.ts';
+import type { LiveFacts } from '../cluster/facts/live-facts.ts';
+import type { AccessReview } from '../kinds/right.ts';
 import { Metrics } from '../server/metrics.ts';
 import { startProbes } from '../server/probes.ts';
 import { Webhook } from '../server/webhook.ts';
@@ -80,8 +83,9 @@ async function serve(flags: Flags): Promise<void> {
     flags.cluster || flags.tls === 'self-managed'
       ? await connectTo(flags, (method, code) => metrics.apiCalls.inc({ method, code }))
       : undefined;
+  const access = cluster && flags.cluster ? await clusterAccess(cluster, policy, log) : undefined;
 
-  const webhook = new Webhook({ policy, log, metrics, clientCa });
+  const webhook = new Webhook({ policy, log, metrics, clientCa, cluster: access });
   const certificates = await certificateSource(flags, cluster, webhook, log);
   const { host } = flags;
   const port = await webhook.listen(host, flags.port);
@@ -96,8 +100,22 @@ async function serve(flags: Flags): Promise<void> {
   // Only a cluster needs time to stop sending; someone who pressed Ctrl-C does not.
   await webhook.drain(signal === 'SIGTERM' ? flags.shutdownDelay * 1000 : 0);
   certificates.stop();
+  access?.facts.stop();
   cluster?.close();
   await probes.close();
+}
+
+async function clusterAccess(
+  cluster: Cluster,
+  { kwokServiceAccount }: Policy,
+  log: Logger,
+): Promise<{ facts: LiveFacts; review: AccessReview }> {
+  const { LiveFacts } = await import('../cluster/facts/live-facts.ts');
+  const { accessReview } = await import('../cluster/facts/access-review.ts');
+  const facts = new LiveFacts(cluster, kwokServiceAccount, (reason) =>
+    log.warn({ reason }, 'could not ask the API server; some warnings may be left out'),
+  );
+  return { facts, review: accessReview(cluster) };
 }
 
 async function certificateSource(

@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import type { Finding } from '../findings/finding.ts';
+import type { Account, ClusterFacts } from './cluster-facts.ts';
 import type { Default } from './default.ts';
+import type { Need } from './right.ts';
 import { type Shape, shapeOf } from './shape/shape.ts';
 
 /** What a policy file tells the rules and defaults. */
@@ -10,7 +12,7 @@ export interface Settings {
   /** For HookActions that set none. */
   readonly hookActionTimeoutSeconds?: number | undefined;
   /** The account that KWOK runs as, whose rights `--cluster` compares with what a Stage needs. */
-  readonly kwokServiceAccount: { readonly namespace: string; readonly name: string };
+  readonly kwokServiceAccount: Account;
 }
 
 /** All that the webhook, its configurations and its CRDs need to know of a kind. */
@@ -39,6 +41,23 @@ export interface Kind<Value = unknown> {
 
   defaults(value: Value, settings: Settings, old?: Value): Iterable<Default>;
   check(value: Value, settings: Settings): Iterable<Finding>;
+  readonly cluster: ClusterRules<Value>;
+}
+
+/** The rules that run only with `--cluster`. */
+export interface ClusterRules<Value> {
+  /** What its author must be allowed: asked on create, and when an update changes the top-level `field`. */
+  readonly author?: { readonly field: string; needs(value: Value, namespace: string): Iterable<Need> };
+  check?(value: Value, context: ClusterContext<Value>): Iterable<Finding>;
+  /** Whether a finding of the other rules gives way to a surer one of these. */
+  replaces?(finding: Finding, value: Value, facts: ClusterFacts): boolean;
+}
+
+export interface ClusterContext<Value> {
+  readonly facts: ClusterFacts;
+  readonly settings: Settings;
+  /** The stored value, on an update. It is read only if a rule asks for it. */
+  readonly old: () => Value | undefined;
 }
 
 /** A column of `kubectl get`. */

@@ -1,6 +1,7 @@
 import type { FastifyError, FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
-import { admit, type Phase } from '../admission/admit.ts';
+import { admit, type Decision, type Phase } from '../admission/admit.ts';
+import { admitInCluster, type ClusterAccess } from '../admission/in-cluster.ts';
 import type { Policy } from '../admission/policy.ts';
 import { ENVELOPE, readReview } from '../admission/review.ts';
 import { printable } from '../text/printable.ts';
@@ -12,6 +13,8 @@ export interface RouteContext {
   readonly policy: Policy;
   readonly log: Logger;
   readonly metrics: Metrics;
+  /** Set with `--cluster`. */
+  readonly cluster?: ClusterAccess | undefined;
 }
 
 export function addRoutes(app: FastifyInstance, context: RouteContext): void {
@@ -31,13 +34,19 @@ export function addRoutes(app: FastifyInstance, context: RouteContext): void {
   });
 }
 
-function answer(phase: Phase, body: unknown, { policy, log, metrics }: RouteContext): object {
+function answer(phase: Phase, body: unknown, context: RouteContext): object | Promise<object> {
+  const { policy, log, metrics, cluster } = context;
   const started = performance.now();
   const review = readReview(parseJson(body));
   if ('fault' in review)
     throw new BadRequest(`the body is no ${ENVELOPE.apiVersion} AdmissionReview: ${review.fault}`);
-  const decision = admit(phase, review.request, policy);
-  metrics.countReview(phase, review.request, decision, (performance.now() - started) / 1000);
-  logReview(log, phase, review.request, decision);
-  return { ...ENVELOPE, response: decision.response };
+  const { request } = review;
+  const reply = (decision: Decision): object => {
+    metrics.countReview(phase, request, decision, (performance.now() - started) / 1000);
+    logReview(log, phase, request, decision);
+    return { ...ENVELOPE, response: decision.response };
+  };
+  return cluster
+    ? admitInCluster(phase, request, policy, cluster).then(reply)
+    : reply(admit(phase, request, policy));
 }

@@ -1,6 +1,7 @@
 import type { Finding } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
 import { defineKind } from '../kind.ts';
+import { cluster } from './cluster.ts';
 import { defaults } from './defaults.ts';
 import { checkName } from './names.ts';
 import { type ExecutionHook, schema } from './schema.ts';
@@ -25,6 +26,7 @@ export const executionHook = defineKind({
   judgesStatus: true,
   defaults,
   check,
+  cluster,
 });
 
 function* check({ spec, status }: ExecutionHook): Iterable<Finding> {

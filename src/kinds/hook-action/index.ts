@@ -4,6 +4,7 @@ import { defineRule } from '../../findings/rule.ts';
 import { type Default, defineDefault } from '../default.ts';
 import { defineKind, type Settings } from '../kind.ts';
 import { checkAction } from './action.ts';
+import { cluster } from './cluster.ts';
 import { hookActionWith } from './example.ts';
 import { type HookAction, schema } from './schema.ts';
 
@@ -25,6 +26,7 @@ export const hookAction = defineKind({
   judgesStatus: false,
   defaults,
   check,
+  cluster,
 });
 
 const TIMEOUT = Path.root.child('timeoutSeconds');

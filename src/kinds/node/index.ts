@@ -1,6 +1,7 @@
 import type { Finding } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
 import { defineKind } from '../kind.ts';
+import { cluster } from './cluster.ts';
 import { checkConfigSource } from './config-source.ts';
 import { type Node, schema } from './schema.ts';
 
@@ -23,6 +24,7 @@ export const node = defineKind({
   },
   defaults: () => [],
   check,
+  cluster,
 });
 
 function* check({ spec, status }: Node): Iterable<Finding> {

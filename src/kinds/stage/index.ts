@@ -1,5 +1,6 @@
 import { defineKind } from '../kind.ts';
 import { check } from './check.ts';
+import { cluster } from './cluster/index.ts';
 import { defaults } from './defaults.ts';
 import { schema } from './schema.ts';
 
@@ -14,4 +15,5 @@ export const stage = defineKind({
   judgesStatus: false,
   defaults,
   check,
+  cluster,
 });

@@ -1,0 +1,50 @@
+// What rules may know of a cluster. They stay synchronous and do no I/O: src/cluster/facts does the asking.
+import type { FieldType } from './field-type.ts';
+import type { Right } from './right.ts';
+
+export interface Account {
+  readonly namespace: string;
+  readonly name: string;
+}
+
+/** One version of a kind, as discovery lists it. */
+export interface ServedKind {
+  readonly group: string;
+  readonly version: string;
+  readonly kind: string;
+  /** The plural, by which URLs and RBAC know it. */
+  readonly resource: string;
+  readonly singular: string;
+  readonly shortNames: readonly string[];
+  readonly subresources: readonly string[];
+}
+
+export interface Discovery {
+  /** Within a group, the preferred version comes first. */
+  readonly groups: ReadonlyMap<string, readonly ServedKind[]>;
+  /** Groups that may serve more than is listed: their server is down, or a CRD is only just arriving. */
+  readonly incomplete: ReadonlySet<string>;
+}
+
+/** Each lookup answers at once, and with undefined if the answer is not known. A rule then stays quiet. */
+export interface ClusterFacts {
+  /** The 34 of Kubernetes 1.34. */
+  minorVersion(): number | undefined;
+  discovery(): Discovery | undefined;
+  isCustom(kind: ServedKind): boolean | undefined;
+  fieldsOf(kind: Pick<ServedKind, 'group' | 'version' | 'kind'>): FieldType | undefined;
+  hasAccount(account: Account): boolean | undefined;
+  accountHolds(account: Account, right: Right): boolean | undefined;
+  hasHookAction(namespace: string, name: string): boolean | undefined;
+}
+
+/** The facts for one write. A lookup that has no answer sends for it. */
+export interface Inquiry {
+  readonly facts: ClusterFacts;
+  /** Waits for what was sent for, as long as the source allows. True if it is worth looking again. */
+  learnMore(): Promise<boolean>;
+}
+
+export interface FactSource {
+  inquire(): Inquiry;
+}

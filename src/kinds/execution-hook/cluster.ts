@@ -1,0 +1,87 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Finding } from '../../findings/finding.ts';
+import { dnsLabel, dnsSubdomain } from '../../findings/names.ts';
+import { Path } from '../../findings/path.ts';
+import { defineRule } from '../../findings/rule.ts';
+import { quote } from '../../text/printable.ts';
+import { execIn } from '../common/exec.ts';
+import type { ClusterContext, ClusterRules } from '../kind.ts';
+import type { Need } from '../right.ts';
+import { BY_LABEL, hook } from './example.ts';
+import type { ExecutionHook } from './schema.ts';
+
+const mayNotExec = defineRule({
+  id: 'execution-hook/author-rights',
+  severity: 'deny',
+  needs: 'cluster',
+  summary: "A hook's author may not exec into the pods that it selects.",
+  explanation:
+    'The controller would run the command for them. It takes `create` on `pods/exec` for each named pod, or for all pods with a selector; the examples are for an author who holds it for `pg-0` alone. It is asked on create and on every change of `spec`, and refused with 403.',
+  bad: hook({ podSelection: BY_LABEL }),
+  good: hook(),
+});
+
+const noSuchAction = defineRule({
+  id: 'execution-hook/unknown-action',
+  severity: 'warn',
+  needs: 'cluster',
+  summary: "`actionName` names no HookAction in the hook's namespace.",
+  explanation: 'The hook does nothing until that HookAction exists.',
+  bad: hook({ actionName: 'fsfreez' }),
+  good: hook(),
+});
+
+export const cluster: ClusterRules<ExecutionHook> = { author: { field: 'spec', needs }, check };
+
+const SELECTION = Path.spec.child('podSelection');
+
+function* needs({ spec }: ExecutionHook, namespace: string): Iterable<Need> {
+  const { type, podContainerNamesList: pods = [], podContainerSelector } = spec?.podSelection ?? {};
+  const wider = execIn(namespace);
+  // The update rule or a policy may admit a faulty selection, and nobody can say how far that one reaches.
+  const onlyNames = !podContainerSelector && (!type || type === 'NamesList') && pods.length > 0;
+  if (!onlyNames || pods.some(({ podName }) => !podName)) {
+    const path = podContainerSelector ? SELECTION.child('podContainerSelector') : SELECTION;
+    yield {
+      right: wider,
+      wider,
+      rule: mayNotExec,
+      path,
+      otherwise: 'list by name pods that you may exec into',
+    };
+    return;
+  }
+  for (const [index, { podName }] of pods.entries()) {
+    const path = SELECTION.child('podContainerNamesList').index(index).child('podName');
+    yield {
+      right: execIn(namespace, podName),
+      wider,
+      rule: mayNotExec,
+      path,
+      otherwise: 'leave this pod out',
+    };
+  }
+}
+
+function* check(
+  { metadata, spec }: ExecutionHook,
+  { facts, old }: ClusterContext<ExecutionHook>,
+): Iterable<Finding> {
+  const [namespace, name] = [metadata?.namespace ?? '', spec?.actionName ?? ''];
+  if (!dnsLabel.accepts(namespace) || !dnsSubdomain.accepts(name)) return;
+  // The lookup is a call, which a write of labels or of status must not cost.
+  if (asksTheSame(spec, old()?.spec) || facts.hasHookAction(namespace, name) !== false) return;
+  yield noSuchAction.at(
+    Path.spec.child('actionName'),
+    `there is no HookAction ${quote(name)} in namespace ${quote(namespace)}; create it, or name one that exists`,
+  );
+}
+
+/** Defaults aside, since only the new value has them. */
+function asksTheSame(spec: ExecutionHook['spec'], old: ExecutionHook['spec']): boolean {
+  const essence = (of: ExecutionHook['spec']): unknown[] => {
+    const { podContainerNamesList, podContainerSelector: selector } = of?.podSelection ?? {};
+    return [of?.actionName, podContainerNamesList, selector?.containerList, selector?.podSelector ?? {}];
+  };
+  return isDeepStrictEqual(essence(spec), essence(old));
+}

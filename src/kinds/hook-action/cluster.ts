@@ -1,0 +1,27 @@
+import { Path } from '../../findings/path.ts';
+import { defineRule } from '../../findings/rule.ts';
+import { execIn } from '../common/exec.ts';
+import type { ClusterRules } from '../kind.ts';
+import type { Need } from '../right.ts';
+import { hookActionWith } from './example.ts';
+import type { HookAction } from './schema.ts';
+
+const mayNotExec = defineRule({
+  id: 'hook-action/author-rights',
+  severity: 'deny',
+  needs: 'cluster',
+  summary: "A HookAction's author may not exec into every pod of its namespace.",
+  explanation:
+    'The command decides what existing hooks run, in whichever pods they select. It takes `create` on `pods/exec` for all pods; the examples are for an author who holds that in `sandbox` alone. It is asked on create and on every change of `action`, and refused with 403.',
+  bad: hookActionWith(),
+  good: hookActionWith({ metadata: { name: 'fsfreeze', namespace: 'sandbox' } }),
+});
+
+export const cluster: ClusterRules<HookAction> = { author: { field: 'action', needs } };
+
+function needs(_: HookAction, namespace: string): Need[] {
+  const right = execIn(namespace);
+  const path = Path.root.child('action').child('exec').child('command');
+  const otherwise = 'have someone who holds it set the command, which hooks may run in any pod there';
+  return [{ right, wider: right, rule: mayNotExec, path, otherwise }];
+}

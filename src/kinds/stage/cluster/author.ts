@@ -1,0 +1,45 @@
+import { dnsLabel, dnsSubdomain } from '../../../findings/names.ts';
+import type { Path } from '../../../findings/path.ts';
+import { defineRule } from '../../../findings/rule.ts';
+import type { Need, Right } from '../../right.ts';
+import { actionsOf, isSend, NEXT, pathOf } from '../actions.ts';
+import { stagePatching } from '../example.ts';
+import { serviceAccountOf } from '../impersonation.ts';
+import type { Impersonation, Stage } from '../schema.ts';
+
+const mayNotImpersonate = defineRule({
+  id: 'stage/author-rights',
+  severity: 'deny',
+  needs: 'cluster',
+  summary: 'A Stage impersonates someone whom its author may not impersonate.',
+  explanation:
+    'KWOK would act as that user for them. It takes `impersonate` on the user or service account; the examples are for an author who holds it for `kubelet` alone. It is asked on create and on every change of `spec`, and refused with 403.',
+  bad: stagePatching({ impersonation: { username: 'admin' } }),
+  good: stagePatching({ impersonation: { username: 'kubelet' } }),
+});
+
+/** Actions that KWOK 0.8 passes over count too: another version may run them. */
+export function* needs({ spec = {} }: Stage): Iterable<Need> {
+  for (const action of actionsOf(spec).filter(isSend)) {
+    if (!action.shorthand) yield* needsFor(action.body.impersonation, pathOf(action, 'impersonation'));
+  }
+  yield* needsFor(spec.next?.statusPatchAs, NEXT.child('statusPatchAs'));
+}
+
+function* needsFor({ username = '' }: Impersonation = {}, at: Path): Iterable<Need> {
+  // The name travels in an HTTP header, which may lose the spaces around it.
+  for (const name of [username, username.trim()].filter(Boolean)) {
+    const right = impersonating(name);
+    const wider = { ...right, namespace: undefined, name: undefined };
+    const otherwise = 'name someone whom you may impersonate';
+    yield { right, wider, rule: mayNotImpersonate, path: at.child('username'), otherwise };
+  }
+}
+
+/** What the API server asks of whoever acts as `username`. To it, a malformed account name is a user's. */
+export function impersonating(username: string): Right {
+  const account = serviceAccountOf(username);
+  return account && dnsLabel.accepts(account.namespace) && dnsSubdomain.accepts(account.name)
+    ? { verb: 'impersonate', group: '', resource: 'serviceaccounts', ...account }
+    : { verb: 'impersonate', group: '', resource: 'users', name: username };
+}

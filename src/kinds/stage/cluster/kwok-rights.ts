@@ -1,0 +1,97 @@
+import type { Finding } from '../../../findings/finding.ts';
+import { Path } from '../../../findings/path.ts';
+import { defineRule } from '../../../findings/rule.ts';
+import { printable } from '../../../text/printable.ts';
+import type { Account, ClusterFacts, ServedKind } from '../../cluster-facts.ts';
+import { describeRight, keyOf, type Right } from '../../right.ts';
+import { type Action, pathOf, type SendAction } from '../actions.ts';
+import { stagePatching } from '../example.ts';
+import { impersonating } from './author.ts';
+import { findApplied } from './served.ts';
+
+const kwokLacksRight = defineRule({
+  id: 'stage/kwok-rights',
+  severity: 'warn',
+  needs: 'cluster',
+  summary: "KWOK's own account lacks a right that the Stage needs.",
+  explanation:
+    'KWOK only logs the 403. By default it may not impersonate, nor touch much besides Pods and the status of Nodes. Its account is `kube-system/kwok-controller` unless the policy file names another; nothing is said if that does not exist.',
+  bad: stagePatching({ impersonation: { username: 'system:kube-scheduler' } }),
+  good: stagePatching({}),
+});
+
+/** Each right that is not cached costs an access review. A Stage's later rights go unchecked. */
+const MAX_RIGHTS = 16;
+
+interface Use {
+  readonly right: Right;
+  readonly path: Path;
+}
+
+export function* checkKwokRights(
+  actions: Action[],
+  served: ServedKind | undefined,
+  account: Account,
+  facts: ClusterFacts,
+): Iterable<Finding> {
+  if (!facts.hasAccount(account)) return;
+  const lacks = (right: Right): boolean => facts.accountHolds(account, right) === false;
+  const report = (path: Path, missing: Right): Finding => {
+    const who = `KWOK's account ${printable(`${account.namespace}/${account.name}`)}`;
+    return kwokLacksRight.at(path, `${who} lacks ${describeRight(missing)}; grant it with a ClusterRole`);
+  };
+  if (served) {
+    const verb = ['list', 'watch'].filter((one) => lacks(on(served, one))).join(' and ');
+    if (verb) yield report(Path.spec.child('resourceRef'), on(served, verb));
+  }
+  for (const { right, path } of firstUses(actions, served, facts)) {
+    if (lacks(right)) yield report(path, right);
+  }
+}
+
+function firstUses(actions: Action[], served: ServedKind | undefined, facts: ClusterFacts): Iterable<Use> {
+  const uses = new Map<string, Use>();
+  for (const action of actions) {
+    const use = action.ignoredFor ? undefined : useOf(action, served, facts);
+    if (use && !uses.has(keyOf(use.right))) uses.set(keyOf(use.right), use);
+    if (uses.size === MAX_RIGHTS) break;
+  }
+  return uses.values();
+}
+
+function useOf(action: Action, served: ServedKind | undefined, facts: ClusterFacts): Use | undefined {
+  const { path } = action;
+  switch (action.does) {
+    case 'event':
+      return { path, right: { verb: 'create', group: '', resource: 'events' } };
+    case 'finalizers':
+      return served && { path, right: on(served, 'patch') };
+    case 'delete':
+      return served && { path, right: on(served, 'delete') };
+    case 'patch':
+      return sending(action, served);
+    case 'apply':
+      return sending(action, findApplied(action, facts));
+  }
+}
+
+function sending(action: SendAction, to: ServedKind | undefined): Use | undefined {
+  const { subresource, impersonation } = action.body;
+  // The write itself is then made with the rights of that user.
+  if (impersonation?.username) {
+    return {
+      path: pathOf(action, 'impersonation').child('username'),
+      right: impersonating(impersonation.username),
+    };
+  }
+  // No right would help with a subresource that is not there.
+  if (!to || (subresource && !to.subresources.includes(subresource))) return undefined;
+  // An apply always tries to create first, and patches only what turns out to exist.
+  const verb = action.does === 'apply' && !subresource ? 'create' : 'patch';
+  const path = action.shorthand ? pathOf(action, 'template') : action.path;
+  return { path, right: { ...on(to, verb), subresource: subresource || undefined } };
+}
+
+function on({ group, resource }: ServedKind, verb: string): Right {
+  return { verb, group, resource };
+}
