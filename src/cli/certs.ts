@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { Command } from 'commander';
 import { series } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
@@ -21,13 +23,14 @@ const HEADLINES: Record<LocalCertificates['made'], string> = {
 };
 
 async function certs(options: { certDir: string; name?: string[] }): Promise<void> {
+  const hadAuthority = fs.existsSync(path.join(options.certDir, 'ca.crt'));
   const { made, hosts, notAfter } = await ensureLocalCertificates(options.certDir, options.name ?? []);
   const [dir, until] = [printable(options.certDir, 200), notAfter.toISOString().slice(0, 10)];
   const names = printable(series(hosts, 'and'), 1000);
   process.stdout.write(`${HEADLINES[made]} in ${dir}, for ${names}, valid until ${until}\n`);
-  if (made === 'authority') {
+  if (made === 'authority' && hadAuthority) {
     process.stdout.write(
-      'a cluster that trusted an earlier CA needs "stagedoor manifests --url" applied again\n',
+      'a cluster that trusted the earlier CA needs "stagedoor manifests --url" applied again\n',
     );
   }
 }
