@@ -1,0 +1,20 @@
+# The API server accepts this Stage. KWOK can compile neither its key nor its template.
+apiVersion: kwok.x-k8s.io/v1alpha1
+kind: Stage
+metadata:
+  name: demo-running
+spec:
+  resourceRef:
+    kind: Pod
+  selector:
+    matchExpressions:
+      - key: .metadata.labels.app-name
+        operator: In
+        values: [demo]
+  delay:
+    durationMilliseconds: 1000
+  next:
+    statusTemplate: |
+      phase: Running
+      startTime: {{ Now | Quote }}
+      message: {{ toYaml .metadata.name }}

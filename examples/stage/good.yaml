@@ -1,0 +1,20 @@
+# A second after a demo pod is scheduled, report it as running.
+apiVersion: kwok.x-k8s.io/v1alpha1
+kind: Stage
+metadata:
+  name: demo-running
+spec:
+  resourceRef:
+    kind: Pod
+  selector:
+    matchExpressions:
+      - key: .metadata.labels["app-name"]
+        operator: In
+        values: [demo]
+  delay:
+    durationMilliseconds: 1000
+  next:
+    statusTemplate: |
+      phase: Running
+      startTime: {{ Now | Quote }}
+      message: {{ YAML .metadata.name }}
