@@ -91,9 +91,9 @@ async function serve(flags: Flags): Promise<void> {
   const port = await webhook.listen(host, flags.port);
   const whyUnready = (): string | undefined => webhook.whyUnready();
   const probes = await startProbes({ host, port: flags.probePort, registry: metrics.registry, whyUnready });
-  log.info({ host, port, probePort: probes.port }, 'serving');
   log.info({ file: flags.policy, ...policyFields(policy) }, 'policy in force');
   if (!flags.cluster) log.info('skipping the rules that ask the API server; --cluster turns them on');
+  log.info({ host, port, probePort: probes.port }, 'serving');
 
   const signal = await stopped;
   log.info({ signal }, 'shutting down');
