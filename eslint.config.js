@@ -15,7 +15,7 @@ const LAYERS = {
   cluster: ['kinds', 'findings', 'text'],
   tls: ['cluster', 'text'],
   install: ['admission', 'cluster', 'kinds', 'findings', 'tls', 'text'],
-  operator: ['install', 'cluster', 'tls', 'kinds', 'text'],
+  operator: ['install', 'admission', 'cluster', 'tls', 'kinds', 'findings', 'text'],
 };
 
 /** These folders decide; they never read a file or open a socket. */

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { admit, type Decision, type Phase } from '../admission/admit.ts';
 import { admitInCluster, type ClusterAccess } from '../admission/in-cluster.ts';
 import type { Policy } from '../admission/policy.ts';
+import { acknowledgeProbe } from '../admission/probe.ts';
 import { ENVELOPE, readReview } from '../admission/review.ts';
 import { printable } from '../text/printable.ts';
 import { BadRequest, parseJson } from './body.ts';
@@ -15,6 +16,8 @@ export interface RouteContext {
   readonly metrics: Metrics;
   /** Set with `--cluster`. */
   readonly cluster?: ClusterAccess | undefined;
+  /** When the certificate that is being served expires. */
+  readonly notAfter: () => Date | undefined;
 }
 
 export function addRoutes(app: FastifyInstance, context: RouteContext): void {
@@ -44,7 +47,7 @@ function answer(phase: Phase, body: unknown, context: RouteContext): object | Pr
   const reply = (decision: Decision): object => {
     metrics.countReview(phase, request, decision, (performance.now() - started) / 1000);
     logReview(log, phase, request, decision);
-    return { ...ENVELOPE, response: decision.response };
+    return { ...ENVELOPE, response: acknowledgeProbe(phase, request, decision.response, context.notAfter()) };
   };
   return cluster
     ? admitInCluster(phase, request, policy, cluster).then(reply)

@@ -8,7 +8,7 @@ import { LIMITS, type Limits } from './limits.ts';
 import { listen } from './listen.ts';
 import { addRoutes, type RouteContext } from './routes.ts';
 
-export interface WebhookOptions extends RouteContext {
+export interface WebhookOptions extends Omit<RouteContext, 'notAfter'> {
   /** In PEM. If set, only clients with a certificate from this CA may call. */
   readonly clientCa?: string | undefined;
   readonly limits?: Limits;
@@ -19,7 +19,7 @@ export class Webhook implements CertificateEvents {
   private readonly limits: Limits;
   private readonly server: https.Server;
   private readonly app: FastifyInstance;
-  private hasCertificate = false;
+  private notAfter: Date | undefined;
   private draining = false;
 
   constructor(private readonly options: WebhookOptions) {
@@ -35,14 +35,14 @@ export class Webhook implements CertificateEvents {
         }),
     });
     acceptBodies(this.app, this.limits);
-    addRoutes(this.app, options);
+    addRoutes(this.app, { ...options, notAfter: () => this.notAfter });
   }
 
   loaded({ cert, key, notAfter }: KeyPair): void {
     // Whatever is not passed again is reset to Node's default.
     const context: SecureContextOptions = { cert, key, ca: this.options.clientCa, minVersion: 'TLSv1.2' };
     this.server.setSecureContext(context);
-    this.hasCertificate = true;
+    this.notAfter = notAfter;
     this.options.metrics.certificateExpiry.set(notAfter.getTime() / 1000);
     this.options.metrics.certificateReloads.inc();
   }
@@ -57,7 +57,7 @@ export class Webhook implements CertificateEvents {
 
   whyUnready(): string | undefined {
     if (this.draining) return 'shutting down';
-    if (!this.hasCertificate) return 'no certificate yet';
+    if (!this.notAfter) return 'no certificate yet';
     return this.server.listening ? undefined : 'not listening yet';
   }
 

@@ -1,10 +1,10 @@
 import type { Logger } from 'pino';
+import { Alarm } from '../../cluster/alarm.ts';
 import { Backoff } from '../../cluster/backoff.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { hasStatus } from '../../cluster/errors.ts';
 import { messageOf } from '../../text/phrases.ts';
 import type { CertificateEvents, CertificateSource, KeyPair } from '../source.ts';
-import { Alarm } from './alarm.ts';
 import { checkLifetimes, type Settings } from './authority.ts';
 import { CONFIGURATIONS } from './configurations.ts';
 import { Keeper } from './keeper.ts';
