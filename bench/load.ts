@@ -1,0 +1,31 @@
+// Load from wrk, which costs so little that the server is what gets measured.
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { program } from '../test/support/conda.ts';
+import { temporaryFolder } from '../test/support/tether.ts';
+
+const CONNECTIONS = 16;
+const SCRIPT = path.join(import.meta.dirname, 'load.lua');
+const BODY_FILE = path.join(temporaryFolder().path, 'body.json');
+
+/** Goes on counting from one run to the next, and keeps its number of digits. */
+let lastNumber = 100_000_000;
+
+export interface Load {
+  requests: number;
+  perSecond: number;
+  /** In milliseconds. */
+  p99: number;
+}
+
+export async function load(url: string, body: string, seconds: number): Promise<Load> {
+  fs.writeFileSync(BODY_FILE, body);
+  const flags = ['-t1', `-c${CONNECTIONS}`, `-d${seconds}s`, '--timeout=30s', `-s${SCRIPT}`];
+  const { stdout } = await promisify(execFile)(program('wrk'), [...flags, url, '--', BODY_FILE, `${lastNumber}`]);
+  const result = JSON.parse(stdout.slice(stdout.lastIndexOf('{')));
+  if (result.errors > 0) throw new Error(`${result.errors} requests to ${url} failed`);
+  lastNumber += result.requests + CONNECTIONS;
+  return { requests: result.requests, perSecond: result.requests / result.seconds, p99: result.p99 };
+}

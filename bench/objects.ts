@@ -1,0 +1,67 @@
+// What the benchmark sends. Each @N@ becomes a new number, so that no cache can answer.
+import fs from 'node:fs';
+import { parse } from 'yaml';
+import { findKind } from '../src/kinds/index.ts';
+import { review } from '../test/support/review.ts';
+
+export function numbered(text: string, number: number): string {
+  return text.replaceAll('@N@', String(number));
+}
+
+export function hookOf(pods = 3): object {
+  const podContainerNamesList = Array.from({ length: pods }, (_, index) => ({
+    podName: `pg-@N@-${index}`,
+    containerNames: ['db', 'wal-@N@'],
+  }));
+  return {
+    apiVersion: 'apps.k8s.io/v1alpha1',
+    kind: 'ExecutionHook',
+    metadata: { name: 'freeze-@N@', namespace: 'default' },
+    spec: { actionName: 'fsfreeze', podSelection: { type: 'NamesList', podContainerNamesList } },
+  };
+}
+
+/** `repeats` multiplies its keys and its template. */
+export function stageOf(repeats = 1): object {
+  const stage = parse(fs.readFileSync(new URL('stage.yaml', import.meta.url), 'utf8'));
+  const { selector, next } = stage.spec;
+  selector.matchExpressions = Array(repeats).fill(selector.matchExpressions).flat();
+  next.statusTemplate = next.statusTemplate.repeat(repeats);
+  return stage;
+}
+
+/** A create, with all that the API server adds to the object and to the request. */
+export function reviewOf(object): string {
+  const { request, ...envelope } = review({ ...object, metadata: storedMetadata(object) });
+  const { group, version } = request.kind;
+  const resource = { group, version, resource: findKind(request.kind)?.resource };
+  const added = {
+    uid: '0df28fbd-5f5f-4e8a-9d2c-@N@',
+    name: object.metadata.name,
+    resource,
+    requestKind: request.kind,
+    requestResource: resource,
+    oldObject: null,
+    dryRun: false,
+    options: { kind: 'CreateOptions', apiVersion: 'meta.k8s.io/v1', fieldManager: 'kubectl-create' },
+  };
+  return JSON.stringify({ ...envelope, request: { ...request, ...added } });
+}
+
+function storedMetadata({ apiVersion, metadata, spec }): object {
+  const time = '2026-03-01T10:00:00Z';
+  const owned = { manager: 'kubectl-create', operation: 'Update', apiVersion, time, fieldsType: 'FieldsV1' };
+  return {
+    ...metadata,
+    uid: '7c1f0a52-93be-4d60-b1a4-@N@',
+    generation: 1,
+    creationTimestamp: time,
+    managedFields: [{ ...owned, fieldsV1: { 'f:spec': fieldsOf(spec) } }],
+  };
+}
+
+function fieldsOf(value): object {
+  if (value.constructor !== Object) return {};
+  const fields = Object.entries(value).map(([name, member]) => [`f:${name}`, fieldsOf(member)]);
+  return Object.fromEntries([['.', {}], ...fields]);
+}

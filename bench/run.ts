@@ -1,0 +1,26 @@
+// `npm run bench [PART...]`. docs/performance.md explains each part.
+import os from 'node:os';
+import { messageOf } from '../src/text/phrases.ts';
+import { size } from './size.ts';
+import { startUp } from './start-up.ts';
+import { throughput } from './throughput.ts';
+
+const PARTS = new Map([
+  ['throughput', throughput],
+  ['start-up', startUp],
+  ['size', size],
+]);
+
+try {
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...PARTS.keys()];
+  console.log(`Node ${process.version} on ${os.availableParallelism()} cores of ${os.cpus()[0]?.model}`);
+  for (const name of wanted) {
+    const part = PARTS.get(name);
+    if (!part) throw new Error(`there is no part "${name}"; choose from ${[...PARTS.keys()].join(', ')}`);
+    console.log(`\n${name}`);
+    await part();
+  }
+} catch (error) {
+  console.error(`error: ${messageOf(error)}`);
+  process.exit(2);
+}
