@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Logger } from 'pino';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
-import { hasExpired, readKeyPair } from './key-pair.ts';
+import { hasExpired, readKeyPair, whyNotValidNow } from './key-pair.ts';
 import type { CertificateEvents, CertificateSource, KeyPair } from './source.ts';
 
 /**
@@ -19,21 +19,29 @@ export function watchCertificateFiles(
   log: Logger,
 ): CertificateSource {
   let served: KeyPair | undefined;
+  let reportedExpired: KeyPair | undefined;
   let fault = { message: '', polls: 0 };
 
   function load(): void {
     const [cert, key] = [read(dir, 'tls.crt'), read(dir, 'tls.key')];
     if (cert === served?.cert && key === served.key) return;
     const pair = readKeyPair(cert, key);
-    if (hasExpired(pair) && served && !hasExpired(served)) throw new Error('the new certificate has expired');
+    const untimely = whyNotValidNow(pair);
+    if (untimely && served && !whyNotValidNow(served)) throw new Error(`the new certificate ${untimely}`);
     events.loaded(pair);
     served = pair;
-    const facts = { dir, notAfter: pair.notAfter };
-    if (hasExpired(pair)) log.error(facts, 'the certificate has expired; renew it, or run "stagedoor certs"');
-    else log.info(facts, 'loaded the certificate');
+    log.info({ dir, notAfter: pair.notAfter }, 'loaded the certificate');
+  }
+
+  function reportExpiry(): void {
+    if (!served || served === reportedExpired || !hasExpired(served)) return;
+    reportedExpired = served;
+    const facts = { dir, notAfter: served.notAfter };
+    log.error(facts, 'the certificate has expired; renew it, or run "stagedoor certs"');
   }
 
   function poll(): void {
+    reportExpiry();
     try {
       load();
       fault = { message: '', polls: 0 };

@@ -44,6 +44,13 @@ export function hasExpired({ notAfter }: KeyPair): boolean {
   return notAfter.getTime() <= Date.now();
 }
 
+/** The end of a sentence about the certificate. An issuer whose clock runs ahead makes one that is early. */
+export function whyNotValidNow(pair: KeyPair): string | undefined {
+  if (hasExpired(pair)) return 'has expired';
+  const start = new Date(leafOf(pair.cert).validFrom);
+  return start.getTime() > Date.now() ? `is not valid before ${start.toISOString()}` : undefined;
+}
+
 export function isSignedBy(certificate: X509Certificate, authority: X509Certificate): boolean {
   return certificate.checkIssued(authority) && certificate.verify(authority.publicKey);
 }

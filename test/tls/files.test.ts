@@ -10,16 +10,19 @@ const ca = await makeAuthority();
 const [first, second] = [await makeLeaf(ca), await makeLeaf(ca)];
 const expired = await makeLeaf(ca, 'localhost', { expired: true });
 
-let folder, loaded, failures;
+const MINUTE = 60_000;
+
+let folder, loaded, failures, logged;
 const mount = (pair) => mountLikeKubelet(folder.path, pair);
 const twoSeconds = () => vi.advanceTimersByTime(2_000);
 function watch() {
   const events = { loaded: ({ cert }) => loaded.push(cert), failed: ({ message }) => failures.push(message) };
-  return watchCertificateFiles(folder.path, events, pino({ enabled: false }));
+  const log = pino({ level: 'error' }, { write: (line) => logged.push(JSON.parse(line).msg) });
+  return watchCertificateFiles(folder.path, events, log);
 }
 
 beforeEach(() => {
-  [folder, loaded, failures] = [temporaryFolder(), [], []];
+  [folder, loaded, failures, logged] = [temporaryFolder(), [], [], []];
   vi.useFakeTimers();
 });
 afterEach(() => {
@@ -91,6 +94,44 @@ describe('certificate files', () => {
     fs.writeFileSync(path.join(folder.path, 'tls.key'), second.key);
     twoSeconds();
     expect([loaded, failures]).toEqual([[first.cert, second.cert], []]);
+  });
+
+  it('holds back a pair from an issuer whose clock runs ahead, until its time has come', async () => {
+    const now = Date.now();
+    vi.setSystemTime(now + 130 * MINUTE);
+    const early = await makeLeaf(ca); // Backdated by two hours.
+    vi.setSystemTime(now);
+    mount(first);
+    watch();
+    mount(early);
+    twoSeconds();
+    expect([loaded, failures]).toEqual([[first.cert], [expect.stringContaining('is not valid before')]]);
+    vi.setSystemTime(now + 10 * MINUTE);
+    twoSeconds();
+    expect(loaded).toEqual([first.cert, early.cert]);
+  });
+
+  it('says once that the served certificate has run out', () => {
+    mount(first);
+    watch();
+    twoSeconds();
+    expect(logged).toEqual([]);
+    vi.setSystemTime(Date.now() + 61 * MINUTE);
+    twoSeconds();
+    expect(logged).toEqual([expect.stringContaining('the certificate has expired')]);
+  });
+
+  it.each([
+    ['Windows line ends', (pem) => pem.replace(/\r?\n/g, '\r\n')],
+    ['a byte order mark', (pem) => `\uFEFF${pem}`],
+    ['no last newline', (pem) => pem.trimEnd()],
+    ["OpenSSL's notes on top", (pem) => `Bag Attributes\n    friendlyName: door\n${pem}`],
+    ['the key and the chain together', () => `${first.key}\n${first.cert}${ca.cert}`],
+  ])('loads files with %s', (_, saved) => {
+    const cert = saved(first.cert + ca.cert);
+    mount({ cert, key: saved(first.key) });
+    watch();
+    expect(loaded).toEqual([cert]);
   });
 
   it('starts with an expired certificate, so that a renewed one needs no restart', () => {

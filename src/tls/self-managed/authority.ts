@@ -96,13 +96,8 @@ function rotationStep(authority: Authority, settings: Settings, isPublished: boo
   }
   const at = overlapSince.getTime() + settings.overlap * 1000;
   if (next) {
-    const switched = {
-      ...authority,
-      signer: next,
-      next: undefined,
-      overlapSince: undefined,
-      rotationRequested: false,
-    };
+    // A request that came after `next` was made stays, since that key may have leaked too.
+    const switched = { ...authority, signer: next, next: undefined, overlapSince: undefined };
     return { at, done: 'switched to the new CA', take: () => withNewLeaf(switched, settings) };
   }
   const alone = { ...authority, trusted: [leafOf(signer.cert)], overlapSince: undefined };

@@ -10,9 +10,9 @@ const throughSecret = (authority) =>
   readAuthority(storedSecret.parse(JSON.parse(JSON.stringify(writeAuthority(authority)))));
 
 /** Takes each step when it is due, for some CA lifetimes, and gives each state with when it began. */
-async function live(settings, caLifetimes, isPublished = true) {
+async function live(settings, caLifetimes, isPublished = true, first = undefined) {
   const end = Date.now() + caLifetimes * settings.caLifetime * 1000;
-  const history = [{ at: Date.now(), done: 'began', state: await newAuthority(settings) }];
+  const history = [{ at: Date.now(), done: 'began', state: first ?? (await newAuthority(settings)) }];
   while (true) {
     const step = nextStep(history.at(-1).state, settings, isPublished);
     if (step.at > end) return history;
@@ -53,6 +53,15 @@ describe('the life of an authority', () => {
       new Set(['issued a new certificate']),
     );
     expect(history.at(-1).state.signer.cert).toBe(history[0].state.signer.cert);
+  });
+
+  it('ends with a CA made after the request, if one comes in the middle of a rotation', async () => {
+    const requested = (authority) => throughSecret({ ...authority, rotationRequested: true });
+    const midway = await nextStep(requested(await newAuthority(DEFAULTS)), DEFAULTS, true).take();
+    const history = await live(DEFAULTS, 0.01, true, requested(midway));
+    const { trusted } = history.at(-1).state;
+    expect([midway.trusted.length, trusted.length]).toEqual([2, 1]);
+    expect(midway.trusted.map(String)).not.toContain(String(trusted[0]));
   });
 
   it('reissues a leaf that was made for another namespace', async () => {
