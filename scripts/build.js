@@ -16,6 +16,9 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20.19',
   metafile: true,
+  // node-fetch, under the Kubernetes client, loads this only as a fallback for Node's own URL. It would
+  // load `punycode`, which makes Node 21 and later print a deprecation warning.
+  alias: { 'whatwg-url': 'node:url' },
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
