@@ -1,7 +1,7 @@
 import type { Finding } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
 import type { ClusterFacts } from '../kinds/cluster-facts.ts';
-import { read } from '../kinds/shape/read.ts';
+import { read, type Reading } from '../kinds/shape/read.ts';
 import { isRecord } from '../kinds/shape/schema.ts';
 import { valueAt } from '../kinds/shape/shape.ts';
 import { isOn, type Policy } from './policy.ts';
@@ -10,37 +10,39 @@ import type { Write } from './write.ts';
 /** One object, read and defaulted. */
 export interface Examined<Value> {
   readonly value: Value;
-  /** Type faults, then what the rules find. They come one at a time, since there may be millions. */
-  findings(): Iterable<Finding>;
+  /** Type faults, then what the rules find. They come once, one at a time, since there may be millions. */
+  readonly findings: Iterable<Finding>;
 }
 
 /** With `facts`, the rules that need a cluster run too. */
-export function examine<Value>(
-  { kind, object, oldObject }: Write<Value>,
-  policy: Policy,
-  facts?: ClusterFacts,
-): Examined<Value> {
-  const reading = read(kind, object);
+export function examine<Value>(write: Write<Value>, policy: Policy, facts?: ClusterFacts): Examined<Value> {
+  const reading = read(write.kind, write.object);
   const { value } = reading;
   // A file or an old object has not been through /mutate, and must be judged as if it had.
-  for (const change of [...kind.defaults(value, policy)]) {
+  for (const change of [...write.kind.defaults(value, policy)]) {
     if (isOn(change, policy)) put(value, change.path, change.value);
   }
-  return {
-    value,
-    *findings() {
-      yield* reading.typeFaults();
-      for (const finding of kind.check(value, policy)) {
-        if (facts && kind.cluster.replaces?.(finding, value, facts)) continue;
-        if (!reading.isBlanked(finding.path)) yield finding;
-      }
-      if (!facts) return;
-      const old = (): Value | undefined => oldObject && read(kind, oldObject).value;
-      for (const finding of kind.cluster.check?.(value, { facts, settings: policy, old }) ?? []) {
-        if (!reading.isBlanked(finding.path)) yield finding;
-      }
-    },
-  };
+  return { value, findings: findingsIn(reading, write, policy, facts) };
+}
+
+// Not a closure in `examine`: V8 gives each new generator function a class of its own, in long-lived memory.
+function* findingsIn<Value>(
+  reading: Reading<Value>,
+  { kind, oldObject }: Write<Value>,
+  policy: Policy,
+  facts: ClusterFacts | undefined,
+): Iterable<Finding> {
+  const { value } = reading;
+  yield* reading.typeFaults();
+  for (const finding of kind.check(value, policy)) {
+    if (facts && kind.cluster.replaces?.(finding, value, facts)) continue;
+    if (!reading.isBlanked(finding.path)) yield finding;
+  }
+  if (!facts) return;
+  const old = (): Value | undefined => oldObject && read(kind, oldObject).value;
+  for (const finding of kind.cluster.check?.(value, { facts, settings: policy, old }) ?? []) {
+    if (!reading.isBlanked(finding.path)) yield finding;
+  }
 }
 
 export function lookUp(root: unknown, path: Path): unknown {

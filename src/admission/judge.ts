@@ -14,7 +14,7 @@ export function judge(write: Write, policy: Policy, facts?: ClusterFacts): Verdi
   const verdict = new Verdict();
   let oldFaults: OldFaults | undefined;
 
-  for (const finding of current.findings()) {
+  for (const finding of current.findings) {
     if (!reaches(write, finding.path) || severityOf(finding, policy) === 'off') continue;
     if (!refuses(finding)) {
       verdict.warnings.add(finding);

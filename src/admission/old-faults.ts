@@ -10,7 +10,7 @@ export class OldFaults {
   private readonly counts = new Map<string, Map<string | undefined, number>>();
 
   constructor(old: Examined<unknown>, counts: (finding: Finding) => boolean) {
-    for (const finding of old.findings()) {
+    for (const finding of old.findings) {
       if (!counts(finding)) continue;
       const [place, value] = [placeOf(finding), offendingValue(finding, old)];
       const byValue = this.counts.get(place) ?? new Map<string | undefined, number>();

@@ -1,5 +1,5 @@
 // The AdmissionReview as it arrives: admission.k8s.io/v1.
-import { z } from 'zod';
+import * as z from 'zod';
 import { findKind } from '../kinds/index.ts';
 import { isRecord } from '../kinds/shape/schema.ts';
 import { valueAt } from '../kinds/shape/shape.ts';

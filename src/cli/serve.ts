@@ -15,6 +15,7 @@ import { DEFAULT_LIFETIMES, TLS_MODES, type TlsMode } from '../tls/names.ts';
 import type { CertificateSource } from '../tls/source.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { certDirFlag, hostFlag, logLevelFlag, namespaceFlag, port, probePortFlag, seconds } from './flags.ts';
+import { keepHeapSmall } from './heap.ts';
 import { createLog } from './log.ts';
 import { loadPolicy, policyFields, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 import { stopSignal } from './signals.ts';
@@ -75,6 +76,7 @@ export const command = new Command('serve')
 
 async function serve(flags: Flags): Promise<void> {
   const stopped = stopSignal();
+  keepHeapSmall();
   const log = createLog(flags.logLevel);
   const { policy } = await loadPolicy(flags);
   const metrics = new Metrics();

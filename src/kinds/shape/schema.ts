@@ -1,6 +1,6 @@
 // The few building blocks of a kind's schema. They state types only: whatever is required, bounded or
 // one of a set is a rule, because a rule can explain itself.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Segment } from '../../findings/path.ts';
 import { isRecord } from './schema.ts';
 
