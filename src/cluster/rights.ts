@@ -4,7 +4,7 @@
 export const CLUSTER_CHECK_RULES = [
   // Whether an author, or KWOK, holds a right. A review stores nothing.
   { apiGroups: ['authorization.k8s.io'], resources: ['subjectaccessreviews'], verbs: ['create'] },
-  // Which kinds are custom resources, and when what the cluster serves has changed.
+  // Which kinds are custom resources, their fields, and when what the cluster serves has changed.
   {
     apiGroups: ['apiextensions.k8s.io'],
     resources: ['customresourcedefinitions'],

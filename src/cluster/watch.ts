@@ -21,6 +21,8 @@ export interface CollectionEvents {
 export interface WatchOptions extends Selection {
   /** The server is asked to end each connection after this long. One that outlives it has gone silent. */
   renewSeconds?: number;
+  /** Reads no list, for a caller that needs only to hear of a gap: `listed` is then given nothing. */
+  changesOnly?: boolean;
 }
 
 const DEFAULT_RENEW_SECONDS = 45;
@@ -82,11 +84,14 @@ export class Watch {
 
   async #list(): Promise<string> {
     const { signal } = this.#stopping;
+    const { changesOnly } = this.#options;
+    const options = { ...this.#options, signal, ...(changesOnly && { pageSize: 1 }) };
     const objects: unknown[] = [];
     let resourceVersion = '';
-    for await (const page of listPages(this.#transport, this.#collection, { ...this.#options, signal })) {
-      for (const item of page.items) objects.push(item);
+    for await (const page of listPages(this.#transport, this.#collection, options)) {
       resourceVersion = page.resourceVersion;
+      if (changesOnly) break;
+      for (const item of page.items) objects.push(item);
     }
     signal.throwIfAborted();
     this.#events.listed(objects);

@@ -7,13 +7,17 @@ export interface Account {
   readonly name: string;
 }
 
-/** One version of a kind, as discovery lists it. */
-export interface ServedKind {
+/** One version of a kind. */
+export interface KindName {
   readonly group: string;
   readonly version: string;
   readonly kind: string;
   /** The plural, by which URLs and RBAC know it. */
   readonly resource: string;
+}
+
+/** A kind as discovery lists it. */
+export interface ServedKind extends KindName {
   readonly singular: string;
   readonly shortNames: readonly string[];
   readonly subresources: readonly string[];
@@ -31,8 +35,9 @@ export interface ClusterFacts {
   /** The 34 of Kubernetes 1.34. */
   minorVersion(): number | undefined;
   discovery(): Discovery | undefined;
-  isCustom(kind: ServedKind): boolean | undefined;
-  fieldsOf(kind: Pick<ServedKind, 'group' | 'version' | 'kind'>): FieldType | undefined;
+  /** Whether it is known to come from a CRD. */
+  isCustom(kind: KindName): boolean;
+  fieldsOf(kind: KindName): FieldType | undefined;
   hasAccount(account: Account): boolean | undefined;
   accountHolds(account: Account, right: Right): boolean | undefined;
   hasHookAction(namespace: string, name: string): boolean | undefined;

@@ -64,9 +64,9 @@ export class Cache<Value> {
     return undefined;
   }
 
-  /** A fetch that is under way is forgotten too, since its answer may be from before the change. */
-  forget(matches: (key: string) => boolean = () => true): void {
-    for (const [key, entry] of this.#entries) if (matches(key)) this.#remove(key, entry);
+  /** One key, or all. A fetch that is under way is forgotten too, since its answer may be from before the change. */
+  forget(only?: string): void {
+    for (const key of only === undefined ? this.#entries.keys() : [only]) this.#remove(key);
   }
 
   #use(key: string): Entry<Value> {
@@ -104,12 +104,12 @@ export class Cache<Value> {
     for (const [key, oldest] of this.#entries) {
       if (this.#weight <= this.#options.capacity) return;
       // One that is too heavy by itself stays, or every write would fetch it again.
-      if (oldest !== entry) this.#remove(key, oldest);
+      if (oldest !== entry) this.#remove(key);
     }
   }
 
-  #remove(key: string, { weight }: Entry<Value>): void {
+  #remove(key: string): void {
+    this.#weight -= this.#entries.get(key)?.weight ?? 0;
     this.#entries.delete(key);
-    this.#weight -= weight;
   }
 }

@@ -1,10 +1,11 @@
-import type { ClusterFacts, Discovery, FactSource, Inquiry } from '../../kinds/cluster-facts.ts';
+import type { ClusterFacts, Discovery, FactSource, Inquiry, KindName } from '../../kinds/cluster-facts.ts';
 import { keyOf } from '../../kinds/right.ts';
+import { BUILT_IN_GROUPS } from '../../kinds/stage/built-in-groups.ts';
 import type { Cluster } from '../cluster.ts';
 import { type Asker, Cache, type CacheOptions } from './cache.ts';
 import type { Schemas } from './openapi.ts';
 import { Patience } from './patience.ts';
-import { ACCOUNTS, CRDS, HOOK_ACTIONS, Questions } from './questions.ts';
+import { ACCOUNTS, crdNameOf, HOOK_ACTIONS, Questions } from './questions.ts';
 
 export interface FactsOptions {
   /** Told of each question that got no answer. */
@@ -20,7 +21,18 @@ const MINUTE = 60 * SECOND;
 const PATIENCE_MS = 200;
 
 const MAX_ANSWERS = 1000;
-const MAX_SCHEMA_FIELDS = 100_000;
+
+/** For OpenAPI documents, and as much again for CRDs. The core group takes a twentieth of it. */
+const MAX_SCHEMA_BYTES = 5_000_000;
+
+/** What a cached answer costs besides its types. */
+const BYTES_PER_ANSWER = 500;
+
+const SCHEMAS = {
+  refreshMs: 10 * MINUTE,
+  capacity: MAX_SCHEMA_BYTES / BYTES_PER_ANSWER,
+  weigh: (schemas: Schemas | false): number => Math.ceil((schemas ? schemas.size : 0) / BYTES_PER_ANSWER),
+};
 
 /** What the rules know of a cluster: every question, and how long its answer is kept. */
 export class CachedFacts implements FactSource {
@@ -28,8 +40,8 @@ export class CachedFacts implements FactSource {
   readonly #patience: Patience;
   readonly #version: Cache<number>;
   readonly #discovery: Cache<Discovery>;
-  readonly #schemas: Cache<Schemas>;
-  readonly #crds: Cache<boolean>;
+  readonly #openApi: Cache<Schemas>;
+  readonly #crds: Cache<Schemas | false>;
   readonly #accounts: Cache<boolean>;
   readonly #rights: Cache<boolean>;
   readonly #hookActions: Cache<boolean>;
@@ -42,12 +54,12 @@ export class CachedFacts implements FactSource {
     this.#patience = new Patience(live ? PATIENCE_MS : Infinity);
     this.#version = cache({ refreshMs: 10 * MINUTE });
     // Watches report changes to the next four. Their ages matter for extension servers, and if a watch fails.
-    this.#discovery = cache({ refreshMs: MINUTE, trustMs: () => 5 * MINUTE });
-    this.#schemas = cache({ refreshMs: 10 * MINUTE, capacity: MAX_SCHEMA_FIELDS, weigh: ({ size }) => size });
-    this.#crds = cache({ refreshMs: 10 * MINUTE });
+    this.#discovery = cache({ refreshMs: MINUTE });
+    this.#openApi = cache<Schemas>(SCHEMAS);
+    this.#crds = cache(SCHEMAS);
     this.#accounts = cache({ refreshMs: 10 * MINUTE });
     // Whoever is warned mends the cause and tries again at once, so bad news must not be kept.
-    this.#rights = cache({ refreshMs: 30 * SECOND, trustMs: (held) => (held ? Infinity : 2 * SECOND) });
+    this.#rights = cache({ refreshMs: MINUTE, trustMs: (held) => (held ? Infinity : 5 * SECOND) });
     // Asked anew beside the access review of each hook, since its HookAction is often a moment older.
     this.#hookActions = cache({ trustMs: () => 0 });
   }
@@ -57,12 +69,16 @@ export class CachedFacts implements FactSource {
     return { facts: this.#factsFor(waiter), learnMore: waiter.wait };
   }
 
-  /** After a change to the CRDs of some groups. */
-  forgetGroups(changed: (group: string) => boolean): void {
-    const isInGroup = (key: string): boolean => changed(key.slice(0, key.indexOf('/')));
+  /** After a change to one CRD, or to any. */
+  forgetCrds(name?: string): void {
     this.#discovery.forget();
-    this.#schemas.forget(isInGroup);
-    this.#crds.forget(isInGroup);
+    this.#crds.forget(name);
+  }
+
+  /** Sends for discovery now, so that no write has to. */
+  rediscover(): void {
+    this.#discovery.forget();
+    this.inquire().facts.discovery();
   }
 
   forgetAccounts(): void {
@@ -71,17 +87,20 @@ export class CachedFacts implements FactSource {
 
   #factsFor(asker: Asker): ClusterFacts {
     const ask = this.#ask;
+    const crdOf = (kind: KindName): Schemas | false | undefined =>
+      !BUILT_IN_GROUPS.has(kind.group) &&
+      this.#crds.get(crdNameOf(kind), asker, () => ask.crd(crdNameOf(kind)));
     return {
       minorVersion: () => this.#version.get('', asker, () => ask.minorVersion()),
       discovery: () => this.#discovery.get('', asker, () => ask.discovery()),
-      isCustom: ({ group, resource }) =>
-        this.#crds.get(`${group}/${resource}`, asker, () =>
-          ask.exists({ ...CRDS, name: `${resource}.${group}` }),
-        ),
-      fieldsOf: (served) =>
-        this.#schemas
-          .get(`${served.group}/${served.version}`, asker, () => ask.schemas(served))
-          ?.byKind.get(served.kind),
+      isCustom: (kind) => Boolean(crdOf(kind)),
+      fieldsOf: (kind) => {
+        const crd = crdOf(kind);
+        if (crd !== false) return crd?.types.get(kind.version);
+        return this.#openApi
+          .get(`${kind.group}/${kind.version}`, asker, () => ask.openApi(kind))
+          ?.types.get(kind.kind);
+      },
       hasAccount: ({ namespace, name }) =>
         this.#accounts.get(`${namespace}/${name}`, asker, () => ask.exists({ ...ACCOUNTS, namespace, name })),
       accountHolds: (account, right) =>

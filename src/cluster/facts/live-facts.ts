@@ -1,16 +1,15 @@
 import * as z from 'zod';
 import type { Account, Discovery, FactSource, Inquiry } from '../../kinds/cluster-facts.ts';
-import { BUILT_IN_GROUPS } from '../../kinds/stage/built-in-groups.ts';
 import { messageOf } from '../../text/phrases.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Watch } from '../watch.ts';
 import { CachedFacts } from './cached-facts.ts';
-import { ACCOUNTS, CRDS } from './questions.ts';
+import { ACCOUNTS, CRDS, crdNameOf } from './questions.ts';
 
-/** Discovery and OpenAPI trail a change to a CRD, so what we fetch just after one is fetched once more. */
+/** Discovery trails a change to a CRD, so it is fetched again this long after the last one. */
 const SETTLE_MS = 1000;
 
-/** A cluster with several API servers holds a new CRD back for 5 s. */
+/** And once more, since a cluster with several API servers holds a new CRD back for 5 s. */
 const ARRIVAL_MS = 10_000;
 
 /** Watches retry every few seconds, and one line in the log says as much as many. */
@@ -22,8 +21,9 @@ const named = z.object({ metadata: z.object({ name: z.string() }) });
 export class LiveFacts implements FactSource {
   readonly #cached: CachedFacts;
   readonly #watches: Watch[];
-  /** The CRDs that changed a moment ago, by name. */
-  readonly #arriving = new Map<string, { group: string; resource: string; timer: NodeJS.Timeout }>();
+  /** The names of the CRDs that were written a moment ago. */
+  readonly #arriving = new Set<string>();
+  #timers: NodeJS.Timeout[] = [];
 
   constructor(cluster: Cluster, kwok: Account, report: (reason: string) => void) {
     const failed = sparingly(report);
@@ -39,7 +39,8 @@ export class LiveFacts implements FactSource {
       this.#cached.inquire().facts.hasAccount(kwok);
     };
     this.#watches = [
-      cluster.watchAll(CRDS, crds, { metadataOnly: true }),
+      // Even the metadata of all CRDs is large, since `kubectl apply` keeps a copy of each in an annotation.
+      cluster.watchAll(CRDS, crds, { metadataOnly: true, changesOnly: true }),
       cluster.watch({ ...ACCOUNTS, ...kwok }, { seen, failed }, { metadataOnly: true }),
     ];
   }
@@ -53,37 +54,41 @@ export class LiveFacts implements FactSource {
 
   stop(): void {
     for (const watch of this.#watches) watch.stop();
+    for (const timer of this.#timers) clearTimeout(timer);
   }
 
   /** At the start, and after a gap in the watch. It sends for what the first writes are likely to want. */
   #startAfresh(): void {
-    this.#cached.forgetGroups((group) => !BUILT_IN_GROUPS.has(group));
+    this.#cached.forgetCrds();
     const { facts } = this.#cached.inquire();
     facts.minorVersion();
     facts.discovery();
-    facts.fieldsOf({ group: '', version: 'v1', kind: 'Pod' });
+    facts.fieldsOf({ group: '', version: 'v1', kind: 'Pod', resource: 'pods' });
   }
 
   #crdChanged(crd: unknown, exists: boolean): void {
     const { name } = named.parse(crd).metadata;
-    const [resource, group] = [name.slice(0, name.indexOf('.')), name.slice(name.indexOf('.') + 1)];
-    const forget = (): void => this.#cached.forgetGroups((other) => other === group);
-    forget();
-    setTimeout(forget, SETTLE_MS).unref();
+    this.#cached.forgetCrds(name);
+    if (exists) this.#arriving.add(name);
+    else this.#arriving.delete(name);
 
-    clearTimeout(this.#arriving.get(name)?.timer);
-    this.#arriving.delete(name);
-    if (!exists) return;
-    const timer = setTimeout(() => this.#arriving.delete(name), ARRIVAL_MS).unref();
-    this.#arriving.set(name, { group, resource, timer });
+    for (const timer of this.#timers) clearTimeout(timer);
+    this.#timers = [
+      setTimeout(() => this.#cached.rediscover(), SETTLE_MS),
+      setTimeout(() => {
+        this.#arriving.clear();
+        this.#cached.rediscover();
+      }, ARRIVAL_MS),
+    ];
   }
 
   /** One `kubectl apply` often holds a CRD and then a Stage for it, which comes before the kind is served. */
   #withArrivals(discovery: Discovery | undefined): Discovery | undefined {
     if (!discovery) return undefined;
     const incomplete = new Set(discovery.incomplete);
-    for (const { group, resource } of this.#arriving.values()) {
-      if (!discovery.groups.get(group)?.some((served) => served.resource === resource)) incomplete.add(group);
+    for (const name of this.#arriving) {
+      const group = name.slice(name.indexOf('.') + 1);
+      if (!discovery.groups.get(group)?.some((served) => crdNameOf(served) === name)) incomplete.add(group);
     }
     return { ...discovery, incomplete };
   }

@@ -1,12 +1,12 @@
-// An OpenAPI v3 document is megabytes, mostly of descriptions. This keeps only the names and types of fields.
+// OpenAPI documents and CRDs run to megabytes, mostly of descriptions. This keeps only the names and types of fields.
 import { type FieldType, UNKNOWN } from '../../kinds/field-type.ts';
 import { isRecord } from '../../kinds/shape/schema.ts';
 import { valueAt } from '../../kinds/shape/shape.ts';
 
-/** The kinds of one version of a group. */
 export interface Schemas {
-  readonly byKind: ReadonlyMap<string, FieldType>;
-  /** How many fields are held, as a measure of memory. */
+  /** By kind for an OpenAPI document, and by version for a CRD. */
+  readonly types: ReadonlyMap<string, FieldType>;
+  /** Roughly how many bytes of memory they hold. */
   readonly size: number;
 }
 
@@ -18,23 +18,48 @@ const SCALARS = new Map<unknown, FieldType>([
   ['number', NUMBER],
 ]);
 
+const WHOLE_OBJECT = 'x-kubernetes-embedded-resource';
+
+/** Every whole object has these, whatever its CRD says of them. */
+const STANDARD_FIELDS = ['apiVersion', 'kind', 'metadata'];
+
+/** What a type and its entry in a Map cost, besides the name. */
+const BYTES_PER_TYPE = 100;
+
 const REFERENCE = '#/components/schemas/';
 
-/** Whatever it does not understand is unknown, of which the rules say nothing. */
-export function readSchemas(document: unknown, wanted: { group: string; version: string }): Schemas {
+/** The kinds of one version of a group. */
+export function readOpenApi(document: unknown, wanted: { group: string; version: string }): Schemas {
   const components = valueAt(valueAt(document, 'components'), 'schemas');
   const reader = new Reader(components);
-  const byKind = new Map<string, FieldType>();
+  const types = new Map<string, FieldType>();
   for (const schema of isRecord(components) ? Object.values(components) : []) {
     const names = valueAt(schema, 'x-kubernetes-group-version-kind');
     for (const { group, version, kind } of Array.isArray(names) ? names.filter(isRecord) : []) {
       if (group === wanted.group && version === wanted.version)
-        byKind.set(String(kind), reader.typeOf(schema));
+        types.set(String(kind), reader.typeOf(schema));
     }
   }
-  return { byKind, size: reader.size };
+  return { types, size: reader.size };
 }
 
+/** The API server publishes this schema too, but late, and only together with the rest of its group. */
+export function readCrd(crd: unknown): Schemas {
+  const spec = valueAt(crd, 'spec');
+  const versions = valueAt(spec, 'versions');
+  const reader = new Reader({});
+  const types = new Map<string, FieldType>();
+  // A CRD from before v1 may have its objects keep every field.
+  if (Array.isArray(versions) && valueAt(spec, 'preserveUnknownFields') !== true) {
+    for (const { name, schema } of versions.filter(isRecord)) {
+      const root = valueAt(schema, 'openAPIV3Schema');
+      if (isRecord(root)) types.set(String(name), reader.typeOf({ ...root, [WHOLE_OBJECT]: true }));
+    }
+  }
+  return { types, size: reader.size };
+}
+
+/** Whatever it does not understand is unknown, of which the rules say nothing. */
 class Reader {
   size = 0;
   readonly #components: unknown;
@@ -46,6 +71,7 @@ class Reader {
   }
 
   typeOf(schema: unknown): FieldType {
+    this.size += BYTES_PER_TYPE;
     if (!isRecord(schema) || schema['x-kubernetes-int-or-string'] || schema.format === 'int-or-string') {
       return UNKNOWN;
     }
@@ -60,12 +86,17 @@ class Reader {
 
   #objectOf(schema: Record<string, unknown>): FieldType {
     const { properties, additionalProperties: others } = schema;
-    if (!isRecord(properties)) return isRecord(others) ? { is: 'map', values: this.typeOf(others) } : UNKNOWN;
+    if (!isRecord(properties)) {
+      return isRecord(others) && !schema[WHOLE_OBJECT] ? { is: 'map', values: this.typeOf(others) } : UNKNOWN;
+    }
     const fields = new Map<string, FieldType>();
     const type: FieldType = { is: 'object', fields, open: Boolean(others) || keepsUnknown(schema) };
     this.#objects.set(schema, type);
-    for (const [name, field] of Object.entries(properties)) fields.set(name, this.typeOf(field));
-    this.size += fields.size;
+    for (const [name, field] of Object.entries(properties)) {
+      fields.set(name, this.typeOf(field));
+      this.size += name.length;
+    }
+    if (schema[WHOLE_OBJECT]) for (const name of STANDARD_FIELDS) fields.set(name, UNKNOWN);
     return type;
   }
 }

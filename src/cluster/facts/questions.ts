@@ -1,14 +1,15 @@
 // The calls behind the facts. Each throws if it gets no answer.
 import * as z from 'zod';
 import type { Account, Discovery, ServedKind } from '../../kinds/cluster-facts.ts';
-import type { Right } from '../../kinds/right.ts';
+import type { AccessReview, Right } from '../../kinds/right.ts';
 import type { Cluster } from '../cluster.ts';
 import { ClusterError, hasStatus } from '../errors.ts';
 import { acceptMetadata } from '../list.ts';
 import type { ObjectRef } from '../paths.ts';
 import { accessReview } from './access-review.ts';
 import { fetchDiscovery, pathOfVersion } from './discovery.ts';
-import { readSchemas, type Schemas } from './openapi.ts';
+import { readCrd, readOpenApi, type Schemas } from './openapi.ts';
+import { Turns } from './turns.ts';
 
 export const CRDS = { apiVersion: 'apiextensions.k8s.io/v1', resource: 'customresourcedefinitions' };
 export const ACCOUNTS = { apiVersion: 'v1', resource: 'serviceaccounts' };
@@ -16,15 +17,25 @@ export const HOOK_ACTIONS = { apiVersion: 'apps.k8s.io/v1alpha1', resource: 'hoo
 
 const TIMEOUT_MS = 15_000;
 
+/** Of discovery, and of schemas. Either can be megabytes. */
+const LARGE_AT_ONCE = 2;
+
 /** Some providers write a minor version as `34+`. */
 const version = z.object({ minor: z.string().regex(/^\d/) });
 
+export function crdNameOf({ group, resource }: Pick<ServedKind, 'group' | 'resource'>): string {
+  return `${resource}.${group}`;
+}
+
 export class Questions {
   readonly #cluster: Cluster;
-  #lastDocument: Promise<unknown> = Promise.resolve();
+  readonly #review: AccessReview;
+  readonly #discoveries = new Turns(LARGE_AT_ONCE);
+  readonly #documents = new Turns(LARGE_AT_ONCE);
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
+    this.#review = accessReview(cluster);
   }
 
   async minorVersion(): Promise<number> {
@@ -34,19 +45,27 @@ export class Questions {
   }
 
   discovery(): Promise<Discovery> {
-    return fetchDiscovery((path, accept) => this.#get(path, accept));
+    return this.#discoveries.take(TIMEOUT_MS, () =>
+      fetchDiscovery((path, accept) => this.#get(path, accept)),
+    );
   }
 
-  /** One document at a time, to bound memory. Before 1.24 there are none, and so no schemas. */
-  schemas(of: Pick<ServedKind, 'group' | 'version'>): Promise<Schemas> {
-    const schemas = this.#lastDocument.then(async () => {
+  /** Before 1.24 there are no such documents, and so no schemas. */
+  openApi(of: Pick<ServedKind, 'group' | 'version'>): Promise<Schemas> {
+    return this.#documents.take(TIMEOUT_MS, async () => {
       const document = await this.#get(`/openapi/v3${pathOfVersion(of)}`).catch((error: unknown) => {
         if (!hasStatus(error, 404)) throw error;
       });
-      return readSchemas(document, of);
+      return readOpenApi(document, of);
     });
-    this.#lastDocument = schemas.catch(() => undefined);
-    return schemas;
+  }
+
+  /** False if there is no such CRD. */
+  crd(name: string): Promise<Schemas | false> {
+    return this.#documents.take(TIMEOUT_MS, async (timeoutMs) => {
+      const crd = await this.#cluster.get({ ...CRDS, name }, { timeoutMs });
+      return crd !== undefined && readCrd(crd);
+    });
   }
 
   async exists(ref: ObjectRef): Promise<boolean> {
@@ -57,7 +76,7 @@ export class Questions {
   holds({ namespace, name }: Account, right: Right): Promise<boolean> {
     const user = `system:serviceaccount:${namespace}:${name}`;
     const groups = ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'];
-    return accessReview(this.#cluster)({ user, groups }, right, TIMEOUT_MS);
+    return this.#review({ user, groups }, right, TIMEOUT_MS);
   }
 
   #get(path: string, accept?: string): Promise<unknown> {

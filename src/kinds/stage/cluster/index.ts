@@ -9,8 +9,8 @@ import type { Stage } from '../schema.ts';
 import { targetOf } from '../target.ts';
 import { needs } from './author.ts';
 import { checkFields } from './fields.ts';
-import { checkKwokRights } from './kwok-rights.ts';
-import { checkStrategic, checkSubresource, isCustom } from './patches.ts';
+import { asPerformed, checkKwokRights } from './kwok-rights.ts';
+import { checkStrategic, checkSubresource } from './patches.ts';
 import { checkServed, findServed } from './served.ts';
 
 export const cluster: ClusterRules<Stage> = { author: { field: 'spec', needs }, check, replaces };
@@ -33,12 +33,12 @@ function* check({ spec = {} }: Stage, { facts, settings }: ClusterContext<Stage>
   } else {
     yield* checkServed(target, RESOURCE_REF, facts);
   }
-  yield* checkKwokRights(actions, served, settings.kwokServiceAccount, facts);
+  yield* checkKwokRights(asPerformed(actions, target), served, settings.kwokServiceAccount, facts);
 }
 
 /** Without a cluster, that a kind is a custom resource is a guess. */
 function replaces({ rule }: Finding, { spec }: Stage, facts: ClusterFacts): boolean {
   if (rule.id !== 'stage/strategic') return false;
   const served = findServed(targetOf(spec?.resourceRef), facts);
-  return served !== undefined && isCustom(served, facts);
+  return served !== undefined && facts.isCustom(served);
 }

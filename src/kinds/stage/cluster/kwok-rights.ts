@@ -6,6 +6,7 @@ import type { Account, ClusterFacts, ServedKind } from '../../cluster-facts.ts';
 import { describeRight, keyOf, type Right } from '../../right.ts';
 import { type Action, pathOf, type SendAction } from '../actions.ts';
 import { stagePatching } from '../example.ts';
+import type { Target } from '../target.ts';
 import { impersonating } from './author.ts';
 import { findApplied } from './served.ts';
 
@@ -26,6 +27,15 @@ const MAX_RIGHTS = 16;
 interface Use {
   readonly right: Right;
   readonly path: Path;
+}
+
+/** KWOK's Pod and Node controllers pass over an apply's `impersonation`, and send it under their own account. */
+export function asPerformed(actions: Action[], { typed }: Target): Action[] {
+  return actions.map((action) =>
+    typed && action.does === 'apply'
+      ? { ...action, body: { ...action.body, impersonation: undefined } }
+      : action,
+  );
 }
 
 export function* checkKwokRights(

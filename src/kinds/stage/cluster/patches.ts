@@ -4,7 +4,6 @@ import { nearest } from '../../../text/nearest.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import type { ClusterFacts, ServedKind } from '../../cluster-facts.ts';
 import { pathOf, type SendAction } from '../actions.ts';
-import { BUILT_IN_GROUPS } from '../built-in-groups.ts';
 import { stage, stagePatching } from '../example.ts';
 import { isStatusPatch } from '../patch.ts';
 import type { Target } from '../target.ts';
@@ -81,12 +80,8 @@ export function* checkStrategic(
   served: ServedKind,
   facts: ClusterFacts,
 ): Iterable<Finding> {
-  if (action.does !== 'patch' || action.body.type !== 'strategic' || !isCustom(served, facts)) return;
+  if (action.does !== 'patch' || action.body.type !== 'strategic' || !facts.isCustom(served)) return;
   const message = `${printable(served.kind)} is a custom resource, which refuses a strategic patch; write merge`;
   // An old fault excuses this one only while the Stage is aimed at the same kind.
   yield { ...strategicOnCustom.at(pathOf(action, 'type'), message), offending: [served.group, served.kind] };
-}
-
-export function isCustom(served: ServedKind, facts: ClusterFacts): boolean {
-  return !BUILT_IN_GROUPS.has(served.group) && facts.isCustom(served) === true;
 }
