@@ -1,0 +1,384 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { MAX_NAMED_REVIEWS } from '../../src/admission/author.ts';
+import { BY_LABEL, BY_NAME, hook, hookNaming } from '../../src/kinds/execution-hook/example.ts';
+import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
+import { catalogue } from '../../src/kinds/index.ts';
+import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
+import { auditOfOurCalls, collectionOf, grant, ourAccount } from '../support/asking.ts';
+import { register } from '../support/register.ts';
+import { type Relay, startRelay } from '../support/relay.ts';
+import { review } from '../support/review.ts';
+import { serve, type Served } from '../support/stagedoor.ts';
+import { eventually } from '../support/wait.ts';
+import { describeWithCluster } from '../support/with-cluster.ts';
+
+const audit = auditOfOurCalls();
+/** All may write our kinds. `nobody` holds no more, `some` a few rights by name, and `operator` them all, by group. */
+const users = { nobody: ['authors'], some: ['authors'], operator: ['authors', 'operators'] };
+
+const REVIEW = 'create subjectaccessreviews';
+const PODS = Array.from({ length: 40 }, (_, index) => `pg-${index}`);
+const PATCH = { subresource: 'status', root: 'status', template: 'phase: Running' };
+const APPLY = { template: 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}' };
+const ADMIN = { username: 'admin' };
+
+const actingAs = (username: string) => stagePatching({ impersonation: { username } });
+const naming = (...pods: string[]) => hookNaming(...pods.map((podName) => ({ podName })));
+const named = (name: string, object) => ({ ...object, metadata: { ...object.metadata, name } });
+
+describeWithCluster(
+  "an author's rights",
+  (server) => {
+    let relay: Relay;
+    let kubeconfig: string;
+    let webhook: Served;
+
+    const attempt = (user: string, object) =>
+      server.request('POST', `${collectionOf(object)}?dryRun=All`, object, { user });
+    const statusFor = async (user: string, object) => (await attempt(user, object)).status;
+    const reviewsDuring = async (work) =>
+      (await audit.callsDuring(work)).filter((call) => call === REVIEW).length;
+
+    /** Stores an object as the admin, and gives a way for others to change it. */
+    async function stored(name: string, object) {
+      await server.must('POST', collectionOf(object), named(name, object));
+      const at = `${collectionOf(object)}/${name}`;
+      return (user: string, patch: object, below = '') =>
+        server.request('PATCH', at + below, patch, { user });
+    }
+
+    /** Asks a webhook directly, for what the API server would not send. */
+    async function validate(to: Served, userInfo, object, options = {}) {
+      const { request, ...envelope } = review(object, options);
+      return (await to.post('/validate', { ...envelope, request: { ...request, userInfo } })).body.response;
+    }
+
+    beforeAll(async () => {
+      relay = await startRelay(server.url);
+      kubeconfig = await ourAccount(server, relay.url);
+      await server.must('POST', '/api/v1/namespaces', { metadata: { name: 'sandbox' } });
+      const write = { to: 'group:authors', verbs: ['create', 'get', 'patch', 'update'] };
+      const exec = { verbs: ['create'], resources: ['pods/exec'] };
+      const verbs = ['impersonate'];
+      const grants = [
+        { ...write, group: 'kwok.x-k8s.io', resources: ['stages', 'stages/status'] },
+        {
+          ...write,
+          group: 'apps.k8s.io',
+          resources: ['executionhook', 'executionhook/status', 'hookaction'],
+        },
+        { to: 'some', ...exec, namespace: 'default', names: PODS },
+        { to: 'some', ...exec, namespace: 'sandbox' },
+        { to: 'some', verbs, resources: ['users'], names: ['kubelet'] },
+        { to: 'some', verbs, resources: ['serviceaccounts'], namespace: 'sandbox', names: ['robot'] },
+        { to: 'group:operators', ...exec },
+        { to: 'group:operators', verbs, resources: ['users', 'serviceaccounts'] },
+      ];
+      await Promise.all(grants.map((one) => grant(server, one)));
+      webhook = await serve({ args: ['--cluster', `--kubeconfig=${kubeconfig}`] });
+      await register(server, webhook);
+    });
+
+    afterAll(async () => {
+      await webhook?.stop();
+      relay?.close();
+    });
+
+    it.each([...catalogue.values()].filter(({ id }) => id.endsWith('/author-rights')))(
+      'refuses the bad example of $id, and admits the good one',
+      async ({ id, bad, good }) => {
+        const { status, body } = await attempt('some', bad);
+        expect([status, body.reason, body.message]).toEqual([
+          403,
+          'Forbidden',
+          expect.stringContaining(`[${id}]`),
+        ]);
+        expect([await statusFor('some', good), await statusFor('operator', bad)]).toEqual([201, 201]);
+      },
+    );
+
+    describe('a Stage', () => {
+      it.each([
+        ['spec.next.statusPatchAs', { next: { statusTemplate: 'phase: Running', statusPatchAs: ADMIN } }],
+        ['spec.next.patches[0].impersonation', { next: { patches: [{ ...PATCH, impersonation: ADMIN }] } }],
+        [
+          'spec.steps[1].patch.impersonation',
+          { steps: [{ patch: PATCH }, { patch: { ...PATCH, impersonation: ADMIN } }] },
+        ],
+        ['spec.steps[0].apply.impersonation', { steps: [{ apply: { ...APPLY, impersonation: ADMIN } }] }],
+        // KWOK 0.8 passes over these three, but older versions know no steps.
+        [
+          'spec.next.statusPatchAs',
+          { steps: [{ delete: true }], next: { statusTemplate: 'phase: x', statusPatchAs: ADMIN } },
+        ],
+        ['spec.next.statusPatchAs', { next: { patches: [PATCH], statusPatchAs: ADMIN } }],
+        [
+          'spec.steps[0].patch.impersonation',
+          { steps: [{ delete: true, patch: { ...PATCH, impersonation: ADMIN } }] },
+        ],
+      ])('needs impersonate for %s (%#)', async (field, spec) => {
+        const { status, body } = await attempt('some', stage(spec));
+        expect(status).toBe(403);
+        expect(body.message).toContain(`${field}.username: user "some" lacks impersonate on users "admin"`);
+        expect(await statusFor('operator', stage(spec))).toBe(201);
+      });
+
+      it.each([
+        ['kubelet', true],
+        ['Kubelet', false],
+        ['system:serviceaccount:sandbox:robot', true],
+        ['system:serviceaccount:sandbox:other', false],
+        ['system:serviceaccount:default:robot', false],
+        ['system:serviceaccount:sandbox:Robot', false],
+      ])('may act as %s just when its author may', async (username, may) => {
+        const directly = await server.kubectl(['get', '--raw=/version', `--as=${username}`], {
+          kubeconfig: server.kubeconfigFor('some'),
+        });
+        expect([directly.status, await statusFor('some', actingAs(username))]).toEqual(
+          may ? [0, 201] : [1, 403],
+        );
+      });
+
+      it('needs the right to a name without the spaces that HTTP strips', async () => {
+        await grant(server, { to: 'some', verbs: ['impersonate'], resources: ['users'], names: [' admin'] });
+        expect((await attempt('some', actingAs(' admin'))).body.message).toContain(
+          'impersonate on users "admin"',
+        );
+      });
+
+      it('asks again on any change of spec, and on none of metadata or status', async () => {
+        const change = await stored('borrowed', actingAs('admin'));
+        expect((await change('nobody', { spec: { weight: 3 } })).status).toBe(403);
+        expect((await change('nobody', { spec: { resourceRef: { kind: 'Node' } } })).status).toBe(403);
+        const reviews = await reviewsDuring(async () => {
+          expect((await change('nobody', { metadata: { labels: { a: 'b' } } })).status).toBe(200);
+          const smuggled = await change('nobody', { spec: { weight: 3 }, status: {} }, '/status');
+          expect([smuggled.status, smuggled.body.spec.weight]).toEqual([200, 0]);
+          // Before 1.28 a change of metadata reaches us too.
+          const relabelled = await validate(webhook, { username: 'nobody' }, named('b', actingAs('admin')), {
+            oldObject: actingAs('admin'),
+          });
+          expect(relabelled.allowed).toBe(true);
+        });
+        expect(reviews).toBe(0);
+        expect((await change('operator', { spec: { weight: 3 } })).status).toBe(200);
+        expect((await change('nobody', { spec: { steps: [{ patch: PATCH }] } })).status).toBe(200);
+      });
+
+      it('asks again when a field that we do not know changes', async () => {
+        const [oldObject, object] = [1, 2].map((future) =>
+          stagePatching({ impersonation: ADMIN }, { future }),
+        );
+        expect((await validate(webhook, { username: 'nobody' }, object, { oldObject })).status.code).toBe(
+          403,
+        );
+      });
+    });
+
+    describe('a hook', () => {
+      it('needs exec into each pod that it names', async () => {
+        expect(await statusFor('some', naming('pg-0', 'pg-1'))).toBe(201);
+        const { stderr } = await server.kubectl(['apply', '-f', '-'], {
+          input: naming('pg-0', 'vault'),
+          kubeconfig: server.kubeconfigFor('some'),
+        });
+        expect(stderr).toMatch(/^Error from server \(Forbidden\)/m);
+        expect(stderr).toContain(
+          'podContainerNamesList[1].podName: user "some" lacks create on pods/exec "vault" in namespace "default"',
+        );
+        expect(stderr).not.toContain('pods/exec "pg-0"');
+      });
+
+      it('needs exec into all pods of its own namespace for a selector', async () => {
+        const selecting = hook({ podSelection: BY_LABEL });
+        expect((await attempt('some', selecting)).body.message).toContain(
+          'lacks create on pods/exec in namespace "default"',
+        );
+        expect(await statusFor('some', { ...selecting, metadata: { name: 'a', namespace: 'sandbox' } })).toBe(
+          201,
+        );
+      });
+
+      it('asks on a change of spec, and on none of metadata or status', async () => {
+        const change = await stored('borrowed', hook());
+        const containers = { podContainerNamesList: [{ podName: 'pg-0', containerNames: ['db'] }] };
+        for (const spec of [{ actionName: 'wipe' }, { podSelection: containers }]) {
+          expect((await change('nobody', { spec })).status).toBe(403);
+        }
+        const calls = await audit.callsDuring(async () => {
+          expect((await change('nobody', { metadata: { finalizers: ['example.com/a'] } })).status).toBe(200);
+          const status = { hookStatuses: [{ podName: 'pg-0', containerName: 'db' }] };
+          const smuggled = await change('nobody', { spec: { actionName: 'wipe' }, status }, '/status');
+          expect(smuggled.body).toMatchObject({ spec: { actionName: 'fsfreeze' }, status });
+        });
+        expect(calls.filter((call) => /reviews|hookaction/.test(call))).toEqual([]);
+        expect((await change('some', { spec: { actionName: 'wipe' } })).status).toBe(200);
+      });
+
+      it.each([
+        ['both members', { ...BY_NAME, ...BY_LABEL }],
+        ['no member', {}],
+        ['a type that contradicts its list', { ...BY_NAME, type: 'Selector' }],
+        ['a pod with no name', { podContainerNamesList: [{ podName: 'pg-0' }, {}] }],
+        ['a malformed list', { podContainerNamesList: 'pg-0' }],
+      ])('with %s needs exec into all pods, though that fault is an old one', async (_, podSelection) => {
+        const [object, oldObject] = [hook({ podSelection, actionName: 'wipe' }), hook({ podSelection })];
+        const operator = { username: 'operator', groups: ['operators'] };
+        expect((await validate(webhook, operator, object, { oldObject })).allowed).toBe(true);
+        expect((await validate(webhook, { username: 'some' }, object, { oldObject })).status.code).toBe(403);
+      });
+
+      it('costs a bounded number of reviews, however many pods it names', async () => {
+        const many = Array.from({ length: 5000 }, (_, index) => `pod-${index}`);
+        const cost = (user, pods, status) =>
+          reviewsDuring(async () => expect(await statusFor(user, naming(...pods))).toBe(status));
+        expect(await cost('operator', many, 201)).toBe(1);
+        expect(await cost('some', many, 403)).toBe(1);
+        expect(await cost('some', PODS.slice(0, MAX_NAMED_REVIEWS), 201)).toBe(MAX_NAMED_REVIEWS + 1);
+        expect((await attempt('some', naming(...PODS))).body.message).toContain(
+          '40 names are too many to review',
+        );
+      });
+
+      it('opens no connection for each review of a burst', async () => {
+        const before = relay.connections();
+        await Promise.all(
+          PODS.slice(0, 8).map(() => attempt('some', naming(...PODS.slice(0, MAX_NAMED_REVIEWS)))),
+        );
+        expect(relay.connections() - before).toBeLessThan(100);
+      });
+    });
+
+    it('asks when the command of a HookAction changes, and not for its timeout', async () => {
+      const change = await stored('borrowed', hookActionWith());
+      const action = { exec: { command: ['rm', '-r', '/data'] } };
+      expect((await change('some', { action })).status).toBe(403);
+      expect((await change('nobody', { timeoutSeconds: 5 })).status).toBe(200);
+      expect((await change('operator', { action })).status).toBe(200);
+    });
+
+    it('asks however the object is written', async () => {
+      const object = actingAs('admin');
+      const [at, user] = [collectionOf(object), 'nobody'];
+      const harmless = await server.must('POST', at, named('harmless', stage({})), { user });
+      const replies = await Promise.all([
+        server.request('POST', at, { ...object, metadata: { generateName: 'a-' } }, { user }),
+        server.request('PATCH', `${at}/example?fieldManager=test`, object, {
+          user,
+          contentType: 'application/apply-patch+yaml',
+        }),
+        server.request('PUT', `${at}/harmless`, { ...object, metadata: harmless.metadata }, { user }),
+      ]);
+      for (const { body } of replies)
+        expect(body).toMatchObject({ code: 403, message: expect.stringContaining('[stage/author-rights]') });
+    });
+
+    it("sends the requester's name, groups, uid and extras", async () => {
+      const as = ['--as=ada', '--as-uid=7', '--as-group=authors', '--as-group=operators'];
+      const config = JSON.parse(fs.readFileSync(server.kubeconfig, 'utf8'));
+      Object.assign(config.users[0].user, { as: 'ada', 'as-user-extra': { scopes: ['a', 'b'] } });
+      const file = path.join(server.folder, 'with-extras');
+      fs.writeFileSync(file, JSON.stringify(config));
+      const created = await server.kubectl(['create', '--dry-run=server', '-f', '-', ...as], {
+        input: hook(),
+        kubeconfig: file,
+      });
+      expect(created.status).toBe(0);
+      await eventually(() =>
+        expect(audit.reviews()).toContainEqual({
+          user: 'ada',
+          uid: '7',
+          groups: ['authors', 'operators', 'system:authenticated'],
+          extra: { scopes: ['a', 'b'] },
+          resourceAttributes: {
+            verb: 'create',
+            resource: 'pods',
+            subresource: 'exec',
+            namespace: 'default',
+            name: 'pg-0',
+          },
+        }),
+      );
+    });
+
+    it('refuses a request that names no user', async () => {
+      expect((await validate(webhook, undefined, hook())).status.code).toBe(403);
+    });
+
+    it('remembers no answer', async () => {
+      expect(await statusFor('nobody', hook())).toBe(403);
+      const revoke = await grant(server, { to: 'nobody', verbs: ['create'], resources: ['pods/exec'] });
+      expect(await statusFor('nobody', hook())).toBe(201);
+      await revoke();
+      expect(await statusFor('nobody', hook())).toBe(403);
+    });
+
+    it('says 403, not retry, to someone bound to a role that is gone', async () => {
+      await server.must('POST', '/apis/rbac.authorization.k8s.io/v1/clusterrolebindings', {
+        metadata: { name: 'dangling' },
+        roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'gone' },
+        subjects: [{ kind: 'User', name: 'nobody' }],
+      });
+      await grant(server, { to: 'nobody', verbs: ['get'], resources: ['pods'] });
+      expect(await statusFor('nobody', hook())).toBe(403);
+    });
+
+    it('names the faults of an object beside the missing right', async () => {
+      const { body } = await attempt('nobody', hook({ actionName: 'No Name' }));
+      expect(body.message).toMatch(/lacks create on pods\/exec.*Also, .*spec\.actionName/);
+    });
+
+    it('refuses, and says to retry, while no review can be had', async () => {
+      const resume = relay.pause();
+      const [hooked, plain, invalid] = await Promise.all(
+        [hook(), stage({}), hook({ actionName: 'No Name' })].map((object) =>
+          validate(webhook, { username: 'some' }, object),
+        ),
+      ).finally(resume);
+      expect(hooked.status).toMatchObject({
+        code: 503,
+        message: expect.stringContaining('retry in a moment'),
+      });
+      expect([plain.allowed, invalid.status.code]).toEqual([true, 422]);
+      await eventually(async () => (await statusFor('some', hook())) === 201);
+    });
+
+    it('lets a policy file or --warn-only waive the refusal, and then warns', async () => {
+      const policy = path.join(server.folder, 'policy.yaml');
+      fs.writeFileSync(policy, 'rules: {stage/author-rights: warn, hook-action/author-rights: off}');
+      const lenient = await serve({
+        args: ['--cluster', `--kubeconfig=${kubeconfig}`, `--policy=${policy}`, '--warn-only'],
+      });
+      const [warned, off, waived] = await Promise.all(
+        [actingAs('admin'), hookActionWith(), hook()].map((object) =>
+          validate(lenient, { username: 'nobody' }, object),
+        ),
+      ).finally(() => lenient.stop());
+      expect(warned).toMatchObject({
+        allowed: true,
+        warnings: [expect.stringContaining('lacks impersonate')],
+      });
+      expect(off).toEqual({ uid: off.uid, allowed: true });
+      expect(waived).toMatchObject({
+        allowed: true,
+        auditAnnotations: { 'would-refuse': 'execution-hook/author-rights' },
+      });
+    });
+
+    it('asks nothing without --cluster, and says so', async () => {
+      const plain = await serve({ env: { KUBECONFIG: kubeconfig } });
+      const { allowed } = await validate(plain, { username: 'nobody' }, hook()).finally(() => plain.stop());
+      expect(allowed).toBe(true);
+      expect(plain.output).toContain('skipping the rules that ask the API server');
+      expect(webhook.output).not.toContain('skipping');
+    });
+
+    it('ends its watches when it is told to stop', async () => {
+      const another = await serve({ args: ['--cluster', `--kubeconfig=${kubeconfig}`] });
+      expect(await another.stop('SIGTERM')).toBe(0);
+    });
+  },
+  { users, flags: audit.flags },
+);
