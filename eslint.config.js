@@ -11,7 +11,7 @@ const LAYERS = {
   kinds: ['findings', 'languages', 'text'],
   admission: ['kinds', 'findings', 'text'],
   server: ['admission', 'kinds', 'findings', 'tls', 'text'],
-  lint: ['admission', 'kinds', 'findings', 'text'],
+  lint: ['admission', 'cluster', 'languages', 'kinds', 'findings', 'text'],
   cluster: ['kinds', 'findings', 'text'],
   tls: ['cluster', 'text'],
   install: ['admission', 'cluster', 'kinds', 'findings', 'tls', 'text'],

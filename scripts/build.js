@@ -16,9 +16,14 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20.19',
   metafile: true,
-  // node-fetch, under the Kubernetes client, loads this only as a fallback for Node's own URL. It would
-  // load `punycode`, which makes Node 21 and later print a deprecation warning.
-  alias: { 'whatwg-url': 'node:url' },
+  alias: {
+    // node-fetch, under the Kubernetes client, loads this only as a fallback for Node's own URL. It would
+    // load `punycode`, which makes Node 21 and later print a deprecation warning.
+    'whatwg-url': 'node:url',
+    // The same parser, less its debugging: the build for Node prints every token to standard output if
+    // LOG_TOKENS or LOG_STREAM happens to be set.
+    yaml: './node_modules/yaml/browser/index.js',
+  },
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { kustomizeFiles } from '../src/install/kustomize.ts';
+import { rulesPage } from '../src/lint/rule-reference.ts';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 
@@ -12,3 +13,5 @@ function write(file: string, text: string): void {
 
 fs.rmSync('manifests', { recursive: true, force: true });
 for (const [file, text] of kustomizeFiles()) write(path.join('manifests', file), text);
+
+write('docs/rules.md', rulesPage());

@@ -11,6 +11,9 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['serve', () => import('./serve.ts')],
   ['certs', () => import('./certs.ts')],
   ['manifests', () => import('./manifests.ts')],
+  ['check', () => import('./check.ts')],
+  ['audit', () => import('./audit.ts')],
+  ['rules', () => import('./rules.ts')],
 ]);
 
 const FOOTER = `

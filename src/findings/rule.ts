@@ -13,9 +13,9 @@ export interface RuleDeclaration {
   readonly summary: string;
   /** Why that matters. */
   readonly explanation: string;
-  /** A whole object that breaks the rule, and the same one mended. A test runs both. */
-  readonly bad: object;
-  readonly good: object;
+  /** A whole object or file that breaks the rule, and the same one mended. A test runs both. */
+  readonly bad: object | string;
+  readonly good: object | string;
   /** Set on rules that run only with `--cluster`, or only in `check`. */
   readonly needs?: 'cluster' | 'file';
 }

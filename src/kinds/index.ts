@@ -1,6 +1,7 @@
 import { declaredRules } from '../findings/rule.ts';
 import { declaredDefaults } from './default.ts';
 import { executionHook } from './execution-hook/index.ts';
+import './file/rules.ts';
 import { hookAction } from './hook-action/index.ts';
 import type { Kind } from './kind.ts';
 import { node } from './node/index.ts';

@@ -7,7 +7,10 @@ const BYTE_ORDER_MARKS = [
 ];
 
 /** All of a file or a pipe as text. It stops reading at `limit` bytes, so an endless one is refused too. */
-export async function readText(stream: AsyncIterable<Uint8Array>, limit: number): Promise<string> {
+export async function readText(
+  stream: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  limit: number,
+): Promise<string> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of stream) {

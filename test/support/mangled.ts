@@ -4,7 +4,9 @@ import fc from 'fast-check';
 import { catalogue } from '../../src/kinds/index.ts';
 import { applyPatch, operationsIn, review } from './review.ts';
 
-const SEEDS = [...catalogue.values()].flatMap(({ bad, good }) => [JSON.stringify(bad), JSON.stringify(good)]);
+const SEEDS = [...catalogue.values()]
+  .filter(({ id }) => !id.startsWith('file/'))
+  .flatMap(({ bad, good }) => [JSON.stringify(bad), JSON.stringify(good)]);
 
 const AWKWARD = [
   null,

@@ -8,7 +8,7 @@ const waiting = (expression: string): object => stage({ delay: { durationFrom: {
 export const doesNotCompile = defineRule({
   id: 'stage/cel',
   severity: 'deny',
-  summary: 'A CEL expression that KWOK cannot compile',
+  summary: 'A CEL expression does not compile.',
   explanation:
     'KWOK compiles a Stage at its first event, and one that fails is left half built: it matches without its ' +
     'remaining terms, and can crash KWOK. For Pods and Nodes, KWOK declares only some structs to CEL; ' +
@@ -20,7 +20,7 @@ export const doesNotCompile = defineRule({
 export const selectorIsNoBool = defineRule({
   id: 'stage/cel-selector-type',
   severity: 'deny',
-  summary: 'A CEL selector that yields no bool',
+  summary: 'A CEL selector yields no bool.',
   explanation:
     'KWOK takes any other result as an error, and then matches no Stage at all to the object. ' +
     'Where only some branch is at fault, this is a warning.',
@@ -31,7 +31,7 @@ export const selectorIsNoBool = defineRule({
 export const weightIsNoNumber = defineRule({
   id: 'stage/cel-weight-type',
   severity: 'deny',
-  summary: 'A CEL weight that yields no number',
+  summary: 'A CEL weight yields no number.',
   explanation:
     "KWOK reads a number out of jq's text, but not out of CEL's. The draw between Stages then fails, " +
     'and none of them runs. Where only some branch is at fault, this is a warning.',
@@ -42,9 +42,9 @@ export const weightIsNoNumber = defineRule({
 export const delayIsNoDuration = defineRule({
   id: 'stage/cel-delay-type',
   severity: 'deny',
-  summary: 'A CEL delay that yields no duration',
+  summary: 'A CEL delay yields no duration.',
   explanation:
-    'KWOK takes a duration, text such as "1m30s", or a number. Unlike in jq, a point in time is an error. ' +
+    'KWOK takes a duration, text such as `1m30s`, or a number. Unlike in jq, a point in time is an error. ' +
     'Where only some branch is at fault, this is a warning.',
   bad: waiting('self.metadata.deletionTimestamp'),
   good: waiting('self.metadata.deletionTimestamp - Now()'),
@@ -53,7 +53,7 @@ export const delayIsNoDuration = defineRule({
 export const delayInNanoseconds = defineRule({
   id: 'stage/cel-delay-number',
   severity: 'warn',
-  summary: 'A CEL delay that yields a number',
+  summary: 'A CEL delay yields a number.',
   explanation: 'KWOK reads it as nanoseconds, though the fixed delay beside it is in milliseconds.',
   bad: waiting('5000'),
   good: waiting('duration("5s")'),
@@ -62,7 +62,7 @@ export const delayInNanoseconds = defineRule({
 export const malformedDuration = defineRule({
   id: 'stage/cel-duration',
   severity: 'warn',
-  summary: 'A call of duration() with text that is no duration',
+  summary: '`duration()` is called with text that is no duration.',
   explanation:
     'It compiles, and fails whenever it runs. Every number needs a unit, and the largest is the hour.',
   bad: matching('Now() - self.metadata.creationTimestamp > duration("1d")'),

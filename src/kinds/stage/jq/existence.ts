@@ -7,7 +7,7 @@ import { stageMatching } from '../example.ts';
 const conditionExists = defineRule({
   id: 'stage/jq-condition-exists',
   severity: 'warn',
-  summary: 'A comparison or another true-or-false test under `Exists` or `DoesNotExist`.',
+  summary: 'A true-or-false test stands under `Exists` or `DoesNotExist`.',
   explanation:
     'These operators ask only whether there is a value, and `false` is one, so the test decides nothing.',
   bad: stageMatching({ key: '.status.phase == "Running"', operator: 'Exists' }),

@@ -8,7 +8,7 @@ import { keyAsPath } from './key-as-path.ts';
 const doesNotCompile = defineRule({
   id: 'stage/jq',
   severity: 'deny',
-  summary: 'A jq program that KWOK cannot compile.',
+  summary: 'A jq program does not compile.',
   explanation:
     'KWOK compiles a Stage at its first event, with gojq 0.12.19. A Stage that fails there stays half built: it ' +
     'matches without its remaining terms, and KWOK panics when a second Stage matches too.',

@@ -10,7 +10,7 @@ import { stageMatching } from '../example.ts';
 const filterAsIndex = defineRule({
   id: 'stage/jq-filter-as-index',
   severity: 'warn',
-  summary: 'An assignment or a comparison used as an index, as if it filtered a list.',
+  summary: 'An assignment or a comparison is used as an index, as if it filtered a list.',
   explanation:
     'In jq, brackets hold a key or a position. With `.[type="Ready"]` the program fails when it runs, and KWOK ' +
     'takes a failure for "no value".',

@@ -10,7 +10,7 @@ import { nameOf } from './place.ts';
 const unknownField = defineRule({
   id: 'stage/jq-unknown-field',
   severity: 'warn',
-  summary: 'A jq path that the kind does not have.',
+  summary: 'A jq path names a field that the kind does not have.',
   explanation:
     'A missing field is null and a step that fails counts as "no value", so KWOK never reports the slip. The ' +
     'metadata of every kind is known, as is the first level of the spec and status of Pods and Nodes; with ' +
@@ -22,7 +22,7 @@ const unknownField = defineRule({
 const numberIn = defineRule({
   id: 'stage/jq-number-in',
   severity: 'warn',
-  summary: '`In` or `NotIn` on a numeric field.',
+  summary: '`In` or `NotIn` is used on a numeric field.',
   explanation:
     "KWOK reads an object's numbers as floats, and never finds a float among the values, which are strings.",
   bad: stageMatching({ key: '.spec.priority', operator: 'In', values: ['100'] }),

@@ -23,7 +23,7 @@ import { OWN_NAME } from './scope.ts';
 const wrongArgumentCount = defineRule({
   id: 'stage/template-arguments',
   severity: 'deny',
-  summary: "One of KWOK's template functions gets the wrong number of arguments",
+  summary: "One of KWOK's template functions gets the wrong number of arguments.",
   explanation:
     'The template compiles, and fails when the call runs. A value piped into a function counts as its last ' +
     'argument. In a branch, which may never run, this is a warning.',
@@ -34,7 +34,7 @@ const wrongArgumentCount = defineRule({
 const undefinedTemplate = defineRule({
   id: 'stage/template-undefined',
   severity: 'deny',
-  summary: 'A template action names a template that is not defined',
+  summary: 'A `template` action names a template that is not defined.',
   explanation:
     'KWOK compiles each template on its own, so it can only use what the same text defines. In a branch, which ' +
     'may never run, this is a warning.',
@@ -45,8 +45,8 @@ const undefinedTemplate = defineRule({
 const unguardedIndex = defineRule({
   id: 'stage/template-unguarded-index',
   severity: 'warn',
-  summary: 'A template calls index on labels or annotations that may be absent',
-  explanation: 'An object without labels or annotations has no such map at all, and index fails on that.',
+  summary: 'A template calls `index` on labels or annotations that may be absent.',
+  explanation: 'An object without labels or annotations has no such map at all, and `index` fails on that.',
   bad: stagePatching({ template: 'reason: {{ index .metadata.annotations "reason" | Quote }}' }),
   good: stagePatching({ template: 'reason: {{ index (or .metadata.annotations dict) "reason" | Quote }}' }),
 });
@@ -54,7 +54,7 @@ const unguardedIndex = defineRule({
 const readsHost = defineRule({
   id: 'stage/template-reads-host',
   severity: 'warn',
-  summary: 'A template calls env, expandenv or getHostByName',
+  summary: 'A template calls `env`, `expandenv` or `getHostByName`.',
   explanation:
     "These run inside KWOK, not in the Pod or on the Node. They can copy KWOK's own environment, secrets " +
     'included, into an object, or send what the template sees to a DNS server.',

@@ -12,9 +12,9 @@ import { scopeFor } from './scope.ts';
 const doesNotCompile = defineRule({
   id: 'stage/template',
   severity: 'deny',
-  summary: 'A template does not compile',
+  summary: 'A template does not compile.',
   explanation:
-    'KWOK parses a template as Go text/template only when the Stage first runs, and fails every time from then on. ' +
+    'KWOK parses a template as Go `text/template` only when the Stage first runs, and fails every time from then on. ' +
     "It has the functions of Go and Sprig and a few of its own, but not Helm's. An unknown function or variable " +
     'fails even in a branch that never runs, or in a YAML comment.',
   bad: stagePatching({ template: 'message: {{ toYaml .metadata.name }}' }),

@@ -11,7 +11,7 @@ import { Sketch, UNKNOWN } from './sketch.ts';
 const notYaml = defineRule({
   id: 'stage/template-yaml',
   severity: 'deny',
-  summary: 'A template without actions is not YAML',
+  summary: 'A template without actions is not YAML.',
   explanation:
     'KWOK reads what a template prints as YAML. Without actions it always prints the same, so it always fails.',
   bad: stagePatching({ template: 'phase: Failed\n  reason: Evicted' }),

@@ -11,8 +11,8 @@ import type { Target } from '../target.ts';
 const jsonPatchNotList = defineRule({
   id: 'stage/template-json-patch',
   severity: 'deny',
-  summary: 'A patch of type json is not a list',
-  explanation: 'A JSON Patch is a list of operations. Fields to merge need the type merge or strategic.',
+  summary: 'A patch of type `json` is not a list.',
+  explanation: 'A JSON Patch is a list of operations. Fields to merge need the type `merge` or `strategic`.',
   bad: stagePatching({ type: 'json', template: 'phase: Running' }),
   good: stagePatching({ type: 'json', template: '- {op: add, path: /phase, value: Running}' }),
 });
@@ -20,7 +20,7 @@ const jsonPatchNotList = defineRule({
 const applyWithoutKind = defineRule({
   id: 'stage/template-apply-kind',
   severity: 'deny',
-  summary: 'An apply has no apiVersion or no kind',
+  summary: 'An apply has no `apiVersion` or no `kind`.',
   explanation:
     'An apply sends a whole object, of any kind. KWOK finds its resource by these two fields alone.',
   bad: stage({ steps: [{ apply: { template: 'kind: ConfigMap\nmetadata: {name: seen}' } }] }),
@@ -32,9 +32,9 @@ const applyWithoutKind = defineRule({
 const wrongLevel = defineRule({
   id: 'stage/template-status-level',
   severity: 'deny',
-  summary: 'A status patch is nested one level too deep, or not deep enough',
+  summary: 'A status patch is nested one level too deep, or not deep enough.',
   explanation:
-    'KWOK puts the output under the key that root names, and a statusTemplate under status. The API server ' +
+    'KWOK puts the output under the key that `root` names, and a `statusTemplate` under `status`. The API server ' +
     'drops fields that land elsewhere, without an error. For kinds other than Pod and Node this is a warning.',
   bad: stagePatching({ template: 'status:\n  phase: Running' }),
   good: stagePatching({ template: 'phase: Running' }),

@@ -1,0 +1,23 @@
+import { Command } from 'commander';
+import { suggestId } from '../admission/policy-file.ts';
+import { catalogue, defaultsCatalogue } from '../kinds/index.ts';
+import { ruleList, ruleText } from '../lint/rule-reference.ts';
+import { quote } from '../text/printable.ts';
+
+export const command = new Command('rules')
+  .summary('list the rules, or explain one')
+  .description('Lists every rule and default, or says what one rule catches and why, with examples.')
+  .argument('[id]', 'what a finding ends with, such as stage/jq')
+  .addHelpText('after', '\nExamples:\n  stagedoor rules\n  stagedoor rules stage/jitter-below-duration')
+  .action((id?: string) => void process.stdout.write(id === undefined ? ruleList() : explain(id)));
+
+function explain(pasted: string): string {
+  const id = pasted.replace(/^\[(.*)\]$/, '$1');
+  const rule = catalogue.get(id);
+  if (rule) return ruleText(rule);
+  const known = defaultsCatalogue.get(id);
+  if (known) return `${id} (a default, ${known.on ? 'on' : 'off'})\n\n${known.summary}\n`;
+  throw new Error(
+    `unknown rule ${quote(id)}${suggestId(id, [...catalogue.keys(), ...defaultsCatalogue.keys()])}`,
+  );
+}

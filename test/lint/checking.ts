@@ -1,0 +1,31 @@
+// Runs `check` on a text in this process.
+import { judge } from '../../src/admission/judge.ts';
+import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
+import { FileCheck } from '../../src/lint/check.ts';
+import type { Outcome } from '../../src/lint/outcome.ts';
+import { SourceFile } from '../../src/lint/source-file.ts';
+
+export const HEAD = 'apiVersion: kwok.x-k8s.io/v1alpha1\nkind: Stage\nmetadata: {name: example}\n';
+
+/** A sound Stage of seven lines, which ends inside `spec`. */
+export const STAGE = `${HEAD}spec:\n  resourceRef: {kind: Pod}\n  selector: {}\n  steps: [{delete: true}]\n`;
+
+export async function outcomesOf(text: string, policy: Policy = STANDARD_POLICY): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  const check = new FileCheck(new SourceFile('f.yaml', text), policy, (write) => judge(write, policy));
+  for await (const outcome of check.outcomes()) outcomes.push(outcome);
+  return outcomes;
+}
+
+export async function remarksIn(text: string) {
+  return (await outcomesOf(text)).flatMap((outcome) => (outcome.is === 'finding' ? [outcome.remark] : []));
+}
+
+/** Each outcome as `line:column level rule`, `checked`, `skipped` or a failure's message. */
+export async function brief(text: string, policy?: Policy): Promise<string[]> {
+  return (await outcomesOf(text, policy)).map((outcome) => {
+    if (outcome.is !== 'finding') return 'message' in outcome ? outcome.message : outcome.is;
+    const { location, level, finding } = outcome.remark;
+    return `${location?.line}:${location?.column} ${level} ${finding.rule.id}`;
+  });
+}
