@@ -39,6 +39,14 @@ describeWithCluster('an installation with an injector', (server) => {
       for (const configuration of CONFIGURATIONS) await server.must('DELETE', configuration);
     });
 
+    it('reads the folder at which the Secret is mounted', () => {
+      const [{ args, volumeMounts }] = installation.pod.containers;
+      const volume = installation.pod.volumes.find(({ secret }) => secret);
+      // The kubelet never updates a `subPath`.
+      const { mountPath, subPath } = volumeMounts.find(({ name }) => name === volume.name);
+      expect([args.includes(`--cert-dir=${mountPath}`), subPath]).toEqual([true, undefined]);
+    });
+
     it('leaves the injected bundle alone when it is applied again, either way', async () => {
       for (const flags of [[], ['--server-side']]) {
         await installation.apply(...flags);
@@ -130,6 +138,18 @@ describeWithCluster('an installation with an injector', (server) => {
     it('fails no write through a renewal', async () => {
       const renewed = await makeLeaf(ca, certificate().spec.dnsNames[0]);
       expect(await failuresDuring(server, () => mount(renewed))).toEqual([]);
+    });
+
+    it('fails no write when the CA is renewed, since it keeps its key', async () => {
+      const authority = installation.objects.find(({ spec }) => spec?.isCA);
+      expect(authority.spec.privateKey.rotationPolicy).toBe('Never');
+      const renewed = await crossSign(ca, ca);
+      const failures = await failuresDuring(server, async (someWrites) => {
+        await inject(renewed.cert);
+        await someWrites();
+        await mount(await makeLeaf(renewed, certificate().spec.dnsNames[0]));
+      });
+      expect(failures).toEqual([]);
     });
   });
 });

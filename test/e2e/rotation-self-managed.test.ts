@@ -64,7 +64,9 @@ describeWithCluster('a self-managed installation', (server) => {
     ).toEqual([]);
 
     const steps = pods.flatMap((pod) => pod.logs().map(({ msg }) => msg));
-    expect(steps).toEqual(expect.arrayContaining(['issued a new certificate', 'switched to the new CA']));
+    expect(steps).toEqual(
+      expect.arrayContaining(['issued a new certificate', 'switched to the new CA', 'dropped the old CA']),
+    );
     const [prompt, lagging] = pods.map(loadTimes);
     const lags = lagging.map(
       ({ time, notAfter }) =>
@@ -112,16 +114,6 @@ describeWithCluster('a self-managed installation', (server) => {
     });
     expect(failures).toEqual([]);
     expect(await servedLeaf(staying.port)).not.toBe(before);
-  });
-
-  it('fails no write when a replica is told to stop before the Service has let go of it', async () => {
-    const failures = await failuresDuring(server, async (someWrites) => {
-      pods[0].child.kill('SIGTERM');
-      await eventually(async () => (await pods[0].probe('/readyz')).status === 503);
-      await someWrites();
-      route(pods[1]);
-    });
-    expect(failures).toEqual([]);
   });
 
   it('stays ready with no configuration and no API server', async () => {

@@ -10,7 +10,7 @@ import type { Duplex } from 'node:stream';
  */
 export class ServiceNetwork {
   readonly #routes = new Map<string, number[]>();
-  readonly #sockets = new Set<Duplex>();
+  readonly #clients = new Set<Duplex>();
   readonly #server = http.createServer();
   #turn = 0;
 
@@ -19,8 +19,9 @@ export class ServiceNetwork {
     this.#server.on('connect', async (request, client) => {
       this.#track(client);
       const service = await serviceAt(request.url ?? '').catch(() => undefined);
+      if (!client.writable) return;
       const ports = this.#routes.get(service ?? '') ?? [];
-      if (ports.length === 0) client.end('HTTP/1.1 503 no endpoints for the Service\r\n\r\n');
+      if (ports.length === 0) client.resume().end('HTTP/1.1 503 no endpoints for the Service\r\n\r\n');
       else this.#join(client, ports[this.#turn++ % ports.length]);
     });
   }
@@ -41,13 +42,18 @@ export class ServiceNetwork {
     this.#routes.set(`${namespace}/${name}`, ports);
   }
 
-  /** Ends the open connections, so that the API server's next call needs a new TLS handshake. */
-  dropConnections(): void {
-    for (const socket of this.#sockets) socket.destroy();
+  /**
+   * Ends the open connections, so that the API server's next call needs a new TLS handshake. It waits for
+   * the API server to close its side too, since a call on a dead connection is not retried.
+   */
+  async dropConnections(): Promise<void> {
+    const closing = [...this.#clients].map((client) => new Promise((closed) => client.once('close', closed)));
+    for (const client of this.#clients) client.unpipe().resume().end();
+    await Promise.all(closing);
   }
 
   close(): void {
-    this.dropConnections();
+    for (const client of this.#clients) client.destroy();
     this.#server.close();
   }
 
@@ -56,13 +62,14 @@ export class ServiceNetwork {
       client.write('HTTP/1.1 200 OK\r\n\r\n');
       client.pipe(backend).pipe(client);
     });
-    this.#track(backend);
-    backend.on('close', () => client.end());
+    backend.on('error', () => backend.destroy());
+    // A socket that nobody reads never sees the other side's end.
+    backend.on('close', () => client.unpipe().resume().end());
     client.on('close', () => backend.destroy());
   }
 
-  #track(socket: Duplex): void {
-    this.#sockets.add(socket);
-    socket.on('error', () => socket.destroy()).on('close', () => this.#sockets.delete(socket));
+  #track(client: Duplex): void {
+    this.#clients.add(client);
+    client.on('error', () => client.destroy()).on('close', () => this.#clients.delete(client));
   }
 }

@@ -1,56 +1,72 @@
+import { crdOf } from '../../src/install/crds.ts';
+import { stage } from '../../src/kinds/stage/example.ts';
+import { stage as stageKind } from '../../src/kinds/stage/index.ts';
 import type { ApiServer } from './api-server.ts';
-import { eventually, sleep } from './wait.ts';
+import { eventually } from './wait.ts';
 
-/** A write that only our validating webhook refuses, so that its refusal proves that both were reached. */
-const WRITE = {
-  apiVersion: 'apps.k8s.io/v1alpha1',
-  kind: 'HookAction',
-  metadata: { name: 'traffic' },
-  action: {},
-};
+const STAGES = '/apis/kwok.x-k8s.io/v1alpha1/stages';
 
-/** Gives the API server's complaint, or nothing if stagedoor's own answer came back. */
-export async function tryAdmission(server: ApiServer): Promise<string | undefined> {
-  const { status, body } = await server.request(
-    'POST',
-    `/apis/${WRITE.apiVersion}/namespaces/default/hookaction`,
-    WRITE,
-  );
-  return status === 422 && body.message.includes('.stagedoor.internal" denied')
-    ? undefined
-    : `${status} ${body.message}`;
+function createStage(server: ApiServer, spec: object) {
+  return server.request('POST', STAGES, { ...stage(spec), metadata: { generateName: 'traffic-' } });
 }
 
+/** Stores a Stage. Gives the API server's complaint, or nothing if it came back with our default. */
+export async function tryAdmission(server: ApiServer): Promise<string | undefined> {
+  const { status, body } = await createStage(server, {});
+  if (status !== 201) return `${status} ${body.message}`;
+  return body.spec.weight === 0 ? undefined : 'stored without the mutating webhook';
+}
+
+/** A stored Stage proves nothing until the validating webhook is known to be called. */
+async function expectRefusal(server: ApiServer): Promise<void> {
+  const { status, body } = await createStage(server, {
+    selector: { matchExpressions: [{ key: '(', operator: 'Exists' }] },
+  });
+  if (!body.message?.includes('[stage/jq]')) throw new Error(`not refused by us: ${status} ${body.message}`);
+}
+
+/** Resolves once some more writes have been answered. */
+type SomeWrites = () => Promise<unknown>;
+type Scene = (someWrites: SomeWrites) => Promise<unknown>;
+
 /**
- * Waits until admission works, and then writes without pause while `scene` runs. Gives the failures.
- * Each write needs new TLS handshakes: on a kept-alive connection, any certificate would pass.
+ * Writes without pause while `scene` runs, and gives the failures. Each write needs new TLS handshakes:
+ * on a kept-alive connection, any certificate would pass.
  */
-export async function failuresDuring(
-  server: ApiServer,
-  scene: (someWrites: () => Promise<unknown>) => Promise<unknown>,
-): Promise<string[]> {
+export function failuresDuring(server: ApiServer, scene: Scene): Promise<string[]> {
+  return writeThrough(server, scene, 1, () => server.services.dropConnections());
+}
+
+/** The same with several writers at once, over the connections that the API server keeps alive. */
+export function failuresUnderLoad(server: ApiServer, scene: Scene): Promise<string[]> {
+  return writeThrough(server, scene, 8);
+}
+
+async function writeThrough(server: ApiServer, scene: Scene, writers: number, beforeEach?: () => unknown) {
+  // A stand-in for KWOK's CRD, unless there is one.
+  await server.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', crdOf(stageKind));
   await eventually(async () => {
-    const failure = await tryAdmission(server);
-    if (failure) throw new Error(failure);
+    await beforeEach?.();
+    await expectRefusal(server);
   });
   const failures: string[] = [];
   let [writes, isOver] = [0, false];
 
   async function keepWriting() {
-    for (; !isOver; writes++) {
-      server.services.dropConnections();
-      await sleep(25); // For the API server to notice: it does not retry a call on a dead connection.
+    while (!isOver) {
+      await beforeEach?.();
       const failure = await tryAdmission(server);
       if (failure) failures.push(failure);
+      writes++;
     }
   }
 
   function someWrites() {
-    const goal = writes + 8;
+    const goal = writes + 8 * writers;
     return eventually(() => writes >= goal);
   }
 
-  const writing = keepWriting();
+  const writing = Promise.all(Array.from({ length: writers }, keepWriting));
   try {
     await scene(someWrites);
     await someWrites();
