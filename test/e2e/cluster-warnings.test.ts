@@ -10,7 +10,7 @@ import { auditOfOurCalls, collectionOf, CRDS, customKind, grant, ourAccount } fr
 import { register } from '../support/register.ts';
 import { type Relay, startRelay } from '../support/relay.ts';
 import { review } from '../support/review.ts';
-import { serve, type Served } from '../support/stagedoor.ts';
+import { serve, type Served, stagedoor } from '../support/stagedoor.ts';
 import { eventually } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
@@ -349,6 +349,16 @@ describeWithCluster(
       await eventually(async () =>
         expect((await attempt(misspelt)).warnings.join()).toContain('did you mean parallelism?'),
       );
+    });
+
+    it('makes a command wait for slow facts, where a write would not', async () => {
+      const input = JSON.stringify(stageMatching({ key: '.spec.prats', operator: 'Exists' }, WIDGET));
+      relay.lag(300);
+      const { stdout } = await stagedoor(['check', '--cluster', `--kubeconfig=${kubeconfig}`, '-'], {
+        input,
+      });
+      relay.lag(0);
+      expect(stdout).toContain('did you mean parts?');
     });
 
     it('sees a CRD that came while its watch was down', async () => {

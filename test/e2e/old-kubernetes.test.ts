@@ -1,8 +1,12 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { nodeConfiguredBy, nodeWith, source } from '../../src/kinds/node/example.ts';
+import { stagePatching } from '../../src/kinds/stage/example.ts';
+import { ourAccount } from '../support/asking.ts';
 import { register } from '../support/register.ts';
+import { review } from '../support/review.ts';
 import { serve, type Served } from '../support/stagedoor.ts';
+import { eventually } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
 const NODES = '/api/v1/nodes';
@@ -53,6 +57,23 @@ describeWithCluster(
 
     it('defaults a hook', async () => {
       expect((await server.must('POST', HOOK, hook())).spec.podSelection.type).toBe('NamesList');
+    });
+
+    it('learns what the cluster serves, with no aggregated discovery and no OpenAPI v3', async () => {
+      const asking = await serve({ args: ['--cluster', `--kubeconfig=${await ourAccount(server)}`] });
+      const warningsOf = async (object: object) =>
+        (await asking.post('/validate', review(object))).body.response.warnings;
+      const aimedAt = (apiGroup: string, kind: string) =>
+        stagePatching({}, { resourceRef: { apiGroup, kind }, weightFrom: { expressionFrom: '.acton' } });
+      await eventually(async () => {
+        expect(await warningsOf(aimedAt('v1', 'Deployment'))).toEqual([expect.stringContaining('apps/v1?')]);
+        expect(await warningsOf(aimedAt('apps.k8s.io/v1alpha1', 'HookAction'))).toEqual([
+          expect.stringContaining('no subresource "status"'),
+          expect.stringContaining('did you mean action?'),
+        ]);
+        expect(await warningsOf(nodeConfiguredBy())).toBeUndefined();
+      }).finally(() => asking.stop());
+      expect(asking.output).not.toContain('could not ask');
     });
 
     it('lets Nodes register while the webhook is down', async () => {
