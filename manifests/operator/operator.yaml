@@ -290,6 +290,16 @@ rules:
       - events
     verbs:
       - create
+      - patch
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - hookaction
+    resourceNames:
+      - stagedoor-probe
+    verbs:
+      - create
+      - patch
   - apiGroups:
       - ""
     resources:

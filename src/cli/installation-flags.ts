@@ -1,7 +1,7 @@
 // The flags that `manifests` and `operator` share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../findings/names.ts';
-import { type AdmissionSettings, DEFAULTS, type InCluster, SINCE } from '../install/settings.ts';
+import { type AdmissionSettings, DEFAULTS, type InCluster, minorOf, SINCE } from '../install/settings.ts';
 import { TLS_MODES, type TlsMode } from '../tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
 import { loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
@@ -47,6 +47,13 @@ export function podFlags(): Option[] {
   ];
 }
 
+/** For the commands that look for an installation. */
+export function foundNamespaceFlag(): Option {
+  const flag = namespaceFlag().default(undefined);
+  flag.description += ' (default: where the cluster says it is)';
+  return flag;
+}
+
 export function addFlags(command: Command, heading: string, flags: Option[]): void {
   for (const flag of flags) command.addOption(flag.helpGroup(heading));
 }
@@ -62,10 +69,9 @@ export async function inClusterSettings(flags: InstallationFlags, image: string)
   return { ...admissionSettings(flags), image, namespace, tls, replicas, nodeSelector, pullSecrets, policy };
 }
 
-/** Also takes a version as `kubectl version` prints it. */
 function minorVersion(value: string): number {
-  const minor = Number(/^v?1\.(\d{1,3})($|[.+-])/.exec(value)?.[1]);
-  if (Number.isNaN(minor)) throw new InvalidArgumentError('Give a version of Kubernetes, such as 1.27.');
+  const minor = minorOf(value);
+  if (minor === undefined) throw new InvalidArgumentError('Give a version of Kubernetes, such as 1.27.');
   if (minor >= SINCE.disruptionBudgets) return minor;
   throw new InvalidArgumentError(`An installation needs Kubernetes 1.${SINCE.disruptionBudgets} or later.`);
 }

@@ -1,8 +1,8 @@
-import type { V1CustomResourceDefinition } from '@kubernetes/client-node';
 import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
 import type { Shape } from '../kinds/shape/shape.ts';
 import { crdEntry } from './inventory.ts';
+import type { V1CustomResourceDefinition } from './kubernetes.ts';
 import { header, type Manifest } from './manifest.ts';
 
 /** The API server takes a CRD in one of Kubernetes' own groups only with this annotation. */

@@ -1,6 +1,6 @@
 // The name of every object that an installation can have. The operator prunes by these tables and
 // `uninstall` removes by them, so an entry stays even when no release installs its object any more.
-import { SECRET_NAMES, WEBHOOK_NAME } from '../tls/names.ts';
+import { SECRET_NAMES, type TlsMode, WEBHOOK_NAME } from '../tls/names.ts';
 
 export interface Entry {
   apiVersion: string;
@@ -13,6 +13,19 @@ export interface Entry {
 function type(apiVersion: string, kind: string, scope: 'namespace' | 'cluster'): (name: string) => Entry {
   const resource = `${kind.toLowerCase()}s`;
   return (name) => ({ apiVersion, kind, resource, namespaced: scope === 'namespace', name });
+}
+
+export function entryOf(object: {
+  apiVersion: string;
+  kind: string;
+  metadata: { name: string; namespace?: string };
+}): Entry {
+  const { apiVersion, kind, metadata } = object;
+  return type(apiVersion, kind, metadata.namespace === undefined ? 'cluster' : 'namespace')(metadata.name);
+}
+
+export function isSame(one: Entry, other: Entry): boolean {
+  return one.kind === other.kind && one.name === other.name;
 }
 
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
@@ -45,6 +58,13 @@ export const SECRETS = {
   serviceCa: secret(SECRET_NAMES['service-ca']),
   certManager: secret(SECRET_NAMES['cert-manager']),
   certManagerCa: secret(`${SECRET_NAMES['cert-manager']}-ca`),
+};
+
+/** The first holds the certificate that is served. */
+export const SECRETS_OF: Record<TlsMode, [Entry, ...Entry[]]> = {
+  'self-managed': [SECRETS.selfManaged],
+  'service-ca': [SECRETS.serviceCa],
+  'cert-manager': [SECRETS.certManager, SECRETS.certManagerCa],
 };
 
 /** In the order of creation. Removal goes the other way. */

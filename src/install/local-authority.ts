@@ -20,11 +20,15 @@ export function authorityFor(url: URL, dir: string): string {
     throw new Error(`${subject} is for ${names}, not for ${host}; ${remedy}`);
   }
   if (Date.parse(leaf.validTo) <= Date.now()) throw new Error(`${subject} has expired; ${remedy}`);
-  if (!chain.some((link) => authorities.some((one) => link.raw.equals(one.raw) || isSignedBy(link, one)))) {
+  if (!isTrustedBy(chain, authorities)) {
     throw new Error(`${subject} is not from the CA in ca.crt; put its own CA there, or ${remedy}`);
   }
   // Only the certificates, so that a key in the same file is never published.
   return authorities.map((authority) => authority.toString()).join('');
+}
+
+export function isTrustedBy(chain: X509Certificate[], authorities: X509Certificate[]): boolean {
+  return chain.some((link) => authorities.some((one) => link.raw.equals(one.raw) || isSignedBy(link, one)));
 }
 
 function read(dir: string, name: string, remedy: string): [X509Certificate, ...X509Certificate[]] {

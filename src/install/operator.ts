@@ -1,8 +1,10 @@
 // The operator's own objects. It shares a namespace with the webhook that it installs.
-import type { V1Container, V1Deployment } from '@kubernetes/client-node';
+import { PROBE_NAME } from '../admission/probe.ts';
+import { hookAction } from '../kinds/hook-action/index.ts';
 import type { AccessRule } from '../tls/names.ts';
 import { ourCrds } from './crds.ts';
 import { crdEntry, type Entry, namespaceEntry, OPERATOR, SECRETS, WEBHOOK } from './inventory.ts';
+import type { V1Container, V1Deployment } from './kubernetes.ts';
 import { header, type Manifest } from './manifest.ts';
 import { CONTAINER, POD, podLabels, PROBES, REAL_NODES } from './pod.ts';
 import { accountWith, type Rights, webhookRights } from './rbac.ts';
@@ -41,7 +43,14 @@ function operatorRights(namespace: string): Rights {
       ...rulesByName(local, KEEP),
       ...rulesByName(optional, [...KEEP, 'delete']),
       ...rulesByName(Object.values(SECRETS), ['get', 'delete']),
-      { apiGroups: [''], resources: ['events'], verbs: ['create'] },
+      { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
+      // For the dry run with which `--once` and `status` prove that the webhook answers.
+      {
+        apiGroups: [hookAction.group],
+        resources: [hookAction.resource],
+        resourceNames: [PROBE_NAME],
+        verbs: ['create', 'patch'],
+      },
       ...granted.namespace,
     ],
   };

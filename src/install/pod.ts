@@ -1,5 +1,5 @@
 // What the webhook's pods and the operator's have in common.
-import type { V1Container, V1NodeAffinity, V1PodSpec, V1Probe } from '@kubernetes/client-node';
+import type { V1Container, V1NodeAffinity, V1PodSpec, V1Probe } from './kubernetes.ts';
 import { LABELS } from './manifest.ts';
 
 const PROBE_PORT = 8080;

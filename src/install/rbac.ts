@@ -1,4 +1,3 @@
-import type { V1RoleBinding } from '@kubernetes/client-node';
 import { CLUSTER_CHECK_RULES } from '../cluster/rights.ts';
 import {
   type AccessRule,
@@ -7,6 +6,7 @@ import {
   type TlsMode,
 } from '../tls/names.ts';
 import { type Entry, type Identity, RBAC_GROUP } from './inventory.ts';
+import type { V1RoleBinding } from './kubernetes.ts';
 import { header, type Manifest } from './manifest.ts';
 
 export interface Rights {

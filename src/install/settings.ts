@@ -44,6 +44,12 @@ export const DEFAULTS = {
 /** The first releases to have what an installation uses, by default. */
 export const SINCE = { disruptionBudgets: 21, unhealthyPodEviction: 27, matchConditions: 28 };
 
+/** The Y of a version such as `1.27` or `v1.27.3-eks-a5565ad`. */
+export function minorOf(version: string): number | undefined {
+  const minor = /^v?1\.(\d{1,3})($|[.+-])/.exec(version)?.[1];
+  return minor === undefined ? undefined : Number(minor);
+}
+
 export function clusterHas(
   { kubeMinor = Infinity }: AdmissionSettings,
   feature: keyof typeof SINCE,

@@ -1,13 +1,8 @@
-import type {
-  AdmissionregistrationV1WebhookClientConfig as ClientConfig,
-  V1MatchCondition,
-  V1MutatingWebhook,
-  V1ValidatingWebhook,
-} from '@kubernetes/client-node';
 import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { WEBHOOK } from './inventory.ts';
 import { injectionAnnotations } from './issuers.ts';
+import type { ClientConfig, V1MatchCondition, V1MutatingWebhook, V1ValidatingWebhook } from './kubernetes.ts';
 import { header, type Manifest } from './manifest.ts';
 import { type AdmissionSettings, type AtUrl, clusterHas, type InCluster } from './settings.ts';
 

@@ -1,5 +1,8 @@
 // The webhook's Deployment, and the objects around it.
 import { createHash } from 'node:crypto';
+import { SECRET_NAMES } from '../tls/names.ts';
+import { WEBHOOK } from './inventory.ts';
+import { servingAnnotations } from './issuers.ts';
 import type {
   V1ConfigMap,
   V1Container,
@@ -8,10 +11,7 @@ import type {
   V1PodSpec,
   V1Service,
   V1Volume,
-} from '@kubernetes/client-node';
-import { SECRET_NAMES } from '../tls/names.ts';
-import { WEBHOOK } from './inventory.ts';
-import { servingAnnotations } from './issuers.ts';
+} from './kubernetes.ts';
 import { header, type Manifest } from './manifest.ts';
 import { CONTAINER, POD, podLabels, PROBES, REAL_NODES } from './pod.ts';
 import { clusterHas, type InCluster } from './settings.ts';
@@ -23,6 +23,7 @@ const SELECTOR = { matchLabels: podLabels('webhook') };
 /** Each volume is mounted here, under its own name. */
 const MOUNTS = '/etc/stagedoor';
 const POLICY_FILE = 'policy.yaml';
+export const POLICY_ANNOTATION = 'stagedoor.internal/policy-sha256';
 
 /** Time for a pod's removal from the Service to reach every API server. */
 const SHUTDOWN_DELAY_SECONDS = 10;
@@ -33,7 +34,7 @@ export function deployment(settings: InCluster): Manifest & V1Deployment {
   const { namespace, replicas, policy } = settings;
   // The file is read once, at start-up, so a change to it has to change the pods.
   const annotations = policy !== undefined && {
-    annotations: { 'stagedoor.internal/policy-sha256': createHash('sha256').update(policy).digest('hex') },
+    annotations: { [POLICY_ANNOTATION]: createHash('sha256').update(policy).digest('hex') },
   };
   return {
     ...header(WEBHOOK.deployment, namespace),

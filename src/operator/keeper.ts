@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { WriteOptions } from '../cluster/cluster.ts';
+import type { Entry } from '../install/inventory.ts';
+import type { Manifest } from '../install/manifest.ts';
+import { counted, series } from '../text/phrases.ts';
+import { printable } from '../text/printable.ts';
+import { changedFields, mergePatch } from './difference.ts';
+import { FIELD_MANAGER, ourPart, overruled, toApply, toPatch } from './ownership.ts';
+import type { Wanted } from './plan.ts';
+import type { Reason, Recorder } from './recorder.ts';
+import { refOf, type Site, stored, type Stored } from './stored.ts';
+
+/** So many repairs in so short a time are a fight with another controller. A rest keeps it cheap, and a repair within 2 s. */
+const FIGHT = { repairs: 10, withinMs: 30_000, restMs: 1000 };
+
+const MOST_FIELDS_NAMED = 5;
+
+/**
+ * Writes one object, and remembers what the API server made of it. That answer is what the object is
+ * compared with from then on, so neither a default nor a mutating webhook's change ever looks like an edit.
+ */
+export class Keeper {
+  readonly #site: Site;
+  readonly #entry: Entry;
+  readonly #recorder: Recorder;
+  #last: { asked: Manifest; answer: Stored } | undefined;
+  #repairTimes: number[] = [];
+  #restUntil = -Infinity;
+
+  constructor(site: Site, entry: Entry, recorder: Recorder) {
+    this.#site = site;
+    this.#entry = entry;
+    this.#recorder = recorder;
+  }
+
+  /** Waits only in a fight. */
+  async rest(): Promise<void> {
+    const wait = this.#restUntil - performance.now();
+    if (wait > 0) await sleep(wait, undefined, { signal: this.#site.signal });
+  }
+
+  isInPlace(live: Stored, { object }: Wanted): boolean {
+    return isDeepStrictEqual(this.#last?.asked, object) && !this.#wasEdited(live);
+  }
+
+  /** Fails with 409 if the object is no longer as `live` has it. */
+  async restore(live: Stored | undefined, wanted: Wanted): Promise<Stored> {
+    const { object, why } = wanted;
+    // An apply cannot insist that the object is new, so even what it has just made is looked over.
+    const before = live ?? (await this.#create(wanted));
+    const wasEdited = live !== undefined && this.#wasEdited(live);
+    const note = (from: Stored, to: Stored): void => {
+      const change = describeChange(object, from, to);
+      if (change)
+        this.#record(
+          wasEdited ? 'Repaired' : 'Updated',
+          wasEdited ? `undid an edit of ${change}` : `changed ${change}: ${why}`,
+          to,
+        );
+    };
+
+    const cleared = await this.#clear(before, object);
+    note(before, cleared);
+    const answer = await this.#apply(toApply(object, cleared));
+    note(cleared, answer);
+    if (wasEdited || (!live && this.#last)) this.#countRepair(answer);
+    this.#last = { asked: object, answer };
+    return answer;
+  }
+
+  #wasEdited(live: Stored): boolean {
+    if (!this.#last) return false;
+    const { asked, answer } = this.#last;
+    return !isDeepStrictEqual(ourPart(answer, asked, live), ourPart(live, asked, live));
+  }
+
+  async #create({ object, caveat }: Wanted): Promise<Stored> {
+    const made = await this.#apply(object);
+    const message = this.#last ? 'created it again: it had been deleted' : 'created it: it was missing';
+    this.#record('Created', caveat ? `${message}; ${caveat}` : message, made);
+    return made;
+  }
+
+  /**
+   * Even a forced apply leaves what others added, and fails where that excludes a field of ours, as a `url`
+   * does a `service`. So one patch first drops all that we did not ask for; the defaults come straight back.
+   */
+  async #clear(live: Stored, object: Manifest): Promise<Stored> {
+    const [found, asked] = [ourPart(live, object, live), ourPart(object, object, live)];
+    if (isDeepStrictEqual(found, asked)) return live;
+    const patch = toPatch(mergePatch(found, asked), live);
+    return stored.parse(
+      await this.#site.cluster.patch(refOf(this.#site, this.#entry), 'merge', patch, this.#options),
+    );
+  }
+
+  async #apply(object: unknown): Promise<Stored> {
+    return stored.parse(
+      await this.#site.cluster.apply(refOf(this.#site, this.#entry), object, this.#options),
+    );
+  }
+
+  get #options(): WriteOptions {
+    return { fieldManager: FIELD_MANAGER, signal: this.#site.signal };
+  }
+
+  #countRepair(live: Stored): void {
+    const now = performance.now();
+    this.#repairTimes = [...this.#repairTimes.filter((time) => now - time < FIGHT.withinMs), now];
+    if (this.#repairTimes.length < FIGHT.repairs) return;
+    if (now - this.#restUntil > FIGHT.withinMs) {
+      this.#record(
+        'Contested',
+        'something keeps changing it, so it is now repaired once a second; stop that, or pause the operator',
+        live,
+      );
+    }
+    this.#restUntil = now + FIGHT.restMs;
+  }
+
+  #record(reason: Reason, message: string, { metadata }: Stored): void {
+    this.#recorder.record({ entry: this.#entry, uid: metadata.uid, reason, message });
+  }
+}
+
+/** Which fields a write changed, and who had set them. Nothing if it changed none. */
+function describeChange(asked: Manifest, from: Stored, to: Stored): string | undefined {
+  const fields = changedFields(ourPart(from, asked, from), ourPart(to, asked, from));
+  if (fields.length === 0) return undefined;
+  const more = fields.length - MOST_FIELDS_NAMED;
+  const named = [...fields.slice(0, MOST_FIELDS_NAMED), ...(more > 0 ? [counted(more, 'more field')] : [])];
+  const managers = overruled(from, to).map((manager) => printable(manager));
+  return series(named, 'and') + (managers.length > 0 ? ` (set by ${series(managers, 'and')})` : '');
+}

@@ -1,0 +1,100 @@
+// Which fields of an object are the operator's. All are, but for those named here.
+import { isDeepStrictEqual } from 'node:util';
+import { ISSUER_ANNOTATIONS } from '../install/issuers.ts';
+import type { Manifest } from '../install/manifest.ts';
+import { POLICY_ANNOTATION } from '../install/workload.ts';
+import { isRecord } from '../kinds/shape/schema.ts';
+import { valueAt } from '../kinds/shape/shape.ts';
+import type { Stored } from './stored.ts';
+import { bundleOf } from './webhooks.ts';
+
+export const FIELD_MANAGER = 'stagedoor-operator';
+
+const BUNDLES = 'webhooks.clientConfig.caBundle';
+
+/** What the API server allocates, or another controller rightly writes. */
+const THEIRS: Record<string, string[]> = {
+  Namespace: ['spec'],
+  // From the token controller before Kubernetes 1.24, and from OpenShift's registry.
+  ServiceAccount: ['secrets', 'imagePullSecrets'],
+  Service: ['spec.clusterIP', 'spec.clusterIPs', 'spec.ipFamilies', 'spec.ipFamilyPolicy'],
+  MutatingWebhookConfiguration: [BUNDLES],
+  ValidatingWebhookConfiguration: [BUNDLES],
+};
+
+/** Ours even where we do not want them: each belongs to another mode, or to a policy that is gone. */
+const OUR_KEYS = [...Object.values(ISSUER_ANNOTATIONS), POLICY_ANNOTATION];
+
+/** `object` without status, other people's labels and annotations, or anything else that is not ours. */
+export function ourPart(object: object, wanted: Manifest, live: Stored): unknown {
+  const theirs = ['status', ...(THEIRS[wanted.kind] ?? []), ...(isAutoscaled(live) ? ['spec.replicas'] : [])];
+  let part: unknown = object;
+  for (const field of theirs) part = edit(part, field.split('.'), () => undefined);
+  // The pods' metadata too, which is where `kubectl rollout restart` leaves its mark.
+  for (const path of [['metadata'], ['spec', 'template', 'metadata']]) {
+    part = edit(part, path, (metadata) => ourMetadata(metadata, path.reduce(valueAt, wanted)));
+  }
+  return part;
+}
+
+/** What to apply. It names the version that was read, so that it fails if anyone has written since. */
+export function toApply(wanted: Manifest, live: Stored): unknown {
+  const object = { ...wanted, metadata: { ...wanted.metadata, ...versionOf(live) } };
+  return isAutoscaled(live) ? edit(object, ['spec', 'replicas'], () => undefined) : object;
+}
+
+/** Makes a merge patch safe to send: the same, and it brings the bundles along, as it replaces a list whole. */
+export function toPatch(patch: unknown, live: Stored): unknown {
+  const versioned = edit(patch, ['metadata'], (metadata) => ({ ...fieldsOf(metadata), ...versionOf(live) }));
+  const withBundle = (webhook: unknown): unknown =>
+    edit(webhook, ['clientConfig', 'caBundle'], () => bundleOf(live, valueAt(webhook, 'name')));
+  return edit(versioned, ['webhooks'], (list) => (Array.isArray(list) ? list.map(withBundle) : list));
+}
+
+/** The other field managers from which a write of ours took something. */
+export function overruled(before: Stored, after: Stored): string[] {
+  const kept = after.metadata.managedFields;
+  const losers = before.metadata.managedFields.filter(
+    (one) => !kept.some((other) => isDeepStrictEqual(one, other)),
+  );
+  return [...new Set(losers.map(({ manager }) => manager))].filter((manager) => manager !== FIELD_MANAGER);
+}
+
+/** A HorizontalPodAutoscaler would undo each repair. It never scales to zero, and `kubectl scale` is no such thing. */
+function isAutoscaled(live: Stored): boolean {
+  return (
+    valueAt(live.spec, 'replicas') !== 0 &&
+    live.metadata.managedFields.some(
+      ({ manager, subresource }) => manager === 'kube-controller-manager' && subresource === 'scale',
+    )
+  );
+}
+
+function versionOf({ metadata: { uid, resourceVersion } }: Stored): object {
+  return { uid, resourceVersion };
+}
+
+function ourMetadata(metadata: unknown, wanted: unknown): object {
+  const ours = (map: string): object => {
+    const keys = [...Object.keys(fieldsOf(valueAt(wanted, map))), ...OUR_KEYS];
+    return Object.fromEntries(
+      Object.entries(fieldsOf(valueAt(metadata, map))).filter(([key]) => keys.includes(key)),
+    );
+  };
+  return { labels: ours('labels'), annotations: ours('annotations') };
+}
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+/** A copy in which `change` has replaced what lies at `path`, in every item of a list on the way. */
+function edit(value: unknown, path: string[], change: (old: unknown) => unknown): unknown {
+  const [step, ...rest] = path;
+  if (step === undefined) return change(value);
+  if (Array.isArray(value)) return value.map((item) => edit(item, path, change));
+  if (!isRecord(value)) return value;
+  const { [step]: old, ...others } = value;
+  const changed = edit(old, rest, change);
+  return changed === undefined ? others : { ...others, [step]: changed };
+}

@@ -1,0 +1,101 @@
+import { randomBytes } from 'node:crypto';
+import { hasStatus } from '../cluster/errors.ts';
+import type { Entry } from '../install/inventory.ts';
+import { messageOf } from '../text/phrases.ts';
+import { printable } from '../text/printable.ts';
+import { FIELD_MANAGER } from './ownership.ts';
+import { type Site, titleOf } from './stored.ts';
+
+/** Each reason, with the type of its Event. */
+export const REASONS = {
+  Created: 'Normal',
+  Updated: 'Normal',
+  Repaired: 'Normal',
+  Pruned: 'Normal',
+  Resumed: 'Normal',
+  Paused: 'Warning',
+  Contested: 'Warning',
+  Failed: 'Warning',
+} as const;
+export type Reason = keyof typeof REASONS;
+
+/** Something that the operator did, or could not do. */
+export interface Happening {
+  entry: Entry;
+  /** With it, `kubectl describe` finds the Event. */
+  uid?: string | undefined;
+  reason: Reason;
+  message: string;
+}
+
+export interface Listener {
+  happened(happening: Happening): void;
+  /** Trouble that cannot be an Event. */
+  warn(message: string): void;
+}
+
+const EVENT_TIMEOUT_MS = 5000;
+const LONGEST_MESSAGE = 1024;
+const MOST_SERIES = 200;
+
+/** Tells the listener of each happening, and writes it as an Event. One that repeats is counted, not added. */
+export class Recorder {
+  readonly #site: Site;
+  readonly #listener: Listener;
+  readonly #series = new Map<string, { name: string; firstTimestamp: string; count: number }>();
+  readonly #writing = new Set<Promise<void>>();
+
+  constructor(site: Site, listener: Listener) {
+    this.#site = site;
+    this.#listener = listener;
+  }
+
+  /** Returns at once: a repair never waits for an Event. */
+  record(happening: Happening): void {
+    this.#listener.happened(happening);
+    const writing = this.#write(happening).finally(() => this.#writing.delete(writing));
+    this.#writing.add(writing);
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all(this.#writing);
+  }
+
+  async #write(happening: Happening): Promise<void> {
+    const { entry, uid, reason, message } = happening;
+    const { cluster, namespace } = this.#site;
+    const now = new Date().toISOString();
+    const { name, ...tally } = this.#count(happening, now);
+    const event = {
+      apiVersion: 'v1',
+      kind: 'Event',
+      metadata: { name },
+      // Our namespace even for a cluster-scoped object, whose Event would otherwise need a right in `default`.
+      involvedObject: { apiVersion: entry.apiVersion, kind: entry.kind, name: entry.name, uid, namespace },
+      type: REASONS[reason],
+      reason,
+      message: printable(message, LONGEST_MESSAGE),
+      source: { component: FIELD_MANAGER },
+      lastTimestamp: now,
+      ...tally,
+    };
+    try {
+      const options = { fieldManager: FIELD_MANAGER, timeoutMs: EVENT_TIMEOUT_MS };
+      await cluster.apply({ apiVersion: 'v1', resource: 'events', namespace, name }, event, options);
+    } catch (error) {
+      // With no API server or no namespace, the failure that matters has been told already.
+      if (!hasStatus(error, 0, 404))
+        this.#listener.warn(`cannot write an Event for ${titleOf(entry)}: ${messageOf(error)}`);
+    }
+  }
+
+  #count(happening: Happening, now: string): { name: string; firstTimestamp: string; count: number } {
+    const key = JSON.stringify(happening);
+    const name = `${happening.entry.name}.${randomBytes(8).toString('hex')}`;
+    const series = this.#series.get(key) ?? { name, firstTimestamp: now, count: 0 };
+    if (this.#series.size >= MOST_SERIES) this.#series.clear();
+    series.count++;
+    this.#series.set(key, series);
+    return series;
+  }
+}

@@ -1,0 +1,106 @@
+// Whether admission reaches us, and if not, why.
+import { CONFIGURATIONS, type Entry } from '../../install/inventory.ts';
+import { webhookNameOf } from '../../install/webhooks.ts';
+import { series } from '../../text/phrases.ts';
+import { unlessForbidden } from '../locate.ts';
+import { isPaused, readNamespace, wasUninstalled } from '../pause.ts';
+import { read, type Site, type Stored, titleOf } from '../stored.ts';
+import { type StoredWebhook, webhooksOf } from '../webhooks.ts';
+import { type Backend, backendAt, backendInCluster } from './backend.ts';
+import { certificateFault, isTrusted } from './certificate.ts';
+import { narrowings } from './configuration.ts';
+import { type Probe, probeAll } from './probe.ts';
+
+export interface Report {
+  /** Where the webhook runs. */
+  description: string;
+  probes: (Probe & { failsOpen: boolean })[];
+  notAfter: Date | undefined;
+  /** Why admission does not reach us. Empty if it does. */
+  faults: string[];
+  /** Edits that let the probes through, and may keep other writes away. */
+  doubts: string[];
+  isPaused: boolean;
+}
+
+interface Configuration {
+  entry: Entry;
+  live: Stored | undefined;
+}
+
+const SWITCHED_OFF =
+  "admission is switched off: the API server needs the plugins MutatingAdmissionWebhook and ValidatingAdmissionWebhook (kwokctl's --kube-admission)";
+
+/** It throws if it can prove nothing either way. */
+export async function examine(site: Site): Promise<Report> {
+  const configurations = await Promise.all(
+    CONFIGURATIONS.map(async (entry) => ({ entry, live: await read(site, entry) })),
+  );
+  const webhooks = configurations.flatMap(({ live }) => webhooksOf(live));
+  const url = webhooks.find(({ clientConfig }) => clientConfig.url)?.clientConfig.url;
+  const namespace = await readNamespace(site).catch(unlessForbidden);
+  const [backend, tried] = await Promise.all([
+    url === undefined ? backendInCluster(site) : backendAt(new URL(url)),
+    probeAll(namespace ? site : { ...site, namespace: 'default' }),
+  ]);
+  const probes = tried.map((probe) => ({ ...probe, failsOpen: failsOpen(probe, webhooks) }));
+  const missed = probes.filter(({ outcome }) => outcome === 'missed');
+  const missing = configurations.flatMap(({ entry, live }) => (live ? [] : [titleOf(entry)]));
+  const narrowed = configurations.flatMap(({ entry, live }) => (live ? narrowings(entry, live) : []));
+
+  let faults: string[] = [];
+  if (missing.length > 0) faults = [`no configuration: there is no ${missing.join(', and no ')}`];
+  else if (missed.length > 0) {
+    const causes = [...backend.faults, ...trustFaults(configurations, backend), ...narrowed];
+    faults = isSwitchedOff(missed, narrowed)
+      ? [SWITCHED_OFF]
+      : causes.length > 0
+        ? causes
+        : [lastResort(missed)];
+  } else if (!probes.some(({ outcome }) => outcome === 'reached')) throw new Error(untried(probes));
+
+  const [leaf] = backend.chain;
+  return {
+    description: backend.description,
+    probes,
+    notAfter: probes.find(({ notAfter }) => notAfter)?.notAfter ?? (leaf && new Date(leaf.validTo)),
+    faults,
+    doubts: faults.length > 0 ? [] : narrowed,
+    isPaused: isPaused(namespace) && !wasUninstalled(namespace),
+  };
+}
+
+function failsOpen({ kind }: Probe, webhooks: StoredWebhook[]): boolean {
+  const own = webhooks.filter(({ name }) => name === webhookNameOf(kind));
+  return own.length === 0 || own.some(({ failurePolicy }) => failurePolicy === 'Ignore');
+}
+
+/** A webhook that fails closed either answers or fails the write. If it did neither, it was never called. */
+function isSwitchedOff(missed: Report['probes'], narrowed: string[]): boolean {
+  return narrowed.length === 0 && missed.some((probe) => !probe.failsOpen && probe.refusal === undefined);
+}
+
+function trustFaults(configurations: Configuration[], { chain, host, remedy }: Backend): string[] {
+  const bundleFaults = configurations.flatMap(({ entry, live }) => {
+    const bundles = webhooksOf(live).map(({ clientConfig }) => clientConfig.caBundle ?? '');
+    if (chain.length > 0 && bundles.some((bundle) => bundle !== '' && !isTrusted(chain, bundle))) {
+      return [`the caBundle of ${titleOf(entry)} does not match the certificate`];
+    }
+    return bundles.includes('') ? [`${titleOf(entry)} has no caBundle`] : [];
+  });
+  const faults = [certificateFault(chain, host), ...bundleFaults];
+  return faults.flatMap((fault) => (fault === undefined ? [] : [`${fault}; ${remedy}`]));
+}
+
+/** When all that we can see is sound. */
+function lastResort(missed: Probe[]): string {
+  const refusal = missed.find((probe) => probe.refusal !== undefined)?.refusal;
+  if (refusal !== undefined) return `the API server says: ${refusal}`;
+  return `the webhook fails open, so only the API server's log says why it was passed over: either it cannot be reached from there, or ${SWITCHED_OFF}`;
+}
+
+function untried(probes: Probe[]): string {
+  const kinds = probes.filter(({ outcome }) => outcome === 'forbidden').map(({ kind }) => kind.kind);
+  const refusal = probes.find(({ outcome }) => outcome === 'forbidden')?.refusal ?? 'no kind is served';
+  return `cannot tell without the right to a dry-run write of a ${series(kinds, 'or')}: ${refusal}`;
+}

@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import { WEBHOOK } from '../../install/inventory.ts';
+import { podLabels } from '../../install/pod.ts';
+import { printable } from '../../text/printable.ts';
+import { read, type Site, titleOf } from '../stored.ts';
+
+const conditions = z
+  .array(z.object({ type: z.string(), status: z.string(), message: z.string().default('') }))
+  .default([]);
+
+const deployment = z.object({ status: z.object({ conditions }) });
+
+const waiting = z.object({ reason: z.string().default(''), message: z.string().default('') });
+
+const pod = z.object({
+  metadata: z.object({ name: z.string() }),
+  status: z.object({
+    conditions,
+    containerStatuses: z.array(z.object({ state: z.object({ waiting: waiting.optional() }) })).default([]),
+  }),
+});
+
+/** Replicas mostly fail alike. */
+const MOST_PODS = 3;
+
+/** What Kubernetes says is keeping the webhook's pods back, as far as we can read it. */
+export async function podTroubles(site: Site): Promise<string[]> {
+  const found = await Promise.all([uncreated(site), unready(site)].map((lines) => lines.catch(() => [])));
+  return found.flat().map((line) => printable(line, 500));
+}
+
+async function uncreated(site: Site): Promise<string[]> {
+  const all = deployment.safeParse(await read(site, WEBHOOK.deployment)).data?.status.conditions ?? [];
+  const failures = all.filter(({ type, status }) => type === 'ReplicaFailure' && status === 'True');
+  return failures.map(({ message }) => `${titleOf(WEBHOOK.deployment)}: ${message}`);
+}
+
+async function unready({ cluster, namespace }: Site): Promise<string[]> {
+  const labelSelector = Object.entries(podLabels('webhook'))
+    .map((label) => label.join('='))
+    .join();
+  const lines: string[] = [];
+  for await (const { items } of cluster.list(
+    { apiVersion: 'v1', resource: 'pods', namespace },
+    { labelSelector },
+  )) {
+    for (const { metadata, status } of z.array(pod).parse(items)) {
+      const stuck = status.containerStatuses.find(({ state }) => state.waiting)?.state.waiting;
+      const unmet = status.conditions.find((one) => one.status === 'False' && one.message !== '');
+      const why = stuck ? [stuck.reason, stuck.message].filter(Boolean).join(': ') : unmet?.message;
+      if (why) lines.push(`Pod ${metadata.name}: ${why}`);
+    }
+  }
+  return lines.slice(0, MOST_PODS);
+}

@@ -1,0 +1,62 @@
+// The dry-run writes that show whether admission reaches us.
+import { PROBE_NAME, readAcknowledgement } from '../../admission/probe.ts';
+import { hasStatus } from '../../cluster/errors.ts';
+import { hook } from '../../kinds/execution-hook/example.ts';
+import { executionHook } from '../../kinds/execution-hook/index.ts';
+import { hookActionWith } from '../../kinds/hook-action/example.ts';
+import { hookAction } from '../../kinds/hook-action/index.ts';
+import { apiVersionOf, type Kind } from '../../kinds/kind.ts';
+import { nodeConfiguredBy } from '../../kinds/node/example.ts';
+import { node } from '../../kinds/node/index.ts';
+import { stage as exampleStage } from '../../kinds/stage/example.ts';
+import { stage } from '../../kinds/stage/index.ts';
+import { messageOf } from '../../text/phrases.ts';
+import type { Site } from '../stored.ts';
+
+/** For each kind, an object that passes its schema and its match condition. */
+const SAMPLES = new Map<Kind, object>([
+  [stage, exampleStage({})],
+  [executionHook, hook()],
+  [hookAction, hookActionWith()],
+  [node, nodeConfiguredBy()],
+]);
+
+export interface Probe {
+  kind: Kind;
+  outcome: 'reached' | 'missed' | 'unserved' | 'forbidden';
+  /** The phases that should have answered, and did not. */
+  silent: string[];
+  /** Why the API server did not admit the write. */
+  refusal: string | undefined;
+  /** Of the certificate that the webhook serves. */
+  notAfter: Date | undefined;
+}
+
+export function probeAll(site: Site): Promise<Probe[]> {
+  return Promise.all([...SAMPLES].map(([kind, sample]) => probe(site, kind, sample)));
+}
+
+async function probe({ cluster, namespace, signal }: Site, kind: Kind, sample: object): Promise<Probe> {
+  const metadata = { name: PROBE_NAME, ...(kind.namespaced && { namespace }) };
+  const ref = { apiVersion: apiVersionOf(kind), resource: kind.resource, ...metadata };
+  const warnings: string[] = [];
+  const options = { dryRun: true, signal, onWarning: (warning: string) => warnings.push(warning) };
+  // An apply, since RBAC can allow that for one name alone.
+  const error: unknown = await cluster.apply(ref, { ...sample, metadata }, options).then(
+    () => undefined,
+    (thrown: unknown) => thrown,
+  );
+  if (hasStatus(error, 0, 401)) throw error;
+
+  const answers = warnings.map(readAcknowledgement).filter((answer) => answer !== undefined);
+  const phases = kind.judgedWhenMutating ? ['mutate'] : ['mutate', 'validate'];
+  const silent = phases.filter((phase) => !answers.some((answer) => answer.phase === phase));
+  const refusal = error === undefined ? undefined : messageOf(error);
+  return { kind, outcome: outcomeOf(silent, error), silent, refusal, notAfter: answers[0]?.notAfter };
+}
+
+function outcomeOf(silent: string[], error: unknown): Probe['outcome'] {
+  if (silent.length === 0) return 'reached';
+  if (hasStatus(error, 404)) return 'unserved';
+  return hasStatus(error, 403) ? 'forbidden' : 'missed';
+}

@@ -1,0 +1,49 @@
+import { counted, series } from '../../text/phrases.ts';
+import { howToResume } from '../pause.ts';
+import type { Site } from '../stored.ts';
+import type { Report } from './examine.ts';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** A table of what was found, then the verdict. */
+export function formatReport(report: Report, site: Site): string {
+  const { description, probes, notAfter, faults, doubts } = report;
+  const rows: [string, string][] = [['Webhook', description]];
+  if (notAfter) rows.push(['Certificate', expiry(notAfter)]);
+  if (report.isPaused) rows.push(['Operator', `paused; ${howToResume(site)}`]);
+  for (const probe of probes) rows.push([probe.kind.kind, outcome(probe)]);
+  const width = Math.max(...rows.map(([label]) => label.length)) + 2;
+  const verdict = faults.length > 0 ? 'Admission does not reach stagedoor:' : 'Admission reaches stagedoor.';
+  const lines = [
+    ...rows.map(([label, text]) => label.padEnd(width) + text),
+    '',
+    verdict,
+    ...faults.map((fault) => `* ${fault}`),
+    ...doubts.map((doubt) => `Warning: ${doubt}`),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+function expiry(notAfter: Date): string {
+  const left = notAfter.getTime() - Date.now();
+  const time = notAfter.toISOString().replace(/\.\d+/, '');
+  if (left <= 0) return `expired ${time}`;
+  return `expires ${time}, in ${left < DAY_MS ? 'under a day' : counted(Math.floor(left / DAY_MS), 'day')}`;
+}
+
+function outcome(probe: Report['probes'][number]): string {
+  const paths = series(
+    probe.silent.map((phase) => `/${phase}`),
+    'or',
+  );
+  switch (probe.outcome) {
+    case 'reached':
+      return `reaches us, and fails ${probe.failsOpen ? 'open' : 'closed'}`;
+    case 'missed':
+      return `does not reach ${paths}; writes ${probe.refusal === undefined ? 'pass unchecked' : 'are blocked'}`;
+    case 'unserved':
+      return 'not tried: its CRD is not installed';
+    case 'forbidden':
+      return 'not tried: you may not create one';
+  }
+}

@@ -1,0 +1,188 @@
+// The operator as manifests/operator deploys it, on an API server that logs what its account asks for.
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll } from 'vitest';
+import { CONFIGURATIONS, type Entry, OPERATOR, WEBHOOK } from '../../src/install/inventory.ts';
+import { objectPath } from '../../src/cluster/paths.ts';
+import type { ApiServer, ApiServerOptions } from '../support/api-server.ts';
+import { freePort } from '../support/ports.ts';
+import { ROOT, Running, serve, stagedoor } from '../support/stagedoor.ts';
+import { temporaryFolder } from '../support/tether.ts';
+import { eventually, sleep } from '../support/wait.ts';
+import { describeWithCluster } from '../support/with-cluster.ts';
+
+const ACCOUNT = `system:serviceaccount:stagedoor:${OPERATOR.account.name}`;
+
+export function pathOf(entry: Entry, namespace = 'stagedoor') {
+  return objectPath({ ...entry, namespace: entry.namespaced ? namespace : undefined });
+}
+
+export function describeOperator(
+  name: string,
+  suite: (scene: Scene, server: ApiServer) => void,
+  options: ApiServerOptions = {},
+) {
+  const folder = temporaryFolder().path;
+  const [policy, auditLog] = [path.join(folder, 'policy.json'), path.join(folder, 'audit.log')];
+  const rules = [{ level: 'Metadata', users: [ACCOUNT] }];
+  fs.writeFileSync(policy, JSON.stringify({ apiVersion: 'audit.k8s.io/v1', kind: 'Policy', rules }));
+  const flags = [`--audit-policy-file=${policy}`, `--audit-log-path=${auditLog}`];
+  describeWithCluster(
+    name,
+    (server) => {
+      const scene = new Scene(server, auditLog);
+      beforeAll(async () => {
+        await scene.deployOperator();
+        return () => scene.stopAll();
+      });
+      suite(scene, server);
+    },
+    { ...options, flags: [...flags, ...(options.flags ?? [])] },
+  );
+}
+
+export class Scene {
+  readonly #started: Running[] = [];
+  #args: string[] = [];
+  #env = {};
+
+  constructor(
+    readonly server: ApiServer,
+    readonly auditLog: string,
+  ) {}
+
+  async deployOperator() {
+    const { status, stderr } = await this.server.kubectl([
+      'apply',
+      '-k',
+      path.join(ROOT, 'manifests/operator'),
+    ]);
+    if (status !== 0) throw new Error(stderr);
+    const { metadata, spec } = (await this.get(OPERATOR.deployment)).spec.template;
+    const [{ args, env }] = spec.containers;
+    const annotation = /'(.*)'/.exec(env[0].valueFrom.fieldRef.fieldPath)![1];
+    this.#args = args;
+    this.#env = {
+      [env[0].name]: metadata.annotations[annotation],
+      KUBECONFIG: await this.server.kubeconfigForServiceAccount('stagedoor', spec.serviceAccountName),
+    };
+  }
+
+  /** With its Deployment's own arguments, and then these. */
+  async startOperator(args: string[] = [], env = {}) {
+    const port = await freePort();
+    const all = [...this.#args, ...args, '--host=127.0.0.1', `--probe-port=${port}`];
+    const running = new Running(all, { ...this.#env, ...env });
+    this.#started.push(running);
+    const probe = (route: string) => fetch(`http://127.0.0.1:${port}${route}`);
+    const metrics = async () => (await probe('/metrics')).text();
+    return Object.assign(running, {
+      probe,
+      metrics,
+      /** Until this many objects are not as they should be. */
+      pending: (count: number) =>
+        eventually(async () => (await metrics()).includes(`stagedoor_operator_pending_objects ${count}\n`)),
+      said: (reason: string) => running.logs().flatMap((line) => (line.reason === reason ? [line.msg] : [])),
+    });
+  }
+
+  /** Runs the webhook's container, with its own token, behind its Service. */
+  async startPod(certDir = '/nonexistent') {
+    const { serviceAccountName, containers } = (await eventually(() => this.get(WEBHOOK.deployment))).spec
+      .template.spec;
+    const env = {
+      KUBECONFIG: await this.server.kubeconfigForServiceAccount('stagedoor', serviceAccountName),
+    };
+    const pod = await serve({ args: containers[0].args.slice(1), env, certDir });
+    this.#started.push(pod);
+    this.server.services.route('stagedoor', 'stagedoor', [pod.port]);
+    return pod;
+  }
+
+  async stopAll() {
+    await Promise.all(this.#started.splice(0).map((running) => running.stop()));
+  }
+
+  /** Any command, as the admin. */
+  run(...args: string[]) {
+    return stagedoor(args, { env: { KUBECONFIG: this.server.kubeconfig } });
+  }
+
+  get(entry: Entry) {
+    return this.server.must('GET', pathOf(entry));
+  }
+
+  async has(entry: Entry) {
+    return (await this.server.request('GET', pathOf(entry))).status !== 404;
+  }
+
+  /** A list is a JSON patch, and anything else a merge patch. */
+  patch(entry: Entry, patch: object, manager = 'someone') {
+    const options = Array.isArray(patch) ? { contentType: 'application/json-patch+json' } : {};
+    return this.server.must('PATCH', `${pathOf(entry)}?fieldManager=${manager}`, patch, options);
+  }
+
+  delete(entry: Entry) {
+    return this.server.must('DELETE', pathOf(entry));
+  }
+
+  /** Plays the Deployment controller. */
+  async rollOut({ ready = 2, old = 0 } = {}) {
+    const { metadata } = await eventually(() => this.get(WEBHOOK.deployment));
+    const status = {
+      observedGeneration: metadata.generation,
+      replicas: 2 + old,
+      updatedReplicas: 2,
+      readyReplicas: ready,
+      availableReplicas: ready,
+    };
+    await this.server.must('PATCH', `${pathOf(WEBHOOK.deployment)}/status`, { status });
+  }
+
+  /** Plays an injector. Each webhook may get a bundle of its own. */
+  async inject(bundleFor: (webhook: string) => string) {
+    for (const entry of CONFIGURATIONS) {
+      await eventually(async () => {
+        const configuration = await this.get(entry);
+        for (const { name, clientConfig } of configuration.webhooks)
+          clientConfig.caBundle = btoa(bundleFor(name));
+        await this.server.must('PUT', `${pathOf(entry)}?fieldManager=injector`, configuration);
+      });
+    }
+  }
+
+  /** Of the Stage's two webhooks. */
+  async failurePolicies() {
+    const both = await Promise.all(CONFIGURATIONS.map((entry) => this.get(entry)));
+    return both.map(({ webhooks }) => webhooks[0].failurePolicy).join();
+  }
+
+  async events(reason: string) {
+    return (
+      await this.server.must('GET', `/api/v1/namespaces/stagedoor/events?fieldSelector=reason=${reason}`)
+    ).items;
+  }
+
+  /** The API server's own record of the operator's requests. */
+  requests() {
+    const lines = fs.readFileSync(this.auditLog, 'utf8').split('\n').slice(0, -1);
+    return lines.map((line) => JSON.parse(line));
+  }
+
+  writes() {
+    const isWrite = ({ verb, stage }) =>
+      stage === 'RequestReceived' && !['get', 'list', 'watch'].includes(verb);
+    return this.requests()
+      .filter(isWrite)
+      .map(({ verb, requestURI }) => `${verb} ${requestURI}`);
+  }
+
+  /** Resolves once the operator has made no write for a while, and so never if it does not come to rest. */
+  async atRest(quietMs = 600) {
+    await eventually(async () => {
+      const before = this.writes().length;
+      await sleep(quietMs);
+      return this.writes().length === before;
+    });
+  }
+}
