@@ -1,4 +1,5 @@
-// Installs and builds if need be, so that `npm start` and `npm test` work on a fresh clone.
+// Installs and builds if need be, so that `npm start`, `npm test`, `npm pack` and an install from a git URL
+// work on a fresh clone.
 // It runs before any dependency exists, and so imports none.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -15,8 +16,11 @@ function run(command) {
 }
 
 const INSTALLED = 'node_modules/.package-lock.json';
-if (isStale(INSTALLED, ['package-lock.json'])) {
-  run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
+// `prepare` also follows every `npm install`, whose work must not be thrown away.
+const isPreparing = process.env.npm_lifecycle_event === 'prepare';
+if (isPreparing ? !fs.existsSync('node_modules/esbuild') : isStale(INSTALLED, ['package-lock.json'])) {
+  // npm hands its own flags down, such as those of `npm install --global` and `npm pack --dry-run`.
+  run('npm ci --no-global --no-dry-run --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 }
 
 const sources = fs.readdirSync('src', { recursive: true }).map((file) => path.join('src', file));

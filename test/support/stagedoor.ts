@@ -39,8 +39,8 @@ export class Running {
   readonly exited: Promise<number | null>;
   output = '';
 
-  constructor(args: string[], env?: NodeJS.ProcessEnv) {
-    this.child = spawn(process.execPath, [BIN, ...args], { env: environment(env), cwd: ROOT });
+  constructor(args: string[], env?: NodeJS.ProcessEnv, bin = BIN) {
+    this.child = spawn(process.execPath, [bin, ...args], { env: environment(env), cwd: ROOT });
     for (const stream of [this.child.stdout, this.child.stderr])
       stream?.on('data', (text) => (this.output += text));
     const kill = () => this.child.kill('SIGKILL');
@@ -75,6 +75,8 @@ export interface ServeOptions {
   /** By default a new local one. */
   certDir?: string;
   port?: number;
+  /** By default the one in dist/. */
+  bin?: string;
 }
 
 export type Served = Awaited<ReturnType<typeof serve>>;
@@ -84,7 +86,7 @@ export async function serve({ args = [], env, ...given }: ServeOptions = {}) {
   const certDir = given.certDir ?? (await localCertificates());
   const [port, probePort] = [given.port ?? (await freePort()), await freePort()];
   const place = ['--host=127.0.0.1', `--port=${port}`, `--probe-port=${probePort}`, `--cert-dir=${certDir}`];
-  const running = new Running(['serve', ...args, ...place], env);
+  const running = new Running(['serve', ...args, ...place], env, given.bin);
   const probe = (route: string) => fetch(`http://127.0.0.1:${probePort}${route}`);
   await eventually(async () => running.child.exitCode !== null || (await probe('/readyz')).ok);
   if (running.child.exitCode !== null) throw new Error(`serve exited:\n${running.output}`);
