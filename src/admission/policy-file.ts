@@ -1,5 +1,5 @@
 // The policy file. Users keep these in git and in clusters, so a key may be added but never changed.
-import { LineCounter, parseDocument } from 'yaml';
+import { LineCounter, parseAllDocuments } from 'yaml';
 import { dnsLabel, dnsSubdomain } from '../findings/names.ts';
 import type { Severity } from '../findings/rule.ts';
 import { catalogue, defaultsCatalogue } from '../kinds/index.ts';
@@ -34,13 +34,16 @@ export function parsePolicy(text: string): Policy {
 
 function readYaml(text: string): unknown {
   const lineCounter = new LineCounter();
-
-  const document = parseDocument(text, { version: '1.1', lineCounter, prettyErrors: false });
-  const [fault] = [...document.errors, ...document.warnings];
-  if (!fault) return document.toJS();
-  const { line, col } = lineCounter.linePos(fault.pos[0]);
-  const message = fault.code === 'MULTIPLE_DOCS' ? 'a second document; keep only one' : fault.message;
-  throw new Error(`line ${line}, column ${col}: ${printable(message, 200)}`);
+  const faultAt = (offset: number, message: string): Error => {
+    const { line, col } = lineCounter.linePos(offset);
+    return new Error(`line ${line}, column ${col}: ${printable(message, 200)}`);
+  };
+  const documents = parseAllDocuments(text, { version: '1.1', lineCounter, prettyErrors: false });
+  const [fault] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
+  if (fault) throw faultAt(fault.pos[0], fault.message);
+  const [first, second] = documents.filter((document) => document.toJS() !== null);
+  if (second) throw faultAt(second.range[0], 'a second document; keep only one');
+  return first?.toJS();
 }
 
 function byId<Setting>(
@@ -79,7 +82,7 @@ function flag(value: unknown, key: string): boolean {
 
 function seconds(value: unknown, key: string): number {
   if (typeof value === 'number' && Number.isSafeInteger(value) && value >= 0) return value;
-  throw wrong(key, value, 'write a whole number of seconds, 0 or more, with no unit');
+  throw wrong(key, value, 'write a whole number of seconds, 0 or more, with no quotes or unit');
 }
 
 /** What Go's text/template accepts as the name of a function. */

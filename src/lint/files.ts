@@ -4,10 +4,10 @@ import path from 'node:path';
 import { printable } from '../text/printable.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
 import type { Outcome } from './outcome.ts';
-import { readText, reasonOf } from './read-text.ts';
+import { type Bytes, readText, reasonOf } from './read-text.ts';
 import { SourceFile } from './source-file.ts';
 
-export const STANDARD_INPUT = '<stdin>';
+const STANDARD_INPUT = '<stdin>';
 
 /** What kubectl reads in a folder. A file that is named outright may have any name. */
 const MANIFEST = /\.(ya?ml|json)$/i;
@@ -25,14 +25,9 @@ export async function* filesAt(paths: string[]): AsyncIterable<SourceFile | Outc
       if (seen.has(real)) return;
       seen.add(real);
       if (stats.isDirectory()) for (const entry of entriesOf(name)) yield* visit(entry, false);
-      else
-        yield await read(
-          name,
-          stats.isFile() && stats.size <= MAX_FILE_BYTES
-            ? [fs.readFileSync(name)]
-            : fs.createReadStream(name),
-        );
+      else yield await read(name, bytesOf(name, stats));
     } catch (error) {
+      // A link to nowhere is of no interest, unless it is named like a manifest.
       if (isNamed || MANIFEST.test(name) || fs.existsSync(name)) yield failure(name, error);
     }
   }
@@ -51,7 +46,12 @@ function entriesOf(folder: string): string[] {
   return names.sort().map((name) => path.join(folder, name));
 }
 
-async function read(name: string, bytes: Parameters<typeof readText>[0]): Promise<SourceFile> {
+/** A stream costs more than a small file does, but stops at the limit. */
+function bytesOf(name: string, stats: fs.Stats): Bytes {
+  return stats.isFile() && stats.size <= MAX_FILE_BYTES ? [fs.readFileSync(name)] : fs.createReadStream(name);
+}
+
+async function read(name: string, bytes: Bytes): Promise<SourceFile> {
   return new SourceFile(name, await readText(bytes, MAX_FILE_BYTES));
 }
 

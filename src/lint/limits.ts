@@ -4,7 +4,7 @@ import { SyntaxProblem } from '../languages/problem.ts';
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
 
 /** A document is held whole, at some hundred bytes a token. This is a List of about 5,000 Stages. */
-export const MAX_TOKENS = 2_000_000;
+export const MAX_TOKENS = 1_000_000;
 
 /** Large CRDs nest to about a third of this. */
 export const MAX_DEPTH = 200;

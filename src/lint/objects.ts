@@ -50,11 +50,11 @@ function isMeant({ tree, apiVersion, kind }: Written, ours: Kind): boolean {
     // Every built-in kind could be `v1`; and the other kinds of a group have other fields.
     return ours.group !== '' && apiVersion === apiVersionOf(ours) && hasFieldsOf(ours, tree);
   }
-  if (!nearest(kind, [ours.kind])) return false;
+  if (!nearest(kind.normalize('NFKC').trim(), [ours.kind])) return false;
   return apiVersion === undefined ? kind === ours.kind && hasFieldsOf(ours, tree) : isNear(apiVersion, ours);
 }
 
-/** Whether one of the top-level fields that say what the user wants is there, and starts like ours. */
+/** Whether its `spec`, or the like, has a field that the kind has. */
 function hasFieldsOf({ specFields, shape }: Kind, tree: Tree): boolean {
   return specFields.some((field) => {
     const known = shapeAt(shape, field);
@@ -65,7 +65,7 @@ function hasFieldsOf({ specFields, shape }: Kind, tree: Tree): boolean {
 
 /** Other projects have kinds named Stage and Node too, in groups that look nothing like ours. */
 function isNear(apiVersion: string, ours: Kind): boolean {
-  const [group = '', version] = apiVersion.toLowerCase().split('/');
+  const [group = '', version] = apiVersion.normalize('NFKC').trim().toLowerCase().split('/');
   if (version === undefined && /^v\d/.test(group)) return true;
   if (ours.group === '') return group === '' || group === 'core';
   const [project = ''] = ours.group.split('.');

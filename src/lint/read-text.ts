@@ -6,11 +6,10 @@ const BYTE_ORDER_MARKS = [
   { mark: [0xfe, 0xff], encoding: 'utf-16be' },
 ];
 
+export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** All of a file or a pipe as text. It stops reading at `limit` bytes, so an endless one is refused too. */
-export async function readText(
-  stream: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  limit: number,
-): Promise<string> {
+export async function readText(stream: Bytes, limit: number): Promise<string> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of stream) {
@@ -18,7 +17,8 @@ export async function readText(
     if (size > limit) throw new Error(`it is larger than the limit of ${inUnits(limit)}`);
     chunks.push(chunk);
   }
-  return decode(Buffer.concat(chunks));
+  // A lone CR ends a line for kubectl, but not for our YAML parser.
+  return decode(Buffer.concat(chunks)).replace(/\r(?!\n)/g, '\n');
 }
 
 /** Drops the byte order mark. Like kubectl, it knows UTF-16 only by that mark. */
@@ -27,7 +27,7 @@ function decode(bytes: Uint8Array): string {
   return new TextDecoder(marked?.encoding ?? 'utf-8').decode(bytes);
 }
 
-export function inUnits(bytes: number): string {
+function inUnits(bytes: number): string {
   return bytes < 2 ** 20 ? `${bytes / 2 ** 10} KiB` : `${bytes / 2 ** 20} MiB`;
 }
 

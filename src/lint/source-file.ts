@@ -14,7 +14,7 @@ export class SourceFile {
     text: string,
   ) {
     // kubectl too ends the last line, which a block scalar there keeps.
-    this.text = text.replace(/\r(?!\n)/g, '\n') + (/[\r\n]/.test(text.slice(-1)) ? '' : '\n');
+    this.text = text.endsWith('\n') ? text : `${text}\n`;
   }
 
   locationOf(wanted: number): Location {

@@ -76,6 +76,7 @@ describe('which objects are judged', () => {
   it.each([
     ['apiVersion: kwok.x-k8s.io/v1alpha1, kind: stage', 'kind: Stage'],
     ['apiVersion: kwok.x-k8s.io/v1alpha1, kind: Satge', 'kind: Stage'],
+    ['apiVersion: kwok.x-k8s.io/v1alpha1, kind: Ｓｔａｇｅ', 'kind: Stage'],
     ['apiVersion: kwok.x-k8s.io/v1alpha1, Kind: Stage', 'kind: Stage'],
     ['apiVersion: apps.k8s.io/v1alpha1, kind: ExecutionHooks', 'kind: ExecutionHook'],
     ['apiVersion: kwok.x-k8s.io/v1beta1, kind: Stage', 'apiVersion: kwok.x-k8s.io/v1alpha1'],
