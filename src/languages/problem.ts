@@ -30,3 +30,10 @@ export function parsing<Tree>(parse: () => Tree): Parsed<Tree> {
     return { ok: false, problem: { offset: error.offset, message: error.message } };
   }
 }
+
+/** A syntax tree takes up to 150 bytes for each token, so this bounds its memory. Real texts have a few hundred. */
+export const MAX_TOKENS = 1_000_000;
+
+export function tooManyTokens(offset: number): SyntaxProblem {
+  return new SyntaxProblem(offset, 'the text has more than a million tokens; split it');
+}

@@ -2,11 +2,16 @@ import type { FastifyInstance } from 'fastify';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
 import { BodyBudget } from './body-budget.ts';
-import type { Limits } from './limits.ts';
+import { LIMITS, type Limits } from './limits.ts';
 
 /** A request that is the client's fault. Fastify's own errors carry their status in the same field. */
 export class BadRequest extends Error {
-  readonly statusCode = 400;
+  constructor(
+    message: string,
+    readonly statusCode = 400,
+  ) {
+    super(message);
+  }
 }
 
 /** Has routes receive the body as bytes, whatever its content type, within the limits on size and memory. */
@@ -31,11 +36,27 @@ export function acceptBodies(app: FastifyInstance, limits: Limits): void {
 export function parseJson(body: unknown): unknown {
   if (!Buffer.isBuffer(body) || body.length === 0)
     throw new BadRequest('the body is empty; send an AdmissionReview');
+  const text = decode(body);
+  if (text.length > LIMITS.punctuation && countPunctuation(text) > LIMITS.punctuation) {
+    throw new BadRequest('the body has over 2 million brackets, commas and colons; split the object', 413);
+  }
   try {
-    return JSON.parse(decode(body));
+    return JSON.parse(text);
   } catch (error) {
     throw new BadRequest(`the body is not JSON: ${printable(messageOf(error), 200)}`);
   }
+}
+
+function countPunctuation(json: string): number {
+  let count = 0;
+  let inString = false;
+  for (let at = 0; at < json.length; at++) {
+    const character = json.charAt(at);
+    if (character === '\\') at++;
+    else if (character === '"') inString = !inString;
+    else if (!inString && '{}[],:'.includes(character)) count++;
+  }
+  return count;
 }
 
 /** The API server sends plain UTF-8, but a file for curl may have been saved with a byte order mark. */

@@ -4,6 +4,11 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** An update carries two objects of up to 3 MiB, and escaping can more than double them. */
   body: 16 * MIB,
+  /**
+   * Brackets, commas and colons outside strings. Parsed, 16 MiB of `{},` would take a gigabyte; this many take a
+   * quarter of one. Two 3 MiB objects that list nothing but one-letter names have 1.6 million.
+   */
+  punctuation: 2_000_000,
   /** Bodies up to this size never wait for room. Nearly all reviews are far smaller. */
   smallBody: 64 * 1024,
   /** How many bytes of larger bodies are held at a time; the others wait unread in their sockets. */

@@ -30,7 +30,9 @@ export function addRoutes(app: FastifyInstance, context: RouteContext): void {
   app.setErrorHandler<FastifyError>((error, _, reply) => {
     const { statusCode = 500 } = error;
     const message =
-      statusCode === 413 ? 'the body is over 16 MiB, more than any AdmissionReview' : error.message;
+      error.code === 'FST_ERR_CTP_BODY_TOO_LARGE'
+        ? 'the body is over 16 MiB, more than any AdmissionReview'
+        : error.message;
     if (statusCode >= 500) context.log.error({ err: error }, 'could not answer a request');
     else context.metrics.badRequests.inc();
     return reply.code(statusCode).send({ message: printable(message, 1000) });

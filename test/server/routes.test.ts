@@ -73,6 +73,15 @@ it.each([
   expect((await webhook.post('/validate', body)).body.response.allowed).toBe(allowed);
 });
 
+it('refuses a body of millions of values, but not one of as many commas in a string', async () => {
+  const post = (later: unknown) => webhook.post('/validate', review(stage({ later })));
+  expect(await post(Array(700_000).fill({}))).toMatchObject({
+    status: 413,
+    body: { message: expect.stringContaining('2 million') },
+  });
+  expect((await post(`\\"${','.repeat(2_100_000)}\\`)).body.response.allowed).toBe(true);
+});
+
 it('answers generated and mangled reviews, with patches that apply', async () => {
   await fc.assert(
     fc.asyncProperty(mangledWrite, (write) => assertAnswered(write, webhook.post)),

@@ -20,7 +20,7 @@ export class RawClient {
     this.closed = new Promise((resolve) => this.socket.once('close', resolve));
   }
 
-  send(text: string): void {
+  send(text: string | Buffer): void {
     this.socket.write(text);
   }
 

@@ -10,7 +10,7 @@ export type Compiled =
 
 /**
  * Parses and checks, and evaluates nothing. It succeeds where gojq's Parse and Compile do, with two exceptions:
- * nesting has a limit, and a `def` or `label` in the argument of `debug(...)` ends there, while gojq lets it leak.
+ * nesting and length have limits, and a `def` or `label` in the argument of `debug(...)` ends there, while gojq lets it leak.
  */
 export function compile(text: string, environment: Environment): Compiled {
   const parsed = parse(text);

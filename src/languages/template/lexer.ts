@@ -1,4 +1,4 @@
-import { SyntaxProblem } from '../problem.ts';
+import { MAX_TOKENS, SyntaxProblem, tooManyTokens } from '../problem.ts';
 import { endOfName, isDigit, isSpace, trimmedSpan } from './characters.ts';
 import { scanNumber } from './numbers.ts';
 import { characterAfterName, strayCharacter } from './slips.ts';
@@ -20,6 +20,7 @@ export class Lexer {
   private actionStart: number | undefined;
   /** Where the next token is looked for; past `end` when a trim marker has removed white space. */
   private at: number;
+  private tokens = 0;
 
   constructor(readonly text: string) {
     const { start, end } = trimmedSpan(text);
@@ -53,6 +54,7 @@ export class Lexer {
   }
 
   advance(): void {
+    if (this.tokens++ > MAX_TOKENS) throw tooManyTokens(this.start);
     this.previousEnd = this.end;
     const { actionStart } = this;
     this.token = actionStart === undefined ? this.readBetweenActions() : this.readInsideAction(actionStart);

@@ -192,6 +192,12 @@ describe('limits', () => {
     expect(problemOf(nested(MAX_DEPTH + 1)).message).toContain(`more than ${MAX_DEPTH} levels`);
     expect(problemOf(nested(100_000)).message).toContain(`more than ${MAX_DEPTH} levels`);
   });
+
+  it('refuses more than a million tokens, but no length of plain text', () => {
+    expect(problemOf('{{.}}'.repeat(333_333))).toBeUndefined();
+    expect(problemOf('{{.}}'.repeat(333_334)).message).toContain('a million tokens');
+    expect(problemOf('a: 1\n'.repeat(1_000_000))).toBeUndefined();
+  });
 });
 
 describe('properties', () => {

@@ -1,6 +1,6 @@
 import { positionAt } from '../../../text/position.ts';
 import { quote } from '../../../text/printable.ts';
-import { SyntaxProblem } from '../../problem.ts';
+import { MAX_TOKENS, SyntaxProblem, tooManyTokens } from '../../problem.ts';
 import { stringAt, tokenAt } from '../lexer.ts';
 import type { Token, TokenKind } from '../token.ts';
 import { explainSlip } from './slips.ts';
@@ -22,6 +22,7 @@ export class Cursor {
   /** Where the last token taken ends, and so where the node being built does. */
   end = 0;
   private depth = 0;
+  private tokens = 0;
   private readonly openers: Opener[] = [];
 
   constructor(private readonly text: string) {
@@ -34,6 +35,7 @@ export class Cursor {
 
   take(): Token {
     const taken = this.token;
+    if (++this.tokens > MAX_TOKENS) throw tooManyTokens(taken.start);
     this.end = taken.end;
     this.token = tokenAt(this.text, taken.end);
     return taken;

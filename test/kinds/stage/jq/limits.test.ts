@@ -35,6 +35,10 @@ test.each(['[', '{a:', '{(. as '])('refuses a pattern of endless %s', (open) => 
   expect(findingsOf(`. as ${open.repeat(HUGE)}`)).toEqual([expect.stringContaining('nested more than')]);
 });
 
+test('refuses more than a million tokens', () => {
+  expect(findingsOf(`${'.,'.repeat(500_000)}.`)).toEqual([expect.stringContaining('a million tokens')]);
+});
+
 test.each([
   ['', '. | ', '.'],
   ['', '., ', '.'],
