@@ -1,5 +1,5 @@
 import https from 'node:https';
-import type { SecureContextOptions } from 'node:tls';
+import type { SecureContextOptions, TLSSocket } from 'node:tls';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify, { type FastifyInstance } from 'fastify';
 import type { CertificateEvents, KeyPair } from '../tls/source.ts';
@@ -21,10 +21,14 @@ export class Webhook implements CertificateEvents {
   private readonly app: FastifyInstance;
   private notAfter: Date | undefined;
   private draining = false;
+  private readonly sockets = new Set<TLSSocket>();
 
   constructor(private readonly options: WebhookOptions) {
     this.limits = options.limits ?? LIMITS;
     this.server = createServer(this.limits, options.clientCa !== undefined);
+    this.server.on('secureConnection', (socket) => {
+      this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
+    });
     this.app = Fastify({
       // A request that reaches a closing server still deserves its answer: the API server will not retry it.
       return503OnClosing: false,
@@ -69,11 +73,17 @@ export class Webhook implements CertificateEvents {
     this.draining = true;
     await sleep(delay);
     // Node stops timing connections out once it closes, so one that stalls or falls idle is ended here.
-    const idle = setInterval(() => this.server.closeIdleConnections(), this.limits.sweep);
+    const idle = setInterval(() => this.closeIdle(), this.limits.sweep);
     const stalled = setTimeout(() => this.server.closeAllConnections(), this.limits.lastRequests);
     await this.app.close();
     clearInterval(idle);
     clearTimeout(stalled);
+  }
+
+  /** The API server dials spare connections in a burst, and Node counts one that was never used as busy. */
+  private closeIdle(): void {
+    this.server.closeIdleConnections();
+    for (const socket of this.sockets) if (socket.bytesRead === 0) socket.destroy();
   }
 }
 

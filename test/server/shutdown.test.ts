@@ -10,6 +10,7 @@ const BODY = JSON.stringify(review(stage({})));
 it('on SIGTERM turns unready, serves on, finishes what is in flight, and exits 0', async () => {
   const webhook = await serve({ args: ['--shutdown-delay=2'] });
   const [idle, busy, slow] = [new RawClient(webhook), new RawClient(webhook), new RawClient(webhook)];
+  const unused = new RawClient(webhook);
   for (const client of [idle, busy, slow]) expect(await client.post(BODY)).toMatch(/connection: keep-alive/i);
   slow.send(RawClient.head(BODY.length) + BODY.slice(0, 10));
 
@@ -20,7 +21,7 @@ it('on SIGTERM turns unready, serves on, finishes what is in flight, and exits 0
     expect(await client.post(BODY)).toMatch(/connection: close.*"allowed":true/is);
   }
 
-  await idle.closed;
+  await Promise.all([idle.closed, unused.closed]);
   slow.send(BODY.slice(10));
   expect(await slow.reply()).toContain('"allowed":true');
   expect(await webhook.exited).toBe(0);
