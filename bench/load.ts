@@ -23,7 +23,13 @@ export interface Load {
 export async function load(url: string, body: string, seconds: number): Promise<Load> {
   fs.writeFileSync(BODY_FILE, body);
   const flags = ['-t1', `-c${CONNECTIONS}`, `-d${seconds}s`, '--timeout=30s', `-s${SCRIPT}`];
-  const { stdout } = await promisify(execFile)(program('wrk'), [...flags, url, '--', BODY_FILE, `${lastNumber}`]);
+  const { stdout } = await promisify(execFile)(program('wrk'), [
+    ...flags,
+    url,
+    '--',
+    BODY_FILE,
+    `${lastNumber}`,
+  ]);
   const result = JSON.parse(stdout.slice(stdout.lastIndexOf('{')));
   if (result.errors > 0) throw new Error(`${result.errors} requests to ${url} failed`);
   lastNumber += result.requests + CONNECTIONS;

@@ -1,7 +1,9 @@
 // `npm run bench [PART...]`. docs/performance.md explains each part.
 import os from 'node:os';
 import { messageOf } from '../src/text/phrases.ts';
+import { cluster } from './cluster.ts';
 import { size } from './size.ts';
+import { soak } from './soak.ts';
 import { startUp } from './start-up.ts';
 import { throughput } from './throughput.ts';
 
@@ -9,6 +11,8 @@ const PARTS = new Map([
   ['throughput', throughput],
   ['start-up', startUp],
   ['size', size],
+  ['cluster', cluster],
+  ['soak', soak],
 ]);
 
 try {

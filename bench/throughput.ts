@@ -33,9 +33,15 @@ export async function throughput(): Promise<void> {
     median(rounds.map((loads) => loads[a][of] / loads[b][of]));
   for (const name of contenders) report(`${name}: reviews`, typical(name, 'perSecond'), '/s');
   for (const name of contenders) report(`${name}: p99`, typical(name, 'p99'), 'ms');
-  report('hook reviews, against OPA', ratio('hook, stagedoor', 'hook, OPA', 'perSecond'), 'x', { atLeast: 3 });
-  report('hook reviews, against the floor', ratio('hook, stagedoor', 'hook, floor', 'perSecond'), 'x', { atLeast: 0.7 });
-  report('Stage reviews, against the floor', ratio('Stage, stagedoor', 'Stage, floor', 'perSecond'), 'x', { atLeast: 0.4 });
+  report('hook reviews, against OPA', ratio('hook, stagedoor', 'hook, OPA', 'perSecond'), 'x', {
+    atLeast: 3,
+  });
+  report('hook reviews, against the floor', ratio('hook, stagedoor', 'hook, floor', 'perSecond'), 'x', {
+    atLeast: 0.7,
+  });
+  report('Stage reviews, against the floor', ratio('Stage, stagedoor', 'Stage, floor', 'perSecond'), 'x', {
+    atLeast: 0.4,
+  });
   report('hook p99, against OPA', ratio('hook, stagedoor', 'hook, OPA', 'p99'), 'x', { atMost: 1 });
   report('peak memory', peakMegabytes(webhook), 'MB', { atMost: 120 });
   await Promise.all([webhook.stop(), floor.stop(), opa.stop()]);
