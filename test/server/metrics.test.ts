@@ -1,7 +1,9 @@
+import fs from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { stage } from '../../src/kinds/stage/example.ts';
+import { Metrics } from '../../src/server/metrics.ts';
 import { review } from '../support/review.ts';
-import { serve } from '../support/stagedoor.ts';
+import { ROOT, serve } from '../support/stagedoor.ts';
 
 it('counts reviews, findings and certificates, under labels of its own', async () => {
   const webhook = await serve({ args: ['--warn-only'] });
@@ -27,4 +29,14 @@ it('counts reviews, findings and certificates, under labels of its own', async (
   expect(metrics).not.toContain('Injected');
   const expiry = Number(/^stagedoor_certificate_expiry_timestamp_seconds (\d+)/m.exec(metrics)?.[1]);
   expect(expiry * 1000).toBeGreaterThan(Date.now());
+});
+
+it('documents each of its metrics, and alerts on no other', () => {
+  const read = (file: string) => fs.readFileSync(`${ROOT}/${file}`, 'utf8').replaceAll('_bucket', '');
+  const namesIn = (...files: string[]) =>
+    new Set(files.flatMap((file) => read(file).match(/stagedoor_\w+/g)));
+  const all = new Metrics().registry.getMetricsAsArray().map(({ name }) => name);
+  const ours = new Set(all.filter((name) => name.startsWith('stagedoor_')));
+  expect(namesIn('docs/configuration.md', 'docs/certificates.md')).toEqual(ours);
+  expect(all).toEqual(expect.arrayContaining([...namesIn('monitoring/alerts.yaml')]));
 });
