@@ -6,6 +6,7 @@ import { Path } from '../findings/path.ts';
 import { helmTemplate, syntax } from '../kinds/file/rules.ts';
 import { unknownFields } from '../kinds/shape/faults.ts';
 import { isRecord } from '../kinds/shape/schema.ts';
+import { SyntaxProblem } from '../languages/problem.ts';
 import { printable } from '../text/printable.ts';
 import { findHelmAction, repeatedKeys } from './file-faults.ts';
 import { filesAt } from './files.ts';
@@ -39,16 +40,17 @@ export class FileCheck {
     const helm = findHelmAction(this.file.text);
     let isHelmReported = false;
     for (const { content, start, end } of documentsOf(this.file.text)) {
-      if (content instanceof LimitProblem) yield this.#failure(content);
-      else if (content instanceof Error && helm === undefined) {
-        yield* this.#fault(syntax.at(Path.root, content.message), content.offset);
-      } else if (content instanceof Error) {
-        // Whatever else a parser says of a template is noise.
-        if (!isHelmReported) yield* this.#fault(helmTemplate.at(Path.root, UNRENDERED), helm ?? start);
-        isHelmReported = true;
-      } else if (content.value !== null) {
+      if (content instanceof LimitProblem) {
+        yield this.#failure(content);
+      } else if (!(content instanceof SyntaxProblem)) {
         if (helm !== undefined) yield* this.#helmInside(content, start, end);
-        yield* this.#document(content);
+        if (content.value !== null) yield* this.#document(content);
+      } else if (helm === undefined) {
+        yield* this.#fault(syntax.at(Path.root, content.message), content.offset);
+      } else if (!isHelmReported) {
+        // Whatever else a parser says of a template is noise.
+        isHelmReported = true;
+        yield* this.#fault(helmTemplate.at(Path.root, UNRENDERED), helm);
       }
     }
   }
@@ -81,6 +83,7 @@ export class FileCheck {
 
     const findings = remarksOf(verdict, identityOf(tree.value, kind.kind))
       .map((remark) => {
+        // An unknown or repeated field is at fault in its name.
         const at = remark.finding.rule.needs === 'file' && !miss ? 'key' : 'value';
         return { remark, offset: locate(tree, remark.finding, this.file.text, at) };
       })
