@@ -48,10 +48,8 @@ export function podFlags(): Option[] {
 }
 
 /** For the commands that look for an installation. */
-export function foundNamespaceFlag(): Option {
-  const flag = namespaceFlag().default(undefined);
-  flag.description += ' (default: where the cluster says it is)';
-  return flag;
+export function foundNamespaceFlag(description: string): Option {
+  return Object.assign(namespaceFlag().default(undefined), { description });
 }
 
 export function addFlags(command: Command, heading: string, flags: Option[]): void {

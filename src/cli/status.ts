@@ -14,7 +14,7 @@ export const command = new Command('status')
   )
   .addOption(kubeconfigFlag())
   .addOption(contextFlag())
-  .addOption(foundNamespaceFlag())
+  .addOption(foundNamespaceFlag('where to look, if the cluster does not say'))
   .addHelpText('after', '\nExample:\n  stagedoor status --context staging')
   .action(status);
 

@@ -10,7 +10,7 @@ export const command = new Command('uninstall')
   .description(
     'Stops the operator, then removes the webhook configurations, then the rest. The CRDs, your objects and the namespace stay.',
   )
-  .addOption(foundNamespaceFlag())
+  .addOption(foundNamespaceFlag('the namespace to clear, if not that of the installation'))
   .addOption(kubeconfigFlag())
   .addOption(contextFlag())
   .addHelpText('after', '\nExample:\n  stagedoor uninstall --context staging')

@@ -15,12 +15,19 @@ const COST_OF_DELETING: Record<string, string> = {
 export function explainFailure(error: unknown, entry: Entry, namespace: string): string {
   const message = messageOf(error);
   if (hasStatus(error, 422) && IMMUTABLE.test(message)) {
-    const command = `kubectl ${entry.namespaced ? `-n ${namespace} ` : ''}delete ${entry.kind.toLowerCase()} ${entry.name}`;
     const field = FIELD.exec(message)?.[1] ?? 'a field';
-    return `${field} is immutable, and not what it should be; run "${command}", and the operator creates it anew${COST_OF_DELETING[entry.kind] ?? ''}`;
+    return `${field} is immutable, and not what it should be; ${howToReplace(entry, namespace)}`;
+  }
+  if (hasStatus(error, 403) && message.includes('aggregationRule')) {
+    return `it has an aggregationRule, which only a cluster admin may remove; ${howToReplace(entry, namespace)}`;
   }
   if (hasStatus(error, 404) && entry.apiVersion.startsWith('cert-manager.io/')) {
     return `the cluster has no ${entry.apiVersion}; install cert-manager, or choose another --tls`;
   }
   return message;
+}
+
+function howToReplace({ kind, name, namespaced }: Entry, namespace: string): string {
+  const command = `kubectl ${namespaced ? `-n ${namespace} ` : ''}delete ${kind.toLowerCase()} ${name}`;
+  return `run "${command}", and the operator creates it anew${COST_OF_DELETING[kind] ?? ''}`;
 }

@@ -24,7 +24,7 @@ export class Keeper {
   readonly #site: Site;
   readonly #entry: Entry;
   readonly #recorder: Recorder;
-  #last: { asked: Manifest; answer: Stored } | undefined;
+  #last: { asked: Wanted; answer: Stored } | undefined;
   #repairTimes: number[] = [];
   #restUntil = -Infinity;
 
@@ -41,43 +41,33 @@ export class Keeper {
   }
 
   isInPlace(live: Stored, { object }: Wanted): boolean {
-    return isDeepStrictEqual(this.#last?.asked, object) && !this.#wasEdited(live);
+    return isDeepStrictEqual(this.#last?.asked.object, object) && !this.#wasEdited(live);
   }
 
   /** Fails with 409 if the object is no longer as `live` has it. */
   async restore(live: Stored | undefined, wanted: Wanted): Promise<Stored> {
-    const { object, why } = wanted;
     // An apply cannot insist that the object is new, so even what it has just made is looked over.
     const before = live ?? (await this.#create(wanted));
     const wasEdited = live !== undefined && this.#wasEdited(live);
-    const note = (from: Stored, to: Stored): void => {
-      const change = describeChange(object, from, to);
-      if (change)
-        this.#record(
-          wasEdited ? 'Repaired' : 'Updated',
-          wasEdited ? `undid an edit of ${change}` : `changed ${change}: ${why}`,
-          to,
-        );
-    };
-
-    const cleared = await this.#clear(before, object);
-    note(before, cleared);
-    const answer = await this.#apply(toApply(object, cleared));
-    note(cleared, answer);
-    if (wasEdited || (!live && this.#last)) this.#countRepair(answer);
-    this.#last = { asked: object, answer };
+    const cleared = await this.#clear(before, wanted.object);
+    this.#tell(describeChange(wanted.object, before, cleared), wasEdited, wanted, cleared);
+    // Counted now, since a quick opponent writes again before the apply.
+    if (wasEdited || (!live && this.#last)) this.#countRepair(cleared);
+    const answer = await this.#apply(toApply(wanted.object, cleared));
+    this.#tell(describeChange(wanted.object, cleared, answer), wasEdited, wanted, answer);
+    this.#last = { asked: wanted, answer };
     return answer;
   }
 
   #wasEdited(live: Stored): boolean {
     if (!this.#last) return false;
     const { asked, answer } = this.#last;
-    return !isDeepStrictEqual(ourPart(answer, asked, live), ourPart(live, asked, live));
+    return !isDeepStrictEqual(ourPart(answer, asked.object, live), ourPart(live, asked.object, live));
   }
 
   async #create({ object, caveat }: Wanted): Promise<Stored> {
     const made = await this.#apply(object);
-    const message = this.#last ? 'created it again: it had been deleted' : 'created it: it was missing';
+    const message = this.#last ? 'created again, as it had been deleted' : 'created, as it was missing';
     this.#record('Created', caveat ? `${message}; ${caveat}` : message, made);
     return made;
   }
@@ -103,6 +93,15 @@ export class Keeper {
 
   get #options(): WriteOptions {
     return { fieldManager: FIELD_MANAGER, signal: this.#site.signal };
+  }
+
+  #tell(change: string | undefined, wasEdited: boolean, { caveat }: Wanted, live: Stored): void {
+    if (change === undefined) return;
+    const otherwise = this.#last?.asked.caveat
+      ? 'it need not fail open any more'
+      : 'this release and its flags ask for it';
+    if (wasEdited) this.#record('Repaired', `undid an edit of ${change}`, live);
+    else this.#record('Updated', `changed ${change}, as ${caveat ?? otherwise}`, live);
   }
 
   #countRepair(live: Stored): void {

@@ -62,8 +62,8 @@ export class Operator {
 
   /** Resolves after a first attempt to reach the cluster, however that went. */
   async start(): Promise<void> {
-    this.#watch(this.#namespace, this.#survey);
     await this.#survey.start();
+    if (!this.#stopping.signal.aborted) this.#watch(this.#namespace, this.#survey);
   }
 
   async stop(): Promise<void> {
@@ -159,7 +159,7 @@ export class Operator {
       if (!this.#plan.mayRemove(entry)) return 'it is removed once the old pods are gone';
       if (await this.#isPausedNow()) return ON_PAUSE;
       await this.site.cluster.delete(refOf(this.site, entry), { signal: this.site.signal });
-      this.#record(entry, 'Pruned', 'deleted it: this release and its flags have no use for it');
+      this.#record(entry, 'Pruned', 'deleted, as this release and its flags have no use for it');
     }
     this.#plan.leftoversFound.delete(entry);
     return undefined;

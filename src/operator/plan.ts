@@ -10,9 +10,7 @@ import { bundleOf, namespaceCalledBy } from './webhooks.ts';
 
 export interface Wanted {
   object: Manifest;
-  /** The reason to give for a change that is no repair. */
-  why: string;
-  /** Set while this is not yet the object's final form. */
+  /** Why a configuration fails open for now. */
   caveat?: string;
 }
 
@@ -46,7 +44,7 @@ export class Plan {
     const configuration = configurations(settings).find(isIt);
     if (configuration) return this.#configuration(configuration, live);
     const object = inCluster(settings).find(isIt);
-    return object && { object, why: 'this release and its flags ask for it' };
+    return object && { object };
   }
 
   /** Old pods mount these or read them, and may be all that is serving until the rollout is complete. */
@@ -64,11 +62,8 @@ export class Plan {
       staysOpen(one.name) ? { ...one, failurePolicy: 'Ignore' } : one,
     );
     const object: Configuration = { ...final, webhooks };
-    if (!webhooks.some(({ name }) => staysOpen(name))) {
-      return { object, why: 'it holds a caBundle, and this release and its flags ask for it' };
-    }
-    const caveat = `it fails open ${upheaval ?? 'until it holds a caBundle'}`;
-    return { object, why: caveat, caveat };
+    if (!webhooks.some(({ name }) => staysOpen(name))) return { object };
+    return { object, caveat: `it fails open ${upheaval ?? 'until it holds a caBundle'}` };
   }
 
   /** A time at which calls are bound to fail. */

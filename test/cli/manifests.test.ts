@@ -39,6 +39,18 @@ describe('manifests', () => {
     expect([webhooks.length, failingClosed(webhooks)]).toEqual([8, []]);
   });
 
+  it('has pods that the Service can reach, on real nodes', async () => {
+    const { objects } = await print('--image=stagedoor:local');
+    const pod = objects.find(({ kind }) => kind === 'Deployment').spec.template.spec;
+    expect(pod).toMatchObject({
+      enableServiceLinks: false,
+      containers: [{ args: expect.arrayContaining(['--host=::']) }],
+    });
+    expect(JSON.stringify(pod.affinity.nodeAffinity)).toContain(
+      '{"key":"type","operator":"NotIn","values":["kwok"]}',
+    );
+  });
+
   it('leaves match conditions out below 1.28', async () => {
     const printFor = async (version) =>
       (await print('--image=stagedoor:local', `--kube-version=${version}`)).stdout;

@@ -77,6 +77,11 @@ describeWithCluster('an installation', (server) => {
   it('applies manifests/operator', async () => {
     await kubectl(['apply', '-k', path.join(ROOT, 'manifests/operator')]);
     await expectRestricted('stagedoor', 'stagedoor-operator');
+    const { spec } = await server.must(
+      'GET',
+      '/apis/apps/v1/namespaces/stagedoor/deployments/stagedoor-operator',
+    );
+    expect(spec).toMatchObject({ replicas: 1, strategy: { type: 'Recreate' } });
   });
 
   it.each([

@@ -3,7 +3,7 @@ import { parseAllDocuments } from 'yaml';
 import { CONFIGURATIONS, entryOf, namespaceEntry, WEBHOOK } from '../../src/install/inventory.ts';
 import { stagedoor } from '../support/stagedoor.ts';
 import { eventually, sleep } from '../support/wait.ts';
-import { describeOperator, pathOf } from './scene.ts';
+import { ACCOUNT, describeOperator, pathOf } from './scene.ts';
 
 const { account, binding, budget, clusterRole, deployment, mutating, role, service, validating } = WEBHOOK;
 const NAMESPACE = namespaceEntry('stagedoor');
@@ -139,12 +139,23 @@ describeOperator('the operator', (scene, server) => {
     }
   });
 
-  it('says when something keeps changing an object, and still repairs it', async () => {
-    for (let round = 0; round < 100 && operator.said('Contested').length === 0; round++) {
-      await scene.patch(budget, { spec: { maxUnavailable: 0 } });
-      await eventually(async () => (await scene.get(budget)).spec.maxUnavailable === 1);
-    }
-    expect(operator.said('Contested').join()).toContain('something keeps changing it');
+  it('says when something keeps changing an object, and then repairs it only once a second', async () => {
+    const sinceContested = () => {
+      const lines = operator.logs().filter(({ kind }) => kind === budget.kind);
+      const start = lines.findIndex(({ reason }) => reason === 'Contested');
+      return start === -1 ? [] : lines.slice(start);
+    };
+    await eventually(
+      async () => {
+        await scene.patch(budget, { spec: { maxUnavailable: 0 } });
+        return sinceContested().filter(({ reason }) => reason === 'Repaired').length >= 2;
+      },
+      { interval: 5 },
+    );
+    const [contested, ...later] = sinceContested();
+    expect(contested.msg).toContain('something keeps changing it');
+    expect(Date.parse(later.at(-1).time) - Date.parse(contested.time)).toBeGreaterThan(1500);
+    await eventually(async () => (await scene.get(budget)).spec.maxUnavailable === 1);
   });
 
   it('puts back everything that is deleted, and fails open until the bundles are back', async () => {
@@ -233,6 +244,33 @@ describeOperator('the operator', (scene, server) => {
       [entryOf({ metadata, ...type }).resource, metadata.namespace, metadata.name].join(),
     );
     expect(new Set(watched)).toEqual(new Set(own));
+  });
+
+  it.each([
+    ['get', '', 'secrets', 'stagedoor', 'other'],
+    ['create', '', 'secrets', 'default', undefined],
+    ['patch', 'apps', 'deployments', 'stagedoor', 'stagedoor-operator'],
+    ['list', 'apps', 'deployments', 'stagedoor', undefined],
+    ['create', 'admissionregistration.k8s.io', 'mutatingwebhookconfigurations', undefined, 'other'],
+    ['delete', 'apiextensions.k8s.io', 'customresourcedefinitions', undefined, 'hookaction.apps.k8s.io'],
+    ['escalate', 'rbac.authorization.k8s.io', 'clusterroles', undefined, 'stagedoor'],
+  ])('may not %s %s %s in %s named %s', async (verb, group, resource, namespace, name) => {
+    const spec = { user: ACCOUNT, resourceAttributes: { verb, group, resource, namespace, name } };
+    const { status } = await server.must('POST', '/apis/authorization.k8s.io/v1/subjectaccessreviews', {
+      spec,
+    });
+    expect(status.allowed).toBe(false);
+  });
+
+  it('says what to do about an aggregationRule, which RBAC does not let it remove', async () => {
+    await scene.patch(clusterRole, {
+      aggregationRule: { clusterRoleSelectors: [{ matchLabels: { a: 'b' } }] },
+    });
+    await eventually(() =>
+      operator.said('Failed').join().includes('run "kubectl delete clusterrole stagedoor"'),
+    );
+    await scene.delete(clusterRole);
+    await eventually(() => scene.has(clusterRole));
   });
 
   it('changes nothing when it starts again, and ends cleanly', async () => {

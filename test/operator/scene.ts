@@ -11,7 +11,7 @@ import { temporaryFolder } from '../support/tether.ts';
 import { eventually, sleep } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
-const ACCOUNT = `system:serviceaccount:stagedoor:${OPERATOR.account.name}`;
+export const ACCOUNT = `system:serviceaccount:stagedoor:${OPERATOR.account.name}`;
 
 export function pathOf(entry: Entry, namespace = 'stagedoor') {
   return objectPath({ ...entry, namespace: entry.namespaced ? namespace : undefined });

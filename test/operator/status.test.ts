@@ -50,10 +50,18 @@ describeOperator('an installation', (scene, server) => {
         status: { containerStatuses: [{ ...containers[0], state }] },
       });
 
+      // A slow machine may run out of time before it gets as far as the Deployment.
+      let seconds = 0;
       await eventually(async () => {
-        const { status, stderr } = await scene.run('operator', '--once', '--image=typo', '--timeout=1.5');
+        seconds += 2;
+        const { status, stderr } = await scene.run(
+          'operator',
+          '--once',
+          '--image=typo',
+          `--timeout=${seconds}`,
+        );
         expect(status).toBe(2);
-        expect(stderr).toContain('not ready after 1.5 s:\n  Deployment stagedoor: 0 of 2 pods ready');
+        expect(stderr).toContain(`not ready after ${seconds} s:\n  Deployment stagedoor: 0 of 2 pods ready`);
         expect(stderr).toContain('Pod stuck: ImagePullBackOff: no such image');
       });
       expect(await scene.has(WEBHOOK.validating)).toBe(false);

@@ -8,7 +8,7 @@ import { namespaceEntry, SECRETS, WEBHOOK } from '../../src/install/inventory.ts
 import { installCertManagerCrds } from '../install/cert-manager.ts';
 import { makeAuthority, makeLeaf } from '../support/certificates.ts';
 import { ROOT } from '../support/stagedoor.ts';
-import { eventually } from '../support/wait.ts';
+import { eventually, sleep } from '../support/wait.ts';
 import { describeOperator, pathOf } from './scene.ts';
 
 const { budget, certificate, deployment, mutating, policy, role, rootIssuer, service, validating } = WEBHOOK;
@@ -73,7 +73,7 @@ describeOperator('the operator, with a new image or new flags', (scene, server) 
   it('takes over from kubectl and changes the issuer: it fails open, and prunes, only as the pods roll', async () => {
     const operator = await scene.startOperator(['--tls=self-managed']);
     await eventually(async () => (await scene.failurePolicies()) === 'Ignore,Ignore');
-    expect((await template()).spec.volumes).toBeUndefined();
+    await eventually(async () => (await template()).spec.volumes === undefined);
     for (const entry of [service, mutating, validating]) {
       expect(Object.keys((await scene.get(entry)).metadata.annotations).join()).not.toContain('openshift');
     }
@@ -183,14 +183,17 @@ describeOperator('the operator, with a new image or new flags', (scene, server) 
     const operator = await scene.startOperator();
     const failures = () =>
       operator.logs().filter(({ kind, reason }) => kind === 'Service' && reason === 'Failed');
-    await eventually(() => failures().length >= 5);
-    // One pass follows the first at once, for the watch's first news. The waits then are at least 250, 500 and 1000 ms.
-    const times = failures().map(({ time }) => Date.parse(time));
-    expect(times[4] - times[0]).toBeGreaterThanOrEqual(1750);
-    const events = (await scene.events('Failed')).filter(({ message }) =>
-      message.includes('no Services today'),
-    );
-    expect(events.map(({ count }) => count > 1)).toEqual([true]);
+    await eventually(() => failures().length >= 4);
+    await sleep(2000);
+    // The waits double from at least 125 ms. Two of them may be cut short, by the first news from a watch.
+    const elapsed = Date.now() - Date.parse(failures()[0].time);
+    expect(failures().length).toBeLessThanOrEqual(3 + Math.log2(elapsed / 125 + 1));
+    await eventually(async () => {
+      const events = (await scene.events('Failed')).filter(({ message }) =>
+        message.includes('no Services today'),
+      );
+      expect(events.map(({ count }) => count > 1)).toEqual([true]);
+    });
 
     let release;
     answer = new Promise((resolve) => (release = resolve));

@@ -13,6 +13,8 @@ import { podTroubles } from './pods.ts';
 
 export interface Backend {
   description: string;
+  /** Whether there is any trace of it. */
+  isInstalled: boolean;
   /** The name that the API server expects in the certificate. */
   host: string;
   /** Empty if it cannot be seen from here. */
@@ -44,6 +46,7 @@ export async function backendInCluster(site: Site): Promise<Backend> {
   const [host = ''] = serviceDnsNames(namespace);
   return {
     description: [`in namespace ${namespace}`, ...(mode ? [`--tls ${mode}`] : []), pods].join(', '),
+    isInstalled: live !== undefined,
     host,
     chain: mode ? await chainInSecret(site, mode) : [],
     faults,
@@ -54,7 +57,7 @@ export async function backendInCluster(site: Site): Promise<Backend> {
 export async function backendAt(url: URL): Promise<Backend> {
   const origin = printable(url.origin, 200);
   const remedy = `run "stagedoor certs", and apply "stagedoor manifests --url ${origin}" again`;
-  const known = { description: `at ${origin}`, host: readHost(url.hostname), remedy };
+  const known = { description: `at ${origin}`, isInstalled: true, host: readHost(url.hostname), remedy };
   try {
     return { ...known, chain: await chainAt(url), faults: [] };
   } catch (error) {

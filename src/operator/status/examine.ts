@@ -44,20 +44,8 @@ export async function examine(site: Site): Promise<Report> {
     probeAll(namespace ? site : { ...site, namespace: 'default' }),
   ]);
   const probes = tried.map((probe) => ({ ...probe, failsOpen: failsOpen(probe, webhooks) }));
-  const missed = probes.filter(({ outcome }) => outcome === 'missed');
-  const missing = configurations.flatMap(({ entry, live }) => (live ? [] : [titleOf(entry)]));
   const narrowed = configurations.flatMap(({ entry, live }) => (live ? narrowings(entry, live) : []));
-
-  let faults: string[] = [];
-  if (missing.length > 0) faults = [`no configuration: there is no ${missing.join(', and no ')}`];
-  else if (missed.length > 0) {
-    const causes = [...backend.faults, ...trustFaults(configurations, backend), ...narrowed];
-    faults = isSwitchedOff(missed, narrowed)
-      ? [SWITCHED_OFF]
-      : causes.length > 0
-        ? causes
-        : [lastResort(missed)];
-  } else if (!probes.some(({ outcome }) => outcome === 'reached')) throw new Error(untried(probes));
+  const faults = diagnose(probes, configurations, backend, narrowed);
 
   const [leaf] = backend.chain;
   return {
@@ -68,6 +56,29 @@ export async function examine(site: Site): Promise<Report> {
     doubts: faults.length > 0 ? [] : narrowed,
     isPaused: isPaused(namespace) && !wasUninstalled(namespace),
   };
+}
+
+/** The probes decide whether there is a fault. The rest only explains it. */
+function diagnose(
+  probes: Report['probes'],
+  configurations: Configuration[],
+  backend: Backend,
+  narrowed: string[],
+): string[] {
+  const missing = configurations.flatMap(({ entry, live }) => (live ? [] : [titleOf(entry)]));
+  if (missing.length > 0) {
+    const fault = `no configuration: there is no ${missing.join(', and no ')}; "stagedoor operator --once" or "stagedoor manifests" installs it`;
+    // The operator holds the configurations back until a pod is ready.
+    return [fault, ...(backend.isInstalled ? backend.faults : [])];
+  }
+  const missed = probes.filter(({ outcome }) => outcome === 'missed');
+  if (missed.length === 0) {
+    if (probes.some(({ outcome }) => outcome === 'reached')) return [];
+    throw new Error(untried(probes));
+  }
+  if (isSwitchedOff(missed, narrowed)) return [SWITCHED_OFF];
+  const causes = [...backend.faults, ...trustFaults(configurations, backend), ...narrowed];
+  return causes.length > 0 ? causes : [lastResort(missed)];
 }
 
 function failsOpen({ kind }: Probe, webhooks: StoredWebhook[]): boolean {
