@@ -12,6 +12,9 @@ export type Parsed<Tree> =
 /** A checker stops after this many, so that a text made of faults costs no more than a sound one. */
 export const MAX_PROBLEMS = 20;
 
+/** Among more of a text's own names than this, a suggestion would cost more than it is worth. */
+export const MAX_CANDIDATES = 200;
+
 /** Thrown inside a lexer or parser to give up; `parsing` turns it into a result. */
 export class SyntaxProblem extends Error implements Problem {
   constructor(

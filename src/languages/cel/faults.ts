@@ -21,29 +21,21 @@ const MOST_LISTED = 8;
 const NUMBERS = new Set([INT.name, UINT.name, DOUBLE.name]);
 
 export function unknownName(node: Name, variables: string[]): Fault {
+  const message = `unknown variable ${quote(node.name)}`;
   const fix =
     suggestion(node.name, [...variables, 'true', 'false', 'null']) ??
     `use ${series(variables.slice(0, MOST_LISTED).map(short), 'or')}, or put text in quotes`;
-  return {
-    cause: 'unknown-name',
-    node,
-    offset: node.start,
-    message: `unknown variable ${quote(node.name)}`,
-    fix,
-  };
+  return { cause: 'unknown-name', node, offset: node.start, message, fix };
 }
 
 export function unknownFunction(node: Call, { functions }: Environment): Fault {
   const { text, start: offset } = node.name;
   const usage = MACRO_USAGE.get(text);
-  if (usage)
-    return {
-      cause: 'type',
-      node,
-      offset,
-      message: `the macro ${text} is not written like this`,
-      fix: `write ${usage}`,
-    };
+  if (usage) {
+    const message = `the macro ${text} is not written like this`;
+    return { cause: 'type', node, offset, message, fix: `write ${usage}` };
+  }
+  // Operators are functions too, and no slip of a name.
   const names = [...functions.keys(), ...MACRO_USAGE.keys()].filter((name) => /^\w{3}/.test(name));
   const message = `unknown function ${quote(text)}`;
   return { cause: 'unknown-function', node, offset, message, fix: suggestion(text, names) };
@@ -51,48 +43,28 @@ export function unknownFunction(node: Call, { functions }: Environment): Fault {
 
 export function unknownStruct(node: StructLiteral, { structs }: Environment): Fault {
   const message = `${quote(node.name)} is no type that can be built with {}`;
-  return {
-    cause: 'type',
-    node,
-    offset: node.start,
-    message,
-    fix: suggestion(node.name, [...structs.keys()]),
-  };
+  const fix = suggestion(node.name, [...structs.keys()]);
+  return { cause: 'type', node, offset: node.start, message, fix };
 }
 
 export function unknownField(node: Expression, field: Word, { type, fields }: Struct): Fault {
   const names = [...fields.keys()];
-  const listed =
-    names.length > 0 && names.length <= MOST_LISTED ? `it has ${series(names, 'and')}` : undefined;
+  const isListable = names.length > 0 && names.length <= MOST_LISTED;
   const message = `${shown(type)} has no field ${quote(field.text)}`;
-  return {
-    cause: 'unknown-field',
-    node,
-    offset: field.start,
-    message,
-    fix: suggestion(field.text, names) ?? listed,
-  };
+  const fix = suggestion(field.text, names) ?? (isListable ? `it has ${series(names, 'and')}` : undefined);
+  return { cause: 'unknown-field', node, offset: field.start, message, fix };
 }
 
 /** The struct may well have the field, but the environment does not say. */
 export function hiddenField(node: Select, type: CelType): Fault {
-  return {
-    cause: 'hidden-field',
-    node,
-    offset: node.field.start,
-    message: `the fields of ${type.name} are not declared`,
-  };
+  const message = `the fields of ${type.name} are not declared`;
+  return { cause: 'hidden-field', node, offset: node.field.start, message };
 }
 
 export function noFields(node: Select, type: CelType): Fault {
-  const message = `${shown(type)} has no fields, so no ${quote(node.field.text)}`;
-  const fix =
-    node.field.text === 'length' || node.field.text === 'size'
-      ? 'write .size()'
-      : type.kind === 'list'
-        ? 'pick an item with [0], or go through them with .exists(x, ...)'
-        : undefined;
-  return { cause: 'type', node, offset: node.field.start, message, fix };
+  const { text, start: offset } = node.field;
+  const message = `${shown(type)} has no fields, so no ${quote(text)}`;
+  return { cause: 'type', node, offset, message, fix: fieldFix(text, type) };
 }
 
 export function wrongType(node: Expression, found: CelType, wanted: string): Fault {
@@ -100,20 +72,10 @@ export function wrongType(node: Expression, found: CelType, wanted: string): Fau
 }
 
 export function noOperator(node: Expression, { text, start: offset }: Word, args: CelType[]): Fault {
-  const operands = args.map(shown);
-  const message =
-    text === '[]'
-      ? `cannot index ${operands.join(' with ')}`
-      : text === '?:'
-        ? `the branches are of different types, ${operands.slice(1).join(' and ')}`
-        : `cannot apply "${text}" to ${operands.join(' and ')}`;
-  return {
-    cause: 'type',
-    node,
-    offset,
-    message,
-    fix: operandFix(text, text === '?:' ? args.slice(1) : args),
-  };
+  // A conditional's first argument is its condition, which has passed already.
+  const operands = text === '?:' ? args.slice(1) : args;
+  const message = misfit(text, operands.map(shown));
+  return { cause: 'type', node, offset, message, fix: operandFix(text, operands) };
 }
 
 export function noOverload(node: Call, args: CelType[], overloads: readonly Overload[]): Fault {
@@ -123,6 +85,17 @@ export function noOverload(node: Call, args: CelType[], overloads: readonly Over
   const ways = (alike.length > 0 ? alike : overloads).map((overload) => signature(overload));
   const message = `cannot call ${printable(signature({ name, isMethod, parameters: args }))}`;
   return { cause: 'type', node, offset, message, fix: `call ${printable(series(ways, 'or'), 140)}` };
+}
+
+function fieldFix(field: string, { kind }: CelType): string | undefined {
+  if (field === 'length' || field === 'size') return 'write .size()';
+  return kind === 'list' ? 'pick an item with [0], or go through them with .exists(x, ...)' : undefined;
+}
+
+function misfit(operator: string, types: string[]): string {
+  if (operator === '[]') return `cannot index ${types.join(' with ')}`;
+  if (operator === '?:') return `the branches are of different types, ${types.join(' and ')}`;
+  return `cannot apply "${operator}" to ${types.join(' and ')}`;
 }
 
 function operandFix(operator: string, [left, right]: CelType[]): string | undefined {

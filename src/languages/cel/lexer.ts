@@ -1,6 +1,6 @@
 import { quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
-import type { Span } from './tree.ts';
+import type { Span } from '../span.ts';
 
 export interface Token extends Span {
   /** The keywords `in`, `true`, `false` and `null` are symbols. */

@@ -1,8 +1,4 @@
-/** Where a node lies in the text, in UTF-16 offsets. Parentheses around it are not part of it. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Span } from '../span.ts';
 
 /** A name or an operator, and where it stands. */
 export interface Word<Text extends string = string> {
@@ -105,6 +101,7 @@ export interface StructLiteral extends Span {
   readonly entries: readonly { readonly field: Word; readonly value: Expression }[];
 }
 
+/** Parentheses make no node, and are not part of the span of the one inside them. */
 export type Expression =
   | Literal
   | Name

@@ -1,4 +1,4 @@
-import type { Span } from './tree.ts';
+import type { Span } from '../span.ts';
 
 // prettier-ignore
 export const KEYWORDS = [

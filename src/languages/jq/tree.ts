@@ -3,11 +3,7 @@
  * tree is only as deep as its text is nested, and code that walks it may recurse.
  */
 
-/** UTF-16 offsets into the text; `end` is exclusive. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Span } from '../span.ts';
 
 type Syntax<Type extends string, Fields = unknown> = Span & { readonly type: Type } & Readonly<Fields>;
 

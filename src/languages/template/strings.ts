@@ -1,6 +1,6 @@
 import { quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
-import type { Span } from './tree.ts';
+import type { Span } from '../span.ts';
 
 /** One of Go's escapes, or else a backslash and whatever follows it. */
 const ESCAPE = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-3][0-7]{2}|.)/gsu;

@@ -1,8 +1,4 @@
-/** Where a node lies in the text as the user wrote it, in UTF-16 offsets. `end` is exclusive. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Span } from '../span.ts';
 
 export type Node = Template | Statement | Branch | Command | Operand;
 

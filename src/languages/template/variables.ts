@@ -1,7 +1,5 @@
 import { nearest } from '../../text/nearest.ts';
-
-/** Among more variables than this, a suggestion would cost more than it is worth. */
-const MAX_CANDIDATES = 200;
+import { MAX_CANDIDATES } from '../problem.ts';
 
 /** The variables that one template can see. */
 export class Variables {

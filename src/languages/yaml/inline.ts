@@ -1,5 +1,6 @@
 import { quote } from '../../text/printable.ts';
-import { MAX_DEPTH, Unsure, type Draft, type Extent } from './outline.ts';
+import type { Span } from '../span.ts';
+import { MAX_DEPTH, Unsure, type Draft } from './outline.ts';
 import type { Scanner } from './scanner.ts';
 
 const ANCHOR_OR_ALIAS = /[&*]([\w-]*)/y;
@@ -16,7 +17,7 @@ export class InlineReader {
   ) {}
 
   /** `indent` is the column of the enclosing collection, and `depth` is 0 for the top-level value. */
-  read(indent: number, depth: number, inBrackets: boolean): Extent {
+  read(indent: number, depth: number, inBrackets: boolean): Span {
     const { scanner } = this;
     const { at: start, next } = scanner;
     if (next === '[' || next === '{') {
@@ -63,7 +64,7 @@ export class InlineReader {
     scanner.at++;
   }
 
-  private item(indent: number, depth: number): Extent {
+  private item(indent: number, depth: number): Span {
     if (this.scanner.next === '&' || this.scanner.next === '!') throw new Unsure();
     return this.read(indent, depth, true);
   }

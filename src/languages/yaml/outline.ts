@@ -1,4 +1,5 @@
 import type { Problem } from '../problem.ts';
+import type { Span } from '../span.ts';
 
 /** The top level of a YAML document. */
 export interface Outline {
@@ -19,11 +20,6 @@ export interface Key {
   readonly offset: number;
 }
 
-export interface Extent {
-  readonly start: number;
-  readonly end: number;
-}
-
 /** Past this depth the reader stops, and claims nothing of the rest. */
 export const MAX_DEPTH = 100;
 
@@ -38,7 +34,7 @@ export class Draft implements Outline {
   complete = true;
   problem: Problem | undefined;
 
-  addKey(text: string, { start, end }: Extent): void {
+  addKey(text: string, { start, end }: Span): void {
     const source = text.slice(start, end);
     // An alias, a merge, an escape or a folded line: a key whose name is not what is written.
     if (/^[*[{]|<<|''|[\\\r\n]/.test(source)) this.complete = false;

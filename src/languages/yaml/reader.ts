@@ -1,6 +1,7 @@
 import { SyntaxProblem } from '../problem.ts';
+import type { Span } from '../span.ts';
 import { InlineReader } from './inline.ts';
-import { Draft, MAX_DEPTH, Unsure, type Extent, type Outline } from './outline.ts';
+import { Draft, MAX_DEPTH, Unsure, type Outline } from './outline.ts';
 import { Scanner } from './scanner.ts';
 
 /** Control characters, byte order marks, and the line breaks that only YAML 1.1 has. */
@@ -91,7 +92,7 @@ class BlockReader {
     this.map(first, column, depth);
   }
 
-  private map(firstKey: Extent, column: number, depth: number): void {
+  private map(firstKey: Span, column: number, depth: number): void {
     const { scanner } = this;
     if (depth === 0) this.draft.shape = 'map';
     for (let key = firstKey; ;) {
@@ -139,7 +140,7 @@ class BlockReader {
     );
   }
 
-  private atColonAfter({ end }: Extent): boolean {
+  private atColonAfter({ end }: Span): boolean {
     const { scanner } = this;
     if (scanner.lineStart > end) return false;
     scanner.skipBlanks();

@@ -1,6 +1,6 @@
 import { softened, type Finding } from '../../../findings/finding.ts';
 import { defineRule, type Rule, type Source } from '../../../findings/rule.ts';
-import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import { MAX_CANDIDATES, MAX_PROBLEMS } from '../../../languages/problem.ts';
 import { argumentsOf, isInBranch } from '../../../languages/template/calls.ts';
 import type {
   Field,
@@ -67,9 +67,6 @@ const HOST_FUNCTIONS = new Map([
   ['expandenv', "reads KWOK's own environment"],
   ['getHostByName', 'sends a DNS query from inside KWOK'],
 ]);
-
-/** Among more definitions than this, a suggestion would cost more than it is worth. */
-const MAX_CANDIDATES = 200;
 
 /** Checks the calls of functions and of named templates, in a template that compiles. */
 export function checkCalls(
