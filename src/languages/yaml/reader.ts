@@ -67,6 +67,11 @@ class BlockReader {
     } while (this.inline.skipProperties() && /^[#\r\n]?$/.test(scanner.next));
 
     const besideKey = scanner.lineStart === keyLine;
+    if (besideKey && (scanner.atIndicator(':') || scanner.atIndicator('?'))) {
+      scanner.fail(
+        `a value cannot start with a lone "${scanner.next}"; remove it, or put the value in quotes`,
+      );
+    }
     if (scanner.atIndicator('-')) {
       if (besideKey)
         scanner.fail('a list cannot start on the line of its key; move it down, or quote the value');

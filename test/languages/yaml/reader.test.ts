@@ -23,6 +23,7 @@ describe('outlineOf', () => {
     ['{a: 1} ignored', 'map', ['a']],
     ['- - a\n  - b\n-\n- c: d', 'list', []],
     ['[a]', 'list', []],
+    ['a: ::1\nb: ?c', 'map', ['a', 'b']],
     ['a:b', 'scalar', []],
     ['|\n a: b', 'scalar', []],
     ['# nothing', 'null', []],
@@ -35,6 +36,8 @@ describe('outlineOf', () => {
   it.each([
     ['a: b\n  c^: d', 'read as part of the value above it'],
     ['a: b^: c', 'put the value in quotes'],
+    ['a: ^: b', 'cannot start with a lone ":"'],
+    ['a: ^?', 'cannot start with a lone "?"'],
     ['a: ^- b', 'a list cannot start on the line of its key'],
     ['a: 1\n^b:2', 'with a space after the colon'],
     ['a:\n^[]', 'not a key and a value'],
