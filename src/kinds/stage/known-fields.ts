@@ -72,15 +72,24 @@ const POD_SPEC = object({
   volumes: LIST,
 });
 
+const EXIT = object({ exitCode: NUMBER, signal: NUMBER }, { open: true });
+const CONTAINER_STATE = object({ terminated: EXIT }, { open: true });
+
+/** Only the numbers are listed, since selectors often compare them with `In`. */
+const CONTAINER_STATUSES: FieldType = {
+  is: 'list',
+  items: object({ restartCount: NUMBER, state: CONTAINER_STATE, lastState: CONTAINER_STATE }, { open: true }),
+};
+
 const POD_STATUS = object({
   allocatedResources: STRING_MAP,
   conditions: LIST,
-  containerStatuses: LIST,
-  ephemeralContainerStatuses: LIST,
+  containerStatuses: CONTAINER_STATUSES,
+  ephemeralContainerStatuses: CONTAINER_STATUSES,
   extendedResourceClaimStatus: UNKNOWN,
   hostIP: STRING,
   hostIPs: LIST,
-  initContainerStatuses: LIST,
+  initContainerStatuses: CONTAINER_STATUSES,
   message: STRING,
   nodeAllocatableResourceClaimStatuses: LIST,
   nominatedNodeName: STRING,
@@ -132,7 +141,7 @@ const TYPED = {
 
 const ANY_KIND = object(EVERY_KIND, { open: true });
 
-/** What is known of a kind without asking a cluster: its metadata, and the first level of a typed spec and status. */
+/** What is known of a kind without asking a cluster: its metadata, and at least the first level of a typed spec and status. */
 export function knownFields({ typed }: Target): FieldType {
   return typed ? TYPED[typed] : ANY_KIND;
 }

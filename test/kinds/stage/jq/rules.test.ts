@@ -95,12 +95,20 @@ describe('under In and NotIn', () => {
     expect(findingsOf('.spec.priority', 'Exists')).toEqual([]);
   });
 
+  test.each([
+    '.status.containerStatuses.[].restartCount',
+    '.status.initContainerStatuses[0].lastState.terminated.exitCode',
+  ])('%s is a number too', (text) => {
+    expect(findingsOf(text)).toEqual([expect.stringContaining('In never matches')]);
+  });
+
   // A count or a literal is an integer to gojq, and KWOK does compare those.
   test.each([
     '.spec.priority | tostring',
     '.spec.containers | length',
     '.spec.priority // 0',
     '.spec.priority > 1',
+    '.status.containerStatuses[].state.terminated.reason',
   ])('%s can match', (text) => {
     expect(findingsOf(text)).toEqual([]);
   });
