@@ -38,9 +38,10 @@ function apiGroupFault(apiGroup: string, { group, version }: Target): string | u
   if (apiGroup === 'v1' || apiGroup === '') return undefined;
   if (group === 'core' || apiGroup === 'core') return 'the core group has no name; write v1';
   if (!apiGroup.includes('/')) {
-    const fix = /^v\d/i.test(apiGroup)
-      ? 'v1, or group/version'
-      : `group/version, such as ${printable(apiGroup)}/v1`;
+    const isGroup = dnsSubdomain.accepts(apiGroup) && !/^v\d/.test(apiGroup);
+    const fix = isGroup
+      ? `group/version, such as ${printable(apiGroup)}/v1`
+      : 'v1, or group/version such as apps/v1';
     return `KWOK reads ${quote(apiGroup)} as a version of the core group, so the Stage never runs; write ${fix}`;
   }
   const wellFormed =

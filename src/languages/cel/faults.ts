@@ -99,9 +99,11 @@ function misfit(operator: string, types: string[]): string {
 }
 
 function operandFix(operator: string, [left, right]: CelType[]): string | undefined {
-  if (!left || !right || operator === '[]' || operator === 'in') return undefined;
+  if (!left || !right || operator === '[]') return undefined;
+  if (operator === 'in')
+    return right.name === STRING.name ? 'write text.contains(part), or list the choices in [...]' : undefined;
   if (left === NULL || right === NULL)
-    return 'only some types can be null, so test a field with has(a.field)';
+    return 'only some types can be null, so test a field with has(a.field), and a key with "key" in map';
   if (left.name === right.name) return undefined;
   const numbers = [left, right].filter(({ name }) => NUMBERS.has(name));
   if (numbers.length === 2)

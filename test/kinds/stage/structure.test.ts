@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { stage, stageMatching, stagePatching } from '../../../src/kinds/stage/example.ts';
-import { findingsOf } from '../../support/review.ts';
+import { decide, findingsOf } from '../../support/review.ts';
 
 const WIDGETS = { resourceRef: { apiGroup: 'example.com/v1', kind: 'Widget' } };
 const judged = (object: object) =>
@@ -22,6 +22,15 @@ describe('resourceRef', () => {
       ]);
     },
   );
+
+  it.each([
+    ['karpenter.sh', 'karpenter.sh/v1'],
+    ['Apps', 'apps/v1'],
+    [' v1', 'apps/v1'],
+  ])('offers for %j an apiGroup that it would admit', (apiGroup, offered) => {
+    const { response } = decide('validate', stage({ resourceRef: { apiGroup, kind: 'Thing' } }));
+    expect(response.status?.message).toContain(`such as ${offered} `);
+  });
 
   it.each([
     [undefined, ['deny resourceRef.kind resource-ref']],

@@ -104,6 +104,8 @@ describe('a fault', () => {
     ['string([1].all(x, true)).contains(string(1 ‸< 1.5))', 'cannot apply "<"'],
     ['"a" ‸+ 1', 'convert one side with int() or string()'],
     ['book.title ‸== null', 'has(a.field)'],
+    ['{"a": 1}["a"] ‸!= null', '"key" in map'],
+    ['"a" ‸in book.title', 'text.contains(part)'],
     ['[1] ‸== ["a"]', 'list(int) and list(string)'],
     ['‸-1u', 'cannot apply "-" to uint'],
     ['[1][‸"a"]', 'cannot index list(int) with string'],
