@@ -13,6 +13,9 @@ export interface CelCode extends Source {
   readonly use: 'selector' | 'weight' | 'delay';
 }
 
+/** The maps in `metadata` that an object leaves out when they are empty. */
+export type OptionalMap = 'labels' | 'annotations';
+
 /** A template whose output KWOK reads as YAML and sends to the API server. */
 export interface TemplateCode extends Source {
   readonly language: 'template';
@@ -22,6 +25,8 @@ export interface TemplateCode extends Source {
   readonly type: string;
   readonly root: string;
   readonly subresource: string;
+  /** The maps that the Stage's match expressions test before the template runs. */
+  readonly tested?: ReadonlySet<OptionalMap>;
 }
 
 export type Code = JqCode | CelCode | TemplateCode;

@@ -1,7 +1,8 @@
 import { Path } from '../../findings/path.ts';
 import { type Action, isSend, pathOf } from './actions.ts';
-import type { Code } from './code.ts';
+import type { Code, OptionalMap } from './code.ts';
 import type { MatchExpression, Spec, ValueFrom } from './schema.ts';
+import { mapsTestedBy } from './template/guards.ts';
 import { isLoneCel } from './timing.ts';
 
 export interface FoundCode {
@@ -15,8 +16,12 @@ const DELAY = Path.spec.child('delay');
 
 /** Every template, jq program and CEL expression in a Stage. */
 export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action[]): Iterable<FoundCode> {
+  const tested = new Set<OptionalMap>();
   for (const [index, expression] of selector?.matchExpressions?.entries() ?? []) {
-    for (const code of inMatch(expression, EXPRESSIONS.index(index))) yield { code, ignored: false };
+    for (const code of inMatch(expression, EXPRESSIONS.index(index))) {
+      for (const map of mapsTestedBy(code)) tested.add(map);
+      yield { code, ignored: false };
+    }
   }
   if (weightFrom) yield* inValueFrom(weightFrom, 'weight', Path.spec.child('weightFrom'), false);
   if (delay?.durationFrom)
@@ -28,7 +33,16 @@ export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action
     const { template: text = '', type = '', root = '', subresource = '' } = action.body;
     if (text.trim() === '') continue;
     const path = pathOf(action, 'template');
-    const code: Code = { language: 'template', text, path, action: action.does, type, root, subresource };
+    const code: Code = {
+      language: 'template',
+      text,
+      path,
+      action: action.does,
+      type,
+      root,
+      subresource,
+      tested,
+    };
     yield { code, ignored: action.ignoredFor !== undefined };
   }
 }

@@ -1,5 +1,5 @@
 import { softened, type Finding } from '../../../findings/finding.ts';
-import { defineRule, type Rule, type Source } from '../../../findings/rule.ts';
+import { defineRule, type Rule } from '../../../findings/rule.ts';
 import { MAX_CANDIDATES, MAX_PROBLEMS } from '../../../languages/problem.ts';
 import { argumentsOf, isInBranch } from '../../../languages/template/calls.ts';
 import type {
@@ -15,6 +15,7 @@ import { walk, type Parents, type Visitor } from '../../../languages/template/wa
 import { nearest } from '../../../text/nearest.ts';
 import { counted } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
+import type { TemplateCode } from '../code.ts';
 import { stagePatching } from '../example.ts';
 import { KWOK_FUNCTIONS, type KwokFunction } from './functions.ts';
 import { Guards } from './guards.ts';
@@ -46,7 +47,9 @@ const unguardedIndex = defineRule({
   id: 'stage/template-unguarded-index',
   severity: 'warn',
   summary: 'A template calls `index` on labels or annotations that may be absent.',
-  explanation: 'An object without labels or annotations has no such map at all, and `index` fails on that.',
+  explanation:
+    'An object without labels or annotations has no such map at all, and `index` fails on that. ' +
+    'Nothing is said where a condition in the template, or a match expression, tests the map first.',
   bad: stagePatching({ template: 'reason: {{ index .metadata.annotations "reason" | Quote }}' }),
   good: stagePatching({ template: 'reason: {{ index (or .metadata.annotations dict) "reason" | Quote }}' }),
 });
@@ -70,7 +73,7 @@ const HOST_FUNCTIONS = new Map([
 
 /** Checks the calls of functions and of named templates, in a template that compiles. */
 export function checkCalls(
-  source: Source,
+  source: TemplateCode,
   template: Template,
   extraFunctions: ReadonlySet<string>,
 ): Finding[] {
@@ -84,13 +87,15 @@ class CallChecker implements Visitor {
   // Counted apart, so that no number of warnings can crowd out a refusal.
   readonly refusals: Finding[] = [];
   readonly warnings: Finding[] = [];
-  private readonly guards = new Guards();
+  private readonly guards: Guards;
 
   constructor(
-    private readonly source: Source,
+    private readonly source: TemplateCode,
     private readonly defined: ReadonlySet<string>,
     private readonly extraFunctions: ReadonlySet<string>,
-  ) {}
+  ) {
+    this.guards = new Guards(source.tested);
+  }
 
   function(node: FunctionName, parents: Parents): void {
     const { name } = node;

@@ -1,8 +1,9 @@
 import { shortCircuits } from '../../../languages/template/calls.ts';
 import type { Field, Node, StringLiteral, Variable } from '../../../languages/template/tree.ts';
 import type { Parents } from '../../../languages/template/walk.ts';
+import type { Code, OptionalMap } from '../code.ts';
 
-type OptionalMap = 'labels' | 'annotations';
+const OPTIONAL_MAPS = ['labels', 'annotations'] as const;
 
 /**
  * Follows a walk, and finds `index` on labels or annotations that nothing has tested.
@@ -11,6 +12,11 @@ type OptionalMap = 'labels' | 'annotations';
 export class Guards {
   /** For each map, where the outermost block, `and` or `or` that has tested it ends. */
   private readonly testedUntil = { labels: 0, annotations: 0 };
+
+  /** `tested` are the maps that were tested before the template runs. */
+  constructor(tested: Iterable<OptionalMap> = []) {
+    for (const map of tested) this.testedUntil[map] = Infinity;
+  }
 
   /** The map that `node` is, if `index` gets it untested. */
   path(node: Field | Variable, parents: Parents): OptionalMap | undefined {
@@ -26,6 +32,12 @@ export class Guards {
     if (isOptionalMap(value) && start >= this.testedUntil[value])
       this.testedUntil[value] = reachOfTest(parents);
   }
+}
+
+/** The maps that a match expression names, unless its operator lets an object without them through. */
+export function mapsTestedBy(code: Code): OptionalMap[] {
+  if (code.language === 'jq' && code.operator !== 'In' && code.operator !== 'Exists') return [];
+  return OPTIONAL_MAPS.filter((map) => code.text.includes(map));
 }
 
 function isOptionalMap(name: string | undefined): name is OptionalMap {

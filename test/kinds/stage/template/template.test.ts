@@ -1,9 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { describe as describeFinding } from '../../../../src/findings/finding.ts';
 import { Path } from '../../../../src/findings/path.ts';
+import { stagePatching } from '../../../../src/kinds/stage/example.ts';
 import { targetOf } from '../../../../src/kinds/stage/target.ts';
 import { checkTemplate } from '../../../../src/kinds/stage/template/index.ts';
 import { MAX_PROBLEMS } from '../../../../src/languages/problem.ts';
+import { findingsOf } from '../../../support/review.ts';
 
 /** Checks `text` as the status patch of a Pod, unless `options` says otherwise. */
 function check(text, { apiGroup, kind = 'Pod', extra = [], ...options } = {}) {
@@ -77,6 +79,20 @@ describe('calls', () => {
     ['{{ index $.metadata.labels "a" }}', 'write index (or $.metadata.labels dict) "key"'],
   ])('explains %s', (text, message) => {
     expect(messages(text)).toEqual([expect.stringContaining(message)]);
+  });
+
+  it.each([
+    [{ cel: { expression: '"size" in self.metadata.annotations' } }, 0],
+    [{ key: '.metadata.annotations["size"]', operator: 'Exists' }, 0],
+    [{ jq: { key: '.metadata.annotations["size"]', operator: 'In', values: ['2'] } }, 0],
+    [{ key: '.metadata.annotations["size"]', operator: 'DoesNotExist' }, 1],
+    [{ key: '.metadata.labels["size"]', operator: 'Exists' }, 1],
+  ])('after the match expression %j, warns of index on annotations %i times', (expression, count) => {
+    const object = stagePatching(
+      { template: 'reason: {{ index .metadata.annotations "reason" }}' },
+      { selector: { matchExpressions: [expression] } },
+    );
+    expect(findingsOf(object)).toEqual(Array(count).fill(expect.stringContaining('unguarded-index')));
   });
 
   it('finds a refusal behind any number of warnings', () => {
