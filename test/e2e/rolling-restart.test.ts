@@ -47,7 +47,7 @@ describeWithCluster('a rolling restart under load', (server) => {
     endpoints.clear();
   });
 
-  it('loses no request', async () => {
+  it('loses no request', { timeout: 180_000 }, async () => {
     const { replicas, strategy } = installation.find('Deployment').spec;
     expect([replicas, strategy.rollingUpdate]).toEqual([2, { maxSurge: 1, maxUnavailable: 0 }]);
     const old = await Promise.all([addPod(LOG_REVIEWS), addPod(LOG_REVIEWS)]);

@@ -11,7 +11,7 @@ function createStage(server: ApiServer, spec: object) {
 }
 
 /** Stores a Stage. Gives the API server's complaint, or nothing if it came back with our default. */
-export async function tryAdmission(server: ApiServer): Promise<string | undefined> {
+async function tryAdmission(server: ApiServer): Promise<string | undefined> {
   const { status, body } = await createStage(server, {});
   if (status !== 201) return `${status} ${body.message}`;
   return body.spec.weight === 0 ? undefined : 'stored without the mutating webhook';
