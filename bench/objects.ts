@@ -4,6 +4,8 @@ import { parse } from 'yaml';
 import { findKind } from '../src/kinds/index.ts';
 import { review } from '../test/support/review.ts';
 
+export const STAGE_YAML = fs.readFileSync(new URL('stage.yaml', import.meta.url), 'utf8');
+
 export function numbered(text: string, number: number): string {
   return text.replaceAll('@N@', String(number));
 }
@@ -23,7 +25,7 @@ export function hookOf(pods = 3): object {
 
 /** `repeats` multiplies its keys and its template. */
 export function stageOf(repeats = 1): object {
-  const stage = parse(fs.readFileSync(new URL('stage.yaml', import.meta.url), 'utf8'));
+  const stage = parse(STAGE_YAML);
   const { selector, next } = stage.spec;
   selector.matchExpressions = Array(repeats).fill(selector.matchExpressions).flat();
   next.statusTemplate = next.statusTemplate.repeat(repeats);
