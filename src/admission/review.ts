@@ -38,11 +38,13 @@ const request = z.object({
   oldObject: anObject.nullish(),
 });
 
-const review = z.object({
-  apiVersion: z.literal(ENVELOPE.apiVersion),
-  kind: z.literal(ENVELOPE.kind),
-  request,
-});
+const review = z.compile(
+  z.object({
+    apiVersion: z.literal(ENVELOPE.apiVersion),
+    kind: z.literal(ENVELOPE.kind),
+    request,
+  }),
+);
 
 export type Request = z.infer<typeof request>;
 

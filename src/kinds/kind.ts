@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import * as z from 'zod';
 import type { Finding } from '../findings/finding.ts';
 import type { Account, ClusterFacts } from './cluster-facts.ts';
 import type { Default } from './default.ts';
@@ -68,7 +68,7 @@ interface Column {
 }
 
 export function defineKind<Value>(kind: Omit<Kind<Value>, 'shape'>): Kind<Value> {
-  return { ...kind, shape: shapeOf(kind.schema) };
+  return { ...kind, schema: z.compile(kind.schema), shape: shapeOf(kind.schema) };
 }
 
 export function apiVersionOf({ group, version }: { group: string; version: string }): string {
