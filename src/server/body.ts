@@ -1,3 +1,4 @@
+import type { RequestListener } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
@@ -14,7 +15,7 @@ export class BadRequest extends Error {
   }
 }
 
-/** Has routes receive the body as bytes, whatever its content type, within the limits on size and memory. */
+/** Has routes receive the body as bytes, whatever its content type, within the limit on its size. */
 export function acceptBodies(app: FastifyInstance, limits: Limits): void {
   // Fastify's own parser refuses the key `__proto__`, which is a legal key of a map.
   app.removeAllContentTypeParsers();
@@ -23,14 +24,19 @@ export function acceptBodies(app: FastifyInstance, limits: Limits): void {
       done(null, body),
     );
   }
+}
 
+/** Holds a large request back, unread, until there is memory for its body. */
+export function withinBudget(handle: RequestListener, limits: Limits): RequestListener {
   const budget = new BodyBudget(limits.largeBodies);
-  app.addHook('onRequest', ({ headers }, reply, proceed) => {
+  return (request, response) => {
+    const { headers } = request;
     const size = headers['transfer-encoding'] ? limits.body : Number(headers['content-length'] ?? 0);
+    const proceed = (): void => handle(request, response);
     // One that is too large needs no room, since it is refused unread.
     if (size <= limits.smallBody || size > limits.body) proceed();
-    else reply.raw.once('close', budget.claim(size, proceed));
-  });
+    else response.once('close', budget.claim(size, proceed));
+  };
 }
 
 export function parseJson(body: unknown): unknown {

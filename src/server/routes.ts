@@ -49,7 +49,8 @@ function answer(phase: Phase, body: unknown, context: RouteContext): object | Pr
   const reply = (decision: Decision): object => {
     metrics.countReview(phase, request, decision, (performance.now() - started) / 1000);
     logReview(log, phase, request, decision);
-    return { ...ENVELOPE, response: acknowledgeProbe(phase, request, decision.response, context.notAfter()) };
+    const response = acknowledgeProbe(phase, request, decision.response, context.notAfter());
+    return { apiVersion: ENVELOPE.apiVersion, kind: ENVELOPE.kind, response };
   };
   return cluster
     ? admitInCluster(phase, request, policy, cluster).then(reply)

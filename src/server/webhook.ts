@@ -3,7 +3,7 @@ import type { SecureContextOptions, TLSSocket } from 'node:tls';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify, { type FastifyInstance } from 'fastify';
 import type { CertificateEvents, KeyPair } from '../tls/source.ts';
-import { acceptBodies } from './body.ts';
+import { acceptBodies, withinBudget } from './body.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { listen } from './listen.ts';
 import { addRoutes, type RouteContext } from './routes.ts';
@@ -32,11 +32,15 @@ export class Webhook implements CertificateEvents {
     this.app = Fastify({
       // A request that reaches a closing server still deserves its answer: the API server will not retry it.
       return503OnClosing: false,
-      serverFactory: (handle) =>
-        this.server.on('request', (request, response) => {
+      // The API server adds `?timeout=` to every call, and we read no parameter.
+      routerOptions: { querystringParser: () => ({}) },
+      serverFactory: (route) => {
+        const handle = withinBudget(route, this.limits);
+        return this.server.on('request', (request, response) => {
           if (this.draining) response.setHeader('connection', 'close');
           handle(request, response);
-        }),
+        });
+      },
     });
     acceptBodies(this.app, this.limits);
     addRoutes(this.app, { ...options, notAfter: () => this.notAfter });
