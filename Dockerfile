@@ -20,6 +20,8 @@ LABEL org.opencontainers.image.title="stagedoor" org.opencontainers.image.licens
 COPY --from=build /release /opt/stagedoor
 # Outside a container the default is loopback, which no published port reaches.
 ENV NODE_ENV=production STAGEDOOR_HOST=::
+# Under a limit of 512 MiB, Node would keep this at 1 MB; src/cli/heap.ts says why that is slow.
+ENV NODE_OPTIONS=--max-semi-space-size=8
 WORKDIR /data
 # A number, since the kubelet cannot check `runAsNonRoot` against a name.
 USER 65532:65532

@@ -10,6 +10,7 @@ import { eventually } from '../support/wait.ts';
 
 const manifests = fs.readFileSync(`${ROOT}/manifests/self-managed/stagedoor.yaml`, 'utf8');
 const LIMIT_MIB = Number(/limits:\s+memory: (\d+)Mi/.exec(manifests)?.[1]);
+const IMAGE_OPTIONS = /NODE_OPTIONS=(\S+)/.exec(fs.readFileSync(`${ROOT}/Dockerfile`, 'utf8'))?.[1];
 
 const largest = (object: object) => Buffer.from(JSON.stringify(review(object)).padEnd(LIMITS.body));
 
@@ -17,7 +18,8 @@ it.runIf(process.platform === 'linux')(
   "takes fifty of the largest bodies at once within the Deployment's memory limit",
   async () => {
     // In a container, Node gives its heap half of the limit.
-    const webhook = await serve({ env: { NODE_OPTIONS: `--max-old-space-size=${LIMIT_MIB / 2}` } });
+    const NODE_OPTIONS = `--max-old-space-size=${LIMIT_MIB / 2} ${IMAGE_OPTIONS}`;
+    const webhook = await serve({ env: { NODE_OPTIONS } });
     const bodies = [
       largest(stage({ later: Array(660_000).fill({}) })),
       largest(stage({ next: { statusTemplate: '{{.}}'.repeat(333_000) } })),
