@@ -1,14 +1,8 @@
 // What each `--tls` mode asks of its issuer.
-import { SECRET_NAMES, serviceDnsNames } from '../tls/names.ts';
+import { ISSUER_ANNOTATIONS, SECRET_NAMES, serviceDnsNames } from '../tls/names.ts';
 import { type Entry, SECRETS, WEBHOOK } from './inventory.ts';
 import { header, type Manifest } from './manifest.ts';
 import type { InCluster } from './settings.ts';
-
-export const ISSUER_ANNOTATIONS = {
-  serviceCaSecret: 'service.beta.openshift.io/serving-cert-secret-name',
-  serviceCaBundle: 'service.beta.openshift.io/inject-cabundle',
-  certManagerBundle: 'cert-manager.io/inject-ca-from',
-};
 
 /** For the Service. */
 export function servingAnnotations({ tls }: InCluster): Record<string, string> {

@@ -1,10 +1,10 @@
 // Which fields of an object are the operator's. All are, but for those named here.
 import { isDeepStrictEqual } from 'node:util';
-import { ISSUER_ANNOTATIONS } from '../install/issuers.ts';
 import type { Manifest } from '../install/manifest.ts';
 import { POLICY_ANNOTATION } from '../install/workload.ts';
 import { isRecord } from '../kinds/shape/schema.ts';
 import { valueAt } from '../kinds/shape/shape.ts';
+import { ISSUER_ANNOTATIONS } from '../tls/names.ts';
 import type { Stored } from './stored.ts';
 import { bundleOf } from './webhooks.ts';
 

@@ -14,6 +14,13 @@ export const SECRET_NAMES: Record<TlsMode, string> = {
   'cert-manager': 'stagedoor-tls-cert-manager',
 };
 
+/** How OpenShift and cert-manager are asked for a certificate, and for its CA's bundle. */
+export const ISSUER_ANNOTATIONS = {
+  serviceCaSecret: 'service.beta.openshift.io/serving-cert-secret-name',
+  serviceCaBundle: 'service.beta.openshift.io/inject-cabundle',
+  certManagerBundle: 'cert-manager.io/inject-ca-from',
+};
+
 /** The names that a certificate for our Service holds. The API server checks the first. */
 export function serviceDnsNames(namespace: string): string[] {
   const name = `${WEBHOOK_NAME}.${namespace}.svc`;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Cluster } from '../../cluster/cluster.ts';
 import type { ObjectRef } from '../../cluster/paths.ts';
 import type { CallOptions } from '../../cluster/transport.ts';
-import { WEBHOOK_NAME } from '../names.ts';
+import { ISSUER_ANNOTATIONS, WEBHOOK_NAME } from '../names.ts';
 
 export const CONFIGURATIONS: ObjectRef[] = ['mutating', 'validating'].map((type) => ({
   apiVersion: 'admissionregistration.k8s.io/v1',
@@ -11,7 +11,7 @@ export const CONFIGURATIONS: ObjectRef[] = ['mutating', 'validating'].map((type)
 }));
 
 /** With one of these, the installation has moved to another issuer, whose injector we must not fight. */
-const INJECTOR_ANNOTATIONS = ['service.beta.openshift.io/inject-cabundle', 'cert-manager.io/inject-ca-from'];
+const INJECTOR_ANNOTATIONS = [ISSUER_ANNOTATIONS.serviceCaBundle, ISSUER_ANNOTATIONS.certManagerBundle];
 
 /** Not the manager that applies the rest of a configuration, so that applying it leaves the bundle alone. */
 const FIELD_MANAGER = 'stagedoor-certificates';
