@@ -30,7 +30,9 @@ async function millisecondsFor(bodies: string[], webhook: Served): Promise<numbe
   const times = bodies.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, body] of bodies.entries()) {
-      const sent = numbered(body, 100 + round);
+      // Not timed: the first request after a larger one pays for collecting that one's garbage.
+      await webhook.post('/validate', numbered(body, 100 + round));
+      const sent = numbered(body, 200 + round);
       const started = performance.now();
       await webhook.post('/validate', sent);
       times[index].push(performance.now() - started);
