@@ -18,8 +18,10 @@ interface RunOptions {
   input?: string | Buffer;
 }
 
-/** No test may find the developer's own cluster. */
-const environment = (env = {}) => ({ ...process.env, KUBECONFIG: '/nonexistent', ...env });
+/** No test may find the developer's own cluster, or depend on their colour settings. */
+export function environment(env: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
+  return { ...process.env, KUBECONFIG: '/nonexistent', NO_COLOR: undefined, FORCE_COLOR: undefined, ...env };
+}
 
 /** Runs a command to its end. A failure is a result, not an exception. */
 export function stagedoor(args: string[], { env, cwd = ROOT, input = '' }: RunOptions = {}) {

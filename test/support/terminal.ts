@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { BIN } from './stagedoor.ts';
+import { BIN, environment } from './stagedoor.ts';
 
 /** Node cannot make a terminal; util-linux's `script` can. */
 export const HAS_TERMINAL = spawnSync('script', ['--version']).status === 0;
@@ -7,9 +7,7 @@ export const HAS_TERMINAL = spawnSync('script', ['--version']).status === 0;
 /** All that the built command writes to a terminal. */
 export function onTerminal(args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
   const line = [process.execPath, BIN, ...args].map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
-  const options = {
-    env: { ...process.env, KUBECONFIG: '/nonexistent', TERM: 'xterm', NO_COLOR: '', ...env },
-  };
+  const options = { env: environment({ TERM: 'xterm', ...env }) };
   return new Promise((resolve) =>
     execFile('script', ['-qec', line, '/dev/null'], options, (_, stdout) => resolve(stdout)),
   );
