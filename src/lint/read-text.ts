@@ -1,10 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
+import { decode } from '../text/decode.ts';
 import { messageOf } from '../text/phrases.ts';
-
-const BYTE_ORDER_MARKS = [
-  { mark: [0xff, 0xfe], encoding: 'utf-16le' },
-  { mark: [0xfe, 0xff], encoding: 'utf-16be' },
-];
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -19,12 +15,6 @@ export async function readText(stream: Bytes, limit: number): Promise<string> {
   }
   // A lone CR ends a line for kubectl, but not for our YAML parser.
   return decode(Buffer.concat(chunks)).replace(/\r(?!\n)/g, '\n');
-}
-
-/** Drops the byte order mark. Like kubectl, it knows UTF-16 only by that mark. */
-function decode(bytes: Uint8Array): string {
-  const marked = BYTE_ORDER_MARKS.find(({ mark }) => mark.every((byte, at) => bytes[at] === byte));
-  return new TextDecoder(marked?.encoding ?? 'utf-8').decode(bytes);
 }
 
 function inUnits(bytes: number): string {

@@ -1,5 +1,6 @@
 import type { RequestListener } from 'node:http';
 import type { FastifyInstance } from 'fastify';
+import { decode } from '../text/decode.ts';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
 import { BodyBudget } from './body-budget.ts';
@@ -42,6 +43,7 @@ export function withinBudget(handle: RequestListener, limits: Limits): RequestLi
 export function parseJson(body: unknown): unknown {
   if (!Buffer.isBuffer(body) || body.length === 0)
     throw new BadRequest('the body is empty; send an AdmissionReview');
+  // The API server sends plain UTF-8, but a file for curl may have been saved otherwise.
   const text = decode(body);
   if (text.length > LIMITS.punctuation && countPunctuation(text) > LIMITS.punctuation) {
     throw new BadRequest('the body has over 2 million brackets, commas and colons; split the object', 413);
@@ -63,12 +65,4 @@ function countPunctuation(json: string): number {
     else if (!inString && '{}[],:'.includes(character)) count++;
   }
   return count;
-}
-
-/** The API server sends plain UTF-8, but a file for curl may have been saved with a byte order mark. */
-function decode(body: Buffer): string {
-  if (body[0] === 0xef) return new TextDecoder().decode(body);
-  if (body[0] === 0xff) return new TextDecoder('utf-16le').decode(body);
-  if (body[0] === 0xfe) return new TextDecoder('utf-16be').decode(body);
-  return body.toString();
 }
