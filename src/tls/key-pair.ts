@@ -15,6 +15,15 @@ export function readCertificates(pem: string): X509Certificate[] {
   }
 }
 
+/** The certificates in base64 PEM, as a Secret or a `caBundle` holds them. Damaged PEM holds none. */
+export function decodeCertificates(base64 = ''): X509Certificate[] {
+  try {
+    return readCertificates(Buffer.from(base64, 'base64').toString());
+  } catch {
+    return [];
+  }
+}
+
 /** The first certificate of a chain. */
 export function leafOf(chain: string): X509Certificate {
   const [leaf] = readCertificates(chain);

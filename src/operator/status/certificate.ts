@@ -9,7 +9,7 @@ import { isTrustedBy } from '../../install/local-authority.ts';
 import { series } from '../../text/phrases.ts';
 import { printable } from '../../text/printable.ts';
 import { covers, hostsOf, readHost } from '../../tls/hosts.ts';
-import { readCertificates } from '../../tls/key-pair.ts';
+import { decodeCertificates } from '../../tls/key-pair.ts';
 import type { TlsMode } from '../../tls/names.ts';
 import { unlessForbidden } from '../locate.ts';
 import { read, type Site } from '../stored.ts';
@@ -21,7 +21,7 @@ const secret = z.object({ data: z.object({ 'tls.crt': z.string() }) });
 /** Empty if there is none, or we may not read it. */
 export async function chainInSecret(site: Site, mode: TlsMode): Promise<X509Certificate[]> {
   const live = await read(site, SECRETS_OF[mode][0]).catch(unlessForbidden);
-  return decode(secret.safeParse(live).data?.data['tls.crt']);
+  return decodeCertificates(secret.safeParse(live).data?.data['tls.crt']);
 }
 
 /** Only a handshake, which trusts nothing and sends nothing. It throws if there is no answer. */
@@ -55,14 +55,5 @@ export function certificateFault(chain: X509Certificate[], host: string): string
 }
 
 export function isTrusted(chain: X509Certificate[], caBundle: string): boolean {
-  return isTrustedBy(chain, decode(caBundle));
-}
-
-/** Damaged PEM holds none. */
-function decode(base64 = ''): X509Certificate[] {
-  try {
-    return readCertificates(Buffer.from(base64, 'base64').toString());
-  } catch {
-    return [];
-  }
+  return isTrustedBy(chain, decodeCertificates(caBundle));
 }

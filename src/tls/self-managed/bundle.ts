@@ -1,5 +1,5 @@
 import type { X509Certificate } from 'node:crypto';
-import { readCertificates } from '../key-pair.ts';
+import { decodeCertificates } from '../key-pair.ts';
 
 /** The PEM of some CAs in base64, as both a Secret and a `caBundle` hold it. */
 export function encodeBundle(authorities: X509Certificate[]): string {
@@ -8,10 +8,5 @@ export function encodeBundle(authorities: X509Certificate[]): string {
 
 /** The CAs of a bundle that have not expired. A damaged bundle has none. */
 export function decodeBundle(base64 = ''): X509Certificate[] {
-  try {
-    const all = readCertificates(Buffer.from(base64, 'base64').toString());
-    return all.filter((one) => one.ca && Date.parse(one.validTo) > Date.now());
-  } catch {
-    return [];
-  }
+  return decodeCertificates(base64).filter((one) => one.ca && Date.parse(one.validTo) > Date.now());
 }
