@@ -1,11 +1,10 @@
 import type { Finding } from '../../findings/finding.ts';
-import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
 import type { ClusterFacts } from '../cluster-facts.ts';
 import type { ClusterContext, ClusterRules } from '../kind.ts';
-import { checkConfigSource } from './config-source.ts';
+import { checkConfigSource, type PlacedSource, sourcesIn } from './config-source.ts';
 import { nodeConfiguredBy, nodeWith } from './example.ts';
-import type { ConfigSource, Node } from './schema.ts';
+import type { Node } from './schema.ts';
 
 const dropped = defineRule({
   id: 'node/config-dropped',
@@ -24,27 +23,19 @@ const REMOVED = 26;
 
 export const cluster: ClusterRules<Node> = { check };
 
-function* check({ spec, status }: Node, { facts, old }: ClusterContext<Node>): Iterable<Finding> {
-  if (spec?.configSource && !old()?.spec?.configSource) {
-    yield* checkKept(spec.configSource, Path.spec.child('configSource'), 'spec', facts);
-  }
-  if (!status?.config || old()?.status?.config) return;
-  for (const role of ['assigned', 'active', 'lastKnownGood'] as const) {
-    const source = status.config[role];
-    if (source) yield* checkKept(source, Path.status.child('config').child(role), 'status', facts);
-  }
+function* check(node: Node, { facts, old }: ClusterContext<Node>): Iterable<Finding> {
+  const sources = [...sourcesIn(node)];
+  if (sources.length === 0) return;
+  const { spec, status } = old() ?? {};
+  const stored = { spec: spec?.configSource, status: status?.config };
+  for (const placed of sources) if (!stored[placed.part]) yield* checkKept(placed, facts);
 }
 
-function checkKept(
-  source: ConfigSource,
-  path: Path,
-  part: 'spec' | 'status',
-  facts: ClusterFacts,
-): Finding[] {
-  const [fault] = checkConfigSource(source, path, part);
+function checkKept(placed: PlacedSource, facts: ClusterFacts): Finding[] {
+  const [fault] = checkConfigSource(placed);
   const minor = fault ? undefined : facts.minorVersion();
   if (minor === undefined || minor < TURNED_OFF) return [];
   const unless = minor < REMOVED ? ' unless its DynamicKubeletConfig gate is on' : '';
   const fix = "remove it, and use the kubelet's --config file";
-  return [dropped.at(path, `Kubernetes 1.${minor} silently drops this field${unless}; ${fix}`)];
+  return [dropped.at(placed.path, `Kubernetes 1.${minor} silently drops this field${unless}; ${fix}`)];
 }

@@ -1,9 +1,9 @@
 import type { Finding } from '../../findings/finding.ts';
 import { configMapKey, dnsLabel, dnsSubdomain, malformed } from '../../findings/names.ts';
-import type { Path } from '../../findings/path.ts';
+import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
 import { nodeConfiguredBy, nodeWith, source } from './example.ts';
-import type { ConfigSource } from './schema.ts';
+import type { ConfigSource, Node } from './schema.ts';
 
 const noSubfield = defineRule({
   id: 'node/config-source',
@@ -58,11 +58,22 @@ const NAMES = [
   { field: 'kubeletConfigKey', noun: 'ConfigMap key', format: configMapKey, rule: unsafeKey },
 ] as const;
 
-export function* checkConfigSource(
-  { configMap }: ConfigSource,
-  path: Path,
-  part: 'spec' | 'status',
-): Iterable<Finding> {
+export interface PlacedSource {
+  readonly source: ConfigSource;
+  readonly path: Path;
+  readonly part: 'spec' | 'status';
+}
+
+export function* sourcesIn({ spec, status }: Node): Iterable<PlacedSource> {
+  if (spec?.configSource)
+    yield { source: spec.configSource, path: Path.spec.child('configSource'), part: 'spec' };
+  for (const role of ['assigned', 'active', 'lastKnownGood'] as const) {
+    const source = status?.config?.[role];
+    if (source) yield { source, path: Path.status.child('config').child(role), part: 'status' };
+  }
+}
+
+export function* checkConfigSource({ source: { configMap }, path, part }: PlacedSource): Iterable<Finding> {
   if (!configMap) {
     const fix = 'set configMap (it replaces the retired configMapRef), or remove the source';
     yield noSubfield.at(path, `names no ConfigMap; ${fix}`);

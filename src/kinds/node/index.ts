@@ -1,8 +1,7 @@
 import type { Finding } from '../../findings/finding.ts';
-import { Path } from '../../findings/path.ts';
 import { defineKind } from '../kind.ts';
 import { cluster } from './cluster.ts';
-import { checkConfigSource } from './config-source.ts';
+import { checkConfigSource, sourcesIn } from './config-source.ts';
 import { type Node, schema } from './schema.ts';
 
 export const node = defineKind({
@@ -27,11 +26,6 @@ export const node = defineKind({
   cluster,
 });
 
-function* check({ spec, status }: Node): Iterable<Finding> {
-  if (spec?.configSource)
-    yield* checkConfigSource(spec.configSource, Path.spec.child('configSource'), 'spec');
-  for (const role of ['assigned', 'active', 'lastKnownGood'] as const) {
-    const source = status?.config?.[role];
-    if (source) yield* checkConfigSource(source, Path.status.child('config').child(role), 'status');
-  }
+function* check(value: Node): Iterable<Finding> {
+  for (const placed of sourcesIn(value)) yield* checkConfigSource(placed);
 }
