@@ -21,7 +21,7 @@ export function admit(phase: Phase, request: Request, policy: Policy): Decision 
   const write = writeOf(request);
   if (!write) return { response: allowed(request) };
   try {
-    if (phase === 'mutate' && !write.kind.judgedWhenMutating) {
+    if (!isJudgedIn(phase, write)) {
       return { response: patched(request, defaultsPatch(write, policy)) };
     }
     const verdict = judge(write, policy);
@@ -29,6 +29,10 @@ export function admit(phase: Phase, request: Request, policy: Policy): Decision 
   } catch (error) {
     return { response: failed(request, write, policy), error };
   }
+}
+
+export function isJudgedIn(phase: Phase, { kind }: Write): boolean {
+  return phase === 'validate' || kind.judgedWhenMutating === true;
 }
 
 /** A well-formed refusal blocks a write even under `failurePolicy: Ignore`, so failing open must be done here. */

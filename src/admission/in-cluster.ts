@@ -1,7 +1,7 @@
 // Judging with `--cluster`: the same core, with facts from the cluster and a review of the author's rights.
 import type { FactSource } from '../kinds/cluster-facts.ts';
 import type { AccessReview } from '../kinds/right.ts';
-import { admit, type Decision, failed, type Phase } from './admit.ts';
+import { admit, type Decision, failed, isJudgedIn, type Phase } from './admit.ts';
 import { reviewAuthor } from './author.ts';
 import { authorized } from './authorized.ts';
 import { judge } from './judge.ts';
@@ -42,7 +42,7 @@ export async function admitInCluster(
   { facts, review }: ClusterAccess,
 ): Promise<Decision> {
   const write = writeOf(request);
-  if (!write || (phase === 'mutate' && !write.kind.judgedWhenMutating)) return admit(phase, request, policy);
+  if (!write || !isJudgedIn(phase, write)) return admit(phase, request, policy);
   try {
     const [verdict, author] = await Promise.all([
       judgeInCluster(write, policy, facts),
