@@ -2,6 +2,7 @@
 import { hookActionRunning } from '../src/kinds/hook-action/example.ts';
 import { type ApiServer, startApiServer } from '../test/support/api-server.ts';
 import { peakMegabytes } from '../test/support/memory.ts';
+import { ACTIONS, HOOKS, STAGES } from '../test/support/objects.ts';
 import { register } from '../test/support/register.ts';
 import { serve, type Served } from '../test/support/stagedoor.ts';
 import { assertAllAdmitted } from './admitted.ts';
@@ -13,9 +14,6 @@ import { startFloor } from './rivals.ts';
 const WARM_UP = 1500;
 const MEASURED = 1500;
 
-const HOOKS = '/apis/apps.k8s.io/v1alpha1/namespaces/default/executionhook';
-const ACTIONS = '/apis/apps.k8s.io/v1alpha1/namespaces/default/hookaction';
-const STAGES = '/apis/kwok.x-k8s.io/v1alpha1/stages';
 const CONFIGURATIONS = '/apis/admissionregistration.k8s.io/v1';
 
 type Contender = 'floor' | 'plain' | 'asking';

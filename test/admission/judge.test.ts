@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { BY_NAME, hook, hookNaming, hookReporting } from '../../src/kinds/execution-hook/example.ts';
+import { BY_NAME, hook, hookReporting } from '../../src/kinds/execution-hook/example.ts';
 import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
+import { naming } from '../support/objects.ts';
 import { defaultsOf, findingsOf } from '../support/review.ts';
 
 const outcomes = (...args: Parameters<typeof findingsOf>) =>
   findingsOf(...args).map((text) => text.split(' ')[0]);
-const naming = (...names: string[]) => hookNaming(...names.map((podName) => ({ podName })));
 
 describe('an update', () => {
   it.each([

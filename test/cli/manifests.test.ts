@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { parseAllDocuments } from 'yaml';
+import { objectsIn } from '../support/manifests.ts';
 import { localCertificates, stagedoor } from '../support/stagedoor.ts';
 
 let certDir: string;
@@ -10,7 +10,7 @@ beforeAll(async () => void (certDir = await localCertificates()));
 async function print(...args: string[]) {
   const { status, stdout, stderr } = await stagedoor(['manifests', ...args]);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  const objects = parseAllDocuments(stdout).map((document) => document.toJS());
+  const objects = objectsIn(stdout);
   return { stdout, objects, webhooks: objects.flatMap(({ webhooks = [] }) => webhooks) };
 }
 

@@ -3,18 +3,11 @@ import { BY_LABEL, BY_NAME, hook } from '../../src/kinds/execution-hook/example.
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { nodeConfiguredBy, nodeWith } from '../../src/kinds/node/example.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
+import { ACTIONS, HOOKS, named, STAGES } from '../support/objects.ts';
 import { installCrds, register } from '../support/register.ts';
 import { ROOT, serve, type Served } from '../support/stagedoor.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
-const STAGES = '/apis/kwok.x-k8s.io/v1alpha1/stages';
-const HOOKS = '/apis/apps.k8s.io/v1alpha1/namespaces/default/executionhook';
-const ACTIONS = '/apis/apps.k8s.io/v1alpha1/namespaces/default/hookaction';
-
-const named = (name: string, object, finalizers?: string[]) => ({
-  ...object,
-  metadata: { ...object.metadata, name, finalizers },
-});
 const HELD = ['example.com/held'];
 
 describeWithCluster('behind a real API server', (server) => {

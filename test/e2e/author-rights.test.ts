@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { MAX_NAMED_REVIEWS } from '../../src/admission/author.ts';
-import { BY_LABEL, BY_NAME, hook, hookNaming } from '../../src/kinds/execution-hook/example.ts';
+import { BY_LABEL, BY_NAME, hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { catalogue } from '../../src/kinds/index.ts';
 import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
 import { auditOfOurCalls, collectionOf, grant, ourAccount } from '../support/asking.ts';
+import { named, naming } from '../support/objects.ts';
 import { register } from '../support/register.ts';
 import { type Relay, startRelay } from '../support/relay.ts';
 import { review } from '../support/review.ts';
@@ -25,8 +26,6 @@ const APPLY = { template: 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}'
 const ADMIN = { username: 'admin' };
 
 const actingAs = (username: string) => stagePatching({ impersonation: { username } });
-const naming = (...pods: string[]) => hookNaming(...pods.map((podName) => ({ podName })));
-const named = (name: string, object) => ({ ...object, metadata: { ...object.metadata, name } });
 
 describeWithCluster(
   "an author's rights",

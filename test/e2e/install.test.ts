@@ -1,16 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { parseAllDocuments } from 'yaml';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { installCertManagerCrds } from '../install/cert-manager.ts';
+import { objectsIn } from '../support/manifests.ts';
+import { ACTIONS, HOOKS } from '../support/objects.ts';
 import { ROOT, stagedoor } from '../support/stagedoor.ts';
 import { eventually } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
-const HOOKS = '/apis/apps.k8s.io/v1alpha1/namespaces/default/executionhook';
-const ACTIONS = '/apis/apps.k8s.io/v1alpha1/namespaces/default/hookaction';
 const VALIDATING = '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/stagedoor';
 
 describeWithCluster('an installation', (server) => {
@@ -115,7 +114,7 @@ describeWithCluster('an installation', (server) => {
     ]);
     await kubectl(['apply', '-f', '-'], stdout);
     const stored = JSON.parse(await kubectl(['get', '-f', '-', '-o', 'json'], stdout));
-    expect(stored.items).toMatchObject(parseAllDocuments(stdout).map((document) => document.toJS()));
+    expect(stored.items).toMatchObject(objectsIn(stdout));
     await expectRestricted('doors', 'stagedoor');
   });
 });

@@ -3,6 +3,7 @@ import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { nodeConfiguredBy, nodeWith, source } from '../../src/kinds/node/example.ts';
 import { stagePatching } from '../../src/kinds/stage/example.ts';
 import { ourAccount } from '../support/asking.ts';
+import { HOOKS } from '../support/objects.ts';
 import { register } from '../support/register.ts';
 import { review } from '../support/review.ts';
 import { serve, type Served } from '../support/stagedoor.ts';
@@ -10,7 +11,6 @@ import { eventually } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
 const NODES = '/api/v1/nodes';
-const HOOK = '/apis/apps.k8s.io/v1alpha1/namespaces/default/executionhook';
 const UNSAFE = nodeConfiguredBy({ kubeletConfigKey: '../x' });
 
 describeWithCluster(
@@ -56,7 +56,7 @@ describeWithCluster(
     });
 
     it('defaults a hook', async () => {
-      expect((await server.must('POST', HOOK, hook())).spec.podSelection.type).toBe('NamesList');
+      expect((await server.must('POST', HOOKS, hook())).spec.podSelection.type).toBe('NamesList');
     });
 
     it('learns what the cluster serves, with no aggregated discovery and no OpenAPI v3', async () => {

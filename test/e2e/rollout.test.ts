@@ -7,6 +7,8 @@ import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { catalogue } from '../../src/kinds/index.ts';
 import { stage, stageMatching } from '../../src/kinds/stage/example.ts';
 import { collectionOf, grant } from '../support/asking.ts';
+import { auditLog } from '../support/audit-log.ts';
+import { named } from '../support/objects.ts';
 import { freePort } from '../support/ports.ts';
 import { installCrds, register } from '../support/register.ts';
 import { serve, stagedoor } from '../support/stagedoor.ts';
@@ -21,14 +23,8 @@ const inFolder = (name: string, content: object) => {
   return path.join(folder, name);
 };
 
-const auditLog = path.join(folder, 'audit.log');
-const auditPolicy = inFolder('audit-policy.json', {
-  apiVersion: 'audit.k8s.io/v1',
-  kind: 'Policy',
-  rules: [{ level: 'Metadata', verbs: ['create'], resources: [{ group: 'kwok.x-k8s.io' }] }],
-});
+const audit = auditLog({ level: 'Metadata', verbs: ['create'], resources: [{ group: 'kwok.x-k8s.io' }] });
 
-const named = (name: string, object: object) => ({ ...object, metadata: { ...object.metadata, name } });
 const lines = (...objects: object[]) => objects.map((object) => JSON.stringify(object)).join('\n');
 
 describeWithCluster(
@@ -142,11 +138,11 @@ describeWithCluster(
         'stagedoor_findings_total{rule="stage/negative",outcome="waived"} 1',
       );
       const annotation = '"stage.stagedoor.internal/would-refuse":"stage/negative"';
-      await eventually(() => fs.readFileSync(auditLog, 'utf8').includes(annotation));
+      await eventually(() => audit.text().includes(annotation));
 
       await webhook.stop();
       expect((await create(named('unchecked', stage({ weight: -1 })))).spec.weight).toBe(-1);
     });
   },
-  { users: { reader: [] }, flags: [`--audit-policy-file=${auditPolicy}`, `--audit-log-path=${auditLog}`] },
+  { users: { reader: [] }, flags: audit.flags },
 );

@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
-import { parseAllDocuments } from 'yaml';
 import { CONFIGURATIONS, entryOf, namespaceEntry, WEBHOOK } from '../../src/install/inventory.ts';
+import { objectsIn } from '../support/manifests.ts';
 import { stagedoor } from '../support/stagedoor.ts';
 import { eventually, sleep } from '../support/wait.ts';
 import { ACCOUNT, describeOperator, pathOf } from './scene.ts';
@@ -27,7 +27,7 @@ describeOperator('the operator', (scene, server) => {
 
   beforeAll(async () => {
     const { stdout } = await stagedoor(['manifests', '--image=stagedoor:local']);
-    printed = parseAllDocuments(stdout).map((document) => document.toJS());
+    printed = objectsIn(stdout);
     operator = await scene.startOperator();
   });
 

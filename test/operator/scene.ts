@@ -1,13 +1,12 @@
 // The operator as manifests/operator deploys it, on an API server that logs what its account asks for.
-import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll } from 'vitest';
 import { CONFIGURATIONS, type Entry, OPERATOR, WEBHOOK } from '../../src/install/inventory.ts';
 import { objectPath } from '../../src/cluster/paths.ts';
 import type { ApiServer, ApiServerOptions } from '../support/api-server.ts';
+import { type AuditLog, auditLog } from '../support/audit-log.ts';
 import { freePort } from '../support/ports.ts';
 import { ROOT, Running, serve, stagedoor } from '../support/stagedoor.ts';
-import { temporaryFolder } from '../support/tether.ts';
 import { eventually, sleep } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
@@ -22,22 +21,18 @@ export function describeOperator(
   suite: (scene: Scene, server: ApiServer) => void,
   options: ApiServerOptions = {},
 ) {
-  const folder = temporaryFolder().path;
-  const [policy, auditLog] = [path.join(folder, 'policy.json'), path.join(folder, 'audit.log')];
-  const rules = [{ level: 'Metadata', users: [ACCOUNT] }];
-  fs.writeFileSync(policy, JSON.stringify({ apiVersion: 'audit.k8s.io/v1', kind: 'Policy', rules }));
-  const flags = [`--audit-policy-file=${policy}`, `--audit-log-path=${auditLog}`];
+  const audit = auditLog({ level: 'Metadata', users: [ACCOUNT] });
   describeWithCluster(
     name,
     (server) => {
-      const scene = new Scene(server, auditLog);
+      const scene = new Scene(server, audit);
       beforeAll(async () => {
         await scene.deployOperator();
         return () => scene.stopAll();
       });
       suite(scene, server);
     },
-    { ...options, flags: [...flags, ...(options.flags ?? [])] },
+    { ...options, flags: [...audit.flags, ...(options.flags ?? [])] },
   );
 }
 
@@ -48,7 +43,7 @@ export class Scene {
 
   constructor(
     readonly server: ApiServer,
-    readonly auditLog: string,
+    readonly audit: AuditLog,
   ) {}
 
   async deployOperator() {
@@ -165,8 +160,7 @@ export class Scene {
 
   /** The API server's own record of the operator's requests. */
   requests() {
-    const lines = fs.readFileSync(this.auditLog, 'utf8').split('\n').slice(0, -1);
-    return lines.map((line) => JSON.parse(line));
+    return this.audit.events();
   }
 
   writes() {

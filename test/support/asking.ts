@@ -1,47 +1,32 @@
 // A scene for the rules that ask the API server: our own account, real RBAC, and the API server's record of our calls.
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
-import path from 'node:path';
-import { parseAllDocuments } from 'yaml';
 import { findKind } from '../../src/kinds/index.ts';
 import type { ApiServer } from './api-server.ts';
+import { auditLog } from './audit-log.ts';
+import { manifests, mustApply, objectsIn } from './manifests.ts';
 import { installCrds } from './register.ts';
-import { stagedoor } from './stagedoor.ts';
-import { temporaryFolder } from './tether.ts';
 import { eventually } from './wait.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
-export const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 
 /** A kubeconfig for our ServiceAccount, with the smallest RBAC that `manifests` prints. `url` may be a relay's. */
 export async function ourAccount(server: ApiServer, url = server.url): Promise<string> {
-  const { stdout } = await stagedoor(['manifests', '--image=stagedoor', '--tls=service-ca']);
-  const items = parseAllDocuments(stdout)
-    .map((document) => document.toJS())
-    .filter(({ kind }) => /^(Namespace|ServiceAccount|.*Role(Binding)?)$/.test(kind));
-  const applied = await server.kubectl(['apply', '-f', '-'], {
-    input: { apiVersion: 'v1', kind: 'List', items },
-  });
-  if (applied.status !== 0) throw new Error(applied.stderr);
+  const printed = objectsIn(await manifests('--image=stagedoor', '--tls=service-ca'));
+  const items = printed.filter(({ kind }) => /^(Namespace|ServiceAccount|.*Role(Binding)?)$/.test(kind));
+  await mustApply(server, { apiVersion: 'v1', kind: 'List', items });
   await installCrds(server);
   return server.kubeconfigForServiceAccount('stagedoor', 'stagedoor', url);
 }
 
 /** `flags` have an API server record our calls as they arrive, and our access reviews in full. */
 export function auditOfOurCalls() {
-  const folder = temporaryFolder().path;
-  const [policy, log] = [path.join(folder, 'policy.json'), path.join(folder, 'audit.log')];
-  const rules = [{ level: 'Request', users: ['system:serviceaccount:stagedoor:stagedoor'] }];
-  fs.writeFileSync(policy, JSON.stringify({ apiVersion: 'audit.k8s.io/v1', kind: 'Policy', rules }));
-  const events = () =>
-    fs
-      .readFileSync(log, 'utf8')
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line));
+  const { flags, events } = auditLog({
+    level: 'Request',
+    users: ['system:serviceaccount:stagedoor:stagedoor'],
+  });
   const calls = () => events().filter(({ stage, verb }) => stage === 'RequestReceived' && verb !== 'watch');
   return {
-    flags: [`--audit-policy-file=${policy}`, `--audit-log-path=${log}`],
+    flags,
     reviews: () => events().flatMap(({ requestObject }) => requestObject?.spec ?? []),
     /** Each as `verb resource`, or `verb path`. Watches renew by themselves, and are left out. */
     async callsDuring(work: () => Promise<unknown>): Promise<string[]> {

@@ -1,7 +1,7 @@
 // Installs what `stagedoor manifests --image` prints, and plays the kubelet for its Deployment.
-import { parseAllDocuments } from 'yaml';
 import type { ApiServer } from './api-server.ts';
-import { serve, stagedoor } from './stagedoor.ts';
+import { manifests, mustApply, objectsIn } from './manifests.ts';
+import { serve } from './stagedoor.ts';
 
 export const CONFIGURATIONS = ['mutating', 'validating'].map(
   (type) => `/apis/admissionregistration.k8s.io/v1/${type}webhookconfigurations/stagedoor`,
@@ -19,23 +19,16 @@ interface PodOptions {
 export type Installation = Awaited<ReturnType<typeof install>>;
 
 export async function install(server: ApiServer, tls: string, namespace: string) {
-  const printed = await stagedoor([
-    'manifests',
-    '--image=stagedoor:test',
-    `--tls=${tls}`,
-    `--namespace=${namespace}`,
-  ]);
-  if (printed.status !== 0) throw new Error(printed.stderr);
-  const objects = parseAllDocuments(printed.stdout).map((document) => document.toJS());
+  const objects = objectsIn(
+    await manifests('--image=stagedoor:test', `--tls=${tls}`, `--namespace=${namespace}`),
+  );
   const find = (kind: string) => objects.find((object) => object.kind === kind);
   const pod = find('Deployment').spec.template.spec;
 
   async function apply(...flags: string[]) {
     // cert-manager is played, so its kinds are not served.
     const items = objects.filter(({ apiVersion }) => !apiVersion.startsWith('cert-manager.io/'));
-    const input = { apiVersion: 'v1', kind: 'List', items };
-    const { status, stderr } = await server.kubectl(['apply', ...flags, '-f', '-'], { input });
-    if (status !== 0) throw new Error(stderr);
+    await mustApply(server, { apiVersion: 'v1', kind: 'List', items }, ...flags);
   }
 
   /** Runs the container's own arguments and environment, with its ServiceAccount's token. */

@@ -5,13 +5,15 @@ import { kinds } from '../../src/kinds/index.ts';
 import { nodeConfiguredBy } from '../../src/kinds/node/example.ts';
 import { stage } from '../../src/kinds/stage/index.ts';
 import type { ApiServer } from './api-server.ts';
-import { type Served, stagedoor } from './stagedoor.ts';
+import { manifests, mustApply } from './manifests.ts';
+import { ACTIONS } from './objects.ts';
+import type { Served } from './stagedoor.ts';
 import { eventually } from './wait.ts';
 
 /** Our two CRDs, and a stand-in for KWOK's made from our own schema. */
 export async function installCrds(server: ApiServer): Promise<void> {
   for (const kind of kinds.filter((kind) => kind.crd || kind === stage)) {
-    await apply(server, crdOf(kind));
+    await mustApply(server, crdOf(kind));
     await eventually(() => server.must('GET', `/apis/${kind.group}/${kind.version}/${kind.resource}`));
   }
 }
@@ -19,29 +21,11 @@ export async function installCrds(server: ApiServer): Promise<void> {
 /** Resolves once the API server really calls the webhook. `flags` go to `manifests`. */
 export async function register(server: ApiServer, webhook: Served, flags: string[] = []): Promise<void> {
   await installCrds(server);
-  const printed = await stagedoor([
-    'manifests',
-    '--url',
-    webhook.url,
-    '--cert-dir',
-    webhook.certDir,
-    ...flags,
-  ]);
-  if (printed.status !== 0) throw new Error(printed.stderr);
-  await apply(server, printed.stdout);
+  await mustApply(server, await manifests('--url', webhook.url, '--cert-dir', webhook.certDir, ...flags));
   await eventually(async () => {
     await server.request('POST', '/api/v1/nodes?dryRun=All', nodeConfiguredBy());
-    await server.request(
-      'POST',
-      '/apis/apps.k8s.io/v1alpha1/namespaces/default/hookaction?dryRun=All',
-      hookActionRunning('true'),
-    );
+    await server.request('POST', `${ACTIONS}?dryRun=All`, hookActionRunning('true'));
     const metrics = await webhook.metrics();
     return ['mutate",kind="Node', 'validate",kind="HookAction'].every((labels) => metrics.includes(labels));
   });
-}
-
-async function apply(server: ApiServer, input: string | object): Promise<void> {
-  const { status, stderr } = await server.kubectl(['apply', '-f', '-'], { input });
-  if (status !== 0) throw new Error(stderr);
 }

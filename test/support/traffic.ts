@@ -2,9 +2,8 @@ import { crdOf } from '../../src/install/crds.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
 import { stage as stageKind } from '../../src/kinds/stage/index.ts';
 import type { ApiServer } from './api-server.ts';
+import { CRDS, STAGES } from './objects.ts';
 import { eventually } from './wait.ts';
-
-const STAGES = '/apis/kwok.x-k8s.io/v1alpha1/stages';
 
 function createStage(server: ApiServer, spec: object) {
   return server.request('POST', STAGES, { ...stage(spec), metadata: { generateName: 'traffic-' } });
@@ -44,7 +43,7 @@ export function failuresUnderLoad(server: ApiServer, scene: Scene): Promise<stri
 
 async function writeThrough(server: ApiServer, scene: Scene, writers: number, beforeEach?: () => unknown) {
   // A stand-in for KWOK's CRD, unless there is one.
-  await server.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', crdOf(stageKind));
+  await server.request('POST', CRDS, crdOf(stageKind));
   await eventually(async () => {
     await beforeEach?.();
     await expectRefusal(server);

@@ -172,9 +172,7 @@ describeWithCluster(
     it('rotate the CA once on request', async () => {
       await register();
       const { pairs } = await readyReplica({ overlap: 1 });
-      await server.must('PATCH', SECRET, {
-        metadata: { annotations: { 'stagedoor.internal/rotate': 'now' } },
-      });
+      await server.must('PATCH', SECRET, ROTATE);
       await eventually(async () => (await bundles()).every((bundle) => !trusts(bundle, pairs[0])));
       const { metadata, data } = await server.must('GET', SECRET);
       expect([pairs.length, trusts(data['ca.crt'], pairs[1]), metadata.annotations]).toEqual([
