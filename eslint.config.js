@@ -4,22 +4,31 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** What each folder of src/ may import. docs/architecture.md draws the same graph. */
+const BASE = ['budget', 'text'];
+const MODEL = [...BASE, 'findings', 'schema', 'kubernetes'];
+const JUDGING = [...MODEL, 'kinds', 'kwok', 'admission'];
 const LAYERS = {
-  text: [],
-  languages: ['text'],
-  findings: ['text'],
-  kinds: ['findings', 'languages', 'text'],
-  admission: ['kinds', 'findings', 'text'],
-  server: ['admission', 'kinds', 'findings', 'tls', 'text'],
-  lint: ['admission', 'cluster', 'languages', 'kinds', 'findings', 'text'],
-  cluster: ['kinds', 'findings', 'text'],
-  tls: ['cluster', 'text'],
-  install: ['admission', 'cluster', 'kinds', 'findings', 'tls', 'text'],
-  operator: ['install', 'admission', 'cluster', 'tls', 'kinds', 'findings', 'text'],
+  budget: [],
+  text: BASE,
+  languages: BASE,
+  findings: BASE,
+  schema: BASE,
+  kubernetes: MODEL,
+  kwok: [...MODEL, 'languages'],
+  kinds: [...MODEL, 'kwok', 'languages'],
+  simulate: [...MODEL, 'kwok', 'languages', 'lint'],
+  admission: [...JUDGING, 'languages'],
+  server: [...JUDGING, 'tls'],
+  lint: [...JUDGING, 'cluster', 'languages'],
+  catalogue: [...JUDGING, 'lint', 'simulate'],
+  cluster: MODEL,
+  tls: [...BASE, 'cluster'],
+  install: [...JUDGING, 'cluster', 'tls'],
+  operator: [...JUDGING, 'cluster', 'tls', 'install'],
 };
 
 /** These folders decide; they never read a file or open a socket. */
-const PURE = ['text', 'languages', 'findings', 'kinds', 'admission'];
+const PURE = [...JUDGING, 'languages', 'simulate'];
 
 function layer([folder, allowed]) {
   const forbidden = [...Object.keys(LAYERS), 'cli'].filter((other) => ![folder, ...allowed].includes(other));

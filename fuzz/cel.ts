@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { Path } from '../src/findings/path.ts';
-import { environmentFor } from '../src/kinds/stage/cel/environment.ts';
 import { checkCel } from '../src/kinds/stage/cel/index.ts';
 import { doesNotCompile } from '../src/kinds/stage/cel/rules.ts';
-import { targetOf } from '../src/kinds/stage/target.ts';
+import { environmentFor } from '../src/kwok/cel-environment.ts';
+import { targetOf } from '../src/kwok/target.ts';
 import { carelessExpressions, podSelectors } from '../test/kinds/stage/cel/programs.ts';
 import type { Language } from './run.ts';
 

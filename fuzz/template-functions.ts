@@ -1,8 +1,8 @@
 // Prints the names of the template functions of each kind as JSON, for template-oracle.go.
 
-import { targetOf } from '../src/kinds/stage/target.ts';
-import { KWOK_FUNCTIONS, LIBRARY_FUNCTIONS } from '../src/kinds/stage/template/functions.ts';
 import { scopeFor } from '../src/kinds/stage/template/scope.ts';
+import { targetOf } from '../src/kwok/target.ts';
+import { KWOK_FUNCTIONS, LIBRARY_FUNCTIONS } from '../src/kwok/template-functions.ts';
 
 function namesFor(kind: string): string[] {
   const scope = scopeFor(targetOf({ kind }), new Set());

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Path } from '../src/findings/path.ts';
-import { targetOf } from '../src/kinds/stage/target.ts';
 import { checkTemplate } from '../src/kinds/stage/template/index.ts';
+import { targetOf } from '../src/kwok/target.ts';
 import { carelessTemplates, FRAGMENTS, validTemplates } from '../test/languages/template/templates.ts';
 import type { Language } from './run.ts';
 

@@ -1,8 +1,8 @@
 // Writes the files that are generated from src/ and committed. A test fails when one is stale.
 import fs from 'node:fs';
 import path from 'node:path';
+import { rulesPage } from '../src/catalogue/reference.ts';
 import { kustomizeFiles } from '../src/install/kustomize.ts';
-import { rulesPage } from '../src/lint/rule-reference.ts';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 

@@ -1,19 +1,19 @@
 // Whether the author of a write holds the rights that a controller would use on their behalf.
 import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../findings/finding.ts';
+import type { RequiredPermission } from '../kinds/kind.ts';
 import {
   type AccessReview,
-  describeRight,
+  describePermission,
   keyOf,
-  type Need,
-  type Right,
+  type Permission,
   type Subject,
-} from '../kinds/right.ts';
-import { read } from '../kinds/shape/read.ts';
-import { valueAt } from '../kinds/shape/shape.ts';
+} from '../kubernetes/permission.ts';
+import { valueAt } from '../schema/value.ts';
 import { messageOf } from '../text/phrases.ts';
 import { printable, quote } from '../text/printable.ts';
 import type { Policy } from './policy.ts';
+import { read } from './read.ts';
 import type { Request } from './review.ts';
 import type { Write } from './write.ts';
 
@@ -29,7 +29,7 @@ export interface AuthorReview {
   readonly failure?: unknown;
 }
 
-type Ask = (right: Right) => Promise<boolean>;
+type Ask = (permission: Permission) => Promise<boolean>;
 
 export async function reviewAuthor(
   request: Request,
@@ -44,57 +44,66 @@ export async function reviewAuthor(
   if (!first) return { findings: [] };
   const subject = subjectOf(request);
   const deadline = performance.now() + DEADLINE_MS;
-  const ask: Ask = async (right) =>
-    subject.user !== '' && review(subject, right, Math.max(1, Math.round(deadline - performance.now())));
+  const ask: Ask = async (permission) =>
+    subject.user !== '' && review(subject, permission, Math.max(1, Math.round(deadline - performance.now())));
   try {
     return { findings: await findMissing(needs, subject, ask) };
   } catch (failure) {
-    const question = `whether ${whoIs(subject)} holds ${describeRight(first.right)}`;
+    const question = `whether ${whoIs(subject)} holds ${describePermission(first.permission)}`;
     const message = `could not learn ${question} (${printable(messageOf(failure), 300)}); retry in a moment`;
     return { findings: [first.rule.at(first.path, message)], failure };
   }
 }
 
 /** Each right once. The objects are compared as sent, so a change to a field that we don't know counts too. */
-function needsOf({ kind, object, oldObject, toStatus }: Write, namespace: string): Need[] {
+function needsOf({ kind, object, oldObject, toStatus }: Write, namespace: string): RequiredPermission[] {
   const { author } = kind.cluster;
   if (!author || toStatus) return [];
   const { field } = author;
   if (oldObject && isDeepStrictEqual(valueAt(object, field), valueAt(oldObject, field))) return [];
-  return distinct(author.needs(read(kind, object).value, namespace), ({ right }) => right);
+  return distinct(author.needs(read(kind, object).value, namespace), ({ permission }) => permission);
 }
 
-async function findMissing(needs: Need[], subject: Subject, ask: Ask): Promise<Finding[]> {
+async function findMissing(needs: RequiredPermission[], subject: Subject, ask: Ask): Promise<Finding[]> {
   const open = needs.length > 1 ? await withoutWidelyHeld(needs, ask) : needs;
   if (open.length > MAX_NAMED_REVIEWS) {
     const reason = `needed because ${open.length} names are too many to review one by one`;
     return distinct(open, ({ wider }) => wider).map(({ rule, path, wider }) =>
       rule.at(
         path,
-        `${whoIs(subject)} lacks ${describeRight(wider)}, ${reason}; ask for that right, or name at most ${MAX_NAMED_REVIEWS}`,
+        `${whoIs(subject)} lacks ${describePermission(wider)}, ${reason}; ask for that right, or name at most ${MAX_NAMED_REVIEWS}`,
       ),
     );
   }
-  return (await notHeld(open, ({ right }) => right, ask)).map(({ rule, path, right, otherwise }) => {
-    const fix = `ask for that right${otherwise ? `, or ${otherwise}` : ''}`;
-    return rule.at(path, `${whoIs(subject)} lacks ${describeRight(right)}; ${fix}`);
-  });
+  return (await notHeld(open, ({ permission }) => permission, ask)).map(
+    ({ rule, path, permission, otherwise }) => {
+      const fix = `ask for that right${otherwise ? `, or ${otherwise}` : ''}`;
+      return rule.at(path, `${whoIs(subject)} lacks ${describePermission(permission)}; ${fix}`);
+    },
+  );
 }
 
-async function withoutWidelyHeld(needs: Need[], ask: Ask): Promise<Need[]> {
-  const widerOf = ({ wider }: Need): Right => wider;
+async function withoutWidelyHeld(needs: RequiredPermission[], ask: Ask): Promise<RequiredPermission[]> {
+  const widerOf = ({ wider }: RequiredPermission): Permission => wider;
   const lacking = new Set((await notHeld(distinct(needs, widerOf), widerOf, ask)).map(widerOf).map(keyOf));
   return needs.filter(({ wider }) => lacking.has(keyOf(wider)));
 }
 
-async function notHeld(needs: Need[], rightOf: (need: Need) => Right, ask: Ask): Promise<Need[]> {
+async function notHeld(
+  needs: RequiredPermission[],
+  rightOf: (need: RequiredPermission) => Permission,
+  ask: Ask,
+): Promise<RequiredPermission[]> {
   const held = await Promise.all(needs.map((need) => ask(rightOf(need))));
   return needs.filter((_, index) => !held[index]);
 }
 
 /** The first need for each right. */
-function distinct(needs: Iterable<Need>, rightOf: (need: Need) => Right): Need[] {
-  const byRight = new Map<string, Need>();
+function distinct(
+  needs: Iterable<RequiredPermission>,
+  rightOf: (need: RequiredPermission) => Permission,
+): RequiredPermission[] {
+  const byRight = new Map<string, RequiredPermission>();
   for (const need of needs) {
     const key = keyOf(rightOf(need));
     if (!byRight.has(key)) byRight.set(key, need);

@@ -1,10 +1,9 @@
 import type { Finding } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
-import type { ClusterFacts } from '../kinds/cluster-facts.ts';
-import { read, type Reading } from '../kinds/shape/read.ts';
-import { isRecord } from '../kinds/shape/schema.ts';
-import { valueAt } from '../kinds/shape/shape.ts';
+import type { ClusterFacts } from '../kubernetes/facts.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 import { isOn, type Policy } from './policy.ts';
+import { read, type Reading } from './read.ts';
 import type { Write } from './write.ts';
 
 /** One object, read and defaulted. */
@@ -28,13 +27,13 @@ export function examine<Value>(write: Write<Value>, policy: Policy, facts?: Clus
 // Not a closure in `examine`: V8 gives each new generator function a class of its own, in long-lived memory.
 function* findingsIn<Value>(
   reading: Reading<Value>,
-  { kind, oldObject }: Write<Value>,
+  { kind, oldObject, crds }: Write<Value>,
   policy: Policy,
   facts: ClusterFacts | undefined,
 ): Iterable<Finding> {
   const { value } = reading;
   yield* reading.typeFaults();
-  for (const finding of kind.check(value, policy)) {
+  for (const finding of kind.check(value, policy, { facts, crds })) {
     if (facts && kind.cluster.replaces?.(finding, value, facts)) continue;
     if (!reading.isBlanked(finding.path)) yield finding;
   }

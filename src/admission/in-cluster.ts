@@ -1,6 +1,6 @@
 // Judging with `--cluster`: the same core, with facts from the cluster and a review of the author's rights.
-import type { FactSource } from '../kinds/cluster-facts.ts';
-import type { AccessReview } from '../kinds/right.ts';
+import type { FactSource } from '../kubernetes/facts.ts';
+import type { AccessReview } from '../kubernetes/permission.ts';
 import { admit, type Decision, failed, isJudgedIn, type Phase } from './admit.ts';
 import { reviewAuthor } from './author.ts';
 import { authorized } from './authorized.ts';
@@ -26,10 +26,10 @@ const MAX_ROUNDS = 5;
  * the rules that wanted its answer stay quiet.
  */
 export async function judgeInCluster(write: Write, policy: Policy, source: FactSource): Promise<Verdict> {
-  const inquiry = source.inquire();
-  let verdict = judge(write, policy, inquiry.facts);
-  for (let round = 1; round < MAX_ROUNDS && (await inquiry.learnMore()); round++) {
-    verdict = judge(write, policy, inquiry.facts);
+  const lookup = source.lookUp();
+  let verdict = judge(write, policy, lookup.facts);
+  for (let round = 1; round < MAX_ROUNDS && (await lookup.learnMore()); round++) {
+    verdict = judge(write, policy, lookup.facts);
   }
   return verdict;
 }

@@ -1,8 +1,8 @@
 import type { Finding } from '../findings/finding.ts';
-import type { ClusterFacts } from '../kinds/cluster-facts.ts';
+import type { ClusterFacts } from '../kubernetes/facts.ts';
 import { examine } from './examine.ts';
-import { OldFaults } from './old-faults.ts';
 import { type Policy, severityOf } from './policy.ts';
+import { Ratchet } from './ratcheting.ts';
 import { Verdict } from './verdict.ts';
 import { reaches, type Write } from './write.ts';
 
@@ -12,7 +12,7 @@ export function judge(write: Write, policy: Policy, facts?: ClusterFacts): Verdi
   const current = examine(write, policy, facts);
   const refuses = (finding: Finding): boolean => severityOf(finding, policy) === 'deny';
   const verdict = new Verdict();
-  let oldFaults: OldFaults | undefined;
+  let ratchet: Ratchet | undefined;
 
   for (const finding of current.findings) {
     if (!reaches(write, finding.path) || severityOf(finding, policy) === 'off') continue;
@@ -21,12 +21,9 @@ export function judge(write: Write, policy: Policy, facts?: ClusterFacts): Verdi
       continue;
     }
     // Most updates have no fault, and so never pay for judging the old object.
-    if (oldObject) oldFaults ??= new OldFaults(examine({ kind, object: oldObject }, policy, facts), refuses);
-    if (oldFaults?.excuse(finding, current)) {
-      verdict.warnings.add({
-        ...finding,
-        message: `${finding.message} (admitted, as it was stored already)`,
-      });
+    if (oldObject) ratchet ??= new Ratchet(examine({ kind, object: oldObject }, policy, facts), refuses);
+    if (ratchet?.excuse(finding, current)) {
+      verdict.warnings.add(finding.withRemark('admitted, as it was stored already'));
     } else {
       (policy.warnOnly ? verdict.waived : verdict.refusals).add(finding);
     }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { read } from '../kinds/shape/read.ts';
-import { valueAt } from '../kinds/shape/shape.ts';
+import { valueAt } from '../schema/value.ts';
 import { isOn, type Policy } from './policy.ts';
+import { read } from './read.ts';
 import { reaches, type Write } from './write.ts';
 
 /** `add` also replaces a field that is there, such as one that is null or empty. */

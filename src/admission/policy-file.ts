@@ -1,16 +1,16 @@
 // The policy file. Users keep these in git and in clusters, so a key may be added but never changed.
 import { LineCounter, parseAllDocuments } from 'yaml';
 import { dnsLabel, dnsSubdomain } from '../findings/names.ts';
-import type { Severity } from '../findings/rule.ts';
-import { catalogue, defaultsCatalogue } from '../kinds/index.ts';
-import { isRecord } from '../kinds/shape/schema.ts';
+import { declaredRules, type Severity } from '../findings/rule.ts';
+import { declaredDefaults } from '../kinds/default.ts';
+import { isRecord } from '../schema/value.ts';
 import { didYouMean, series } from '../text/phrases.ts';
 import { printable, quote } from '../text/printable.ts';
 import { type Policy, STANDARD_POLICY } from './policy.ts';
 
 const KEYS: Record<string, (value: unknown, key: string) => Partial<Policy>> = {
-  rules: (value, key) => ({ rules: byId(value, key, 'rule', [...catalogue.keys()], severity) }),
-  defaults: (value, key) => ({ defaults: byId(value, key, 'default', [...defaultsCatalogue.keys()], flag) }),
+  rules: (value, key) => ({ rules: byId(value, key, 'rule', [...declaredRules().keys()], severity) }),
+  defaults: (value, key) => ({ defaults: byId(value, key, 'default', [...declaredDefaults().keys()], flag) }),
   hookActionTimeoutSeconds: (value, key) => ({ hookActionTimeoutSeconds: seconds(value, key) }),
   templateFunctions: (value, key) => ({ templateFunctions: functionNames(value, key) }),
   kwokServiceAccount: (value, key) => ({ kwokServiceAccount: serviceAccount(value, key) }),

@@ -2,6 +2,7 @@ import type { Finding } from '../findings/finding.ts';
 import type { Severity } from '../findings/rule.ts';
 import type { Default } from '../kinds/default.ts';
 import type { Settings } from '../kinds/kind.ts';
+import { LATEST_KWOK } from '../kwok/releases.ts';
 
 /** How strict to be. It comes from `--policy` and `--warn-only`. */
 export interface Policy extends Settings {
@@ -15,6 +16,7 @@ export interface Policy extends Settings {
 
 export const STANDARD_POLICY: Policy = {
   warnOnly: false,
+  kwokVersion: LATEST_KWOK,
   rules: new Map(),
   defaults: new Map(),
   templateFunctions: new Set(),

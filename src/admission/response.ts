@@ -96,7 +96,7 @@ function warningLines(waived: Tally, warnings: Tally): string[] {
 }
 
 function asWaived(finding: Finding): Finding {
-  return { ...finding, message: `${finding.message} (refused without --warn-only)` };
+  return finding.withRemark('refused without --warn-only');
 }
 
 function leftOut(count: number, noun: string): string {

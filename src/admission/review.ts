@@ -1,8 +1,7 @@
 // The AdmissionReview as it arrives: admission.k8s.io/v1.
 import * as z from 'zod';
 import { findKind } from '../kinds/index.ts';
-import { isRecord } from '../kinds/shape/schema.ts';
-import { valueAt } from '../kinds/shape/shape.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 import { printable } from '../text/printable.ts';
 import type { Write } from './write.ts';
 

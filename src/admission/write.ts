@@ -1,5 +1,6 @@
 import type { Path } from '../findings/path.ts';
 import type { Kind } from '../kinds/kind.ts';
+import type { ApiResource } from '../schema/resource.ts';
 
 /** A create or an update of a kind that we know, whether it comes from the API server or from a file. */
 export interface Write<Value = unknown> {
@@ -7,6 +8,8 @@ export interface Write<Value = unknown> {
   readonly object: object;
   /** Present on an update. */
   readonly oldObject?: object | undefined;
+  /** The kinds of the CRDs that are applied with it, where `check` has them among its files. */
+  readonly crds?: readonly ApiResource[] | undefined;
   /** Whether it goes to the status subresource. */
   readonly toStatus?: boolean;
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { Option } from 'commander';
 import { type Policy, STANDARD_POLICY } from '../admission/policy.ts';
+import '../catalogue/index.ts';
 import { readText, reasonOf } from '../lint/read-text.ts';
 import { printable } from '../text/printable.ts';
 

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { suggestId } from '../admission/policy-file.ts';
-import { catalogue, defaultsCatalogue } from '../kinds/index.ts';
-import { ruleList, ruleText } from '../lint/rule-reference.ts';
+import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
+import { ruleList, ruleText } from '../catalogue/reference.ts';
 import { quote } from '../text/printable.ts';
 
 export const command = new Command('rules')

@@ -5,7 +5,7 @@ import type { Logger } from 'pino';
 import type { Policy } from '../admission/policy.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import type { LiveFacts } from '../cluster/facts/live-facts.ts';
-import type { AccessReview } from '../kinds/right.ts';
+import type { AccessReview } from '../kubernetes/permission.ts';
 import { Metrics } from '../server/metrics.ts';
 import { startProbes } from '../server/probes.ts';
 import { Webhook } from '../server/webhook.ts';

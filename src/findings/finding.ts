@@ -1,23 +1,55 @@
-import type { Position } from '../text/position.ts';
+import { type Position, positionAt } from '../text/position.ts';
 import type { Path } from './path.ts';
 import type { Rule } from './rule.ts';
 
-/** One fault at one field. Whether it refuses the write is decided later, by the policy and the update rule. */
-export interface Finding {
-  readonly rule: Rule;
-  readonly path: Path;
-  /** What is wrong, then the fix. It holds neither the path nor the rule id. */
-  readonly message: string;
-  /** Where in the field's text the fault lies, when the field holds code. */
-  readonly place?: Position & { readonly offset: number };
+/** What is wrong, then the fix. A message that is costly to word is a function, called only if it is read. */
+export type Message = string | (() => string);
+
+interface Details {
+  /** The code in the field, and the UTF-16 offset of the mistake in it. */
+  readonly code?: { readonly text: string; readonly offset: number };
   /** What an update must leave as it is to be excused, where that is not the whole value at `path`. */
   readonly offending?: unknown;
-  /** The fault may never take effect, so no policy makes it more than a warning. */
+  /** The mistake may never take effect, so no policy makes it more than a warning. */
   readonly softened?: boolean;
 }
 
+/** One mistake at one field. Whether it refuses the write is decided later, by ratcheting and the policy. */
+export class Finding {
+  constructor(
+    readonly rule: Rule,
+    readonly path: Path,
+    private wording: Message,
+    readonly details: Details = {},
+  ) {}
+
+  /** It holds neither the path nor the rule id. */
+  get message(): string {
+    return typeof this.wording === 'string' ? this.wording : (this.wording = this.wording());
+  }
+
+  /** Where in the field's text the mistake lies, when the field holds code. */
+  get place(): (Position & { readonly offset: number }) | undefined {
+    const { code } = this.details;
+    return code && { offset: code.offset, ...positionAt(code.text, code.offset) };
+  }
+
+  get softened(): boolean {
+    return this.details.softened ?? false;
+  }
+
+  with(details: Details): Finding {
+    return new Finding(this.rule, this.path, this.wording, { ...this.details, ...details });
+  }
+
+  /** The same finding, with a remark in parentheses after its message. */
+  withRemark(remark: string): Finding {
+    return new Finding(this.rule, this.path, () => `${this.message} (${remark})`, this.details);
+  }
+}
+
 export function softened(finding: Finding): Finding {
-  return { ...finding, softened: true };
+  return finding.with({ softened: true });
 }
 
 /** Passes findings on, softened if they lie in a part that has no effect. */

@@ -1,5 +1,4 @@
-import { positionAt } from '../text/position.ts';
-import type { Finding } from './finding.ts';
+import { Finding, type Message } from './finding.ts';
 import type { Path } from './path.ts';
 
 export type Severity = 'deny' | 'warn';
@@ -28,9 +27,9 @@ export interface Source {
 
 export interface Rule extends RuleDeclaration {
   /** A finding about a field. */
-  at(path: Path, message: string): Finding;
+  at(path: Path, message: Message): Finding;
   /** A finding at a UTF-16 offset inside a field's text. */
-  within(source: Source, problem: { readonly offset: number; readonly message: string }): Finding;
+  within(source: Source, problem: { readonly offset: number; readonly message: Message }): Finding;
 }
 
 const declared = new Map<string, Rule>();
@@ -40,19 +39,15 @@ export function defineRule(declaration: RuleDeclaration): Rule {
   if (declared.has(declaration.id)) throw new Error(`the rule ${declaration.id} is declared twice`);
   const rule: Rule = {
     ...declaration,
-    at: (path, message) => ({ rule, path, message }),
-    within: ({ text, path }, { offset, message }) => ({
-      rule,
-      path,
-      message,
-      place: { offset, ...positionAt(text, offset) },
-    }),
+    at: (path, message) => new Finding(rule, path, message),
+    within: ({ text, path }, { offset, message }) =>
+      new Finding(rule, path, message, { code: { text, offset } }),
   };
   declared.set(rule.id, rule);
   return rule;
 }
 
-/** Complete only once every kind is loaded: use `catalogue` from kinds/index.ts. */
+/** Complete only once every kind is loaded: use `catalogue` from catalogue/index.ts. */
 export function declaredRules(): ReadonlyMap<string, Rule> {
   return new Map([...declared].sort(([a], [b]) => (a < b ? -1 : 1)));
 }

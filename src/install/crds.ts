@@ -1,6 +1,6 @@
 import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
-import type { Shape } from '../kinds/shape/shape.ts';
+import type { Schema } from '../schema/schema.ts';
 import { crdEntry } from './inventory.ts';
 import type { V1CustomResourceDefinition } from './kubernetes.ts';
 import { header, type Manifest } from './manifest.ts';
@@ -26,8 +26,8 @@ export function ourCrds(): Manifest[] {
 
 /** Types and descriptions only. A CRD's own errors come before ours, and would explain less. */
 export function crdOf(of: Kind): Manifest & V1CustomResourceDefinition {
-  const { group, version, kind, resource, shape, crd } = of;
-  const properties = { ...propertiesOf(shape), ...STANDARD_FIELDS };
+  const { group, version, kind, resource, fields: schema, crd } = of;
+  const properties = { ...propertiesOf(schema), ...STANDARD_FIELDS };
   return {
     ...header(crdEntry(`${resource}.${group}`), undefined, PROTECTED_GROUP.test(group) ? UNAPPROVED : {}),
     spec: {
@@ -47,40 +47,37 @@ export function crdOf(of: Kind): Manifest & V1CustomResourceDefinition {
           storage: true,
           ...('status' in properties && { subresources: { status: {} } }),
           additionalPrinterColumns: [...(crd?.columns ?? []), AGE],
-          schema: { openAPIV3Schema: { ...schemaOf(shape), properties } },
+          schema: { openAPIV3Schema: { ...openApiOf(schema), properties } },
         },
       ],
     },
   };
 }
 
-function schemaOf(shape: Shape): object {
-  return { ...(shape.description !== undefined && { description: shape.description }), ...typeOf(shape) };
+function openApiOf(schema: Schema): object {
+  return { ...(schema.description !== undefined && { description: schema.description }), ...typeOf(schema) };
 }
 
-function typeOf(shape: Shape): object {
-  switch (shape.is) {
+function typeOf(schema: Schema): object {
+  switch (schema.type) {
     case 'object':
       return {
         type: 'object',
-        ...(shape.fields.size > 0 && { properties: propertiesOf(shape) }),
-        ...(shape.open && { 'x-kubernetes-preserve-unknown-fields': true }),
+        ...(schema.fields.size > 0 && { properties: propertiesOf(schema) }),
+        ...(schema.open && { 'x-kubernetes-preserve-unknown-fields': true }),
       };
     case 'map':
-      return { type: 'object', additionalProperties: schemaOf(shape.items) };
+      return { type: 'object', additionalProperties: openApiOf(schema.items) };
     case 'list':
-      return { type: 'array', items: schemaOf(shape.items) };
-    case 'integer':
-      return { type: 'integer', format: 'int64' };
-    case 'timestamp':
-      return { type: 'string', format: 'date-time' };
-    case 'string':
-    case 'boolean':
-      return { type: shape.is };
+      return { type: 'array', items: openApiOf(schema.items) };
+    case 'unknown':
+      return { 'x-kubernetes-preserve-unknown-fields': true };
+    default:
+      return { type: schema.type, ...(schema.format !== undefined && { format: schema.format }) };
   }
 }
 
-function propertiesOf(shape: Shape): Record<string, object> {
-  const fields = shape.is === 'object' ? [...shape.fields] : [];
-  return Object.fromEntries(fields.map(([name, field]) => [name, schemaOf(field)]));
+function propertiesOf(schema: Schema): Record<string, object> {
+  const fields = schema.type === 'object' ? [...schema.fields] : [];
+  return Object.fromEntries(fields.map(([name, field]) => [name, openApiOf(field)]));
 }

@@ -1,20 +1,10 @@
-import { declaredRules } from '../findings/rule.ts';
-import { declaredDefaults } from './default.ts';
 import { executionHook } from './execution-hook/index.ts';
-import './file/rules.ts';
 import { hookAction } from './hook-action/index.ts';
 import type { Kind } from './kind.ts';
 import { node } from './node/index.ts';
-import './shape/faults.ts';
 import { stage } from './stage/index.ts';
 
 export const kinds: readonly Kind[] = [stage, executionHook, hookAction, node];
-
-/** Every rule, by id. */
-export const catalogue = declaredRules();
-
-/** Every default, by id. */
-export const defaultsCatalogue = declaredDefaults();
 
 export function findKind(wanted: { group: string; version: string; kind: string }): Kind | undefined {
   return kinds.find(

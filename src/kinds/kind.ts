@@ -1,12 +1,19 @@
 import * as z from 'zod';
 import type { Finding } from '../findings/finding.ts';
-import type { Account, ClusterFacts } from './cluster-facts.ts';
+import type { Path } from '../findings/path.ts';
+import type { Rule } from '../findings/rule.ts';
+import type { Account, ClusterFacts } from '../kubernetes/facts.ts';
+import type { Permission } from '../kubernetes/permission.ts';
+import type { SchemaSources } from '../kubernetes/resolve.ts';
+import type { KwokVersion } from '../kwok/releases.ts';
+import type { Schema } from '../schema/schema.ts';
+import { schemaOf } from '../schema/zod.ts';
 import type { Default } from './default.ts';
-import type { Need } from './right.ts';
-import { type Shape, shapeOf } from './shape/shape.ts';
 
 /** What a policy file tells the rules and defaults. */
 export interface Settings {
+  /** The release of KWOK to judge for. */
+  readonly kwokVersion: KwokVersion;
   /** Template functions that a fork of KWOK adds. */
   readonly templateFunctions: ReadonlySet<string>;
   /** For HookActions that set none. */
@@ -26,7 +33,7 @@ export interface Kind<Value = unknown> {
   readonly crd?: { readonly shortNames: readonly string[]; readonly columns: readonly Column[] };
 
   readonly schema: z.ZodType<Value>;
-  readonly shape: Shape;
+  readonly fields: Schema;
   /** The top-level fields that say what the user wants: `spec`, for most kinds. */
   readonly specFields: readonly string[];
   /** Whether writes to the status subresource are sent to us. */
@@ -40,17 +47,31 @@ export interface Kind<Value = unknown> {
   readonly sendOnlyIf?: { readonly name: string; readonly expression: string };
 
   defaults(value: Value, settings: Settings, old?: Value): Iterable<Default>;
-  check(value: Value, settings: Settings): Iterable<Finding>;
+  check(value: Value, settings: Settings, sources: SchemaSources): Iterable<Finding>;
   readonly cluster: ClusterRules<Value>;
 }
 
 /** The rules that run only with `--cluster`. */
 export interface ClusterRules<Value> {
   /** What its author must be allowed: asked on create, and when an update changes the top-level `field`. */
-  readonly author?: { readonly field: string; needs(value: Value, namespace: string): Iterable<Need> };
+  readonly author?: {
+    readonly field: string;
+    needs(value: Value, namespace: string): Iterable<RequiredPermission>;
+  };
   check?(value: Value, context: ClusterContext<Value>): Iterable<Finding>;
   /** Whether a finding of the other rules gives way to a surer one of these. */
   replaces?(finding: Finding, value: Value, facts: ClusterFacts): boolean;
+}
+
+/** A permission that an object's author must hold, because a controller will use it on their behalf. */
+export interface RequiredPermission {
+  readonly permission: Permission;
+  /** A permission that includes this one and others like it, so that one review can settle them all. */
+  readonly wider: Permission;
+  readonly rule: Rule;
+  readonly path: Path;
+  /** What the author can do, other than be granted the permission. */
+  readonly otherwise?: string;
 }
 
 export interface ClusterContext<Value> {
@@ -67,10 +88,6 @@ interface Column {
   readonly jsonPath: string;
 }
 
-export function defineKind<Value>(kind: Omit<Kind<Value>, 'shape'>): Kind<Value> {
-  return { ...kind, schema: z.compile(kind.schema), shape: shapeOf(kind.schema) };
-}
-
-export function apiVersionOf({ group, version }: { group: string; version: string }): string {
-  return group === '' ? version : `${group}/${version}`;
+export function defineKind<Value>(kind: Omit<Kind<Value>, 'fields'>): Kind<Value> {
+  return { ...kind, schema: z.compile(kind.schema), fields: schemaOf(kind.schema) };
 }

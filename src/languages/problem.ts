@@ -40,3 +40,14 @@ export const MAX_TOKENS = 1_000_000;
 export function tooManyTokens(offset: number): SyntaxProblem {
   return new SyntaxProblem(offset, 'the text has more than a million tokens; split it');
 }
+
+/** Thrown by an evaluator for a function that it does not model, so that nothing is guessed. */
+export class Unsupported extends Error implements Problem {
+  constructor(
+    readonly offset: number,
+    /** Such as `the template function genCA`. */
+    readonly feature: string,
+  ) {
+    super(`${feature} is not modelled`);
+  }
+}

@@ -5,8 +5,8 @@ import type { Policy } from '../admission/policy.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
 import { CachedFacts } from '../cluster/facts/cached-facts.ts';
-import type { FactSource } from '../kinds/cluster-facts.ts';
 import { hookAction } from '../kinds/hook-action/index.ts';
+import type { FactSource } from '../kubernetes/facts.ts';
 import { messageOf } from '../text/phrases.ts';
 import { identityOf, type Judge, type Outcome } from './outcome.ts';
 
@@ -34,13 +34,13 @@ export async function* askingCluster(
 /** A HookAction earlier in the same files will be there by the time that its hook is applied. */
 function withActions(source: FactSource, actions: ReadonlySet<string>): FactSource {
   return {
-    inquire() {
-      const inquiry = source.inquire();
+    lookUp() {
+      const lookup = source.lookUp();
       const hasHookAction = (namespace: string, name: string): boolean | undefined =>
         actions.has(`${namespace}/${name}`) ||
         actions.has(`/${name}`) ||
-        inquiry.facts.hasHookAction(namespace, name);
-      return { ...inquiry, facts: { ...inquiry.facts, hasHookAction } };
+        lookup.facts.hasHookAction(namespace, name);
+      return { ...lookup, facts: { ...lookup.facts, hasHookAction } };
     },
   };
 }

@@ -2,8 +2,9 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import { ClusterError, hasStatus } from '../cluster/errors.ts';
 import { kinds } from '../kinds/index.ts';
-import { apiVersionOf, type Kind } from '../kinds/kind.ts';
-import { isRecord } from '../kinds/shape/schema.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { apiVersionOf } from '../schema/resource.ts';
+import { isRecord } from '../schema/value.ts';
 import { checked, identityOf, type Judge, type Outcome, remarksOf } from './outcome.ts';
 
 /** Told after each page. The total is absent if the server does not say it. */

@@ -3,16 +3,15 @@ import { type Policy, severityOf } from '../admission/policy.ts';
 import { Verdict } from '../admission/verdict.ts';
 import { type Finding, softened } from '../findings/finding.ts';
 import { Path } from '../findings/path.ts';
-import { helmTemplate, syntax } from '../kinds/file/rules.ts';
-import { unknownFields } from '../kinds/shape/faults.ts';
-import { isRecord } from '../kinds/shape/schema.ts';
 import { SyntaxProblem } from '../languages/problem.ts';
+import { isRecord } from '../schema/value.ts';
 import { printable } from '../text/printable.ts';
-import { findHelmAction, repeatedKeys } from './file-faults.ts';
+import { findHelmAction, repeatedKeys, unknownFields } from './file-faults.ts';
 import { filesAt } from './files.ts';
 import { LimitProblem } from './limits.ts';
 import { kindOf, nearMissOf, objectsIn, type Written } from './objects.ts';
 import { checked, identityOf, type Judge, type Outcome, remarksOf } from './outcome.ts';
+import { helmTemplate, syntax } from './rules.ts';
 import { SourceFile } from './source-file.ts';
 import { documentsOf } from './yaml/documents.ts';
 import { locate } from './yaml/locate.ts';
@@ -78,8 +77,8 @@ export class FileCheck {
     // The rules of a kind may not hold for another version of it.
     const verdict = exact ? await this.judge({ kind, object: tree.value }) : new Verdict();
     if (miss && this.#add(miss.findings, verdict) === 0) return [{ is: 'skipped' }];
-    if (exact) this.#add(unknownFields(tree.value, kind.shape), verdict);
-    this.#add(repeatedKeys(tree, kind.shape), verdict);
+    if (exact) this.#add(unknownFields(tree.value, kind.fields), verdict);
+    this.#add(repeatedKeys(tree, kind.fields), verdict);
 
     const findings = remarksOf(verdict, identityOf(tree.value, kind.kind))
       .map((remark) => {

@@ -1,13 +1,14 @@
 // Which objects a document holds, and which of them are ours or were meant to be.
 import type { Finding } from '../findings/finding.ts';
 import { Path } from '../findings/path.ts';
-import { nearMiss } from '../kinds/file/rules.ts';
 import { kinds } from '../kinds/index.ts';
-import { apiVersionOf, type Kind } from '../kinds/kind.ts';
-import { shapeAt } from '../kinds/shape/shape.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { apiVersionOf } from '../schema/resource.ts';
+import { schemaAt } from '../schema/schema.ts';
 import { nearest } from '../text/nearest.ts';
 import { quote } from '../text/printable.ts';
 import { textAt } from './outcome.ts';
+import { nearMiss } from './rules.ts';
 import { itemsOf, type Tree } from './yaml/tree.ts';
 
 export interface Written {
@@ -55,11 +56,11 @@ function isMeant({ tree, apiVersion, kind }: Written, ours: Kind): boolean {
 }
 
 /** Whether its `spec`, or the like, has a field that the kind has. */
-function hasFieldsOf({ specFields, shape }: Kind, tree: Tree): boolean {
+function hasFieldsOf({ specFields, fields }: Kind, tree: Tree): boolean {
   return specFields.some((field) => {
-    const known = shapeAt(shape, field);
+    const known = schemaAt(fields, field);
     const names = [...(tree.members?.get(field)?.tree.members?.keys() ?? [])];
-    return known !== undefined && names.some((name) => shapeAt(known, name));
+    return known !== undefined && names.some((name) => schemaAt(known, name));
   });
 }
 

@@ -2,7 +2,7 @@
 import type { Verdict } from '../admission/verdict.ts';
 import type { Write } from '../admission/write.ts';
 import type { Finding } from '../findings/finding.ts';
-import { valueAt } from '../kinds/shape/shape.ts';
+import { valueAt } from '../schema/value.ts';
 
 /** The webhook's engine, with or without the rules that ask a cluster. */
 export type Judge = (write: Write) => Verdict | Promise<Verdict>;

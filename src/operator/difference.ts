@@ -1,8 +1,7 @@
 // Two views of how one JSON value differs from another.
 import { isDeepStrictEqual } from 'node:util';
 import { Path } from '../findings/path.ts';
-import { isRecord } from '../kinds/shape/schema.ts';
-import { valueAt } from '../kinds/shape/shape.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 
 /** The JSON merge patch (RFC 7386) that turns `from` into `to`. */
 export function mergePatch(from: unknown, to: unknown): unknown {

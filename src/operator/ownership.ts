@@ -2,8 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Manifest } from '../install/manifest.ts';
 import { POLICY_ANNOTATION } from '../install/workload.ts';
-import { isRecord } from '../kinds/shape/schema.ts';
-import { valueAt } from '../kinds/shape/shape.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 import { ISSUER_ANNOTATIONS } from '../tls/names.ts';
 import type { Stored } from './stored.ts';
 import { bundleOf } from './webhooks.ts';

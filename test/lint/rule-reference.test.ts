@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { catalogue } from '../../src/kinds/index.ts';
-import { exampleText, rulesPage } from '../../src/lint/rule-reference.ts';
+import { catalogue } from '../../src/catalogue/index.ts';
+import { exampleText, rulesPage } from '../../src/catalogue/reference.ts';
 import { ROOT, stagedoor } from '../support/stagedoor.ts';
 import { brief, remarksIn } from './checking.ts';
 

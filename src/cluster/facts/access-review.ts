@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { AccessReview } from '../../kinds/right.ts';
+import type { AccessReview } from '../../kubernetes/permission.ts';
 import type { Cluster } from '../cluster.ts';
 import { ClusterError } from '../errors.ts';
 import { Turns } from './turns.ts';

@@ -1,9 +1,10 @@
-import type { ClusterFacts, Discovery, FactSource, Inquiry, KindName } from '../../kinds/cluster-facts.ts';
-import { keyOf } from '../../kinds/right.ts';
-import { BUILT_IN_GROUPS } from '../../kinds/stage/built-in-groups.ts';
+import type { ClusterFacts, Discovery, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
+import { keyOf } from '../../kubernetes/permission.ts';
+import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
+import type { Schemas } from '../../schema/openapi.ts';
+import type { KindName } from '../../schema/resource.ts';
 import type { Cluster } from '../cluster.ts';
 import { type Asker, Cache, type CacheOptions } from './cache.ts';
-import type { Schemas } from './openapi.ts';
 import { Patience } from './patience.ts';
 import { ACCOUNTS, crdNameOf, HOOK_ACTIONS, Questions } from './questions.ts';
 
@@ -64,7 +65,7 @@ export class CachedFacts implements FactSource {
     this.#hookActions = cache({ trustMs: () => 0 });
   }
 
-  inquire(): Inquiry {
+  lookUp(): FactsLookup {
     const waiter = this.#patience.waiter();
     return { facts: this.#factsFor(waiter), learnMore: waiter.wait };
   }
@@ -78,7 +79,7 @@ export class CachedFacts implements FactSource {
   /** Sends for discovery now, so that no write has to. */
   rediscover(): void {
     this.#discovery.forget();
-    this.inquire().facts.discovery();
+    this.lookUp().facts.discovery();
   }
 
   forgetAccounts(): void {

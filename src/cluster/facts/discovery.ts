@@ -1,6 +1,7 @@
 // What the cluster serves: in two calls where it has aggregated discovery, and otherwise one for each version.
 import * as z from 'zod';
-import type { Discovery, ServedKind } from '../../kinds/cluster-facts.ts';
+import type { Discovery } from '../../kubernetes/facts.ts';
+import type { ServedKind } from '../../schema/resource.ts';
 import { pathOf } from '../paths.ts';
 
 export type Get = (path: string, accept?: string) => Promise<unknown>;
@@ -22,6 +23,7 @@ const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]>
 const aggregatedResource = z.object({
   resource: z.string(),
   responseKind: z.object({ kind: z.string() }).nullish(),
+  scope: z.string().optional(),
   singularResource: z.string().default(''),
   shortNames: listOf(z.string()),
   subresources: listOf(z.object({ subresource: z.string() })),
@@ -55,6 +57,7 @@ const resourceList = z.object({
     z.object({
       name: z.string(),
       kind: z.string(),
+      namespaced: z.boolean().default(false),
       singularName: z.string().default(''),
       shortNames: listOf(z.string()),
     }),
@@ -114,7 +117,15 @@ async function listingsUnder(path: string, get: Get): Promise<Listing[]> {
 function fromAggregated(where: GroupVersion, listed: z.infer<typeof aggregatedResource>): ServedKind {
   const { resource, responseKind, singularResource: singular, shortNames } = listed;
   const subresources = listed.subresources.map(({ subresource }) => subresource);
-  return { ...where, kind: responseKind?.kind ?? '', resource, singular, shortNames, subresources };
+  return {
+    ...where,
+    kind: responseKind?.kind ?? '',
+    resource,
+    singular,
+    shortNames,
+    subresources,
+    namespaced: listed.scope === 'Namespaced',
+  };
 }
 
 /** An extension server that is down must not hide the other groups. */
@@ -123,10 +134,10 @@ async function listingOf(where: GroupVersion, get: Get): Promise<Listing> {
   const listed = data?.resources ?? [];
   const kinds = listed
     .filter(({ name }) => !name.includes('/'))
-    .map(({ name: resource, kind, singularName: singular, shortNames }) => {
+    .map(({ name: resource, kind, singularName: singular, shortNames, namespaced }) => {
       const below = listed.filter(({ name }) => name.startsWith(`${resource}/`));
       const subresources = below.map(({ name }) => name.slice(resource.length + 1));
-      return { ...where, kind, resource, singular, shortNames, subresources };
+      return { ...where, kind, resource, singular, shortNames, subresources, namespaced };
     });
   return { group: where.group, kinds, complete: data !== undefined };
 }

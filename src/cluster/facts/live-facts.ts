@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import type { Account, Discovery, FactSource, Inquiry } from '../../kinds/cluster-facts.ts';
+import type { Account, Discovery, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
 import { messageOf } from '../../text/phrases.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Watch } from '../watch.ts';
 import { CachedFacts } from './cached-facts.ts';
-import { ACCOUNTS, CRDS, crdNameOf } from './questions.ts';
+import { ACCOUNTS, crdNameOf, CRDS } from './questions.ts';
 
 /** Discovery trails a change to a CRD, so it is fetched again this long after the last one. */
 const SETTLE_MS = 1000;
@@ -36,7 +36,7 @@ export class LiveFacts implements FactSource {
     };
     const seen = (): void => {
       this.#cached.forgetAccounts();
-      this.#cached.inquire().facts.hasAccount(kwok);
+      this.#cached.lookUp().facts.hasAccount(kwok);
     };
     this.#watches = [
       // Even the metadata of all CRDs is large, since `kubectl apply` keeps a copy of each in an annotation.
@@ -45,11 +45,11 @@ export class LiveFacts implements FactSource {
     ];
   }
 
-  inquire(): Inquiry {
-    const inquiry = this.#cached.inquire();
-    if (this.#arriving.size === 0) return inquiry;
-    const discovery = (): Discovery | undefined => this.#withArrivals(inquiry.facts.discovery());
-    return { ...inquiry, facts: { ...inquiry.facts, discovery } };
+  lookUp(): FactsLookup {
+    const lookup = this.#cached.lookUp();
+    if (this.#arriving.size === 0) return lookup;
+    const discovery = (): Discovery | undefined => this.#withArrivals(lookup.facts.discovery());
+    return { ...lookup, facts: { ...lookup.facts, discovery } };
   }
 
   stop(): void {
@@ -60,7 +60,7 @@ export class LiveFacts implements FactSource {
   /** At the start, and after a gap in the watch. It sends for what the first writes are likely to want. */
   #startAfresh(): void {
     this.#cached.forgetCrds();
-    const { facts } = this.#cached.inquire();
+    const { facts } = this.#cached.lookUp();
     facts.minorVersion();
     facts.discovery();
     facts.fieldsOf({ group: '', version: 'v1', kind: 'Pod', resource: 'pods' });

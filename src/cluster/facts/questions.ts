@@ -1,14 +1,15 @@
 // The calls behind the facts. Each throws if it gets no answer.
 import * as z from 'zod';
-import type { Account, Discovery, ServedKind } from '../../kinds/cluster-facts.ts';
-import type { AccessReview, Right } from '../../kinds/right.ts';
+import type { Account, Discovery } from '../../kubernetes/facts.ts';
+import type { AccessReview, Permission } from '../../kubernetes/permission.ts';
+import { readCrd, readOpenApi, type Schemas } from '../../schema/openapi.ts';
+import type { ServedKind } from '../../schema/resource.ts';
 import type { Cluster } from '../cluster.ts';
 import { ClusterError, hasStatus } from '../errors.ts';
 import { acceptMetadata } from '../list.ts';
 import type { ObjectRef } from '../paths.ts';
 import { accessReview } from './access-review.ts';
 import { fetchDiscovery, pathOfVersion } from './discovery.ts';
-import { readCrd, readOpenApi, type Schemas } from './openapi.ts';
 import { Turns } from './turns.ts';
 
 export const CRDS = { apiVersion: 'apiextensions.k8s.io/v1', resource: 'customresourcedefinitions' };
@@ -73,7 +74,7 @@ export class Questions {
     return (await this.#cluster.get(ref, options)) !== undefined;
   }
 
-  holds({ namespace, name }: Account, right: Right): Promise<boolean> {
+  holds({ namespace, name }: Account, right: Permission): Promise<boolean> {
     const user = `system:serviceaccount:${namespace}:${name}`;
     const groups = ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'];
     return this.#review({ user, groups }, right, TIMEOUT_MS);

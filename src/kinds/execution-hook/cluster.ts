@@ -5,8 +5,7 @@ import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
 import { quote } from '../../text/printable.ts';
 import { execIn } from '../common/exec.ts';
-import type { ClusterContext, ClusterRules } from '../kind.ts';
-import type { Need } from '../right.ts';
+import type { ClusterContext, ClusterRules, RequiredPermission } from '../kind.ts';
 import { BY_LABEL, hook } from './example.ts';
 import type { ExecutionHook } from './schema.ts';
 
@@ -35,7 +34,7 @@ export const cluster: ClusterRules<ExecutionHook> = { author: { field: 'spec', n
 
 const SELECTION = Path.spec.child('podSelection');
 
-function* needs({ spec }: ExecutionHook, namespace: string): Iterable<Need> {
+function* needs({ spec }: ExecutionHook, namespace: string): Iterable<RequiredPermission> {
   const { type, podContainerNamesList: pods = [], podContainerSelector } = spec?.podSelection ?? {};
   const wider = execIn(namespace);
   // The update rule or a policy may admit a faulty selection, and nobody can say how far that one reaches.
@@ -43,7 +42,7 @@ function* needs({ spec }: ExecutionHook, namespace: string): Iterable<Need> {
   if (!onlyNames || pods.some(({ podName }) => !podName)) {
     const path = podContainerSelector ? SELECTION.child('podContainerSelector') : SELECTION;
     yield {
-      right: wider,
+      permission: wider,
       wider,
       rule: mayNotExec,
       path,
@@ -54,7 +53,7 @@ function* needs({ spec }: ExecutionHook, namespace: string): Iterable<Need> {
   for (const [index, { podName }] of pods.entries()) {
     const path = SELECTION.child('podContainerNamesList').index(index).child('podName');
     yield {
-      right: execIn(namespace, podName),
+      permission: execIn(namespace, podName),
       wider,
       rule: mayNotExec,
       path,

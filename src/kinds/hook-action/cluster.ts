@@ -1,8 +1,7 @@
 import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
 import { execIn } from '../common/exec.ts';
-import type { ClusterRules } from '../kind.ts';
-import type { Need } from '../right.ts';
+import type { ClusterRules, RequiredPermission } from '../kind.ts';
 import { hookActionWith } from './example.ts';
 import type { HookAction } from './schema.ts';
 
@@ -19,9 +18,9 @@ const mayNotExec = defineRule({
 
 export const cluster: ClusterRules<HookAction> = { author: { field: 'action', needs } };
 
-function needs(_: HookAction, namespace: string): Need[] {
-  const right = execIn(namespace);
+function needs(_: HookAction, namespace: string): RequiredPermission[] {
+  const permission = execIn(namespace);
   const path = Path.root.child('action').child('exec').child('command');
   const otherwise = 'have someone who holds it set the command, which hooks may run in any pod there';
-  return [{ right, wider: right, rule: mayNotExec, path, otherwise }];
+  return [{ permission, wider: permission, rule: mayNotExec, path, otherwise }];
 }

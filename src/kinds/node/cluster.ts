@@ -1,6 +1,6 @@
 import type { Finding } from '../../findings/finding.ts';
 import { defineRule } from '../../findings/rule.ts';
-import type { ClusterFacts } from '../cluster-facts.ts';
+import type { ClusterFacts } from '../../kubernetes/facts.ts';
 import type { ClusterContext, ClusterRules } from '../kind.ts';
 import { checkConfigSource, type PlacedSource, sourcesIn } from './config-source.ts';
 import { nodeConfiguredBy, nodeWith } from './example.ts';

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { object, openObject, text, typeAndMetadata } from '../shape/schema.ts';
+import { object, openObject, text, typeAndMetadata } from '../../schema/zod.ts';
 
 const configSource = object({
   configMap: object({

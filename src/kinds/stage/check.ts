@@ -1,21 +1,20 @@
 import { type Finding, softenedIf } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
+import { type Action, actionsOf, NEXT, pathOf } from '../../kwok/actions.ts';
+import { type Code, findCode } from '../../kwok/code.ts';
+import type { Stage } from '../../kwok/stage.ts';
+import { type Target, targetOf } from '../../kwok/target.ts';
 import type { Settings } from '../kind.ts';
-import { type Action, actionsOf, NEXT, pathOf } from './actions.ts';
 import { checkCel } from './cel/index.ts';
-import type { Code } from './code.ts';
 import { checkDrafts } from './drafts.ts';
 import { checkEvent } from './event.ts';
 import { checkFinalizers } from './finalizers.ts';
-import { findCode } from './find-code.ts';
 import { checkIdleActions, withoutRepeats } from './idle-actions.ts';
 import { checkImpersonation } from './impersonation.ts';
 import { checkJq } from './jq/index.ts';
-import { checkSend } from './patch.ts';
+import { checkPatchAction } from './patch.ts';
 import { checkResourceRef } from './resource-ref.ts';
-import type { Stage } from './schema.ts';
 import { checkSelector } from './selector.ts';
-import { type Target, targetOf } from './target.ts';
 import { checkTemplate } from './template/index.ts';
 import { checkTiming } from './timing.ts';
 
@@ -52,10 +51,10 @@ function checkCode(code: Code, target: Target, settings: Settings): Iterable<Fin
 }
 
 function* checkAction(action: Action, target: Target): Iterable<Finding> {
-  if (action.does === 'event') yield* checkEvent(action.body, action.path);
-  else if (action.does === 'finalizers') yield* checkFinalizers(action.body, target, action.path);
-  else if (action.does !== 'delete') {
-    yield* checkSend(action, target);
+  if (action.type === 'event') yield* checkEvent(action.body, action.path);
+  else if (action.type === 'finalizers') yield* checkFinalizers(action.body, target, action.path);
+  else if (action.type !== 'delete') {
+    yield* checkPatchAction(action, target);
     const { impersonation } = action.body;
     if (impersonation) yield* checkImpersonation(impersonation, pathOf(action, 'impersonation'));
   }

@@ -1,8 +1,8 @@
 import { Path } from '../../findings/path.ts';
+import { actionsOf, implicitType, isPatchAction, NEXT } from '../../kwok/actions.ts';
+import type { Stage } from '../../kwok/stage.ts';
+import { targetOf } from '../../kwok/target.ts';
 import { type Default, defineDefault } from '../default.ts';
-import { actionsOf, isSend, NEXT, type Send } from './actions.ts';
-import type { Stage } from './schema.ts';
-import { type Target, targetOf } from './target.ts';
 
 const apiGroup = defineDefault({ id: 'stage/api-group', on: true, summary: '`resourceRef.apiGroup: v1`.' });
 
@@ -40,13 +40,7 @@ export function* defaults({ spec }: Stage): Iterable<Default> {
   if (next && next.statusSubresource === undefined)
     yield statusSubresource(NEXT.child('statusSubresource'), 'status');
   for (const action of actionsOf(spec)) {
-    if (!isSend(action) || action.shorthand || action.body.type) continue;
-    yield TYPES[action.does](action.path.child('type'), implicitType(action.does, targetOf(resourceRef)));
+    if (!isPatchAction(action) || action.shorthand || action.body.type) continue;
+    yield TYPES[action.type](action.path.child('type'), implicitType(action.type, targetOf(resourceRef)));
   }
-}
-
-/** The type that KWOK uses when none is given. */
-export function implicitType(does: Send['does'], { typed }: Target): string {
-  if (does === 'apply') return 'apply';
-  return typed ? 'strategic' : 'merge';
 }

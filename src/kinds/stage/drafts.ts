@@ -1,8 +1,8 @@
 import type { Finding } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
+import type { Spec } from '../../kwok/stage.ts';
 import { stage } from './example.ts';
-import type { Spec } from './schema.ts';
 
 const draftField = defineRule({
   id: 'stage/draft-field',

@@ -1,9 +1,9 @@
 import type { Finding } from '../../findings/finding.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
+import type { StageEvent } from '../../kwok/stage.ts';
 import { notOneOf } from '../common/choices.ts';
 import { stage } from './example.ts';
-import type { StageEvent } from './schema.ts';
 
 const STARTED = { type: 'Normal', reason: 'Started', message: 'Started the pod' };
 

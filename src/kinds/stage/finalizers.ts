@@ -2,10 +2,10 @@ import type { Finding } from '../../findings/finding.ts';
 import { malformed, qualifiedName } from '../../findings/names.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
+import type { Finalizers } from '../../kwok/stage.ts';
+import type { Target } from '../../kwok/target.ts';
 import { quote } from '../../text/printable.ts';
 import { stage } from './example.ts';
-import type { Finalizers } from './schema.ts';
-import type { Target } from './target.ts';
 
 const badFinalizer = defineRule({
   id: 'stage/finalizer',

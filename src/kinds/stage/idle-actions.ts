@@ -1,10 +1,9 @@
 import type { Finding } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
-import { type Action, isSend, NEXT } from './actions.ts';
-import { implicitType } from './defaults.ts';
+import { type Action, implicitType, isPatchAction, NEXT } from '../../kwok/actions.ts';
+import type { Target } from '../../kwok/target.ts';
 import { stage } from './example.ts';
-import type { Target } from './target.ts';
 
 const PATCH = { subresource: 'status', root: 'status', template: 'phase: Succeeded' };
 
@@ -44,7 +43,7 @@ export function withoutRepeats(actions: Action[], target: Target): Action[] {
   const said = new Set(standing.flatMap((action) => [essence(action, target), essence(action)]));
   // The shorthand cannot state a type, and the serializer writes it for a patch of any.
   const typeBy = (action: Action): Target | undefined =>
-    isSend(action) && action.shorthand ? undefined : target;
+    isPatchAction(action) && action.shorthand ? undefined : target;
   return actions.filter((action) => !isSuperseded(action) || !said.has(essence(action, typeBy(action))));
 }
 
@@ -54,11 +53,11 @@ function isSuperseded({ ignoredFor }: Action): boolean {
 
 /** What an action does, as text to compare. A patch's type is part of it only if `target` is given. */
 function essence(action: Action, target?: Target): string {
-  if (!isSend(action)) return JSON.stringify([action.does, action.body], omitEmpty);
+  if (!isPatchAction(action)) return JSON.stringify([action.type, action.body], omitEmpty);
   const { subresource, root, template, type, impersonation } = action.body;
-  const effectiveType = target && (type || implicitType(action.does, target));
+  const effectiveType = target && (type || implicitType(action.type, target));
   return JSON.stringify(
-    [action.does, { subresource, root, template: template?.trim(), effectiveType, impersonation }],
+    [action.type, { subresource, root, template: template?.trim(), effectiveType, impersonation }],
     omitEmpty,
   );
 }

@@ -1,9 +1,9 @@
 import type { Finding } from '../../findings/finding.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
+import type { Impersonation } from '../../kwok/stage.ts';
 import { quote } from '../../text/printable.ts';
 import { stagePatching } from './example.ts';
-import type { Impersonation } from './schema.ts';
 
 const badUsername = defineRule({
   id: 'stage/username',

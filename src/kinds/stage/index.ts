@@ -1,8 +1,8 @@
+import { schema } from '../../kwok/stage.ts';
 import { defineKind } from '../kind.ts';
 import { check } from './check.ts';
 import { cluster } from './cluster/index.ts';
 import { defaults } from './defaults.ts';
-import { schema } from './schema.ts';
 
 export const stage = defineKind({
   group: 'kwok.x-k8s.io',

@@ -1,13 +1,13 @@
-import { UNKNOWN, type FieldType } from '../field-type.ts';
-import type { Target } from './target.ts';
+import type { Target } from '../../kwok/target.ts';
+import { type Schema, UNKNOWN } from '../../schema/schema.ts';
 
 // The fields are those of k8s.io/api v0.36, which KWOK 0.8 is built with. Times and quantities are strings in JSON.
-const STRING: FieldType = { is: 'string' };
-const NUMBER: FieldType = { is: 'number' };
-const BOOLEAN: FieldType = { is: 'boolean' };
-const LIST: FieldType = { is: 'list', items: UNKNOWN };
-const STRINGS: FieldType = { is: 'list', items: STRING };
-const STRING_MAP: FieldType = { is: 'map', values: STRING };
+const STRING: Schema = { type: 'string' };
+const NUMBER: Schema = { type: 'number' };
+const BOOLEAN: Schema = { type: 'boolean' };
+const LIST: Schema = { type: 'list', items: UNKNOWN };
+const STRINGS: Schema = { type: 'list', items: STRING };
+const STRING_MAP: Schema = { type: 'map', items: STRING };
 
 const METADATA = object({
   annotations: STRING_MAP,
@@ -76,8 +76,8 @@ const EXIT = object({ exitCode: NUMBER, signal: NUMBER }, { open: true });
 const CONTAINER_STATE = object({ terminated: EXIT }, { open: true });
 
 /** Only the numbers are listed, since selectors often compare them with `In`. */
-const CONTAINER_STATUSES: FieldType = {
-  is: 'list',
+const CONTAINER_STATUSES: Schema = {
+  type: 'list',
   items: object({ restartCount: NUMBER, state: CONTAINER_STATE, lastState: CONTAINER_STATE }, { open: true }),
 };
 
@@ -142,10 +142,10 @@ const TYPED = {
 const ANY_KIND = object(EVERY_KIND, { open: true });
 
 /** What is known of a kind without asking a cluster: its metadata, and at least the first level of a typed spec and status. */
-export function knownFields({ typed }: Target): FieldType {
+export function knownFields({ typed }: Target): Schema {
   return typed ? TYPED[typed] : ANY_KIND;
 }
 
-function object(fields: Record<string, FieldType>, { open = false } = {}): FieldType {
-  return { is: 'object', fields: new Map(Object.entries(fields)), open };
+function object(fields: Record<string, Schema>, { open = false } = {}): Schema {
+  return { type: 'object', fields: new Map(Object.entries(fields)), open };
 }

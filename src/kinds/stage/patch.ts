@@ -1,11 +1,11 @@
 import { type Finding, softened } from '../../findings/finding.ts';
 import { defineRule } from '../../findings/rule.ts';
+import { type PatchAction, pathOf } from '../../kwok/actions.ts';
+import type { Target } from '../../kwok/target.ts';
+import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
 import { printable, quote } from '../../text/printable.ts';
 import { notOneOf } from '../common/choices.ts';
-import { pathOf, type SendAction } from './actions.ts';
-import { BUILT_IN_GROUPS } from './built-in-groups.ts';
 import { stagePatching } from './example.ts';
-import type { Target } from './target.ts';
 
 const WIDGETS = { resourceRef: { apiGroup: 'example.com/v1', kind: 'Widget' } };
 
@@ -56,23 +56,23 @@ const strategicElsewhere = defineRule({
 
 const TYPES = { patch: ['json', 'merge', 'strategic'], apply: ['apply', 'merge', 'strategic'] };
 
-export function* checkSend(action: SendAction, target: Target): Iterable<Finding> {
+export function* checkPatchAction(action: PatchAction, target: Target): Iterable<Finding> {
   const { type, template = '' } = action.body;
-  if (type && !TYPES[action.does].includes(type)) {
-    yield unknownType.at(pathOf(action, 'type'), notOneOf(type, TYPES[action.does]));
+  if (type && !TYPES[action.type].includes(type)) {
+    yield unknownType.at(pathOf(action, 'type'), notOneOf(type, TYPES[action.type]));
   }
   if (template.trim() === '') {
     const finding = noTemplate.at(
       pathOf(action, 'template'),
-      `is empty, so KWOK sends null; write what to ${action.does}`,
+      `is empty, so KWOK sends null; write what to ${action.type}`,
     );
     // An empty statusTemplate is a way to leave it out, and a blank one is most likely meant so.
     yield action.shorthand ? softened(finding) : finding;
   }
-  if (action.does === 'patch') yield* checkAim(action, target);
+  if (action.type === 'patch') yield* checkAim(action, target);
 }
 
-function* checkAim(action: SendAction, target: Target): Iterable<Finding> {
+function* checkAim(action: PatchAction, target: Target): Iterable<Finding> {
   const { type, root = '', subresource } = action.body;
   if (type !== 'json' && /[./]/.test(root)) {
     const [first = ''] = root.split(/[./]/, 2).filter(Boolean);
@@ -91,6 +91,6 @@ function* checkAim(action: SendAction, target: Target): Iterable<Finding> {
   }
 }
 
-export function isStatusPatch({ body: { type, root = '' } }: SendAction): boolean {
+export function isStatusPatch({ body: { type, root = '' } }: PatchAction): boolean {
   return root === 'status' || (type === 'json' && root.startsWith('status/'));
 }

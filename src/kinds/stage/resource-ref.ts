@@ -2,9 +2,9 @@ import type { Finding } from '../../findings/finding.ts';
 import { dnsLabel, dnsSubdomain } from '../../findings/names.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
+import type { Target } from '../../kwok/target.ts';
 import { printable, quote } from '../../text/printable.ts';
 import { stage } from './example.ts';
-import type { Target } from './target.ts';
 
 const badReference = defineRule({
   id: 'stage/resource-ref',

@@ -3,11 +3,11 @@ import type { Finding } from '../../findings/finding.ts';
 import { annotationKey, malformed } from '../../findings/names.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
+import type { MatchExpression, Selector } from '../../kwok/stage.ts';
 import { series } from '../../text/phrases.ts';
 import { namesOfSet } from '../common/choices.ts';
 import { checkMatchLabels, checkOperator } from '../common/selectors.ts';
 import { stage, stageMatching } from './example.ts';
-import type { MatchExpression, Selector } from './schema.ts';
 
 const PENDING = { key: '.status.phase', operator: 'In', values: ['Pending'] };
 const NAMED = { expression: 'self.metadata.name != ""' };

@@ -2,10 +2,11 @@
 import type { Finding } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
+import { isLoneCel } from '../../kwok/code.ts';
+import type { Delay, Spec, ValueFrom } from '../../kwok/stage.ts';
 import { series } from '../../text/phrases.ts';
 import { namesOfSet } from '../common/choices.ts';
 import { stage } from './example.ts';
-import type { Delay, Spec, ValueFrom } from './schema.ts';
 
 const PRIORITY = { expression: '.spec.priority' };
 
@@ -84,10 +85,6 @@ function checkJitterFrom(from: ValueFrom, path: Path): Finding[] {
   if (!isLoneCel(from)) return checkSources(sourcesOf({ ...from, cel: undefined }), path);
   const fix = 'add jq: {expression: empty} beside it, and CEL is used';
   return [loneJitterCel.at(path, `KWOK ignores cel here unless jq is set too; ${fix}`)];
-}
-
-export function isLoneCel({ cel, jq, expressionFrom }: ValueFrom): boolean {
-  return Boolean(cel) && !jq && !expressionFrom;
 }
 
 function sourcesOf({ cel, jq, expressionFrom }: ValueFrom): string[] {

@@ -1,8 +1,8 @@
 // The report for code scanning: SARIF 2.1.0.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { catalogue } from '../../catalogue/index.ts';
 import type { Rule } from '../../findings/rule.ts';
-import { catalogue } from '../../kinds/index.ts';
 import type { Remark } from '../outcome.ts';
 import { type Format, jsonItem, nameOf, sentenceOf } from './format.ts';
 import type { Summary } from './summary.ts';

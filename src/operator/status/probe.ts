@@ -5,11 +5,12 @@ import { hook } from '../../kinds/execution-hook/example.ts';
 import { executionHook } from '../../kinds/execution-hook/index.ts';
 import { hookActionWith } from '../../kinds/hook-action/example.ts';
 import { hookAction } from '../../kinds/hook-action/index.ts';
-import { apiVersionOf, type Kind } from '../../kinds/kind.ts';
+import type { Kind } from '../../kinds/kind.ts';
 import { nodeConfiguredBy } from '../../kinds/node/example.ts';
 import { node } from '../../kinds/node/index.ts';
 import { stage as exampleStage } from '../../kinds/stage/example.ts';
 import { stage } from '../../kinds/stage/index.ts';
+import { apiVersionOf } from '../../schema/resource.ts';
 import { messageOf } from '../../text/phrases.ts';
 import type { Site } from '../stored.ts';
 

@@ -1,11 +1,11 @@
+import { QUANTITY, RESOURCE_LIST } from '../../../kwok/cel-structs.ts';
+import type { Target } from '../../../kwok/target.ts';
 import type { Fault } from '../../../languages/cel/faults.ts';
 import { childrenOf, type Name, type Select } from '../../../languages/cel/tree.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import { printable } from '../../../text/printable.ts';
-import type { Target } from '../target.ts';
 import { jqForm } from './jq-form.ts';
-import { ordersQuantities, typeIn, type Program } from './program.ts';
-import { QUANTITY, RESOURCE_LIST } from './structs.ts';
+import { ordersQuantities, type Program, typeIn } from './program.ts';
 
 /** What other tools call the object. */
 const OTHER_NAMES_FOR_SELF = new Set([

@@ -1,11 +1,11 @@
 import type { Finding } from '../../../findings/finding.ts';
+import { environmentFor } from '../../../kwok/cel-environment.ts';
+import type { CelCode } from '../../../kwok/code.ts';
+import type { Target } from '../../../kwok/target.ts';
 import { check } from '../../../languages/cel/checker.ts';
 import { parse } from '../../../languages/cel/parser.ts';
-import type { CelCode } from '../code.ts';
-import type { Target } from '../target.ts';
 import { explain } from './advice.ts';
 import { checkDurations } from './durations.ts';
-import { environmentFor } from './environment.ts';
 import { checkResult } from './result.ts';
 import { doesNotCompile } from './rules.ts';
 

@@ -1,7 +1,7 @@
+import type { CelCode } from '../../../kwok/code.ts';
 import type { Checked } from '../../../languages/cel/checker.ts';
-import { isOrdering, type Expression } from '../../../languages/cel/tree.ts';
-import { DYN, INT, type CelType } from '../../../languages/cel/types.ts';
-import type { CelCode } from '../code.ts';
+import { type Expression, isOrdering } from '../../../languages/cel/tree.ts';
+import { type CelType, DYN, INT } from '../../../languages/cel/types.ts';
 
 /** A Stage's expression, parsed and checked. */
 export interface Program extends Checked {

@@ -1,12 +1,12 @@
-import { softened, type Finding } from '../../../findings/finding.ts';
+import { type Finding, softened } from '../../../findings/finding.ts';
 import type { Rule } from '../../../findings/rule.ts';
+import type { CelCode } from '../../../kwok/code.ts';
 import type { Expression } from '../../../languages/cel/tree.ts';
-import { BOOL, typeName, type CelType } from '../../../languages/cel/types.ts';
+import { BOOL, type CelType, typeName } from '../../../languages/cel/types.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import { printable } from '../../../text/printable.ts';
-import type { CelCode } from '../code.ts';
 import { durationProblem } from './durations.ts';
-import { ordersQuantities, typeIn, type Program } from './program.ts';
+import { ordersQuantities, type Program, typeIn } from './program.ts';
 import { delayInNanoseconds, delayIsNoDuration, selectorIsNoBool, weightIsNoNumber } from './rules.ts';
 
 interface Use {

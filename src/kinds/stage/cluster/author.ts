@@ -1,11 +1,12 @@
 import { dnsLabel, dnsSubdomain } from '../../../findings/names.ts';
 import type { Path } from '../../../findings/path.ts';
 import { defineRule } from '../../../findings/rule.ts';
-import type { Need, Right } from '../../right.ts';
-import { actionsOf, isSend, NEXT, pathOf } from '../actions.ts';
+import type { Permission } from '../../../kubernetes/permission.ts';
+import { actionsOf, isPatchAction, NEXT, pathOf } from '../../../kwok/actions.ts';
+import type { Impersonation, Stage } from '../../../kwok/stage.ts';
+import type { RequiredPermission } from '../../kind.ts';
 import { stagePatching } from '../example.ts';
 import { serviceAccountOf } from '../impersonation.ts';
-import type { Impersonation, Stage } from '../schema.ts';
 
 const mayNotImpersonate = defineRule({
   id: 'stage/author-rights',
@@ -19,25 +20,25 @@ const mayNotImpersonate = defineRule({
 });
 
 /** Actions that KWOK 0.8 passes over count too: another version may run them. */
-export function* needs({ spec = {} }: Stage): Iterable<Need> {
-  for (const action of actionsOf(spec).filter(isSend)) {
+export function* needs({ spec = {} }: Stage): Iterable<RequiredPermission> {
+  for (const action of actionsOf(spec).filter(isPatchAction)) {
     if (!action.shorthand) yield* needsFor(action.body.impersonation, pathOf(action, 'impersonation'));
   }
   yield* needsFor(spec.next?.statusPatchAs, NEXT.child('statusPatchAs'));
 }
 
-function* needsFor({ username = '' }: Impersonation = {}, at: Path): Iterable<Need> {
+function* needsFor({ username = '' }: Impersonation = {}, at: Path): Iterable<RequiredPermission> {
   // The name travels in an HTTP header, which may lose the spaces around it.
   for (const name of [username, username.trim()].filter(Boolean)) {
-    const right = impersonating(name);
-    const wider = { ...right, namespace: undefined, name: undefined };
+    const permission = impersonating(name);
+    const wider = { ...permission, namespace: undefined, name: undefined };
     const otherwise = 'name someone whom you may impersonate';
-    yield { right, wider, rule: mayNotImpersonate, path: at.child('username'), otherwise };
+    yield { permission, wider, rule: mayNotImpersonate, path: at.child('username'), otherwise };
   }
 }
 
 /** What the API server asks of whoever acts as `username`. To it, a malformed account name is a user's. */
-export function impersonating(username: string): Right {
+export function impersonating(username: string): Permission {
   const account = serviceAccountOf(username);
   return account && dnsLabel.accepts(account.namespace) && dnsSubdomain.accepts(account.name)
     ? { verb: 'impersonate', group: '', resource: 'serviceaccounts', ...account }

@@ -1,10 +1,11 @@
 import type { Finding } from '../../../findings/finding.ts';
-import type { ClusterFacts, ServedKind } from '../../cluster-facts.ts';
-import { findCode } from '../find-code.ts';
+import type { ClusterFacts } from '../../../kubernetes/facts.ts';
+import { findCode } from '../../../kwok/code.ts';
+import type { Spec } from '../../../kwok/stage.ts';
+import type { Target } from '../../../kwok/target.ts';
+import type { ServedKind } from '../../../schema/resource.ts';
 import { checkJqPaths } from '../jq/index.ts';
 import { knownFields } from '../known-fields.ts';
-import type { Spec } from '../schema.ts';
-import type { Target } from '../target.ts';
 
 /** The jq rules again, now with the kind's whole schema. It gives only what they could not see without it. */
 export function* checkFields(

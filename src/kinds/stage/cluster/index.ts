@@ -1,12 +1,12 @@
 import { type Finding, softenedIf } from '../../../findings/finding.ts';
 import { Path } from '../../../findings/path.ts';
-import type { ClusterFacts } from '../../cluster-facts.ts';
+import type { ClusterFacts } from '../../../kubernetes/facts.ts';
+import { actionsOf, isPatchAction } from '../../../kwok/actions.ts';
+import type { Stage } from '../../../kwok/stage.ts';
+import { targetOf } from '../../../kwok/target.ts';
 import type { ClusterContext, ClusterRules } from '../../kind.ts';
-import { actionsOf, isSend } from '../actions.ts';
 import { withoutRepeats } from '../idle-actions.ts';
 import { checkResourceRef } from '../resource-ref.ts';
-import type { Stage } from '../schema.ts';
-import { targetOf } from '../target.ts';
 import { needs } from './author.ts';
 import { checkFields } from './fields.ts';
 import { asPerformed, checkKwokRights } from './kwok-rights.ts';
@@ -25,7 +25,7 @@ function* check({ spec = {} }: Stage, { facts, settings }: ClusterContext<Stage>
   const served = findServed(target, facts);
   const actions = withoutRepeats(actionsOf(spec), target);
   if (served) {
-    for (const action of actions.filter(isSend)) {
+    for (const action of actions.filter(isPatchAction)) {
       if (!action.ignoredFor) yield* checkSubresource(action, target, served, facts);
       yield* softenedIf(action.ignoredFor !== undefined, checkStrategic(action, served, facts));
     }

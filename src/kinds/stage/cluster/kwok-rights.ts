@@ -1,12 +1,13 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { Path } from '../../../findings/path.ts';
 import { defineRule } from '../../../findings/rule.ts';
+import type { Account, ClusterFacts } from '../../../kubernetes/facts.ts';
+import { describePermission, keyOf, type Permission } from '../../../kubernetes/permission.ts';
+import { type Action, type PatchAction, pathOf } from '../../../kwok/actions.ts';
+import type { Target } from '../../../kwok/target.ts';
+import type { ServedKind } from '../../../schema/resource.ts';
 import { printable } from '../../../text/printable.ts';
-import type { Account, ClusterFacts, ServedKind } from '../../cluster-facts.ts';
-import { describeRight, keyOf, type Right } from '../../right.ts';
-import { type Action, pathOf, type SendAction } from '../actions.ts';
 import { stagePatching } from '../example.ts';
-import type { Target } from '../target.ts';
 import { impersonating } from './author.ts';
 import { findApplied } from './served.ts';
 
@@ -25,14 +26,14 @@ const kwokLacksRight = defineRule({
 const MAX_RIGHTS = 16;
 
 interface Use {
-  readonly right: Right;
+  readonly right: Permission;
   readonly path: Path;
 }
 
 /** KWOK's Pod and Node controllers pass over an apply's `impersonation`, and send it under their own account. */
 export function asPerformed(actions: Action[], { typed }: Target): Action[] {
   return actions.map((action) =>
-    typed && action.does === 'apply'
+    typed && action.type === 'apply'
       ? { ...action, body: { ...action.body, impersonation: undefined } }
       : action,
   );
@@ -45,10 +46,13 @@ export function* checkKwokRights(
   facts: ClusterFacts,
 ): Iterable<Finding> {
   if (!facts.hasAccount(account)) return;
-  const lacks = (right: Right): boolean => facts.accountHolds(account, right) === false;
-  const report = (path: Path, missing: Right): Finding => {
+  const lacks = (right: Permission): boolean => facts.accountHolds(account, right) === false;
+  const report = (path: Path, missing: Permission): Finding => {
     const who = `KWOK's account ${printable(`${account.namespace}/${account.name}`)}`;
-    return kwokLacksRight.at(path, `${who} lacks ${describeRight(missing)}; grant it with a ClusterRole`);
+    return kwokLacksRight.at(
+      path,
+      `${who} lacks ${describePermission(missing)}; grant it with a ClusterRole`,
+    );
   };
   if (served) {
     const verb = ['list', 'watch'].filter((one) => lacks(on(served, one))).join(' and ');
@@ -71,7 +75,7 @@ function firstUses(actions: Action[], served: ServedKind | undefined, facts: Clu
 
 function useOf(action: Action, served: ServedKind | undefined, facts: ClusterFacts): Use | undefined {
   const { path } = action;
-  switch (action.does) {
+  switch (action.type) {
     case 'event':
       return { path, right: { verb: 'create', group: '', resource: 'events' } };
     case 'finalizers':
@@ -85,7 +89,7 @@ function useOf(action: Action, served: ServedKind | undefined, facts: ClusterFac
   }
 }
 
-function sending(action: SendAction, to: ServedKind | undefined): Use | undefined {
+function sending(action: PatchAction, to: ServedKind | undefined): Use | undefined {
   const { subresource, impersonation } = action.body;
   // The write itself is then made with the rights of that user.
   if (impersonation?.username) {
@@ -97,11 +101,11 @@ function sending(action: SendAction, to: ServedKind | undefined): Use | undefine
   // No right would help with a subresource that is not there.
   if (!to || (subresource && !to.subresources.includes(subresource))) return undefined;
   // An apply always tries to create first, and patches only what turns out to exist.
-  const verb = action.does === 'apply' && !subresource ? 'create' : 'patch';
+  const verb = action.type === 'apply' && !subresource ? 'create' : 'patch';
   const path = action.shorthand ? pathOf(action, 'template') : action.path;
   return { path, right: { ...on(to, verb), subresource: subresource || undefined } };
 }
 
-function on({ group, resource }: ServedKind, verb: string): Right {
+function on({ group, resource }: ServedKind, verb: string): Permission {
   return { verb, group, resource };
 }

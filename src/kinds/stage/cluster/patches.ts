@@ -1,12 +1,13 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { defineRule } from '../../../findings/rule.ts';
+import type { ClusterFacts } from '../../../kubernetes/facts.ts';
+import { type PatchAction, pathOf } from '../../../kwok/actions.ts';
+import type { Target } from '../../../kwok/target.ts';
+import type { ServedKind } from '../../../schema/resource.ts';
 import { nearest } from '../../../text/nearest.ts';
 import { printable, quote } from '../../../text/printable.ts';
-import type { ClusterFacts, ServedKind } from '../../cluster-facts.ts';
-import { pathOf, type SendAction } from '../actions.ts';
 import { stage, stagePatching } from '../example.ts';
 import { isStatusPatch } from '../patch.ts';
-import type { Target } from '../target.ts';
 import { findApplied } from './served.ts';
 
 const MACHINES = { resourceRef: { apiGroup: 'kubevirt.io/v1', kind: 'VirtualMachineInstance' } };
@@ -45,14 +46,14 @@ const strategicOnCustom = defineRule({
 });
 
 export function* checkSubresource(
-  action: SendAction,
+  action: PatchAction,
   target: Target,
   own: ServedKind,
   facts: ClusterFacts,
 ): Iterable<Finding> {
   // The rule that needs no cluster has spoken of these.
   if (target.typed && isStatusPatch(action)) return;
-  const served = action.does === 'patch' ? own : findApplied(action, facts);
+  const served = action.type === 'patch' ? own : findApplied(action, facts);
   if (!served) return;
   const { subresource } = action.body;
   const [path, kind] = [pathOf(action, 'subresource'), printable(served.kind)];
@@ -68,20 +69,22 @@ export function* checkSubresource(
 }
 
 /** With no root, it is the template that says what is patched. */
-function patchesStatus(action: SendAction): boolean {
+function patchesStatus(action: PatchAction): boolean {
   const { root, type, template = '' } = action.body;
-  if (action.does !== 'patch') return false;
+  if (action.type !== 'patch') return false;
   if (root) return isStatusPatch(action);
   return (type === 'json' ? /\bpath["']?: ?["']?\/status\b/ : /^status:/m).test(template.trim());
 }
 
 export function* checkStrategic(
-  action: SendAction,
+  action: PatchAction,
   served: ServedKind,
   facts: ClusterFacts,
 ): Iterable<Finding> {
-  if (action.does !== 'patch' || action.body.type !== 'strategic' || !facts.isCustom(served)) return;
+  if (action.type !== 'patch' || action.body.type !== 'strategic' || !facts.isCustom(served)) return;
   const message = `${printable(served.kind)} is a custom resource, which refuses a strategic patch; write merge`;
   // An old fault excuses this one only while the Stage is aimed at the same kind.
-  yield { ...strategicOnCustom.at(pathOf(action, 'type'), message), offending: [served.group, served.kind] };
+  yield strategicOnCustom
+    .at(pathOf(action, 'type'), message)
+    .with({ offending: [served.group, served.kind] });
 }

@@ -1,13 +1,13 @@
 import type { Finding } from '../../../findings/finding.ts';
 import type { Path } from '../../../findings/path.ts';
 import { defineRule } from '../../../findings/rule.ts';
+import type { ClusterFacts } from '../../../kubernetes/facts.ts';
+import type { PatchAction } from '../../../kwok/actions.ts';
+import { type Target, targetOf } from '../../../kwok/target.ts';
+import { apiVersionOf, type ServedKind } from '../../../schema/resource.ts';
 import { nearest } from '../../../text/nearest.ts';
 import { printable, quote } from '../../../text/printable.ts';
-import type { ClusterFacts, ServedKind } from '../../cluster-facts.ts';
-import { apiVersionOf } from '../../kind.ts';
-import type { SendAction } from '../actions.ts';
 import { stage } from '../example.ts';
-import { type Target, targetOf } from '../target.ts';
 
 const notServed = defineRule({
   id: 'stage/kind-not-served',
@@ -32,7 +32,7 @@ function isCalled({ kind, singular, resource }: ServedKind, name: string): boole
 }
 
 /** What an apply writes to, where its template says so once, and in plain text. */
-export function findApplied({ body }: SendAction, facts: ClusterFacts): ServedKind | undefined {
+export function findApplied({ body }: PatchAction, facts: ClusterFacts): ServedKind | undefined {
   const template = body.template?.trim() ?? '';
   const [apiGroup, kind] = [/^apiVersion:(.*)$/gm, /^kind:(.*)$/gm].map((line) => {
     const [first, second] = template.matchAll(line);

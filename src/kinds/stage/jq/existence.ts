@@ -1,7 +1,7 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { defineRule } from '../../../findings/rule.ts';
+import type { JqCode } from '../../../kwok/code.ts';
 import type { Query } from '../../../languages/jq/tree.ts';
-import type { JqCode } from '../code.ts';
 import { stageMatching } from '../example.ts';
 
 const conditionExists = defineRule({

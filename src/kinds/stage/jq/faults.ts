@@ -1,7 +1,7 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { defineRule } from '../../../findings/rule.ts';
+import type { JqCode } from '../../../kwok/code.ts';
 import type { Problem } from '../../../languages/problem.ts';
-import type { JqCode } from '../code.ts';
 import { stageMatching } from '../example.ts';
 import { keyAsPath } from './key-as-path.ts';
 

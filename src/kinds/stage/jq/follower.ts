@@ -82,7 +82,7 @@ export class Follower {
         return this.followField(step, step.name, place);
       case 'index':
         if (step.key.type === 'string') return this.followField(step, step.key.value, place);
-        return place.type.is === 'map' || isPosition(step.key) ? itemsOf(place) : ANYWHERE;
+        return place.type.type === 'map' || isPosition(step.key) ? itemsOf(place) : ANYWHERE;
       case 'iterate':
         return itemsOf(place);
       case 'slice':
@@ -103,8 +103,10 @@ export class Follower {
   /** Some keys compile as paths: `.labels.example.com` steps into a string, and `.labels.zone-1` subtracts from one. */
   private misreadKey({ start, end }: Step, { type }: Place): string | undefined {
     const isCutShort =
-      type.is === 'map' && type.values.is === 'string' && /^\w[-/]\w/.test(this.text.slice(end - 1, end + 2));
-    return isCutShort || type.is === 'string' ? keyAsPath(this.text, start)?.message : undefined;
+      type.type === 'map' &&
+      type.items.type === 'string' &&
+      /^\w[-/]\w/.test(this.text.slice(end - 1, end + 2));
+    return isCutShort || type.type === 'string' ? keyAsPath(this.text, start)?.message : undefined;
   }
 
   private followOperation({ family, operands }: Operation, input: Place): Place {

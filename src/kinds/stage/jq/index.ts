@@ -1,10 +1,10 @@
 import type { Finding } from '../../../findings/finding.ts';
+import type { JqCode } from '../../../kwok/code.ts';
+import type { Target } from '../../../kwok/target.ts';
 import { BUILTINS } from '../../../languages/jq/builtins.ts';
 import { compile } from '../../../languages/jq/compile.ts';
-import type { FieldType } from '../../field-type.ts';
-import type { JqCode } from '../code.ts';
+import type { Schema } from '../../../schema/schema.ts';
 import { knownFields } from '../known-fields.ts';
-import type { Target } from '../target.ts';
 import { checkExistence } from './existence.ts';
 import { reportFaults } from './faults.ts';
 import { checkIndexes } from './indexes.ts';
@@ -23,7 +23,7 @@ export function checkJq(code: JqCode, target: Target): Iterable<Finding> {
 }
 
 /** Only the rules that depend on the kind's fields, for when a cluster has told us more of them. */
-export function checkJqPaths(code: JqCode, fields: FieldType): Iterable<Finding> {
+export function checkJqPaths(code: JqCode, fields: Schema): Iterable<Finding> {
   const compiled = compile(code.text, BUILTINS);
   return compiled.ok ? checkPaths(code, compiled.tree.body, fields) : [];
 }

@@ -1,8 +1,8 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { defineRule } from '../../../findings/rule.ts';
+import type { JqCode } from '../../../kwok/code.ts';
 import type { Query } from '../../../languages/jq/tree.ts';
-import type { FieldType } from '../../field-type.ts';
-import type { JqCode } from '../code.ts';
+import type { Schema } from '../../../schema/schema.ts';
 import { stageMatching } from '../example.ts';
 import { Follower } from './follower.ts';
 import { nameOf } from './place.ts';
@@ -29,11 +29,11 @@ const numberIn = defineRule({
   good: stageMatching({ key: '.spec.priority | tostring', operator: 'In', values: ['100'] }),
 });
 
-export function checkPaths(code: JqCode, query: Query, fields: FieldType): Finding[] {
+export function checkPaths(code: JqCode, query: Query, fields: Schema): Finding[] {
   const follower = new Follower(code.text);
   const result = follower.follow(query, { type: fields, path: '' });
   const findings = follower.problems.map((problem) => unknownField.within(code, problem));
-  if (result.type.is === 'number' && (code.operator === 'In' || code.operator === 'NotIn')) {
+  if (result.type.type === 'number' && (code.operator === 'In' || code.operator === 'NotIn')) {
     const effect = code.operator === 'In' ? 'In never matches' : 'NotIn always matches';
     const message = `${nameOf(result)} is a number and the values are strings, so ${effect}; add | tostring`;
     findings.push(numberIn.within(code, { offset: query.start, message }));

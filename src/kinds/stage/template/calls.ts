@@ -1,5 +1,7 @@
-import { softened, type Finding } from '../../../findings/finding.ts';
+import { type Finding, softened } from '../../../findings/finding.ts';
 import { defineRule, type Rule } from '../../../findings/rule.ts';
+import type { TemplateCode } from '../../../kwok/code.ts';
+import { KWOK_FUNCTIONS, type KwokFunction } from '../../../kwok/template-functions.ts';
 import { MAX_CANDIDATES, MAX_PROBLEMS } from '../../../languages/problem.ts';
 import { argumentsOf, isInBranch } from '../../../languages/template/calls.ts';
 import type {
@@ -11,13 +13,11 @@ import type {
   Template,
   Variable,
 } from '../../../languages/template/tree.ts';
-import { walk, type Parents, type Visitor } from '../../../languages/template/walk.ts';
+import { type Parents, type Visitor, walk } from '../../../languages/template/walk.ts';
 import { nearest } from '../../../text/nearest.ts';
 import { counted } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
-import type { TemplateCode } from '../code.ts';
 import { stagePatching } from '../example.ts';
-import { KWOK_FUNCTIONS, type KwokFunction } from './functions.ts';
 import { Guards } from './guards.ts';
 import { OWN_NAME } from './scope.ts';
 

@@ -1,9 +1,7 @@
+import type { OptionalMap } from '../../../kwok/code.ts';
 import { shortCircuits } from '../../../languages/template/calls.ts';
 import type { Field, Node, StringLiteral, Variable } from '../../../languages/template/tree.ts';
 import type { Parents } from '../../../languages/template/walk.ts';
-import type { Code, OptionalMap } from '../code.ts';
-
-const OPTIONAL_MAPS = ['labels', 'annotations'] as const;
 
 /**
  * Follows a walk, and finds `index` on labels or annotations that nothing has tested.
@@ -32,12 +30,6 @@ export class Guards {
     if (isOptionalMap(value) && start >= this.testedUntil[value])
       this.testedUntil[value] = reachOfTest(parents);
   }
-}
-
-/** The maps that a match expression names, unless its operator lets an object without them through. */
-export function mapsTestedBy(code: Code): OptionalMap[] {
-  if (code.language === 'jq' && code.operator !== 'In' && code.operator !== 'Exists') return [];
-  return OPTIONAL_MAPS.filter((map) => code.text.includes(map));
 }
 
 function isOptionalMap(name: string | undefined): name is OptionalMap {

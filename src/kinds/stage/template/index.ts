@@ -1,10 +1,10 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { defineRule } from '../../../findings/rule.ts';
+import type { TemplateCode } from '../../../kwok/code.ts';
+import type { Target } from '../../../kwok/target.ts';
 import { checkNames } from '../../../languages/template/checker.ts';
 import { parseTemplate } from '../../../languages/template/parser.ts';
-import type { TemplateCode } from '../code.ts';
 import { stagePatching } from '../example.ts';
-import type { Target } from '../target.ts';
 import { checkCalls } from './calls.ts';
 import { checkOutput } from './output.ts';
 import { scopeFor } from './scope.ts';

@@ -1,11 +1,11 @@
-import { softened, type Finding } from '../../../findings/finding.ts';
+import { type Finding, softened } from '../../../findings/finding.ts';
 import { defineRule } from '../../../findings/rule.ts';
+import type { TemplateCode } from '../../../kwok/code.ts';
+import type { Target } from '../../../kwok/target.ts';
 import type { Template } from '../../../languages/template/tree.ts';
 import { outlineOf } from '../../../languages/yaml/reader.ts';
-import type { TemplateCode } from '../code.ts';
 import { stagePatching } from '../example.ts';
-import type { Target } from '../target.ts';
-import { shapeCheckFor, type Fault, type ShapeCheck } from './shapes.ts';
+import { type Fault, type ShapeCheck, shapeCheckFor } from './shapes.ts';
 import { Sketch, UNKNOWN } from './sketch.ts';
 
 const notYaml = defineRule({

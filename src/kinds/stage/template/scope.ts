@@ -1,9 +1,9 @@
+import type { Target } from '../../../kwok/target.ts';
+import { KWOK_FUNCTIONS, LIBRARY_FUNCTIONS } from '../../../kwok/template-functions.ts';
 import type { Scope } from '../../../languages/template/checker.ts';
 import { nearest } from '../../../text/nearest.ts';
 import { series } from '../../../text/phrases.ts';
 import { printable } from '../../../text/printable.ts';
-import type { Target } from '../target.ts';
-import { KWOK_FUNCTIONS, LIBRARY_FUNCTIONS } from './functions.ts';
 
 /** The name that KWOK gives every template. */
 export const OWN_NAME = '_';

@@ -1,12 +1,12 @@
 import { defineRule, type Rule } from '../../../findings/rule.ts';
+import type { TemplateCode } from '../../../kwok/code.ts';
+import type { Target } from '../../../kwok/target.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import type { Outline } from '../../../languages/yaml/outline.ts';
 import { series } from '../../../text/phrases.ts';
 import { quote } from '../../../text/printable.ts';
-import type { TemplateCode } from '../code.ts';
 import { stage, stagePatching } from '../example.ts';
 import { knownFields } from '../known-fields.ts';
-import type { Target } from '../target.ts';
 
 const jsonPatchNotList = defineRule({
   id: 'stage/template-json-patch',
@@ -99,9 +99,9 @@ function lacksStatusKey(text: string): boolean {
 
 function tooShallow({ keys }: Outline, target: Target): Fault | undefined {
   const object = knownFields(target);
-  const status = object.is === 'object' ? object.fields.get('status') : undefined;
+  const status = object.type === 'object' ? object.fields.get('status') : undefined;
   const key = keys.find(({ name }) =>
-    status?.is === 'object' ? status.fields.has(name) : !OBJECT_KEYS.has(name) && !name.startsWith('$'),
+    status?.type === 'object' ? status.fields.has(name) : !OBJECT_KEYS.has(name) && !name.startsWith('$'),
   );
   if (!key) return undefined;
   const message = `${quote(key.name)} lands outside the status, and is dropped; set root: status, or nest it under status:`;

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Path } from '../../../../src/findings/path.ts';
 import { checkCel } from '../../../../src/kinds/stage/cel/index.ts';
-import type { CelCode } from '../../../../src/kinds/stage/code.ts';
-import { targetOf } from '../../../../src/kinds/stage/target.ts';
+import type { CelCode } from '../../../../src/kwok/code.ts';
+import { targetOf } from '../../../../src/kwok/target.ts';
 import { printable } from '../../../../src/text/printable.ts';
 import { carelessExpressions, podSelectors } from './programs.ts';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
-import { STRUCT_FIELDS } from '../../../../src/kinds/stage/cel/structs.ts';
+import { STRUCT_FIELDS } from '../../../../src/kwok/cel-structs.ts';
 import {
   CARELESS,
   choices,
   expressionsOf,
-  WELL_TYPED,
   type Grammar,
+  WELL_TYPED,
 } from '../../../languages/cel/programs.ts';
 
 function extended(grammar: Grammar, additions: Record<string, [leaves: string, forms: string]>): Grammar {

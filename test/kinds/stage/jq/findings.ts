@@ -1,8 +1,8 @@
 import { describe } from '../../../../src/findings/finding.ts';
 import { Path } from '../../../../src/findings/path.ts';
-import type { JqCode } from '../../../../src/kinds/stage/code.ts';
 import { checkJq } from '../../../../src/kinds/stage/jq/index.ts';
-import { targetOf } from '../../../../src/kinds/stage/target.ts';
+import type { JqCode } from '../../../../src/kwok/code.ts';
+import { targetOf } from '../../../../src/kwok/target.ts';
 
 export function selector(text: string, operator = 'In'): JqCode {
   return { language: 'jq', use: 'selector', path: Path.root.child('key'), text, operator };

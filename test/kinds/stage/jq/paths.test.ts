@@ -1,24 +1,24 @@
 import { expect, test } from 'vitest';
-import { UNKNOWN, type FieldType } from '../../../../src/kinds/field-type.ts';
 import { checkJqPaths } from '../../../../src/kinds/stage/jq/index.ts';
+import { type Schema, UNKNOWN } from '../../../../src/schema/schema.ts';
 import { selector } from './findings.ts';
 
-const partFields = new Map<string, FieldType>([
-  ['name', { is: 'string' }],
-  ['size', { is: 'number' }],
+const partFields = new Map<string, Schema>([
+  ['name', { type: 'string' }],
+  ['size', { type: 'number' }],
   ['free', UNKNOWN],
 ]);
-const part: FieldType = { is: 'object', fields: partFields };
-partFields.set('parts', { is: 'list', items: part });
+const part: Schema = { type: 'object', fields: partFields };
+partFields.set('parts', { type: 'list', items: part });
 
-const widget: FieldType = {
-  is: 'object',
-  fields: new Map<string, FieldType>([
-    ['key', { is: 'string' }],
+const widget: Schema = {
+  type: 'object',
+  fields: new Map<string, Schema>([
+    ['key', { type: 'string' }],
     ['main', part],
-    ['list', { is: 'list', items: part }],
-    ['byName', { is: 'map', values: part }],
-    ['loose', { is: 'object', fields: partFields, open: true }],
+    ['list', { type: 'list', items: part }],
+    ['byName', { type: 'map', items: part }],
+    ['loose', { type: 'object', fields: partFields, open: true }],
   ]),
 };
 

@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { describe as describeFinding } from '../../../../src/findings/finding.ts';
 import { Path } from '../../../../src/findings/path.ts';
 import { stagePatching } from '../../../../src/kinds/stage/example.ts';
-import { targetOf } from '../../../../src/kinds/stage/target.ts';
 import { checkTemplate } from '../../../../src/kinds/stage/template/index.ts';
+import { targetOf } from '../../../../src/kwok/target.ts';
 import { MAX_PROBLEMS } from '../../../../src/languages/problem.ts';
 import { findingsOf } from '../../../support/review.ts';
 

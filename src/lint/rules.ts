@@ -1,7 +1,7 @@
-// Rules about how a file is written. src/lint checks them; they are declared here, so that the webhook
-// knows their ids and can share a policy file with CI.
-import { defineRule } from '../../findings/rule.ts';
-import { stage } from '../stage/example.ts';
+// Rules about how a file is written. The webhook loads these declarations too, so that it can share a policy
+// file with CI.
+import { defineRule } from '../findings/rule.ts';
+import { stage } from '../kinds/stage/example.ts';
 
 function actionFile(name: string, lastLines = ''): string {
   const head = `apiVersion: apps.k8s.io/v1alpha1\nkind: HookAction\nmetadata:\n  name: ${name}\n`;
@@ -48,4 +48,15 @@ export const nearMiss = defineRule({
     "No cluster serves such a kind, and the object would otherwise be skipped unchecked. Kinds of the same name in other projects' API groups are left alone.",
   bad: { ...stage({}), apiVersion: 'kwok.x-k8s.io/v1' },
   good: stage({}),
+});
+
+export const unknownField = defineRule({
+  id: 'object/unknown-field',
+  severity: 'warn',
+  needs: 'file',
+  summary: 'A file has a field that its kind does not.',
+  explanation:
+    'It is most likely misspelt, and does nothing. The webhook keeps quiet: the API server has already checked the field against the installed CRD, which may be newer than we are.',
+  bad: stage({ wieght: 2 }),
+  good: stage({ weight: 2 }),
 });

@@ -1,4 +1,4 @@
-import type { Target } from '../target.ts';
+import type { Target } from './target.ts';
 
 const GO = `
   and call eq ge gt html index js le len lt ne not or print printf println slice urlquery`;

@@ -1,26 +1,11 @@
 // What rules may know of a cluster. They stay synchronous and do no I/O: src/cluster/facts does the asking.
-import type { FieldType } from './field-type.ts';
-import type { Right } from './right.ts';
+import type { KindName, ServedKind } from '../schema/resource.ts';
+import type { Schema } from '../schema/schema.ts';
+import type { Permission } from './permission.ts';
 
 export interface Account {
   readonly namespace: string;
   readonly name: string;
-}
-
-/** One version of a kind. */
-export interface KindName {
-  readonly group: string;
-  readonly version: string;
-  readonly kind: string;
-  /** The plural, by which URLs and RBAC know it. */
-  readonly resource: string;
-}
-
-/** A kind as discovery lists it. */
-export interface ServedKind extends KindName {
-  readonly singular: string;
-  readonly shortNames: readonly string[];
-  readonly subresources: readonly string[];
 }
 
 export interface Discovery {
@@ -37,19 +22,19 @@ export interface ClusterFacts {
   discovery(): Discovery | undefined;
   /** Whether it is known to come from a CRD. */
   isCustom(kind: KindName): boolean;
-  fieldsOf(kind: KindName): FieldType | undefined;
+  fieldsOf(kind: KindName): Schema | undefined;
   hasAccount(account: Account): boolean | undefined;
-  accountHolds(account: Account, right: Right): boolean | undefined;
+  accountHolds(account: Account, right: Permission): boolean | undefined;
   hasHookAction(namespace: string, name: string): boolean | undefined;
 }
 
 /** The facts for one write. A lookup that has no answer sends for it. */
-export interface Inquiry {
+export interface FactsLookup {
   readonly facts: ClusterFacts;
   /** Waits for what was sent for, as long as the source allows. True if it is worth looking again. */
   learnMore(): Promise<boolean>;
 }
 
 export interface FactSource {
-  inquire(): Inquiry;
+  lookUp(): FactsLookup;
 }

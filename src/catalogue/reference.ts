@@ -1,7 +1,7 @@
 // The catalogue, as `stagedoor rules` prints it and as docs/rules.md holds it.
 import { stringify } from 'yaml';
 import type { Rule } from '../findings/rule.ts';
-import { catalogue, defaultsCatalogue } from '../kinds/index.ts';
+import { catalogue, defaultsCatalogue } from './index.ts';
 
 const WHERE = { cluster: 'only with `--cluster`', file: 'only in `stagedoor check`' };
 

@@ -1,28 +1,29 @@
 // A Stage says what it does in `steps`, or in the older `next`. This puts both into one form, as KWOK does.
-import { Path } from '../../findings/path.ts';
-import type { Finalizers, Next, Patch, Spec, StageEvent, Step } from './schema.ts';
+import { Path } from '../findings/path.ts';
+import type { Finalizers, Next, Patch, Spec, StageEvent, Step } from './stage.ts';
+import type { Target } from './target.ts';
 
 /** Something sent to the API server from a template. An apply is a patch with no root. */
-export interface Send {
-  readonly does: 'patch' | 'apply';
+export interface PatchBody {
+  readonly type: 'patch' | 'apply';
   readonly body: Patch;
   /** Written as `statusTemplate` and its siblings, in which case `path` is that of `next`. */
   readonly shorthand?: boolean;
 }
 
-type Deed =
-  | Send
-  | { readonly does: 'event'; readonly body: StageEvent }
-  | { readonly does: 'finalizers'; readonly body: Finalizers }
-  | { readonly does: 'delete'; readonly body: true };
+type ActionBody =
+  | PatchBody
+  | { readonly type: 'event'; readonly body: StageEvent }
+  | { readonly type: 'finalizers'; readonly body: Finalizers }
+  | { readonly type: 'delete'; readonly body: true };
 
-export type Action = Deed & {
+export type Action = ActionBody & {
   readonly path: Path;
   /** What makes KWOK pass over this action, if anything does. */
   readonly ignoredFor: 'steps' | 'patches' | 'delete' | undefined;
 };
 
-export type SendAction = Action & Send;
+export type PatchAction = Action & PatchBody;
 
 export const NEXT = Path.spec.child('next');
 const STEPS = Path.spec.child('steps');
@@ -34,12 +35,12 @@ const SHORTHAND_FIELDS: Partial<Record<keyof Patch, string>> = {
 };
 
 /** Where the user wrote, or would write, one field of a patch or an apply. */
-export function pathOf({ path, shorthand }: SendAction, field: keyof Patch): Path {
+export function pathOf({ path, shorthand }: PatchAction, field: keyof Patch): Path {
   return path.child(shorthand ? (SHORTHAND_FIELDS[field] ?? 'statusTemplate') : field);
 }
 
-export function isSend(action: Action): action is SendAction {
-  return action.does === 'patch' || action.does === 'apply';
+export function isPatchAction(action: Action): action is PatchAction {
+  return action.type === 'patch' || action.type === 'apply';
 }
 
 /** Every action that is written down, those that run in the order in which they do. */
@@ -52,40 +53,46 @@ function* fromSteps(steps: Step[]): Iterable<Action> {
   for (const [index, step] of steps.entries()) {
     const path = STEPS.index(index);
     if (step.event)
-      yield { does: 'event', body: step.event, path: path.child('event'), ignoredFor: undefined };
+      yield { type: 'event', body: step.event, path: path.child('event'), ignoredFor: undefined };
     if (changesAny(step.finalizers)) {
-      yield { does: 'finalizers', body: step.finalizers, path: path.child('finalizers'), ignoredFor };
+      yield { type: 'finalizers', body: step.finalizers, path: path.child('finalizers'), ignoredFor };
     }
     if (step.delete && !ignoredFor) {
-      yield { does: 'delete', body: true, path: path.child('delete'), ignoredFor };
+      yield { type: 'delete', body: true, path: path.child('delete'), ignoredFor };
       ignoredFor = 'delete';
     }
-    if (step.patch) yield { does: 'patch', body: step.patch, path: path.child('patch'), ignoredFor };
-    if (step.apply) yield { does: 'apply', body: step.apply, path: path.child('apply'), ignoredFor };
+    if (step.patch) yield { type: 'patch', body: step.patch, path: path.child('patch'), ignoredFor };
+    if (step.apply) yield { type: 'apply', body: step.apply, path: path.child('apply'), ignoredFor };
   }
 }
 
 function* fromNext(next: Next, ignoredFor: 'steps' | undefined): Iterable<Action> {
   const { event, finalizers, patches = [], statusTemplate: template } = next;
-  if (event) yield { does: 'event', body: event, path: NEXT.child('event'), ignoredFor };
+  if (event) yield { type: 'event', body: event, path: NEXT.child('event'), ignoredFor };
   if (changesAny(finalizers))
-    yield { does: 'finalizers', body: finalizers, path: NEXT.child('finalizers'), ignoredFor };
+    yield { type: 'finalizers', body: finalizers, path: NEXT.child('finalizers'), ignoredFor };
   for (const [index, body] of patches.entries()) {
-    yield { does: 'patch', body, path: NEXT.child('patches').index(index), ignoredFor };
+    yield { type: 'patch', body, path: NEXT.child('patches').index(index), ignoredFor };
   }
   if (template) {
     const { statusSubresource: subresource = 'status', statusPatchAs: impersonation } = next;
     yield {
-      does: 'patch',
+      type: 'patch',
       body: { subresource, root: 'status', template, impersonation },
       shorthand: true,
       path: NEXT,
       ignoredFor: ignoredFor ?? (patches.length > 0 ? 'patches' : undefined),
     };
   }
-  if (next.delete) yield { does: 'delete', body: true, path: NEXT.child('delete'), ignoredFor };
+  if (next.delete) yield { type: 'delete', body: true, path: NEXT.child('delete'), ignoredFor };
 }
 
 function changesAny(finalizers: Finalizers | undefined): finalizers is Finalizers {
   return [finalizers?.add?.length, finalizers?.remove?.length, finalizers?.empty].some(Boolean);
+}
+
+/** The type that KWOK uses when none is given. */
+export function implicitType(action: PatchBody['type'], { typed }: Target): string {
+  if (action === 'apply') return 'apply';
+  return typed ? 'strategic' : 'merge';
 }

@@ -1,9 +1,39 @@
-import { Path } from '../../findings/path.ts';
-import { type Action, isSend, pathOf } from './actions.ts';
-import type { Code, OptionalMap } from './code.ts';
-import type { MatchExpression, Spec, ValueFrom } from './schema.ts';
-import { mapsTestedBy } from './template/guards.ts';
-import { isLoneCel } from './timing.ts';
+// Where a Stage's templates, jq and CEL are, and what KWOK does with each.
+import { Path } from '../findings/path.ts';
+import type { Source } from '../findings/rule.ts';
+import { type Action, isPatchAction, pathOf } from './actions.ts';
+import type { MatchExpression, Spec, ValueFrom } from './stage.ts';
+
+/** A jq program in a Stage, and what KWOK does with its result. */
+export interface JqCode extends Source {
+  readonly language: 'jq';
+  readonly use: 'selector' | 'weight' | 'delay';
+  /** A selector's operator as written; it may be absent or unknown. */
+  readonly operator?: string | undefined;
+}
+
+export interface CelCode extends Source {
+  readonly language: 'cel';
+  readonly use: 'selector' | 'weight' | 'delay';
+}
+
+/** The maps in `metadata` that an object leaves out when they are empty. */
+export type OptionalMap = 'labels' | 'annotations';
+
+/** A template whose output KWOK reads as YAML and sends to the API server. */
+export interface TemplateCode extends Source {
+  readonly language: 'template';
+  /** A `statusTemplate` is a patch with the root `status`. */
+  readonly action: 'patch' | 'apply';
+  /** As written, so it may be unknown; empty when absent, as are `root` and `subresource`. */
+  readonly type: string;
+  readonly root: string;
+  readonly subresource: string;
+  /** The maps that the Stage's match expressions test before the template runs. */
+  readonly tested?: ReadonlySet<OptionalMap>;
+}
+
+export type Code = JqCode | CelCode | TemplateCode;
 
 export interface FoundCode {
   readonly code: Code;
@@ -29,7 +59,7 @@ export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action
   const jitter = delay?.jitterDurationFrom;
   if (jitter) yield* inValueFrom(jitter, 'delay', DELAY.child('jitterDurationFrom'), isLoneCel(jitter));
 
-  for (const action of actions.filter(isSend)) {
+  for (const action of actions.filter(isPatchAction)) {
     const { template: text = '', type = '', root = '', subresource = '' } = action.body;
     if (text.trim() === '') continue;
     const path = pathOf(action, 'template');
@@ -37,7 +67,7 @@ export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action
       language: 'template',
       text,
       path,
-      action: action.does,
+      action: action.type,
       type,
       root,
       subresource,
@@ -89,4 +119,15 @@ function* inValueFrom(
       ignored,
     };
   }
+}
+
+/** KWOK looks at `jitterDurationFrom` only when it has a jq expression. */
+export function isLoneCel({ cel, jq, expressionFrom }: ValueFrom): boolean {
+  return Boolean(cel) && !jq && !expressionFrom;
+}
+
+/** The maps that a match expression names, unless its operator lets an object without them through. */
+function mapsTestedBy(code: Code): OptionalMap[] {
+  if (code.language === 'jq' && code.operator !== 'In' && code.operator !== 'Exists') return [];
+  return (['labels', 'annotations'] as const).filter((map) => code.text.includes(map));
 }

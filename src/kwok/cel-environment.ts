@@ -1,10 +1,19 @@
-import { environmentWith, type Environment } from '../../../languages/cel/environment.ts';
-import { fn, fnAndMethod } from '../../../languages/cel/overloads.ts';
-import { ORDERINGS } from '../../../languages/cel/tree.ts';
-import { BOOL, DOUBLE, DYN, INT, mapOf, STRING, struct, TIMESTAMP } from '../../../languages/cel/types.ts';
-import type { CelType } from '../../../languages/cel/types.ts';
-import type { Target } from '../target.ts';
-import { QUANTITY, RESOURCE_LIST, STRUCT_FIELDS, v1 } from './structs.ts';
+import { type Environment, environmentWith } from '../languages/cel/environment.ts';
+import { fn, fnAndMethod } from '../languages/cel/overloads.ts';
+import { ORDERINGS } from '../languages/cel/tree.ts';
+import {
+  BOOL,
+  type CelType,
+  DOUBLE,
+  DYN,
+  INT,
+  mapOf,
+  STRING,
+  struct,
+  TIMESTAMP,
+} from '../languages/cel/types.ts';
+import { QUANTITY, RESOURCE_LIST, STRUCT_FIELDS, v1 } from './cel-structs.ts';
+import type { Target } from './target.ts';
 
 const FUNCTIONS = [
   fn('Now', [], TIMESTAMP),

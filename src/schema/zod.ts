@@ -1,10 +1,8 @@
 // The few building blocks of a kind's schema. They state types only: whatever is required, bounded or
 // one of a set is a rule, because a rule can explain itself.
 import * as z from 'zod';
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import type { Schema } from './schema.ts';
+import { isRecord } from './value.ts';
 
 export const text = z.string();
 
@@ -55,3 +53,21 @@ export const typeAndMetadata = {
     selfLink: text,
   }),
 };
+
+/** What was declared with the blocks above, as plain data. */
+export function schemaOf(declared: z.core.$ZodType): Schema {
+  if (declared instanceof z.ZodOptional) return schemaOf(declared.unwrap());
+  const { description, format, open } = z.globalRegistry.get(declared) ?? {};
+  if (declared instanceof z.ZodObject) {
+    const entries = Object.entries<z.core.$ZodType>(declared.shape);
+    const fields = new Map(entries.map(([name, field]) => [name, schemaOf(field)]));
+    return { type: 'object', fields, open: open === true, description };
+  }
+  if (declared instanceof z.ZodArray) return { type: 'list', items: schemaOf(declared.element), description };
+  if (declared instanceof z.ZodCustom) return { type: 'map', items: schemaOf(text), description };
+  if (declared instanceof z.ZodString)
+    return { type: 'string', format: format ? 'date-time' : undefined, description };
+  if (declared instanceof z.ZodNumber) return { type: 'integer', format: 'int64', description };
+  if (declared instanceof z.ZodBoolean) return { type: 'boolean', description };
+  throw new Error('a kind is declared only with the building blocks in schema/zod.ts');
+}

@@ -5,7 +5,7 @@ import { type Examined, lookUp } from './examine.ts';
  * The faults that an object had before an update. Each excuses one like it in the new object, so that
  * what was stored before we came can still be labelled, mended bit by bit, and deleted.
  */
-export class OldFaults {
+export class Ratchet {
   /** How many there are, by rule and field, then by offending value. */
   private readonly counts = new Map<string, Map<string | undefined, number>>();
 
@@ -35,7 +35,7 @@ function placeOf({ rule, path }: Finding): string {
 }
 
 function offendingValue(finding: Finding, { value: object }: Examined<unknown>): string | undefined {
-  const value = 'offending' in finding ? finding.offending : lookUp(object, finding.path);
+  const value = 'offending' in finding.details ? finding.details.offending : lookUp(object, finding.path);
   if (typeof value === 'string' || value === undefined) return value;
   try {
     return JSON.stringify(value);

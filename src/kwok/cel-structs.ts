@@ -1,5 +1,6 @@
 import {
   BOOL,
+  type CelType,
   INT,
   listOf,
   mapOf,
@@ -7,8 +8,7 @@ import {
   STRING,
   struct,
   TIMESTAMP,
-} from '../../../languages/cel/types.ts';
-import type { CelType } from '../../../languages/cel/types.ts';
+} from '../languages/cel/types.ts';
 
 export const QUANTITY = struct('cel.Quantity');
 export const RESOURCE_LIST = struct('cel.ResourceList');

@@ -1,0 +1,51 @@
+// One budget of work and memory for a review, or for a simulated play. All that draws on it is synchronous, so
+// the budget is set around the work instead of being handed to every lexer, checker and evaluator.
+
+export interface Allowance {
+  /** A step is one token, one node or one item: about a tenth of a microsecond to a microsecond of work. */
+  readonly steps: number;
+  /** For text and collections that can grow faster than the steps that make them. */
+  readonly bytes: number;
+}
+
+/** Never catch this to go on: whoever set the budget says what it means. */
+export class BudgetExceeded extends Error {
+  constructor(
+    readonly resource: keyof Allowance,
+    readonly limit: number,
+  ) {
+    super(`the limit of ${limit.toLocaleString('en')} ${resource}`);
+  }
+}
+
+export class Budget {
+  steps: number;
+  bytes: number;
+
+  constructor(readonly allowance: Allowance) {
+    this.steps = allowance.steps;
+    this.bytes = allowance.bytes;
+  }
+}
+
+let current = new Budget({ steps: Infinity, bytes: Infinity });
+
+/** Runs synchronous `work`, which throws `BudgetExceeded` once it has used up what is left of `budget`. */
+export function withBudget<Result>(budget: Budget, work: () => Result): Result {
+  const outer = current;
+  current = budget;
+  try {
+    return work();
+  } finally {
+    current = outer;
+  }
+}
+
+export function spend(steps = 1): void {
+  if ((current.steps -= steps) < 0) throw new BudgetExceeded('steps', current.allowance.steps);
+}
+
+/** To be called before the memory is taken. */
+export function allocate(bytes: number): void {
+  if ((current.bytes -= bytes) < 0) throw new BudgetExceeded('bytes', current.allowance.bytes);
+}

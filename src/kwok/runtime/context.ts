@@ -1,0 +1,30 @@
+// What running a Stage's code takes and gives. Only `simulate` loads this folder. Its functions draw on the
+// budget in force, and throw only `BudgetExceeded` and `Unsupported`.
+import type { Problem } from '../../languages/problem.ts';
+import type { KwokVersion } from '../releases.ts';
+import type { Target } from '../target.ts';
+
+export interface RunContext {
+  /** The stored object, as JSON. It is never changed. */
+  readonly object: Readonly<Record<string, unknown>>;
+  readonly target: Target;
+  readonly kwokVersion: KwokVersion;
+  /** The virtual clock, and where it started, in milliseconds since 1970. */
+  readonly now: number;
+  readonly startTime: number;
+  /** Seeded; from 0 up to 1. */
+  readonly random: () => number;
+}
+
+/** A value, or why the code did not compile or run. */
+export type Evaluated<Value> =
+  { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly problem: Problem };
+
+/** What KWOK makes of the code in a `weightFrom`, or in a `durationFrom` or `jitterDurationFrom`. */
+export type Computed =
+  /** A weight, or milliseconds. */
+  | { readonly type: 'value'; readonly value: number }
+  /** KWOK uses the fixed value. `ignored` is set if there was a result, and says what was wrong with it. */
+  | { readonly type: 'fixed'; readonly ignored?: string }
+  /** KWOK uses neither: there is no delay, or no usable weight. */
+  | { readonly type: 'unusable'; readonly problem: Problem };

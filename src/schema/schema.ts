@@ -1,0 +1,60 @@
+// The one model of a kind's fields, whether they come from zod, OpenAPI, a CRD or the built-in snapshot.
+
+/** What an object of some kind can hold at one place. The graph may have cycles. */
+export type Schema = ObjectSchema | MapSchema | ListSchema | ScalarSchema | UnknownSchema;
+
+interface Described {
+  /** Only our own kinds keep theirs, for their CRDs. */
+  readonly description?: string | undefined;
+}
+
+export interface ObjectSchema extends Described {
+  readonly type: 'object';
+  /** The Go type of a built-in kind's part, such as `io.k8s.api.core.v1.PodSpec`. */
+  readonly name?: string | undefined;
+  readonly fields: ReadonlyMap<string, Schema>;
+  /** It may hold other fields besides these, of which nothing is known. */
+  readonly open?: boolean;
+  readonly required?: readonly string[] | undefined;
+  /** Fields that the API server gives every stored object, such as a Pod's `status.phase`. */
+  readonly alwaysSet?: readonly string[] | undefined;
+}
+
+export interface MapSchema extends Described {
+  readonly type: 'map';
+  readonly items: Schema;
+}
+
+export interface ListSchema extends Described {
+  readonly type: 'list';
+  readonly items: Schema;
+  /** Whether a strategic patch merges the list, instead of replacing it. */
+  readonly merges?: boolean;
+  /** The field by which a strategic patch tells the items of such a list apart, if they are objects. */
+  readonly mergeKey?: string | undefined;
+  /** `x-kubernetes-list-type`, and the keys of a `map`. */
+  readonly listType?: 'atomic' | 'set' | 'map' | undefined;
+  readonly listMapKeys?: readonly string[] | undefined;
+}
+
+export interface ScalarSchema extends Described {
+  readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string';
+  /** OpenAPI's, such as `date-time`, `byte` or `int32`; or `quantity`, a string that may be written as a number. */
+  readonly format?: string | undefined;
+  readonly enum?: readonly string[] | undefined;
+  /** Whether the API server refuses a value outside `enum`. For the status of a built-in kind, it seldom does. */
+  readonly enforcesEnum?: boolean;
+}
+
+/** Open-ended or not known: nothing may be said of what lies below. */
+export interface UnknownSchema extends Described {
+  readonly type: 'unknown';
+}
+
+export const UNKNOWN: Schema = { type: 'unknown' };
+
+/** The schema of one field, entry or item; nothing for a field that is not declared. */
+export function schemaAt(schema: Schema, segment: string | number): Schema | undefined {
+  if (schema.type === 'object') return schema.fields.get(String(segment));
+  return schema.type === 'list' || schema.type === 'map' ? schema.items : undefined;
+}

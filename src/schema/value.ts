@@ -1,0 +1,56 @@
+// JSON values, and whether they fit a schema.
+import * as z from 'zod';
+import type { Schema } from './schema.ts';
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** One field, entry or item of a JSON value. */
+export function valueAt(value: unknown, segment: string | number): unknown {
+  if (Array.isArray(value)) return typeof segment === 'number' ? value[segment] : undefined;
+  return isRecord(value) && Object.hasOwn(value, segment) ? value[segment] : undefined;
+}
+
+/** Whether the value itself has the right type and format, whatever it holds. Enums are not looked at. */
+export function fits(value: unknown, schema: Schema): boolean {
+  switch (schema.type) {
+    case 'object':
+    case 'map':
+      return isRecord(value);
+    case 'list':
+      return Array.isArray(value);
+    case 'string':
+      if (typeof value === 'string') return schema.format === undefined || hasFormat(value, schema.format);
+      return schema.format === 'quantity' && typeof value === 'number';
+    case 'integer':
+      return isInteger(value, schema.format);
+    case 'int-or-string':
+      return typeof value === 'string' || isInteger(value);
+    case 'number':
+    case 'boolean':
+      return typeof value === schema.type;
+    case 'unknown':
+      return true;
+  }
+}
+
+function isInteger(value: unknown, format?: string): boolean {
+  if (typeof value !== 'number' || !Number.isInteger(value)) return false;
+  // The largest int64 arrives as 2 ** 63, since JSON.parse rounds it.
+  return format === 'int32' ? value === (value | 0) : Math.abs(value) <= 2 ** 63;
+}
+
+const FORMATS = new Map<string, RegExp>([
+  ['date-time', z.regexes.datetime({ offset: true })],
+  ['byte', /^[A-Za-z0-9+/]*={0,2}$/],
+  // Kubernetes takes a missing number for 0, so "Gi" alone is a quantity.
+  ['quantity', /^(?=.)[+-]?\d*(?:\.\d*)?(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/],
+]);
+
+function hasFormat(text: string, format: string): boolean {
+  if (format === 'quantity') text = text.trim();
+  // Go's base64 decoder passes over line breaks.
+  if (format === 'byte' && (text = text.replace(/[\r\n]/g, '')).length % 4 !== 0) return false;
+  return FORMATS.get(format)?.test(text) ?? true;
+}
