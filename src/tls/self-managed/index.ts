@@ -1,18 +1,14 @@
 import type { Logger } from 'pino';
-import { Alarm } from '../../cluster/alarm.ts';
-import { Backoff } from '../../cluster/backoff.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
-import { hasStatus } from '../../cluster/errors.ts';
+import { ReconcileLoop } from '../../cluster/reconcile-loop.ts';
 import { messageOf } from '../../text/phrases.ts';
 import type { CertificateEvents, CertificateSource, KeyPair } from '../source.ts';
 import { checkLifetimes, type Settings } from './authority.ts';
 import { CONFIGURATIONS } from './configurations.ts';
-import { Keeper } from './keeper.ts';
+import { CertRotator } from './rotator.ts';
 import { secretRef } from './secret.ts';
 
 const CALL_TIMEOUT_MS = 10_000;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 30_000;
 
 /**
  * Keeps a CA and a leaf in a Secret that all replicas share, and the CA in both webhook configurations.
@@ -27,55 +23,33 @@ export function selfManagedCertificates(
   checkLifetimes(settings);
   const stopping = new AbortController();
   const { signal } = stopping;
-  const backoff = new Backoff(FIRST_RETRY_MS, LONGEST_RETRY_MS);
-  const alarm = new Alarm(signal);
-  const keeper = new Keeper({ cluster, settings, log, serve, calls: { signal, timeoutMs: CALL_TIMEOUT_MS } });
+  const rotator = new CertRotator({
+    cluster,
+    settings,
+    log,
+    serve,
+    calls: { signal, timeoutMs: CALL_TIMEOUT_MS },
+  });
 
   function serve(pair: KeyPair): void {
     events.loaded(pair);
     log.info({ notAfter: pair.notAfter }, 'loaded the certificate');
   }
 
-  async function pass(): Promise<number> {
-    try {
-      const due = await keeper.reconcile();
-      backoff.reset();
-      return due;
-    } catch (error) {
-      // A conflict is another replica that got there first.
-      if (!signal.aborted && !hasStatus(error, 409)) {
-        log.error(`cannot keep the certificates up to date, and will try again: ${messageOf(error)}`);
-        events.failed(new Error(messageOf(error), { cause: error }));
-      }
-      return Date.now() + backoff.next();
-    }
+  function failed(error: unknown): string {
+    const message = messageOf(error);
+    log.error(`cannot keep the certificates up to date, and will try again: ${message}`);
+    events.failed(new Error(message, { cause: error }));
+    return message;
   }
 
-  async function run(): Promise<void> {
-    while (!signal.aborted) await alarm.waitUntil(await pass());
+  const reconcile = async () => ({ requeueAfterMs: (await rotator.reconcile()) - Date.now() });
+  const loop = new ReconcileLoop({ reconcile, failed }, signal);
+  for (const ref of [secretRef(settings.namespace), ...CONFIGURATIONS]) {
+    loop.watch(cluster, ref, ({ message }) =>
+      log.warn({ resource: ref.resource }, `lost a watch, and will try again: ${message}`),
+    );
   }
-
-  // A watch only says when to look: a pass reads everything afresh.
-  const watches = [secretRef(settings.namespace), ...CONFIGURATIONS].map((ref) => {
-    let isBroken = false;
-    return cluster.watch(ref, {
-      seen() {
-        isBroken = false;
-        alarm.ring();
-      },
-      failed(error) {
-        if (!isBroken)
-          log.warn({ resource: ref.resource }, `lost a watch, and will try again: ${error.message}`);
-        isBroken = true;
-      },
-    });
-  });
-  void run();
-
-  return {
-    stop() {
-      stopping.abort();
-      for (const watch of watches) watch.stop();
-    },
-  };
+  void loop.start();
+  return { stop: () => stopping.abort() };
 }

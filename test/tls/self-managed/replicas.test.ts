@@ -9,7 +9,7 @@ import {
   SELF_MANAGED_NAMESPACE_RULES,
 } from '../../../src/tls/names.ts';
 import { selfManagedCertificates } from '../../../src/tls/self-managed/index.ts';
-import { Keeper } from '../../../src/tls/self-managed/keeper.ts';
+import { CertRotator } from '../../../src/tls/self-managed/rotator.ts';
 import { eventually, sleep } from '../../support/wait.ts';
 import { describeWithCluster } from '../../support/with-cluster.ts';
 
@@ -203,7 +203,13 @@ describeWithCluster(
         return found;
       };
       const settings = { namespace: 'default', ...DEFAULT_LIFETIMES };
-      const stalled = new Keeper({ cluster, settings, log: pino({ enabled: false }), calls: {}, serve() {} });
+      const stalled = new CertRotator({
+        cluster,
+        settings,
+        log: pino({ enabled: false }),
+        calls: {},
+        serve() {},
+      });
       await expect(stalled.reconcile()).rejects.toMatchObject({ status: 409 });
       await isPublished();
     });

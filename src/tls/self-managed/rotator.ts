@@ -11,7 +11,7 @@ import { readAuthority, type Secret, secretRef, storedSecret, writeAuthority } f
 /** How long an API server may take to notice a new `caBundle`. It is usually milliseconds. */
 const SETTLE_MS = 2_000;
 
-export interface KeeperParts {
+export interface RotatorOptions {
   cluster: Cluster;
   settings: Settings;
   log: Logger;
@@ -24,13 +24,13 @@ export interface KeeperParts {
  * Brings the Secret, the `caBundle`s and what this replica serves into line. There is no leader: every
  * replica does the same, each write names the version that it read, and the loser of a race reads again.
  */
-export class Keeper {
-  readonly #parts: KeeperParts;
+export class CertRotator {
+  readonly #parts: RotatorOptions;
   readonly #handover: Handover;
   /** The last sound state, from which a lost Secret is put back with no change of CA. */
   #remembered: Authority | undefined;
 
-  constructor(parts: KeeperParts) {
+  constructor(parts: RotatorOptions) {
     this.#parts = parts;
     this.#handover = new Handover(Math.min(SETTLE_MS, parts.settings.overlap * 250), parts.serve);
   }
