@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Path } from '../src/findings/path.ts';
 import { checkJq } from '../src/kinds/stage/jq/index.ts';
 import { targetOf } from '../src/kwok/target.ts';
-import { KEYWORDS, SYMBOLS } from '../src/languages/jq/token.ts';
+import { KEYWORDS, SYMBOLS } from '../src/languages/jq/lexer.ts';
 import { carelessPrograms, validPrograms } from '../test/languages/jq/programs.ts';
 import type { Language } from './run.ts';
 

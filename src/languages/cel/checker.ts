@@ -1,24 +1,21 @@
+import { quote } from '../../text/printable.ts';
 import { MAX_PROBLEMS } from '../problem.ts';
-import type { Environment } from './environment.ts';
-import type { Fault } from './faults.ts';
+import { type Environment, withoutLeadingDot } from './environment.ts';
 import { Inference } from './inference.ts';
-import { planningFaults } from './planning.ts';
+import type { TypeProblem } from './problems.ts';
 import type { Expression } from './tree.ts';
 import type { CelType } from './types.ts';
 import { TypesTooLarge, Unifier } from './unifier.ts';
 
 export interface Checked {
   /** Empty when cel-go would compile the expression. */
-  readonly faults: readonly Fault[];
-  /** Each node's type. A node at fault is `dyn`, so that one slip is reported once. */
+  readonly problems: readonly TypeProblem[];
+  /** Each node's type. A node with a problem is `dyn`, so that one mistake is reported once. */
   readonly types: ReadonlyMap<Expression, CelType>;
 }
 
-/** Keeps the time linear in the text. Ordinary code takes far fewer, however dense. */
-const STEPS_PER_CHARACTER = 100;
-
 export function check(tree: Expression, environment: Environment): Checked {
-  const unifier = new Unifier(tree.end * STEPS_PER_CHARACTER);
+  const unifier = new Unifier();
   const inference = new Inference(environment, unifier);
   const { types, references } = inference;
   try {
@@ -26,13 +23,42 @@ export function check(tree: Expression, environment: Environment): Checked {
     for (const [node, type] of types) types.set(node, unifier.resolve(type));
   } catch (error) {
     if (!(error instanceof TypesTooLarge)) throw error;
-    return { faults: [typesTooLarge(tree)], types: new Map() };
+    return { problems: [typesTooLarge(tree)], types: new Map() };
   }
-  const faults = [...inference.faults, ...planningFaults(types, references, environment)];
-  return { faults: faults.slice(0, MAX_PROBLEMS).sort((a, b) => a.offset - b.offset), types };
+  const problems = [...inference.problems, ...planningProblems(types, references, environment)];
+  return { problems: problems.slice(0, MAX_PROBLEMS).sort((a, b) => a.offset - b.offset), types };
 }
 
-function typesTooLarge(tree: Expression): Fault {
+function typesTooLarge(tree: Expression): TypeProblem {
   const message = 'the types in this expression grow too large to check';
   return { cause: 'type', node: tree, offset: tree.start, message, fix: 'nest fewer lists and maps' };
+}
+
+/** What cel-go refuses after the types have passed, when it turns the tree into a program. */
+function* planningProblems(
+  types: ReadonlyMap<Expression, CelType>,
+  references: ReadonlySet<Expression>,
+  { names }: Environment,
+): Iterable<TypeProblem> {
+  const isTypeName = (node: Expression): boolean => references.has(node) && types.get(node)?.type === 'type';
+
+  for (const node of types.keys()) {
+    // Any name whose value is a type is looked up as the name of a type.
+    if (
+      node.type === 'name' &&
+      isTypeName(node) &&
+      names.get(withoutLeadingDot(node.name))?.type !== 'type'
+    ) {
+      const message = `the variable ${quote(node.name)} holds a type, which no variable may`;
+      yield { cause: 'type', node, offset: node.start, message, fix: 'name the type itself' };
+    }
+    if (node.type === 'index' && (isTypeName(node.index) || isUnfitKey(node.index))) {
+      const fix = 'use a string, a number or a bool';
+      yield { cause: 'type', node, offset: node.index.start, message: 'this cannot be an index', fix };
+    }
+  }
+}
+
+function isUnfitKey(key: Expression): boolean {
+  return key.type === 'literal' && (key.scalar === 'null' || key.scalar === 'bytes');
 }

@@ -1,7 +1,7 @@
 import { positionAt } from '../../text/position.ts';
 import { printable, quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
-import { tokenize, type Token } from './lexer.ts';
+import { type Token, tokenize } from './lexer.ts';
 
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
@@ -23,7 +23,7 @@ export class Cursor {
   constructor(private readonly text: string) {
     this.tokens = tokenize(text);
     const end = this.tokens.at(-1)?.end ?? 0;
-    this.last = { kind: 'end', text: '', start: end, end };
+    this.last = { type: 'end', text: '', start: end, end };
   }
 
   /** Where the last token taken ends. */
@@ -55,7 +55,7 @@ export class Cursor {
   }
 
   name(): Token {
-    if (this.peek().kind !== 'name') throw this.unexpected('a name');
+    if (this.peek().type !== 'name') throw this.unexpected('a name');
     return this.take();
   }
 
@@ -82,8 +82,8 @@ export class Cursor {
   }
 
   unexpected(wanted: string): SyntaxProblem {
-    const { kind, text, start } = this.peek();
-    const found = kind === 'end' ? 'the end' : kind === 'quoted' ? printable(text) : quote(text);
+    const { type, text, start } = this.peek();
+    const found = type === 'end' ? 'the end' : type === 'quoted' ? printable(text) : quote(text);
     const fix = this.likelyFix();
     return new SyntaxProblem(start, `expected ${wanted}, found ${found}${fix ? `; ${fix}` : ''}`);
   }
@@ -93,7 +93,7 @@ export class Cursor {
     if (here === '?' && ['.', '[', '{', ','].includes(before)) {
       return 'optional syntax is not enabled, so test with has(a.b) or "key" in a';
     }
-    if (before === '.' && this.peek().kind === 'symbol' && /^\w/.test(here)) return `write ["${here}"]`;
+    if (before === '.' && this.peek().type === 'symbol' && /^\w/.test(here)) return `write ["${here}"]`;
     if (before === '.' && here === '[') return 'drop the dot';
     if (before === '[' && (here === ']' || here === '*')) return 'go through a list with .exists(x, ...)';
     if (/^\.\d+$/.test(here)) return `write [${printable(here.slice(1))}] for an item of a list`;

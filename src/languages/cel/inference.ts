@@ -1,13 +1,35 @@
+import { spend } from '../../budget/budget.ts';
 import { MAX_PROBLEMS } from '../problem.ts';
-import type { Environment, Struct } from './environment.ts';
-import * as faults from './faults.ts';
-import type { Fault } from './faults.ts';
+import { type Environment, Scope, type Struct, withoutLeadingDot } from './environment.ts';
 import { resultOfCall } from './overloads.ts';
-import { Scope, withoutLeadingDot } from './scope.ts';
-import type { Call, Comprehension, Expression, MapLiteral, Select, StructLiteral, Word } from './tree.ts';
-import { childrenOf } from './tree.ts';
-import { BOOL, BYTES, DOUBLE, DYN, INT, NULL, STRING, UINT } from './types.ts';
-import { listOf, mapOf, parameter, typeName, typeVariable, type CelType } from './types.ts';
+import * as problems from './problems.ts';
+import type { TypeProblem } from './problems.ts';
+import {
+  type Call,
+  childrenOf,
+  type Comprehension,
+  type Expression,
+  type MapLiteral,
+  type Select,
+  type StructLiteral,
+  type Word,
+} from './tree.ts';
+import {
+  BOOL,
+  BYTES,
+  type CelType,
+  DOUBLE,
+  DYN,
+  INT,
+  listOf,
+  mapOf,
+  NULL,
+  parameter,
+  STRING,
+  typeName,
+  typeVariable,
+  UINT,
+} from './types.ts';
 import type { Unifier } from './unifier.ts';
 
 const LITERAL_TYPES = {
@@ -22,7 +44,7 @@ const LITERAL_TYPES = {
 
 /** One walk of a tree, which gives each node a type. Those may still hold variables when it ends. */
 export class Inference {
-  readonly faults: Fault[] = [];
+  readonly problems: TypeProblem[] = [];
   readonly types = new Map<Expression, CelType>();
   /** The nodes that name a variable or a type. */
   readonly references = new Set<Expression>();
@@ -38,6 +60,7 @@ export class Inference {
   }
 
   visit(node: Expression): CelType {
+    spend();
     const reference = this.scope.find(node);
     if (reference) this.references.add(node);
     const type = reference?.type ?? this.infer(node);
@@ -52,11 +75,11 @@ export class Inference {
   }
 
   private infer(node: Expression): CelType {
-    switch (node.kind) {
+    switch (node.type) {
       case 'literal':
-        return LITERAL_TYPES[node.type];
+        return LITERAL_TYPES[node.scalar];
       case 'name':
-        return this.report(() => faults.unknownName(node, this.scope.variables()));
+        return this.report(() => problems.unknownName(node, this.scope.variables()));
       case 'select':
         return this.field(node);
       case 'has':
@@ -91,25 +114,25 @@ export class Inference {
 
   private field(node: Select): CelType {
     const owner = this.settle(this.visit(node.operand));
-    if (owner.kind === 'dyn') return DYN;
-    if (owner.kind === 'map') return parameter(owner, 1);
-    if (owner.kind !== 'struct') return this.report(() => faults.noFields(node, owner));
+    if (owner.type === 'dyn') return DYN;
+    if (owner.type === 'map') return parameter(owner, 1);
+    if (owner.type !== 'struct') return this.report(() => problems.noFields(node, owner));
     const struct = this.environment.structs.get(owner.name);
     return struct
       ? this.fieldOf(struct, node.field, node)
-      : this.report(() => faults.hiddenField(node, owner));
+      : this.report(() => problems.hiddenField(node, owner));
   }
 
   private fieldOf(struct: Struct, field: Word, node: Expression): CelType {
-    return struct.fields.get(field.text) ?? this.report(() => faults.unknownField(node, field, struct));
+    return struct.fields.get(field.text) ?? this.report(() => problems.unknownField(node, field, struct));
   }
 
   private operator(node: Expression, operator: Word): CelType {
     const args = this.visitAll(childrenOf(node));
-    if (node.kind === 'conditional' && !this.requireBool(node.condition)) return DYN;
+    if (node.type === 'conditional' && !this.requireBool(node.condition)) return DYN;
     return (
       this.apply(operator.text, false, args) ??
-      this.report(() => faults.noOperator(node, operator, this.resolveAll(args)))
+      this.report(() => problems.noOperator(node, operator, this.resolveAll(args)))
     );
   }
 
@@ -119,10 +142,10 @@ export class Inference {
     if (node.receiver) args.unshift(this.visit(node.receiver));
     const name = withoutLeadingDot(node.name.text);
     const overloads = this.environment.functions.get(name);
-    if (!overloads) return this.report(() => faults.unknownFunction(node, this.environment));
+    if (!overloads) return this.report(() => problems.unknownFunction(node, this.environment));
     return (
       this.apply(name, node.receiver !== undefined, args) ??
-      this.report(() => faults.noOverload(node, this.resolveAll(args), overloads))
+      this.report(() => problems.noOverload(node, this.resolveAll(args), overloads))
     );
   }
 
@@ -147,8 +170,8 @@ export class Inference {
   /** A macro goes through a list's items, or a map's keys. */
   private itemOf(range: Expression): CelType {
     const type = this.settle(this.visit(range));
-    if (type.kind === 'list' || type.kind === 'map') return parameter(type, 0);
-    return type === DYN ? DYN : this.report(() => faults.wrongType(range, type, 'a list or a map'));
+    if (type.type === 'list' || type.type === 'map') return parameter(type, 0);
+    return type === DYN ? DYN : this.report(() => problems.wrongType(range, type, 'a list or a map'));
   }
 
   private map({ entries }: MapLiteral): CelType {
@@ -169,12 +192,12 @@ export class Inference {
 
   private struct(node: StructLiteral): CelType {
     const struct = this.environment.structs.get(withoutLeadingDot(node.name));
-    if (!struct) return this.report(() => faults.unknownStruct(node, this.environment));
+    if (!struct) return this.report(() => problems.unknownStruct(node, this.environment));
     for (const { field, value } of node.entries) {
       const found = this.visit(value);
       const wanted = this.fieldOf(struct, field, node);
       if (!this.unifier.unify([wanted], [found])) {
-        this.report(() => faults.wrongType(value, this.unifier.resolve(found), typeName(wanted)));
+        this.report(() => problems.wrongType(value, this.unifier.resolve(found), typeName(wanted)));
       }
     }
     return struct.type;
@@ -183,14 +206,14 @@ export class Inference {
   private requireBool(visited: Expression): boolean {
     const type = this.types.get(visited) ?? DYN;
     if (this.unifier.unify([type], [BOOL])) return true;
-    this.report(() => faults.wrongType(visited, this.unifier.resolve(type), 'a bool'));
+    this.report(() => problems.wrongType(visited, this.unifier.resolve(type), 'a bool'));
     return false;
   }
 
   /** A type to look into. If it is still unknown, it is `dyn` from here on. */
   private settle(type: CelType): CelType {
     const resolved = this.unifier.resolve(type);
-    if (resolved.kind !== 'variable') return resolved;
+    if (resolved.type !== 'variable') return resolved;
     this.unifier.unify([DYN], [resolved]);
     return DYN;
   }
@@ -199,9 +222,9 @@ export class Inference {
     return types.map((type) => this.unifier.resolve(type));
   }
 
-  /** Wording a fault costs far more than finding it, so that is put off until there is room for it. */
-  private report(fault: () => Fault): CelType {
-    if (this.faults.length < MAX_PROBLEMS) this.faults.push(fault());
+  /** Wording a problem costs far more than finding it, so that is put off until there is room for it. */
+  private report(problem: () => TypeProblem): CelType {
+    if (this.problems.length < MAX_PROBLEMS) this.problems.push(problem());
     return DYN;
   }
 }

@@ -1,13 +1,18 @@
-import { quote } from '../../text/printable.ts';
+import { allocate, spend } from '../../budget/budget.ts';
+import { printable, quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import type { Span } from '../span.ts';
+import type { Value } from './tree.ts';
 
 export interface Token extends Span {
   /** The keywords `in`, `true`, `false` and `null` are symbols. */
-  readonly kind: 'name' | 'symbol' | 'number' | 'quoted' | 'end';
+  readonly type: 'name' | 'symbol' | 'number' | 'quoted' | 'end';
   /** As written, with any prefix and quotes. */
   readonly text: string;
 }
+
+/** With the node of the tree that it becomes. */
+const TOKEN_BYTES = 200;
 
 const BLANK = /[ \t\r\n\f]+|\/\/[^\n]*/y;
 const OPENING_QUOTE = /[bB]?([rR]?)("""|'''|"|')/y;
@@ -32,6 +37,7 @@ const FOREIGN_SYMBOLS = [
 
 /** The tokens of a text, without blanks and comments. */
 export function tokenize(text: string): Token[] {
+  spend(text.length >> 4);
   const tokens: Token[] = [];
   for (let start = 0; start < text.length;) {
     const blank = matchAt(BLANK, text, start);
@@ -39,6 +45,8 @@ export function tokenize(text: string): Token[] {
       start += blank.length;
     } else {
       const token = tokenAt(text, start);
+      spend();
+      allocate(TOKEN_BYTES);
       tokens.push(token);
       start = token.end;
     }
@@ -58,8 +66,8 @@ function tokenAt(text: string, start: number): Token {
   throw strayCharacter(text, start);
 }
 
-function token(kind: Token['kind'], text: string, start: number): Token {
-  return { kind, text, start, end: start + text.length };
+function token(type: Token['type'], text: string, start: number): Token {
+  return { type, text, start, end: start + text.length };
 }
 
 function matchAt(pattern: RegExp, text: string, start: number): string | undefined {
@@ -67,7 +75,7 @@ function matchAt(pattern: RegExp, text: string, start: number): string | undefin
   return pattern.test(text) ? text.slice(start, pattern.lastIndex) : undefined;
 }
 
-/** Only finds where a string ends; literals.ts reads its escapes. */
+/** Only finds where a string ends; `quotedValue` reads its escapes. */
 function quotedAt(text: string, start: number): string | undefined {
   OPENING_QUOTE.lastIndex = start;
   const match = OPENING_QUOTE.exec(text);
@@ -89,4 +97,84 @@ function strayCharacter(text: string, start: number): SyntaxProblem {
     'remove it, or put it in a string',
   ];
   return new SyntaxProblem(start, `unexpected ${quote(symbol)}; ${fix}`);
+}
+
+export const KEYWORD_VALUES: ReadonlyMap<string, Value> = new Map([
+  ['true', { scalar: 'bool', value: true }],
+  ['false', { scalar: 'bool', value: false }],
+  ['null', { scalar: 'null', value: null }],
+]);
+
+const INTEGER_RANGES = {
+  int: { least: -(2n ** 63n), most: 2n ** 63n - 1n },
+  uint: { least: 0n, most: 2n ** 64n - 1n },
+};
+
+/** A line break, a whole escape, or the backslash of a broken one. */
+const SPECIAL = /\r\n?|\\(?:[abfnrtv"'\\?`]|[0-3][0-7]{2}|[xX]\p{AHex}{2}|u\p{AHex}{4}|U\p{AHex}{8})?/gu;
+
+const CONTROLS: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+
+export function numberType({ text }: Token): 'int' | 'uint' | 'double' {
+  if (/[uU]$/.test(text)) return 'uint';
+  return !text.startsWith('0x') && /[.eE]/.test(text) ? 'double' : 'int';
+}
+
+/** The sign is part of a literal, since the least int has no positive twin. */
+export function numberValue(token: Token, sign: 1 | -1): Value {
+  const scalar = numberType(token);
+  const digits = scalar === 'uint' ? token.text.slice(0, -1) : token.text;
+  if (Number.isFinite(Number(digits))) {
+    if (scalar === 'double') return { scalar, value: sign * Number(digits) };
+    const value = BigInt(sign) * BigInt(digits);
+    if (value >= INTEGER_RANGES[scalar].least && value <= INTEGER_RANGES[scalar].most)
+      return { scalar, value };
+  }
+  throw new SyntaxProblem(token.start, `${printable(token.text)} does not fit in a 64-bit ${scalar}`);
+}
+
+export function quotedValue({ text, start }: Token): Value {
+  const prefix = text.slice(0, text.search(/["']/)).toLowerCase();
+  const marks = text.startsWith(text.slice(-1).repeat(3), prefix.length) ? 3 : 1;
+  const body = text.slice(prefix.length + marks, -marks);
+  const isBytes = prefix.startsWith('b');
+
+  let value = '';
+  let copied = 0;
+  for (const { 0: special, index } of body.matchAll(prefix.endsWith('r') ? /\r\n?/g : SPECIAL)) {
+    spend();
+    value += plain(body.slice(copied, index), isBytes);
+    value += unescape(special, isBytes, start + prefix.length + marks + index);
+    copied = index + special.length;
+  }
+  value += plain(body.slice(copied), isBytes);
+  return isBytes ? { scalar: 'bytes', value: Buffer.from(value, 'latin1') } : { scalar: 'string', value };
+}
+
+/** Bytes are gathered one to a character, since an escape may give half of a UTF-8 sequence. */
+function plain(text: string, isBytes: boolean): string {
+  return isBytes ? Buffer.from(text).toString('latin1') : text;
+}
+
+function unescape(special: string, isBytes: boolean, offset: number): string {
+  if (special.startsWith('\r')) return '\n';
+  if (special === '\\') {
+    throw new SyntaxProblem(
+      offset,
+      'unknown escape; write \\\\ for a backslash, or use a raw string: r"..."',
+    );
+  }
+  const letter = special.charAt(1);
+  if (special.length === 2) return CONTROLS[letter] ?? letter;
+  if (isBytes && letter.toLowerCase() === 'u') {
+    throw new SyntaxProblem(offset, `bytes cannot hold ${special}; write each byte as \\x00`);
+  }
+  const code = /\d/.test(letter) ? parseInt(special.slice(1), 8) : parseInt(special.slice(2), 16);
+  if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) {
+    throw new SyntaxProblem(
+      offset,
+      `${special} is no Unicode character; write one past \\uffff as \\U0001f600`,
+    );
+  }
+  return String.fromCodePoint(code);
 }

@@ -48,7 +48,7 @@ export function limitChains(node: Expression, linksAbove = 0, height = 1): void 
   for (const child of childrenOf(node)) limitChains(child, links, height + 1);
 }
 
-const LINKS = new Set<Expression['kind']>([
+const LINKS = new Set<Expression['type']>([
   'select',
   'has',
   'index',
@@ -58,7 +58,7 @@ const LINKS = new Set<Expression['kind']>([
 ]);
 
 function isLink(node: Expression): boolean {
-  return node.kind === 'call' ? node.receiver !== undefined : LINKS.has(node.kind);
+  return node.type === 'call' ? node.receiver !== undefined : LINKS.has(node.type);
 }
 
 function tooDeep(offset: number): SyntaxProblem {

@@ -25,17 +25,17 @@ export function expandMacro(call: Call): Expression {
   const [predicate, transform] = macro === 'map' && !third ? [undefined, second] : [second, third];
   const variable = loopVariable(first, macro);
   const { start, end } = call;
-  return { kind: 'comprehension', macro, range: receiver, variable, predicate, transform, start, end };
+  return { type: 'comprehension', macro, range: receiver, variable, predicate, transform, start, end };
 }
 
 function presenceTest({ start, end }: Call, argument: Expression): Select {
-  if (argument.kind === 'select' || argument.kind === 'has') return { ...argument, kind: 'has', start, end };
-  const fix = argument.kind === 'index' ? 'for a key write "key" in map' : 'write has(a.field)';
+  if (argument.type === 'select' || argument.type === 'has') return { ...argument, type: 'has', start, end };
+  const fix = argument.type === 'index' ? 'for a key write "key" in map' : 'write has(a.field)';
   throw new SyntaxProblem(argument.start, `has() takes only a field; ${fix}`);
 }
 
 function loopVariable(argument: Expression, macro: Comprehension['macro']): Name {
-  if (argument.kind !== 'name') {
+  if (argument.type !== 'name') {
     throw new SyntaxProblem(argument.start, `${macro}() first names a variable; write list.${macro}(x, ...)`);
   }
   if (argument.name === '__result__') {

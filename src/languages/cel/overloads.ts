@@ -1,4 +1,4 @@
-import { DYN, mapParameters, typeVariable, type CelType } from './types.ts';
+import { type CelType, DYN, mapParameters, typeVariable } from './types.ts';
 import type { Unifier } from './unifier.ts';
 
 /** One way to call a function or an operator. A type variable in it stands for a new one at each call. */
@@ -38,7 +38,7 @@ export function resultOfCall(
     if (!unifier.unify(args, parameters)) continue;
     const result = unifier.resolve(declared);
     if (!common) common = result;
-    else if (common.kind !== 'dyn' && !unifier.same(common, result)) common = DYN;
+    else if (common.type !== 'dyn' && !unifier.same(common, result)) common = DYN;
   }
   return common;
 }
@@ -46,7 +46,7 @@ export function resultOfCall(
 function instantiate({ parameters, result }: Overload): Pick<Overload, 'parameters' | 'result'> {
   const variables = new Map<CelType, CelType>();
   const renew = (type: CelType): CelType => {
-    if (type.kind !== 'variable') return mapParameters(type, renew);
+    if (type.type !== 'variable') return mapParameters(type, renew);
     const fresh = variables.get(type) ?? typeVariable();
     variables.set(type, fresh);
     return fresh;
@@ -54,6 +54,6 @@ function instantiate({ parameters, result }: Overload): Pick<Overload, 'paramete
   return { parameters: parameters.map(renew), result: renew(result) };
 }
 
-function hasVariables({ kind, parameters }: CelType): boolean {
-  return kind === 'variable' || parameters.some(hasVariables);
+function hasVariables({ type, parameters }: CelType): boolean {
+  return type === 'variable' || parameters.some(hasVariables);
 }

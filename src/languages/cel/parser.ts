@@ -1,10 +1,38 @@
-import { parsing, SyntaxProblem, type Parsed } from '../problem.ts';
+import { type Parsed, parsing, SyntaxProblem } from '../problem.ts';
 import { Cursor } from './cursor.ts';
-import { limitChains, limitLength, Nesting } from './limits.ts';
-import { KEYWORD_VALUES, numberType, numberValue, quotedValue } from './literals.ts';
+import { KEYWORD_VALUES, numberType, numberValue, quotedValue } from './lexer.ts';
+import { type Level, limitChains, limitLength, Nesting } from './limits.ts';
 import { expandMacro } from './macros.ts';
-import { INFIX, type Infix } from './operators.ts';
-import type { Expression, Literal, StructLiteral, Value, Word } from './tree.ts';
+import {
+  type BinaryOperator,
+  type Expression,
+  type Literal,
+  type Logical,
+  ORDERINGS,
+  type StructLiteral,
+  type Value,
+  type Word,
+} from './tree.ts';
+
+type Infix = { readonly precedence: number } & (
+  | { readonly level: 'logical'; readonly text: Logical['operator'] }
+  | { readonly level: Level; readonly text: BinaryOperator }
+);
+
+/** A higher precedence binds tighter, and equals group to the left. Only `? :` is looser than these. */
+const TABLE: readonly Infix[] = [
+  { precedence: 1, level: 'logical', text: '||' },
+  { precedence: 2, level: 'logical', text: '&&' },
+  ...row(3, 'comparison', ['==', '!=', 'in', ...ORDERINGS]),
+  ...row(4, 'arithmetic', ['+', '-']),
+  ...row(5, 'arithmetic', ['*', '/', '%']),
+];
+
+const INFIX: ReadonlyMap<string, Infix> = new Map(TABLE.map((infix) => [infix.text, infix]));
+
+function row(precedence: number, level: Level, operators: readonly BinaryOperator[]): Infix[] {
+  return operators.map((text) => ({ precedence, level, text }));
+}
 
 /** These may name a field or a method, but no variable or function. */
 const RESERVED = new Set(
@@ -30,7 +58,7 @@ class Parser {
 
   whole(): Expression {
     const tree = this.expression();
-    if (this.cursor.peek().kind !== 'end') throw this.cursor.unexpected('an operator or the end');
+    if (this.cursor.peek().type !== 'end') throw this.cursor.unexpected('an operator or the end');
     return tree;
   }
 
@@ -42,7 +70,7 @@ class Parser {
       const whenTrue = this.operation();
       this.cursor.expect(':');
       const whenFalse = this.expression('conditional');
-      node = { kind: 'conditional', condition: node, whenTrue, whenFalse, start, end: this.cursor.end };
+      node = { type: 'conditional', condition: node, whenTrue, whenFalse, start, end: this.cursor.end };
     }
     this.nesting.leave(level);
     return node;
@@ -63,13 +91,13 @@ class Parser {
     if (level === 'logical') {
       const operands = [left];
       while (this.cursor.accept(text)) operands.push(this.operation(precedence));
-      return { kind: 'logical', operator: text, operands, start, end: this.cursor.end };
+      return { type: 'logical', operator: text, operands, start, end: this.cursor.end };
     }
     const operator = { text, start: this.cursor.take().start };
     this.nesting.enter(level, operator.start);
     const right = this.operation(precedence);
     this.nesting.leave(level);
-    return { kind: 'binary', operator, left, right, start, end: this.cursor.end };
+    return { type: 'binary', operator, left, right, start, end: this.cursor.end };
   }
 
   /** A run of one operator. Pairs cancel before types are checked, so `!!1` is the int 1. */
@@ -79,7 +107,7 @@ class Parser {
     let count = 0;
     while (this.cursor.accept(operator)) count++;
     const operand = this.postfix();
-    return count % 2 === 0 ? operand : { kind: 'unary', operator, operand, start, end: this.cursor.end };
+    return count % 2 === 0 ? operand : { type: 'unary', operator, operand, start, end: this.cursor.end };
   }
 
   private postfix(): Expression {
@@ -87,12 +115,12 @@ class Parser {
     let node = this.primary();
     while (true) {
       if (this.cursor.at('[')) {
-        node = { kind: 'index', operand: node, index: this.enclosed(), start, end: this.cursor.end };
+        node = { type: 'index', operand: node, index: this.enclosed(), start, end: this.cursor.end };
       } else if (this.cursor.accept('.')) {
         const field = this.word();
         node = this.cursor.at('(')
           ? this.call(node, field, start)
-          : { kind: 'select', operand: node, field, start, end: this.cursor.end };
+          : { type: 'select', operand: node, field, start, end: this.cursor.end };
       } else {
         return node;
       }
@@ -100,15 +128,15 @@ class Parser {
   }
 
   private primary(): Expression {
-    const { kind, text, start } = this.cursor.peek();
-    if (kind === 'name' || text === '.') return this.atStruct() ? this.struct() : this.named();
+    const { type, text, start } = this.cursor.peek();
+    if (type === 'name' || text === '.') return this.atStruct() ? this.struct() : this.named();
     if (text === '(') return this.enclosed();
     if (text === '[') {
-      return { kind: 'list', items: this.items(() => this.expression()), start, end: this.cursor.end };
+      return { type: 'list', items: this.items(() => this.expression()), start, end: this.cursor.end };
     }
     if (text === '{') {
       const entries = this.items(() => ({ key: this.expression(), value: this.entryValue() }));
-      return { kind: 'map', entries, start, end: this.cursor.end };
+      return { type: 'map', entries, start, end: this.cursor.end };
     }
     return this.literal();
   }
@@ -118,15 +146,15 @@ class Parser {
     const sign = this.atNegativeNumber() && this.cursor.accept('-') ? -1 : 1;
     const token = this.cursor.peek();
     let value: Value | undefined = KEYWORD_VALUES.get(token.text);
-    if (token.kind === 'number') value = numberValue(token, sign);
-    if (token.kind === 'quoted') value = quotedValue(token);
+    if (token.type === 'number') value = numberValue(token, sign);
+    if (token.type === 'quoted') value = quotedValue(token);
     if (!value) throw this.cursor.unexpected('a value');
-    return { kind: 'literal', start, end: this.cursor.take().end, ...value };
+    return { type: 'literal', start, end: this.cursor.take().end, ...value };
   }
 
   private atNegativeNumber(): boolean {
     const next = this.cursor.peek(1);
-    return this.cursor.at('-') && next.kind === 'number' && numberType(next) !== 'uint';
+    return this.cursor.at('-') && next.type === 'number' && numberType(next) !== 'uint';
   }
 
   /** A variable, or a call without a receiver. */
@@ -141,7 +169,7 @@ class Parser {
     const name = dot + text;
     return this.cursor.at('(')
       ? this.call(undefined, { text: name, start }, start)
-      : { kind: 'name', name, start, end };
+      : { type: 'name', name, start, end };
   }
 
   private call(receiver: Expression | undefined, name: Word, start: number): Expression {
@@ -152,12 +180,12 @@ class Parser {
       while (this.cursor.accept(','));
     }
     this.cursor.close();
-    return expandMacro({ kind: 'call', receiver, name, args, start, end: this.cursor.end });
+    return expandMacro({ type: 'call', receiver, name, args, start, end: this.cursor.end });
   }
 
   /** Whether a dotted name and a brace come next. */
   private atStruct(): boolean {
-    for (let ahead = this.cursor.at('.') ? 1 : 0; this.cursor.peek(ahead).kind === 'name'; ahead += 2) {
+    for (let ahead = this.cursor.at('.') ? 1 : 0; this.cursor.peek(ahead).type === 'name'; ahead += 2) {
       const { text } = this.cursor.peek(ahead + 1);
       if (text !== '.') return text === '{';
     }
@@ -169,7 +197,7 @@ class Parser {
     let name = '';
     while (!this.cursor.at('{')) name += this.cursor.take().text;
     const entries = this.items(() => ({ field: this.word(), value: this.entryValue() }));
-    return { kind: 'struct', name, entries, start, end: this.cursor.end };
+    return { type: 'struct', name, entries, start, end: this.cursor.end };
   }
 
   private entryValue(): Expression {

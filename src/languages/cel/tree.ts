@@ -7,37 +7,37 @@ export interface Word<Text extends string = string> {
 }
 
 export type Value =
-  | { readonly type: 'null'; readonly value: null }
-  | { readonly type: 'bool'; readonly value: boolean }
-  | { readonly type: 'int' | 'uint'; readonly value: bigint }
-  | { readonly type: 'double'; readonly value: number }
-  | { readonly type: 'string'; readonly value: string }
-  | { readonly type: 'bytes'; readonly value: Uint8Array };
+  | { readonly scalar: 'null'; readonly value: null }
+  | { readonly scalar: 'bool'; readonly value: boolean }
+  | { readonly scalar: 'int' | 'uint'; readonly value: bigint }
+  | { readonly scalar: 'double'; readonly value: number }
+  | { readonly scalar: 'string'; readonly value: string }
+  | { readonly scalar: 'bytes'; readonly value: Uint8Array };
 
-export type Literal = Span & Value & { readonly kind: 'literal' };
+export type Literal = Span & Value & { readonly type: 'literal' };
 
 /** A variable or a type. It keeps a leading dot, if it was written with one. */
 export interface Name extends Span {
-  readonly kind: 'name';
+  readonly type: 'name';
   readonly name: string;
 }
 
 /** `operand.field`, or `has(operand.field)`. */
 export interface Select extends Span {
-  readonly kind: 'select' | 'has';
+  readonly type: 'select' | 'has';
   readonly operand: Expression;
   readonly field: Word;
 }
 
 export interface Index extends Span {
-  readonly kind: 'index';
+  readonly type: 'index';
   readonly operand: Expression;
   readonly index: Expression;
 }
 
 /** `name(args)`, or `receiver.name(args)`. */
 export interface Call extends Span {
-  readonly kind: 'call';
+  readonly type: 'call';
   readonly receiver: Expression | undefined;
   readonly name: Word;
   readonly args: readonly Expression[];
@@ -45,7 +45,7 @@ export interface Call extends Span {
 
 /** `range.macro(variable, ...)`. Only `map` has a transform, and only `map` may lack a predicate. */
 export interface Comprehension extends Span {
-  readonly kind: 'comprehension';
+  readonly type: 'comprehension';
   readonly macro: 'all' | 'exists' | 'exists_one' | 'filter' | 'map';
   readonly range: Expression;
   readonly variable: Name;
@@ -54,7 +54,7 @@ export interface Comprehension extends Span {
 }
 
 export interface Unary extends Span {
-  readonly kind: 'unary';
+  readonly type: 'unary';
   readonly operator: '!' | '-';
   readonly operand: Expression;
 }
@@ -64,7 +64,7 @@ export const ORDERINGS = ['<', '<=', '>', '>='] as const;
 export type BinaryOperator = (typeof ORDERINGS)[number] | '==' | '!=' | 'in' | '+' | '-' | '*' | '/' | '%';
 
 export interface Binary extends Span {
-  readonly kind: 'binary';
+  readonly type: 'binary';
   readonly operator: Word<BinaryOperator>;
   readonly left: Expression;
   readonly right: Expression;
@@ -72,31 +72,31 @@ export interface Binary extends Span {
 
 /** A whole run of one operator, so that no length of run makes the tree deep. */
 export interface Logical extends Span {
-  readonly kind: 'logical';
+  readonly type: 'logical';
   readonly operator: '&&' | '||';
   readonly operands: readonly Expression[];
 }
 
 export interface Conditional extends Span {
-  readonly kind: 'conditional';
+  readonly type: 'conditional';
   readonly condition: Expression;
   readonly whenTrue: Expression;
   readonly whenFalse: Expression;
 }
 
 export interface ListLiteral extends Span {
-  readonly kind: 'list';
+  readonly type: 'list';
   readonly items: readonly Expression[];
 }
 
 export interface MapLiteral extends Span {
-  readonly kind: 'map';
+  readonly type: 'map';
   readonly entries: readonly { readonly key: Expression; readonly value: Expression }[];
 }
 
 /** `some.Type{field: value}`. */
 export interface StructLiteral extends Span {
-  readonly kind: 'struct';
+  readonly type: 'struct';
   readonly name: string;
   readonly entries: readonly { readonly field: Word; readonly value: Expression }[];
 }
@@ -119,7 +119,7 @@ export type Expression =
 
 /** The expressions directly inside a node, in the order of the text. */
 export function childrenOf(node: Expression): readonly Expression[] {
-  switch (node.kind) {
+  switch (node.type) {
     case 'literal':
     case 'name':
       return [];
@@ -156,5 +156,5 @@ export function nodesOf(tree: Expression, nodes: Expression[] = []): Expression[
 }
 
 export function isOrdering(node: Expression): node is Binary {
-  return node.kind === 'binary' && ORDERINGS.some((ordering) => ordering === node.operator.text);
+  return node.type === 'binary' && ORDERINGS.some((ordering) => ordering === node.operator.text);
 }

@@ -1,6 +1,10 @@
+import { allocate } from '../../budget/budget.ts';
+
+const TYPE_BYTES = 120;
+
 export interface CelType {
   /** A `variable` stands for a type that is not known yet, and is equal only to itself. */
-  readonly kind: 'scalar' | 'list' | 'map' | 'struct' | 'type' | 'dyn' | 'variable';
+  readonly type: 'scalar' | 'list' | 'map' | 'struct' | 'type' | 'dyn' | 'variable';
   readonly name: string;
   /** A list's item; a map's key and value; the type that a `type` stands for. */
   readonly parameters: readonly CelType[];
@@ -25,16 +29,16 @@ export const DYN = simple('dyn', 'dyn');
 export const ANY = simple('dyn', 'any');
 
 export function listOf(item: CelType): CelType {
-  return { kind: 'list', name: 'list', parameters: [item], nullable: false };
+  return { type: 'list', name: 'list', parameters: [item], nullable: false };
 }
 
 export function mapOf(key: CelType, value: CelType): CelType {
-  return { kind: 'map', name: 'map', parameters: [key, value], nullable: false };
+  return { type: 'map', name: 'map', parameters: [key, value], nullable: false };
 }
 
 /** The type of a type used as a value, as `int` is in `type(1) == int`. */
 export function typeValue(type: CelType): CelType {
-  return { kind: 'type', name: 'type', parameters: [type], nullable: false };
+  return { type: 'type', name: 'type', parameters: [type], nullable: false };
 }
 
 export function struct(name: string): CelType {
@@ -53,9 +57,13 @@ export function parameter(type: CelType, position: number): CelType {
   return type.parameters[position] ?? DYN;
 }
 
+/** Shares all that does not change, so that a type costs no memory for being used again. */
 export function mapParameters(type: CelType, change: (parameter: CelType) => CelType): CelType {
-  const { kind, name, parameters, nullable } = type;
-  return parameters.length === 0 ? type : { kind, name, parameters: parameters.map(change), nullable };
+  if (type.parameters.length === 0) return type;
+  const parameters = type.parameters.map(change);
+  if (parameters.every((inner, position) => inner === type.parameters[position])) return type;
+  allocate(TYPE_BYTES);
+  return { type: type.type, name: type.name, parameters, nullable: type.nullable };
 }
 
 /** `map(string, list(int))`. */
@@ -63,6 +71,6 @@ export function typeName({ name, parameters }: CelType): string {
   return parameters.length === 0 ? name : `${name}(${parameters.map(typeName).join(', ')})`;
 }
 
-function simple(kind: CelType['kind'], name: string): CelType {
-  return { kind, name, parameters: [], nullable: false };
+function simple(type: CelType['type'], name: string): CelType {
+  return { type, name, parameters: [], nullable: false };
 }

@@ -1,9 +1,13 @@
-import { DYN, mapParameters, NULL, parameter, type CelType } from './types.ts';
+import { spend } from '../../budget/budget.ts';
+import { type CelType, DYN, mapParameters, NULL, parameter } from './types.ts';
 
 /** Deeper than brackets can nest, so only a type that is built up step by step gets there. */
 const MAX_TYPE_DEPTH = 300;
 
-/** Thrown when types outgrow the text. Each `.map(x, {x: x})` doubles one, in cel-go too. */
+/** Bounds one comparison of types, and so their size. A type of thousands of parts is never written by hand. */
+const MAX_TYPE_STEPS = 20_000;
+
+/** Thrown when a type outgrows those limits. Each `.map(x, {x: x})` doubles one, in cel-go too. */
 export class TypesTooLarge extends Error {}
 
 /**
@@ -14,9 +18,8 @@ export class Unifier {
   private readonly bindings = new Map<CelType, CelType>();
   /** What the attempt under way has overwritten, to be put back if it fails. */
   private readonly trail: [variable: CelType, before: CelType | undefined][] = [];
-
-  /** `steps` bounds all the work that this unifier will ever do. */
-  constructor(private steps: number) {}
+  /** Since the last walk that began at the top of a type. */
+  private steps = 0;
 
   /** Whether each type goes with its counterpart. If one does not, nothing is learnt from the others. */
   unify(found: readonly CelType[], wanted: readonly CelType[]): boolean {
@@ -46,7 +49,7 @@ export class Unifier {
   same(a: CelType, b: CelType, depth = 0): boolean {
     this.step(depth);
     if (a === b) return true;
-    if (a.kind === 'variable' || a.kind !== b.kind || a.name !== b.name) return false;
+    if (a.type === 'variable' || a.type !== b.type || a.name !== b.name) return false;
     return a.parameters.every((inner, position) => this.same(inner, parameter(b, position), depth + 1));
   }
 
@@ -59,15 +62,15 @@ export class Unifier {
 
   private fits(a: CelType, b: CelType, depth: number): boolean {
     this.step(depth);
-    if (b.kind === 'variable') {
-      if (this.bindings.has(b) || a.kind !== 'variable') return this.meet(b, a, depth + 1);
+    if (b.type === 'variable') {
+      if (this.bindings.has(b) || a.type !== 'variable') return this.meet(b, a, depth + 1);
       return this.meet(b, a, depth + 1) || this.meet(a, b, depth + 1);
     }
-    if (a.kind === 'variable') return this.meet(a, b, depth + 1);
-    if (a.kind === 'dyn' || b.kind === 'dyn') return true;
+    if (a.type === 'variable') return this.meet(a, b, depth + 1);
+    if (a.type === 'dyn' || b.type === 'dyn') return true;
     if (a === NULL || b === NULL) return a.nullable && b.nullable;
-    if (a.kind !== b.kind || a.name !== b.name) return false;
-    return a.kind === 'type' || this.allFit(a.parameters, b.parameters, depth + 1);
+    if (a.type !== b.type || a.name !== b.name) return false;
+    return a.type === 'type' || this.allFit(a.parameters, b.parameters, depth + 1);
   }
 
   private meet(variable: CelType, type: CelType, depth: number): boolean {
@@ -102,13 +105,15 @@ export class Unifier {
   /** Whether `a` says no more than `b` does, in every part. */
   private covers(a: CelType, b: CelType, depth: number): boolean {
     this.step(depth);
-    if (a.kind === 'dyn' || a.kind === 'variable') return true;
-    if (a.kind !== b.kind || a.name !== b.name) return false;
-    if (a.kind === 'type') return true;
+    if (a.type === 'dyn' || a.type === 'variable') return true;
+    if (a.type !== b.type || a.name !== b.name) return false;
+    if (a.type === 'type') return true;
     return a.parameters.every((inner, position) => this.covers(inner, parameter(b, position), depth + 1));
   }
 
   private step(depth: number): void {
-    if (--this.steps < 0 || depth > MAX_TYPE_DEPTH) throw new TypesTooLarge();
+    spend();
+    this.steps = depth === 0 ? 0 : this.steps + 1;
+    if (this.steps > MAX_TYPE_STEPS || depth > MAX_TYPE_DEPTH) throw new TypesTooLarge();
   }
 }

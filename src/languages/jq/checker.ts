@@ -1,13 +1,37 @@
+import { spend } from '../../budget/budget.ts';
 import { quote } from '../../text/printable.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
 import { isFolded, isFoldedTarget } from './folding.ts';
-import { Scope, type Declaration, type Environment } from './scope.ts';
-import type { Call, Definition, Loop, Node, Operation, PatternEntry, Program } from './tree.ts';
-import { unknownName } from './unknown-name.ts';
-import { childrenOf } from './walk.ts';
+import { parse } from './parser/program.ts';
+import { type Declaration, type Environment, Scope, unknownName } from './scope.ts';
+import {
+  type Call,
+  childrenOf,
+  type Definition,
+  type Loop,
+  type Node,
+  type Operation,
+  type PatternEntry,
+  type Program,
+} from './tree.ts';
+
+export type Compiled =
+  | { readonly ok: true; readonly tree: Program }
+  | { readonly ok: false; readonly problems: readonly Problem[] };
+
+/**
+ * Parses and checks, and evaluates nothing. It succeeds where gojq's Parse and Compile do, with two exceptions:
+ * nesting and length have limits, and a `def` or `label` in the argument of `debug(...)` ends there, while gojq lets it leak.
+ */
+export function compile(text: string, environment: Environment): Compiled {
+  const parsed = parse(text);
+  if (!parsed.ok) return { ok: false, problems: [parsed.problem] };
+  const problems = check(parsed.tree, environment);
+  return problems.length === 0 ? parsed : { ok: false, problems };
+}
 
 /** What gojq would refuse to compile in a program that parses: names that are not in scope, and imports. */
-export function check(program: Program, environment: Environment): Problem[] {
+function check(program: Program, environment: Environment): Problem[] {
   const checker = new Checker(new Scope(environment));
   for (const { start, path } of program.imports) {
     checker.report(start, () => `cannot load the module ${quote(path)}; define its functions here with def`);
@@ -23,22 +47,23 @@ class Checker {
 
   /** Checks `node`. What it declares stays in scope until the block around it ends. */
   visit(node: Node): void {
+    spend();
     if (isFolded(node)) return;
     switch (node.type) {
       case 'variable':
-        this.need(node, { is: 'variable', name: node.name });
+        this.need(node, { type: 'variable', name: node.name });
         break;
       case 'break':
-        this.need(node, { is: 'label', name: node.name });
+        this.need(node, { type: 'label', name: node.name });
         break;
       case 'call':
         this.visitCall(node);
         break;
       case 'capture':
-        this.scope.declare({ is: 'variable', name: node.name });
+        this.scope.declare({ type: 'variable', name: node.name });
         break;
       case 'label':
-        this.scope.declare({ is: 'label', name: node.name });
+        this.scope.declare({ type: 'label', name: node.name });
         this.visit(node.body);
         break;
       case 'definition':
@@ -76,18 +101,18 @@ class Checker {
     const { name, args } = call;
     this.blocks(args);
     // gojq's debug(f) calls the plain debug, so it compiles where the program has defined that.
-    if (name === 'debug' && args.length === 1 && this.scope.has({ is: 'function', name, arity: 0 })) return;
-    this.need(call, { is: 'function', name, arity: args.length });
+    if (name === 'debug' && args.length === 1 && this.scope.has({ type: 'function', name, arity: 0 })) return;
+    this.need(call, { type: 'function', name, arity: args.length });
   }
 
   /** A function can call itself, and a parameter `$x` is also the function `x`. */
   private visitDefinition({ name, parameters, body }: Definition): void {
-    this.scope.declare({ is: 'function', name, arity: parameters.length });
+    this.scope.declare({ type: 'function', name, arity: parameters.length });
     const mark = this.scope.enter();
     for (const parameter of parameters) {
       const isValue = parameter.startsWith('$');
-      if (isValue) this.scope.declare({ is: 'variable', name: parameter });
-      this.scope.declare({ is: 'function', name: isValue ? parameter.slice(1) : parameter, arity: 0 });
+      if (isValue) this.scope.declare({ type: 'variable', name: parameter });
+      this.scope.declare({ type: 'function', name: isValue ? parameter.slice(1) : parameter, arity: 0 });
     }
     this.visit(body);
     this.scope.leave(mark);

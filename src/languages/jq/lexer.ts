@@ -1,6 +1,46 @@
+import { spend } from '../../budget/budget.ts';
 import { printable, quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
-import { KEYWORDS, SYMBOLS, type Token, type TokenKind } from './token.ts';
+import type { Span } from '../span.ts';
+
+// prettier-ignore
+export const KEYWORDS = [
+  'and', 'as', 'break', 'catch', 'def', 'elif', 'else', 'end', 'false', 'foreach', 'if', 'import', 'include',
+  'label', 'module', 'null', 'or', 'reduce', 'then', 'true', 'try',
+] as const;
+
+/** Longest first, so that the first one that matches is the token. */
+// prettier-ignore
+export const SYMBOLS = [
+  '?//', '//=',
+  '..', '//', '|=', '+=', '-=', '*=', '/=', '%=', '==', '!=', '<=', '>=',
+  '.', '|', ',', '=', '<', '>', '+', '-', '*', '/', '%', '?', ':', ';', '(', ')', '[', ']', '{', '}',
+] as const;
+
+export type TokenType =
+  | (typeof KEYWORDS)[number]
+  | (typeof SYMBOLS)[number]
+  | 'name'
+  | 'variable'
+  /** `module::name` and `$module::name`, which can be used but never declared. */
+  | 'qualified name'
+  | 'qualified variable'
+  | 'field'
+  | 'format'
+  | 'number'
+  /** Text up to a closing quote. */
+  | 'string'
+  /** Text up to a `\(`. */
+  | 'open string'
+  /** A character that jq has no use for. The parser reports it, since it knows what was expected. */
+  | 'stray'
+  | 'eof';
+
+export interface Token extends Span {
+  readonly type: TokenType;
+  /** A string's decoded text, a field's name without its dot, or else the token as written. */
+  readonly value: string;
+}
 
 // Each pattern is anchored and reads a character at most twice.
 const WORD = /\w*/y;
@@ -10,7 +50,7 @@ const NUMBER_TAIL = /[\w.]*/y;
 const STRING_TEXT = /[^"\\]*/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})/y;
 
-const KEYWORD_KINDS = new Map<string, TokenKind>(KEYWORDS.map((keyword) => [keyword, keyword]));
+const KEYWORD_TYPES = new Map<string, TokenType>(KEYWORDS.map((keyword) => [keyword, keyword]));
 const SYMBOLS_BY_START = new Map(
   SYMBOLS.map((symbol) => [symbol.charAt(0), SYMBOLS.filter((other) => other[0] === symbol[0])]),
 );
@@ -18,9 +58,10 @@ const SYMBOLS_BY_START = new Map(
 /** The first token at or after `offset`. */
 export function tokenAt(text: string, offset: number): Token {
   const start = skipBlanks(text, offset);
+  spend(1 + ((start - offset) >> 4));
   const first = text.charAt(start);
   const second = text.charAt(start + 1);
-  if (isEnd(first)) return { kind: 'eof', value: '', start, end: start };
+  if (isEnd(first)) return { type: 'eof', value: '', start, end: start };
   if (first === '"') return stringAt(text, start, start);
   if (first === '.' && isLetter(second)) return fieldAt(text, start);
   if (isLetter(first) || (first === '$' && isLetter(second))) return nameAt(text, start);
@@ -36,12 +77,13 @@ export function stringAt(text: string, start: number, openingQuote: number): Tok
   let value = '';
   for (let at = start + 1; ;) {
     const stop = endOf(STRING_TEXT, text, at);
+    spend(1 + ((stop - at) >> 6));
     value += text.slice(at, stop);
-    if (text[stop] === '"') return { kind: 'string', value, start, end: stop + 1 };
+    if (text[stop] === '"') return { type: 'string', value, start, end: stop + 1 };
     if (stop + 1 >= text.length) {
       throw new SyntaxProblem(openingQuote, 'this string is never closed; end it with a double quote');
     }
-    if (text[stop + 1] === '(') return { kind: 'open string', value, start, end: stop + 2 };
+    if (text[stop + 1] === '(') return { type: 'open string', value, start, end: stop + 2 };
     at = endOf(ESCAPE, text, stop);
     if (at === stop) throw badEscape(text, stop);
     value += String(JSON.parse(`"${text.slice(stop, at)}"`));
@@ -56,7 +98,7 @@ function badEscape(text: string, at: number): SyntaxProblem {
 
 function fieldAt(text: string, start: number): Token {
   const end = endOf(WORD, text, start + 1);
-  return { kind: 'field', value: text.slice(start + 1, end), start, end };
+  return { type: 'field', value: text.slice(start + 1, end), start, end };
 }
 
 function nameAt(text: string, start: number): Token {
@@ -65,7 +107,7 @@ function nameAt(text: string, start: number): Token {
   const noun = text[start] === '$' ? 'variable' : 'name';
   if (end > wordEnd) return token(`qualified ${noun}`, text, start, end);
   const value = text.slice(start, end);
-  return { kind: KEYWORD_KINDS.get(value) ?? noun, value, start, end };
+  return { type: KEYWORD_TYPES.get(value) ?? noun, value, start, end };
 }
 
 function numberAt(text: string, start: number): Token {
@@ -82,7 +124,7 @@ function numberAt(text: string, start: number): Token {
 function symbolAt(text: string, start: number): Token {
   const symbol = SYMBOLS_BY_START.get(text.charAt(start))?.find((each) => text.startsWith(each, start));
   const value = symbol ?? characterAt(text, start);
-  return { kind: symbol ?? 'stray', value, start, end: start + value.length };
+  return { type: symbol ?? 'stray', value, start, end: start + value.length };
 }
 
 function skipBlanks(text: string, offset: number): number {
@@ -105,8 +147,8 @@ function endOfComment(text: string, start: number): number {
   return at;
 }
 
-function token(kind: TokenKind, text: string, start: number, end: number): Token {
-  return { kind, value: text.slice(start, end), start, end };
+function token(type: TokenType, text: string, start: number, end: number): Token {
+  return { type, value: text.slice(start, end), start, end };
 }
 
 /** Where a match of `pattern` at `start` ends, which is `start` if there is none. */

@@ -1,3 +1,6 @@
+import { didYouMean, series } from '../../text/phrases.ts';
+import { printable, quote } from '../../text/printable.ts';
+
 /** What a program may use without declaring it. */
 export interface Environment {
   /** Each function, with the numbers of arguments that it takes. */
@@ -8,8 +11,8 @@ export interface Environment {
 
 /** Functions of one name and different arities are different things, as are a label and a variable. */
 export type Declaration =
-  | { readonly is: 'function'; readonly name: string; readonly arity: number }
-  | { readonly is: 'variable' | 'label'; readonly name: string };
+  | { readonly type: 'function'; readonly name: string; readonly arity: number }
+  | { readonly type: 'variable' | 'label'; readonly name: string };
 
 /** Suggestions come from this many of the latest declarations, so that their cost has a bound. */
 const SUGGESTED = 30;
@@ -42,10 +45,10 @@ export class Scope {
   }
 
   /** Names that could stand in the place of a missing one, the innermost first. */
-  names(is: Declaration['is']): string[] {
+  names(type: Declaration['type']): string[] {
     const { functions, variables } = this.environment;
-    const given = { function: functions.keys(), variable: variables, label: [] }[is];
-    const declared = this.latest().filter((declaration) => declaration.is === is);
+    const given = { function: functions.keys(), variable: variables, label: [] }[type];
+    const declared = this.latest().filter((declaration) => declaration.type === type);
     return [...declared.map(({ name }) => name), ...given];
   }
 
@@ -53,7 +56,7 @@ export class Scope {
   arities(name: string): number[] {
     const arities = new Set(this.environment.functions.get(name));
     for (const each of this.latest()) {
-      if (each.is === 'function' && each.name === name) arities.add(each.arity);
+      if (each.type === 'function' && each.name === name) arities.add(each.arity);
     }
     return [...arities].sort((a, b) => a - b);
   }
@@ -64,8 +67,8 @@ export class Scope {
 
   private isGiven(wanted: Declaration): boolean {
     const { functions, variables } = this.environment;
-    if (wanted.is === 'function') return functions.get(wanted.name)?.includes(wanted.arity) ?? false;
-    return wanted.is === 'variable' && variables.includes(wanted.name);
+    if (wanted.type === 'function') return functions.get(wanted.name)?.includes(wanted.arity) ?? false;
+    return wanted.type === 'variable' && variables.includes(wanted.name);
   }
 
   private count(declaration: Declaration, change: number): void {
@@ -75,5 +78,53 @@ export class Scope {
 }
 
 function keyOf(declaration: Declaration): string {
-  return `${declaration.name}/${declaration.is === 'function' ? declaration.arity : declaration.is}`;
+  return `${declaration.name}/${declaration.type === 'function' ? declaration.arity : declaration.type}`;
+}
+
+const ONE_INPUT = 'the only input is .';
+
+/** Names from C jq, gojq's command line and other languages, with what to do without them. */
+const ADVICE = new Map([
+  ['input', ONE_INPUT],
+  ['inputs', ONE_INPUT],
+  ['debug', 'only the jq command has it, so drop it'],
+  ['stderr', 'only the jq command has it, so drop it'],
+  ['keys_unsorted', 'write keys'],
+  ['leaf_paths', 'write paths(scalars)'],
+  ['len', 'write length'],
+  ['size', 'write length'],
+  ['nil', 'write null'],
+  ['$__loc__', 'gojq does not have it'],
+  ['self', 'the input is ., so start the path with its dot'],
+]);
+
+/** Says that `wanted` is not in scope, and what was probably meant. */
+export function unknownName(wanted: Declaration, scope: Scope): string {
+  const { type, name } = wanted;
+  const arities = scope.arities(name);
+  if (type === 'function' && arities.length > 0) return wrongArity(name, wanted.arity, arities);
+  const unknown = `unknown ${type} ${quote(name)}`;
+  const advice = ADVICE.get(name);
+  if (advice) return `${unknown}; ${advice}`;
+  // Functions that start with an underscore are gojq's own workings.
+  const names = scope.names(type).filter((other) => !other.startsWith('_'));
+  return unknown + (didYouMean(name, names) || `; ${howToFix(wanted)}`);
+}
+
+function wrongArity(name: string, given: number, arities: readonly number[]): string {
+  const takes = series(arities.map(String), 'or');
+  const problem = `${quote(name)} takes ${takes} argument${takes === '1' ? '' : 's'}, not ${given}`;
+  if (takes === '0') return `${problem}; pipe the value into it, as in .a | ${printable(name)}`;
+  const needsMore = given > 0 && arities.some((arity) => arity > given);
+  return needsMore ? `${problem}; arguments are separated by ";", not ","` : problem;
+}
+
+function howToFix(wanted: Declaration): string {
+  const name = printable(wanted.name, 40);
+  if (wanted.type === 'function') {
+    return wanted.arity === 0
+      ? `write .${name} for a field, or "${name}" for a string`
+      : 'define it with def';
+  }
+  return wanted.type === 'label' ? `put label ${name} | before it` : `bind it first with ... as ${name} |`;
 }

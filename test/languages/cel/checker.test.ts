@@ -25,8 +25,8 @@ const environment = environmentWith({
 function compile(text: string) {
   const parsed = parse(text);
   if (!parsed.ok) throw new Error(parsed.problem.message);
-  const { faults, types } = check(parsed.tree, environment);
-  const problems = faults.map(({ offset, message, fix }) => ({ offset, message: `${message}; ${fix}` }));
+  const { problems: found, types } = check(parsed.tree, environment);
+  const problems = found.map(({ offset, message, fix }) => ({ offset, message: `${message}; ${fix}` }));
   return { problems, type: typeName(types.get(parsed.tree) ?? DYN) };
 }
 
@@ -80,8 +80,8 @@ describe('the type', () => {
   });
 });
 
-describe('a fault', () => {
-  // "‸" marks where the fault is reported.
+describe('a problem', () => {
+  // "‸" marks where the problem is reported.
   test.each([
     ['‸boook.title.size() > 1', 'unknown variable "boook"; did you mean book?'],
     ['[1].all(item, ‸Sold)', 'use book, any or item, or put text in quotes'],
@@ -165,6 +165,10 @@ describe('the limits', () => {
 
   test.each([
     ['doubles at each step', `[1]${'.map(x, {x: x})'.repeat(100)}`],
+    [
+      'doubles after a long string',
+      `"${'a'.repeat(99_000)}" == "" || [1]${'.map(x,{x:x})'.repeat(30)} == []`,
+    ],
     ['deepens at each step', `[1]${`.map(x, ${nested('[', 'x', ']', 200)})`.repeat(200)}`],
     ['is a chain of variables', `[].all(x, ${'x == [][0] && '.repeat(5000)}true)`],
   ])('stop a type that %s', (_, text) => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from '../../../src/languages/cel/parser.ts';
-import { childrenOf, nodesOf, type Expression } from '../../../src/languages/cel/tree.ts';
+import { childrenOf, type Expression, nodesOf } from '../../../src/languages/cel/tree.ts';
 import { CARELESS, expressionsOf } from './programs.ts';
 
 function treeOf(text: string) {
@@ -16,13 +16,13 @@ function problemOf(text: string) {
 }
 
 function label(node: Expression) {
-  if (node.kind === 'literal') return String(node.value);
-  if (node.kind === 'name' || node.kind === 'struct') return node.name;
-  if (node.kind === 'binary') return node.operator.text;
-  if (node.kind === 'unary' || node.kind === 'logical') return node.operator;
-  if (node.kind === 'select' || node.kind === 'has') return `${node.kind}:${node.field.text}`;
-  if (node.kind === 'call') return `${node.receiver ? 'method' : 'call'}:${node.name.text}`;
-  return node.kind === 'comprehension' ? `${node.macro}:${node.variable.name}` : node.kind;
+  if (node.type === 'literal') return String(node.value);
+  if (node.type === 'name' || node.type === 'struct') return node.name;
+  if (node.type === 'binary') return node.operator.text;
+  if (node.type === 'unary' || node.type === 'logical') return node.operator;
+  if (node.type === 'select' || node.type === 'has') return `${node.type}:${node.field.text}`;
+  if (node.type === 'call') return `${node.receiver ? 'method' : 'call'}:${node.name.text}`;
+  return node.type === 'comprehension' ? `${node.macro}:${node.variable.name}` : node.type;
 }
 
 function shape(node: Expression): string {
@@ -74,7 +74,7 @@ describe('the tree', () => {
     ['""""""', 'string', ''],
     [String.raw`b"é\xff\377"`, 'bytes', Buffer.from([0xc3, 0xa9, 0xff, 0xff])],
     [String.raw`bR'\n'`, 'bytes', Buffer.from('\\n')],
-  ])('holds the value of %j', (text, type, value) => expect(treeOf(text)).toMatchObject({ type, value }));
+  ])('holds the value of %j', (text, scalar, value) => expect(treeOf(text)).toMatchObject({ scalar, value }));
 
   test('knows where each node stands', () => {
     const text = ' (a + b) * f(c).d ';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BUILTINS } from '../../../src/languages/jq/builtins.ts';
-import { compile } from '../../../src/languages/jq/compile.ts';
+import { compile } from '../../../src/languages/jq/checker.ts';
 import { MAX_PROBLEMS } from '../../../src/languages/problem.ts';
 import { validPrograms } from './programs.ts';
 

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from '../../../src/languages/jq/parser/program.ts';
-import type { Node } from '../../../src/languages/jq/tree.ts';
-import { childrenOf, walk } from '../../../src/languages/jq/walk.ts';
+import { childrenOf, type Node, walk } from '../../../src/languages/jq/tree.ts';
 import { validPrograms } from './programs.ts';
 
 function treeOf(text: string) {

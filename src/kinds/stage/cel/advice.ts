@@ -1,6 +1,6 @@
 import { QUANTITY, RESOURCE_LIST } from '../../../kwok/cel-structs.ts';
 import type { Target } from '../../../kwok/target.ts';
-import type { Fault } from '../../../languages/cel/faults.ts';
+import type { TypeProblem } from '../../../languages/cel/problems.ts';
 import { childrenOf, type Name, type Select } from '../../../languages/cel/tree.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import { printable } from '../../../text/printable.ts';
@@ -39,7 +39,7 @@ const LONGEST_KEY = 340;
 /** The checker's faults, worded with what we know of KWOK. Those that share a message are told once. */
 export function explain(program: Program, target: Target): Problem[] {
   const problems = new Map<string, Problem>();
-  for (const fault of program.faults) {
+  for (const fault of program.problems) {
     const problem = keyAsPath(program.code.text, fault.offset) ?? reword(fault, program, target);
     if (!problems.has(problem.message)) problems.set(problem.message, problem);
   }
@@ -62,9 +62,9 @@ function keyAsPath(text: string, offset: number): Problem | undefined {
   return undefined;
 }
 
-function reword(fault: Fault, program: Program, target: Target): Problem {
+function reword(fault: TypeProblem, program: Program, target: Target): Problem {
   const { cause, node, offset, message } = fault;
-  if (cause === 'hidden-field' && (node.kind === 'select' || node.kind === 'has')) {
+  if (cause === 'hidden-field' && (node.type === 'select' || node.type === 'has')) {
     return { offset, message: hiddenField(node, program) };
   }
   const fix = kwokFix(fault, program, target) ?? fault.fix;
@@ -79,18 +79,18 @@ function hiddenField({ operand, field }: Select, program: Program): string {
   return `KWOK hides the fields of ${name} from CEL; ${fix}`;
 }
 
-function kwokFix({ cause, node, fix }: Fault, program: Program, target: Target): string | undefined {
-  if (node.kind === 'name' && cause === 'unknown-name') return selfFix(node, target);
-  if (node.kind === 'call' && cause === 'unknown-function') {
+function kwokFix({ cause, node, fix }: TypeProblem, program: Program, target: Target): string | undefined {
+  if (node.type === 'name' && cause === 'unknown-name') return selfFix(node, target);
+  if (node.type === 'call' && cause === 'unknown-function') {
     return (
       FUNCTION_FIXES.get(node.name.text) ?? fix ?? "KWOK has only CEL's standard functions, no extensions"
     );
   }
-  if (node.kind === 'call' && node.name.text === 'SinceSecond' && !target.typed) {
+  if (node.type === 'call' && node.name.text === 'SinceSecond' && !target.typed) {
     return 'it needs a v1 Pod or Node, so use the duration Now() - timestamp(self.metadata.creationTimestamp)';
   }
   if (
-    node.kind === 'select' &&
+    node.type === 'select' &&
     cause === 'unknown-field' &&
     typeIn(program, node.operand).name === `v1.${target.kind}`
   ) {

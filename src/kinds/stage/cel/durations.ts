@@ -1,5 +1,5 @@
 import type { Finding } from '../../../findings/finding.ts';
-import { nodesOf, type Call, type Expression } from '../../../languages/cel/tree.ts';
+import { type Call, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
 import { quote } from '../../../text/printable.ts';
 import type { Program } from './program.ts';
@@ -10,7 +10,7 @@ const DURATION = /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nuµμm]?s|m|h))+)$/;
 
 export function checkDurations({ code, tree }: Program): Finding[] {
   return nodesOf(tree)
-    .filter((node): node is Call => node.kind === 'call' && node.name.text === 'duration')
+    .filter((node): node is Call => node.type === 'call' && node.name.text === 'duration')
     .flatMap(({ args }) => args)
     .flatMap((argument) => durationProblem(argument) ?? [])
     .slice(0, MAX_PROBLEMS)
@@ -19,7 +19,7 @@ export function checkDurations({ code, tree }: Program): Finding[] {
 
 /** Set when the node is literal text that is no duration. */
 export function durationProblem(node: Expression): Problem | undefined {
-  if (node.kind !== 'literal' || node.type !== 'string' || DURATION.test(node.value)) return undefined;
+  if (node.type !== 'literal' || node.scalar !== 'string' || DURATION.test(node.value)) return undefined;
   const fix = 'give each number one of the units h, m, s, ms, us or ns, as in "1h30m"';
   return { offset: node.start, message: `${quote(node.value)} is no duration; ${fix}` };
 }

@@ -17,7 +17,7 @@ export function* checkCel(code: CelCode, target: Target): Iterable<Finding> {
     return;
   }
   const program = { code, tree: parsed.tree, ...check(parsed.tree, environmentFor(target.typed)) };
-  if (program.faults.length > 0) {
+  if (program.problems.length > 0) {
     for (const problem of explain(program, target)) yield doesNotCompile.within(code, problem);
     return;
   }

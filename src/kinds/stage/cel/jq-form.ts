@@ -1,6 +1,6 @@
 import type { Binary, Call, Comprehension, Expression, Literal } from '../../../languages/cel/tree.ts';
 import { printable } from '../../../text/printable.ts';
-import { typeIn, type Program } from './program.ts';
+import { type Program, typeIn } from './program.ts';
 
 /** A longer one would push the message past what the API server keeps of a warning. */
 const LONGEST_FORM = 170;
@@ -21,7 +21,7 @@ class NoJqForm extends Error {}
 /** The advice to use jq, with the YAML to put in place of `cel`, if the whole expression can be said in jq. */
 export function jqForm(program: Program): string | undefined {
   if (program.code.text.length > 2 * LONGEST_FORM) return undefined;
-  if (program.faults.some(({ cause }) => cause !== 'hidden-field')) return undefined;
+  if (program.problems.some(({ cause }) => cause !== 'hidden-field')) return undefined;
   try {
     const form = `jq: {${new Translator(program, 'self').fields(program.tree)}}`;
     return printable(form, LONGEST_FORM) === form ? `write ${form}` : undefined;
@@ -40,28 +40,28 @@ class Translator {
 
   fields(tree: Expression): string {
     if (this.program.code.use !== 'selector') return `expression: ${yaml(this.path(tree))}`;
-    if (tree.kind === 'comprehension' && tree.macro === 'exists') {
+    if (tree.type === 'comprehension' && tree.macro === 'exists') {
       return `key: ${yaml(`${this.items(tree, '')} | select(${this.body(tree)})`)}, operator: Exists`;
     }
-    if (tree.kind === 'binary' && tree.operator.text === '==' && isText(tree.right)) {
+    if (tree.type === 'binary' && tree.operator.text === '==' && isText(tree.right)) {
       return `key: ${yaml(this.path(tree.left))}, operator: In, values: [${constant(tree.right)}]`;
     }
     return `key: ${yaml(this.condition(tree))}, operator: In, values: ["true"]`;
   }
 
   private condition(node: Expression): string {
-    switch (node.kind) {
+    switch (node.type) {
       case 'logical':
         return node.operands
           .map((operand) =>
-            operand.kind === 'logical' ? `(${this.condition(operand)})` : this.condition(operand),
+            operand.type === 'logical' ? `(${this.condition(operand)})` : this.condition(operand),
           )
           .join(node.operator === '&&' ? ' and ' : ' or ');
       case 'unary':
         if (node.operator === '-') throw new NoJqForm();
         return `(${this.condition(node.operand)} | not)`;
       case 'has':
-        return `${this.path({ ...node, kind: 'select' })} != null`;
+        return `${this.path({ ...node, type: 'select' })} != null`;
       case 'binary':
         return this.comparison(node);
       case 'call':
@@ -76,29 +76,29 @@ class Translator {
   }
 
   private comparison({ operator: { text: operator }, left, right }: Binary): string {
-    if (operator === 'in' && right.kind === 'list' && right.items.length > 0 && right.items.every(isText)) {
+    if (operator === 'in' && right.type === 'list' && right.items.length > 0 && right.items.every(isText)) {
       return `(${this.path(left)} | IN(${right.items.map(constant).join(', ')}))`;
     }
-    if (operator === 'in' && isText(left) && typeIn(this.program, right).kind === 'map') {
+    if (operator === 'in' && isText(left) && typeIn(this.program, right).type === 'map') {
       return `${this.path(right)}[${constant(left)}] != null`;
     }
-    if (!/^[=!<>]/.test(operator) || right.kind !== 'literal') throw new NoJqForm();
-    const counted = left.kind === 'call' && left.name.text === 'size' && (left.receiver ?? left.args[0]);
+    if (!/^[=!<>]/.test(operator) || right.type !== 'literal') throw new NoJqForm();
+    const counted = left.type === 'call' && left.name.text === 'size' && (left.receiver ?? left.args[0]);
     if (counted) return `(${this.collection(counted)} | length) ${operator} ${constant(right)}`;
 
-    const zero = ZEROS[right.type];
+    const zero = ZEROS[right.scalar];
     const zeroMatters = zero && (zero === constant(right) || /^[<>]/.test(operator));
     return `${zeroMatters ? `(${this.path(left)} // ${zero})` : this.path(left)} ${operator} ${constant(right)}`;
   }
 
   private stringTest({ receiver, name, args: [argument] }: Call): string {
     const test = STRING_TESTS.get(name.text);
-    if (!test || !receiver || argument?.kind !== 'literal') throw new NoJqForm();
+    if (!test || !receiver || argument?.type !== 'literal') throw new NoJqForm();
     return `(${this.path(receiver)} // "" | ${test}(${constant(argument)}))`;
   }
 
   private collection(node: Expression): string {
-    return node.kind === 'comprehension' && node.macro === 'filter' ? this.filtered(node) : this.path(node);
+    return node.type === 'comprehension' && node.macro === 'filter' ? this.filtered(node) : this.path(node);
   }
 
   private filtered(node: Comprehension): string {
@@ -107,7 +107,7 @@ class Translator {
 
   /** Only of a known list: of a map, CEL takes the keys and jq the values. `?` lets it be absent. */
   private items({ range }: Comprehension, suffix: '' | '?'): string {
-    if (typeIn(this.program, range).kind !== 'list') throw new NoJqForm();
+    if (typeIn(this.program, range).type !== 'list') throw new NoJqForm();
     return `${this.collection(range)}[]${suffix}`;
   }
 
@@ -117,9 +117,9 @@ class Translator {
   }
 
   private path(node: Expression): string {
-    if (node.kind === 'name' && node.name === this.input) return '.';
-    if (node.kind === 'select') return `${this.path(node.operand).replace(/^\.$/, '')}.${node.field.text}`;
-    if (node.kind === 'index' && node.index.kind === 'literal') {
+    if (node.type === 'name' && node.name === this.input) return '.';
+    if (node.type === 'select') return `${this.path(node.operand).replace(/^\.$/, '')}.${node.field.text}`;
+    if (node.type === 'index' && node.index.type === 'literal') {
       return `${this.path(node.operand)}[${constant(node.index)}]`;
     }
     throw new NoJqForm();
@@ -127,12 +127,12 @@ class Translator {
 }
 
 function isText(node: Expression): node is Literal {
-  return node.kind === 'literal' && node.type === 'string' && node.value !== '';
+  return node.type === 'literal' && node.scalar === 'string' && node.value !== '';
 }
 
 function constant(literal: Literal): string {
-  if (literal.type === 'bytes') throw new NoJqForm();
-  return literal.type === 'string' ? JSON.stringify(literal.value) : String(literal.value);
+  if (literal.scalar === 'bytes') throw new NoJqForm();
+  return literal.scalar === 'string' ? JSON.stringify(literal.value) : String(literal.value);
 }
 
 function yaml(text: string): string {

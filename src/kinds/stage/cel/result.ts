@@ -68,14 +68,14 @@ export function* checkResult(program: Program): Iterable<Finding> {
 }
 
 function branchesOf(node: Expression): Expression[] {
-  return node.kind === 'conditional' ? [...branchesOf(node.whenTrue), ...branchesOf(node.whenFalse)] : [node];
+  return node.type === 'conditional' ? [...branchesOf(node.whenTrue), ...branchesOf(node.whenFalse)] : [node];
 }
 
 function resultProblem(program: Program, branch: Expression): Problem | undefined {
   const { use } = program.code;
   const { takes, wanted, fixes, usualFix } = USES[use];
   const type = yieldedType(program, branch);
-  if (type.kind === 'dyn' || type.kind === 'variable') return undefined;
+  if (type.type === 'dyn' || type.type === 'variable') return undefined;
   if (takes.includes(type.name)) return use === 'delay' ? durationProblem(branch) : undefined;
   const problem = `a ${use} must be ${wanted}, but this is of type ${printable(typeName(type))}`;
   return { offset: branch.start, message: `${problem}; ${fixes[type.name] ?? usualFix}` };
@@ -88,7 +88,7 @@ function yieldedType(program: Program, node: Expression): CelType {
 function isNonZeroNumber(program: Program, node: Expression): boolean {
   return (
     NUMBERS.includes(yieldedType(program, node).name) &&
-    !(node.kind === 'literal' && Number(node.value) === 0)
+    !(node.type === 'literal' && Number(node.value) === 0)
   );
 }
 
@@ -98,6 +98,6 @@ function isNonZeroNumber(program: Program, node: Expression): boolean {
  */
 function keepsItsType(node: Expression): boolean {
   let source = node;
-  while (source.kind === 'select' || source.kind === 'index') source = source.operand;
-  return source === node || source.kind === 'name';
+  while (source.type === 'select' || source.type === 'index') source = source.operand;
+  return source === node || source.type === 'name';
 }

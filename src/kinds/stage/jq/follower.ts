@@ -1,5 +1,14 @@
-import type { Binding, Call, Node, Operation, Path, Query, Step } from '../../../languages/jq/tree.ts';
-import { childrenOf, walk } from '../../../languages/jq/walk.ts';
+import {
+  type Binding,
+  type Call,
+  childrenOf,
+  type Node,
+  type Operation,
+  type Path,
+  type Query,
+  type Step,
+  walk,
+} from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
 import { FLOW_OF } from './functions.ts';
 import { isFilter } from './indexes.ts';

@@ -2,7 +2,7 @@ import type { Finding } from '../../../findings/finding.ts';
 import type { JqCode } from '../../../kwok/code.ts';
 import type { Target } from '../../../kwok/target.ts';
 import { BUILTINS } from '../../../languages/jq/builtins.ts';
-import { compile } from '../../../languages/jq/compile.ts';
+import { compile } from '../../../languages/jq/checker.ts';
 import type { Schema } from '../../../schema/schema.ts';
 import { knownFields } from '../known-fields.ts';
 import { checkExistence } from './existence.ts';

@@ -1,8 +1,7 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { defineRule } from '../../../findings/rule.ts';
 import type { JqCode } from '../../../kwok/code.ts';
-import type { Operation, Query } from '../../../languages/jq/tree.ts';
-import { walk } from '../../../languages/jq/walk.ts';
+import { type Operation, type Query, walk } from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import { printable } from '../../../text/printable.ts';
 import { stageMatching } from '../example.ts';

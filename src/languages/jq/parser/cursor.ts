@@ -1,18 +1,21 @@
+import { allocate } from '../../../budget/budget.ts';
 import { positionAt } from '../../../text/position.ts';
 import { quote } from '../../../text/printable.ts';
 import { MAX_TOKENS, SyntaxProblem, tooManyTokens } from '../../problem.ts';
-import { stringAt, tokenAt } from '../lexer.ts';
-import type { Token, TokenKind } from '../token.ts';
-import { explainSlip } from './slips.ts';
+import { stringAt, type Token, tokenAt, type TokenType } from '../lexer.ts';
+import { hintAt } from './hints.ts';
 
 /** Far above any real program, and far below what the stack holds for code that recurses over a tree. */
 export const MAX_DEPTH = 100;
+
+/** What a token takes once it is a node of the tree. */
+const TOKEN_BYTES = 150;
 
 /** A bracket or `if` that still waits for its closer. */
 interface Opener {
   readonly start: number;
   readonly written: string;
-  readonly closer: TokenKind;
+  readonly closer: TokenType;
 }
 
 /** The parser's place in the text: one token of lookahead, and what is open around it. */
@@ -29,32 +32,33 @@ export class Cursor {
     this.token = tokenAt(text, 0);
   }
 
-  at(kind: TokenKind): boolean {
-    return this.token.kind === kind;
+  at(type: TokenType): boolean {
+    return this.token.type === type;
   }
 
   take(): Token {
     const taken = this.token;
     if (++this.tokens > MAX_TOKENS) throw tooManyTokens(taken.start);
+    allocate(TOKEN_BYTES);
     this.end = taken.end;
     this.token = tokenAt(this.text, taken.end);
     return taken;
   }
 
-  /** Takes the next token if it is of this kind. */
-  accept(kind: TokenKind): boolean {
-    if (!this.at(kind)) return false;
+  /** Takes the next token if it is of this type. */
+  accept(type: TokenType): boolean {
+    if (!this.at(type)) return false;
     this.take();
     return true;
   }
 
-  expect(kind: TokenKind, wanted?: string): Token {
-    if (!this.at(kind)) throw this.unexpected(wanted ?? `"${kind}"`);
+  expect(type: TokenType, wanted?: string): Token {
+    if (!this.at(type)) throw this.unexpected(wanted ?? `"${type}"`);
     return this.take();
   }
 
   /** One or more items with `separator` between them. */
-  list<Item>(separator: TokenKind, parseItem: (cursor: Cursor) => Item): Item[] {
+  list<Item>(separator: TokenType, parseItem: (cursor: Cursor) => Item): Item[] {
     const items = [parseItem(this)];
     while (this.accept(separator)) items.push(parseItem(this));
     return items;
@@ -71,7 +75,7 @@ export class Cursor {
   }
 
   /** Parses what lies between two brackets, or between `if` and `end`. */
-  between<Result>(opener: TokenKind, closer: TokenKind, parse: (cursor: Cursor) => Result): Result {
+  between<Result>(opener: TokenType, closer: TokenType, parse: (cursor: Cursor) => Result): Result {
     const { start } = this.expect(opener);
     const result = this.upTo({ start, written: opener, closer }, parse);
     this.take();
@@ -109,6 +113,6 @@ export class Cursor {
     const { start, end } = this.token;
     const written = this.text.slice(start, end);
     const found = this.at('eof') ? 'end of text' : written.startsWith('"') ? 'string' : quote(written);
-    return new SyntaxProblem(start, explainSlip(this.text, start) ?? `unexpected ${found}; ${fix}`);
+    return new SyntaxProblem(start, hintAt(this.text, start) ?? `unexpected ${found}; ${fix}`);
   }
 }

@@ -1,7 +1,7 @@
 import type { Path, Query, Step } from '../tree.ts';
 import type { Cursor } from './cursor.ts';
+import { atString, parseString } from './literals.ts';
 import { parseQuery } from './query.ts';
-import { atString, parseString } from './string.ts';
 
 /** A term that starts with a dot: a path from the input, or the input itself. */
 export function parseDotted(cursor: Cursor): Query {
@@ -24,9 +24,9 @@ function parsePath(cursor: Cursor, base: Query | undefined, first: Step): Path {
 }
 
 function parseStep(cursor: Cursor): Step | undefined {
-  const { kind, start } = cursor.token;
-  if (kind === 'field') return parseField(cursor);
-  if (kind === '[') return parseBrackets(cursor, start);
+  const { type, start } = cursor.token;
+  if (type === 'field') return parseField(cursor);
+  if (type === '[') return parseBrackets(cursor, start);
   if (cursor.accept('.')) return parseAfterDot(cursor, start);
   if (cursor.accept('?')) return { type: 'optional', start, end: cursor.end };
   return undefined;

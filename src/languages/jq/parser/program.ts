@@ -1,8 +1,7 @@
-import { parsing, SyntaxProblem, type Parsed } from '../../problem.ts';
-import type { Import, Node, ObjectQuery, Program } from '../tree.ts';
-import { walk } from '../walk.ts';
+import { type Parsed, parsing, SyntaxProblem } from '../../problem.ts';
+import { type Import, type Node, type ObjectQuery, type Program, walk } from '../tree.ts';
 import { Cursor } from './cursor.ts';
-import { parseObject } from './object.ts';
+import { parseObject } from './literals.ts';
 import { parseQuery } from './query.ts';
 
 /** Reads the grammar of gojq 0.12.19. Whether the names exist is for the checker to say. */
@@ -28,9 +27,9 @@ function parseModule(cursor: Cursor): ObjectQuery {
 }
 
 function parseImport(cursor: Cursor): Import {
-  const { start, kind } = cursor.take();
+  const { start, type } = cursor.take();
   const path = cursor.expect('string', "the module's path as a plain string").value;
-  const alias = kind === 'import' ? parseAlias(cursor) : undefined;
+  const alias = type === 'import' ? parseAlias(cursor) : undefined;
   const metadata = cursor.at('{') ? parseMetadata(cursor) : undefined;
   cursor.expect(';');
   return { type: 'import', start, end: cursor.end, path, alias, metadata };

@@ -1,9 +1,43 @@
 import { SyntaxProblem } from '../../problem.ts';
-import type { Binding, Definition, Operation, Operator, Query } from '../tree.ts';
+import type { TokenType } from '../lexer.ts';
+import type { Binding, Definition, Family, Operation, Operator, Query } from '../tree.ts';
 import type { Cursor } from './cursor.ts';
-import { parsePattern } from './pattern.ts';
-import { CLAUSE, LEVEL_OF, type Level } from './precedence.ts';
+import { parsePattern } from './literals.ts';
 import { parseTerm } from './term.ts';
+
+/** Operators that bind equally tightly. */
+interface Level {
+  readonly family: Family;
+  /** The higher, the tighter. */
+  readonly power: number;
+  readonly symbols: readonly TokenType[];
+  /** Whether one may follow another without parentheses: `a + b + c` may, `a < b < c` may not. */
+  readonly chains: boolean;
+}
+
+/** The power of `as`, `def` and `label`: they can follow a pipe or a comma, and no other operator. */
+const CLAUSE = 3;
+
+const LEVELS: readonly Level[] = [
+  { power: 1, family: 'pipe', chains: true, symbols: ['|'] },
+  { power: 2, family: 'comma', chains: true, symbols: [','] },
+  { power: 4, family: 'alternative', chains: true, symbols: ['//'] },
+  {
+    power: 5,
+    family: 'assignment',
+    chains: false,
+    symbols: ['=', '|=', '+=', '-=', '*=', '/=', '%=', '//='],
+  },
+  { power: 6, family: 'or', chains: true, symbols: ['or'] },
+  { power: 7, family: 'and', chains: true, symbols: ['and'] },
+  { power: 8, family: 'comparison', chains: false, symbols: ['==', '!=', '<', '<=', '>', '>='] },
+  { power: 9, family: 'sum', chains: true, symbols: ['+', '-'] },
+  { power: 10, family: 'product', chains: true, symbols: ['*', '/', '%'] },
+];
+
+const LEVEL_OF: ReadonlyMap<TokenType, Level> = new Map(
+  LEVELS.flatMap((level) => level.symbols.map((symbol) => [symbol, level])),
+);
 
 /** A query whose operators all have at least this `power`; by default, a whole one. */
 export function parseQuery(cursor: Cursor, power = 0): Query {
@@ -13,7 +47,7 @@ export function parseQuery(cursor: Cursor, power = 0): Query {
   let query = parseTerm(cursor);
   for (;;) {
     if (allowsClause && cursor.at('as')) return parseBinding(cursor, query);
-    const level = LEVEL_OF.get(cursor.token.kind);
+    const level = LEVEL_OF.get(cursor.token.type);
     if (!level || level.power < power) return query;
     query = parseOperation(cursor, query, level, (rest) => parseQuery(rest, level.power + 1));
   }
@@ -27,7 +61,7 @@ export function parseExpression(cursor: Cursor): Query {
 /** The value in an object: expressions and pipes, since a comma there ends the entry. */
 export function parseEntryValue(cursor: Cursor): Query {
   const first = parseExpression(cursor);
-  const level = LEVEL_OF.get(cursor.token.kind);
+  const level = LEVEL_OF.get(cursor.token.type);
   return level?.family === 'pipe' ? parseOperation(cursor, first, level, parseExpression) : first;
 }
 
@@ -40,7 +74,7 @@ function parseOperation(
 ): Operation {
   const operators = [takeOperator(cursor)];
   const operands: [Query, Query, ...Query[]] = [first, parseOperand(cursor)];
-  while (symbols.includes(cursor.token.kind)) {
+  while (symbols.includes(cursor.token.type)) {
     if (!chains) {
       const fix = family === 'comparison' ? 'join them with and' : 'join them with |, or compare with ==';
       throw new SyntaxProblem(cursor.token.start, `one ${family} cannot follow another; ${fix}`);

@@ -1,11 +1,9 @@
-import type { TokenKind } from '../token.ts';
-import type { Call, Group, Query, Variable } from '../tree.ts';
-import { parseBreak, parseIf, parseLoop, parseTry } from './control.ts';
+import type { TokenType } from '../lexer.ts';
+import type { Branch, Call, Group, Loop, Query, Variable } from '../tree.ts';
 import type { Cursor } from './cursor.ts';
-import { parseObject } from './object.ts';
+import { atString, parseObject, parsePattern, parseString } from './literals.ts';
 import { parseDotted, withSteps } from './path.ts';
-import { parseQuery } from './query.ts';
-import { atString, parseString } from './string.ts';
+import { parseExpression, parseQuery } from './query.ts';
 
 /** What the operators join: a primary and the path steps after it. */
 export function parseTerm(cursor: Cursor): Query {
@@ -13,21 +11,21 @@ export function parseTerm(cursor: Cursor): Query {
 }
 
 function parsePrimaryAndSteps(cursor: Cursor): Query {
-  const { kind } = cursor.token;
-  return kind === 'field' || kind === '.'
+  const { type } = cursor.token;
+  return type === 'field' || type === '.'
     ? parseDotted(cursor)
-    : withSteps(cursor, parsePrimary(cursor, kind));
+    : withSteps(cursor, parsePrimary(cursor, type));
 }
 
-function parsePrimary(cursor: Cursor, kind: TokenKind): Query {
-  switch (kind) {
+function parsePrimary(cursor: Cursor, type: TokenType): Query {
+  switch (type) {
     case '..':
       return { type: 'recurse', start: cursor.take().start, end: cursor.end };
     case 'null':
       return parseLiteral(cursor, null);
     case 'true':
     case 'false':
-      return parseLiteral(cursor, kind === 'true');
+      return parseLiteral(cursor, type === 'true');
     case 'number':
       return parseLiteral(cursor, Number(cursor.token.value));
     case 'string':
@@ -49,14 +47,14 @@ function parsePrimary(cursor: Cursor, kind: TokenKind): Query {
       return parseObject(cursor);
     case '+':
     case '-':
-      return parseSign(cursor, kind);
+      return parseSign(cursor, type);
     case 'if':
       return parseIf(cursor);
     case 'try':
       return parseTry(cursor);
     case 'reduce':
     case 'foreach':
-      return parseLoop(cursor, kind);
+      return parseLoop(cursor, type);
     case 'break':
       return parseBreak(cursor);
     case 'def':
@@ -105,4 +103,49 @@ function parseSign(cursor: Cursor, symbol: '+' | '-'): Query {
   const { start } = cursor.take();
   const operand = parseTerm(cursor);
   return { type: 'sign', start, end: cursor.end, symbol, operand };
+}
+
+function parseIf(cursor: Cursor): Query {
+  const { start } = cursor.token;
+  const { branches, otherwise } = cursor.between('if', 'end', () => ({
+    branches: cursor.list('elif', parseBranch),
+    otherwise: cursor.accept('else') ? parseQuery(cursor) : undefined,
+  }));
+  return { type: 'if', start, end: cursor.end, branches, otherwise };
+}
+
+function parseBranch(cursor: Cursor): Branch {
+  const condition = parseQuery(cursor);
+  cursor.expect('then');
+  const result = parseQuery(cursor);
+  return { type: 'branch', start: condition.start, end: cursor.end, condition, result };
+}
+
+/** Both parts are terms: `try .a + 1` adds to the result of the `try`. */
+function parseTry(cursor: Cursor): Query {
+  const { start } = cursor.expect('try');
+  const body = parseTerm(cursor);
+  const handler = cursor.accept('catch') ? parseTerm(cursor) : undefined;
+  return { type: 'try', start, end: cursor.end, body, handler };
+}
+
+function parseLoop(cursor: Cursor, type: Loop['type']): Loop {
+  const { start } = cursor.expect(type);
+  const source = parseExpression(cursor);
+  cursor.expect('as');
+  const pattern = parsePattern(cursor);
+  const parts = cursor.between('(', ')', () => {
+    const initial = parseQuery(cursor);
+    cursor.expect(';');
+    const update = parseQuery(cursor);
+    const extract = type === 'foreach' && cursor.accept(';') ? parseQuery(cursor) : undefined;
+    return { initial, update, extract };
+  });
+  return { type, start, end: cursor.end, source, pattern, ...parts };
+}
+
+function parseBreak(cursor: Cursor): Query {
+  const { start } = cursor.expect('break');
+  const name = cursor.expect('variable', 'a label such as $out').value;
+  return { type: 'break', start, end: cursor.end, name };
 }

@@ -1,17 +1,17 @@
 import { printable } from '../../../text/printable.ts';
 
-/** How far to look on either side of a fault. It also bounds the work of the patterns below. */
+/** How far to look on either side of a problem. It also bounds the work of the patterns below. */
 const REACH = 80;
 
-/** A habit from another language, known by the text that ends at the fault and the text that starts there. */
-interface Slip {
+/** A habit from another language, known by the text that ends at the problem and the text that starts there. */
+interface Hint {
   readonly before?: RegExp;
   readonly after: RegExp;
   /** It is given what the first group of `after` matched. */
   readonly message: (matched: string) => string;
 }
 
-const SLIPS: readonly Slip[] = [
+const HINTS: readonly Hint[] = [
   { after: /^['‘“`]([^'’”`]*)/, message: (text) => `jq strings take plain double quotes; write "${text}"` },
   {
     before: /\[ *$/,
@@ -33,10 +33,10 @@ const SLIPS: readonly Slip[] = [
 ];
 
 /** What a syntax error at `offset` was probably meant to be, as a whole message. */
-export function explainSlip(text: string, offset: number): string | undefined {
+export function hintAt(text: string, offset: number): string | undefined {
   const textBefore = text.slice(Math.max(0, offset - REACH), offset);
   const textAfter = text.slice(offset, offset + REACH);
-  for (const { before, after, message } of SLIPS) {
+  for (const { before, after, message } of HINTS) {
     const match = after.exec(textAfter);
     if (match && (before?.test(textBefore) ?? true)) return message(printable(match[1] ?? ''));
   }

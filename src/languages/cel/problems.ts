@@ -6,10 +6,10 @@ import type { Environment, Struct } from './environment.ts';
 import { MACRO_USAGE } from './macros.ts';
 import type { Overload } from './overloads.ts';
 import type { Call, Expression, Name, Select, StructLiteral, Word } from './tree.ts';
-import { DOUBLE, INT, NULL, STRING, typeName, UINT, type CelType } from './types.ts';
+import { type CelType, DOUBLE, INT, NULL, STRING, typeName, UINT } from './types.ts';
 
 /** A problem that the checker found. The fix stands apart, so that a host that knows better can replace it. */
-export interface Fault extends Problem {
+export interface TypeProblem extends Problem {
   readonly cause: 'unknown-name' | 'unknown-function' | 'unknown-field' | 'hidden-field' | 'type';
   readonly node: Expression;
   readonly fix?: string | undefined;
@@ -20,7 +20,7 @@ const MOST_LISTED = 8;
 
 const NUMBERS = new Set([INT.name, UINT.name, DOUBLE.name]);
 
-export function unknownName(node: Name, variables: string[]): Fault {
+export function unknownName(node: Name, variables: string[]): TypeProblem {
   const message = `unknown variable ${quote(node.name)}`;
   const fix =
     suggestion(node.name, [...variables, 'true', 'false', 'null']) ??
@@ -28,26 +28,26 @@ export function unknownName(node: Name, variables: string[]): Fault {
   return { cause: 'unknown-name', node, offset: node.start, message, fix };
 }
 
-export function unknownFunction(node: Call, { functions }: Environment): Fault {
+export function unknownFunction(node: Call, { functions }: Environment): TypeProblem {
   const { text, start: offset } = node.name;
   const usage = MACRO_USAGE.get(text);
   if (usage) {
     const message = `the macro ${text} is not written like this`;
     return { cause: 'type', node, offset, message, fix: `write ${usage}` };
   }
-  // Operators are functions too, and no slip of a name.
+  // Operators are functions too, and no misspelling of a name.
   const names = [...functions.keys(), ...MACRO_USAGE.keys()].filter((name) => /^\w{3}/.test(name));
   const message = `unknown function ${quote(text)}`;
   return { cause: 'unknown-function', node, offset, message, fix: suggestion(text, names) };
 }
 
-export function unknownStruct(node: StructLiteral, { structs }: Environment): Fault {
+export function unknownStruct(node: StructLiteral, { structs }: Environment): TypeProblem {
   const message = `${quote(node.name)} is no type that can be built with {}`;
   const fix = suggestion(node.name, [...structs.keys()]);
   return { cause: 'type', node, offset: node.start, message, fix };
 }
 
-export function unknownField(node: Expression, field: Word, { type, fields }: Struct): Fault {
+export function unknownField(node: Expression, field: Word, { type, fields }: Struct): TypeProblem {
   const names = [...fields.keys()];
   const isListable = names.length > 0 && names.length <= MOST_LISTED;
   const message = `${shown(type)} has no field ${quote(field.text)}`;
@@ -56,29 +56,29 @@ export function unknownField(node: Expression, field: Word, { type, fields }: St
 }
 
 /** The struct may well have the field, but the environment does not say. */
-export function hiddenField(node: Select, type: CelType): Fault {
+export function hiddenField(node: Select, type: CelType): TypeProblem {
   const message = `the fields of ${type.name} are not declared`;
   return { cause: 'hidden-field', node, offset: node.field.start, message };
 }
 
-export function noFields(node: Select, type: CelType): Fault {
+export function noFields(node: Select, type: CelType): TypeProblem {
   const { text, start: offset } = node.field;
   const message = `${shown(type)} has no fields, so no ${quote(text)}`;
   return { cause: 'type', node, offset, message, fix: fieldFix(text, type) };
 }
 
-export function wrongType(node: Expression, found: CelType, wanted: string): Fault {
+export function wrongType(node: Expression, found: CelType, wanted: string): TypeProblem {
   return { cause: 'type', node, offset: node.start, message: `expected ${wanted}, found ${shown(found)}` };
 }
 
-export function noOperator(node: Expression, { text, start: offset }: Word, args: CelType[]): Fault {
+export function noOperator(node: Expression, { text, start: offset }: Word, args: CelType[]): TypeProblem {
   // A conditional's first argument is its condition, which has passed already.
   const operands = text === '?:' ? args.slice(1) : args;
   const message = misfit(text, operands.map(shown));
   return { cause: 'type', node, offset, message, fix: operandFix(text, operands) };
 }
 
-export function noOverload(node: Call, args: CelType[], overloads: readonly Overload[]): Fault {
+export function noOverload(node: Call, args: CelType[], overloads: readonly Overload[]): TypeProblem {
   const isMethod = node.receiver !== undefined;
   const { text: name, start: offset } = node.name;
   const alike = overloads.filter((overload) => overload.isMethod === isMethod);
@@ -87,9 +87,9 @@ export function noOverload(node: Call, args: CelType[], overloads: readonly Over
   return { cause: 'type', node, offset, message, fix: `call ${printable(series(ways, 'or'), 140)}` };
 }
 
-function fieldFix(field: string, { kind }: CelType): string | undefined {
+function fieldFix(field: string, { type }: CelType): string | undefined {
   if (field === 'length' || field === 'size') return 'write .size()';
-  return kind === 'list' ? 'pick an item with [0], or go through them with .exists(x, ...)' : undefined;
+  return type === 'list' ? 'pick an item with [0], or go through them with .exists(x, ...)' : undefined;
 }
 
 function misfit(operator: string, types: string[]): string {
@@ -110,7 +110,7 @@ function operandFix(operator: string, [left, right]: CelType[]): string | undefi
     return 'make both one type: 1 is an int and 1.0 a double, and int() and double() convert';
   const hasText = left.name === STRING.name || right.name === STRING.name;
   const other = left.name === STRING.name ? right : left;
-  return hasText && other.kind === 'scalar' ? `convert one side with ${other.name}() or string()` : undefined;
+  return hasText && other.type === 'scalar' ? `convert one side with ${other.name}() or string()` : undefined;
 }
 
 function signature({
