@@ -38,7 +38,8 @@ function layer([folder, allowed]) {
       message: 'Imports go one way: see docs/architecture.md.',
     },
   ];
-  if (PURE.includes(folder)) patterns.push({ regex: '^node:(?!util$)', message: 'This folder does no I/O.' });
+  if (PURE.includes(folder))
+    patterns.push({ regex: '^node:(?!(util|module)$)', message: 'This folder does no I/O.' });
   if (folder !== 'cluster') {
     patterns.push({
       regex: '^@kubernetes/client-node',

@@ -30,6 +30,9 @@ const { metafile } = await build({
   },
 });
 
+// It stays a file of its own, which is read only when a Stage needs it.
+fs.copyFileSync('src/schema/snapshot.json', 'dist/snapshot.json');
+
 fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledPackages().map(licenceOf).join('\n\n'));
 
 function bundledPackages() {

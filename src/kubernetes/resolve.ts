@@ -1,4 +1,5 @@
-import type { ApiResource } from '../schema/resource.ts';
+import { findBuiltIn } from '../schema/built-in.ts';
+import { type ApiResource, findIn, type KindReference } from '../schema/resource.ts';
 import type { ClusterFacts } from './facts.ts';
 
 /** Where a kind's fields may come from besides the built-in snapshot, in the order in which they are asked. */
@@ -7,4 +8,15 @@ export interface SchemaSources {
   readonly facts?: ClusterFacts | undefined;
   /** The kinds of the CRDs among the files being checked. */
   readonly crds?: readonly ApiResource[] | undefined;
+}
+
+/** Nothing if no source knows the kind. */
+export function resolveKind(
+  reference: KindReference,
+  { facts, crds = [] }: SchemaSources,
+): ApiResource | undefined {
+  const served = facts && findIn(facts.discovery()?.groups.get(reference.group) ?? [], reference);
+  const schema = served && facts.fieldsOf(served);
+  if (schema) return { ...served, schema, openApi: facts.isCustom(served) ? {} : undefined };
+  return findIn(crds, reference) ?? findBuiltIn(reference);
 }

@@ -1,3 +1,5 @@
+import type { Schema } from '../schema/schema.ts';
+
 /** The kind that a Stage acts on. */
 export interface Target {
   readonly group: string;
@@ -12,4 +14,17 @@ export function targetOf(resourceRef: { apiGroup?: string; kind?: string } = {})
   const slash = apiGroup.indexOf('/');
   const typed = apiGroup === 'v1' && (kind === 'Pod' || kind === 'Node') ? kind : undefined;
   return { group: apiGroup.slice(0, Math.max(slash, 0)), version: apiGroup.slice(slash + 1), kind, typed };
+}
+
+const TYPED_VIEWS = new WeakMap<Schema, Schema>();
+
+/** The object as a Stage's code sees it. Pods and Nodes come from a typed client, which leaves out their type. */
+export function asSeenByCode(schema: Schema, { typed }: Target): Schema {
+  if (!typed || schema.type !== 'object') return schema;
+  const view = TYPED_VIEWS.get(schema) ?? {
+    ...schema,
+    fields: new Map([...schema.fields].filter(([name]) => name !== 'kind' && name !== 'apiVersion')),
+  };
+  TYPED_VIEWS.set(schema, view);
+  return view;
 }

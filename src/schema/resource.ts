@@ -27,3 +27,22 @@ export interface ApiResource extends ServedKind {
 export function apiVersionOf({ group, version }: { group: string; version: string }): string {
   return group === '' ? version : `${group}/${version}`;
 }
+
+/** A kind as a user names it: by its kind, singular or plural in any letter case, and perhaps with no version. */
+export type KindReference = Pick<KindName, 'group' | 'version' | 'kind'>;
+
+/** With no version, the first that fits, which is the preferred one. */
+export function findIn<Kind extends ServedKind>(
+  kinds: readonly Kind[],
+  { group, version, kind }: KindReference,
+): Kind | undefined {
+  const name = kind.toLowerCase();
+  return kinds.find(
+    (one) => one.group === group && (version === '' || one.version === version) && isCalled(one, name),
+  );
+}
+
+/** `name` is in lower case. */
+export function isCalled({ kind, singular, resource }: ServedKind, name: string): boolean {
+  return name === singular || name === resource || name === kind.toLowerCase();
+}

@@ -16,6 +16,8 @@ export interface ObjectSchema extends Described {
   /** It may hold other fields besides these, of which nothing is known. */
   readonly open?: boolean;
   readonly required?: readonly string[] | undefined;
+  /** By field. For a built-in kind these are mostly the zero values that Go writes out, such as `""` and `{}`. */
+  readonly defaults?: ReadonlyMap<string, unknown>;
   /** Fields that the API server gives every stored object, such as a Pod's `status.phase`. */
   readonly alwaysSet?: readonly string[] | undefined;
 }
@@ -39,7 +41,10 @@ export interface ListSchema extends Described {
 
 export interface ScalarSchema extends Described {
   readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string';
-  /** OpenAPI's, such as `date-time`, `byte` or `int32`; or `quantity`, a string that may be written as a number. */
+  /**
+   * OpenAPI's, such as `date-time`, `byte` or `int32`. There are two more: `quantity`, a string that may be written
+   * as a number, and `micro-time`, a time with exactly six decimals.
+   */
   readonly format?: string | undefined;
   readonly enum?: readonly string[] | undefined;
   /** Whether the API server refuses a value outside `enum`. For the status of a built-in kind, it seldom does. */

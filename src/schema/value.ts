@@ -43,6 +43,7 @@ function isInteger(value: unknown, format?: string): boolean {
 
 const FORMATS = new Map<string, RegExp>([
   ['date-time', z.regexes.datetime({ offset: true })],
+  ['micro-time', z.regexes.datetime({ offset: true, precision: 6 })],
   ['byte', /^[A-Za-z0-9+/]*={0,2}$/],
   // Kubernetes takes a missing number for 0, so "Gi" alone is a quantity.
   ['quantity', /^(?=.)[+-]?\d*(?:\.\d*)?(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/],

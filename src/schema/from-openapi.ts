@@ -1,0 +1,145 @@
+// OpenAPI documents run to megabytes, mostly of descriptions. This keeps only what a `Schema` holds.
+import { type ListSchema, type ObjectSchema, type ScalarSchema, type Schema, UNKNOWN } from './schema.ts';
+import { alwaysSetIn, enumOf, formatOf, storesAnyValue } from './supplement.ts';
+import { isRecord, valueAt } from './value.ts';
+
+type Definition = Record<string, unknown>;
+
+const SCALARS = ['string', 'integer', 'number', 'boolean'] as const;
+const LIST_TYPES = ['atomic', 'set', 'map'] as const;
+const STRING: Schema = { type: 'string' };
+
+/** The schemas of one version of a group, by kind. */
+export function readOpenApi(
+  document: unknown,
+  wanted: { group: string; version: string },
+): Map<string, Schema> {
+  const definitions = valueAt(valueAt(document, 'components'), 'schemas');
+  const reader = new OpenApiReader(definitions);
+  const kinds = new Map<string, Schema>();
+  for (const [name, definition] of isRecord(definitions) ? Object.entries(definitions) : []) {
+    const names = valueAt(definition, 'x-kubernetes-group-version-kind');
+    for (const { group, version, kind } of Array.isArray(names) ? names.filter(isRecord) : []) {
+      if (group === wanted.group && version === wanted.version)
+        kinds.set(String(kind), reader.builtInKind(name));
+    }
+  }
+  return kinds;
+}
+
+/** Whatever it does not understand is unknown, of which the rules say nothing. */
+export class OpenApiReader {
+  readonly #definitions: unknown;
+  /** A type is entered before its fields are read, since they may lead back to it. */
+  readonly #named = new Map<string, Schema>();
+
+  constructor(definitions: unknown = {}) {
+    this.#definitions = definitions;
+  }
+
+  /** Go writes out a struct even when it is empty, so a built-in kind always has its spec and status. */
+  builtInKind(name: string): Schema {
+    const schema = this.named(name);
+    if (schema.type !== 'object') return schema;
+    return wholeObject(
+      { ...schema, alwaysSet: ['spec', 'status'] },
+      schema.fields.get('metadata') ?? UNKNOWN,
+    );
+  }
+
+  named(name: string): Schema {
+    const format = formatOf(name);
+    if (format) return { type: 'string', format };
+    return this.#named.get(name) ?? this.read(valueAt(this.#definitions, name), name);
+  }
+
+  read(definition: unknown, name?: string): Schema {
+    if (!isRecord(definition)) return UNKNOWN;
+    const { $ref, allOf, type, format } = definition;
+    if (definition['x-kubernetes-int-or-string'] || format === 'int-or-string')
+      return { type: 'int-or-string' };
+    if (typeof $ref === 'string') return this.named($ref.slice($ref.lastIndexOf('/') + 1));
+    // A reference is wrapped so, to give it a description or a default.
+    if (type === undefined && Array.isArray(allOf) && allOf.length === 1) return this.read(allOf[0]);
+    if (type === 'array') return this.#list(definition);
+    return type === 'object' ? this.#object(definition, name) : scalar(definition);
+  }
+
+  #list(definition: Definition): ListSchema {
+    const mergeKey = definition['x-kubernetes-patch-merge-key'];
+    const strategy = definition['x-kubernetes-patch-strategy'];
+    const merges = typeof strategy === 'string' && strategy.includes('merge');
+    return {
+      type: 'list',
+      items: keepsUnknown(definition) ? UNKNOWN : this.read(definition.items),
+      merges,
+      mergeKey: merges && typeof mergeKey === 'string' ? mergeKey : undefined,
+      listType: LIST_TYPES.find((known) => known === definition['x-kubernetes-list-type']),
+      listMapKeys: strings(definition['x-kubernetes-list-map-keys']),
+    };
+  }
+
+  #object(definition: Definition, name: string | undefined): Schema {
+    const { properties, additionalProperties: others } = definition;
+    const isEmbedded = definition['x-kubernetes-embedded-resource'] === true;
+    if (!isRecord(properties) && isRecord(others) && !isEmbedded)
+      return { type: 'map', items: this.read(others) };
+    // A Go type that lists no fields, such as RawExtension, holds any JSON.
+    if (!isRecord(properties) && name !== undefined) return UNKNOWN;
+
+    const fields = new Map<string, Schema>();
+    const defaults = new Map<string, unknown>();
+    const open = Boolean(others) || keepsUnknown(definition);
+    const required = strings(definition.required);
+    const schema: Schema = {
+      type: 'object',
+      name,
+      fields,
+      open,
+      required,
+      defaults,
+      alwaysSet: alwaysSetIn(name),
+    };
+    if (name !== undefined) this.#named.set(name, schema);
+    for (const [field, declared] of isRecord(properties) ? Object.entries(properties) : []) {
+      fields.set(field, supplemented(this.read(declared), field, name));
+      if (isRecord(declared) && 'default' in declared) defaults.set(field, declared.default);
+    }
+    return isEmbedded ? wholeObject(schema, UNKNOWN) : schema;
+  }
+}
+
+/** Adds what every stored object has, whatever its definition says of that. */
+export function wholeObject(schema: ObjectSchema, metadata: Schema): ObjectSchema {
+  const stored = ['name', 'uid', 'resourceVersion', 'creationTimestamp'];
+  const fields = new Map(schema.fields)
+    .set('apiVersion', STRING)
+    .set('kind', STRING)
+    .set('metadata', metadata.type === 'object' ? { ...metadata, alwaysSet: stored } : metadata);
+  return { ...schema, fields, alwaysSet: ['metadata', ...(schema.alwaysSet ?? [])] };
+}
+
+function scalar(definition: Definition): ScalarSchema | typeof UNKNOWN {
+  const type = SCALARS.find((known) => known === definition.type);
+  if (!type) return UNKNOWN;
+  const format = typeof definition.format === 'string' ? definition.format : undefined;
+  return { type, format, enum: strings(definition.enum), enforcesEnum: true };
+}
+
+function supplemented(schema: Schema, field: string, owner: string | undefined): Schema {
+  if (owner === undefined || !storesAnyValue(owner)) return schema;
+  if (schema.type === 'list' || schema.type === 'map')
+    return { ...schema, items: supplemented(schema.items, '', owner) };
+  return schema.type === 'string'
+    ? { ...schema, enum: schema.enum ?? enumOf(owner, field), enforcesEnum: false }
+    : schema;
+}
+
+function keepsUnknown(definition: Definition): boolean {
+  return definition['x-kubernetes-preserve-unknown-fields'] === true;
+}
+
+function strings(value: unknown): string[] | undefined {
+  if (!Array.isArray(value) || value.length === 0) return undefined;
+  return value.every((item) => typeof item === 'string') ? value : undefined;
+}
