@@ -1,10 +1,10 @@
 import { Command } from 'commander';
+import { titleOf } from '../install/live/objects.ts';
 import type { InCluster } from '../install/settings.ts';
+import { type OperatorEvent, REASONS } from '../operator/events.ts';
 import { OperatorMetrics } from '../operator/metrics.ts';
 import { installOnce } from '../operator/once.ts';
 import { Operator } from '../operator/operator.ts';
-import { type Happening, REASONS } from '../operator/recorder.ts';
-import { titleOf } from '../operator/stored.ts';
 import { startProbes } from '../server/probes.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { hostFlag, logLevelFlag, probePortFlag, seconds } from './flags.ts';
@@ -57,8 +57,8 @@ async function install(flags: Flags, settings: InCluster): Promise<void> {
     if (!said.has(line)) process.stdout.write(`${line}\n`);
     said.add(line);
   };
-  const happened = (happening: Happening): void => say(lineFor(happening));
-  const operator = new Operator(await connectTo(flags), settings, { happened, warn: say });
+  const onEvent = (event: OperatorEvent): void => say(lineFor(event));
+  const operator = new Operator(await connectTo(flags), settings, { onEvent, warn: say });
   try {
     await installOnce(operator, flags.timeout, say);
   } finally {
@@ -73,11 +73,11 @@ async function keep(flags: Flags, settings: InCluster): Promise<void> {
   const metrics = new OperatorMetrics();
   const cluster = await connectTo(flags, (method, code) => metrics.apiCalls.inc({ method, code }));
   const operator = new Operator(cluster, settings, {
-    happened(happening) {
-      const { entry, reason } = happening;
+    onEvent(event) {
+      const { entry, reason } = event;
       const level = reason === 'Failed' ? 'error' : REASONS[reason] === 'Warning' ? 'warn' : 'info';
-      log[level]({ kind: entry.kind, name: entry.name, reason }, lineFor(happening));
-      metrics.count(happening);
+      log[level]({ kind: entry.kind, name: entry.name, reason }, lineFor(event));
+      metrics.count(event);
     },
     warn: (message) => log.warn(message),
   });
@@ -100,6 +100,6 @@ async function keep(flags: Flags, settings: InCluster): Promise<void> {
   await probes.close();
 }
 
-function lineFor({ entry, message }: Happening): string {
+function lineFor({ entry, message }: OperatorEvent): string {
   return `${titleOf(entry)}: ${message}`;
 }

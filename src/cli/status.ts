@@ -1,8 +1,8 @@
 import { Command } from 'commander';
+import { findNamespace } from '../install/live/locate.ts';
 import { DEFAULTS } from '../install/settings.ts';
-import { findNamespace } from '../operator/locate.ts';
-import { examine } from '../operator/status/examine.ts';
-import { formatReport } from '../operator/status/report.ts';
+import { examine } from '../status/examine.ts';
+import { formatReport } from '../status/report.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { EXIT } from './exit.ts';
 import { foundNamespaceFlag } from './installation-flags.ts';
@@ -21,11 +21,11 @@ export const command = new Command('status')
 async function status(flags: ClusterFlags & { namespace?: string }): Promise<void> {
   const cluster = await connectTo(flags);
   // There is one installation in a cluster, and the probes would reach it whatever was asked for.
-  const site = {
+  const context = {
     cluster,
     namespace: (await findNamespace(cluster)) ?? flags.namespace ?? DEFAULTS.namespace,
   };
-  const report = await examine(site);
-  process.stdout.write(formatReport(report, site));
-  if (report.faults.length > 0) process.exitCode = EXIT.refused;
+  const report = await examine(context);
+  process.stdout.write(formatReport(report, context));
+  if (report.causes.length > 0) process.exitCode = EXIT.refused;
 }

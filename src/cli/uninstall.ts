@@ -1,7 +1,7 @@
 import { Command } from 'commander';
+import { findNamespace } from '../install/live/locate.ts';
 import { DEFAULTS } from '../install/settings.ts';
-import { findNamespace } from '../operator/locate.ts';
-import { uninstall } from '../operator/uninstall.ts';
+import { uninstall } from '../uninstall/uninstall.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { foundNamespaceFlag } from './installation-flags.ts';
 

@@ -3,7 +3,7 @@ import { ourCrds } from './crds.ts';
 import { namespaceEntry, WEBHOOK } from './inventory.ts';
 import { certManagerObjects } from './issuers.ts';
 import { header, type Manifest } from './manifest.ts';
-import { accountWith, webhookRights } from './rbac.ts';
+import { accountWith, webhookPermissions } from './rbac.ts';
 import type { AtUrl, InCluster } from './settings.ts';
 import { configurations } from './webhooks.ts';
 import { deployment, disruptionBudget, policyMap, service } from './workload.ts';
@@ -13,7 +13,7 @@ export function inCluster(settings: InCluster): Manifest[] {
   return [
     header(namespaceEntry(namespace)),
     ...(crds ? ourCrds() : []),
-    ...accountWith(webhookRights(tls), WEBHOOK, namespace),
+    ...accountWith(webhookPermissions(tls), WEBHOOK, namespace),
     ...(policy === undefined ? [] : [policyMap(policy, namespace)]),
     ...(tls === 'cert-manager' ? certManagerObjects(namespace) : []),
     service(settings),

@@ -39,7 +39,7 @@ const secret = type('v1', 'Secret', 'namespace');
 const issuer = type('cert-manager.io/v1', 'Issuer', 'namespace');
 const certificate = type('cert-manager.io/v1', 'Certificate', 'namespace');
 
-/** An account and its rights. */
+/** An account and its permissions. */
 export type Identity = Record<'account' | 'clusterRole' | 'role' | 'clusterBinding' | 'binding', Entry>;
 
 function identity(name: string): Identity {

@@ -7,7 +7,7 @@ import { crdEntry, type Entry, namespaceEntry, OPERATOR, SECRETS, WEBHOOK } from
 import type { V1Container, V1Deployment } from './kubernetes.ts';
 import { header, type Manifest } from './manifest.ts';
 import { CONTAINER, POD, podLabels, PROBES, REAL_NODES } from './pod.ts';
-import { accountWith, type Rights, webhookRights } from './rbac.ts';
+import { accountWith, type Permissions, webhookPermissions } from './rbac.ts';
 
 /** On the operator's pod: the image to install. Unlike a variable, kustomize can be pointed at this alone. */
 export const IMAGE_ANNOTATION = 'stagedoor.internal/image';
@@ -18,13 +18,13 @@ const KEEP = ['get', 'list', 'watch', 'create', 'patch'];
 export function operatorInstallation(image: string, namespace: string): Manifest[] {
   return [
     header(namespaceEntry(namespace)),
-    ...accountWith(operatorRights(namespace), OPERATOR, namespace),
+    ...accountWith(operatorPermissions(namespace), OPERATOR, namespace),
     operatorDeployment(image, namespace),
   ];
 }
 
 /** For every `--tls` mode, since it prunes what the others left. */
-function operatorRights(namespace: string): Rights {
+function operatorPermissions(namespace: string): Permissions {
   const { role, binding, policy, rootIssuer, caIssuer, caCertificate, certificate } = WEBHOOK;
   const optional = [role, binding, policy, rootIssuer, caIssuer, caCertificate, certificate];
   const crds = ourCrds().map(({ metadata }) => crdEntry(metadata.name));
@@ -32,7 +32,7 @@ function operatorRights(namespace: string): Rights {
   const clusterWide = always.filter(({ namespaced }) => !namespaced);
   const local = always.filter(({ namespaced }) => namespaced);
   // RBAC lets it grant only what it holds. The alternative, `escalate`, would let it grant anything.
-  const granted = webhookRights('self-managed');
+  const granted = webhookPermissions('self-managed');
   return {
     cluster: [
       ...rulesByName([namespaceEntry(namespace)], ['get', 'list', 'watch', 'patch']),

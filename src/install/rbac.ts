@@ -9,13 +9,13 @@ import { type Entry, type Identity, RBAC_GROUP } from './inventory.ts';
 import type { V1RoleBinding } from './kubernetes.ts';
 import { header, type Manifest } from './manifest.ts';
 
-export interface Rights {
+export interface Permissions {
   cluster: AccessRule[];
   namespace: AccessRule[];
 }
 
 /** docs/security.md gives the reason for each. */
-export function webhookRights(tls: TlsMode): Rights {
+export function webhookPermissions(tls: TlsMode): Permissions {
   return tls === 'self-managed'
     ? {
         cluster: [...CLUSTER_CHECK_RULES, ...SELF_MANAGED_CLUSTER_RULES],
@@ -24,8 +24,8 @@ export function webhookRights(tls: TlsMode): Rights {
     : { cluster: CLUSTER_CHECK_RULES, namespace: [] };
 }
 
-/** A ServiceAccount with these rights. Each role comes before its binding, as RBAC's escalation check needs. */
-export function accountWith(rights: Rights, identity: Identity, namespace: string): Manifest[] {
+/** A ServiceAccount with these permissions. Each role comes before its binding, as RBAC's escalation check needs. */
+export function accountWith(permissions: Permissions, identity: Identity, namespace: string): Manifest[] {
   const grant = (role: Entry, binding: Entry, rules: AccessRule[]): Manifest[] => {
     const granted = { ...header(role, namespace), rules };
     const bound: Manifest & V1RoleBinding = {
@@ -37,7 +37,7 @@ export function accountWith(rights: Rights, identity: Identity, namespace: strin
   };
   return [
     header(identity.account, namespace),
-    ...grant(identity.clusterRole, identity.clusterBinding, rights.cluster),
-    ...grant(identity.role, identity.binding, rights.namespace),
+    ...grant(identity.clusterRole, identity.clusterBinding, permissions.cluster),
+    ...grant(identity.role, identity.binding, permissions.namespace),
   ];
 }

@@ -1,7 +1,7 @@
 // Every label's value comes from a fixed set of our own.
 import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
+import type { OperatorEvent } from './events.ts';
 import type { Operator } from './operator.ts';
-import type { Happening } from './recorder.ts';
 
 export class OperatorMetrics {
   readonly registry = new Registry();
@@ -25,7 +25,7 @@ export class OperatorMetrics {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
   }
 
-  count({ entry: { kind, name }, reason }: Happening): void {
+  count({ entry: { kind, name }, reason }: OperatorEvent): void {
     this.events.inc({ kind, name, reason });
   }
 

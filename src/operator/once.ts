@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { howToResume } from '../install/live/pause.ts';
+import { examine } from '../status/examine.ts';
+import { podTroubles } from '../status/pods.ts';
 import { messageOf } from '../text/phrases.ts';
 import type { Operator } from './operator.ts';
-import { howToResume } from './pause.ts';
-import { podTroubles } from './status/pods.ts';
-import { examine } from './status/examine.ts';
 
 const LOOK_MS = 250;
 
@@ -24,12 +24,12 @@ export async function installOnce(
   let told = { line: '', at: performance.now() };
   while (true) {
     await sleep(LOOK_MS);
-    if (operator.isPaused) throw new Error(`the operator is paused; ${howToResume(operator.site)}`);
+    if (operator.isPaused) throw new Error(`the operator is paused; ${howToResume(operator.context)}`);
     const [line, ...more] = await awaited(operator);
     if (line === undefined) return;
     const now = performance.now();
     if (now >= deadline) {
-      const lines = [line, ...more, ...(await podTroubles(operator.site))];
+      const lines = [line, ...more, ...(await podTroubles(operator.context))];
       throw new Error([`not ready after ${seconds} s:`, ...lines.map((one) => `  ${one}`)].join('\n'));
     }
     if (operator.hasTriedEach && (line !== told.line || now - told.at >= REMIND_MS)) {
@@ -42,9 +42,9 @@ export async function installOnce(
 async function awaited(operator: Operator): Promise<string[]> {
   const pending = operator.pending();
   if (pending.length > 0) return pending;
-  const faults = await examine(operator.site).then(
-    (report) => report.faults,
+  const causes = await examine(operator.context).then(
+    (report) => report.causes,
     (error: unknown) => [messageOf(error)],
   );
-  return faults.map((fault) => `the webhook's answer: ${fault}`);
+  return causes.map((cause) => `the webhook's answer: ${cause}`);
 }

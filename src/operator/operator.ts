@@ -7,15 +7,23 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
 import type { Watch } from '../cluster/watch.ts';
 import { CONFIGURATIONS, type Entry, isSame, namespaceEntry, WEBHOOK } from '../install/inventory.ts';
+import { type Rollout, rolloutOf } from '../install/live/deployment.ts';
+import {
+  type InstallContext,
+  isOursToRemove,
+  type LiveObject,
+  read,
+  readMetadata,
+  refOf,
+  titleOf,
+} from '../install/live/objects.ts';
+import { howToResume, isPaused, readNamespace, setPause, wasUninstalled } from '../install/live/pause.ts';
 import { type InCluster, minorOf } from '../install/settings.ts';
 import { explainFailure } from './advice.ts';
-import { Keeper } from './keeper.ts';
+import { type Listener, type Reason, Recorder } from './events.ts';
 import { Loop } from './loop.ts';
-import { howToResume, isPaused, readNamespace, setPause, wasUninstalled } from './pause.ts';
 import { Plan } from './plan.ts';
-import { type Listener, type Reason, Recorder } from './recorder.ts';
-import { type Rollout, rolloutOf } from './rollout.ts';
-import { isOursToRemove, read, readMetadata, refOf, type Site, type Stored, titleOf } from './stored.ts';
+import { ObjectReconciler } from './reconciler.ts';
 
 /** At the start, an object waits this long for the one before it, as a binding needs its role. */
 const HEAD_START_MS = 1000;
@@ -25,7 +33,7 @@ const ON_PAUSE = 'the operator is paused';
 const version = z.object({ gitVersion: z.string() });
 
 export class Operator {
-  readonly site: Site;
+  readonly context: InstallContext;
   isPaused = false;
   hasTriedEach = false;
 
@@ -43,9 +51,9 @@ export class Operator {
   constructor(cluster: Cluster, settings: InCluster, listener: Listener) {
     const { signal } = this.#stopping;
     setMaxListeners(0, signal);
-    this.site = { cluster, namespace: settings.namespace, signal };
+    this.context = { cluster, namespace: settings.namespace, signal };
     this.#plan = new Plan(settings);
-    this.#recorder = new Recorder(this.site, listener);
+    this.#recorder = new Recorder(this.context, listener);
     this.#namespace = namespaceEntry(settings.namespace);
     this.#survey = this.#loop(this.#namespace, () => this.#lookAround());
 
@@ -85,13 +93,13 @@ export class Operator {
   }
 
   async #lookAround(): Promise<undefined> {
-    const { cluster, signal } = this.site;
+    const { cluster, signal } = this.context;
     const { gitVersion } = version.parse(await cluster.request({ method: 'GET', path: '/version', signal }));
     this.#plan.kubeMinor = minorOf(gitVersion);
-    let namespace = await readNamespace(this.site);
+    let namespace = await readNamespace(this.context);
     if (!this.#hasBegun && wasUninstalled(namespace)) {
-      await setPause(this.site, null);
-      namespace = await readNamespace(this.site);
+      await setPause(this.context, null);
+      namespace = await readNamespace(this.context);
     }
     this.#plan.isNamespaceGoing = namespace?.metadata.deletionTimestamp !== undefined;
     this.#notePause(isPaused(namespace));
@@ -103,7 +111,7 @@ export class Operator {
   #notePause(paused: boolean): void {
     if (paused === this.isPaused) return;
     this.isPaused = paused;
-    if (paused) this.#record(this.#namespace, 'Paused', `nothing is repaired; ${howToResume(this.site)}`);
+    if (paused) this.#record(this.#namespace, 'Paused', `nothing is repaired; ${howToResume(this.context)}`);
     else this.#record(this.#namespace, 'Resumed', 'repairs go on');
   }
 
@@ -118,29 +126,32 @@ export class Operator {
   }
 
   #addKept(entry: Entry): void {
-    const keeper = new Keeper(this.site, entry, this.#recorder);
+    const reconciler = new ObjectReconciler(this.context, entry, this.#recorder);
     const pass = isSame(entry, WEBHOOK.deployment)
-      ? () => this.#keepDeployment(entry, keeper)
-      : async () => (await this.#keep(entry, keeper)).pending;
+      ? () => this.#keepDeployment(entry, reconciler)
+      : async () => (await this.#keep(entry, reconciler)).pending;
     this.#loops.set(entry, this.#loop(entry, pass));
   }
 
   /** Gives the object if it is in place. */
-  async #keep(entry: Entry, keeper: Keeper): Promise<{ kept?: Stored; pending?: string | undefined }> {
-    await keeper.rest();
-    const live = await read(this.site, entry);
+  async #keep(
+    entry: Entry,
+    reconciler: ObjectReconciler,
+  ): Promise<{ kept?: LiveObject; pending?: string | undefined }> {
+    await reconciler.rest();
+    const live = await read(this.context, entry);
     this.#uids.set(entry, live?.metadata.uid);
     const wanted = this.#plan.wanted(entry, live);
     if (!wanted) return { pending: 'it waits for the first ready pod' };
-    if (live && keeper.isInPlace(live, wanted)) return { kept: live, pending: wanted.caveat };
+    if (live && reconciler.isInPlace(live, wanted)) return { kept: live, pending: wanted.caveat };
     if (await this.#isPausedNow()) return { pending: ON_PAUSE };
-    return { kept: await keeper.restore(live, wanted), pending: wanted.caveat };
+    return { kept: await reconciler.restore(live, wanted), pending: wanted.caveat };
   }
 
-  async #keepDeployment(entry: Entry, keeper: Keeper): Promise<string | undefined> {
+  async #keepDeployment(entry: Entry, reconciler: ObjectReconciler): Promise<string | undefined> {
     let rollout: Rollout | undefined;
     try {
-      const { kept, pending } = await this.#keep(entry, keeper);
+      const { kept, pending } = await this.#keep(entry, reconciler);
       rollout = kept && rolloutOf(kept);
       return rollout && !rollout.isComplete ? rollout.progress : pending;
     } finally {
@@ -153,12 +164,12 @@ export class Operator {
   }
 
   async #prune(entry: Entry): Promise<string | undefined> {
-    const live = await readMetadata(this.site, entry);
+    const live = await readMetadata(this.context, entry);
     if (live && isOursToRemove(entry, live) && live.metadata.deletionTimestamp === undefined) {
       this.#plan.leftoversFound.add(entry);
       if (!this.#plan.mayRemove(entry)) return 'it is removed once the old pods are gone';
       if (await this.#isPausedNow()) return ON_PAUSE;
-      await this.site.cluster.delete(refOf(this.site, entry), { signal: this.site.signal });
+      await this.context.cluster.delete(refOf(this.context, entry), { signal: this.context.signal });
       this.#record(entry, 'Pruned', 'deleted, as this release and its flags have no use for it');
     }
     this.#plan.leftoversFound.delete(entry);
@@ -167,12 +178,12 @@ export class Operator {
 
   /** Asked before every write, since whoever pauses and then deletes can be quicker than a watch. */
   async #isPausedNow(): Promise<boolean> {
-    return isPaused(await readNamespace(this.site));
+    return isPaused(await readNamespace(this.context));
   }
 
   #loop(entry: Entry, pass: () => Promise<string | undefined>): Loop {
     const failed = (error: unknown): string => {
-      const message = explainFailure(error, entry, this.site.namespace);
+      const message = explainFailure(error, entry, this.context.namespace);
       this.#record(entry, 'Failed', message);
       return message;
     };
@@ -192,7 +203,7 @@ export class Operator {
       this.#record(entry, 'Failed', `lost its watch, and will try again: ${error.message}`);
     };
     this.#watches.push(
-      this.site.cluster.watch(refOf(this.site, entry), { seen, failed }, { metadataOnly: true }),
+      this.context.cluster.watch(refOf(this.context, entry), { seen, failed }, { metadataOnly: true }),
     );
   }
 

@@ -1,11 +1,11 @@
 // Which fields of an object are the operator's. All are, but for those named here.
 import { isDeepStrictEqual } from 'node:util';
+import type { LiveObject } from '../install/live/objects.ts';
+import { bundleOf } from '../install/live/webhooks.ts';
 import type { Manifest } from '../install/manifest.ts';
 import { POLICY_ANNOTATION } from '../install/workload.ts';
 import { isRecord, valueAt } from '../schema/value.ts';
 import { ISSUER_ANNOTATIONS } from '../tls/names.ts';
-import type { Stored } from './stored.ts';
-import { bundleOf } from './webhooks.ts';
 
 export const FIELD_MANAGER = 'stagedoor-operator';
 
@@ -25,7 +25,7 @@ const THEIRS: Record<string, string[]> = {
 const OUR_KEYS = [...Object.values(ISSUER_ANNOTATIONS), POLICY_ANNOTATION];
 
 /** `object` without status, other people's labels and annotations, or anything else that is not ours. */
-export function ourPart(object: object, wanted: Manifest, live: Stored): unknown {
+export function ourPart(object: object, wanted: Manifest, live: LiveObject): unknown {
   const theirs = ['status', ...(THEIRS[wanted.kind] ?? []), ...(isAutoscaled(live) ? ['spec.replicas'] : [])];
   let part: unknown = object;
   for (const field of theirs) part = edit(part, field.split('.'), () => undefined);
@@ -37,13 +37,13 @@ export function ourPart(object: object, wanted: Manifest, live: Stored): unknown
 }
 
 /** What to apply. It names the version that was read, so that it fails if anyone has written since. */
-export function toApply(wanted: Manifest, live: Stored): unknown {
+export function toApply(wanted: Manifest, live: LiveObject): unknown {
   const object = { ...wanted, metadata: { ...wanted.metadata, ...versionOf(live) } };
   return isAutoscaled(live) ? edit(object, ['spec', 'replicas'], () => undefined) : object;
 }
 
 /** Makes a merge patch safe to send: the same, and it brings the bundles along, as it replaces a list whole. */
-export function toPatch(patch: unknown, live: Stored): unknown {
+export function toPatch(patch: unknown, live: LiveObject): unknown {
   const versioned = edit(patch, ['metadata'], (metadata) => ({ ...fieldsOf(metadata), ...versionOf(live) }));
   const withBundle = (webhook: unknown): unknown =>
     edit(webhook, ['clientConfig', 'caBundle'], () => bundleOf(live, valueAt(webhook, 'name')));
@@ -51,7 +51,7 @@ export function toPatch(patch: unknown, live: Stored): unknown {
 }
 
 /** The other field managers from which a write of ours took something. */
-export function overruled(before: Stored, after: Stored): string[] {
+export function overruled(before: LiveObject, after: LiveObject): string[] {
   const kept = after.metadata.managedFields;
   const losers = before.metadata.managedFields.filter(
     (one) => !kept.some((other) => isDeepStrictEqual(one, other)),
@@ -60,7 +60,7 @@ export function overruled(before: Stored, after: Stored): string[] {
 }
 
 /** A HorizontalPodAutoscaler would undo each repair. It never scales to zero, and `kubectl scale` is no such thing. */
-function isAutoscaled(live: Stored): boolean {
+function isAutoscaled(live: LiveObject): boolean {
   return (
     valueAt(live.spec, 'replicas') !== 0 &&
     live.metadata.managedFields.some(
@@ -69,7 +69,7 @@ function isAutoscaled(live: Stored): boolean {
   );
 }
 
-function versionOf({ metadata: { uid, resourceVersion } }: Stored): object {
+function versionOf({ metadata: { uid, resourceVersion } }: LiveObject): object {
   return { uid, resourceVersion };
 }
 

@@ -1,12 +1,12 @@
 // What should be in the cluster, given what is there now. The order that protects the cluster is all here.
 import { inCluster } from '../install/installation.ts';
 import { type Entry, entryOf, isSame, REMOVAL_ORDER, SECRETS_OF } from '../install/inventory.ts';
+import type { Rollout } from '../install/live/deployment.ts';
+import type { LiveObject } from '../install/live/objects.ts';
+import { bundleOf, namespaceCalledBy } from '../install/live/webhooks.ts';
 import type { Manifest } from '../install/manifest.ts';
 import type { InCluster } from '../install/settings.ts';
 import { type Configuration, configurations } from '../install/webhooks.ts';
-import type { Rollout } from './rollout.ts';
-import type { Stored } from './stored.ts';
-import { bundleOf, namespaceCalledBy } from './webhooks.ts';
 
 export interface Wanted {
   object: Manifest;
@@ -38,7 +38,7 @@ export class Plan {
   }
 
   /** Nothing while it is too early to write the object. */
-  wanted(entry: Entry, live: Stored | undefined): Wanted | undefined {
+  wanted(entry: Entry, live: LiveObject | undefined): Wanted | undefined {
     const settings = { ...this.#settings, kubeMinor: this.#settings.kubeMinor ?? this.kubeMinor };
     const isIt = (object: Manifest): boolean => isSame(entryOf(object), entry);
     const configuration = configurations(settings).find(isIt);
@@ -52,7 +52,7 @@ export class Plan {
     return !['Secret', 'ConfigMap'].includes(kind) || this.rollout?.isComplete === true;
   }
 
-  #configuration(final: Configuration, live: Stored | undefined): Wanted | undefined {
+  #configuration(final: Configuration, live: LiveObject | undefined): Wanted | undefined {
     this.#hasGoneLive ||=
       this.rollout?.isAvailable === true || namespaceCalledBy(live) === this.#settings.namespace;
     if (!this.#hasGoneLive) return undefined;

@@ -1,12 +1,12 @@
 // What in a webhook configuration keeps writes away from us.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import type { Entry } from '../../install/inventory.ts';
-import { DEFAULTS } from '../../install/settings.ts';
-import { configurations } from '../../install/webhooks.ts';
-import { series } from '../../text/phrases.ts';
-import { type Stored, titleOf } from '../stored.ts';
-import { type StoredWebhook, webhooksOf } from '../webhooks.ts';
+import type { Entry } from '../install/inventory.ts';
+import { type LiveObject, titleOf } from '../install/live/objects.ts';
+import { type LiveWebhook, webhooksOf } from '../install/live/webhooks.ts';
+import { DEFAULTS } from '../install/settings.ts';
+import { configurations } from '../install/webhooks.ts';
+import { series } from '../text/phrases.ts';
 
 /** Whatever the flags, every installation has these webhooks, with these rules and at most these conditions. */
 const STANDARD = configurations({ ...DEFAULTS, image: '' })[0]?.webhooks ?? [];
@@ -14,7 +14,7 @@ const STANDARD = configurations({ ...DEFAULTS, image: '' })[0]?.webhooks ?? [];
 const selector = z.object({ matchLabels: z.unknown().optional(), matchExpressions: z.unknown().optional() });
 
 /** Each way in which the configuration sends us less than it did when it was installed. */
-export function narrowings(entry: Entry, live: Stored): string[] {
+export function narrowings(entry: Entry, live: LiveObject): string[] {
   return STANDARD.flatMap((standard) => {
     const found = webhooksOf(live).find(({ name }) => name === standard.name);
     if (!found) return [`${titleOf(entry)} has no webhook ${standard.name}`];
@@ -31,6 +31,6 @@ export function narrowings(entry: Entry, live: Stored): string[] {
   });
 }
 
-function selects(webhook: StoredWebhook, field: string): boolean {
+function selects(webhook: LiveWebhook, field: string): boolean {
   return Object.keys(selector.safeParse(webhook[field]).data ?? {}).length > 0;
 }

@@ -1,7 +1,14 @@
 import { CONFIGURATIONS, type Entry, OPERATOR, REMOVAL_ORDER } from '../install/inventory.ts';
+import {
+  hasOurLabel,
+  type InstallContext,
+  isOursToRemove,
+  readMetadata,
+  refOf,
+  titleOf,
+} from '../install/live/objects.ts';
+import { readNamespace, setPause, UNINSTALLED } from '../install/live/pause.ts';
 import { messageOf } from '../text/phrases.ts';
-import { readNamespace, setPause, UNINSTALLED } from './pause.ts';
-import { hasOurLabel, isOursToRemove, readMetadata, refOf, type Site, titleOf } from './stored.ts';
 
 export interface Removal {
   deleted: number;
@@ -12,7 +19,7 @@ export interface Removal {
 /** With a configuration left, removing the pods behind it would block writes. */
 const FIRST = [OPERATOR.deployment, ...CONFIGURATIONS];
 
-/** The operator's rights go at once, since its pod takes a while to end. */
+/** The operator's permissions go at once, since its pod takes a while to end. */
 const ORDER = [...new Set([...FIRST, ...Object.values(OPERATOR).reverse(), ...REMOVAL_ORDER])];
 
 /**
@@ -20,19 +27,19 @@ const ORDER = [...new Set([...FIRST, ...Object.values(OPERATOR).reverse(), ...RE
  * which belong to an installation in another namespace.
  */
 export async function uninstall(
-  site: Site,
+  context: InstallContext,
   namespacedOnly: boolean,
   say: (line: string) => void,
 ): Promise<Removal> {
   const entries = ORDER.filter(({ namespaced }) => namespaced || !namespacedOnly);
   // This reaches an operator wherever it runs, and at once.
-  const namespace = await readNamespace(site);
-  if (namespace && hasOurLabel(namespace)) await setPause(site, UNINSTALLED);
+  const namespace = await readNamespace(context);
+  if (namespace && hasOurLabel(namespace)) await setPause(context, UNINSTALLED);
   const deleted = new Set<Entry>();
   const spared = new Set<Entry>();
 
   async function remove(entry: Entry): Promise<void> {
-    const live = spared.has(entry) ? undefined : await readMetadata(site, entry);
+    const live = spared.has(entry) ? undefined : await readMetadata(context, entry);
     if (!live) return;
     if (!isOursToRemove(entry, live)) {
       spared.add(entry);
@@ -40,8 +47,8 @@ export async function uninstall(
       return;
     }
     if (live.metadata.deletionTimestamp !== undefined) throw new Error('a finalizer holds it');
-    await site.cluster.delete(refOf(site, entry));
-    if (CONFIGURATIONS.includes(entry) && (await readMetadata(site, entry)))
+    await context.cluster.delete(refOf(context, entry));
+    if (CONFIGURATIONS.includes(entry) && (await readMetadata(context, entry)))
       throw new Error('a finalizer holds it');
     if (!deleted.has(entry)) say(`deleted ${titleOf(entry)}`);
     deleted.add(entry);

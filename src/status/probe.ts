@@ -1,18 +1,18 @@
 // The dry-run writes that show whether admission reaches us.
-import { PROBE_NAME, readAcknowledgement } from '../../admission/probe.ts';
-import { hasStatus } from '../../cluster/errors.ts';
-import { hook } from '../../kinds/execution-hook/example.ts';
-import { executionHook } from '../../kinds/execution-hook/index.ts';
-import { hookActionWith } from '../../kinds/hook-action/example.ts';
-import { hookAction } from '../../kinds/hook-action/index.ts';
-import type { Kind } from '../../kinds/kind.ts';
-import { nodeConfiguredBy } from '../../kinds/node/example.ts';
-import { node } from '../../kinds/node/index.ts';
-import { stage as exampleStage } from '../../kinds/stage/example.ts';
-import { stage } from '../../kinds/stage/index.ts';
-import { apiVersionOf } from '../../schema/resource.ts';
-import { messageOf } from '../../text/phrases.ts';
-import type { Site } from '../stored.ts';
+import { PROBE_NAME, readAcknowledgement } from '../admission/probe.ts';
+import { hasStatus } from '../cluster/errors.ts';
+import type { InstallContext } from '../install/live/objects.ts';
+import { hook } from '../kinds/execution-hook/example.ts';
+import { executionHook } from '../kinds/execution-hook/index.ts';
+import { hookActionWith } from '../kinds/hook-action/example.ts';
+import { hookAction } from '../kinds/hook-action/index.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { nodeConfiguredBy } from '../kinds/node/example.ts';
+import { node } from '../kinds/node/index.ts';
+import { stage as exampleStage } from '../kinds/stage/example.ts';
+import { stage } from '../kinds/stage/index.ts';
+import { apiVersionOf } from '../schema/resource.ts';
+import { messageOf } from '../text/phrases.ts';
 
 /** For each kind, an object that passes its schema and its match condition. */
 const SAMPLES = new Map<Kind, object>([
@@ -33,11 +33,15 @@ export interface Probe {
   notAfter: Date | undefined;
 }
 
-export function probeAll(site: Site): Promise<Probe[]> {
-  return Promise.all([...SAMPLES].map(([kind, sample]) => probe(site, kind, sample)));
+export function probeAll(context: InstallContext): Promise<Probe[]> {
+  return Promise.all([...SAMPLES].map(([kind, sample]) => probe(context, kind, sample)));
 }
 
-async function probe({ cluster, namespace, signal }: Site, kind: Kind, sample: object): Promise<Probe> {
+async function probe(
+  { cluster, namespace, signal }: InstallContext,
+  kind: Kind,
+  sample: object,
+): Promise<Probe> {
   const metadata = { name: PROBE_NAME, ...(kind.namespaced && { namespace }) };
   const ref = { apiVersion: apiVersionOf(kind), resource: kind.resource, ...metadata };
   const warnings: string[] = [];

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { hasStatus } from '../cluster/errors.ts';
 import type { Entry } from '../install/inventory.ts';
+import { type InstallContext, titleOf } from '../install/live/objects.ts';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
 import { FIELD_MANAGER } from './ownership.ts';
-import { type Site, titleOf } from './stored.ts';
 
 /** Each reason, with the type of its Event. */
 export const REASONS = {
@@ -20,7 +20,7 @@ export const REASONS = {
 export type Reason = keyof typeof REASONS;
 
 /** Something that the operator did, or could not do. */
-export interface Happening {
+export interface OperatorEvent {
   entry: Entry;
   /** With it, `kubectl describe` finds the Event. */
   uid?: string | undefined;
@@ -29,7 +29,7 @@ export interface Happening {
 }
 
 export interface Listener {
-  happened(happening: Happening): void;
+  onEvent(event: OperatorEvent): void;
   /** Trouble that cannot be an Event. */
   warn(message: string): void;
 }
@@ -38,22 +38,22 @@ const EVENT_TIMEOUT_MS = 5000;
 const LONGEST_MESSAGE = 1024;
 const MOST_SERIES = 200;
 
-/** Tells the listener of each happening, and writes it as an Event. One that repeats is counted, not added. */
+/** Tells the listener of each event, and writes it as an Event. One that repeats is counted, not added. */
 export class Recorder {
-  readonly #site: Site;
+  readonly #context: InstallContext;
   readonly #listener: Listener;
   readonly #series = new Map<string, { name: string; firstTimestamp: string; count: number }>();
   readonly #writing = new Set<Promise<void>>();
 
-  constructor(site: Site, listener: Listener) {
-    this.#site = site;
+  constructor(context: InstallContext, listener: Listener) {
+    this.#context = context;
     this.#listener = listener;
   }
 
   /** Returns at once: a repair never waits for an Event. */
-  record(happening: Happening): void {
-    this.#listener.happened(happening);
-    const writing = this.#write(happening).finally(() => this.#writing.delete(writing));
+  record(event: OperatorEvent): void {
+    this.#listener.onEvent(event);
+    const writing = this.#write(event).finally(() => this.#writing.delete(writing));
     this.#writing.add(writing);
   }
 
@@ -61,16 +61,16 @@ export class Recorder {
     await Promise.all(this.#writing);
   }
 
-  async #write(happening: Happening): Promise<void> {
-    const { entry, uid, reason, message } = happening;
-    const { cluster, namespace } = this.#site;
+  async #write(event: OperatorEvent): Promise<void> {
+    const { entry, uid, reason, message } = event;
+    const { cluster, namespace } = this.#context;
     const now = new Date().toISOString();
-    const { name, ...tally } = this.#count(happening, now);
-    const event = {
+    const { name, ...tally } = this.#count(event, now);
+    const body = {
       apiVersion: 'v1',
       kind: 'Event',
       metadata: { name },
-      // Our namespace even for a cluster-scoped object, whose Event would otherwise need a right in `default`.
+      // Our namespace even for a cluster-scoped object, whose Event would otherwise need a permission in `default`.
       involvedObject: { apiVersion: entry.apiVersion, kind: entry.kind, name: entry.name, uid, namespace },
       type: REASONS[reason],
       reason,
@@ -81,7 +81,7 @@ export class Recorder {
     };
     try {
       const options = { fieldManager: FIELD_MANAGER, timeoutMs: EVENT_TIMEOUT_MS };
-      await cluster.apply({ apiVersion: 'v1', resource: 'events', namespace, name }, event, options);
+      await cluster.apply({ apiVersion: 'v1', resource: 'events', namespace, name }, body, options);
     } catch (error) {
       // With no API server or no namespace, the failure that matters has been told already.
       if (!hasStatus(error, 0, 404))
@@ -89,9 +89,9 @@ export class Recorder {
     }
   }
 
-  #count(happening: Happening, now: string): { name: string; firstTimestamp: string; count: number } {
-    const key = JSON.stringify(happening);
-    const name = `${happening.entry.name}.${randomBytes(8).toString('hex')}`;
+  #count(event: OperatorEvent, now: string): { name: string; firstTimestamp: string; count: number } {
+    const key = JSON.stringify(event);
+    const name = `${event.entry.name}.${randomBytes(8).toString('hex')}`;
     const series = this.#series.get(key) ?? { name, firstTimestamp: now, count: 0 };
     if (this.#series.size >= MOST_SERIES) this.#series.clear();
     series.count++;

@@ -4,23 +4,23 @@ import { once } from 'node:events';
 import { isIP } from 'node:net';
 import tls, { type DetailedPeerCertificate } from 'node:tls';
 import * as z from 'zod';
-import { SECRETS_OF } from '../../install/inventory.ts';
-import { isTrustedBy } from '../../install/local-authority.ts';
-import { series } from '../../text/phrases.ts';
-import { printable } from '../../text/printable.ts';
-import { covers, hostsOf, readHost } from '../../tls/hosts.ts';
-import { decodeCertificates } from '../../tls/key-pair.ts';
-import type { TlsMode } from '../../tls/names.ts';
-import { unlessForbidden } from '../locate.ts';
-import { read, type Site } from '../stored.ts';
+import { SECRETS_OF } from '../install/inventory.ts';
+import { unlessForbidden } from '../install/live/locate.ts';
+import { type InstallContext, read } from '../install/live/objects.ts';
+import { isTrustedBy } from '../install/local-authority.ts';
+import { series } from '../text/phrases.ts';
+import { printable } from '../text/printable.ts';
+import { covers, hostsOf, readHost } from '../tls/hosts.ts';
+import { decodeCertificates } from '../tls/key-pair.ts';
+import type { TlsMode } from '../tls/names.ts';
 
 const HANDSHAKE_MS = 3000;
 
 const secret = z.object({ data: z.object({ 'tls.crt': z.string() }) });
 
 /** Empty if there is none, or we may not read it. */
-export async function chainInSecret(site: Site, mode: TlsMode): Promise<X509Certificate[]> {
-  const live = await read(site, SECRETS_OF[mode][0]).catch(unlessForbidden);
+export async function chainInSecret(context: InstallContext, mode: TlsMode): Promise<X509Certificate[]> {
+  const live = await read(context, SECRETS_OF[mode][0]).catch(unlessForbidden);
   return decodeCertificates(secret.safeParse(live).data?.data['tls.crt']);
 }
 
@@ -45,7 +45,7 @@ function chainFrom(leaf: DetailedPeerCertificate): X509Certificate[] {
   return [...links].map(({ raw }) => new X509Certificate(raw));
 }
 
-export function certificateFault(chain: X509Certificate[], host: string): string | undefined {
+export function whyUnusable(chain: X509Certificate[], host: string): string | undefined {
   const [leaf] = chain;
   if (!leaf) return undefined;
   const notAfter = new Date(leaf.validTo);

@@ -1,6 +1,6 @@
-// Reads a stored Deployment's status.
+// Reads a live Deployment's status.
 import * as z from 'zod';
-import type { Stored } from './stored.ts';
+import type { LiveObject } from './objects.ts';
 
 /** The API server leaves a zero out. */
 const count = z.number().default(0);
@@ -21,7 +21,7 @@ export interface Rollout {
   progress: string;
 }
 
-export function rolloutOf(live: Stored): Rollout {
+export function rolloutOf(live: LiveObject): Rollout {
   const { metadata, spec, status } = deployment.parse(live);
   const isAvailable = status.availableReplicas > 0;
   const isCurrent = status.observedGeneration >= metadata.generation;

@@ -1,25 +1,25 @@
-import { counted, series } from '../../text/phrases.ts';
-import { howToResume } from '../pause.ts';
-import type { Site } from '../stored.ts';
+import type { InstallContext } from '../install/live/objects.ts';
+import { howToResume } from '../install/live/pause.ts';
+import { counted, series } from '../text/phrases.ts';
 import type { Report } from './examine.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** A table of what was found, then the verdict. */
-export function formatReport(report: Report, site: Site): string {
-  const { description, probes, notAfter, faults, doubts } = report;
+export function formatReport(report: Report, context: InstallContext): string {
+  const { description, probes, notAfter, causes, warnings } = report;
   const rows: [string, string][] = [['Webhook', description]];
   if (notAfter) rows.push(['Certificate', expiry(notAfter)]);
-  if (report.isPaused) rows.push(['Operator', `paused; ${howToResume(site)}`]);
+  if (report.isPaused) rows.push(['Operator', `paused; ${howToResume(context)}`]);
   for (const probe of probes) rows.push([probe.kind.kind, outcome(probe)]);
   const width = Math.max(...rows.map(([label]) => label.length)) + 2;
-  const verdict = faults.length > 0 ? 'Admission does not reach stagedoor:' : 'Admission reaches stagedoor.';
+  const verdict = causes.length > 0 ? 'Admission does not reach stagedoor:' : 'Admission reaches stagedoor.';
   const lines = [
     ...rows.map(([label, text]) => label.padEnd(width) + text),
     '',
     verdict,
-    ...faults.map((fault) => `* ${fault}`),
-    ...doubts.map((doubt) => `Warning: ${doubt}`),
+    ...causes.map((cause) => `* ${cause}`),
+    ...warnings.map((warning) => `Warning: ${warning}`),
   ];
   return `${lines.join('\n')}\n`;
 }

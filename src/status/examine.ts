@@ -1,13 +1,13 @@
 // Whether admission reaches us, and if not, why.
-import { CONFIGURATIONS, type Entry } from '../../install/inventory.ts';
-import { webhookNameOf } from '../../install/webhooks.ts';
-import { series } from '../../text/phrases.ts';
-import { unlessForbidden } from '../locate.ts';
-import { isPaused, readNamespace, wasUninstalled } from '../pause.ts';
-import { read, type Site, type Stored, titleOf } from '../stored.ts';
-import { type StoredWebhook, webhooksOf } from '../webhooks.ts';
+import { CONFIGURATIONS, type Entry } from '../install/inventory.ts';
+import { unlessForbidden } from '../install/live/locate.ts';
+import { type InstallContext, type LiveObject, read, titleOf } from '../install/live/objects.ts';
+import { isPaused, readNamespace, wasUninstalled } from '../install/live/pause.ts';
+import { type LiveWebhook, webhooksOf } from '../install/live/webhooks.ts';
+import { webhookNameOf } from '../install/webhooks.ts';
+import { series } from '../text/phrases.ts';
 import { type Backend, backendAt, backendInCluster } from './backend.ts';
-import { certificateFault, isTrusted } from './certificate.ts';
+import { isTrusted, whyUnusable } from './certificate.ts';
 import { narrowings } from './configuration.ts';
 import { type Probe, probeAll } from './probe.ts';
 
@@ -17,48 +17,48 @@ export interface Report {
   probes: (Probe & { failsOpen: boolean })[];
   notAfter: Date | undefined;
   /** Why admission does not reach us. Empty if it does. */
-  faults: string[];
+  causes: string[];
   /** Edits that let the probes through, and may keep other writes away. */
-  doubts: string[];
+  warnings: string[];
   isPaused: boolean;
 }
 
 interface Configuration {
   entry: Entry;
-  live: Stored | undefined;
+  live: LiveObject | undefined;
 }
 
 const SWITCHED_OFF =
   "admission is switched off: the API server needs the plugins MutatingAdmissionWebhook and ValidatingAdmissionWebhook (kwokctl's --kube-admission)";
 
 /** It throws if it can prove nothing either way. */
-export async function examine(site: Site): Promise<Report> {
+export async function examine(context: InstallContext): Promise<Report> {
   const configurations = await Promise.all(
-    CONFIGURATIONS.map(async (entry) => ({ entry, live: await read(site, entry) })),
+    CONFIGURATIONS.map(async (entry) => ({ entry, live: await read(context, entry) })),
   );
   const webhooks = configurations.flatMap(({ live }) => webhooksOf(live));
   const url = webhooks.find(({ clientConfig }) => clientConfig.url)?.clientConfig.url;
-  const namespace = await readNamespace(site).catch(unlessForbidden);
+  const namespace = await readNamespace(context).catch(unlessForbidden);
   const [backend, tried] = await Promise.all([
-    url === undefined ? backendInCluster(site) : backendAt(new URL(url)),
-    probeAll(namespace ? site : { ...site, namespace: 'default' }),
+    url === undefined ? backendInCluster(context) : backendAt(new URL(url)),
+    probeAll(namespace ? context : { ...context, namespace: 'default' }),
   ]);
   const probes = tried.map((probe) => ({ ...probe, failsOpen: failsOpen(probe, webhooks) }));
   const narrowed = configurations.flatMap(({ entry, live }) => (live ? narrowings(entry, live) : []));
-  const faults = diagnose(probes, configurations, backend, narrowed);
+  const causes = diagnose(probes, configurations, backend, narrowed);
 
   const [leaf] = backend.chain;
   return {
     description: backend.description,
     probes,
     notAfter: probes.find(({ notAfter }) => notAfter)?.notAfter ?? (leaf && new Date(leaf.validTo)),
-    faults,
-    doubts: faults.length > 0 ? [] : narrowed,
+    causes,
+    warnings: causes.length > 0 ? [] : narrowed,
     isPaused: isPaused(namespace) && !wasUninstalled(namespace),
   };
 }
 
-/** The probes decide whether there is a fault. The rest only explains it. */
+/** The probes decide whether there is a cause. The rest only explains it. */
 function diagnose(
   probes: Report['probes'],
   configurations: Configuration[],
@@ -67,9 +67,9 @@ function diagnose(
 ): string[] {
   const missing = configurations.flatMap(({ entry, live }) => (live ? [] : [titleOf(entry)]));
   if (missing.length > 0) {
-    const fault = `no configuration: there is no ${missing.join(', and no ')}; "stagedoor operator --once" or "stagedoor manifests" installs it`;
+    const cause = `no configuration: there is no ${missing.join(', and no ')}; "stagedoor operator --once" or "stagedoor manifests" installs it`;
     // The operator holds the configurations back until a pod is ready.
-    return [fault, ...(backend.isInstalled ? backend.faults : [])];
+    return [cause, ...(backend.isInstalled ? backend.causes : [])];
   }
   const missed = probes.filter(({ outcome }) => outcome === 'missed');
   if (missed.length === 0) {
@@ -77,11 +77,11 @@ function diagnose(
     throw new Error(untried(probes));
   }
   if (isSwitchedOff(missed, narrowed)) return [SWITCHED_OFF];
-  const causes = [...backend.faults, ...trustFaults(configurations, backend), ...narrowed];
+  const causes = [...backend.causes, ...trustCauses(configurations, backend), ...narrowed];
   return causes.length > 0 ? causes : [lastResort(missed)];
 }
 
-function failsOpen({ kind }: Probe, webhooks: StoredWebhook[]): boolean {
+function failsOpen({ kind }: Probe, webhooks: LiveWebhook[]): boolean {
   const own = webhooks.filter(({ name }) => name === webhookNameOf(kind));
   return own.length === 0 || own.some(({ failurePolicy }) => failurePolicy === 'Ignore');
 }
@@ -91,16 +91,16 @@ function isSwitchedOff(missed: Report['probes'], narrowed: string[]): boolean {
   return narrowed.length === 0 && missed.some((probe) => !probe.failsOpen && probe.refusal === undefined);
 }
 
-function trustFaults(configurations: Configuration[], { chain, host, remedy }: Backend): string[] {
-  const bundleFaults = configurations.flatMap(({ entry, live }) => {
+function trustCauses(configurations: Configuration[], { chain, host, remedy }: Backend): string[] {
+  const bundleCauses = configurations.flatMap(({ entry, live }) => {
     const bundles = webhooksOf(live).map(({ clientConfig }) => clientConfig.caBundle ?? '');
     if (chain.length > 0 && bundles.some((bundle) => bundle !== '' && !isTrusted(chain, bundle))) {
       return [`the caBundle of ${titleOf(entry)} does not match the certificate`];
     }
     return bundles.includes('') ? [`${titleOf(entry)} has no caBundle`] : [];
   });
-  const faults = [certificateFault(chain, host), ...bundleFaults];
-  return faults.flatMap((fault) => (fault === undefined ? [] : [`${fault}; ${remedy}`]));
+  const causes = [whyUnusable(chain, host), ...bundleCauses];
+  return causes.flatMap((cause) => (cause === undefined ? [] : [`${cause}; ${remedy}`]));
 }
 
 /** When all that we can see is sound. */
@@ -113,5 +113,5 @@ function lastResort(missed: Probe[]): string {
 function untried(probes: Probe[]): string {
   const kinds = probes.filter(({ outcome }) => outcome === 'forbidden').map(({ kind }) => kind.kind);
   const refusal = probes.find(({ outcome }) => outcome === 'forbidden')?.refusal ?? 'no kind is served';
-  return `cannot tell without the right to a dry-run write of a ${series(kinds, 'or')}: ${refusal}`;
+  return `cannot tell without permission for a dry-run write of a ${series(kinds, 'or')}: ${refusal}`;
 }

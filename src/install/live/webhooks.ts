@@ -1,7 +1,7 @@
-// Reads a stored webhook configuration.
+// Reads a live webhook configuration.
 import * as z from 'zod';
-import { WEBHOOK } from '../install/inventory.ts';
-import type { Stored } from './stored.ts';
+import { WEBHOOK } from '../inventory.ts';
+import type { LiveObject } from './objects.ts';
 
 const webhook = z.looseObject({
   name: z.string(),
@@ -12,21 +12,21 @@ const webhook = z.looseObject({
     caBundle: z.string().optional(),
   }),
 });
-export type StoredWebhook = z.infer<typeof webhook>;
+export type LiveWebhook = z.infer<typeof webhook>;
 
 const configuration = z.object({ webhooks: z.array(webhook).default([]) });
 
-export function webhooksOf(live: Stored | undefined): StoredWebhook[] {
+export function webhooksOf(live: LiveObject | undefined): LiveWebhook[] {
   return live ? configuration.parse(live).webhooks : [];
 }
 
 /** By name, since someone may have reordered the list. */
-export function bundleOf(live: Stored | undefined, name: unknown): string | undefined {
+export function bundleOf(live: LiveObject | undefined, name: unknown): string | undefined {
   return webhooksOf(live).find((one) => one.name === name)?.clientConfig.caBundle;
 }
 
 /** The namespace in which the configuration calls our Service, if it does. */
-export function namespaceCalledBy(live: Stored | undefined): string | undefined {
+export function namespaceCalledBy(live: LiveObject | undefined): string | undefined {
   const services = webhooksOf(live).map(({ clientConfig }) => clientConfig.service);
   return services.find((service) => service?.name === WEBHOOK.service.name)?.namespace;
 }

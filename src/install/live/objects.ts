@@ -1,10 +1,10 @@
 // The objects of an installation, as the API server holds them.
 import * as z from 'zod';
-import type { Cluster } from '../cluster/cluster.ts';
-import { acceptMetadata } from '../cluster/list.ts';
-import type { ObjectRef } from '../cluster/paths.ts';
-import { CONFIGURATIONS, type Entry } from '../install/inventory.ts';
-import { LABELS, NAME_LABEL } from '../install/manifest.ts';
+import type { Cluster } from '../../cluster/cluster.ts';
+import { acceptMetadata } from '../../cluster/list.ts';
+import type { ObjectRef } from '../../cluster/paths.ts';
+import { CONFIGURATIONS, type Entry } from '../inventory.ts';
+import { LABELS, NAME_LABEL } from '../manifest.ts';
 
 const strings = z.record(z.string(), z.string()).default({});
 
@@ -15,7 +15,7 @@ const fieldOwner = z.object({
 });
 
 /** Loose, so that nothing is lost of what the operator compares. */
-export const stored = z.looseObject({
+export const liveObject = z.looseObject({
   metadata: z.looseObject({
     uid: z.string(),
     resourceVersion: z.string(),
@@ -25,17 +25,20 @@ export const stored = z.looseObject({
     managedFields: z.array(fieldOwner).default([]),
   }),
 });
-export type Stored = z.infer<typeof stored>;
+export type LiveObject = z.infer<typeof liveObject>;
 
 /** Where an installation is. */
-export interface Site {
+export interface InstallContext {
   cluster: Cluster;
   namespace: string;
   /** Cancels the calls in flight. */
   signal?: AbortSignal;
 }
 
-export function refOf({ namespace }: Site, { apiVersion, resource, name, namespaced }: Entry): ObjectRef {
+export function refOf(
+  { namespace }: InstallContext,
+  { apiVersion, resource, name, namespaced }: Entry,
+): ObjectRef {
   return { apiVersion, resource, name, ...(namespaced && { namespace }) };
 }
 
@@ -43,24 +46,26 @@ export function titleOf({ kind, name }: Entry): string {
   return `${kind} ${name}`;
 }
 
-export async function read(site: Site, entry: Entry): Promise<Stored | undefined> {
-  return stored.optional().parse(await site.cluster.get(refOf(site, entry), { signal: site.signal }));
+export async function read(context: InstallContext, entry: Entry): Promise<LiveObject | undefined> {
+  return liveObject
+    .optional()
+    .parse(await context.cluster.get(refOf(context, entry), { signal: context.signal }));
 }
 
 /** Enough to remove an object, and it keeps a Secret's keys out of this process. */
-export async function readMetadata(site: Site, entry: Entry): Promise<Stored | undefined> {
-  const options = { signal: site.signal, accept: acceptMetadata('PartialObjectMetadata') };
-  return stored.optional().parse(await site.cluster.get(refOf(site, entry), options));
+export async function readMetadata(context: InstallContext, entry: Entry): Promise<LiveObject | undefined> {
+  const options = { signal: context.signal, accept: acceptMetadata('PartialObjectMetadata') };
+  return liveObject.optional().parse(await context.cluster.get(refOf(context, entry), options));
 }
 
 /**
  * Without our label it may be a user's own object of the same name. An issuer's Secret never has the
  * label, and a webhook configuration must not outlive our pods for want of it.
  */
-export function isOursToRemove(entry: Entry, live: Stored): boolean {
+export function isOursToRemove(entry: Entry, live: LiveObject): boolean {
   return entry.kind === 'Secret' || CONFIGURATIONS.includes(entry) || hasOurLabel(live);
 }
 
-export function hasOurLabel({ metadata }: Stored): boolean {
+export function hasOurLabel({ metadata }: LiveObject): boolean {
   return metadata.labels[NAME_LABEL] === LABELS[NAME_LABEL];
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { WEBHOOK } from '../../install/inventory.ts';
-import { podLabels } from '../../install/pod.ts';
-import { printable } from '../../text/printable.ts';
-import { read, type Site, titleOf } from '../stored.ts';
+import { WEBHOOK } from '../install/inventory.ts';
+import { type InstallContext, read, titleOf } from '../install/live/objects.ts';
+import { podLabels } from '../install/pod.ts';
+import { printable } from '../text/printable.ts';
 
 const conditions = z
   .array(z.object({ type: z.string(), status: z.string(), message: z.string().default('') }))
@@ -24,18 +24,20 @@ const pod = z.object({
 const MOST_PODS = 3;
 
 /** What Kubernetes says is keeping the webhook's pods back, as far as we can read it. */
-export async function podTroubles(site: Site): Promise<string[]> {
-  const found = await Promise.all([uncreated(site), unready(site)].map((lines) => lines.catch(() => [])));
+export async function podTroubles(context: InstallContext): Promise<string[]> {
+  const found = await Promise.all(
+    [uncreated(context), unready(context)].map((lines) => lines.catch(() => [])),
+  );
   return found.flat().map((line) => printable(line, 500));
 }
 
-async function uncreated(site: Site): Promise<string[]> {
-  const all = deployment.safeParse(await read(site, WEBHOOK.deployment)).data?.status.conditions ?? [];
+async function uncreated(context: InstallContext): Promise<string[]> {
+  const all = deployment.safeParse(await read(context, WEBHOOK.deployment)).data?.status.conditions ?? [];
   const failures = all.filter(({ type, status }) => type === 'ReplicaFailure' && status === 'True');
   return failures.map(({ message }) => `${titleOf(WEBHOOK.deployment)}: ${message}`);
 }
 
-async function unready({ cluster, namespace }: Site): Promise<string[]> {
+async function unready({ cluster, namespace }: InstallContext): Promise<string[]> {
   const labelSelector = Object.entries(podLabels('webhook'))
     .map((label) => label.join('='))
     .join();

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { WriteOptions } from '../cluster/cluster.ts';
 import type { Entry } from '../install/inventory.ts';
+import { type InstallContext, liveObject, type LiveObject, refOf } from '../install/live/objects.ts';
 import type { Manifest } from '../install/manifest.ts';
 import { counted, series } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
 import { changedFields, mergePatch } from './difference.ts';
+import type { Reason, Recorder } from './events.ts';
 import { FIELD_MANAGER, ourPart, overruled, toApply, toPatch } from './ownership.ts';
 import type { Wanted } from './plan.ts';
-import type { Reason, Recorder } from './recorder.ts';
-import { refOf, type Site, stored, type Stored } from './stored.ts';
 
 /** So many repairs in so short a time are a fight with another controller. A rest keeps it cheap, and a repair within 2 s. */
 const FIGHT = { repairs: 10, withinMs: 30_000, restMs: 1000 };
@@ -20,16 +20,16 @@ const MOST_FIELDS_NAMED = 5;
  * Writes one object, and remembers what the API server made of it. That answer is what the object is
  * compared with from then on, so neither a default nor a mutating webhook's change ever looks like an edit.
  */
-export class Keeper {
-  readonly #site: Site;
+export class ObjectReconciler {
+  readonly #context: InstallContext;
   readonly #entry: Entry;
   readonly #recorder: Recorder;
-  #last: { asked: Wanted; answer: Stored } | undefined;
+  #last: { asked: Wanted; answer: LiveObject } | undefined;
   #repairTimes: number[] = [];
   #restUntil = -Infinity;
 
-  constructor(site: Site, entry: Entry, recorder: Recorder) {
-    this.#site = site;
+  constructor(context: InstallContext, entry: Entry, recorder: Recorder) {
+    this.#context = context;
     this.#entry = entry;
     this.#recorder = recorder;
   }
@@ -37,15 +37,15 @@ export class Keeper {
   /** Waits only in a fight. */
   async rest(): Promise<void> {
     const wait = this.#restUntil - performance.now();
-    if (wait > 0) await sleep(wait, undefined, { signal: this.#site.signal });
+    if (wait > 0) await sleep(wait, undefined, { signal: this.#context.signal });
   }
 
-  isInPlace(live: Stored, { object }: Wanted): boolean {
+  isInPlace(live: LiveObject, { object }: Wanted): boolean {
     return isDeepStrictEqual(this.#last?.asked.object, object) && !this.#wasEdited(live);
   }
 
   /** Fails with 409 if the object is no longer as `live` has it. */
-  async restore(live: Stored | undefined, wanted: Wanted): Promise<Stored> {
+  async restore(live: LiveObject | undefined, wanted: Wanted): Promise<LiveObject> {
     // An apply cannot insist that the object is new, so even what it has just made is looked over.
     const before = live ?? (await this.#create(wanted));
     const wasEdited = live !== undefined && this.#wasEdited(live);
@@ -59,13 +59,13 @@ export class Keeper {
     return answer;
   }
 
-  #wasEdited(live: Stored): boolean {
+  #wasEdited(live: LiveObject): boolean {
     if (!this.#last) return false;
     const { asked, answer } = this.#last;
     return !isDeepStrictEqual(ourPart(answer, asked.object, live), ourPart(live, asked.object, live));
   }
 
-  async #create({ object, caveat }: Wanted): Promise<Stored> {
+  async #create({ object, caveat }: Wanted): Promise<LiveObject> {
     const made = await this.#apply(object);
     const message = this.#last ? 'created again, as it had been deleted' : 'created, as it was missing';
     this.#record('Created', caveat ? `${message}; ${caveat}` : message, made);
@@ -76,26 +76,26 @@ export class Keeper {
    * Even a forced apply leaves what others added, and fails where that excludes a field of ours, as a `url`
    * does a `service`. So one patch first drops all that we did not ask for; the defaults come straight back.
    */
-  async #clear(live: Stored, object: Manifest): Promise<Stored> {
+  async #clear(live: LiveObject, object: Manifest): Promise<LiveObject> {
     const [found, asked] = [ourPart(live, object, live), ourPart(object, object, live)];
     if (isDeepStrictEqual(found, asked)) return live;
     const patch = toPatch(mergePatch(found, asked), live);
-    return stored.parse(
-      await this.#site.cluster.patch(refOf(this.#site, this.#entry), 'merge', patch, this.#options),
+    return liveObject.parse(
+      await this.#context.cluster.patch(refOf(this.#context, this.#entry), 'merge', patch, this.#options),
     );
   }
 
-  async #apply(object: unknown): Promise<Stored> {
-    return stored.parse(
-      await this.#site.cluster.apply(refOf(this.#site, this.#entry), object, this.#options),
+  async #apply(object: unknown): Promise<LiveObject> {
+    return liveObject.parse(
+      await this.#context.cluster.apply(refOf(this.#context, this.#entry), object, this.#options),
     );
   }
 
   get #options(): WriteOptions {
-    return { fieldManager: FIELD_MANAGER, signal: this.#site.signal };
+    return { fieldManager: FIELD_MANAGER, signal: this.#context.signal };
   }
 
-  #tell(change: string | undefined, wasEdited: boolean, { caveat }: Wanted, live: Stored): void {
+  #tell(change: string | undefined, wasEdited: boolean, { caveat }: Wanted, live: LiveObject): void {
     if (change === undefined) return;
     const otherwise = this.#last?.asked.caveat
       ? 'it need not fail open any more'
@@ -104,7 +104,7 @@ export class Keeper {
     else this.#record('Updated', `changed ${change}, as ${caveat ?? otherwise}`, live);
   }
 
-  #countRepair(live: Stored): void {
+  #countRepair(live: LiveObject): void {
     const now = performance.now();
     this.#repairTimes = [...this.#repairTimes.filter((time) => now - time < FIGHT.withinMs), now];
     if (this.#repairTimes.length < FIGHT.repairs) return;
@@ -118,13 +118,13 @@ export class Keeper {
     this.#restUntil = now + FIGHT.restMs;
   }
 
-  #record(reason: Reason, message: string, { metadata }: Stored): void {
+  #record(reason: Reason, message: string, { metadata }: LiveObject): void {
     this.#recorder.record({ entry: this.#entry, uid: metadata.uid, reason, message });
   }
 }
 
 /** Which fields a write changed, and who had set them. Nothing if it changed none. */
-function describeChange(asked: Manifest, from: Stored, to: Stored): string | undefined {
+function describeChange(asked: Manifest, from: LiveObject, to: LiveObject): string | undefined {
   const fields = changedFields(ourPart(from, asked, from), ourPart(to, asked, from));
   if (fields.length === 0) return undefined;
   const more = fields.length - MOST_FIELDS_NAMED;

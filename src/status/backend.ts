@@ -1,13 +1,13 @@
 // What stands behind the webhook configurations: pods, or a server at a URL.
 import type { X509Certificate } from 'node:crypto';
 import * as z from 'zod';
-import { WEBHOOK } from '../../install/inventory.ts';
-import { messageOf } from '../../text/phrases.ts';
-import { printable } from '../../text/printable.ts';
-import { readHost } from '../../tls/hosts.ts';
-import { serviceDnsNames, TLS_MODES, type TlsMode } from '../../tls/names.ts';
-import { rolloutOf } from '../rollout.ts';
-import { read, type Site, type Stored, titleOf } from '../stored.ts';
+import { WEBHOOK } from '../install/inventory.ts';
+import { rolloutOf } from '../install/live/deployment.ts';
+import { type InstallContext, type LiveObject, read, titleOf } from '../install/live/objects.ts';
+import { messageOf } from '../text/phrases.ts';
+import { printable } from '../text/printable.ts';
+import { readHost } from '../tls/hosts.ts';
+import { serviceDnsNames, TLS_MODES, type TlsMode } from '../tls/names.ts';
 import { chainAt, chainInSecret } from './certificate.ts';
 import { podTroubles } from './pods.ts';
 
@@ -19,7 +19,7 @@ export interface Backend {
   host: string;
   /** Empty if it cannot be seen from here. */
   chain: X509Certificate[];
-  faults: string[];
+  causes: string[];
   /** What to do about a bad certificate or bundle. */
   remedy: string;
 }
@@ -34,22 +34,25 @@ const REMEDIES: Record<TlsMode, (namespace: string) => string> = {
   'cert-manager': () => 'check cert-manager and its CA injector',
 };
 
-export async function backendInCluster(site: Site): Promise<Backend> {
-  const { namespace } = site;
-  const [service, live] = await Promise.all([read(site, WEBHOOK.service), read(site, WEBHOOK.deployment)]);
+export async function backendInCluster(context: InstallContext): Promise<Backend> {
+  const { namespace } = context;
+  const [service, live] = await Promise.all([
+    read(context, WEBHOOK.service),
+    read(context, WEBHOOK.deployment),
+  ]);
   const [rollout, mode] = [live && rolloutOf(live), live && modeOf(live)];
   const pods = rollout?.progress ?? `there is no ${titleOf(WEBHOOK.deployment)}`;
-  const faults = [
+  const causes = [
     ...(service ? [] : [`there is no ${titleOf(WEBHOOK.service)} in namespace ${namespace}`]),
-    ...(rollout?.isAvailable ? [] : [`no ready pod: ${pods}`, ...(await podTroubles(site))]),
+    ...(rollout?.isAvailable ? [] : [`no ready pod: ${pods}`, ...(await podTroubles(context))]),
   ];
   const [host = ''] = serviceDnsNames(namespace);
   return {
     description: [`in namespace ${namespace}`, ...(mode ? [`--tls ${mode}`] : []), pods].join(', '),
     isInstalled: live !== undefined,
     host,
-    chain: mode ? await chainInSecret(site, mode) : [],
-    faults,
+    chain: mode ? await chainInSecret(context, mode) : [],
+    causes,
     remedy: mode ? REMEDIES[mode](namespace) : 'install again',
   };
 }
@@ -59,14 +62,14 @@ export async function backendAt(url: URL): Promise<Backend> {
   const remedy = `run "stagedoor certs", and apply "stagedoor manifests --url ${origin}" again`;
   const known = { description: `at ${origin}`, isInstalled: true, host: readHost(url.hostname), remedy };
   try {
-    return { ...known, chain: await chainAt(url), faults: [] };
+    return { ...known, chain: await chainAt(url), causes: [] };
   } catch (error) {
-    const fault = `nothing answers at ${origin} from here either (${messageOf(error) || 'connection refused'}); is "stagedoor serve" running?`;
-    return { ...known, chain: [], faults: [fault] };
+    const cause = `nothing answers at ${origin} from here either (${messageOf(error) || 'connection refused'}); is "stagedoor serve" running?`;
+    return { ...known, chain: [], causes: [cause] };
   }
 }
 
-function modeOf(live: Stored): TlsMode | undefined {
+function modeOf(live: LiveObject): TlsMode | undefined {
   const args = deployment.parse(live).spec.template.spec.containers.flatMap((container) => container.args);
   return TLS_MODES.find((mode) => args.includes(`--tls=${mode}`));
 }
