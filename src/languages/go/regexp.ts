@@ -1,0 +1,71 @@
+// Go's regular expressions, for every evaluator. RE2 takes time in proportion to the pattern times the text.
+import { LRUCache } from 'lru-cache';
+import { RE2JS, RE2JSException } from 're2js';
+import { allocate, spend } from '../../budget/budget.ts';
+import type { Span } from '../span.ts';
+
+/** The whole match, and then each group, or nothing for a group that took no part. */
+export type Match = readonly [Span, ...(Span | undefined)[]];
+
+const compiled = new LRUCache<string, Regexp | string>({ max: 20 });
+
+/** The pattern, or why Go would refuse it. */
+export function compileRegexp(pattern: string): Regexp | string {
+  spend(1 + (pattern.length >> 4));
+  const regexp = compiled.get(pattern) ?? compile(pattern);
+  compiled.set(pattern, regexp);
+  return regexp;
+}
+
+function compile(pattern: string): Regexp | string {
+  // A counted repetition is compiled by copying, and RE2 allows a thousand copies in all.
+  const counts = pattern.match(/\d+(?=,?\})/g) ?? [];
+  const copies = Math.min(
+    1000,
+    counts.reduce((product, count) => Math.min(1000, product * (Number(count) + 1)), 1),
+  );
+  spend(100 + pattern.length * (20 + copies + (pattern.length >> 6)));
+  allocate(pattern.length * copies * 100);
+  try {
+    return new Regexp(RE2JS.compile(pattern));
+  } catch (error) {
+    if (error instanceof RE2JSException) return error.message;
+    throw error;
+  }
+}
+
+export class Regexp {
+  constructor(private readonly program: RE2JS) {}
+
+  /** By the number of the group. */
+  groupNames(): Map<number, string> {
+    return new Map(Object.entries(this.program.namedGroups()).map(([name, group]) => [group, name]));
+  }
+
+  test(text: string): boolean {
+    this.spendOn(text.length);
+    return this.program.matcher(text).find();
+  }
+
+  /** As in Go, an empty match right after another is passed over. */
+  *matches(text: string): Iterable<Match> {
+    const matcher = this.program.matcher(text);
+    const spanOf = (group: number): Span => ({ start: matcher.start(group), end: matcher.end(group) });
+    for (let from = 0, lastEnd = -1; from <= text.length;) {
+      this.spendOn(text.length - from);
+      if (!matcher.find(from)) return;
+      const whole = spanOf(0);
+      if (whole.end > lastEnd) {
+        const groups = Array.from({ length: matcher.groupCount() }, (_, group) => spanOf(group + 1));
+        yield [whole, ...groups.map((span) => (span.start < 0 ? undefined : span))];
+      }
+      lastEnd = whole.end;
+      const width = (text.codePointAt(lastEnd) ?? 0) > 0xffff ? 2 : 1;
+      from = whole.start === whole.end ? lastEnd + width : lastEnd;
+    }
+  }
+
+  private spendOn(length: number): void {
+    spend(10 + Math.floor(((length + 1) * this.program.programSize()) / 16));
+  }
+}

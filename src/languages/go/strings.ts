@@ -1,0 +1,16 @@
+// Go's strings are UTF-8, and JavaScript's are UTF-16.
+import { spend } from '../../budget/budget.ts';
+
+/** Orders by code points, as comparing bytes does. JavaScript's own order differs past U+D7FF. */
+export function compareStrings(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  spend(1 + (at >> 5));
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
+
+/** Go's runes: a character outside the basic plane is one. */
+export function runesOf(text: string): string[] {
+  spend(text.length >> 1);
+  return Array.from(text);
+}
