@@ -1,11 +1,4 @@
-const BYTE_ORDER_MARKS = [
-  { mark: [0xef, 0xbb, 0xbf], encoding: 'utf-8' },
-  { mark: [0xff, 0xfe], encoding: 'utf-16le' },
-  { mark: [0xfe, 0xff], encoding: 'utf-16be' },
-];
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** Text as an editor may have saved it, less its byte order mark. Like kubectl, it knows UTF-16 only by that mark. */
-export function decode(bytes: Buffer): string {
-  const marked = BYTE_ORDER_MARKS.find(({ mark }) => mark.every((byte, at) => bytes[at] === byte));
-  return marked ? new TextDecoder(marked.encoding).decode(bytes) : bytes.toString();
-}
+/** Text as an editor may have saved it: UTF-8, unless a byte order mark says UTF-16. The mark is dropped. */
+export const decode: (bytes: Uint8Array) => string = legacyHookDecode;
