@@ -20,12 +20,11 @@ LABEL org.opencontainers.image.title="stagedoor" org.opencontainers.image.licens
 COPY --from=build /release /opt/stagedoor
 # Outside a container the default is loopback, which no published port reaches.
 ENV NODE_ENV=production STAGEDOOR_HOST=::
-# Under a limit of 512 MiB, Node would keep this at 1 MB; src/cli/heap.ts says why that is slow.
-ENV NODE_OPTIONS=--max-semi-space-size=8
 WORKDIR /data
 # A number, since the kubelet cannot check `runAsNonRoot` against a name.
 USER 65532:65532
 EXPOSE 8443 8080
 # No shell in between, so that SIGTERM reaches the server.
-ENTRYPOINT ["node", "/opt/stagedoor/dist/stagedoor.js"]
+# docs/performance.md explains V8's two flags.
+ENTRYPOINT ["node", "--max-semi-space-size=8", "--heap-growing-percent=50", "/opt/stagedoor/dist/stagedoor.js"]
 CMD ["serve"]

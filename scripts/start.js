@@ -5,6 +5,8 @@ import readline from 'node:readline';
 import { parseArgs } from 'node:util';
 
 const BIN = 'dist/stagedoor.js';
+/** As in the Dockerfile. */
+const V8_FLAGS = ['--max-semi-space-size=8', '--heap-growing-percent=50'];
 const flags = process.argv.slice(2);
 const { values } = parseArgs({ args: flags, options: { 'cert-dir': { type: 'string' } }, strict: false });
 const certDir = values['cert-dir'] ?? (process.env.STAGEDOOR_CERT_DIR || 'certs');
@@ -12,7 +14,9 @@ const certDir = values['cert-dir'] ?? (process.env.STAGEDOOR_CERT_DIR || 'certs'
 const certs = spawnSync(process.execPath, [BIN, 'certs', '--cert-dir', certDir], { stdio: 'inherit' });
 if (certs.status !== 0) process.exit(certs.status ?? 2);
 
-const server = spawn(process.execPath, [BIN, 'serve', ...flags], { stdio: ['ignore', 'pipe', 'inherit'] });
+const server = spawn(process.execPath, [...V8_FLAGS, BIN, 'serve', ...flags], {
+  stdio: ['ignore', 'pipe', 'inherit'],
+});
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => server.kill(signal));
 server.on('close', (status) => (process.exitCode = status ?? 0));
 
@@ -24,7 +28,7 @@ for await (const line of readline.createInterface(server.stdout)) {
 function invitation(port) {
   const ca = shellWord(path.join(certDir, 'ca.crt'));
   return `
-The webhook is up. From this folder, in another terminal, send it a Stage with two faults:
+The webhook is up. From this folder, in another terminal, send it a Stage with two mistakes:
 
   curl -s --cacert ${ca} https://localhost:${port}/validate -d @examples/stage/bad.review.json
 `;

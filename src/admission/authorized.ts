@@ -2,7 +2,7 @@ import { describe, type Finding } from '../findings/finding.ts';
 import { counted } from '../text/phrases.ts';
 import type { Decision } from './admit.ts';
 import type { AuthorReview } from './author.ts';
-import { type Policy, severityOf } from './policy.ts';
+import type { Policy } from './policy.ts';
 import { denied, judged, type Response } from './response.ts';
 import { nameOf, type Request } from './review.ts';
 import type { Verdict } from './verdict.ts';
@@ -19,8 +19,7 @@ export function authorized(
 ): Decision {
   const refusals: Finding[] = [];
   for (const finding of author.findings) {
-    if (severityOf(finding, policy) !== 'deny') verdict.warnings.add(finding);
-    else if (policy.warnOnly) verdict.waived.add(finding);
+    if (verdict.levelOf(finding) !== 'deny' || policy.warnOnly) verdict.add(finding);
     else refusals.push(finding);
   }
   const response = judged(request, verdict);

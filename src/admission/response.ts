@@ -1,5 +1,5 @@
 // The AdmissionResponse, within what the API server passes on and the way kubectl prints best.
-import { describe, type Finding } from '../findings/finding.ts';
+import { describe } from '../findings/finding.ts';
 import { counted } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
 import type { PatchOperation } from './patch.ts';
@@ -84,7 +84,7 @@ function cause(field: string, message: string): Cause {
 function warningLines(waived: Tally, warnings: Tally): string[] {
   const lines: string[] = [];
   let length = 0;
-  for (const finding of [...waived.kept.map(asWaived), ...warnings.kept]) {
+  for (const finding of [...waived.kept, ...warnings.kept]) {
     // The API server drops a warning that holds a control character.
     const line = printable(`${finding.path.toString()}: ${describe(finding)}`, MAX_LINE);
     length += line.length;
@@ -93,10 +93,6 @@ function warningLines(waived: Tally, warnings: Tally): string[] {
   }
   const omitted = waived.total + warnings.total - lines.length;
   return omitted > 0 ? [...lines, leftOut(omitted, 'more warning')] : lines;
-}
-
-function asWaived(finding: Finding): Finding {
-  return finding.withRemark('refused without --warn-only');
 }
 
 function leftOut(count: number, noun: string): string {

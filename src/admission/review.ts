@@ -72,6 +72,7 @@ export function writeOf(request: Request): Write | undefined {
   return {
     kind,
     object,
+    namespace: request.namespace ?? undefined,
     oldObject: operation === 'UPDATE' ? (oldObject ?? undefined) : undefined,
     toStatus: subResource === 'status',
   };

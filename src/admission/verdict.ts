@@ -1,6 +1,19 @@
+// The one place where a rule's severity is applied: for the webhook, `check`, `audit` and `simulate`.
 import type { Finding } from '../findings/finding.ts';
+import {
+  type Exemption,
+  exempts,
+  isAuthorization,
+  type Level,
+  type Policy,
+  STANDARD_POLICY,
+} from './policy.ts';
+import { metadataText, type Write } from './write.ts';
 
-/** More than anyone reads; the rest are only counted, so that memory does not grow with the faults. */
+/** Lists, with commas between them, the rules whose warnings an object does without. */
+export const IGNORE_ANNOTATION = 'stagedoor.internal/ignore';
+
+/** More than anyone reads; the rest are only counted, so that memory does not grow with the findings. */
 const MAX_KEPT = 1000;
 
 export class Tally {
@@ -19,4 +32,40 @@ export class Verdict {
   /** Refusals that `--warn-only` turned into warnings. */
   readonly waived = new Tally();
   readonly warnings = new Tally();
+
+  readonly #policy: Policy;
+  readonly #exemptions: Exemption[] = [];
+  readonly #ignored = new Set<string>();
+
+  /** With a write, the exemptions that choose its object apply too, and so does its annotation. */
+  constructor(policy: Policy = STANDARD_POLICY, write?: Write) {
+    this.#policy = policy;
+    if (!write) return;
+    const { kind, object } = write;
+    const namespace = kind.namespaced ? (write.namespace ?? metadataText(object, 'namespace')) : undefined;
+    const reference = { kind: kind.kind, namespace, name: metadataText(object, 'name') };
+    this.#exemptions = policy.exemptions.filter((exemption) => exempts(exemption, reference));
+    const ids = metadataText(object, 'annotations', IGNORE_ANNOTATION)?.split(',') ?? [];
+    for (const id of ids) this.#ignored.add(id.trim());
+  }
+
+  /** What a finding comes to for this object, before ratcheting and `--warn-only`. */
+  levelOf({ rule, softened }: Finding): Level {
+    let level = this.#policy.rules.get(rule.id) ?? rule.severity;
+    if (isAuthorization(rule.id)) return level;
+    for (const { rules } of this.#exemptions) if (level !== 'off') level = rules[rule.id] ?? level;
+    if (level === 'deny' && softened) level = 'warn';
+    return level === 'warn' && this.#ignored.has(rule.id) ? 'off' : level;
+  }
+
+  /** Files a finding by its level, which it returns. A refusal that `isStored` is ratcheted down to a warning. */
+  add(finding: Finding, isStored?: (finding: Finding) => boolean): Level {
+    const level = this.levelOf(finding);
+    if (level === 'warn') this.warnings.add(finding);
+    if (level !== 'deny') return level;
+    if (isStored?.(finding)) this.warnings.add(finding.withNote('admitted, as it was stored already'));
+    else if (this.#policy.warnOnly) this.waived.add(finding.withNote('refused without --warn-only'));
+    else this.refusals.add(finding);
+    return level;
+  }
 }

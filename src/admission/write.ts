@@ -1,11 +1,14 @@
 import type { Path } from '../findings/path.ts';
 import type { Kind } from '../kinds/kind.ts';
 import type { ApiResource } from '../schema/resource.ts';
+import { valueAt } from '../schema/value.ts';
 
 /** A create or an update of a kind that we know, whether it comes from the API server or from a file. */
 export interface Write<Value = unknown> {
   readonly kind: Kind<Value>;
   readonly object: object;
+  /** As the API server gives it. A file has only the object's own. */
+  readonly namespace?: string | undefined;
   /** Present on an update. */
   readonly oldObject?: object | undefined;
   /** The kinds of the CRDs that are applied with it, where `check` has them among its files. */
@@ -17,4 +20,10 @@ export interface Write<Value = unknown> {
 /** Whether the write can store what lies at `path`. An update of an object leaves its status, and the reverse. */
 export function reaches({ oldObject, toStatus }: Write, path: Path): boolean {
   return path.top() === 'status' ? toStatus === true || !oldObject : !toStatus;
+}
+
+/** A string in an object's metadata, unless it is empty. */
+export function metadataText(object: unknown, ...fields: string[]): string | undefined {
+  const value = fields.reduce(valueAt, valueAt(object, 'metadata'));
+  return typeof value === 'string' && value !== '' ? value : undefined;
 }

@@ -1,19 +1,21 @@
 import fs from 'node:fs';
-import { Option } from 'commander';
-import { type Policy, STANDARD_POLICY } from '../admission/policy.ts';
-import '../catalogue/index.ts';
+import { InvalidArgumentError, Option } from 'commander';
+import { KWOK_VERSION_ADVICE, parseKwokVersion, type Policy, STANDARD_POLICY } from '../admission/policy.ts';
+import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
+import type { KwokVersion } from '../kwok/releases.ts';
 import { readText, reasonOf } from '../lint/read-text.ts';
 import { printable } from '../text/printable.ts';
 
 export interface PolicyFlags {
   policy?: string;
   warnOnly?: boolean;
+  kwokVersion?: KwokVersion;
 }
 
 export interface LoadedPolicy {
   readonly policy: Policy;
   /** The file as it was written, for an installation to carry. Absent without `--policy`. */
-  readonly text?: string;
+  readonly text?: string | undefined;
 }
 
 /** Many times what it takes to set every rule. */
@@ -27,13 +29,34 @@ export function warnOnlyFlag(): Option {
   return new Option('--warn-only', 'turn every refusal into a warning');
 }
 
-export async function loadPolicy({ policy: file, warnOnly = false }: PolicyFlags): Promise<LoadedPolicy> {
-  if (file === undefined) return { policy: { ...STANDARD_POLICY, warnOnly } };
-  // Imported only now, so that a start without a file does not load a YAML parser.
+export function kwokVersionFlag(): Option {
+  const description = `the KWOK release to judge for, if not ${STANDARD_POLICY.kwokVersion} or the policy's`;
+  return new Option('--kwok-version <X.Y>', description).argParser((text) => {
+    const version = parseKwokVersion(text);
+    if (!version)
+      throw new InvalidArgumentError(`It is no release that stagedoor knows; ${KWOK_VERSION_ADVICE}.`);
+    return version;
+  });
+}
+
+/** A flag wins over the file. */
+export async function loadPolicy({
+  policy: file,
+  warnOnly = false,
+  kwokVersion,
+}: PolicyFlags): Promise<LoadedPolicy> {
+  const { policy, text }: LoadedPolicy =
+    file === undefined ? { policy: STANDARD_POLICY } : await readPolicy(file);
+  return { policy: { ...policy, warnOnly, kwokVersion: kwokVersion ?? policy.kwokVersion }, text };
+}
+
+async function readPolicy(file: string): Promise<LoadedPolicy> {
+  // Imported only now, so that a start without a file does not pay for it.
   const { parsePolicy } = await import('../admission/policy-file.ts');
   try {
     const text = await readText(fs.createReadStream(file), MAX_POLICY_BYTES);
-    return { policy: { ...parsePolicy(text), warnOnly }, text };
+    const ids = { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] };
+    return { policy: parsePolicy(text, ids), text };
   } catch (error) {
     throw new Error(`policy file ${printable(file, 200)}: ${reasonOf(error)}`, { cause: error });
   }

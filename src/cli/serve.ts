@@ -8,16 +8,22 @@ import type { LiveFacts } from '../cluster/facts/live-facts.ts';
 import type { AccessReview } from '../kubernetes/permission.ts';
 import { Metrics } from '../server/metrics.ts';
 import { startProbes } from '../server/probes.ts';
-import { Webhook } from '../server/webhook.ts';
+import { type TlsVersion, Webhook } from '../server/webhook.ts';
 import { messageOf } from '../text/phrases.ts';
 import { watchCertificateFiles } from '../tls/files.ts';
 import { DEFAULT_LIFETIMES, TLS_MODES, type TlsMode } from '../tls/names.ts';
 import type { CertificateSource } from '../tls/source.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { certDirFlag, hostFlag, logLevelFlag, namespaceFlag, port, probePortFlag, seconds } from './flags.ts';
-import { keepHeapSmall } from './heap.ts';
 import { createLog } from './log.ts';
-import { loadPolicy, policyFields, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
+import {
+  kwokVersionFlag,
+  loadPolicy,
+  policyFields,
+  policyFlag,
+  type PolicyFlags,
+  warnOnlyFlag,
+} from './policy-flags.ts';
 import { stopSignal } from './signals.ts';
 
 interface Flags extends ClusterFlags, PolicyFlags {
@@ -26,6 +32,7 @@ interface Flags extends ClusterFlags, PolicyFlags {
   probePort: number;
   certDir: string;
   tls?: TlsMode;
+  tlsMinVersion: TlsVersion;
   clientCa?: string;
   cluster?: boolean;
   shutdownDelay: number;
@@ -48,10 +55,16 @@ export const command = new Command('serve')
       TLS_MODES,
     ),
   )
+  .addOption(
+    new Option('--tls-min-version <version>', 'the oldest TLS to speak')
+      .choices(['1.2', '1.3'])
+      .default('1.2'),
+  )
   .option('--client-ca <file>', 'accept only callers with a certificate from this CA')
   .option('--cluster', 'also run the rules that ask the API server')
   .addOption(policyFlag())
   .addOption(warnOnlyFlag())
+  .addOption(kwokVersionFlag())
   .option('--shutdown-delay <seconds>', 'how long to serve on after SIGTERM', seconds, 0)
   .addOption(logLevelFlag())
   .addOption(kubeconfigFlag())
@@ -76,7 +89,6 @@ export const command = new Command('serve')
 
 async function serve(flags: Flags): Promise<void> {
   const stopped = stopSignal();
-  keepHeapSmall();
   const log = createLog(flags.logLevel);
   const { policy } = await loadPolicy(flags);
   const metrics = new Metrics();
@@ -87,7 +99,14 @@ async function serve(flags: Flags): Promise<void> {
       : undefined;
   const access = cluster && flags.cluster ? await clusterAccess(cluster, policy, log) : undefined;
 
-  const webhook = new Webhook({ policy, log, metrics, clientCa, cluster: access });
+  const webhook = new Webhook({
+    policy,
+    log,
+    metrics,
+    clientCa,
+    tlsMinVersion: flags.tlsMinVersion,
+    cluster: access,
+  });
   const certificates = await certificateSource(flags, cluster, webhook, log);
   const { host } = flags;
   const port = await webhook.listen(host, flags.port);

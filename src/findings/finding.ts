@@ -42,9 +42,9 @@ export class Finding {
     return new Finding(this.rule, this.path, this.wording, { ...this.details, ...details });
   }
 
-  /** The same finding, with a remark in parentheses after its message. */
-  withRemark(remark: string): Finding {
-    return new Finding(this.rule, this.path, () => `${this.message} (${remark})`, this.details);
+  /** The same finding, with a note in parentheses after its message. */
+  withNote(note: string): Finding {
+    return new Finding(this.rule, this.path, () => `${this.message} (${note})`, this.details);
   }
 }
 

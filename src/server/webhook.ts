@@ -1,16 +1,22 @@
 import https from 'node:https';
-import type { SecureContextOptions, TLSSocket } from 'node:tls';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyInstance } from 'fastify';
 import type { CertificateEvents, KeyPair } from '../tls/source.ts';
 import { acceptBodies, withinBudget } from './body.ts';
-import { LIMITS, type Limits } from './limits.ts';
+import { type Limits, LIMITS } from './limits.ts';
 import { listen } from './listen.ts';
 import { addRoutes, type RouteContext } from './routes.ts';
+
+export type TlsVersion = '1.2' | '1.3';
+
+/** For TLS 1.2: only AEAD ciphers, with forward secrecy. TLS 1.3 has no others. */
+const CIPHERS = 'ECDHE+AESGCM:ECDHE+CHACHA20';
 
 export interface WebhookOptions extends Omit<RouteContext, 'notAfter'> {
   /** In PEM. If set, only clients with a certificate from this CA may call. */
   readonly clientCa?: string | undefined;
+  readonly tlsMinVersion?: TlsVersion;
   readonly limits?: Limits;
 }
 
@@ -47,9 +53,9 @@ export class Webhook implements CertificateEvents {
   }
 
   loaded({ cert, key, notAfter }: KeyPair): void {
+    const { clientCa: ca, tlsMinVersion = '1.2' } = this.options;
     // Whatever is not passed again is reset to Node's default.
-    const context: SecureContextOptions = { cert, key, ca: this.options.clientCa, minVersion: 'TLSv1.2' };
-    this.server.setSecureContext(context);
+    this.server.setSecureContext({ cert, key, ca, minVersion: `TLSv${tlsMinVersion}`, ciphers: CIPHERS });
     this.notAfter = notAfter;
     this.options.metrics.certificateExpiry.set(notAfter.getTime() / 1000);
     this.options.metrics.certificateReloads.inc();

@@ -1,16 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parsePolicy } from '../../src/admission/policy-file.ts';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { loadPolicy } from '../../src/cli/policy-flags.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
-import { defaultsOf, findingsOf } from '../support/review.ts';
+import { defaultsOf, findingsOf, policyFrom } from '../support/review.ts';
 import { ROOT, stagedoor } from '../support/stagedoor.ts';
 import { temporaryFolder } from '../support/tether.ts';
 
-const under = (text: string) => ({ policy: parsePolicy(text) });
+const under = (text: string) => ({ policy: policyFrom(text) });
 
 describe('each key', () => {
   it.each([
@@ -47,7 +46,7 @@ describe('each key', () => {
   });
 
   it('kwokServiceAccount', () => {
-    expect(parsePolicy('kwokServiceAccount: sim/kwok').kwokServiceAccount).toEqual({
+    expect(policyFrom('kwokServiceAccount: sim/kwok').kwokServiceAccount).toEqual({
       namespace: 'sim',
       name: 'kwok',
     });
@@ -55,7 +54,7 @@ describe('each key', () => {
 });
 
 it.each(['', '# nothing yet\n', 'rules:\ndefaults:\n', '---\n{}\n---\n'])('%j changes nothing', (text) => {
-  expect(parsePolicy(text)).toEqual(STANDARD_POLICY);
+  expect(policyFrom(text)).toEqual(STANDARD_POLICY);
 });
 
 it.each([
@@ -75,7 +74,7 @@ it.each([
   ['rules: {}\nrules: {}', 'line 2, column 1'],
   ['rules: {}\n---\ndefaults: {}', 'line 2, column 1: a second document'],
 ])('refuses %j', (text, message) => {
-  expect(() => parsePolicy(text)).toThrow(message);
+  expect(() => policyFrom(text)).toThrow(message);
 });
 
 describe('as a file', () => {
@@ -90,7 +89,7 @@ describe('as a file', () => {
   ])("reads the manual's example, saved with %s", async (_, content) => {
     fs.writeFileSync(file, content);
     const { policy } = await loadPolicy({ policy: file });
-    expect(policy).toEqual(parsePolicy(documented));
+    expect(policy).toEqual(policyFrom(documented));
     expect(policy.templateFunctions).toContain('NodeZone');
   });
 

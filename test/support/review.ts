@@ -1,8 +1,13 @@
 // Builds AdmissionReviews, and plays the API server against the core with no server between.
 import { randomUUID } from 'node:crypto';
 import { admit } from '../../src/admission/admit.ts';
+import { parsePolicy } from '../../src/admission/policy-file.ts';
 import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { readReview } from '../../src/admission/review.ts';
+import { catalogue, defaultsCatalogue } from '../../src/catalogue/index.ts';
+
+export const policyFrom = (text: string) =>
+  parsePolicy(text, { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] });
 
 export interface WriteOptions {
   /** Makes it an update. */

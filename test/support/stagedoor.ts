@@ -12,6 +12,11 @@ import { eventually } from './wait.ts';
 export const ROOT = path.join(import.meta.dirname, '../..');
 export const BIN = path.join(ROOT, 'dist/stagedoor.js');
 
+/** V8's flags in the image, so that tests and the benchmark launch a server as it is deployed. */
+export const V8_FLAGS: string[] = JSON.parse(
+  /^ENTRYPOINT (.*)/m.exec(fs.readFileSync(path.join(ROOT, 'Dockerfile'), 'utf8'))![1],
+).filter((word) => word.startsWith('--'));
+
 interface RunOptions {
   env?: NodeJS.ProcessEnv;
   cwd?: string;
@@ -42,7 +47,7 @@ export class Running {
   output = '';
 
   constructor(args: string[], env?: NodeJS.ProcessEnv, bin = BIN) {
-    this.child = spawn(process.execPath, [bin, ...args], { env: environment(env), cwd: ROOT });
+    this.child = spawn(process.execPath, [...V8_FLAGS, bin, ...args], { env: environment(env), cwd: ROOT });
     for (const stream of [this.child.stdout, this.child.stderr])
       stream?.on('data', (text) => (this.output += text));
     const kill = () => this.child.kill('SIGKILL');
