@@ -21,13 +21,19 @@ export interface CollectionEvents {
 export interface WatchOptions extends Selection {
   /** The server is asked to end each connection after this long. One that outlives it has gone silent. */
   renewSeconds?: number;
-  /** Reads no list, for a caller that needs only to hear of a gap: `listed` is then given nothing. */
-  changesOnly?: boolean;
+  /** A list ends after about this many objects, for a caller that can do without the rest. */
+  listLimit?: number;
+  /** What to keep of each listed object, so that a long list takes little memory. */
+  listAs?: (object: unknown) => unknown;
+  longestRetryMs?: number;
 }
 
 const DEFAULT_RENEW_SECONDS = 45;
-const FIRST_WAIT_MS = 200;
-const LONGEST_WAIT_MS = 5_000;
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 5_000;
+
+/** An object's metadata alone can take 256 KiB. */
+const PAGE_SIZE = 100;
 
 /** A connection that ends sooner than this counts as a failure, however cleanly it ends. */
 const HEALTHY_MS = 900;
@@ -43,7 +49,7 @@ export class Watch {
   readonly #events: CollectionEvents;
   readonly #options: WatchOptions;
   readonly #stopping = new AbortController();
-  readonly #backoff = new Backoff(FIRST_WAIT_MS, LONGEST_WAIT_MS);
+  readonly #backoff: Backoff;
   #resourceVersion: string | undefined;
 
   constructor(transport: Transport, collection: Collection, events: CollectionEvents, options: WatchOptions) {
@@ -51,6 +57,7 @@ export class Watch {
     this.#collection = collection;
     this.#events = events;
     this.#options = options;
+    this.#backoff = new Backoff(FIRST_RETRY_MS, options.longestRetryMs ?? LONGEST_RETRY_MS);
     void this.#run();
   }
 
@@ -84,14 +91,14 @@ export class Watch {
 
   async #list(): Promise<string> {
     const { signal } = this.#stopping;
-    const { changesOnly } = this.#options;
-    const options = { ...this.#options, signal, ...(changesOnly && { pageSize: 1 }) };
+    const { listLimit = Infinity, listAs } = this.#options;
+    const options = { ...this.#options, signal, pageSize: Math.min(listLimit, PAGE_SIZE) };
     const objects: unknown[] = [];
     let resourceVersion = '';
     for await (const page of listPages(this.#transport, this.#collection, options)) {
       resourceVersion = page.resourceVersion;
-      if (changesOnly) break;
-      for (const item of page.items) objects.push(item);
+      for (const item of page.items) objects.push(listAs ? listAs(item) : item);
+      if (objects.length >= listLimit) break;
     }
     signal.throwIfAborted();
     this.#events.listed(objects);

@@ -1,4 +1,4 @@
-import { CLUSTER_CHECK_RULES } from '../cluster/rights.ts';
+import { CLUSTER_CHECK_RULES } from '../cluster/rbac.ts';
 import {
   type AccessRule,
   SELF_MANAGED_CLUSTER_RULES,

@@ -1,6 +1,5 @@
 // What rules may know of a cluster. They stay synchronous and do no I/O: src/cluster/facts does the asking.
-import type { KindName, ServedKind } from '../schema/resource.ts';
-import type { Schema } from '../schema/schema.ts';
+import type { ApiResource, ServedKind } from '../schema/resource.ts';
 import type { Permission } from './permission.ts';
 
 export interface Account {
@@ -20,19 +19,20 @@ export interface ClusterFacts {
   /** The 34 of Kubernetes 1.34. */
   minorVersion(): number | undefined;
   discovery(): Discovery | undefined;
-  /** Whether it is known to come from a CRD. */
-  isCustom(kind: KindName): boolean;
-  fieldsOf(kind: KindName): Schema | undefined;
+  /** The kind with its fields. It has `openApi` if it comes from a CRD. */
+  resourceOf(served: ServedKind): ApiResource | undefined;
+  isCustom(served: ServedKind): boolean;
+  fieldsOf(served: ServedKind): ApiResource['schema'] | undefined;
   hasAccount(account: Account): boolean | undefined;
-  accountHolds(account: Account, right: Permission): boolean | undefined;
+  accountHolds(account: Account, permission: Permission): boolean | undefined;
   hasHookAction(namespace: string, name: string): boolean | undefined;
 }
 
-/** The facts for one write. A lookup that has no answer sends for it. */
+/** The facts for one write. One that is missing starts to load. */
 export interface FactsLookup {
   readonly facts: ClusterFacts;
-  /** Waits for what was sent for, as long as the source allows. True if it is worth looking again. */
-  learnMore(): Promise<boolean>;
+  /** Waits for what is loading, as long as the source allows. True if it is worth looking again. */
+  readonly learnMore: () => Promise<boolean>;
 }
 
 export interface FactSource {

@@ -19,9 +19,9 @@ export interface Subject {
 }
 
 /** Asks the cluster's authorizer. It rejects if there is no answer in time. */
-export type AccessReview = (subject: Subject, right: Permission, timeoutMs: number) => Promise<boolean>;
+export type AccessReview = (subject: Subject, permission: Permission, timeoutMs: number) => Promise<boolean>;
 
-/** Equal for equal rights. */
+/** Equal for equal permissions. */
 export function keyOf({ verb, group, resource, subresource, namespace, name }: Permission): string {
   return JSON.stringify([verb, group, resource, subresource, namespace, name]);
 }

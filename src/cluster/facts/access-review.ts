@@ -1,10 +1,11 @@
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { AccessReview } from '../../kubernetes/permission.ts';
 import type { Cluster } from '../cluster.ts';
 import { ClusterError } from '../errors.ts';
-import { Turns } from './turns.ts';
 
-const REVIEWS = { apiVersion: 'authorization.k8s.io/v1', resource: 'subjectaccessreviews' };
+const API_VERSION = 'authorization.k8s.io/v1';
+const PATH = `/apis/${API_VERSION}/subjectaccessreviews`;
 
 /** Across all writes: a burst of hooks that each name many pods must not open a connection for every pod. */
 const AT_ONCE = 32;
@@ -17,13 +18,18 @@ const answer = z.object({
   }),
 });
 
-/** Every question is a new SubjectAccessReview. */
+/** Every call is a new SubjectAccessReview: no answer is kept. */
 export function accessReview(cluster: Cluster): AccessReview {
-  const turns = new Turns(AT_ONCE);
+  const limit = pLimit(AT_ONCE);
   return async (subject, resourceAttributes, timeoutMs) => {
     const spec = { ...subject, resourceAttributes };
-    const review = { apiVersion: REVIEWS.apiVersion, kind: 'SubjectAccessReview', spec };
-    const reply = await turns.take(timeoutMs, (left) => cluster.create(REVIEWS, review, { timeoutMs: left }));
+    const review = { apiVersion: API_VERSION, kind: 'SubjectAccessReview', spec };
+    const deadline = performance.now() + timeoutMs;
+    const reply = await limit(() => {
+      const left = Math.round(deadline - performance.now());
+      if (left <= 0) throw new ClusterError(0, 'timed out behind other calls to the API server');
+      return cluster.request({ method: 'POST', path: PATH, body: review, timeoutMs: left });
+    });
     const status = answer.safeParse(reply).data?.status;
     if (!status) throw new ClusterError(0, 'the answer is no SubjectAccessReview');
     // An authorizer that could not be reached has not said no.

@@ -1,15 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterFacts, Discovery, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
 import { keyOf } from '../../kubernetes/permission.ts';
 import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
-import type { Schemas } from '../../schema/openapi.ts';
-import type { KindName } from '../../schema/resource.ts';
+import { type ApiResource, apiVersionOf, type ServedKind } from '../../schema/resource.ts';
+import type { Schema } from '../../schema/schema.ts';
 import type { Cluster } from '../cluster.ts';
-import { type Asker, Cache, type CacheOptions } from './cache.ts';
-import { Patience } from './patience.ts';
-import { ACCOUNTS, crdNameOf, HOOK_ACTIONS, Questions } from './questions.ts';
+import { type CacheOptions, FactCache } from './cache.ts';
+import { ACCOUNTS, crdNameOf, FactsClient, HOOK_ACTIONS } from './client.ts';
 
 export interface FactsOptions {
-  /** Told of each question that got no answer. */
+  /** Told of each call that got no answer. */
   readonly failed: (error: unknown) => void;
   /** For a server: writes hardly wait, and answers age. Otherwise every answer is awaited, and then kept. */
   readonly live?: boolean;
@@ -19,99 +19,111 @@ const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 
 /** What a write may wait in all: many times what a healthy API server needs, and too little to notice. */
-const PATIENCE_MS = 200;
+const WAIT_BUDGET_MS = 200;
 
-const MAX_ANSWERS = 1000;
+/** After a write has waited in vain, none waits for this long, or until an answer comes in time. */
+const NO_WAIT_MS = 10 * SECOND;
 
-/** For OpenAPI documents, and as much again for CRDs. The core group takes a twentieth of it. */
-const MAX_SCHEMA_BYTES = 5_000_000;
+const LASTING = { ttl: 10 * MINUTE, allowStale: true };
 
-/** What a cached answer costs besides its types. */
-const BYTES_PER_ANSWER = 500;
-
-const SCHEMAS = {
-  refreshMs: 10 * MINUTE,
-  capacity: MAX_SCHEMA_BYTES / BYTES_PER_ANSWER,
-  weigh: (schemas: Schemas | false): number => Math.ceil((schemas ? schemas.size : 0) / BYTES_PER_ANSWER),
+/** As JSON. etcd holds no CRD of more than 1.5 MB. */
+const CRD_BYTES = {
+  max: 5_000_000,
+  of: (versions: ApiResource[]) => JSON.stringify(versions.map(({ openApi }) => openApi)).length,
 };
 
-/** What the rules know of a cluster: every question, and how long its answer is kept. */
+/** What the rules know of a cluster, and how long each answer is kept. */
 export class CachedFacts implements FactSource {
-  readonly #ask: Questions;
-  readonly #patience: Patience;
-  readonly #version: Cache<number>;
-  readonly #discovery: Cache<Discovery>;
-  readonly #openApi: Cache<Schemas>;
-  readonly #crds: Cache<Schemas | false>;
-  readonly #accounts: Cache<boolean>;
-  readonly #rights: Cache<boolean>;
-  readonly #hookActions: Cache<boolean>;
+  readonly version: FactCache<number>;
+  readonly discovery: FactCache<Discovery>;
+  readonly openApi: FactCache<ReadonlyMap<string, Schema>>;
+  /** By the CRD's name. */
+  readonly crds: FactCache<ApiResource[]>;
+  readonly accounts: FactCache<boolean>;
+  readonly #permissions: FactCache<boolean>;
+  readonly #hookActions: FactCache<boolean>;
+  readonly #client: FactsClient;
+  readonly #live: boolean;
+  #lookups = 0;
+  #noWaitUntil = 0;
 
   constructor(cluster: Cluster, { failed, live = false }: FactsOptions) {
-    const lasting = { refreshMs: Infinity, trustMs: () => Infinity };
-    const cache = <Value>(own: Partial<CacheOptions<Value>>): Cache<Value> =>
-      new Cache({ capacity: MAX_ANSWERS, failed, ...lasting, ...own, ...(live ? {} : lasting) });
-    this.#ask = new Questions(cluster);
-    this.#patience = new Patience(live ? PATIENCE_MS : Infinity);
-    this.#version = cache({ refreshMs: 10 * MINUTE });
+    const cache = <Value>(options: CacheOptions<Value>): FactCache<Value> =>
+      new FactCache(live ? options : { ...options, ttl: 0 }, failed);
+    this.#client = new FactsClient(cluster);
+    this.#live = live;
+    this.version = cache({ ...LASTING, max: 1 });
     // Watches report changes to the next four. Their ages matter for extension servers, and if a watch fails.
-    this.#discovery = cache({ refreshMs: MINUTE });
-    this.#openApi = cache<Schemas>(SCHEMAS);
-    this.#crds = cache(SCHEMAS);
-    this.#accounts = cache({ refreshMs: 10 * MINUTE });
-    // Whoever is warned mends the cause and tries again at once, so bad news must not be kept.
-    this.#rights = cache({ refreshMs: MINUTE, trustMs: (held) => (held ? Infinity : 5 * SECOND) });
-    // Asked anew beside the access review of each hook, since its HookAction is often a moment older.
-    this.#hookActions = cache({ trustMs: () => 0 });
+    this.discovery = cache({ ...LASTING, max: 1, ttl: MINUTE });
+    this.openApi = cache({ ...LASTING, max: 32 });
+    this.crds = cache({ ...LASTING, max: 1000, bytes: CRD_BYTES });
+    this.accounts = cache({ ...LASTING, max: 10 });
+    // Whoever is warned fixes the cause and tries again at once.
+    this.#permissions = cache({ max: 1000, ttl: 5 * SECOND });
+    this.#hookActions = cache({ max: 1000, ttl: 0 });
   }
 
   lookUp(): FactsLookup {
-    const waiter = this.#patience.waiter();
-    return { facts: this.#factsFor(waiter), learnMore: waiter.wait };
-  }
-
-  /** After a change to one CRD, or to any. */
-  forgetCrds(name?: string): void {
-    this.#discovery.forget();
-    this.#crds.forget(name);
-  }
-
-  /** Sends for discovery now, so that no write has to. */
-  rediscover(): void {
-    this.#discovery.forget();
-    this.lookUp().facts.discovery();
-  }
-
-  forgetAccounts(): void {
-    this.#accounts.forget();
-  }
-
-  #factsFor(asker: Asker): ClusterFacts {
-    const ask = this.#ask;
-    const crdOf = (kind: KindName): Schemas | false | undefined =>
-      !BUILT_IN_GROUPS.has(kind.group) &&
-      this.#crds.get(crdNameOf(kind), asker, () => ask.crd(crdNameOf(kind)));
-    return {
-      minorVersion: () => this.#version.get('', asker, () => ask.minorVersion()),
-      discovery: () => this.#discovery.get('', asker, () => ask.discovery()),
-      isCustom: (kind) => Boolean(crdOf(kind)),
-      fieldsOf: (kind) => {
-        const crd = crdOf(kind);
-        if (crd !== false) return crd?.types.get(kind.version);
-        return this.#openApi
-          .get(`${kind.group}/${kind.version}`, asker, () => ask.openApi(kind))
-          ?.types.get(kind.kind);
-      },
-      hasAccount: ({ namespace, name }) =>
-        this.#accounts.get(`${namespace}/${name}`, asker, () => ask.exists({ ...ACCOUNTS, namespace, name })),
-      accountHolds: (account, right) =>
-        this.#rights.get(`${account.namespace}/${account.name} ${keyOf(right)}`, asker, () =>
-          ask.holds(account, right),
-        ),
-      hasHookAction: (namespace, name) =>
-        this.#hookActions.get(`${namespace}/${name}`, asker, () =>
-          ask.exists({ ...HOOK_ACTIONS, namespace, name }),
-        ),
+    const misses: Promise<unknown>[] = [];
+    let deadline: number | undefined;
+    const learnMore = async (): Promise<boolean> => {
+      if (misses.length === 0) return false;
+      const loaded = Promise.all(misses.splice(0));
+      if (!this.#live) return loaded.then(() => true);
+      deadline ??= performance.now() + WAIT_BUDGET_MS;
+      return this.#waitFor(loaded, deadline);
     };
+    return { facts: this.#factsFor(misses), learnMore };
+  }
+
+  /** Says whether it waited. A slow API server delays one write a little, and not each in turn. */
+  async #waitFor(loaded: Promise<unknown>, deadline: number): Promise<boolean> {
+    const now = performance.now();
+    if (now >= deadline) return false;
+    const timeout = sleep(Math.ceil(deadline - now), false, { ref: false });
+    const waited = Promise.race([loaded.then(() => true), timeout]).then((isInTime) => {
+      this.#noWaitUntil = isInTime ? 0 : performance.now() + NO_WAIT_MS;
+      return true;
+    });
+    return now >= this.#noWaitUntil && waited;
+  }
+
+  #factsFor(misses: Promise<unknown>[]): ClusterFacts {
+    const client = this.#client;
+    // A server shares no answer about a HookAction between writes: it is often just a moment older than its hook.
+    const scope = this.#live ? this.#lookups++ : 0;
+    return {
+      minorVersion: () => this.version.get('', () => client.minorVersion(), misses),
+      discovery: () => this.discovery.get('', () => client.discovery(), misses),
+      resourceOf: (served) => this.#resourceOf(served, misses),
+      isCustom: (served) => this.#resourceOf(served, misses)?.openApi !== undefined,
+      fieldsOf: (served) => this.#resourceOf(served, misses)?.schema,
+      hasAccount: ({ namespace, name }) =>
+        this.accounts.get(
+          `${namespace}/${name}`,
+          () => client.exists({ ...ACCOUNTS, namespace, name }),
+          misses,
+        ),
+      accountHolds: (account, permission) => {
+        const key = `${account.namespace}/${account.name} ${keyOf(permission)}`;
+        return this.#permissions.get(key, () => client.holds(account, permission), misses);
+      },
+      hasHookAction: (namespace, name) => {
+        const key = `${scope} ${namespace}/${name}`;
+        return this.#hookActions.get(key, () => client.exists({ ...HOOK_ACTIONS, namespace, name }), misses);
+      },
+    };
+  }
+
+  /** From its CRD if it has one, since the API server publishes a CRD's OpenAPI late. */
+  #resourceOf(served: ServedKind, misses: Promise<unknown>[]): ApiResource | undefined {
+    if (!BUILT_IN_GROUPS.has(served.group)) {
+      const name = crdNameOf(served);
+      const versions = this.crds.get(name, () => this.#client.crd(name), misses);
+      if (versions?.length !== 0) return versions?.find(({ version }) => version === served.version);
+    }
+    const schemas = this.openApi.get(apiVersionOf(served), () => this.#client.openApi(served), misses);
+    const schema = schemas?.get(served.kind);
+    return schema && { ...served, schema };
   }
 }

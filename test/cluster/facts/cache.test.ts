@@ -1,85 +1,84 @@
-import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { Cache, type CacheOptions } from '../../../src/cluster/facts/cache.ts';
-import { Patience } from '../../../src/cluster/facts/patience.ts';
+import { expect, it, vi } from 'vitest';
+import { FactCache } from '../../../src/cluster/facts/cache.ts';
+import { CachedFacts } from '../../../src/cluster/facts/cached-facts.ts';
+import { eventually } from '../../support/wait.ts';
 
-beforeEach(() => void vi.useFakeTimers());
-afterEach(() => void vi.useRealTimers());
+const never = () => new Promise(() => {});
 
-const pass = (milliseconds = 0) => vi.advanceTimersByTimeAsync(milliseconds);
-const after = (milliseconds: number, value: number) => () =>
-  new Promise<number>((resolve) => setTimeout(resolve, milliseconds, value));
-
-function cacheWith(options: Partial<CacheOptions<number>> = {}) {
+function cacheWith(options = {}) {
   const failed = vi.fn();
-  const cache = new Cache({ capacity: 100, refreshMs: 1000, trustMs: () => Infinity, failed, ...options });
-  const patience = new Patience(200);
-  const get = (key: string, load = after(0, -1)) => cache.get(key, patience.waiter(), load);
-
-  /** One write that wants one fact: how long it waited, and what it then knew. */
-  async function write(key: string, load: () => Promise<number>) {
-    const waiter = patience.waiter();
-    cache.get(key, waiter, load);
-    const waited = waiter.wait().then(() => [performance.now() - waiter.since, cache.get(key, waiter, load)]);
-    await pass(200);
-    return waited;
+  const cache = new FactCache({ max: 100, ttl: 0, ...options }, failed);
+  const peek = (key, load = never) => cache.get(key, load, []);
+  async function learn(key, load) {
+    const misses = [];
+    cache.get(key, load, misses);
+    await Promise.all(misses);
+    return cache.get(key, load, []);
   }
-  return { cache, failed, get, write };
+  return { cache, failed, peek, learn };
 }
 
-it('asks once for all who want an answer, and refreshes an old one in the background', async () => {
-  const { get } = cacheWith();
-  const load = vi.fn(after(0, 1));
-  expect([get('a', load), get('a', load)]).toEqual([undefined, undefined]);
-  await pass(500);
-  expect([get('a', load), load.mock.calls.length]).toEqual([1, 1]);
-  await pass(1000);
-  expect(get('a', after(0, 2))).toBe(1);
-  await pass();
-  expect(get('a')).toBe(2);
+it('loads once for all who want an answer', async () => {
+  const { learn } = cacheWith();
+  const load = vi.fn(async () => false);
+  expect(await Promise.all([learn('a', load), learn('a', load)])).toEqual([false, false]);
+  expect(load).toHaveBeenCalledOnce();
 });
 
-it('reports a failure, and rests before it asks again', async () => {
-  const { get, failed } = cacheWith();
-  get('a', () => Promise.reject(new Error('down')));
-  await pass();
-  expect(failed).toHaveBeenCalledOnce();
-  get('a', after(0, 1));
-  await pass(5000);
-  expect(get('a', after(0, 2))).toBeUndefined();
-  await pass();
-  expect(get('a')).toBe(2);
+it.each([
+  [true, 1],
+  [false, undefined],
+])('with allowStale %s, gives %s while a stale answer loads again', async (allowStale, meanwhile) => {
+  const { peek, learn } = cacheWith({ ttl: 100, allowStale });
+  await learn('a', async () => 1);
+  const reload = vi.fn(never);
+  await eventually(() => {
+    peek('a', reload);
+    expect(reload).toHaveBeenCalledOnce();
+  });
+  expect(peek('a')).toBe(meanwhile);
 });
 
-it('drops an answer that was on its way when the key was forgotten', async () => {
-  const { cache, get } = cacheWith();
-  get('a', after(10, 1));
-  cache.forget('a');
-  await pass(10);
-  expect(get('a')).toBeUndefined();
+it('reports a failure, and does not call again at once', async () => {
+  const { learn, failed } = cacheWith();
+  const load = vi.fn(() => Promise.reject(new Error('down')));
+  expect([await learn('a', load), await learn('a', load)]).toEqual([undefined, undefined]);
+  expect([load.mock.calls.length, failed.mock.calls.length]).toEqual([1, 1]);
 });
 
-it('keeps within its capacity, dropping what was used longest ago', async () => {
-  const { get } = cacheWith({ weigh: (value) => value });
-  for (const key of ['a', 'b', 'a', 'c']) {
-    get(key, after(0, 40));
-    await pass();
-  }
-  expect(['a', 'c', 'b'].map((key) => get(key))).toEqual([40, 40, undefined]);
+it.each(['a', undefined])('drops an answer that was on its way when %s was invalidated', async (key) => {
+  const { cache, peek, learn } = cacheWith();
+  peek('a', async () => 'old');
+  cache.invalidate(key);
+  expect(await learn('a', async () => 'new')).toBe('new');
+});
+
+it('keeps within its bytes, dropping what was used longest ago', async () => {
+  const { peek, learn } = cacheWith({ bytes: { max: 100, of: (value) => value } });
+  for (const key of ['a', 'b', 'a', 'c']) await learn(key, async () => 40);
+  expect(['a', 'c', 'b'].map((key) => peek(key))).toEqual([40, 40, undefined]);
 });
 
 it('holds only so many calls open to a silent server', () => {
-  const { get } = cacheWith();
-  const load = vi.fn(after(60_000, 1));
-  for (let key = 0; key < 1000; key++) get(String(key), load);
+  const { peek } = cacheWith();
+  const load = vi.fn(never);
+  for (let key = 0; key < 1000; key++) peek(String(key), load);
   expect(load).toHaveBeenCalledTimes(32);
 });
 
-it('makes one write wait a little for a slow server, and the next ones not at all', async () => {
-  const { write } = cacheWith();
-  expect(await write('a', after(10, 1))).toEqual([10, 1]);
-  expect(await write('b', after(5000, 1))).toEqual([200, undefined]);
-  expect(await write('c', after(5000, 1))).toEqual([0, undefined]);
-  // One answer in good time shows that it is worth waiting again.
-  expect(await write('d', after(10, 1))).toEqual([0, undefined]);
-  expect(await write('e', after(10, 1))).toEqual([10, 1]);
+it('makes one write wait for a silent server, and the next ones only after an answer in time', async () => {
+  const cluster = { get: ({ name }) => (name === 'silent' ? never() : Promise.resolve({})) };
+  const source = new CachedFacts(cluster, { failed() {}, live: true });
+  async function write(name) {
+    const { facts, learnMore } = source.lookUp();
+    facts.hasHookAction('default', name);
+    const waited = await learnMore();
+    await new Promise(setImmediate);
+    return [waited, waited ? facts.hasHookAction('default', name) : undefined];
+  }
+  expect(await write('quick')).toEqual([true, true]);
+  expect(await write('silent')).toEqual([true, undefined]);
+  expect(await write('silent')).toEqual([false, undefined]);
+  expect(await write('quick')).toEqual([false, undefined]);
+  expect(await write('quick')).toEqual([true, true]);
 });

@@ -1,16 +1,18 @@
 // The calls behind the facts. Each throws if it gets no answer.
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Account, Discovery } from '../../kubernetes/facts.ts';
 import type { AccessReview, Permission } from '../../kubernetes/permission.ts';
-import { readCrd, readOpenApi, type Schemas } from '../../schema/openapi.ts';
-import type { ServedKind } from '../../schema/resource.ts';
+import { readCrd } from '../../schema/from-crd.ts';
+import { readOpenApi } from '../../schema/from-openapi.ts';
+import type { ApiResource, ServedKind } from '../../schema/resource.ts';
+import type { Schema } from '../../schema/schema.ts';
 import type { Cluster } from '../cluster.ts';
 import { ClusterError, hasStatus } from '../errors.ts';
 import { acceptMetadata } from '../list.ts';
 import type { ObjectRef } from '../paths.ts';
 import { accessReview } from './access-review.ts';
 import { fetchDiscovery, pathOfVersion } from './discovery.ts';
-import { Turns } from './turns.ts';
 
 export const CRDS = { apiVersion: 'apiextensions.k8s.io/v1', resource: 'customresourcedefinitions' };
 export const ACCOUNTS = { apiVersion: 'v1', resource: 'serviceaccounts' };
@@ -28,11 +30,11 @@ export function crdNameOf({ group, resource }: Pick<ServedKind, 'group' | 'resou
   return `${resource}.${group}`;
 }
 
-export class Questions {
+export class FactsClient {
   readonly #cluster: Cluster;
   readonly #review: AccessReview;
-  readonly #discoveries = new Turns(LARGE_AT_ONCE);
-  readonly #documents = new Turns(LARGE_AT_ONCE);
+  readonly #limitDiscovery = pLimit(LARGE_AT_ONCE);
+  readonly #limitSchemas = pLimit(LARGE_AT_ONCE);
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
@@ -46,14 +48,12 @@ export class Questions {
   }
 
   discovery(): Promise<Discovery> {
-    return this.#discoveries.take(TIMEOUT_MS, () =>
-      fetchDiscovery((path, accept) => this.#get(path, accept)),
-    );
+    return this.#limitDiscovery(() => fetchDiscovery((path, accept) => this.#get(path, accept)));
   }
 
   /** Before 1.24 there are no such documents, and so no schemas. */
-  openApi(of: Pick<ServedKind, 'group' | 'version'>): Promise<Schemas> {
-    return this.#documents.take(TIMEOUT_MS, async () => {
+  openApi(of: Pick<ServedKind, 'group' | 'version'>): Promise<ReadonlyMap<string, Schema>> {
+    return this.#limitSchemas(async () => {
       const document = await this.#get(`/openapi/v3${pathOfVersion(of)}`).catch((error: unknown) => {
         if (!hasStatus(error, 404)) throw error;
       });
@@ -61,11 +61,11 @@ export class Questions {
     });
   }
 
-  /** False if there is no such CRD. */
-  crd(name: string): Promise<Schemas | false> {
-    return this.#documents.take(TIMEOUT_MS, async (timeoutMs) => {
-      const crd = await this.#cluster.get({ ...CRDS, name }, { timeoutMs });
-      return crd !== undefined && readCrd(crd);
+  /** The versions that it serves; none if there is no such CRD. */
+  crd(name: string): Promise<ApiResource[]> {
+    return this.#limitSchemas(async () => {
+      const crd = await this.#cluster.get({ ...CRDS, name }, { timeoutMs: TIMEOUT_MS });
+      return crd === undefined ? [] : readCrd(crd);
     });
   }
 
@@ -74,10 +74,10 @@ export class Questions {
     return (await this.#cluster.get(ref, options)) !== undefined;
   }
 
-  holds({ namespace, name }: Account, right: Permission): Promise<boolean> {
+  holds({ namespace, name }: Account, permission: Permission): Promise<boolean> {
     const user = `system:serviceaccount:${namespace}:${name}`;
     const groups = ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'];
-    return this.#review({ user, groups }, right, TIMEOUT_MS);
+    return this.#review({ user, groups }, permission, TIMEOUT_MS);
   }
 
   #get(path: string, accept?: string): Promise<unknown> {

@@ -1,0 +1,123 @@
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { connect } from '../../../src/cluster/cluster.ts';
+import { LiveFacts } from '../../../src/cluster/facts/live-facts.ts';
+import { CLUSTER_CHECK_RULES } from '../../../src/cluster/rbac.ts';
+import { hookActionWith } from '../../../src/kinds/hook-action/example.ts';
+import { collectionOf, customKind, grant } from '../../support/asking.ts';
+import { CRDS } from '../../support/objects.ts';
+import { installCrds } from '../../support/register.ts';
+import { startRelay } from '../../support/relay.ts';
+import { eventually } from '../../support/wait.ts';
+import { describeWithCluster } from '../../support/with-cluster.ts';
+
+const KWOK = { namespace: 'kube-system', name: 'kwok-controller' };
+
+describeWithCluster(
+  'the facts of a server',
+  (server) => {
+    beforeAll(async () => {
+      await installCrds(server);
+      for (const { apiGroups, resources, verbs } of CLUSTER_CHECK_RULES) {
+        const rule = { group: apiGroups[0], resources };
+        await grant(server, { ...rule, to: 'current', verbs });
+        await grant(server, { ...rule, to: 'older', verbs: resources[0] === 'hookaction' ? ['get'] : verbs });
+      }
+    });
+
+    async function start(user = 'current') {
+      const relay = await startRelay(server.url);
+      const [reports, statuses] = [[], []];
+      const onCall = (_, status) => statuses.push(status);
+      const cluster = connect({ kubeconfig: server.kubeconfigFor(user, relay.url), onCall });
+      const source = new LiveFacts(cluster, KWOK, (reason) => reports.push(reason));
+      onTestFinished(() => {
+        source.stop();
+        relay.close();
+      });
+      /** What a write knows with no call, and what it knows once it has waited. */
+      const cached = (read) => read(source.lookUp().facts);
+      async function learned(read) {
+        const { facts, learnMore } = source.lookUp();
+        do read(facts);
+        while (await learnMore());
+        return read(facts);
+      }
+      return { relay, reports, statuses, cached, learned };
+    }
+
+    describe('HookActions', () => {
+      const has = (name) => (facts) => facts.hasHookAction('default', name);
+      async function create(name) {
+        const action = hookActionWith({ metadata: { name, namespace: 'default' } });
+        await server.must('POST', collectionOf(action), action);
+        return () => server.must('DELETE', `${collectionOf(action)}/${name}`);
+      }
+
+      it('are known with no call, from the list and from the watch, until they are deleted', async () => {
+        const remove = await create('listed');
+        const { cached, learned } = await start();
+        await eventually(() => cached(has('listed')) === true);
+        await create('watched');
+        await eventually(() => cached(has('watched')) === true);
+        await remove();
+        await eventually(async () => (await learned(has('listed'))) === false);
+      });
+
+      it('are not taken to exist while the watch is down', async () => {
+        await create('doubtful');
+        const { relay, cached } = await start();
+        await eventually(() => cached(has('doubtful')) === true);
+        relay.close();
+        await eventually(() => cached(has('doubtful')) === undefined);
+      });
+
+      it('are asked for by each write, quietly, under a ClusterRole that allows no watch', async () => {
+        const { reports, statuses, cached, learned } = await start('older');
+        await eventually(() => statuses.includes(403));
+        await eventually(async () => (await learned(has('asked'))) === false);
+        await create('asked');
+        expect(cached(has('asked'))).toBeUndefined();
+        await eventually(async () => (await learned(has('asked'))) === true);
+        expect(reports).toEqual([]);
+      });
+    });
+
+    describe('CRDs', () => {
+      const crdWith = (group, field) =>
+        customKind(group, 'Widget', { properties: { [field]: { type: 'string' } } });
+      const fieldsIn = (group) => (facts) => {
+        const [served] = facts.discovery()?.groups.get(group) ?? [];
+        return Object.keys((served && facts.resourceOf(served)?.openApi.properties) ?? {}).join();
+      };
+
+      it('give their new schema after a change, and none while the watch is down', async () => {
+        const group = 'changing.example.com';
+        const { relay, learned } = await start();
+        await server.must('POST', CRDS, crdWith(group, 'old'));
+        await eventually(async () => (await learned(fieldsIn(group))) === 'old');
+        await server.must('PATCH', `${CRDS}/widgets.${group}`, crdWith(group, 'new'));
+        await eventually(async () => (await learned(fieldsIn(group))) === 'new');
+        const served = await eventually(async () => {
+          const { groups } = await learned((facts) => facts.discovery());
+          return groups.get(group)[0];
+        });
+        relay.close();
+        await eventually(async () => (await learned((facts) => facts.resourceOf(served))) === undefined);
+      });
+
+      it('make their group incomplete until the kind is served', async () => {
+        const group = 'arriving.example.com';
+        const { learned } = await start();
+        await server.must('POST', CRDS, crdWith(group, 'a'));
+        await eventually(async () => (await learned(fieldsIn(group))) === 'a');
+        expect((await learned((facts) => facts.discovery()))?.incomplete.has(group)).not.toBe(true);
+        // Its kind is taken, so it is never served.
+        const pending = customKind(group, 'Gadget', {});
+        pending.spec.names.kind = 'Widget';
+        await server.must('POST', CRDS, pending);
+        await eventually(async () => (await learned((facts) => facts.discovery())).incomplete.has(group));
+      });
+    });
+  },
+  { users: { current: [], older: [] } },
+);
