@@ -4,7 +4,7 @@ import { MAX_PROBLEMS, type Problem } from '../problem.ts';
 import { trimmedSpan } from './characters.ts';
 import type { Definition, FunctionName, Pipeline, Statement, Template, Variable } from './tree.ts';
 import { Variables } from './variables.ts';
-import { walk, type Visitor } from './walk.ts';
+import { type Visitor, walk } from './walk.ts';
 
 /** What the program that runs a template gives it. */
 export interface Scope {
@@ -109,7 +109,8 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
   return problems;
 }
 
-function isEmpty(body: readonly Statement[]): boolean {
+/** Whether a body holds nothing but white space and comments, and so replaces no other. */
+export function isEmpty(body: readonly Statement[]): boolean {
   return body.every((statement) => {
     if (statement.type !== 'text') return statement.type === 'comment' || statement.type === 'define';
     const { start, end } = trimmedSpan(statement.value);

@@ -1,9 +1,10 @@
+import { spend } from '../../budget/budget.ts';
 import { MAX_TOKENS, SyntaxProblem, tooManyTokens } from '../problem.ts';
 import { endOfName, isDigit, isSpace, trimmedSpan } from './characters.ts';
+import { characterAfterName, strayCharacter } from './hints.ts';
 import { scanNumber } from './numbers.ts';
-import { characterAfterName, strayCharacter } from './slips.ts';
 import { scanQuoted } from './strings.ts';
-import { wordToken, type Token } from './token.ts';
+import { type Token, wordToken } from './token.ts';
 
 /** Stands on one token at a time. The token is the lexer's own state, so that reading one allocates nothing. */
 export class Lexer {
@@ -54,6 +55,7 @@ export class Lexer {
   }
 
   advance(): void {
+    spend();
     if (this.tokens++ > MAX_TOKENS) throw tooManyTokens(this.start);
     this.previousEnd = this.end;
     const { actionStart } = this;

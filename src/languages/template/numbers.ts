@@ -40,6 +40,31 @@ export function scanNumber(text: string, start: number): number {
   throw new SyntaxProblem(start, explain(text.slice(start, end), verdict));
 }
 
+/** What a sound literal stands for: a whole number, a float, or nothing if it is imaginary. */
+export function numberValue(literal: string): bigint | number | undefined {
+  const bare = withoutUnderscores(literal);
+  const [, sign, digits] = INTEGER.exec(bare) ?? [];
+  if (digits !== undefined) return BigInt(withOctalPrefix(digits)) * (sign === '-' ? -1n : 1n);
+  return floatValue(bare);
+}
+
+/** Reads a decimal or hexadecimal float, in lower case. */
+export function floatValue(bare: string): number | undefined {
+  if (DECIMAL_FLOAT.test(bare)) return Number(bare);
+  const magnitude = hexFloatMagnitude(bare);
+  return magnitude !== undefined && bare.startsWith('-') ? -magnitude : magnitude;
+}
+
+/** Reads a whole number in any of Go's bases, if the text is one that fits in 64 bits. */
+export function integerValue(text: string): bigint | undefined {
+  const value = judgeReal(text) === 'sound' ? numberValue(text) : undefined;
+  return typeof value === 'bigint' && value < 2n ** 63n ? value : undefined;
+}
+
+function withOctalPrefix(digits: string): string {
+  return digits.replace(/^0(?=\d)/, '0o');
+}
+
 function endOfNumeral(text: string, start: number): number {
   NUMERAL.lastIndex = start;
   NUMERAL.test(text);
@@ -50,15 +75,14 @@ function judgeReal(numeral: string): Verdict {
   const bare = withoutUnderscores(numeral);
   const [, sign = '', digits] = INTEGER.exec(bare) ?? [];
   if (digits === undefined) return /[.ep]/.test(bare) ? judgeFloat(numeral) : 'malformed';
-  const prefixed = digits.replace(/^0(?=\d)/, '0o');
+  const prefixed = withOctalPrefix(digits);
   // BigInt takes more than linear time, so it only sees what is known to be small.
   if (Number(prefixed) > 2 ** 64) return 'too large';
   return BigInt(prefixed) < (INTEGER_LIMITS[sign] ?? 0n) ? 'sound' : 'too large';
 }
 
 function judgeFloat(numeral: string): Verdict {
-  const bare = withoutUnderscores(numeral);
-  const value = DECIMAL_FLOAT.test(bare) ? Number(bare) : hexFloatMagnitude(bare);
+  const value = floatValue(withoutUnderscores(numeral));
   if (value === undefined) return 'malformed';
   return Number.isFinite(value) ? 'sound' : 'too large';
 }

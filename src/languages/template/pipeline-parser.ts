@@ -7,8 +7,8 @@
 import { quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { deeper } from './depth.ts';
+import { missingSpace, notAnOperand, strayCharacter } from './hints.ts';
 import type { Lexer } from './lexer.ts';
-import { missingSpace, notAnOperand, strayCharacter } from './slips.ts';
 import { characterValue, stringValue } from './strings.ts';
 import type { Command, FunctionName, Operand, Pipeline, StringLiteral, Target } from './tree.ts';
 

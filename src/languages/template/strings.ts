@@ -1,3 +1,4 @@
+import { spend } from '../../budget/budget.ts';
 import { quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import type { Span } from '../span.ts';
@@ -17,7 +18,7 @@ const SHORT_ESCAPES: Record<string, string> = {
 };
 
 /** A Go string holds bytes. One that is not part of a character is kept as this plus its value: a lone surrogate. */
-const LOOSE_BYTE = 0xdc00;
+export const LOOSE_BYTE = 0xdc00;
 const UTF8_SEQUENCE =
   /[\udcc2-\udcdf][\udc80-\udcbf]|[\udce0-\udcef][\udc80-\udcbf]{2}|[\udcf0-\udcf4][\udc80-\udcbf]{3}/gu;
 
@@ -40,7 +41,7 @@ export function scanQuoted(text: string, start: number): number {
 export function stringValue(text: string, span: Span): string {
   const inner = text.slice(span.start + 1, span.end - 1);
   if (text[span.start] === '`') return inner.replaceAll('\r', '');
-  return inner.includes('\\') ? unescape(text, span).replace(UTF8_SEQUENCE, joinBytes) : inner;
+  return inner.includes('\\') ? joinLooseBytes(unescape(text, span)) : inner;
 }
 
 /** The code point that the literal at `span`, in single quotes, stands for. */
@@ -56,6 +57,7 @@ export function characterValue(text: string, span: Span): number {
 
 function unescape(text: string, { start, end }: Span): string {
   return text.slice(start + 1, end - 1).replace(ESCAPE, (escape: string, offset: number) => {
+    spend();
     const value = escapeValue(escape.slice(1), text.charAt(start));
     if (value !== undefined) return value;
     const message = `${quote(escape)} is not a valid escape; double the backslash, or put the string in backticks`;
@@ -73,8 +75,10 @@ function escapeValue(body: string, mark: string): string | undefined {
 }
 
 /** Makes `"\xc3\xa9"` the same name as `"é"`. */
-function joinBytes(sequence: string): string {
-  const bytes = Buffer.from(sequence, 'latin1');
-  const character = bytes.toString();
-  return bytes.equals(Buffer.from(character)) ? character : sequence;
+export function joinLooseBytes(text: string): string {
+  return text.replace(UTF8_SEQUENCE, (sequence) => {
+    const bytes = Buffer.from(sequence, 'latin1');
+    const character = bytes.toString();
+    return bytes.equals(Buffer.from(character)) ? character : sequence;
+  });
 }

@@ -11,7 +11,7 @@ export class Variables {
     return this.visible.has(name);
   }
 
-  /** The visible variable that `name` is most likely a slip for. */
+  /** The visible variable that `name` is most likely a typo for. */
   nearest(name: string): string | undefined {
     return this.visible.size <= MAX_CANDIDATES ? nearest(name, this.visible) : undefined;
   }

@@ -1,3 +1,4 @@
+import { spend } from '../../budget/budget.ts';
 import type {
   Chain,
   Command,
@@ -50,6 +51,7 @@ class Walker {
   }
 
   private statement(node: Statement): void {
+    spend();
     switch (node.type) {
       case 'text':
         break;
@@ -102,6 +104,7 @@ class Walker {
 
   private operand(parent: Command | Chain, node: Operand): void {
     const { visitor, parents } = this;
+    spend();
     if (node.type === 'pipeline') {
       this.pipeline(parent, node);
       return;
