@@ -1,7 +1,7 @@
 import { quote } from '../../text/printable.ts';
 import type { Span } from '../span.ts';
-import { MAX_DEPTH, Unsure, type Draft } from './outline.ts';
-import type { Scanner } from './scanner.ts';
+import type { Scanner } from './outline-scanner.ts';
+import { type Draft, MAX_DEPTH, Unsure } from './outline.ts';
 
 const ANCHOR_OR_ALIAS = /[&*]([\w-]*)/y;
 const TAG = /![^ \t\r\n]*/y;

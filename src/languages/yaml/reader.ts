@@ -1,8 +1,8 @@
 import { SyntaxProblem } from '../problem.ts';
 import type { Span } from '../span.ts';
 import { InlineReader } from './inline.ts';
-import { Draft, MAX_DEPTH, Unsure, type Outline } from './outline.ts';
-import { Scanner } from './scanner.ts';
+import { Scanner } from './outline-scanner.ts';
+import { Draft, MAX_DEPTH, type Outline, Unsure } from './outline.ts';
 
 /** Control characters, byte order marks, and the line breaks that only YAML 1.1 has. */
 const EXOTIC = /[^\t\n\r -~\xa0-\u2027\u202a-\ufefe\uff00-\ufffd]/;

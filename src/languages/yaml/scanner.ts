@@ -1,18 +1,28 @@
-import { quote } from '../../text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 
-/** One of YAML 1.1's escapes as go-yaml knows them, which leaves out `\/`. */
-const ESCAPE = /\\(?:[0abtnvfreNLP_ "'\\\t\r\n]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})/y;
-const BLOCK_SCALAR_HEADER = /[|>](?:[+-]([1-9])?|([1-9])[+-]?)?[ \t]*(?:#[^\r\n]*)?/y;
-const REST_OF_LINE = /[^\r\n]*/y;
-const TAB = 'a tab cannot indent YAML; use spaces';
+/** For a character class. YAML 1.1 has three line breaks more than other formats. */
+export const BREAKS = '\\r\\n\\x85\\u2028\\u2029';
 
-/** Moves over the white space and the scalars of a YAML text. */
+export const TAB = 'a tab cannot indent YAML; use spaces';
+
+const LINE_END = new RegExp(`[${BREAKS}]`, 'g');
+const DIRECTIVE = /%(?:YAML[ \t]+1\.1|TAG[ \t]+!\S*[ \t]+\S+)(?=[ \t]*(?:#|$))/my;
+
+/** A position in a YAML text, which moves over what lies between values. */
 export class Scanner {
-  at = 0;
-  lineStart = 0;
+  lineStart: number;
+  /** Where the last token ended. */
+  end: number;
 
-  constructor(readonly text: string) {}
+  constructor(
+    readonly text: string,
+    public at: number,
+    /** The text is known to be JSON, which has escapes and keys that YAML 1.1 refuses. */
+    readonly isJson: boolean,
+  ) {
+    if (text[at] === '\ufeff') this.at++;
+    this.lineStart = this.end = this.at;
+  }
 
   /** The current character; empty at the end of the text. */
   get next(): string {
@@ -23,94 +33,77 @@ export class Scanner {
     return this.at - this.lineStart;
   }
 
+  /** Whether no token stands before the position on its line. */
+  get startsLine(): boolean {
+    return this.end <= this.lineStart;
+  }
+
+  /** Moves over a token. */
+  take(length = 1): void {
+    this.end = this.at += length;
+  }
+
+  /** What the sticky `pattern` matches here. */
+  match(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.at;
+    return pattern.exec(this.text);
+  }
+
+  /** Where the global `pattern`, which matches one character, next does; or else the end of the text. */
+  find(pattern: RegExp): number {
+    pattern.lastIndex = this.at;
+    return pattern.test(this.text) ? pattern.lastIndex - 1 : this.text.length;
+  }
+
   /** Whether `indicator` comes next and stands alone, as the `-` of `- a` does and that of `-1` does not. */
   atIndicator(indicator: string): boolean {
-    const after = this.text.charAt(this.at + indicator.length);
-    return this.text.startsWith(indicator, this.at) && (after === '' || isBlank(after) || isBreak(after));
+    return this.next === indicator && this.isSpaceAt(this.at + 1);
   }
 
-  atDocumentEnd(): boolean {
-    return this.next === '' || (this.column === 0 && (this.atIndicator('---') || this.atIndicator('...')));
+  atLineEnd(): boolean {
+    return this.next === '' || isBreak(this.next);
   }
 
-  /** Moves over what `pattern`, which is sticky, matches here. It must not match past a line break. */
-  skip(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.text);
-    if (match) this.at = pattern.lastIndex;
-    return match;
+  /** At `---`, at `...` or at the end of the text. */
+  atMarker(): boolean {
+    const { next, text, at } = this;
+    if (this.column > 0 || (next !== '-' && next !== '.')) return next === '';
+    return text.charAt(at + 1) === next && text.charAt(at + 2) === next && this.isSpaceAt(at + 3);
+  }
+
+  atDirective(): boolean {
+    return this.next === '%' && this.column === 0 && this.match(DIRECTIVE) !== null;
+  }
+
+  skipLine(): void {
+    this.at = this.find(LINE_END);
   }
 
   skipBlanks(): void {
     while (isBlank(this.next)) this.at++;
   }
 
-  /** Moves over white space and comments. Outside brackets, no line may start with a tab. */
-  skipToToken(inBrackets = false): void {
-    let indenting = this.column === 0;
+  skipBreak(): void {
+    this.lineStart = this.at += this.next === '\r' && this.text[this.at + 1] === '\n' ? 2 : 1;
+  }
+
+  /** Moves over blanks and line breaks. No line may have a tab in the columns up to `indent`. */
+  skipWhiteSpace(indent: number): void {
     for (;;) {
       const { next } = this;
-      if (next === '\t' && indenting && !inBrackets) this.fail(TAB);
-      if (next === '#') this.skip(REST_OF_LINE);
-      else if (isBlank(next) || isBreak(next)) this.step();
+      if (next === '\t' && this.startsLine && this.column <= indent) this.fail(TAB);
+      if (isBlank(next)) this.at++;
+      else if (isBreak(next)) this.skipBreak();
       else return;
-      indenting ||= isBreak(next);
     }
   }
 
-  /** Reads a scalar in quotes, whose lines may have any indentation. */
-  skipQuoted(): void {
-    const { at: start, next: mark } = this;
-    this.at++;
+  /** Moves over white space and comments. Only in brackets may a line start with a tab. */
+  skipToToken(inBrackets = false): void {
     for (;;) {
-      if (this.atDocumentEnd()) this.fail(`this quote is never closed; add the closing ${mark}`, start);
-      const { next } = this;
-      if (next === '\\' && mark === '"') this.skipBackslash();
-      this.step();
-      if (next !== mark) continue;
-      if (mark === '"' || this.next !== mark) return;
-      this.at++;
-    }
-  }
-
-  /**
-   * Reads a scalar without quotes and the white space after it, and returns where the scalar ends.
-   * Outside brackets, it goes on over every line that is indented further than `indent`.
-   */
-  skipPlain(indent: number, inBrackets: boolean): number {
-    let end = this.at;
-    while (!this.atDocumentEnd() && this.next !== '#') {
-      const wordStart = this.at;
-      while (!this.atWordEnd(inBrackets)) this.at++;
-      if (this.at === wordStart) break;
-      end = this.at;
-      while (isBlank(this.next) || isBreak(this.next)) {
-        if (this.next === '\t' && this.lineStart > end && this.column <= indent) this.fail(TAB);
-        this.step();
-      }
-      if (!inBrackets && this.column <= indent) break;
-    }
-    return end;
-  }
-
-  /** Reads a `|` or `>` scalar in a collection at `indent`. */
-  skipBlockScalar(indent: number): void {
-    const header = this.skip(BLOCK_SCALAR_HEADER);
-    if (this.next !== '' && !isBreak(this.next)) {
-      this.fail('the text after | or > belongs on the next line; move it there, or quote the value');
-    }
-    const stated = header?.[1] ?? header?.[2];
-    let own = stated === undefined ? undefined : Math.max(indent, 0) + Number(stated);
-    let widest = Math.max(indent + 1, 1);
-    while (isBreak(this.next)) {
-      this.step();
-      while (this.next === ' ') this.at++;
-      if (this.next === '\t' && this.column < (own ?? Infinity)) this.fail(TAB);
-      widest = Math.max(widest, this.column);
-      if (isBreak(this.next)) continue;
-      own ??= widest;
-      if (this.column < own) return;
-      this.skip(REST_OF_LINE);
+      this.skipWhiteSpace(inBrackets ? -1 : Infinity);
+      if (this.next !== '#') return;
+      this.skipLine();
     }
   }
 
@@ -118,30 +111,17 @@ export class Scanner {
     throw new SyntaxProblem(offset, message);
   }
 
-  private atWordEnd(inBrackets: boolean): boolean {
-    const { next } = this;
-    if (next === '' || isBlank(next) || isBreak(next)) return true;
-    return next === ':' ? this.atIndicator(':') : inBrackets && ',?[]{}'.includes(next);
-  }
-
-  private skipBackslash(): void {
-    ESCAPE.lastIndex = this.at;
-    if (!ESCAPE.test(this.text)) {
-      const escape = quote(this.text.slice(this.at, this.at + 2));
-      this.fail(`${escape} is not a valid escape; double the backslash, or use single quotes`);
-    }
-    this.at++;
-  }
-
-  private step(): void {
-    if (isBreak(this.text.charAt(this.at++))) this.lineStart = this.at;
+  private isSpaceAt(offset: number): boolean {
+    const character = this.text.charAt(offset);
+    return isBlank(character) || isBreak(character) || character === '';
   }
 }
 
-function isBlank(character: string): boolean {
+export function isBlank(character: string): boolean {
   return character === ' ' || character === '\t';
 }
 
-function isBreak(character: string): boolean {
-  return character === '\n' || character === '\r';
+export function isBreak(character: string): boolean {
+  if (character === '\n' || character === '\r') return true;
+  return character === '\x85' || character === '\u2028' || character === '\u2029';
 }

@@ -1,0 +1,69 @@
+// Splits a file into documents as kubectl does. Unlike kubectl, it goes on after a broken one.
+import type { Parsed } from '../problem.ts';
+import type { Span } from '../span.ts';
+import { TreeBuilder } from './builder.ts';
+import { parseDocument } from './parser.ts';
+import { Scanner } from './scanner.ts';
+import type { YamlNode } from './tree.ts';
+
+export interface YamlDocument extends Span {
+  readonly content: Parsed<YamlNode>;
+  /** Where kubectl stops reading without a word, as at a line that is indented less than the first. */
+  readonly unread?: number | undefined;
+}
+
+export function* documentsOf(file: string): Iterable<YamlDocument> {
+  // kubectl too ends the last line, which a block scalar there keeps.
+  const text = file.endsWith('\n') ? file : `${file}\n`;
+  const builder = new TreeBuilder();
+  const read = (start: number, end: number, isJson: boolean): YamlDocument => {
+    const scanner = new Scanner(text.slice(0, end), isJson ? text.indexOf('{', start) : start, isJson);
+    const content = parseDocument(scanner, builder);
+    return { start, end, content, unread: content.ok && !scanner.atMarker() ? scanner.at : undefined };
+  };
+
+  let start = 0;
+  // JSON is YAML, except that its objects may follow one another with nothing between.
+  for (let end; (end = endOfJson(text, start)) !== undefined; start = end) yield read(start, end, true);
+
+  // Any line that starts with three dashes ends a document, whatever it is in the middle of.
+  for (let end; start < text.length; start = end) {
+    if (text.startsWith('---', start)) {
+      end = text.indexOf('\n', start) + 1;
+      const rest = /^---\s*(?=[^\s#])/.exec(text.slice(start, end))?.[0];
+      const message = 'kubectl allows only a comment after "---"; move the rest to the next line';
+      if (rest)
+        yield { start, end, content: { ok: false, problem: { offset: start + rest.length, message } } };
+    } else {
+      end = text.indexOf('\n---', start) + 1 || text.length;
+      yield read(start, end, false);
+    }
+  }
+}
+
+/** Where the JSON object at `start` ends, if there is one. */
+function endOfJson(text: string, start: number): number | undefined {
+  const opening = /\s*\{/y;
+  opening.lastIndex = start;
+  if (!opening.test(text)) return undefined;
+  let quoted = false;
+  for (let at = opening.lastIndex, depth = 1; at < text.length; at++) {
+    const character = text[at];
+    if (character === '\\') at++;
+    else if (character === '"') quoted = !quoted;
+    else if (quoted) continue;
+    else if (character === '{') depth++;
+    else if (character === '}' && --depth === 0)
+      return isJson(text.slice(start, at + 1)) ? at + 1 : undefined;
+  }
+  return undefined;
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

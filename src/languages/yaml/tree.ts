@@ -1,0 +1,82 @@
+// A YAML document as a tree that knows where each value was written.
+import { spend } from '../../budget/budget.ts';
+import type { Span } from '../span.ts';
+
+/** An alias is the very node that its anchor names. */
+export type YamlNode = YamlScalar | YamlList | YamlMap;
+
+/** A key with nothing after it has a plain scalar with no text. */
+export interface YamlScalar extends Span {
+  readonly type: 'scalar';
+  readonly style: 'plain' | 'single' | 'double' | 'literal' | 'folded';
+  /** Without its quotes, escapes and indentation. */
+  readonly text: string;
+  readonly value: string | number | boolean | null;
+}
+
+export interface YamlList extends Span {
+  readonly type: 'list';
+  /** Whether it is written in brackets. */
+  readonly flow: boolean;
+  readonly items: readonly YamlNode[];
+}
+
+export interface YamlMap extends Span {
+  readonly type: 'map';
+  readonly flow: boolean;
+  /** In the order written, with each `<<` expanded. Of those that share a name, the last wins. */
+  readonly entries: readonly YamlEntry[];
+}
+
+export interface YamlEntry {
+  /** The key as JSON has it: `on` is "true". */
+  readonly name: string;
+  readonly key: YamlScalar;
+  readonly value: YamlNode;
+  /** Whether it came through `<<`. */
+  readonly merged: boolean;
+}
+
+export function toJson(node: YamlNode): unknown {
+  spend();
+  if (node.type === 'scalar') return node.value;
+  if (node.type === 'list') return node.items.map(toJson);
+  return Object.fromEntries(node.entries.map(({ name, value }) => [name, toJson(value)]));
+}
+
+const indexes = new WeakMap<YamlMap, ReadonlyMap<string, YamlEntry>>();
+
+/** The entries that win, by name. */
+export function winningEntries(map: YamlMap): ReadonlyMap<string, YamlEntry> {
+  const index = indexes.get(map) ?? new Map(map.entries.map((entry) => [entry.name, entry]));
+  indexes.set(map, index);
+  return index;
+}
+
+/** The entry that wins, if `node` is a map that has one. */
+export function entryOf(node: YamlNode | undefined, name: string): YamlEntry | undefined {
+  if (node?.type !== 'map') return undefined;
+  if (node.entries.length > 32) return winningEntries(node).get(name);
+  return node.entries.findLast((entry) => entry.name === name);
+}
+
+export interface Reached {
+  readonly node: YamlNode;
+  /** Where its key starts, or the node itself if it has none. */
+  readonly start: number;
+  readonly found: boolean;
+}
+
+/** Follows `path` as far as it leads. */
+export function nodeAt(root: YamlNode, path: Iterable<PropertyKey>): Reached {
+  let node = root;
+  let { start } = root;
+  for (const segment of path) {
+    const entry = entryOf(node, String(segment));
+    const next = node.type === 'list' && typeof segment === 'number' ? node.items[segment] : entry?.value;
+    if (!next) return { node, start, found: false };
+    node = next;
+    start = entry?.key.start ?? next.start;
+  }
+  return { node, start, found: true };
+}
