@@ -23,8 +23,10 @@ const LAYERS = {
   catalogue: [...JUDGING, 'lint', 'simulate'],
   cluster: MODEL,
   tls: [...BASE, 'cluster'],
-  install: [...JUDGING, 'cluster', 'tls'],
-  operator: [...JUDGING, 'cluster', 'tls', 'install'],
+  install: [...JUDGING, 'cluster', 'tls', 'languages'],
+  status: [...JUDGING, 'cluster', 'tls', 'install'],
+  uninstall: [...BASE, 'cluster', 'install'],
+  operator: [...JUDGING, 'cluster', 'tls', 'install', 'status'],
 };
 
 /** These folders decide; they never read a file or open a socket. */

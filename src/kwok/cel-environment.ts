@@ -12,7 +12,7 @@ import {
   struct,
   TIMESTAMP,
 } from '../languages/cel/types.ts';
-import { QUANTITY, RESOURCE_LIST, STRUCT_FIELDS, v1 } from './cel-structs.ts';
+import { QUANTITY, RESOURCE_LIST, structFields, v1 } from './cel-structs.ts';
 import type { Target } from './target.ts';
 
 const FUNCTIONS = [
@@ -33,31 +33,27 @@ const FUNCTIONS = [
   fn('size', [RESOURCE_LIST], INT),
 ];
 
-const STRUCTS = Object.entries(STRUCT_FIELDS).map(([name, fields]) => ({ type: v1(name), fields }));
-
-/** Quantities and resource lists go by other names as values than in signatures. */
-const NAMED_TYPES = [
-  ...STRUCTS.map(({ type }) => type),
-  struct('kubernetes.Quantity'),
-  struct('kubernetes.ResourceList'),
-];
-
-const ENVIRONMENTS = {
-  Pod: withSelf(v1('Pod')),
-  Node: withSelf(v1('Node')),
-  other: withSelf(mapOf(STRING, DYN)),
-};
+const environments = new Map<Target['typed'], Environment>();
 
 /** What KWOK 0.8 compiles a Stage's CEL against. */
 export function environmentFor(typed: Target['typed']): Environment {
-  return ENVIRONMENTS[typed ?? 'other'];
+  const environment = environments.get(typed) ?? withSelf(typed ? v1(typed) : mapOf(STRING, DYN));
+  environments.set(typed, environment);
+  return environment;
 }
 
 function withSelf(self: CelType): Environment {
+  const structs = Object.entries(structFields()).map(([name, fields]) => ({ type: v1(name), fields }));
+  // Quantities and resource lists go by other names as values than in signatures.
+  const named = [
+    ...structs.map(({ type }) => type),
+    struct('kubernetes.Quantity'),
+    struct('kubernetes.ResourceList'),
+  ];
   return environmentWith({
     variables: { self },
     functions: FUNCTIONS,
-    typeNames: Object.fromEntries(NAMED_TYPES.map((type) => [type.name, type])),
-    structs: Object.fromEntries(STRUCTS.map((declared) => [declared.type.name, declared])),
+    typeNames: Object.fromEntries(named.map((type) => [type.name, type])),
+    structs: Object.fromEntries(structs.map((declared) => [declared.type.name, declared])),
   });
 }

@@ -1,6 +1,8 @@
+// Pods and Nodes as KWOK declares them to CEL: the Go structs, with their JSON names.
 import {
   BOOL,
   type CelType,
+  DYN,
   INT,
   listOf,
   mapOf,
@@ -9,6 +11,8 @@ import {
   struct,
   TIMESTAMP,
 } from '../languages/cel/types.ts';
+import { builtInType } from '../schema/built-in.ts';
+import type { ObjectSchema, Schema } from '../schema/schema.ts';
 
 export const QUANTITY = struct('cel.Quantity');
 export const RESOURCE_LIST = struct('cel.ResourceList');
@@ -17,155 +21,72 @@ export function v1(name: string): CelType {
   return struct(`v1.${name}`);
 }
 
-/** The Go structs that KWOK 0.8 declares to CEL, as of Kubernetes 1.36. It names the others, but not their fields. */
-export const STRUCT_FIELDS: Readonly<Record<string, Readonly<Record<string, CelType>>>> = {
-  // `apiVersion` and `kind` are inlined in JSON, which KWOK takes for one field with the Go name.
-  Pod: { metadata: v1('ObjectMeta'), spec: v1('PodSpec'), status: v1('PodStatus'), TypeMeta: v1('TypeMeta') },
-  Node: {
-    metadata: v1('ObjectMeta'),
-    spec: v1('NodeSpec'),
-    status: v1('NodeStatus'),
-    TypeMeta: v1('TypeMeta'),
-  },
-  ObjectMeta: {
-    name: STRING,
-    generateName: STRING,
-    namespace: STRING,
-    selfLink: STRING,
-    uid: STRING,
-    resourceVersion: STRING,
-    generation: INT,
-    creationTimestamp: TIMESTAMP,
-    deletionTimestamp: TIMESTAMP,
-    deletionGracePeriodSeconds: nullable(INT),
-    labels: mapOf(STRING, STRING),
-    annotations: mapOf(STRING, STRING),
-    ownerReferences: listOf(v1('OwnerReference')),
-    finalizers: listOf(STRING),
-    managedFields: listOf(v1('ManagedFieldsEntry')),
-  },
-  PodSpec: {
-    volumes: listOf(v1('Volume')),
-    initContainers: listOf(v1('Container')),
-    containers: listOf(v1('Container')),
-    ephemeralContainers: listOf(v1('EphemeralContainer')),
-    restartPolicy: STRING,
-    terminationGracePeriodSeconds: nullable(INT),
-    activeDeadlineSeconds: nullable(INT),
-    dnsPolicy: STRING,
-    nodeSelector: mapOf(STRING, STRING),
-    serviceAccountName: STRING,
-    serviceAccount: STRING,
-    automountServiceAccountToken: nullable(BOOL),
-    nodeName: STRING,
-    hostNetwork: BOOL,
-    hostPID: BOOL,
-    hostIPC: BOOL,
-    shareProcessNamespace: nullable(BOOL),
-    securityContext: v1('PodSecurityContext'),
-    imagePullSecrets: listOf(v1('LocalObjectReference')),
-    hostname: STRING,
-    subdomain: STRING,
-    affinity: v1('Affinity'),
-    schedulerName: STRING,
-    tolerations: listOf(v1('Toleration')),
-    hostAliases: listOf(v1('HostAlias')),
-    priorityClassName: STRING,
-    priority: nullable(INT),
-    dnsConfig: v1('PodDNSConfig'),
-    readinessGates: listOf(v1('PodReadinessGate')),
-    runtimeClassName: nullable(STRING),
-    enableServiceLinks: nullable(BOOL),
-    preemptionPolicy: nullable(STRING),
-    overhead: RESOURCE_LIST,
-    topologySpreadConstraints: listOf(v1('TopologySpreadConstraint')),
-    setHostnameAsFQDN: nullable(BOOL),
-    os: v1('PodOS'),
-    hostUsers: nullable(BOOL),
-    schedulingGates: listOf(v1('PodSchedulingGate')),
-    resourceClaims: listOf(v1('PodResourceClaim')),
-    resources: v1('ResourceRequirements'),
-    hostnameOverride: nullable(STRING),
-    schedulingGroup: v1('PodSchedulingGroup'),
-  },
-  PodStatus: {
-    observedGeneration: INT,
-    phase: STRING,
-    conditions: listOf(v1('PodCondition')),
-    message: STRING,
-    reason: STRING,
-    nominatedNodeName: STRING,
-    hostIP: STRING,
-    hostIPs: listOf(v1('HostIP')),
-    podIP: STRING,
-    podIPs: listOf(v1('PodIP')),
-    startTime: TIMESTAMP,
-    initContainerStatuses: listOf(v1('ContainerStatus')),
-    containerStatuses: listOf(v1('ContainerStatus')),
-    qosClass: STRING,
-    ephemeralContainerStatuses: listOf(v1('ContainerStatus')),
-    resize: STRING,
-    resourceClaimStatuses: listOf(v1('PodResourceClaimStatus')),
-    extendedResourceClaimStatus: v1('PodExtendedResourceClaimStatus'),
-    allocatedResources: RESOURCE_LIST,
-    resources: v1('ResourceRequirements'),
-    nodeAllocatableResourceClaimStatuses: listOf(v1('NodeAllocatableResourceClaimStatus')),
-  },
-  Container: {
-    name: STRING,
-    image: STRING,
-    command: listOf(STRING),
-    args: listOf(STRING),
-    workingDir: STRING,
-    ports: listOf(v1('ContainerPort')),
-    envFrom: listOf(v1('EnvFromSource')),
-    env: listOf(v1('EnvVar')),
-    resources: v1('ResourceRequirements'),
-    resizePolicy: listOf(v1('ContainerResizePolicy')),
-    restartPolicy: nullable(STRING),
-    restartPolicyRules: listOf(v1('ContainerRestartRule')),
-    volumeMounts: listOf(v1('VolumeMount')),
-    volumeDevices: listOf(v1('VolumeDevice')),
-    livenessProbe: v1('Probe'),
-    readinessProbe: v1('Probe'),
-    startupProbe: v1('Probe'),
-    lifecycle: v1('Lifecycle'),
-    terminationMessagePath: STRING,
-    terminationMessagePolicy: STRING,
-    imagePullPolicy: STRING,
-    securityContext: v1('SecurityContext'),
-    stdin: BOOL,
-    stdinOnce: BOOL,
-    tty: BOOL,
-  },
-  ResourceRequirements: {
-    limits: RESOURCE_LIST,
-    requests: RESOURCE_LIST,
-    claims: listOf(v1('ResourceClaim')),
-  },
-  NodeSpec: {
-    podCIDR: STRING,
-    podCIDRs: listOf(STRING),
-    providerID: STRING,
-    unschedulable: BOOL,
-    taints: listOf(v1('Taint')),
-    configSource: v1('NodeConfigSource'),
-    externalID: STRING,
-  },
-  NodeStatus: {
-    capacity: RESOURCE_LIST,
-    allocatable: RESOURCE_LIST,
-    phase: STRING,
-    conditions: listOf(v1('NodeCondition')),
-    addresses: listOf(v1('NodeAddress')),
-    daemonEndpoints: v1('NodeDaemonEndpoints'),
-    nodeInfo: v1('NodeSystemInfo'),
-    images: listOf(v1('ContainerImage')),
-    volumesInUse: listOf(STRING),
-    volumesAttached: listOf(v1('AttachedVolume')),
-    config: v1('NodeConfigStatus'),
-    runtimeHandlers: listOf(v1('NodeRuntimeHandler')),
-    features: v1('NodeFeatures'),
-    declaredFeatures: listOf(STRING),
-  },
+/** The types that KWOK 0.8 registers. CEL knows the names of the others, but not their fields. */
+const REGISTERED = [
+  ...[
+    'Pod',
+    'PodSpec',
+    'PodStatus',
+    'Container',
+    'ResourceRequirements',
+    'Node',
+    'NodeSpec',
+    'NodeStatus',
+  ].map((name) => `io.k8s.api.core.v1.${name}`),
+  'io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta',
+];
+
+/** The scalars that Go holds by pointer, and that can so be null. OpenAPI does not show that. */
+const POINTERS: Readonly<Record<string, string>> = {
+  ObjectMeta: 'deletionGracePeriodSeconds',
+  Container: 'restartPolicy',
+  PodSpec: `activeDeadlineSeconds automountServiceAccountToken enableServiceLinks hostUsers hostnameOverride
+    preemptionPolicy priority runtimeClassName setHostnameAsFQDN shareProcessNamespace terminationGracePeriodSeconds`,
 };
+
+type Fields = Readonly<Record<string, CelType>>;
+
+let derived: Readonly<Record<string, Fields>> | undefined;
+
+/** The fields of each registered struct, by its name without `v1.`. */
+export function structFields(): Readonly<Record<string, Fields>> {
+  return (derived ??= Object.fromEntries(
+    REGISTERED.map(builtInType)
+      .filter((schema) => schema.type === 'object')
+      .map((schema) => [nameOf(schema), fieldsOf(schema)]),
+  ));
+}
+
+function fieldsOf(schema: ObjectSchema): Fields {
+  const pointers = POINTERS[nameOf(schema)]?.split(/\s+/) ?? [];
+  const fields = [...schema.fields].map(([name, field]): [string, CelType] => {
+    // These two are inlined in JSON, which KWOK takes for one field with the Go name.
+    if (name === 'apiVersion' || name === 'kind') return ['TypeMeta', v1('TypeMeta')];
+    return [name, pointers.includes(name) ? nullable(celTypeOf(field)) : celTypeOf(field)];
+  });
+  return Object.fromEntries(fields);
+}
+
+function celTypeOf(schema: Schema): CelType {
+  switch (schema.type) {
+    case 'object':
+      return v1(nameOf(schema));
+    case 'list':
+      return listOf(celTypeOf(schema.items));
+    case 'map':
+      return celTypeOf(schema.items) === QUANTITY ? RESOURCE_LIST : mapOf(STRING, celTypeOf(schema.items));
+    case 'string':
+      if (schema.format === 'quantity') return QUANTITY;
+      return schema.format === 'date-time' ? TIMESTAMP : STRING;
+    case 'integer':
+      return INT;
+    case 'boolean':
+      return BOOL;
+    default:
+      return DYN;
+  }
+}
+
+function nameOf({ name = '' }: ObjectSchema): string {
+  return name.slice(name.lastIndexOf('.') + 1);
+}

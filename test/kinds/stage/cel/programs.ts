@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { STRUCT_FIELDS } from '../../../../src/kwok/cel-structs.ts';
+import { structFields } from '../../../../src/kwok/cel-structs.ts';
 import {
   CARELESS,
   choices,
@@ -41,7 +41,7 @@ const WITH_KWOK = extended(CARELESS, {
 });
 
 const fields = fc.constantFrom(
-  ...Object.entries(STRUCT_FIELDS).flatMap(([struct, types]) =>
+  ...Object.entries(structFields()).flatMap(([struct, types]) =>
     Object.keys(types).map((field) => `v1.${struct}{}.${field}`),
   ),
 );
