@@ -4,6 +4,9 @@ import { readSignatures, type Signature } from '../languages/template/signature.
 import { isAtLeast, type KwokVersion } from './releases.ts';
 import type { Target } from './target.ts';
 
+/** The name that KWOK gives every template. */
+export const TEMPLATE_NAME = '_';
+
 /** A signature, then the functions that have it. An `error` result is left out: it ends the template. */
 const GO = `
   (any) bool: not

@@ -14,6 +14,7 @@ const GO_TYPES = [
   'map[string]any',
   'map[string]string',
   'time.Time',
+  'time.Duration',
   '*semver.Version',
   'certificate',
 ] as const;

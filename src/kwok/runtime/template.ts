@@ -1,0 +1,60 @@
+// Renders a Stage's template as KWOK does.
+import { LRUCache } from 'lru-cache';
+import type { Parsed } from '../../languages/problem.ts';
+import { checkNames } from '../../languages/template/checker.ts';
+import { execute, type Rendered } from '../../languages/template/evaluate/execute.ts';
+import { findFunction, library } from '../../languages/template/evaluate/functions/index.ts';
+import { Time } from '../../languages/template/evaluate/time.ts';
+import { fromJson } from '../../languages/template/evaluate/value.ts';
+import { parseTemplate } from '../../languages/template/parser.ts';
+import type { Template } from '../../languages/template/tree.ts';
+import { printable } from '../../text/printable.ts';
+import { firstRelease, hasFunction, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../template-functions.ts';
+import type { RunContext } from './context.ts';
+import { kwokFunctions } from './template-functions.ts';
+
+const compiled = new LRUCache<string, Parsed<Template>>({
+  max: 1000,
+  maxSize: 2_000_000,
+  sizeCalculation: (_, key) => key.length,
+});
+
+export function renderTemplate(text: string, context: RunContext): Rendered {
+  const parsed = compile(text, context);
+  if (!parsed.ok) return { output: '', problem: parsed.problem, sourceOffset: () => 0 };
+  const families = [kwokFunctions(context), ...library(Time.ofMilliseconds(context.now), context.random)];
+  return execute(parsed.tree, () => fromJson(visibleObject(context), ''), {
+    text,
+    name: TEMPLATE_NAME,
+    subject: `this ${printable(context.target.kind)}`,
+    signatureOf: (name) => TEMPLATE_FUNCTIONS.get(name),
+    implementationOf: (name) => findFunction(families, name),
+  });
+}
+
+function compile(text: string, context: RunContext): Parsed<Template> {
+  const key = `${context.kwokVersion} ${context.target.typed ?? ''} ${text}`;
+  const parsed = compiled.get(key) ?? parseAndCheck(text, context);
+  compiled.set(key, parsed);
+  return parsed;
+}
+
+function parseAndCheck(text: string, { target, kwokVersion }: RunContext): Parsed<Template> {
+  const parsed = parseTemplate(text);
+  if (!parsed.ok) return parsed;
+  const [problem] = checkNames(text, parsed.tree, {
+    name: TEMPLATE_NAME,
+    hasFunction: (name) => hasFunction(name, target, kwokVersion),
+    advise(name) {
+      const added = firstRelease(name, target);
+      return added ? `it came with KWOK ${added}` : `KWOK does not have it for a ${printable(target.kind)}`;
+    },
+  });
+  return problem ? { ok: false, problem } : parsed;
+}
+
+/** The typed clients of Pods and Nodes leave out the kind and its version. */
+function visibleObject({ object, target }: RunContext): unknown {
+  if (!target.typed) return object;
+  return Object.fromEntries(Object.entries(object).filter(([key]) => key !== 'kind' && key !== 'apiVersion'));
+}

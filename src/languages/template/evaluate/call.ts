@@ -1,0 +1,67 @@
+// Calls a function by its Go signature: which arguments fit, and what type its result has.
+import { allocate } from '../../../budget/budget.ts';
+import { counted } from '../../../text/phrases.ts';
+import type { GoType, Signature } from '../signature.ts';
+import { fail, refuse } from './errors.ts';
+import { nounFor } from './explain.ts';
+import { chargeText } from './text.ts';
+import { CONTAINER_BYTES, Dict, Integer, List, typeOf, type Value } from './value.ts';
+
+/**
+ * An `int` comes and goes as a plain number, and an `int64` goes as a `bigint`. A list goes as an array, or as `null`
+ * if it is nil. As a method's type, it lets each function name the types that its signature guarantees.
+ */
+export type Implementation = { call(...args: Value[]): Value | readonly Value[] }['call'];
+
+export type Family = Readonly<Partial<Record<string, Implementation>>>;
+
+export interface Callable {
+  readonly signature: Signature;
+  readonly implementation: Implementation;
+}
+
+export interface Argument {
+  /** `undefined` for a missing key, which Go tells apart from a null. */
+  readonly value: Value | undefined;
+  /** A number in the template itself has no type yet, and takes the parameter's. */
+  readonly isLiteral: boolean;
+}
+
+export function checkCount(name: string, { parameters, variadic }: Signature, given: number): void {
+  if (given === parameters.length || (variadic && given > parameters.length)) return;
+  fail(
+    `${name} takes ${variadic ? 'at least ' : ''}${counted(parameters.length, 'argument')} and gets ${given}`,
+  );
+}
+
+export function call(implementation: Implementation, signature: Signature, args: readonly Argument[]): Value {
+  const { parameters, variadic = 'any', result } = signature;
+  const values = args.map((argument, at) => convert(argument, parameters[at]?.type ?? variadic));
+  return typed(implementation(...values), result);
+}
+
+function convert({ value, isLiteral }: Argument, type: GoType): Value {
+  if (typeof value === 'string') chargeText(value.length);
+  if (type === 'any') return value ?? null;
+  if (value === undefined && type === 'map[string]any') return Object.assign(new Dict(), { isNil: true });
+  if (value === undefined || value === null) return refuse(null, nounFor(type));
+  if (isLiteral && (typeof value === 'bigint' || typeof value === 'number')) {
+    if (type === 'float64' || (type === 'int' && Number.isInteger(Number(value)))) return Number(value);
+    if (type === 'time.Duration' && Number.isInteger(Number(value))) return new Integer(BigInt(value));
+  }
+  if ((typeof value === 'object' ? value.type : typeOf(value)) !== type) refuse(value, nounFor(type));
+  return typeof value === 'bigint' ? Number(value) : value;
+}
+
+function typed(result: Value | readonly Value[], type: GoType): Value {
+  if (typeof result === 'string') chargeText(result.length);
+  else if (type.includes('[')) allocate(CONTAINER_BYTES);
+  if (isArray(result)) return new List(result, type === 'any' ? '[]any' : type);
+  if (result === null && type.startsWith('[]')) return new List([], type, true);
+  if (typeof result === 'number' && type === 'int') return BigInt(result);
+  return typeof result === 'bigint' && type === 'int64' ? new Integer(BigInt.asIntN(64, result)) : result;
+}
+
+function isArray(result: Value | readonly Value[]): result is readonly Value[] {
+  return Array.isArray(result);
+}

@@ -1,0 +1,156 @@
+// Runs the statements of a template whose names have been checked.
+import { allocate, spend } from '../../../budget/budget.ts';
+import { quote } from '../../../text/printable.ts';
+import { type Problem, Unsupported } from '../../problem.ts';
+import { isEmpty } from '../checker.ts';
+import type { Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
+import { ExecutionError, fail, NotModelled, WrongArgument } from './errors.ts';
+import { show } from './format.ts';
+import { type Environment, Evaluator, type Result } from './pipelines.ts';
+import { charged, sortedEntries } from './text.ts';
+import { Dict, Integer, isTrue, List, underlying, type Value } from './value.ts';
+
+export interface Rendered {
+  /** All that was written, even if a problem cut it short. */
+  readonly output: string;
+  readonly problem?: Problem;
+  /** Where in the template the text or the action stands that wrote this place of the output. */
+  sourceOffset(outputOffset: number): number;
+}
+
+type Jump = 'break' | 'continue' | undefined;
+
+/** About what it takes to remember where a piece of the output came from. */
+const WRITE_BYTES = 80;
+
+export function execute(template: Template, data: () => Value, environment: Environment): Rendered {
+  const executor = new Executor(template, environment);
+  try {
+    executor.run(environment.name, data());
+    return executor.rendered();
+  } catch (error) {
+    const { offset } = executor.evaluator;
+    if (error instanceof NotModelled) throw new Unsupported(offset, error.message);
+    if (!(error instanceof ExecutionError)) throw error;
+    return { ...executor.rendered(), problem: { offset, message: error.message } };
+  }
+}
+
+class Executor {
+  readonly evaluator: Evaluator;
+  private readonly templates = new Map<string, readonly Statement[]>();
+  private output = '';
+  /** Each statement that wrote something, with the place in the output where it began. */
+  private readonly writes: { readonly at: number; readonly statement: Statement }[] = [];
+
+  constructor({ body, definitions }: Template, environment: Environment) {
+    this.evaluator = new Evaluator(environment);
+    this.templates.set(environment.name, body);
+    spend(definitions.length);
+    for (const { name, body } of definitions) {
+      if (!this.templates.has(name.value) || !isEmpty(body)) this.templates.set(name.value, body);
+    }
+  }
+
+  run(name: string, dot: Result): void {
+    const body = this.templates.get(name) ?? fail(`the template ${quote(name)} is not defined`);
+    this.evaluator.inTemplate(dot, () => this.body(body, dot));
+  }
+
+  rendered(): Rendered {
+    const { output, writes } = this;
+    function sourceOffset(outputOffset: number): number {
+      const write = writes.findLast(({ at }) => at <= outputOffset);
+      if (!write) return 0;
+      const { type, start, end } = write.statement;
+      return type === 'text' ? Math.min(start + outputOffset - write.at, end) : start;
+    }
+    return { output, sourceOffset };
+  }
+
+  private body(body: readonly Statement[], dot: Result): Jump {
+    return this.evaluator.inBlock(() => {
+      for (const statement of body) {
+        const jump = this.statement(statement, dot);
+        if (jump) return jump;
+      }
+      return undefined;
+    });
+  }
+
+  private statement(node: Statement, dot: Result): Jump {
+    spend();
+    switch (node.type) {
+      case 'text':
+        this.write(node, charged(node.value));
+        break;
+      case 'action': {
+        const value = this.evaluator.pipeline(node.pipeline, dot);
+        if (node.pipeline.targets.length === 0)
+          this.write(node, value === undefined ? '<no value>' : show(value));
+        break;
+      }
+      case 'if':
+      case 'with':
+        return this.evaluator.inBlock(() => this.condition(node, dot));
+      case 'range':
+        return this.evaluator.inBlock(() => this.range(node, dot));
+      case 'break':
+      case 'continue':
+        return node.type;
+      case 'block':
+      case 'template':
+        this.invoke(node, dot);
+        break;
+    }
+    return undefined;
+  }
+
+  private write(statement: Statement, text: string): void {
+    allocate(WRITE_BYTES);
+    this.writes.push({ at: this.output.length, statement });
+    this.output += text;
+  }
+
+  private condition({ type, branches, otherwise = [] }: Control, dot: Result): Jump {
+    for (const { pipeline, body } of branches) {
+      const value = this.evaluator.pipeline(pipeline, dot);
+      if (isTrue(value ?? null)) return this.body(body, type === 'with' ? value : dot);
+    }
+    return this.body(otherwise, dot);
+  }
+
+  private range({ branches: [branch], otherwise = [] }: Control, dot: Result): Jump {
+    const { targets } = branch.pipeline;
+    let ran = false;
+    for (const [key, item] of this.entries(branch, dot)) {
+      ran = true;
+      targets.forEach(({ name }, at) => this.evaluator.assign(name, at === targets.length - 1 ? item : key));
+      if (this.body(branch.body, item) === 'break') break;
+    }
+    // In the else of a range, a break ends only that else, and a continue reaches the range around it.
+    return !ran && this.body(otherwise, dot) === 'continue' ? 'continue' : undefined;
+  }
+
+  private *entries({ pipeline }: Branch, dot: Result): Iterable<[Value, Value]> {
+    const value = this.evaluator.pipeline(pipeline, dot) ?? null;
+    const count = underlying(value);
+    if (value instanceof Dict) {
+      yield* sortedEntries(value);
+    } else if (value instanceof List) {
+      for (const [at, item] of value.items.entries()) yield [BigInt(at), item];
+    } else if (typeof count === 'bigint') {
+      if (pipeline.targets.length > 1) fail('a range over a number sets only one variable');
+      for (let at = 0n; at < count; at++)
+        yield [at, value instanceof Integer ? new Integer(at, value.kind) : at];
+    } else if (value !== null) {
+      this.evaluator.refuse('range', new WrongArgument(value, 'a list, a map or an int'), pipeline, dot);
+    }
+  }
+
+  private invoke({ name, pipeline, start }: Invocation | Definition, dot: Result): void {
+    const argument = pipeline && this.evaluator.pipeline(pipeline, dot);
+    this.evaluator.offset = start;
+    this.run(name.value, argument);
+  }
+}

@@ -1,0 +1,165 @@
+// Go's package fmt.
+import { spend } from '../../../budget/budget.ts';
+import { runesOf } from '../../go/strings.ts';
+import { unsupported } from './errors.ts';
+import { formatFloat } from './floats.ts';
+import { charged, goQuote, hex, repeat, sortedEntries, toBytes } from './text.ts';
+import { descend, Dict, Integer, kindOf, List, Named, typeOf, underlying, type Value } from './value.ts';
+
+interface Directive {
+  readonly verb: string;
+  readonly flags: string;
+  readonly width: number;
+  readonly precision: number | undefined;
+}
+
+const PLAIN: Directive = { verb: 'v', flags: '', width: 0, precision: undefined };
+const DIRECTIVE = /%([-+# 0]*)(?:\[(\d+)\])?(\d+|\*)?(?:\.(\*|\d*))?(?:\[(\d+)\])?(.?)/gsu;
+const MAX_WIDTH = 1_000_000;
+const BASES: Partial<Record<string, number>> = { v: 10, d: 10, b: 2, o: 8, x: 16, X: 16 };
+const BASE_PREFIXES: Partial<Record<string, string>> = { b: '0b', o: '0', x: '0x', X: '0x' };
+
+/** `%v`. */
+export function show(value: Value): string {
+  return format(value, PLAIN, 0);
+}
+
+/** A space goes between two values only if neither is text. */
+export function sprint(values: readonly Value[]): string {
+  const isText = (at: number): boolean => at < 0 || kindOf(values[at] ?? null) === 'string';
+  return values.map((value, at) => (isText(at - 1) || isText(at) ? '' : ' ') + show(value)).join('');
+}
+
+export function sprintf(layout: string, values: readonly Value[]): string {
+  let next = 0;
+  const numbered = new Set<string>();
+
+  function size(written: string | undefined): number | undefined {
+    if (written === undefined) return undefined;
+    const value = written === '*' ? underlying(values[next++] ?? null) : Number(written);
+    const isWhole = written !== '*' || typeof value === 'bigint';
+    return isWhole && Math.abs(Number(value)) <= MAX_WIDTH
+      ? Number(value)
+      : unsupported('this width in printf');
+  }
+
+  const text = layout.replace(DIRECTIVE, (_, ...groups: (string | undefined)[]) => {
+    const [flags = '', early, writtenWidth, writtenPrecision, index = early, verb] = groups;
+    spend();
+    if (early && (writtenWidth ?? writtenPrecision) !== undefined)
+      unsupported('this argument index in printf');
+    const width = size(writtenWidth) ?? 0;
+    const precision = size(writtenPrecision);
+    if (precision !== undefined && precision < 0) unsupported('a negative precision in printf');
+    if (index) numbered.add(index);
+    if (!verb) return '%!(NOVERB)';
+    if (verb === '%') return verb;
+    if (index && values[Number(index) - 1] === undefined) return `%!${verb}(BADINDEX)`;
+    if (index) next = Number(index) - 1;
+    const value = values[next++];
+    if (value === undefined) return `%!${verb}(MISSING)`;
+    return format(
+      value,
+      { verb, flags: width < 0 ? `${flags}-` : flags, width: Math.abs(width), precision },
+      0,
+    );
+  });
+  if (numbered.size > 0 || next >= values.length) return text;
+  return `${text}%!(EXTRA ${values
+    .slice(next)
+    .map((value) => withType(value, PLAIN))
+    .join(', ')})`;
+}
+
+function format(value: Value, directive: Directive, depth: number): string {
+  const inner = descend(depth);
+  const { verb, flags } = directive;
+  if (verb === 'T') return formatText(typeOf(value), { ...directive, verb: 's' }) ?? '';
+  if (verb === 'p' || (flags.includes('#') && !BASE_PREFIXES[verb])) unsupported(`printf's %${flags}${verb}`);
+  if (value === null && depth > 0) return '<nil>';
+  const member = (item: Value): string => format(item, directive, inner);
+  if (value instanceof List) return `[${value.items.map(member).join(' ')}]`;
+  if (value instanceof Dict)
+    return `map[${sortedEntries(value)
+      .map((entry) => entry.map(member).join(':'))
+      .join(' ')}]`;
+  return charged(formatScalar(value, directive) ?? `%!${verb}(${withType(value, directive)})`);
+}
+
+function withType(value: Value, directive: Directive): string {
+  return value === null ? '<nil>' : `${typeOf(value)}=${format(value, { ...directive, verb: 'v' }, 0)}`;
+}
+
+/** Gives nothing for a verb that does not fit the value. */
+function formatScalar(value: Exclude<Value, List | Dict>, directive: Directive): string | undefined {
+  const { verb } = directive;
+  if (value === null) return verb === 'v' ? pad('<nil>', directive) : undefined;
+  if (typeof value === 'boolean') return 'tv'.includes(verb) ? pad(String(value), directive) : undefined;
+  if (typeof value === 'number') return formatReal(value, directive);
+  if (typeof value === 'bigint') return formatInteger(value, directive);
+  if (value instanceof Integer && (!value.name || verb === 'd')) return formatInteger(value.value, directive);
+  const text = formatText(value.toString(), directive);
+  if (text === undefined && value instanceof Named && value.kind !== 'string') {
+    unsupported(`printf's %${verb} for a ${value.type}`);
+  }
+  return text;
+}
+
+function formatText(whole: string, directive: Directive): string | undefined {
+  const { verb, flags, precision } = directive;
+  if (verb === 'x' || verb === 'X') {
+    if (/[# ]/.test(flags)) unsupported(`printf's %${flags}${verb} for text`);
+    return pad(inCaseOf(verb, toBytes(whole).subarray(0, precision).toString('hex')), directive);
+  }
+  const text = precision === undefined ? whole : runesOf(whole).slice(0, precision).join('');
+  if (verb === 'q') return pad(goQuote(text, flags.includes('+')), directive);
+  return verb === 's' || verb === 'v' ? pad(text, directive) : undefined;
+}
+
+function formatInteger(value: bigint, directive: Directive): string | undefined {
+  const { verb, flags, precision } = directive;
+  const code = value >= 0 && value <= 0x10ffff ? Number(value) : 0xfffd;
+  if (verb === 'c') return pad(String.fromCodePoint(code), directive);
+  if (verb === 'U' && code === Number(value)) return pad(`U+${hex(code, 4).toUpperCase()}`, directive);
+  if ('qUO'.includes(verb)) unsupported(`printf's %${verb} for this number`);
+  const base = BASES[verb];
+  if (base === undefined) return undefined;
+
+  const sign = value < 0 ? '-' : plusSign(directive);
+  const isFilled = flags.includes('0') && !flags.includes('-');
+  const written = value === 0n && precision === 0 ? '' : (value < 0 ? -value : value).toString(base);
+  const digits = written.padStart(precision ?? (isFilled ? directive.width - sign.length : 0), '0');
+  const hasPrefix = flags.includes('#') && !(verb === 'o' && digits.startsWith('0'));
+  const prefix = hasPrefix ? (BASE_PREFIXES[verb] ?? '') : '';
+  return pad(inCaseOf(verb, sign + prefix + digits), { ...directive, flags: flags.replaceAll('0', '') });
+}
+
+function formatReal(value: number, directive: Directive): string | undefined {
+  const { verb, flags, width, precision } = directive;
+  if ('bxX'.includes(verb)) unsupported(`printf's %${verb} for a float`);
+  if (!'vgGeEfF'.includes(verb)) return undefined;
+  const form = verb === 'v' ? 'g' : verb.toLowerCase();
+  const text = formatFloat(value, form, precision ?? (form === 'g' ? undefined : 6));
+  if (!Number.isFinite(value)) return pad(text, { ...directive, flags: flags.replaceAll('0', '') });
+  const sign = text.startsWith('-') ? '-' : plusSign(directive);
+  const isFilled = flags.includes('0') && !flags.includes('-');
+  const digits = inCaseOf(verb, text.replace(/^-/, '')).padStart(isFilled ? width - sign.length : 0, '0');
+  return pad(sign + digits, directive);
+}
+
+function plusSign({ verb, flags }: Directive): string {
+  if (flags.includes('+') && verb !== 'v') return '+';
+  return flags.includes(' ') ? ' ' : '';
+}
+
+function inCaseOf(verb: string, text: string): string {
+  return verb === verb.toLowerCase() ? text : text.toUpperCase();
+}
+
+function pad(text: string, { flags, width }: Directive): string {
+  if (width === 0) return text;
+  const missing = Math.max(width - runesOf(text).length, 0);
+  return flags.includes('-')
+    ? text + repeat(' ', missing)
+    : repeat(flags.includes('0') ? '0' : ' ', missing) + text;
+}

@@ -1,0 +1,28 @@
+import type { Family, Implementation } from '../call.ts';
+import type { Time } from '../time.ts';
+import { BUILTINS } from './builtins.ts';
+import { dates } from './dates.ts';
+import { DEFAULTS } from './defaults.ts';
+import { DICTS } from './dicts.ts';
+import { ENCODINGS } from './encodings.ts';
+import { LISTS } from './lists.ts';
+import { NUMBERS } from './numbers.ts';
+import { PATHS } from './paths.ts';
+import { randoms } from './random.ts';
+import { REGEXPS } from './regexps.ts';
+import { STRINGS } from './strings.ts';
+import { VERSIONS } from './versions.ts';
+
+const PURE = [BUILTINS, DEFAULTS, STRINGS, NUMBERS, LISTS, DICTS, ENCODINGS, REGEXPS, PATHS, VERSIONS];
+
+/** The functions of Go and Sprig that we model. They know nothing of the machine but what is given here. */
+export function library(now: Time, random: () => number): Family[] {
+  return [...PURE, dates(now), randoms(random)];
+}
+
+export function findFunction(families: readonly Family[], name: string): Implementation | undefined {
+  const own = families.find((family) => Object.hasOwn(family, name))?.[name];
+  if (own || !name.startsWith('must')) return own;
+  // Unless it has an entry of its own, `mustFirst` is `first`: in a template, a panic and an error end alike.
+  return findFunction(families, name.charAt(4).toLowerCase() + name.slice(5));
+}

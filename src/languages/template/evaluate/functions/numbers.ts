@@ -1,0 +1,114 @@
+// Sprig takes whatever it cannot read as a number for 0.
+import { Decimal } from 'decimal.js';
+import { spend } from '../../../../budget/budget.ts';
+import { floatValue, integerValue } from '../../numbers.ts';
+import type { Family } from '../call.ts';
+import { fail, unsupported } from '../errors.ts';
+import { show } from '../format.ts';
+import { chargeItems, Integer, underlying, type Value } from '../value.ts';
+
+/** Enough digits for the sum of the largest float and the smallest. */
+const Exact = Decimal.clone({ precision: 700 });
+const QUOTIENT_DECIMALS = 16;
+const DECIMAL_STEPS = 100;
+
+export const NUMBERS: Family = {
+  int: toInteger,
+  int64: toInteger,
+  float64: toFloat,
+  atoi: (text: string) => (/^[-+]?\d+$/.test(text) ? inBase10(text) : 0n),
+  toDecimal: (value: Value) =>
+    integerValue(show(value).replace(/^([-+]?)(?=\d+$)|^/, (sign) => `${sign}0o`)) ?? 0n,
+
+  add: (...values: Value[]) => values.map(toInteger).reduce((a, b) => a + b, 0n),
+  add1: (value: Value) => toInteger(value) + 1n,
+  sub: (a: Value, b: Value) => toInteger(a) - toInteger(b),
+  mul: (...values: Value[]) => values.map(toInteger).reduce((a, b) => BigInt.asIntN(64, a * b)),
+  div: (a: Value, b: Value) => toInteger(a) / (toInteger(b) || divisionByZero()),
+  mod: (a: Value, b: Value) => toInteger(a) % (toInteger(b) || divisionByZero()),
+  max,
+  biggest: max,
+  min: (...values: Value[]) => values.map(toInteger).reduce((a, b) => (a < b ? a : b)),
+
+  addf: (...values: Value[]) => inDecimals([0, ...values], (a, b) => a.plus(b)),
+  add1f: (value: Value) => inDecimals([value, 1], (a, b) => a.plus(b)),
+  subf: (...values: Value[]) => inDecimals(values, (a, b) => a.minus(b)),
+  mulf: (...values: Value[]) => inDecimals(values, (a, b) => a.times(b)),
+  divf: (...values: Value[]) =>
+    inDecimals(values, (a, b) =>
+      b.isZero() ? divisionByZero() : a.div(b).toDecimalPlaces(QUOTIENT_DECIMALS),
+    ),
+  maxf: (...values: Value[]) => Math.max(...values.map(toFloat)),
+  minf: (...values: Value[]) => Math.min(...values.map(toFloat)),
+  floor: (value: Value) => Math.floor(toFloat(value)),
+  ceil: (value: Value) => Math.ceil(toFloat(value)),
+  round,
+
+  until: (count: number) => steps(0, count, Math.sign(count)),
+  untilStep: steps,
+  seq: (...bounds: number[]) => seq(bounds).join(' '),
+};
+
+/** A string may have a base prefix, and a fraction of zeros but no other. */
+export function toInteger(value: Value): bigint {
+  const plain = underlying(value);
+  if (value instanceof Integer && value.type === 'time.Duration') return 0n;
+  if (typeof plain === 'string') return integerValue(plain.replace(/\.0+$/, '')) ?? 0n;
+  if (typeof plain === 'number')
+    return Math.abs(plain) < 2 ** 63 ? BigInt(Math.trunc(plain)) : unsupported('so large an int');
+  return typeof plain === 'object' ? 0n : BigInt(plain);
+}
+
+function toFloat(value: Value): number {
+  const plain = underlying(value);
+  if (typeof plain !== 'string') return typeof plain === 'number' ? plain : Number(toInteger(value));
+  if (/^(?:[-+]?inf(?:inity)?|nan)$/i.test(plain)) return Number(plain.replace(/inf.*/i, 'Infinity'));
+  const float = floatValue(plain.toLowerCase()) ?? 0;
+  return Number.isFinite(float) ? float : 0;
+}
+
+/** What does not fit becomes the nearest that does. */
+function inBase10(digits: string): bigint {
+  return (
+    integerValue(digits.replace(/(?<!\d)0+(?=\d)/, '')) ??
+    (digits.startsWith('-') ? -(2n ** 63n) : 2n ** 63n - 1n)
+  );
+}
+
+function divisionByZero(): never {
+  return fail('division by zero');
+}
+
+function max(...values: Value[]): bigint {
+  return values.map(toInteger).reduce((a, b) => (a > b ? a : b));
+}
+
+function inDecimals(values: Value[], operation: (a: Decimal, b: Decimal) => Decimal): number {
+  spend(values.length * DECIMAL_STEPS);
+  const floats = values.map(toFloat);
+  if (!floats.every(Number.isFinite)) fail('decimal arithmetic needs finite numbers');
+  const result = floats.map((float) => new Exact(float)).reduce(operation);
+  return result.isZero() ? 0 : result.toNumber();
+}
+
+/** Up from `threshold` on. The fraction of a negative number is negative, so that always goes down. */
+function round(value: Value, decimals: number, ...[threshold = 0.5]: number[]): number {
+  const scale = Number(`1e${decimals}`);
+  const scaled = toFloat(value) * scale;
+  return (scaled % 1 >= threshold ? Math.ceil(scaled) : Math.floor(scaled)) / scale;
+}
+
+function steps(start: number, stop: number, step: number): bigint[] {
+  const length = step === 0 ? 0 : Math.max(Math.ceil((stop - start) / step), 0);
+  chargeItems(length * 2);
+  return Array.from({ length }, (_, at) => BigInt(start + at * step));
+}
+
+/** Takes the last; the first and the last; or the first, the step and the last. */
+function seq(bounds: number[]): bigint[] {
+  const last = bounds.at(-1);
+  if (last === undefined || bounds.length > 3) return [];
+  const [first = 1, step] = bounds.slice(0, -1);
+  const direction = last < first ? -1 : 1;
+  return steps(first, last + direction, step ?? direction);
+}

@@ -1,0 +1,75 @@
+import { printable } from '../../../../text/printable.ts';
+import { compileRegexp, type Match, type Regexp } from '../../../go/regexp.ts';
+import type { Family } from '../call.ts';
+import { fail } from '../errors.ts';
+import { charged } from '../text.ts';
+
+export const REGEXPS: Family = {
+  regexMatch: (pattern: string, text: string) => {
+    const regexp = compileRegexp(pattern);
+    return typeof regexp !== 'string' && regexp.test(text);
+  },
+  mustRegexMatch: (pattern: string, text: string) => compile(pattern).test(text),
+  regexFind: (pattern: string, text: string) => findAll(pattern, text, 1)?.[0] ?? '',
+  regexFindAll: findAll,
+  regexReplaceAll: replaceAll,
+  regexReplaceAllLiteral: (pattern: string, text: string, replacement: string) =>
+    replaceAll(pattern, text, replacement.replaceAll('$', '$$$$')),
+  regexSplit: split,
+  regexQuoteMeta: (text: string) => text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&'),
+};
+
+function compile(pattern: string): Regexp {
+  const regexp = compileRegexp(pattern);
+  return typeof regexp === 'string' ? fail(printable(regexp, 200)) : regexp;
+}
+
+/** At most `limit` matches, unless that is negative. */
+function matches(regexp: Regexp, text: string, limit: number): Match[] {
+  const found: Match[] = [];
+  if (limit === 0) return found;
+  for (const match of regexp.matches(text)) if (found.push(match) === limit) break;
+  return found;
+}
+
+function findAll(pattern: string, text: string, limit: number): string[] | null {
+  const found = matches(compile(pattern), text, limit).map(([{ start, end }]) => text.slice(start, end));
+  return found.length > 0 ? found : null;
+}
+
+/** In the replacement, `$1` or `${name}` is a group, and `$$` a dollar. */
+function replaceAll(pattern: string, text: string, replacement: string): string {
+  const regexp = compile(pattern);
+  const numbers = new Map([...regexp.groupNames()].map(([number, name]) => [name, number]));
+  let result = '';
+  let from = 0;
+  for (const match of regexp.matches(text)) {
+    const expanded = charged(replacement).replace(
+      /\$(?:\$|([\p{L}\d_]+)|\{([\p{L}\d_]+)\})/gu,
+      (_, ...names: (string | undefined)[]) => {
+        const name = names[0] ?? names[1];
+        if (name === undefined) return '$';
+        const group = match[/^(?:0|[1-9]\d*)$/.test(name) ? Number(name) : (numbers.get(name) ?? -1)];
+        return charged(group ? text.slice(group.start, group.end) : '');
+      },
+    );
+    result += text.slice(from, match[0].start) + expanded;
+    from = match[0].end;
+  }
+  return result + text.slice(from);
+}
+
+/** An empty match at either end of the text splits nothing off. */
+function split(pattern: string, text: string, limit: number): string[] | null {
+  const regexp = compile(pattern);
+  if (limit === 0) return null;
+  if (text === '') return pattern === '' ? [] : [''];
+  const parts: string[] = [];
+  let from = 0;
+  for (const [{ start, end }] of regexp.matches(text)) {
+    if (parts.length === limit - 1 || start === text.length) break;
+    if (end > 0) parts.push(text.slice(from, start));
+    from = end;
+  }
+  return [...parts, text.slice(from)];
+}
