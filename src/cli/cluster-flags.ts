@@ -17,5 +17,6 @@ export function contextFlag(): Option {
 /** The client is loaded only here, since most runs of `serve` and `check` have no use for it. */
 export async function connectTo(flags: ClusterFlags, onCall?: ConnectOptions['onCall']): Promise<Cluster> {
   const { connect } = await import('../cluster/cluster.ts');
-  return connect({ kubeconfig: flags.kubeconfig ?? process.env.KUBECONFIG, context: flags.context, onCall });
+  const { env } = process;
+  return connect({ kubeconfig: flags.kubeconfig ?? env.KUBECONFIG, context: flags.context, env, onCall });
 }

@@ -1,7 +1,7 @@
 // The one door to the API server. Objects go in and come out as plain JSON, so no field is lost on
 // the way; callers read what comes out with zod. Load this file only in a command that needs it.
 import { hasStatus } from './errors.ts';
-import { type ClusterChoice, findTarget } from './kubeconfig.ts';
+import { type ClusterChoice, findTarget } from './kubeconfig/target.ts';
 import { type ListOptions, listPages, type Page } from './list.ts';
 import { type Collection, collectionPath, objectPath, type ObjectRef, selectName } from './paths.ts';
 import { type Call, type CallListener, type CallOptions, readBody, Transport } from './transport.ts';

@@ -1,12 +1,10 @@
-import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../text/phrases.ts';
-import { Credentials } from './credentials.ts';
+import { Deadline } from './deadline.ts';
 import { ClusterError, refusal } from './errors.ts';
-import type { Target } from './kubeconfig.ts';
+import { type Access, Credentials } from './kubeconfig/credentials.ts';
+import type { Target } from './kubeconfig/target.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
@@ -37,36 +35,33 @@ export interface Call extends CallOptions {
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MOST_ATTEMPTS = 5;
 
-/** HTTP to the API server: kept-alive connections, time-outs, and the retries that are always safe. */
+/** HTTP to the API server: kept-alive connections, time-outs, and the retries that kubectl makes. */
 export class Transport {
   readonly server: string;
+  readonly #url: URL;
   readonly #credentials: Credentials;
   readonly #onCall: CallListener | undefined;
 
   constructor(target: Target, onCall?: CallListener) {
     this.server = target.cluster.server;
+    this.#url = new URL(this.server);
     this.#credentials = new Credentials(target);
     this.#onCall = onCall;
   }
 
   /** Makes a call, and hands a successful response to `read`. Every failure is a ClusterError. */
   async call<T>(call: Call, read: (response: IncomingMessage) => Promise<T>): Promise<T> {
-    const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = call;
-    // Not AbortSignal.any, which on Node 20 leaks memory through a long-lived signal.
-    const ending = new AbortController();
-    const cancel = (): void => ending.abort('the call was cancelled');
-    const timer = setTimeout(() => ending.abort(`timed out after ${timeoutMs / 1000} s`), timeoutMs);
-    signal?.addEventListener('abort', cancel);
-    if (signal?.aborted) cancel();
+    // The time that a person takes to log in does not count.
+    if (this.#credentials.mayPrompt) await this.#credentials.get();
+    const deadline = new Deadline(call.timeoutMs ?? DEFAULT_TIMEOUT_MS, call.signal);
     try {
-      return await read(await this.#succeed(call, ending.signal));
+      return await read(await this.#succeed(call, deadline));
     } catch (error) {
       if (error instanceof ClusterError) throw error;
-      const reason = reasonOf(ending.signal.aborted ? ending.signal.reason : error);
-      throw new ClusterError(0, `no answer from the API server at ${new URL(this.server).origin}: ${reason}`);
+      const reason = deadline.reason ?? reasonOf(error);
+      throw new ClusterError(0, `no answer from the API server at ${this.#url.origin}: ${reason}`);
     } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', cancel);
+      deadline.release();
     }
   }
 
@@ -74,63 +69,83 @@ export class Transport {
     this.#credentials.close();
   }
 
-  /** A 401 or a 429 means that nothing was done, so the call can be made again. */
-  async #succeed(call: Call, signal: AbortSignal): Promise<IncomingMessage> {
+  /** Tries again with new credentials after a 401, and after a 429 or a 5xx that says when to. */
+  async #succeed(call: Call, deadline: Deadline): Promise<IncomingMessage> {
     for (let attempt = 1; ; attempt++) {
-      const response = await this.#send(call, signal);
+      const access = this.#credentials.get();
+      const response = await this.#send(call, await granted(access, deadline), deadline);
       const status = response.statusCode ?? 0;
       this.#onCall?.(call.method, status);
-      for (const header of response.headersDistinct.warning ?? []) call.onWarning?.(warningText(header));
+      if (call.onWarning)
+        for (const header of response.headersDistinct.warning ?? []) call.onWarning(warningText(header));
       if (status >= 200 && status < 300) return response;
       const error = refusal(status, await readBody(response));
-      const retryAfter = Number(response.headers['retry-after']);
-      if (status === 401 && attempt === 1) this.#credentials.forget();
-      else if (status !== 429 || !(retryAfter <= 60) || attempt === MOST_ATTEMPTS) throw error;
-      else await sleep(retryAfter * 1000, undefined, { signal });
+      const waitMs = status === 429 || status >= 500 ? Number(response.headers['retry-after']) * 1000 : NaN;
+      if (status === 401 && attempt === 1) this.#credentials.forget(access);
+      else if (attempt < MOST_ATTEMPTS && waitMs < deadline.leftMs) await deadline.sleep(waitMs);
+      else throw error;
     }
   }
 
-  async #send(call: Call, signal: AbortSignal): Promise<IncomingMessage> {
-    signal.throwIfAborted();
-    const access = await Promise.race([this.#credentials.get(), once(signal, 'abort').then(() => undefined)]);
-    if (!access)
-      throw new ClusterError(0, `cannot get credentials for the cluster: ${messageOf(signal.reason)}`);
-    const body = call.body === undefined ? '' : JSON.stringify(call.body);
+  async #send(call: Call, access: Access, deadline: Deadline): Promise<IncomingMessage> {
+    const body = Buffer.from(call.body === undefined ? '' : JSON.stringify(call.body));
     const headers = {
       ...access.headers,
       'user-agent': 'stagedoor',
       accept: call.accept ?? 'application/json',
-      ...(body && { 'content-type': call.contentType ?? 'application/json' }),
-      'content-length': Buffer.byteLength(body),
+      ...(body.length > 0 && { 'content-type': call.contentType ?? 'application/json' }),
+      'content-length': body.length,
     };
-    const url = urlOf(this.server, call);
-    const client = url.protocol === 'https:' ? https : http;
-    const request = client.request(url, { method: call.method, headers, agent: access.agent, signal });
+    const { protocol, hostname, port, pathname } = this.#url;
+    const request = (protocol === 'https:' ? https : http).request({
+      hostname: hostname.replace(/^\[|\]$/g, ''),
+      port,
+      method: call.method,
+      path: pathname.replace(/\/$/, '') + call.path + queryOf(call),
+      headers,
+      ...access.connection,
+    });
     try {
-      return await new Promise((resolve, reject) =>
-        request.on('response', resolve).on('error', reject).end(body),
-      );
+      return await new Promise((resolve, reject) => {
+        deadline.onEnd((error) => {
+          request.destroy(error);
+          reject(error);
+        });
+        request.on('response', resolve).on('error', reject).end(body);
+      });
     } catch (error) {
       this.#onCall?.(call.method, 0);
       // The other end closed a kept-alive connection just as we took it. There are only so many of those.
-      if (request.reusedSocket && /^(ECONNRESET|EPIPE)$/.test(codeOf(error))) return this.#send(call, signal);
+      if (request.reusedSocket && /^(ECONNRESET|EPIPE)$/.test(codeOf(error)))
+        return this.#send(call, access, deadline);
       throw error;
     }
   }
 }
 
+function granted(access: Promise<Access>, deadline: Deadline): Promise<Access> {
+  return new Promise((resolve, reject) => {
+    access.then(resolve, reject);
+    deadline.onEnd(({ message }) =>
+      reject(new ClusterError(0, `cannot get credentials for the cluster: ${message}`)),
+    );
+  });
+}
+
 /** Parsed if it is JSON, and otherwise the text. */
 export async function readBody(response: IncomingMessage): Promise<unknown> {
-  const body = await text(response);
+  let body = '';
+  await new Promise((resolve, reject) => {
+    response.setEncoding('utf8').on('data', (chunk: string) => (body += chunk));
+    response.on('end', resolve).on('error', reject);
+  });
   return body !== '' && response.headers['content-type']?.includes('json') ? JSON.parse(body) : body;
 }
 
-function urlOf(server: string, { path, query = {} }: Call): URL {
-  const url = new URL(server + path);
-  for (const [name, value] of Object.entries(query)) {
-    if (value !== undefined) url.searchParams.set(name, String(value));
-  }
-  return url;
+function queryOf({ query = {} }: Call): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  const pairs = given.map(([name, value]): [string, string] => [name, String(value)]);
+  return pairs.length === 0 ? '' : `?${new URLSearchParams(pairs).toString()}`;
 }
 
 /** A header reads `299 - "text"`, in UTF-8 that Node has taken for Latin-1. */

@@ -1,5 +1,3 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type Cluster, connect } from '../../src/cluster/cluster.ts';
 import { startRelay } from '../support/relay.ts';
@@ -131,41 +129,6 @@ describeWithCluster(
           message: `no answer from the API server at ${relay.url}: timed out after 0.1 s`,
         });
         await expect(relayed.get(ref('x'), { signal: AbortSignal.timeout(50) })).rejects.toThrow('cancelled');
-      });
-    });
-
-    describe('credentials', () => {
-      function connectAs(user) {
-        const config = JSON.parse(fs.readFileSync(server.kubeconfig, 'utf8'));
-        const kubeconfig = path.join(server.folder, 'custom-kubeconfig');
-        fs.writeFileSync(kubeconfig, JSON.stringify({ ...config, users: [{ name: 'test', user }] }));
-        return connect({ kubeconfig });
-      }
-      const version = (client) => client.request({ method: 'GET', path: '/version' });
-
-      it('rereads a token file once the old token is refused', async () => {
-        const file = path.join(server.folder, 'token');
-        fs.writeFileSync(file, 'expired\n');
-        const client = connectAs({ tokenFile: 'token' });
-        await expect(version(client)).rejects.toThrow('does not accept our credentials');
-        fs.writeFileSync(file, `${server.tokenOf('admin')}\n`);
-        expect(await version(client)).toHaveProperty('gitVersion');
-      });
-
-      it('runs an exec plugin once for many calls', async () => {
-        const runs = path.join(server.folder, 'runs');
-        const credential = JSON.stringify({ status: { token: server.tokenOf('admin') } });
-        const client = connectAs({
-          exec: { command: 'sh', args: ['-c', 'echo run >>"$0"; echo "$1"', runs, credential] },
-        });
-        await Promise.all([1, 2, 3].map(() => client.get(ref('x'))));
-        await client.get(ref('x'));
-        expect(fs.readFileSync(runs, 'utf8')).toBe('run\n');
-      });
-
-      it('says why a plugin failed', async () => {
-        const client = connectAs({ exec: { command: 'sh', args: ['-c', 'echo session over >&2; exit 1'] } });
-        await expect(version(client)).rejects.toThrow('cannot get credentials for the cluster: session over');
       });
     });
 

@@ -98,6 +98,22 @@ describe('a call', () => {
     await expect(cluster.get(REF)).rejects.toMatchObject({ status: 429 });
   });
 
+  it('is not made again after a 5xx that names no time, or one past its time-out', async () => {
+    const later = (response) => response.writeHead(503, { 'retry-after': '3600' }).end();
+    const { cluster, requests } = await scripted([(response) => response.writeHead(500).end(), later]);
+    await expect(cluster.get(REF)).rejects.toMatchObject({ status: 500 });
+    await expect(cluster.get(REF)).rejects.toMatchObject({ status: 503 });
+    expect(requests).toHaveLength(2);
+  });
+
+  it.each([
+    ['stalls', () => {}, 'timed out'],
+    ['is cut short', (response) => response.destroy(), 'no answer'],
+  ])('fails if its body %s', async (_, then, message) => {
+    const { cluster } = await scripted([(response) => response.write('{', () => then(response))]);
+    await expect(cluster.get(REF, { timeoutMs: 300 })).rejects.toThrow(message);
+  });
+
   it("makes one line of a gateway's page", async () => {
     const { cluster } = await scripted([(response) => response.writeHead(502).end('bad\n\x1b[31mgateway')]);
     await expect(cluster.get(REF)).rejects.toThrow('the API server answered 502: bad\\n\\u001b[31mgateway');

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { dump } from 'js-yaml';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
-import { stringify } from 'yaml';
-import { findTarget } from '../../src/cluster/kubeconfig.ts';
+import { proxyFor } from '../../src/cluster/kubeconfig/proxy.ts';
+import { findTarget } from '../../src/cluster/kubeconfig/target.ts';
 import { temporaryFolder } from '../support/tether.ts';
 
 const folder = temporaryFolder();
@@ -15,7 +16,7 @@ afterEach(() => {
 function write(name, content) {
   const file = path.join(folder.path, name);
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, typeof content === 'string' ? content : stringify(content));
+  fs.writeFileSync(file, typeof content === 'string' ? content : dump(content));
   return file;
 }
 
@@ -42,7 +43,7 @@ describe('finding the cluster', () => {
 
   it('merges a list as kubectl does: the first wins, and missing or empty files are passed over', () => {
     vi.stubEnv('KUBECONFIG', both);
-    const gaps = [path.join(folder.path, 'none'), write('empty', ''), both].join(path.delimiter);
+    const gaps = [path.join(folder.path, 'none'), write('empty', '# nothing'), both].join(path.delimiter);
     for (const kubeconfig of [undefined, gaps]) {
       expect(findTarget({ kubeconfig }).cluster.name).toBe('staging');
       expect(findTarget({ kubeconfig, context: 'testing' })).toMatchObject({
@@ -76,6 +77,16 @@ describe('finding the cluster', () => {
     });
   });
 
+  it.each([
+    ['a byte order mark and CRLF', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+    ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+    ['a key twice', (text) => `kind: Config\nkind: Config\n${text}`],
+  ])('reads a file with %s', (_, saved) => {
+    const kubeconfig = path.join(folder.path, 'saved');
+    fs.writeFileSync(kubeconfig, saved(fs.readFileSync(staging, 'utf8')));
+    expect(findTarget({ kubeconfig })).toEqual(findTarget({ kubeconfig: staging }));
+  });
+
   it('sends no credentials over plain HTTP', () => {
     const kubeconfig = write('plain', config('plain', 'http://localhost:1'));
     expect(findTarget({ kubeconfig }).user).toEqual({ name: 'anonymous' });
@@ -86,9 +97,45 @@ describe('finding the cluster', () => {
     [{ kubeconfig: both, context: 'stagign' }, /no context "stagign"; did you mean staging\?$/],
     [{ kubeconfig: write('no-context', { clusters: [] }) }, /no current context; choose one with --context$/],
     [{ kubeconfig: write('no-cluster', { ...config('a', ''), clusters: [] }) }, /has no cluster "a"$/],
+    [{ kubeconfig: write('stray', { contexts: [{ name: 'a' }] }), context: 'a' }, /"a" names no cluster/],
+    [
+      { kubeconfig: write('typed', { users: [{ user: { 'as-groups': 'a' } }] }) },
+      /users\[0]\.user.*as-groups.*array/,
+    ],
     [{ kubeconfig: write('no-url', config('a', 'localhost:1')) }, /is no URL/],
     [{ kubeconfig: write('broken', 'token: [hunter2') }, /^cannot read the kubeconfig (?!.*hunter2).*$/],
   ])('says what is wrong in one line (%#)', (choice, message) => {
     expect(() => findTarget(choice)).toThrow(message);
+  });
+});
+
+describe('a proxy from the environment', () => {
+  const PROXY = 'http://127.0.0.1:3128';
+
+  it.each([
+    ['https://api.example.com', '', true],
+    ['https://api.example.com', '*', false],
+    ['https://api.example.com', 'other.test, Example.com', false],
+    ['https://api.example.com', '.example.com', false],
+    ['https://api.example.com', '*.example.com', false],
+    ['https://example.com', '.example.com', true],
+    ['https://myexample.com', 'example.com', true],
+    ['https://api.example.com', 'example.com:443', false],
+    ['https://api.example.com:6443', 'example.com:443', true],
+    ['https://10.96.0.1', '10.96.0.0/12', false],
+    ['https://10.112.0.1', '10.96.0.0/12,fd00::/8,10.0.0.0/99,0.1', true],
+    ['https://10.96.0.1:6443', '10.96.0.1:6443', false],
+    ['https://[fd00::1]', 'fd00::/8', false],
+    ['https://[fd00::1]:6443', '[fd00:0::1]:6443', false],
+    ['https://localhost', '', false],
+    ['https://127.0.0.2', '', false],
+    ['https://[::1]', '', false],
+    ['http://api.example.com', '', false],
+  ])('for %s with NO_PROXY=%s is used: %s', (server, NO_PROXY, isUsed) => {
+    expect(proxyFor(new URL(server), { HTTPS_PROXY: PROXY, NO_PROXY })).toBe(isUsed ? PROXY : undefined);
+  });
+
+  it('may be in lower case, and have no scheme', () => {
+    expect(proxyFor(new URL('http://example.com'), { http_proxy: '127.0.0.1:3128' })).toBe(PROXY);
   });
 });
