@@ -1,5 +1,6 @@
 // Go's durations and times, in nanoseconds, for every evaluator.
 import { spend } from '../../budget/budget.ts';
+import { isInt64 } from './integers.ts';
 
 export const MILLISECOND = 1_000_000n;
 export const SECOND = 1000n * MILLISECOND;
@@ -22,6 +23,14 @@ const DURATION_PART = /(?=\.?\d)(\d*)(?:\.(\d*))?([nuµμm]?s|m|h)/gy;
 const RFC_3339 =
   /^(\d{4}-\d\d-\d\d)T(\d?\d:\d\d:\d\d)(?:[.,](\d+))?(?:Z|([+-])([01]\d|2[0-4]):([0-5]\d|60))$/;
 
+export function fromMilliseconds(milliseconds: number): bigint {
+  return BigInt(Math.round(milliseconds)) * MILLISECOND;
+}
+
+export function toMilliseconds(nanoseconds: bigint): number {
+  return Number(nanoseconds) / 1e6;
+}
+
 /** What `time.ParseDuration` reads, such as `1h30m`. */
 export function parseDuration(text: string): bigint | undefined {
   spend(text.length);
@@ -37,7 +46,7 @@ export function parseDuration(text: string): bigint | undefined {
   }
   if (unsigned !== '0' && (read === 0 || read < unsigned.length)) return undefined;
   const duration = text.startsWith('-') ? -total : total;
-  return BigInt.asIntN(64, duration) === duration ? duration : undefined;
+  return isInt64(duration) ? duration : undefined;
 }
 
 export interface Time {

@@ -17,7 +17,7 @@ import {
 
 export type Compiled =
   | { readonly ok: true; readonly tree: Program }
-  | { readonly ok: false; readonly problems: readonly Problem[] };
+  | { readonly ok: false; readonly problems: readonly [Problem, ...Problem[]] };
 
 /**
  * Parses and checks, and evaluates nothing. It succeeds where gojq's Parse and Compile do, with two exceptions:
@@ -26,8 +26,8 @@ export type Compiled =
 export function compile(text: string, environment: Environment): Compiled {
   const parsed = parse(text);
   if (!parsed.ok) return { ok: false, problems: [parsed.problem] };
-  const problems = check(parsed.tree, environment);
-  return problems.length === 0 ? parsed : { ok: false, problems };
+  const [first, ...rest] = check(parsed.tree, environment);
+  return first ? { ok: false, problems: [first, ...rest] } : parsed;
 }
 
 /** What gojq would refuse to compile in a program that parses: names that are not in scope, and imports. */

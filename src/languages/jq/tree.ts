@@ -22,7 +22,7 @@ export type Import = Syntax<
 export type Query =
   | Syntax<'identity'>
   | Syntax<'recurse'>
-  | Syntax<'literal', { value: null | boolean | number }>
+  | Syntax<'literal', { value: null | boolean | number; text: string }>
   | StringQuery
   | Syntax<'format', { name: string; string: StringQuery | undefined }>
   | Variable

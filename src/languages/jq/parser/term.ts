@@ -66,8 +66,8 @@ function parsePrimary(cursor: Cursor, type: TokenType): Query {
 }
 
 function parseLiteral(cursor: Cursor, value: null | boolean | number): Query {
-  const { start, end } = cursor.take();
-  return { type: 'literal', start, end, value };
+  const { start, end, value: text } = cursor.take();
+  return { type: 'literal', start, end, value, text };
 }
 
 function parseFormat(cursor: Cursor): Query {

@@ -1,0 +1,133 @@
+// What KWOK makes of a jq program's results, as a selector, a weight or a delay.
+import { isInt64, parseInt64, toInt64 } from '../../languages/go/integers.ts';
+import { fromMilliseconds, parseDuration, parseRfc3339, toMilliseconds } from '../../languages/go/time.ts';
+import { BUILTINS } from '../../languages/jq/builtins.ts';
+import { compile } from '../../languages/jq/checker.ts';
+import { describe } from '../../languages/jq/evaluate/errors.ts';
+import { evaluate, type Outcome } from '../../languages/jq/evaluate/interpreter.ts';
+import { fromPlain, toJson } from '../../languages/jq/evaluate/json.ts';
+import { numeric, type Value } from '../../languages/jq/evaluate/value.ts';
+import type { Query } from '../../languages/jq/tree.ts';
+import { printable, quote } from '../../text/printable.ts';
+import type { Computed, Evaluated, RunContext } from './context.ts';
+import { cachedByText, failure, unusable, withinStack } from './running.ts';
+
+export interface JqRequirement {
+  readonly key: string;
+  readonly operator: string;
+  readonly values?: readonly string[] | undefined;
+}
+
+const SHOWN_RESULTS = 3;
+const SHOWN_LENGTH = 60;
+
+const compiled = cachedByText((text): Evaluated<Query> => {
+  const result = compile(text, BUILTINS);
+  return result.ok ? { ok: true, value: result.tree.body } : { ok: false, problem: result.problems[0] };
+});
+
+/** `found` says what the key gave, for a person to read. Only what KWOK cannot compile is not ok. */
+export function matchJq(
+  { key, operator, values = [] }: JqRequirement,
+  context: RunContext,
+): Evaluated<{ matches: boolean; found: string }> {
+  const program = compiled(key);
+  if (!program.ok) return program;
+  const comparesValues = operator === 'In' || operator === 'NotIn';
+  if (!comparesValues && operator !== 'Exists' && operator !== 'DoesNotExist') {
+    return failure(`KWOK has no operator ${quote(operator)}`);
+  }
+  if (comparesValues === (values.length === 0)) {
+    return failure(`the operator ${operator} ${comparesValues ? 'needs' : 'takes no'} values`);
+  }
+  const outcome = run(program.value, context);
+  const wanted = new Set<string | undefined>(values);
+  const isFound = outcome.values.some((value) => !comparesValues || wanted.has(comparable(value)));
+  const matches = isFound === (operator === 'In' || operator === 'Exists');
+  return { ok: true, value: { matches, found: summary(outcome, comparesValues) } };
+}
+
+export function jqWeight(text: string, context: RunContext): Computed {
+  return fromFirstResult(text, context, (first) => {
+    if (typeof first === 'number') return { type: 'value', value: Number(toInt64(first)) };
+    if (typeof first !== 'string') {
+      const wanted =
+        numeric(first) === undefined ? 'a string or a float' : 'a string or a float, so add | tostring';
+      return ignored(first, wanted);
+    }
+    const weight = parseInt64(first);
+    if (weight === undefined) return unusable(`${quote(first)} is not a whole number`);
+    return { type: 'value', value: Number(weight) };
+  });
+}
+
+export function jqDelay(text: string, context: RunContext): Computed {
+  return fromFirstResult(text, context, (first) => {
+    if (first === '') return unusable('an empty string cancels the delay');
+    const delay = typeof first === 'string' ? delayOf(first, context.now) : undefined;
+    if (delay === undefined) return ignored(first, 'a duration such as "30s", or an RFC 3339 time');
+    return { type: 'value', value: toMilliseconds(delay) };
+  });
+}
+
+/** Every result as plain JSON, nulls too. Here an error at run time is a problem. `now` is in milliseconds. */
+export function runJq(text: string, object: unknown, now = 0): Evaluated<unknown[]> {
+  const program = compiled(text);
+  if (!program.ok) return program;
+  return withinStack(() => {
+    const { values, problem } = evaluate(program.value, fromPlain(object), now / 1000);
+    return problem
+      ? { ok: false, problem }
+      : { ok: true, value: values.map((value): unknown => JSON.parse(toJson(value))) };
+  });
+}
+
+/** Many selectors are run on one state of an object. */
+const inputs = new WeakMap<object, Value>();
+
+/** KWOK drops nulls. Its Pods and Nodes have lost their `apiVersion` and `kind`. */
+function run(program: Query, { object, target, now }: RunContext): Outcome {
+  return withinStack(() => {
+    const input =
+      inputs.get(object) ??
+      fromPlain(target.typed ? { ...object, apiVersion: undefined, kind: undefined } : object);
+    inputs.set(object, input);
+    const outcome = evaluate(program, input, now / 1000);
+    return { ...outcome, values: outcome.values.filter((value) => value !== null) };
+  });
+}
+
+/** An error at run time leaves no results, and so the fixed value. */
+function fromFirstResult(text: string, context: RunContext, use: (first: Value) => Computed): Computed {
+  const program = compiled(text);
+  if (!program.ok) return { type: 'unusable', problem: program.problem };
+  const [first] = run(program.value, context).values;
+  return first === undefined ? { type: 'fixed' } : use(first);
+}
+
+function ignored(value: Value, wanted: string): Computed {
+  return { type: 'fixed', ignored: `it gives ${printable(describe(value))}, and KWOK takes only ${wanted}` };
+}
+
+function delayOf(text: string, now: number): bigint | undefined {
+  const time = parseRfc3339(text);
+  return time ? time.nanoseconds - fromMilliseconds(now) : parseDuration(text);
+}
+
+/** `In` compares only strings, booleans and Go's own ints. Every number in an object is a float. */
+function comparable(value: Value): string | undefined {
+  if (typeof value === 'bigint') return isInt64(value) ? String(value) : undefined;
+  return typeof value === 'string' || typeof value === 'boolean' ? String(value) : undefined;
+}
+
+function summary({ values, problem }: Outcome, comparesValues: boolean): string {
+  if (problem) return `an error (${problem.message})`;
+  if (values.length === 0) return 'nothing';
+  const shown = values
+    .slice(0, SHOWN_RESULTS)
+    .map((value) => printable(toJson(value, SHOWN_LENGTH), SHOWN_LENGTH));
+  const more = values.length > SHOWN_RESULTS ? ` and ${values.length - SHOWN_RESULTS} more` : '';
+  const isNumberLost =
+    comparesValues && values.some((value) => numeric(value) !== undefined && !comparable(value));
+  return shown.join(', ') + more + (isNumberLost ? ' (a float never equals a value; add | tostring)' : '');
+}

@@ -1,0 +1,180 @@
+// Runs a checked jq program as gojq 0.12.19 does, by walking its tree.
+import { spend } from '../../../budget/budget.ts';
+import { printable } from '../../../text/printable.ts';
+import { type Problem, Unsupported } from '../../problem.ts';
+import type { Branch, Path, Query, Step } from '../tree.ts';
+import { define, runBinding, runLabel, runLoop } from './bindings.ts';
+import { findBuiltin } from './builtins/index.ts';
+import { construct } from './constructions.ts';
+import { Halt, JqError } from './errors.ts';
+import { argumentsOf, computed, type Filter, type Item, member, members, valuesOf } from './filter.ts';
+import { runOperation } from './operations.ts';
+import { sliceKey } from './paths.ts';
+import { lookUp, type Scope, withValue } from './scope.ts';
+import { isTruthy, listOf, type Value } from './value.ts';
+
+/** Every output, or else none and the error that ended the program. */
+export interface Outcome {
+  readonly values: readonly Value[];
+  readonly problem?: Problem;
+}
+
+const LONGEST_MESSAGE = 200;
+
+/** `now` is in seconds since 1970. */
+export function evaluate(program: Query, input: Value, now: number): Outcome {
+  const scope = withValue(withValue(undefined, '$ENV', new Map()), 'now', now);
+  try {
+    return { values: listOf(valuesOf(filterOf(program, scope), input)) };
+  } catch (error) {
+    if (!(error instanceof JqError)) throw error;
+    return {
+      values: [],
+      problem: { offset: error.offset ?? 0, message: printable(error.message, LONGEST_MESSAGE) },
+    };
+  }
+}
+
+export function filterOf(query: Query, scope: Scope): Filter {
+  return (input) => run(query, input, scope);
+}
+
+/** Nothing is done until an output is asked for, and each output costs a step in every query that it leaves. */
+export function* run(query: Query, input: Item, scope: Scope): Iterable<Item> {
+  spend(2);
+  try {
+    for (const output of outputsOf(query, input, scope)) {
+      spend();
+      yield output;
+    }
+  } catch (error) {
+    throw located(error, query.start);
+  }
+}
+
+/** Gives a place to an error that has none yet. */
+export function located(error: unknown, offset: number): unknown {
+  if (error instanceof JqError) {
+    spend(10);
+    error.offset ??= offset;
+  }
+  return error instanceof Unsupported && error.offset < 0 ? new Unsupported(offset, error.feature) : error;
+}
+
+function outputsOf(query: Query, input: Item, scope: Scope): Iterable<Item> {
+  switch (query.type) {
+    case 'identity':
+      return [input];
+    case 'group':
+      return run(query.body, input, scope);
+    case 'path':
+      return runPath(query, query.steps.length, input, scope);
+    case 'recurse':
+      return call('recurse', [], input, scope);
+    case 'variable':
+      return call(query.name, [], input, scope);
+    case 'call':
+      return call(query.name, query.args, input, scope);
+    case 'operation':
+      return runOperation(query, input, scope);
+    case 'if':
+      return runIf(query.branches, query.otherwise, input, scope);
+    case 'try':
+      return attempt(run(query.body, input, scope), input, query.handler && filterOf(query.handler, scope));
+    case 'reduce':
+    case 'foreach':
+      return runLoop(query, input, scope);
+    case 'binding':
+      return runBinding(query, input, scope);
+    case 'definitions':
+      return run(query.body, input, query.definitions.reduce(define, scope));
+    case 'label':
+      return runLabel(query.name, query.body, input, scope);
+    case 'break':
+      return call(`break ${query.name}`, [], input, scope);
+    default:
+      return construct(query, input, scope);
+  }
+}
+
+function call(name: string, args: readonly Query[], input: Item, scope: Scope): Iterable<Item> {
+  const callable = lookUp(scope, name, args.length) ?? findBuiltin(name, args.length);
+  return callable(
+    input,
+    args.map((argument) => filterOf(argument, scope)),
+    name,
+  );
+}
+
+function* runIf(
+  branches: readonly Branch[],
+  otherwise: Query | undefined,
+  input: Item,
+  scope: Scope,
+  position = 0,
+): Iterable<Item> {
+  const branch = branches[position];
+  if (!branch) return yield* otherwise ? run(otherwise, input, scope) : [input];
+  for (const condition of valuesOf(filterOf(branch.condition, scope), input.value)) {
+    yield* isTruthy(condition)
+      ? run(branch.result, input, scope)
+      : runIf(branches, otherwise, input, scope, position + 1);
+  }
+}
+
+/** The outputs up to the first error, and then the handler's. */
+function* attempt(outputs: Iterable<Item>, input: Item, handler?: Filter): Iterable<Item> {
+  try {
+    yield* outputs;
+  } catch (error) {
+    if (!(error instanceof JqError) || error instanceof Halt) throw error;
+    if (handler) yield* handler(computed(input, error.value));
+  }
+}
+
+/** A path up to its first `length` steps. */
+function* runPath(path: Path, length: number, input: Item, scope: Scope): Iterable<Item> {
+  const [step, previous] = [path.steps[length - 1], path.steps[length - 2]];
+  const upTo = (shorter: number): Iterable<Item> => runPath(path, shorter, input, scope);
+  if (!step) {
+    yield* path.base ? run(path.base, input, scope) : [input];
+  } else if (step.type !== 'optional') {
+    yield* runStep(step, () => upTo(length - 1), input, scope);
+  } else if (!previous || previous.type === 'optional') {
+    yield* attempt(upTo(length - 1), input);
+  } else {
+    // A `?` covers only the step before it, and that step's key is then computed from what the step is applied to.
+    for (const from of upTo(length - 2))
+      yield* attempt(
+        runStep(previous, () => [from], from, scope),
+        from,
+      );
+  }
+}
+
+function* runStep(step: Step, sources: () => Iterable<Item>, input: Item, scope: Scope): Iterable<Item> {
+  try {
+    for (const key of keysOf(step, input.value, scope)) {
+      for (const from of sources()) {
+        spend();
+        yield* key === undefined ? members(from) : [member(from, key)];
+      }
+    }
+  } catch (error) {
+    throw located(error, step.start);
+  }
+}
+
+/** `undefined` stands for all keys. */
+function* keysOf(step: Step, input: Value, scope: Scope): Iterable<Value | undefined> {
+  if (step.type === 'index') {
+    yield* valuesOf(filterOf(step.key, scope), input);
+  } else if (step.type === 'slice') {
+    const bounds = [step.from, step.to].map((bound) =>
+      bound ? filterOf(bound, scope) : () => [{ value: null }],
+    );
+    for (const [from = null, to = null] of argumentsOf(bounds, input)) yield sliceKey(from, to);
+  } else {
+    yield step.type === 'field' ? step.name : undefined;
+  }
+}

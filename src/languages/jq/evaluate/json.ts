@@ -1,0 +1,85 @@
+// Between jq's values and JSON, as text and as JavaScript's own values.
+import { allocate, spend } from '../../../budget/budget.ts';
+import {
+  allocateItems,
+  isDictionary,
+  isList,
+  JsonNumber,
+  numeric,
+  sortedEntries,
+  spendOnInt,
+  type Value,
+} from './value.ts';
+
+/** A string, or else a number. */
+const SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Every number becomes a float, as it does in Go's `json.Unmarshal`. */
+export function fromPlain(plain: unknown, readString = (text: string): Value => text): Value {
+  spend();
+  if (typeof plain === 'string') return readString(plain);
+  if (typeof plain === 'boolean' || typeof plain === 'number') return plain;
+  if (typeof plain !== 'object' || plain === null) return null;
+  if (Array.isArray(plain)) return plain.map((item) => fromPlain(item, readString));
+  const entries = Object.entries(plain).filter(([, member]) => member !== undefined);
+  return new Map(entries.map(([key, member]) => [key, fromPlain(member, readString)]));
+}
+
+/** Nothing, if the text is not JSON. */
+export function fromJson(text: string): Value | undefined {
+  spend(text.length);
+  allocateItems(text.length);
+  try {
+    JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  // JSON.parse would round the numbers, so each value goes through it as a string that holds its spelling.
+  const spelled = text.replace(SCALAR, (scalar: string, at: number) =>
+    /^\s*:/.test(text.slice(at + scalar.length)) ? scalar : JSON.stringify(scalar),
+  );
+  return fromPlain(JSON.parse(spelled), (scalar) =>
+    scalar.startsWith('"') ? String(JSON.parse(scalar)) : new JsonNumber(scalar),
+  );
+}
+
+/** It stops early, with broken JSON, once it has written more than `limit` characters. */
+export function toJson(value: Value, limit = Infinity): string {
+  let json = '';
+  const emit = (piece: string): void => {
+    spend(1 + (piece.length >> 5));
+    allocate(32 + 2 * piece.length);
+    json += piece;
+  };
+  const write = (part: Value): void => {
+    if (!isList(part) && !isDictionary(part)) return emit(scalarJson(part, limit));
+    emit(isList(part) ? '[' : '{');
+    let separator = '';
+    for (const [key, member] of isList(part) ? part.entries() : sortedEntries(part)) {
+      if (json.length > limit) return;
+      emit(typeof key === 'string' ? `${separator}${scalarJson(key, limit)}:` : separator);
+      write(member);
+      separator = ',';
+    }
+    emit(isList(part) ? ']' : '}');
+  };
+  write(value);
+  return json;
+}
+
+export function toText(value: Value): string {
+  return typeof value === 'string' ? value : toJson(value);
+}
+
+function scalarJson(value: Value, limit: number): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, limit)).replaceAll('\x7f', '\\u007f');
+  if (value instanceof JsonNumber) return value.text;
+  const number = numeric(value);
+  if (typeof number === 'bigint') {
+    spendOnInt(number);
+    return String(number);
+  }
+  if (number === undefined) return JSON.stringify(value);
+  if (Object.is(number, -0)) return '-0';
+  return JSON.stringify(Math.max(-Number.MAX_VALUE, Math.min(number, Number.MAX_VALUE)));
+}

@@ -1,0 +1,94 @@
+// Runs of operators: which operands run, in what order, and on what input.
+import type { Operation } from '../tree.ts';
+import { computed, type Filter, type Item, modify, pathsOf, valuesOf } from './filter.ts';
+import { filterOf, located } from './interpreter.ts';
+import { operate } from './operators.ts';
+import { setPath } from './paths.ts';
+import type { Scope } from './scope.ts';
+import { isTruthy, type Value } from './value.ts';
+
+type Combine = (left: Filter, right: Filter, symbol: string, input: Item) => Iterable<Item>;
+
+const FAMILIES: Readonly<Record<Exclude<Operation['family'], 'comma'>, Combine>> = {
+  pipe,
+  alternative,
+  assignment,
+  or: logical,
+  and: logical,
+  comparison: binary,
+  sum: binary,
+  product: binary,
+};
+
+/** Pipes and alternatives group to the right, but give the same outputs when grouped to the left. */
+export function* runOperation(
+  { family, operands, operators }: Operation,
+  input: Item,
+  scope: Scope,
+): Iterable<Item> {
+  if (family === 'comma') {
+    for (const operand of operands) yield* filterOf(operand, scope)(input);
+    return;
+  }
+  const upTo = (last: number): Filter =>
+    function* (from) {
+      const right = filterOf(operands[last] ?? operands[0], scope);
+      const operator = operators[last - 1];
+      if (!operator) return yield* right(from);
+      try {
+        yield* FAMILIES[family](upTo(last - 1), right, operator.symbol, from);
+      } catch (error) {
+        throw located(error, operator.start);
+      }
+    };
+  yield* upTo(operators.length)(input);
+}
+
+function* pipe(left: Filter, right: Filter, _: string, input: Item): Iterable<Item> {
+  for (const item of left(input)) yield* right(item);
+}
+
+/** Unlike C jq's, it does not hide an error on its left. */
+function* alternative(left: Filter, right: Filter, _: string, input: Item): Iterable<Item> {
+  let isFound = false;
+  for (const item of left(input)) {
+    if (!isTruthy(item.value)) continue;
+    isFound = true;
+    yield item;
+  }
+  if (!isFound) yield* right(input);
+}
+
+function* logical(left: Filter, right: Filter, symbol: string, input: Item): Iterable<Item> {
+  for (const first of valuesOf(left, input.value)) {
+    const isDecided = isTruthy(first) === (symbol === 'or');
+    for (const value of isDecided ? [first] : valuesOf(right, input.value))
+      yield computed(input, isTruthy(value));
+  }
+}
+
+function* binary(left: Filter, right: Filter, symbol: string, input: Item): Iterable<Item> {
+  for (const b of valuesOf(right, input.value)) {
+    for (const a of valuesOf(left, input.value)) yield computed(input, operate(symbol, a, b));
+  }
+}
+
+/** Only `|=` gives its right side the old value. The others run it on the whole input. */
+function* assignment(target: Filter, right: Filter, symbol: string, input: Item): Iterable<Item> {
+  const root = input.value;
+  if (symbol === '|=')
+    return yield computed(
+      input,
+      modify(root, target, (old) => valuesOf(right, old)),
+    );
+  for (const value of valuesOf(right, root)) {
+    const update = (old: Value): Value[] => [operate(symbol.slice(0, -1), old, value)];
+    yield computed(input, symbol === '=' ? assign(root, target, value) : modify(root, target, update));
+  }
+}
+
+function assign(root: Value, target: Filter, value: Value): Value {
+  let result = root;
+  for (const path of pathsOf(target, root)) result = setPath(result, path, value);
+  return result;
+}
