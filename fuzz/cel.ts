@@ -3,8 +3,8 @@ import { Path } from '../src/findings/path.ts';
 import { checkCel } from '../src/kinds/stage/cel/index.ts';
 import { doesNotCompile } from '../src/kinds/stage/cel/rules.ts';
 import { environmentFor } from '../src/kwok/cel-environment.ts';
-import { targetOf } from '../src/kwok/target.ts';
 import { carelessExpressions, podSelectors } from '../test/kinds/stage/cel/programs.ts';
+import { contextFor } from '../test/kinds/stage/context.ts';
 import type { Language } from './run.ts';
 
 const SYMBOLS = '( ) [ ] { } . , ? : ! - + * / % < <= > >= == != && || in true false null // = `a`';
@@ -21,7 +21,7 @@ export const cel: Language = {
   kinds: ['Pod', 'Pod', 'Node', 'other'],
   // Through the Stage's rules, so that the advice and the rules about meaning are run too.
   problems: (text, kind) =>
-    [...checkCel({ language: 'cel', use: 'selector', path: Path.root, text }, targetOf({ kind }))]
+    [...checkCel({ language: 'cel', use: 'selector', path: Path.root, text }, contextFor(kind))]
       .filter(({ rule }) => rule === doesNotCompile)
       .map(({ place, message }) => ({ offset: place?.offset ?? -1, message })),
 };

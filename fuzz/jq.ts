@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { Path } from '../src/findings/path.ts';
 import { checkJq } from '../src/kinds/stage/jq/index.ts';
-import { targetOf } from '../src/kwok/target.ts';
 import { KEYWORDS, SYMBOLS } from '../src/languages/jq/lexer.ts';
+import { contextFor } from '../test/kinds/stage/context.ts';
 import { carelessPrograms, validPrograms } from '../test/languages/jq/programs.ts';
 import type { Language } from './run.ts';
 
@@ -15,7 +15,7 @@ const HEADERS = [
 
 const SCRAPS = String.raw`a f m::f $a $b $m::a $ENV $__loc__ .a 1 1. .5 1e3 e _ "a" " \( \ \u \u12aB @ @text # $ ' ! & ::`;
 
-const pod = targetOf({ kind: 'Pod' });
+const pod = contextFor('Pod');
 
 export const jq: Language = {
   texts: fc.oneof(
@@ -26,7 +26,7 @@ export const jq: Language = {
   fragments: [...KEYWORDS, ...SYMBOLS, ...SCRAPS.split(' '), ' ', '\n', '\r', '\t', '\0', 'é'],
   // Through the Stage's rules, so that those which only warn are run too.
   problems: (text) =>
-    [...checkJq({ language: 'jq', use: 'selector', operator: 'Exists', path: Path.root, text }, pod)]
+    [...checkJq({ language: 'jq', use: 'selector', path: Path.root, text }, pod)]
       .filter(({ rule }) => rule.severity === 'deny')
       .map(({ place, message }) => ({ offset: place?.offset ?? -1, message })),
 };

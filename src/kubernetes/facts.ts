@@ -21,8 +21,6 @@ export interface ClusterFacts {
   discovery(): Discovery | undefined;
   /** The kind with its fields. It has `openApi` if it comes from a CRD. */
   resourceOf(served: ServedKind): ApiResource | undefined;
-  isCustom(served: ServedKind): boolean;
-  fieldsOf(served: ServedKind): ApiResource['schema'] | undefined;
   hasAccount(account: Account): boolean | undefined;
   accountHolds(account: Account, permission: Permission): boolean | undefined;
   hasHookAction(namespace: string, name: string): boolean | undefined;

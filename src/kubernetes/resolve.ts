@@ -1,4 +1,4 @@
-import { findBuiltIn } from '../schema/built-in.ts';
+import { findBuiltIn, openKind } from '../schema/built-in.ts';
 import { type ApiResource, findIn, type KindReference } from '../schema/resource.ts';
 import type { ClusterFacts } from './facts.ts';
 
@@ -16,7 +16,6 @@ export function resolveKind(
   { facts, crds = [] }: SchemaSources,
 ): ApiResource | undefined {
   const served = facts && findIn(facts.discovery()?.groups.get(reference.group) ?? [], reference);
-  const schema = served && facts.fieldsOf(served);
-  if (schema) return { ...served, schema, openApi: facts.isCustom(served) ? {} : undefined };
-  return findIn(crds, reference) ?? findBuiltIn(reference);
+  const resource = (served && facts.resourceOf(served)) ?? findIn(crds, reference) ?? findBuiltIn(reference);
+  return resource ?? (served && { ...served, schema: openKind() });
 }

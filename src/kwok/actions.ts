@@ -1,5 +1,6 @@
 // A Stage says what it does in `steps`, or in the older `next`. This puts both into one form, as KWOK does.
 import { Path } from '../findings/path.ts';
+import { FIELD_ADDED_IN, isAtLeast, type KwokVersion, LATEST_KWOK } from './releases.ts';
 import type { Finalizers, Next, Patch, Spec, StageEvent, Step } from './stage.ts';
 import type { Target } from './target.ts';
 
@@ -43,9 +44,16 @@ export function isPatchAction(action: Action): action is PatchAction {
   return action.type === 'patch' || action.type === 'apply';
 }
 
-/** Every action that is written down, those that run in the order in which they do. */
-export function actionsOf({ next, steps = [] }: Spec): Action[] {
-  return [...fromSteps(steps), ...(next ? fromNext(next, steps.length > 0 ? 'steps' : undefined) : [])];
+/**
+ * Every action that is written down, those that run in the order in which they do. An older KWOK drops
+ * what it lacks, and so reads the older form beside it.
+ */
+export function actionsOf({ next, steps = [] }: Spec, version = LATEST_KWOK): Action[] {
+  const known = isAtLeast(version, FIELD_ADDED_IN.steps) || !next ? steps : [];
+  return [
+    ...fromSteps(known),
+    ...(next ? fromNext(next, known.length > 0 ? 'steps' : undefined, version) : []),
+  ];
 }
 
 function* fromSteps(steps: Step[]): Iterable<Action> {
@@ -66,13 +74,16 @@ function* fromSteps(steps: Step[]): Iterable<Action> {
   }
 }
 
-function* fromNext(next: Next, ignoredFor: 'steps' | undefined): Iterable<Action> {
-  const { event, finalizers, patches = [], statusTemplate: template } = next;
+function* fromNext(next: Next, ignoredFor: 'steps' | undefined, version: KwokVersion): Iterable<Action> {
+  const { event, finalizers, statusTemplate: template } = next;
+  const patches = isAtLeast(version, FIELD_ADDED_IN.patches) || !template ? (next.patches ?? []) : [];
+  // Before 0.8, the delete ran in place of the patches.
+  const skippedFor = ignoredFor ?? (next.delete && !isAtLeast(version, '0.8') ? 'delete' : undefined);
   if (event) yield { type: 'event', body: event, path: NEXT.child('event'), ignoredFor };
   if (changesAny(finalizers))
     yield { type: 'finalizers', body: finalizers, path: NEXT.child('finalizers'), ignoredFor };
   for (const [index, body] of patches.entries()) {
-    yield { type: 'patch', body, path: NEXT.child('patches').index(index), ignoredFor };
+    yield { type: 'patch', body, path: NEXT.child('patches').index(index), ignoredFor: skippedFor };
   }
   if (template) {
     const { statusSubresource: subresource = 'status', statusPatchAs: impersonation } = next;
@@ -81,7 +92,7 @@ function* fromNext(next: Next, ignoredFor: 'steps' | undefined): Iterable<Action
       body: { subresource, root: 'status', template, impersonation },
       shorthand: true,
       path: NEXT,
-      ignoredFor: ignoredFor ?? (patches.length > 0 ? 'patches' : undefined),
+      ignoredFor: ignoredFor ?? (patches.length > 0 ? 'patches' : skippedFor),
     };
   }
   if (next.delete) yield { type: 'delete', body: true, path: NEXT.child('delete'), ignoredFor };

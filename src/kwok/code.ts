@@ -8,8 +8,16 @@ import type { MatchExpression, Spec, ValueFrom } from './stage.ts';
 export interface JqCode extends Source {
   readonly language: 'jq';
   readonly use: 'selector' | 'weight' | 'delay';
-  /** A selector's operator as written; it may be absent or unknown. */
-  readonly operator?: string | undefined;
+  /** Set in a selector. */
+  readonly requirement?: Requirement;
+}
+
+/** What a match expression asks of a jq program's results, as written: the operator may be empty or unknown. */
+export interface Requirement {
+  readonly operator: string;
+  readonly values: readonly string[];
+  /** Of the parent of both. */
+  readonly path: Path;
 }
 
 export interface CelCode extends Source {
@@ -29,7 +37,7 @@ export interface TemplateCode extends Source {
   readonly type: string;
   readonly root: string;
   readonly subresource: string;
-  /** The maps that the Stage's match expressions test before the template runs. */
+  /** The maps that the Stage's selector tests before the template runs. */
   readonly tested?: ReadonlySet<OptionalMap>;
 }
 
@@ -47,6 +55,8 @@ const DELAY = Path.spec.child('delay');
 /** Every template, jq program and CEL expression in a Stage. */
 export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action[]): Iterable<FoundCode> {
   const tested = new Set<OptionalMap>();
+  if (Object.keys(selector?.matchLabels ?? {}).length > 0) tested.add('labels');
+  if (Object.keys(selector?.matchAnnotations ?? {}).length > 0) tested.add('annotations');
   for (const [index, expression] of selector?.matchExpressions?.entries() ?? []) {
     for (const code of inMatch(expression, EXPRESSIONS.index(index))) {
       for (const map of mapsTestedBy(code)) tested.add(map);
@@ -77,26 +87,15 @@ export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action
   }
 }
 
-function inMatch({ cel, jq, key, operator }: MatchExpression, path: Path): Code[] {
+function* inMatch(expression: MatchExpression, path: Path): Iterable<Code> {
+  const { cel, jq, key } = expression;
   const use = 'selector';
-  const found: Code[] = [];
   if (cel)
-    found.push({
-      language: 'cel',
-      use,
-      text: cel.expression ?? '',
-      path: path.child('cel').child('expression'),
-    });
-  if (jq)
-    found.push({
-      language: 'jq',
-      use,
-      text: jq.key ?? '',
-      path: path.child('jq').child('key'),
-      operator: jq.operator,
-    });
-  else if (key) found.push({ language: 'jq', use, text: key, path: path.child('key'), operator });
-  return found;
+    yield { language: 'cel', use, text: cel.expression ?? '', path: path.child('cel').child('expression') };
+  if (!jq && !key) return;
+  const { key: text = '', operator = '', values = [] } = jq ?? expression;
+  const requirement = { operator, values, path: jq ? path.child('jq') : path };
+  yield { language: 'jq', use, text, path: requirement.path.child('key'), requirement };
 }
 
 function* inValueFrom(
@@ -128,6 +127,6 @@ export function isLoneCel({ cel, jq, expressionFrom }: ValueFrom): boolean {
 
 /** The maps that a match expression names, unless its operator lets an object without them through. */
 function mapsTestedBy(code: Code): OptionalMap[] {
-  if (code.language === 'jq' && code.operator !== 'In' && code.operator !== 'Exists') return [];
+  if (code.language === 'jq' && !['In', 'Exists'].includes(code.requirement?.operator ?? '')) return [];
   return (['labels', 'annotations'] as const).filter((map) => code.text.includes(map));
 }

@@ -9,3 +9,23 @@ export const LATEST_KWOK: KwokVersion = '0.8';
 export function isAtLeast(version: KwokVersion, added: KwokVersion): boolean {
   return KWOK_VERSIONS.indexOf(version) >= KWOK_VERSIONS.indexOf(added);
 }
+
+/** The release that added each field of a Stage that 0.5 lacks. */
+export const FIELD_ADDED_IN = {
+  patches: '0.6',
+  weightFrom: '0.6',
+  cel: '0.7',
+  jq: '0.7',
+  steps: '0.8',
+} as const satisfies Record<string, KwokVersion>;
+
+/** The same for jq's builtins, by `name/arity`. The releases have gojq 0.12.14, 16, 17 and 19. */
+export const JQ_FUNCTION_ADDED_IN: ReadonlyMap<string, KwokVersion> = new Map([
+  ['ltrim/0', '0.6'],
+  ['rtrim/0', '0.6'],
+  ['trim/0', '0.6'],
+  ['add/1', '0.7'],
+  ['skip/2', '0.7'],
+  ['toboolean/0', '0.8'],
+  ['trimstr/1', '0.8'],
+]);

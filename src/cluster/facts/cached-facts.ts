@@ -96,8 +96,6 @@ export class CachedFacts implements FactSource {
       minorVersion: () => this.version.get('', () => client.minorVersion(), misses),
       discovery: () => this.discovery.get('', () => client.discovery(), misses),
       resourceOf: (served) => this.#resourceOf(served, misses),
-      isCustom: (served) => this.#resourceOf(served, misses)?.openApi !== undefined,
-      fieldsOf: (served) => this.#resourceOf(served, misses)?.schema,
       hasAccount: ({ namespace, name }) =>
         this.accounts.get(
           `${namespace}/${name}`,

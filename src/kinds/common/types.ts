@@ -3,6 +3,7 @@ import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
 import { type Schema, schemaAt } from '../../schema/schema.ts';
 import { fits, isRecord, valueAt } from '../../schema/value.ts';
+import { series } from '../../text/phrases.ts';
 import { quote } from '../../text/printable.ts';
 import { stage } from '../stage/example.ts';
 
@@ -18,7 +19,7 @@ const wrongType = defineRule({
 
 export function* typeFaults(value: unknown, schema: Schema, path = Path.root): Iterable<Finding> {
   if (!fits(value, schema)) {
-    yield wrongType.at(path, mismatch(value, schema)).with({ offending: value });
+    yield wrongType.at(path, () => mismatch(value, schema)).with({ offending: value });
     return;
   }
   for (const member of members(value, schema, path)) {
@@ -59,22 +60,44 @@ export function* members(value: unknown, schema: Schema, path: Path): Iterable<M
   }
 }
 
-const EXPECTED: Partial<Record<string, { name: string; fix: string }>> = {
-  object: { name: 'an object', fix: 'write its fields as "name: value"' },
-  map: { name: 'a map', fix: 'write its entries as "key: value"' },
-  list: { name: 'a list', fix: 'start each item with "- "' },
-  string: { name: 'a string', fix: 'put it in quotes' },
-  'date-time': { name: 'a time', fix: 'write it like 2026-03-01T10:00:00Z' },
-  integer: { name: 'a whole number', fix: 'write digits that fit 64 bits, with no quotes, fraction or unit' },
-  boolean: { name: 'true or false', fix: 'write it with no quotes' },
-};
+/** More fields than this are no help in a message. */
+const MAX_NAMED = 7;
 
 function mismatch(value: unknown, schema: Schema): string {
-  const { name, fix } = EXPECTED[(schema.type === 'string' && schema.format) || schema.type] ?? {
-    name: schema.type,
-    fix: 'correct it',
-  };
+  const [name, fix] = expected(value, schema);
   return `must be ${name}, not ${found(value)}; ${value === null ? 'fill in or remove this item' : fix}`;
+}
+
+/** What the value must be, and how to write one. */
+function expected(value: unknown, schema: Schema): [string, string] {
+  switch (schema.type) {
+    case 'object': {
+      const names = [...schema.fields.keys()];
+      const fields = names.length > MAX_NAMED ? `, such as ${names[0] ?? ''}` : `: ${series(names, 'or')}`;
+      return [
+        'an object',
+        `write its field${names.length === 1 ? '' : 's'} by name${names.length > 0 ? fields : ''}`,
+      ];
+    }
+    case 'map':
+      return ['a map', 'write its entries as "key: value"'];
+    case 'list':
+      return ['a list', 'start each item with "- "'];
+    case 'string':
+      return schema.format ? ['a time', 'write it like 2026-03-01T10:00:00Z'] : ['a string', quoting(value)];
+    case 'boolean':
+      return ['true or false', 'write it with no quotes'];
+    default:
+      return ['a whole number', 'write digits that fit 64 bits, with no quotes, fraction or unit'];
+  }
+}
+
+/** YAML has made one boolean of `True` and `true`, and which is meant decides whether it ever matches. */
+function quoting(value: unknown): string {
+  if (typeof value !== 'boolean') return 'put it in quotes';
+  return value
+    ? `write "True" for a condition's status, and otherwise "true"`
+    : `write "False" for a condition's status, and otherwise "false"`;
 }
 
 function found(value: unknown): string {

@@ -1,11 +1,12 @@
 import { type Finding, softenedIf } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
+import type { SchemaSources } from '../../kubernetes/resolve.ts';
 import { type Action, actionsOf, NEXT, pathOf } from '../../kwok/actions.ts';
 import { type Code, findCode } from '../../kwok/code.ts';
 import type { Stage } from '../../kwok/stage.ts';
-import { type Target, targetOf } from '../../kwok/target.ts';
 import type { Settings } from '../kind.ts';
 import { checkCel } from './cel/index.ts';
+import { contextOf, type StageContext } from './context.ts';
 import { checkDrafts } from './drafts.ts';
 import { checkEvent } from './event.ts';
 import { checkFinalizers } from './finalizers.ts';
@@ -13,48 +14,52 @@ import { checkIdleActions, withoutRepeats } from './idle-actions.ts';
 import { checkImpersonation } from './impersonation.ts';
 import { checkJq } from './jq/index.ts';
 import { checkPatchAction } from './patch.ts';
+import { checkRelease } from './releases.ts';
 import { checkResourceRef } from './resource-ref.ts';
 import { checkSelector } from './selector.ts';
 import { checkTemplate } from './template/index.ts';
+import { type Terms, termsOf } from './terms.ts';
 import { checkTiming } from './timing.ts';
 
-export function* check({ spec = {} }: Stage, settings: Settings): Iterable<Finding> {
-  const target = targetOf(spec.resourceRef);
-  const actions = withoutRepeats(actionsOf(spec), target);
+export function* check({ spec = {} }: Stage, settings: Settings, sources: SchemaSources): Iterable<Finding> {
+  const context = contextOf(spec, settings, sources);
+  const actions = withoutRepeats(actionsOf(spec, settings.kwokVersion), context.target);
 
-  yield* checkResourceRef(spec.resourceRef?.apiGroup ?? 'v1', target, Path.spec.child('resourceRef'));
+  yield* checkResourceRef(spec.resourceRef?.apiGroup ?? 'v1', context, Path.spec.child('resourceRef'));
   yield* checkSelector(spec.selector, Path.spec.child('selector'));
   yield* checkTiming(spec);
   yield* checkDrafts(spec);
-  yield* checkIdleActions(actions);
+  yield* checkRelease(spec, settings.kwokVersion);
+  yield* checkIdleActions(spec, actions);
   for (const action of actions)
-    yield* softenedIf(action.ignoredFor !== undefined, checkAction(action, target));
+    yield* softenedIf(action.ignoredFor !== undefined, checkAction(action, context));
   // With no statusTemplate it is part of no action, but it is wrong all the same.
   if (spec.next?.statusPatchAs && !spec.next.statusTemplate) {
     const ignored = Boolean(spec.steps?.length);
     yield* softenedIf(ignored, checkImpersonation(spec.next.statusPatchAs, NEXT.child('statusPatchAs')));
   }
+  const terms = termsOf(spec.selector);
   for (const { code, ignored } of findCode(spec, actions)) {
-    yield* softenedIf(ignored, checkCode(code, target, settings));
+    yield* softenedIf(ignored, checkCode(code, context, terms));
   }
 }
 
-function checkCode(code: Code, target: Target, settings: Settings): Iterable<Finding> {
+function checkCode(code: Code, context: StageContext, terms: Terms): Iterable<Finding> {
   switch (code.language) {
     case 'jq':
-      return checkJq(code, target);
+      return checkJq(code, context, terms);
     case 'cel':
-      return checkCel(code, target);
+      return checkCel(code, context, terms);
     case 'template':
-      return checkTemplate(code, target, settings.templateFunctions);
+      return checkTemplate(code, context.target, context.settings.templateFunctions);
   }
 }
 
-function* checkAction(action: Action, target: Target): Iterable<Finding> {
+function* checkAction(action: Action, context: StageContext): Iterable<Finding> {
   if (action.type === 'event') yield* checkEvent(action.body, action.path);
-  else if (action.type === 'finalizers') yield* checkFinalizers(action.body, target, action.path);
+  else if (action.type === 'finalizers') yield* checkFinalizers(action.body, context.target, action.path);
   else if (action.type !== 'delete') {
-    yield* checkPatchAction(action, target);
+    yield* checkPatchAction(action, context);
     const { impersonation } = action.body;
     if (impersonation) yield* checkImpersonation(impersonation, pathOf(action, 'impersonation'));
   }

@@ -2,6 +2,7 @@ import type { Finding } from '../../findings/finding.ts';
 import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
 import { type Action, implicitType, isPatchAction, NEXT } from '../../kwok/actions.ts';
+import type { Spec } from '../../kwok/stage.ts';
 import type { Target } from '../../kwok/target.ts';
 import { stage } from './example.ts';
 
@@ -10,8 +11,9 @@ const PATCH = { subresource: 'status', root: 'status', template: 'phase: Succeed
 const noAction = defineRule({
   id: 'stage/no-action',
   severity: 'warn',
-  summary: 'A Stage has no action.',
-  explanation: 'It does nothing, yet still wins draws against other Stages that match the same object.',
+  summary: 'A Stage has neither an action nor a weight.',
+  explanation:
+    'It does nothing, yet still wins draws against other Stages that match the same object. With a weight that is taken as meant: it is how another Stage is made rare.',
   bad: stage({ steps: [] }),
   good: stage({ steps: [{ patch: PATCH }] }),
 });
@@ -31,7 +33,7 @@ const afterDelete = defineRule({
   severity: 'warn',
   summary: 'A patch, an apply or a change of finalizers comes after a delete.',
   explanation:
-    'A step runs its event, finalizers, delete, patch and apply in that order. From the delete on, KWOK runs only events.',
+    'A step runs its event, finalizers, delete, patch and apply in that order. From the delete on, KWOK runs only events. Before 0.8, the delete of `next` also ran in place of its patches.',
   bad: stage({ steps: [{ delete: true }, { patch: PATCH }] }),
   good: stage({ steps: [{ patch: PATCH }, { delete: true }] }),
 });
@@ -66,24 +68,27 @@ function omitEmpty(_: string, value: unknown): unknown {
   return value === '' || value === false || (Array.isArray(value) && value.length === 0) ? undefined : value;
 }
 
-export function* checkIdleActions(actions: Action[]): Iterable<Finding> {
-  if (actions.every((action) => action.ignoredFor)) {
+export function* checkIdleActions({ weight, weightFrom }: Spec, actions: Action[]): Iterable<Finding> {
+  if (!weight && !weightFrom && actions.every((action) => action.ignoredFor)) {
     yield noAction.at(Path.spec, 'has no action, yet competes with other Stages; add steps');
   }
   if (actions.some((action) => action.ignoredFor === 'steps')) {
     yield superseded.at(NEXT, 'is ignored, because steps is set; move its actions into steps');
   }
-  for (const { ignoredFor, path } of actions) {
+  for (const action of actions) {
+    const { ignoredFor, path } = action;
     if (ignoredFor === 'patches') {
       yield superseded.at(
         NEXT.child('statusTemplate'),
         'is ignored, because patches is set; move it into patches',
       );
     } else if (ignoredFor === 'delete') {
-      yield afterDelete.at(
-        path,
-        'is skipped, because the object is deleted first; move it to an earlier step',
-      );
+      const fix =
+        path.segments()[1] === 'next'
+          ? 'give it a Stage of its own, or use KWOK 0.8'
+          : 'move it to an earlier step';
+      const field = isPatchAction(action) && action.shorthand ? NEXT.child('statusTemplate') : path;
+      yield afterDelete.at(field, `is skipped, because the object is deleted first; ${fix}`);
     }
   }
 }

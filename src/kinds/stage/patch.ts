@@ -1,13 +1,15 @@
 import { type Finding, softened } from '../../findings/finding.ts';
 import { defineRule } from '../../findings/rule.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
-import type { Target } from '../../kwok/target.ts';
 import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { printable } from '../../text/printable.ts';
 import { notOneOf } from '../common/choices.ts';
+import type { StageContext } from './context.ts';
 import { stagePatching } from './example.ts';
+import { checkDestination } from './subresource.ts';
 
 const WIDGETS = { resourceRef: { apiGroup: 'example.com/v1', kind: 'Widget' } };
+const MACHINES = { resourceRef: { apiGroup: 'kubevirt.io/v1', kind: 'VirtualMachineInstance' } };
 
 const unknownType = defineRule({
   id: 'stage/patch-type',
@@ -27,24 +29,6 @@ const noTemplate = defineRule({
   good: stagePatching({}),
 });
 
-const rootAsPath = defineRule({
-  id: 'stage/patch-root',
-  severity: 'deny',
-  summary: "A patch's `root` has a dot or a slash, and its type is not `json`.",
-  explanation: 'The root is one literal key. Only in a `json` patch is it the start of a pointer.',
-  bad: stagePatching({ subresource: undefined, root: 'metadata.labels', template: 'ready: "true"' }),
-  good: stagePatching({ subresource: undefined, root: 'metadata', template: 'labels: {ready: "true"}' }),
-});
-
-const statusWithoutSubresource = defineRule({
-  id: 'stage/status-subresource',
-  severity: 'deny',
-  summary: "A Pod's or a Node's status is patched without `subresource: status`.",
-  explanation: 'The API server accepts the patch and ignores the change.',
-  bad: stagePatching({ subresource: undefined }),
-  good: stagePatching({}),
-});
-
 const strategicElsewhere = defineRule({
   id: 'stage/strategic',
   severity: 'warn',
@@ -54,9 +38,21 @@ const strategicElsewhere = defineRule({
   good: stagePatching({ type: 'merge' }, WIDGETS),
 });
 
+const strategicOnCustom = defineRule({
+  id: 'stage/strategic-on-custom',
+  severity: 'deny',
+  needs: 'cluster',
+  summary: 'A `strategic` patch is aimed at a kind that is known to come from a CRD.',
+  explanation:
+    'The API server answers 415, every time. This takes the place of the warning `stage/strategic`, also where ' +
+    '`check` finds the CRD among its files.',
+  bad: stagePatching({ type: 'strategic', subresource: undefined }, MACHINES),
+  good: stagePatching({ type: 'merge', subresource: undefined }, MACHINES),
+});
+
 const TYPES = { patch: ['json', 'merge', 'strategic'], apply: ['apply', 'merge', 'strategic'] };
 
-export function* checkPatchAction(action: PatchAction, target: Target): Iterable<Finding> {
+export function* checkPatchAction(action: PatchAction, context: StageContext): Iterable<Finding> {
   const { type, template = '' } = action.body;
   if (type && !TYPES[action.type].includes(type)) {
     yield unknownType.at(pathOf(action, 'type'), notOneOf(type, TYPES[action.type]));
@@ -69,28 +65,16 @@ export function* checkPatchAction(action: PatchAction, target: Target): Iterable
     // An empty statusTemplate is a way to leave it out, and a blank one is most likely meant so.
     yield action.shorthand ? softened(finding) : finding;
   }
-  if (action.type === 'patch') yield* checkAim(action, target);
+  yield* checkDestination(action, context);
+  if (action.type === 'patch' && type === 'strategic') yield* checkStrategic(action, context);
 }
 
-function* checkAim(action: PatchAction, target: Target): Iterable<Finding> {
-  const { type, root = '', subresource } = action.body;
-  if (type !== 'json' && /[./]/.test(root)) {
-    const [first = ''] = root.split(/[./]/, 2).filter(Boolean);
-    const fix = `write root: ${printable(first) || '""'}, and nest the rest in the template`;
-    yield rootAsPath.at(pathOf(action, 'root'), `${quote(root)} is sent as one literal key; ${fix}`);
+function checkStrategic(action: PatchAction, { target, resource }: StageContext): Finding[] {
+  const path = pathOf(action, 'type');
+  if (resource?.openApi) {
+    const message = `${printable(resource.kind)} is a custom resource, which refuses a strategic patch; write merge`;
+    return [strategicOnCustom.at(path, message)];
   }
-  if (target.typed && isStatusPatch(action) && subresource !== 'status') {
-    const message = `the API server ignores a ${target.typed}'s status unless it is sent to that subresource`;
-    yield statusWithoutSubresource.at(pathOf(action, 'subresource'), `${message}; set this to status`);
-  }
-  if (type === 'strategic' && !BUILT_IN_GROUPS.has(target.group)) {
-    yield strategicElsewhere.at(
-      pathOf(action, 'type'),
-      'custom resources refuse a strategic patch; write merge',
-    );
-  }
-}
-
-export function isStatusPatch({ body: { type, root = '' } }: PatchAction): boolean {
-  return root === 'status' || (type === 'json' && root.startsWith('status/'));
+  if (BUILT_IN_GROUPS.has(target.group)) return [];
+  return [strategicElsewhere.at(path, 'custom resources refuse a strategic patch; write merge')];
 }

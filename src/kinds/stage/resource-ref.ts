@@ -3,8 +3,11 @@ import { dnsLabel, dnsSubdomain } from '../../findings/names.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
 import type { Target } from '../../kwok/target.ts';
+import { findBuiltIn } from '../../schema/built-in.ts';
 import { printable, quote } from '../../text/printable.ts';
+import type { StageContext } from './context.ts';
 import { stage } from './example.ts';
+import { checkServed } from './served.ts';
 
 const badReference = defineRule({
   id: 'stage/resource-ref',
@@ -26,18 +29,24 @@ const genericController = defineRule({
   good: stage({ resourceRef: { apiGroup: 'v1', kind: 'Pod' } }),
 });
 
-export function* checkResourceRef(apiGroup: string, target: Target, path: Path): Iterable<Finding> {
-  const fault = apiGroupFault(apiGroup, target);
-  if (fault) yield badReference.at(path.child('apiGroup'), fault);
-  if (target.kind.trim() === '')
-    yield badReference.at(path.child('kind'), 'is required; name a kind, such as Pod');
-  if (!fault && !target.typed && target.group === '') yield* checkNearlyTyped(apiGroup, target, path);
+export function* checkResourceRef(apiGroup: string, context: StageContext, path: Path): Iterable<Finding> {
+  const { target } = context;
+  const problem = apiGroupProblem(apiGroup, target);
+  if (problem) yield badReference.at(path.child('apiGroup'), problem);
+  const hasKind = target.kind.trim() !== '';
+  if (!hasKind) yield badReference.at(path.child('kind'), 'is required; name a kind, such as Pod');
+  if (problem || !hasKind || target.typed) return;
+  if (target.group === '') yield* checkNearlyTyped(apiGroup, target, path);
+  yield* checkServed(context, path);
 }
 
-function apiGroupFault(apiGroup: string, { group, version }: Target): string | undefined {
+function apiGroupProblem(apiGroup: string, { group, version, kind }: Target): string | undefined {
   if (apiGroup === 'v1' || apiGroup === '') return undefined;
   if (group === 'core' || apiGroup === 'core') return 'the core group has no name; write v1';
   if (!apiGroup.includes('/')) {
+    // KWOK looks for a bare version in every group that it has loaded, which can find a kind outside the core group.
+    if (/^v\d/.test(apiGroup) && dnsLabel.accepts(apiGroup) && !findBuiltIn({ group, version: 'v1', kind }))
+      return undefined;
     const isGroup = dnsSubdomain.accepts(apiGroup) && !/^v\d/.test(apiGroup);
     const fix = isGroup
       ? `group/version, such as ${printable(apiGroup)}/v1`

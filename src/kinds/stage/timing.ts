@@ -101,3 +101,12 @@ function checkSources(sources: string[], path: Path): Finding[] {
 function checkSign(value: number | undefined, path: Path): Finding[] {
   return value !== undefined && value < 0 ? [negative.at(path, `${value} is negative; write 0 or more`)] : [];
 }
+
+/** What Go's time.ParseDuration reads. It has two spellings of micro: the sign and the Greek letter. */
+const DURATION = /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nuµμm]?s|m|h))+)$/;
+
+export const DURATION_FIX = 'give each number one of the units h, m, s, ms, us or ns, as in "1h30m"';
+
+export function isDuration(text: string): boolean {
+  return DURATION.test(text);
+}

@@ -10,7 +10,8 @@ describe('resourceRef', () => {
   it.each(['v1', '', 'apps/v1', 'apps/', '/v1', 'a.example.com/v1beta2'])(
     'admits the apiGroup %j',
     (apiGroup) => {
-      expect(judged(stage({ resourceRef: { apiGroup, kind: 'Thing' } }))).toEqual([]);
+      const kind = apiGroup.startsWith('apps') ? 'Deployment' : 'Service';
+      expect(judged(stage({ resourceRef: { apiGroup, kind } }))).toEqual([]);
     },
   );
 
@@ -78,7 +79,10 @@ describe('weight and delay', () => {
     [{ weightFrom: { jq, expressionFrom: jq.expression } }, []],
     [{ weightFrom: { jq, expressionFrom: '.spec' } }, ['deny weightFrom value-from']],
     [{ weightFrom: { expressionFrom: '' } }, ['warn weightFrom value-from-empty']],
-    [{ delay: { durationFrom: { cel, expressionFrom: '.spec' } } }, ['deny delay.durationFrom value-from']],
+    [
+      { delay: { durationFrom: { cel, expressionFrom: '.metadata.name' } } },
+      ['deny delay.durationFrom value-from'],
+    ],
     [{ delay: { jitterDurationFrom: { cel, jq } } }, []],
     [{ delay: { jitterDurationFrom: {} } }, ['warn delay.jitterDurationFrom value-from-empty']],
     [{ delay: { jitterDurationMilliseconds: -1 } }, ['deny delay.jitterDurationMilliseconds negative']],

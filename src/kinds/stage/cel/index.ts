@@ -1,26 +1,33 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { environmentFor } from '../../../kwok/cel-environment.ts';
 import type { CelCode } from '../../../kwok/code.ts';
-import type { Target } from '../../../kwok/target.ts';
 import { check } from '../../../languages/cel/checker.ts';
 import { parse } from '../../../languages/cel/parser.ts';
+import type { StageContext } from '../context.ts';
+import { Terms } from '../terms.ts';
 import { explain } from './advice.ts';
-import { checkDurations } from './durations.ts';
-import { checkResult } from './result.ts';
+import { PathChecker } from './path-checker.ts';
+import { checkDurations, checkResult } from './result.ts';
 import { doesNotCompile } from './rules.ts';
 
 /** Whether KWOK can compile the expression, and then whether it can use what that yields. */
-export function* checkCel(code: CelCode, target: Target): Iterable<Finding> {
+export function* checkCel(code: CelCode, context: StageContext, terms = new Terms()): Iterable<Finding> {
   const parsed = parse(code.text);
   if (!parsed.ok) {
     yield doesNotCompile.within(code, parsed.problem);
     return;
   }
-  const program = { code, tree: parsed.tree, ...check(parsed.tree, environmentFor(target.typed)) };
+  const { tree } = parsed;
+  const { target } = context;
+  const checker = new PathChecker(code, context);
+  const program = { code, tree, paths: checker.paths, ...check(tree, environmentFor(target.typed)) };
   if (program.problems.length > 0) {
     for (const problem of explain(program, target)) yield doesNotCompile.within(code, problem);
     return;
   }
+  checker.follow(tree);
+  yield* checker.findings;
+  if (code.use === 'selector' && checker.findings.length === 0) yield* checker.addTerms(tree, terms);
   yield* checkResult(program);
   yield* checkDurations(program);
 }

@@ -1,13 +1,30 @@
 import { type Finding, softened } from '../../../findings/finding.ts';
 import type { Rule } from '../../../findings/rule.ts';
 import type { CelCode } from '../../../kwok/code.ts';
-import type { Expression } from '../../../languages/cel/tree.ts';
-import { BOOL, type CelType, typeName } from '../../../languages/cel/types.ts';
-import type { Problem } from '../../../languages/problem.ts';
-import { printable } from '../../../text/printable.ts';
-import { durationProblem } from './durations.ts';
+import { type Call, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
+import {
+  BOOL,
+  type CelType,
+  DOUBLE,
+  DYN,
+  INT,
+  listOf,
+  mapOf,
+  STRING,
+  typeName,
+} from '../../../languages/cel/types.ts';
+import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
+import type { Schema } from '../../../schema/schema.ts';
+import { printable, quote } from '../../../text/printable.ts';
+import { DURATION_FIX, isDuration } from '../timing.ts';
 import { ordersQuantities, type Program, typeIn } from './program.ts';
-import { delayInNanoseconds, delayIsNoDuration, selectorIsNoBool, weightIsNoNumber } from './rules.ts';
+import {
+  delayInNanoseconds,
+  delayIsNoDuration,
+  malformedDuration,
+  selectorIsNoBool,
+  weightIsNoNumber,
+} from './rules.ts';
 
 interface Use {
   readonly rule: Rule;
@@ -20,6 +37,16 @@ interface Use {
 }
 
 const NUMBERS = ['int', 'uint', 'double'];
+
+const JSON_TYPES: Partial<Record<Schema['type'], CelType>> = {
+  string: STRING,
+  integer: INT,
+  number: DOUBLE,
+  boolean: BOOL,
+  list: listOf(DYN),
+  map: mapOf(STRING, DYN),
+  object: mapOf(STRING, DYN),
+};
 
 const USES: Record<CelCode['use'], Use> = {
   selector: {
@@ -55,7 +82,9 @@ export function* checkResult(program: Program): Iterable<Finding> {
   const problems = branches.flatMap((branch) => resultProblem(program, branch) ?? []);
   if (problems[0]) {
     const finding = USES[code.use].rule.within(code, problems[0]);
-    const isCertain = problems.length === branches.length && branches.every(keepsItsType);
+    const isCertain =
+      problems.length === branches.length &&
+      branches.every((branch) => keepsItsType(branch) && typeIn(program, branch).type !== 'dyn');
     yield isCertain ? finding : softened(finding);
   }
 
@@ -65,6 +94,21 @@ export function* checkResult(program: Program): Iterable<Finding> {
       'KWOK reads a number here as nanoseconds; write duration("5s"), or duration(string(n) + "ms")';
     yield delayInNanoseconds.within(code, { offset: number.start, message });
   }
+}
+
+export function checkDurations({ code, tree }: Program): Finding[] {
+  return nodesOf(tree)
+    .filter((node): node is Call => node.type === 'call' && node.name.text === 'duration')
+    .flatMap(({ args }) => args)
+    .flatMap((argument) => durationProblem(argument) ?? [])
+    .slice(0, MAX_PROBLEMS)
+    .map((problem) => malformedDuration.within(code, problem));
+}
+
+/** Set when the node is literal text that is no duration. */
+function durationProblem(node: Expression): Problem | undefined {
+  if (node.type !== 'literal' || node.scalar !== 'string' || isDuration(node.value)) return undefined;
+  return { offset: node.start, message: `${quote(node.value)} is no duration; ${DURATION_FIX}` };
 }
 
 function branchesOf(node: Expression): Expression[] {
@@ -82,7 +126,12 @@ function resultProblem(program: Program, branch: Expression): Problem | undefine
 }
 
 function yieldedType(program: Program, node: Expression): CelType {
-  return ordersQuantities(program, node) ? BOOL : typeIn(program, node);
+  if (ordersQuantities(program, node)) return BOOL;
+  const checked = typeIn(program, node);
+  // To the compiler, every field of a kind other than Pod and Node is `dyn`.
+  return checked.type === 'dyn'
+    ? (JSON_TYPES[program.paths.get(node)?.schema.type ?? 'unknown'] ?? checked)
+    : checked;
 }
 
 function isNonZeroNumber(program: Program, node: Expression): boolean {

@@ -1,6 +1,8 @@
 import { defineRule } from '../../../findings/rule.ts';
 import { stage, stageMatching } from '../example.ts';
 
+const DEPLOYMENTS = { resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } };
+
 const matching = (expression: string): object => stageMatching({ cel: { expression } });
 const weighing = (expression: string): object => stage({ weightFrom: { cel: { expression } } });
 const waiting = (expression: string): object => stage({ delay: { durationFrom: { cel: { expression } } } });
@@ -15,6 +17,17 @@ export const doesNotCompile = defineRule({
     'conditions, container statuses and the like can be read only with jq.',
   bad: matching('object.status.phase == "Running"'),
   good: matching('self.status.phase == "Running"'),
+});
+
+export const unknownField = defineRule({
+  id: 'stage/cel-unknown-field',
+  severity: 'warn',
+  summary: 'A CEL expression names a field that the kind does not have.',
+  explanation:
+    'For kinds other than Pod and Node it compiles, and fails with "no such key" when it runs. In a selector, KWOK ' +
+    'then matches no Stage at all to the object.',
+  bad: stageMatching({ cel: { expression: 'self.spec.replica > 0' } }, DEPLOYMENTS),
+  good: stageMatching({ cel: { expression: 'self.spec.replicas > 0' } }, DEPLOYMENTS),
 });
 
 export const selectorIsNoBool = defineRule({

@@ -1,38 +1,77 @@
-import { ANYWHERE, itemsOf, listOf, type Place } from './place.ts';
+// What jq's builtins and operators make of the paths that they are given.
+import { ANYWHERE, isNumber, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
 
-/** Follows the call's argument at `position`, run on `input`, and gives the place of its values. */
-type Argument = (position: number, input: Place) => Place;
+/** The result of a test, which may be false. */
+export const TRUTH: TypedPath = { schema: { type: 'boolean' } };
+
+/** The values that pass a filter. */
+function filtered(path: TypedPath): TypedPath {
+  return path === TRUTH ? { schema: TRUTH.schema } : someOf(path);
+}
+
+// gojq keeps the whole numbers that it makes apart from floats, which all of an object's numbers are.
+export const INT: TypedPath = { schema: { type: 'integer' } };
+export const INT_OR_FLOAT: TypedPath = { schema: { type: 'number' } };
+const FLOAT: TypedPath = { schema: { type: 'number' } };
+
+export function isFloat(path: TypedPath): boolean {
+  return isNumber(path) && path !== INT && path !== INT_OR_FLOAT;
+}
+
+/** Values that come from any of several paths. */
+export function oneOf(paths: readonly TypedPath[]): TypedPath {
+  const [first = ANYWHERE] = paths;
+  if (paths.every((path) => path === first)) return filtered(first);
+  if (paths.every(isNumber)) return paths.every(isFloat) ? someOf(first) : INT_OR_FLOAT;
+  return paths.every(({ schema }) => schema === first.schema) ? someOf(first) : ANYWHERE;
+}
+
+export function arithmetic(operands: readonly TypedPath[], symbols: readonly string[]): TypedPath {
+  if (!operands.every(isNumber)) return ANYWHERE;
+  // A missing field adds nothing to a whole number, which then stays one.
+  if (symbols.every((symbol) => symbol === '-' || symbol === '*') && operands.some(isFloat)) return FLOAT;
+  return operands.every((operand) => operand === INT) && !symbols.includes('/') ? INT : INT_OR_FLOAT;
+}
+
+/** The arguments of one call. Each method follows the one at `position`, run on `input`. */
+export interface Arguments {
+  value(position: number, input: TypedPath): TypedPath;
+  /** For one whose result is taken as true or false. */
+  condition(position: number, input: TypedPath): TypedPath;
+}
 
 /** What a builtin runs its arguments on, and where its own values come from. */
-type Flow = (input: Place, argument: Argument) => Place;
+type Flow = (input: TypedPath, args: Arguments) => TypedPath;
 
-const same = (input: Place): Place => input;
-const computed = (): Place => ANYWHERE;
+type Step = (input: TypedPath) => TypedPath;
+
+const truth: Step = () => TRUTH;
 
 /** A function with one argument that it runs on `subject`, and a result that does not come from it. */
-function judging(subject: (input: Place) => Place, result: (input: Place) => Place): Flow {
-  return (input, argument) => {
-    argument(0, subject(input));
+function judging(as: keyof Arguments, subject: Step, result: Step): Flow {
+  return (input, args) => {
+    args[as](0, subject(input));
     return result(input);
   };
 }
 
 const FLOWS: Record<string, Flow> = {
-  'values/0 sort/0 reverse/0 unique/0': same,
+  'values/0 sort/0 reverse/0 unique/0': someOf,
   'first/0 last/0 min/0 max/0': itemsOf,
-  'select/1': judging(same, same),
-  'sort_by/1 unique_by/1': judging(itemsOf, same),
-  'min_by/1 max_by/1': judging(itemsOf, itemsOf),
-  'group_by/1': judging(itemsOf, listOf),
-  'any/1 all/1': judging(itemsOf, computed),
-  'IN/1 contains/1 endswith/1 has/1 inside/1 isempty/1 startswith/1 test/1': judging(same, computed),
-  'map/1': (input, argument) => listOf(argument(0, itemsOf(input))),
-  'first/1 last/1': (input, argument) => argument(0, input),
-  'limit/2 nth/2 skip/2': (input, argument) => argument(1, input),
-  'any/2 all/2': (input, argument) => {
-    argument(1, argument(0, input));
-    return ANYWHERE;
-  },
+  'not/0 any/0 all/0 in/1 IN/2 test/2': truth,
+  'length/0': (input) => (isNumber(input) || input.schema.type === 'unknown' ? INT_OR_FLOAT : INT),
+  'tonumber/0': (input) => (input.schema.type === 'string' ? INT : INT_OR_FLOAT),
+  'floor/0 ceil/0 round/0 now/0 fromdate/0 fromdateiso8601/0': () => FLOAT,
+  'select/1': judging('condition', someOf, filtered),
+  'sort_by/1 unique_by/1': judging('value', itemsOf, someOf),
+  'min_by/1 max_by/1': judging('value', itemsOf, itemsOf),
+  'group_by/1': judging('value', itemsOf, listOf),
+  'any/1 all/1': judging('condition', itemsOf, truth),
+  'IN/1 contains/1 endswith/1 has/1 inside/1 isempty/1 startswith/1 test/1': judging('value', someOf, truth),
+  'map/1': (input, args) => listOf(args.value(0, itemsOf(input))),
+  'first/1 last/1': (input, args) => someOf(args.value(0, input)),
+  'limit/2 nth/2 skip/2': (input, args) => someOf(args.value(1, input)),
+  'any/2 all/2': (input, args) => truth(args.condition(1, args.value(0, input))),
 };
 
 /** By `name/arity`. Paths are not followed into or out of any other function. */

@@ -1,29 +1,81 @@
-import type { Finding } from '../../../findings/finding.ts';
+import { type Finding, softened } from '../../../findings/finding.ts';
 import type { JqCode } from '../../../kwok/code.ts';
-import type { Target } from '../../../kwok/target.ts';
+import { isAtLeast, JQ_FUNCTION_ADDED_IN, type KwokVersion, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { BUILTINS } from '../../../languages/jq/builtins.ts';
 import { compile } from '../../../languages/jq/checker.ts';
-import type { Schema } from '../../../schema/schema.ts';
-import { knownFields } from '../known-fields.ts';
-import { checkExistence } from './existence.ts';
-import { reportFaults } from './faults.ts';
-import { checkIndexes } from './indexes.ts';
-import { checkPaths } from './paths.ts';
+import { type Call, type Query, walk } from '../../../languages/jq/tree.ts';
+import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
+import { printable } from '../../../text/printable.ts';
+import type { StageContext } from '../context.ts';
+import { lacking, notInRelease } from '../releases.ts';
+import { Terms } from '../terms.ts';
+import { isDuration } from '../timing.ts';
+import { rootOf } from '../typed-path.ts';
+import { keyAsPath } from './key-as-path.ts';
+import { PathChecker } from './path-checker.ts';
+import { checkResult } from './result.ts';
+import { doesNotCompile, keyIsSubtraction } from './rules.ts';
+import { firstPartOf } from './syntax.ts';
 
 /** Whether KWOK can compile a jq program, and then whether it can mean what it seems to. */
-export function checkJq(code: JqCode, target: Target): Iterable<Finding> {
+export function checkJq(
+  code: JqCode,
+  { input, settings }: StageContext,
+  terms = new Terms(),
+): Iterable<Finding> {
   const compiled = compile(code.text, BUILTINS);
-  if (!compiled.ok) return reportFaults(code, compiled.problems);
-  const { body } = compiled.tree;
-  return [
-    ...checkPaths(code, body, knownFields(target)),
-    ...checkIndexes(code, body),
-    ...checkExistence(code, body),
-  ];
+  if (!compiled.ok) return reportProblems(code, compiled.problems);
+  const query = compiled.tree.body;
+  const tooNew = checkFunctions(code, query, settings.kwokVersion);
+  if (tooNew.length > 0) return tooNew;
+
+  const checker = new PathChecker(code);
+  const path = code.requirement
+    ? checker.followCondition(query, rootOf(input))
+    : checker.follow(query, rootOf(input));
+  if (checker.findings.length === 0) return checkResult({ code, query, path }, terms);
+  return checker.findings.map((finding) =>
+    finding.rule === keyIsSubtraction && !neverMatches(code, query, finding) ? softened(finding) : finding,
+  );
 }
 
-/** Only the rules that depend on the kind's fields, for when a cluster has told us more of them. */
-export function checkJqPaths(code: JqCode, fields: Schema): Iterable<Finding> {
-  const compiled = compile(code.text, BUILTINS);
-  return compiled.ok ? checkPaths(code, compiled.tree.body, fields) : [];
+function* reportProblems(code: JqCode, problems: readonly Problem[]): Iterable<Finding> {
+  if (code.use === 'delay' && isDuration(code.text.trim())) {
+    const fix = `write '"${printable(code.text.trim())}"' with both quotes, or set the milliseconds instead`;
+    yield doesNotCompile.within(code, { offset: 0, message: `this field holds jq, not a duration; ${fix}` });
+    return;
+  }
+  let explainedUpTo = 0;
+  for (const { offset, message } of problems) {
+    // A key such as example.com/part-of reads as several unknown functions, but is one mistake.
+    if (offset < explainedUpTo) continue;
+    const key = keyAsPath(code.text, offset);
+    explainedUpTo = key?.end ?? 0;
+    yield doesNotCompile.within(code, { offset, message: key?.message ?? message });
+  }
+}
+
+/** Whether the failure that a finding foretells is sure to happen, and to keep the Stage from matching. */
+function neverMatches({ requirement }: JqCode, query: Query, { details }: Finding): boolean {
+  const first = firstPartOf(query);
+  const isFirst = first.type === 'path' && !first.base && first.steps.at(-1)?.start === details.code?.offset;
+  return isFirst && (requirement?.operator === 'In' || requirement?.operator === 'Exists');
+}
+
+function checkFunctions(code: JqCode, query: Query, version: KwokVersion): Finding[] {
+  if (version === LATEST_KWOK) return [];
+  const calls: Call[] = [];
+  const defined = new Set<string>();
+  walk(query, (node) => {
+    if (node.type === 'call') calls.push(node);
+    if (node.type === 'definition')
+      for (const name of [node.name, ...node.parameters]) defined.add(name.replace('$', ''));
+  });
+  const findings = calls.flatMap(({ name, args, start }) => {
+    const added = JQ_FUNCTION_ADDED_IN.get(`${name}/${args.length}`);
+    if (!added || isAtLeast(version, added) || defined.has(name)) return [];
+    const message = `${lacking(`jq's ${name}/${args.length}`, added, version)}, so this does not compile; do without it, or upgrade KWOK`;
+    return notInRelease.within(code, { offset: start, message });
+  });
+  return findings.slice(0, MAX_PROBLEMS);
 }

@@ -3,12 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { Path } from '../../../../src/findings/path.ts';
 import { checkCel } from '../../../../src/kinds/stage/cel/index.ts';
 import type { CelCode } from '../../../../src/kwok/code.ts';
-import { targetOf } from '../../../../src/kwok/target.ts';
 import { printable } from '../../../../src/text/printable.ts';
+import { contextFor } from '../context.ts';
 import { carelessExpressions, podSelectors } from './programs.ts';
 
 function findings(text: string, kind = 'Pod', use: CelCode['use'] = 'selector') {
-  return [...checkCel({ language: 'cel', use, text, path: Path.root }, targetOf({ kind }))];
+  return [...checkCel({ language: 'cel', use, text, path: Path.root }, contextFor(kind))];
 }
 
 function verdicts(text: string, use: CelCode['use']) {

@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { MAX_DEPTH } from '../../../../src/languages/jq/parser/cursor.ts';
 import { MAX_PROBLEMS } from '../../../../src/languages/problem.ts';
 import { validPrograms } from '../../../languages/jq/programs.ts';
-import { findingsOf } from './findings.ts';
+import { findingsOf as findingsOn } from './findings.ts';
+
+const findingsOf = (text: string) => findingsOn(text, 'Exists');
 
 // These go through the Stage's rules, so that the parser, the checker and every walk of the tree are covered.
 
@@ -44,7 +46,7 @@ test.each([
   ['', '., ', '.'],
   ['', '. // ', '.'],
   ['', '1 - 2 * ', '3'],
-  ['.spec.affinity', '.a[]?', ''],
+  ['.metadata.managedFields[].fieldsV1', '.a[]?', ''],
   ['', 'def f: 1; ', 'f'],
   ['if . then .', ' elif . then .', ' end'],
   ['. as $a', ' ?// $a', ' | $a'],

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { checkJqPaths } from '../../../../src/kinds/stage/jq/index.ts';
+import { checkJq } from '../../../../src/kinds/stage/jq/index.ts';
 import { type Schema, UNKNOWN } from '../../../../src/schema/schema.ts';
+import { contextFor } from '../context.ts';
 import { selector } from './findings.ts';
 
 const partFields = new Map<string, Schema>([
@@ -22,7 +23,9 @@ const widget: Schema = {
   ]),
 };
 
-const findingsOf = (text: string, operator = 'Exists') => [...checkJqPaths(selector(text, operator), widget)];
+const findingsOf = (text: string, operator = 'Exists') => [
+  ...checkJq(selector(text, operator), { ...contextFor('Widget'), input: widget }),
+];
 
 // Each ^ marks a step that leads nowhere.
 test.each([
@@ -52,12 +55,15 @@ test.each([
   '.byName[.x]?',
 ])('follows %s', (marked) => {
   const offsets = [...marked.matchAll(/\^/g)].map(({ index }, earlier) => index - earlier);
-  expect(findingsOf(marked.replaceAll('^', '')).map(({ place }) => place?.offset)).toEqual(offsets);
+  const findings = findingsOf(marked.replaceAll('^', '')).filter(
+    ({ rule }) => rule.id === 'stage/jq-unknown-field',
+  );
+  expect(findings.map(({ place }) => place?.offset)).toEqual(offsets);
 });
 
 test('names the place and the nearest field at any depth', () => {
   expect(findingsOf('.byName.a | .parts[] | select(.nmae)')).toMatchObject([
-    { message: '.byName["a"].parts[] has no field "nmae"; did you mean name?' },
+    { message: '.byName["a"].parts[] has no field "nmae", so KWOK finds no value; did you mean name?' },
   ]);
 });
 
@@ -65,8 +71,4 @@ test('finds a number at any depth', () => {
   expect(findingsOf('.list[] | select(.name == "a") | .size', 'In')).toMatchObject([
     { rule: { id: 'stage/jq-number-in' } },
   ]);
-});
-
-test.each(['.x |', '.x | nope', '.list[name="a"]', '.key == "a"'])('leaves %s to the other rules', (text) => {
-  expect(findingsOf(text)).toEqual([]);
 });

@@ -24,14 +24,11 @@ describe('a key written as a path', () => {
     ]);
   });
 
-  test.each(['node-type', 'zone-1', 'example.com', 'example.com/type'])(
-    'is a warning when %s compiles',
-    (key) => {
-      expect(findingsOf(`.metadata.labels.${key}`)).toEqual([
-        expect.stringContaining(`write .metadata.labels["${key}"] [stage/jq-unknown-field]`),
-      ]);
-    },
-  );
+  test.each(['example.com', 'example.com/type'])('is a warning when %s compiles', (key) => {
+    expect(findingsOf(`.metadata.labels.${key}`)).toEqual([
+      expect.stringContaining(`write .metadata.labels["${key}"] [stage/jq-unknown-field]`),
+    ]);
+  });
 
   test.each([
     ['.a - nope', 'unknown function'],
@@ -42,7 +39,7 @@ describe('a key written as a path', () => {
   });
 });
 
-test('each fault has its line and column', () => {
+test('each problem has its line and column', () => {
   expect(findingsOf('"😀" | lenght,\n  $x')).toEqual([
     expect.stringMatching(/^1:7: unknown function/),
     expect.stringMatching(/^2:3: unknown variable/),
@@ -53,9 +50,9 @@ test.each([
   ['.status.conditions.[type="Ready"].status', '1:21: an assignment', '.type == "Ready"'],
   ['.status.conditions[.type != "Ready"]', '1:20: a condition', '.type != "Ready"'],
   ['def f: .[.a and .b]; f', '1:10: a condition', '...'],
-])('a filter is no index in %s', (text, fault, condition) => {
+])('a filter is no index in %s', (text, problem, condition) => {
   expect(findingsOf(text)).toEqual([
-    `${fault} is no index, so this fails; write [] | select(${condition}) [stage/jq-filter-as-index]`,
+    `${problem} is no index, so this fails; write [] | select(${condition}) [stage/jq-filter-as-index]`,
   ]);
 });
 
@@ -116,15 +113,35 @@ describe('under In and NotIn', () => {
 
 describe('without a cluster', () => {
   test.each([
-    ['Widget', '.metadata.lables', '1:10: .metadata has no field "lables"; did you mean labels?'],
-    ['Pod', '.status.podIp', '1:8: .status has no field "podIp"; did you mean podIP?'],
-    ['Pod', '.phase', '1:1: the object has no field "phase"; did you mean .status.phase?'],
-    ['Node', '.spec.nodeName', '1:6: .spec has no field "nodeName"'],
-    ['Node', '.status.phase.name', '1:14: .status.phase is a string and has no field "name"'],
+    [
+      'Widget',
+      '.metadata.lables',
+      '1:10: .metadata has no field "lables", so KWOK finds no value; did you mean labels?',
+    ],
+    [
+      'Pod',
+      '.status.podIp',
+      '1:8: .status has no field "podIp", so KWOK finds no value; did you mean podIP?',
+    ],
+    [
+      'Pod',
+      '.phase',
+      '1:1: the object has no field "phase", so KWOK finds no value; did you mean .status.phase?',
+    ],
+    [
+      'Node',
+      '.spec.nodeName',
+      '1:6: .spec has no field "nodeName", so KWOK finds no value; use configSource, externalID, podCIDR, podCIDRs, providerID, taints or unschedulable',
+    ],
+    [
+      'Node',
+      '.status.phase.name',
+      '1:14: .status.phase is a string and has no field "name", so KWOK finds no value; remove this step',
+    ],
     [
       'Pod',
       '.status.conditions.type',
-      '1:19: .status.conditions is a list and has no field "type"; write [] after it to reach its items',
+      '1:19: .status.conditions is a list and has no field "type", so KWOK finds no value; write [] after it to reach its items',
     ],
   ])('a %s has no %s', (kind, text, message) => {
     expect(findingsOf(text, 'In', kind)).toEqual([`${message} [stage/jq-unknown-field]`]);
@@ -132,7 +149,8 @@ describe('without a cluster', () => {
 
   test.each([
     ['Widget', '.spec.anything.at.all, .data'],
-    ['Pod', '.kind, .spec.containers[].anything, .spec.affinity.anything, .spec.nodeSelector.disk'],
+    ['Pod', '.spec.containers[].ports[].name, .spec.schedulingGroup.podGroupName, .spec.nodeSelector.disk'],
+    ['Job', '.kind, .spec.template.spec.containers[0].image'],
     ['Node', '.status.capacity.cpu, .metadata.annotations["a.b/c-d"], .metadata.name/"-"'],
   ])('a %s may have %s', (kind, text) => {
     expect(findingsOf(text, 'In', kind)).toEqual([]);

@@ -8,25 +8,25 @@ import type { Target } from '../../../kwok/target.ts';
 import type { ServedKind } from '../../../schema/resource.ts';
 import { printable } from '../../../text/printable.ts';
 import { stagePatching } from '../example.ts';
+import { findApplied } from '../subresource.ts';
 import { impersonating } from './author.ts';
-import { findApplied } from './served.ts';
 
-const kwokLacksRight = defineRule({
+const kwokLacksPermission = defineRule({
   id: 'stage/kwok-rights',
   severity: 'warn',
   needs: 'cluster',
-  summary: "KWOK's own account lacks a right that the Stage needs.",
+  summary: "KWOK's own account lacks a permission that the Stage needs.",
   explanation:
     'KWOK only logs the 403. By default it may not impersonate, nor touch much besides Pods and the status of Nodes. Its account is `kube-system/kwok-controller` unless the policy file names another; nothing is said if that does not exist.',
   bad: stagePatching({ impersonation: { username: 'system:kube-scheduler' } }),
   good: stagePatching({}),
 });
 
-/** Each right that is not cached costs an access review. A Stage's later rights go unchecked. */
-const MAX_RIGHTS = 16;
+/** Each permission that is not cached costs an access review. A Stage's later permissions go unchecked. */
+const MAX_PERMISSIONS = 16;
 
 interface Use {
-  readonly right: Permission;
+  readonly permission: Permission;
   readonly path: Path;
 }
 
@@ -39,17 +39,17 @@ export function asPerformed(actions: Action[], { typed }: Target): Action[] {
   );
 }
 
-export function* checkKwokRights(
+export function* checkKwokPermissions(
   actions: Action[],
   served: ServedKind | undefined,
   account: Account,
   facts: ClusterFacts,
 ): Iterable<Finding> {
   if (!facts.hasAccount(account)) return;
-  const lacks = (right: Permission): boolean => facts.accountHolds(account, right) === false;
+  const lacks = (permission: Permission): boolean => facts.accountHolds(account, permission) === false;
   const report = (path: Path, missing: Permission): Finding => {
     const who = `KWOK's account ${printable(`${account.namespace}/${account.name}`)}`;
-    return kwokLacksRight.at(
+    return kwokLacksPermission.at(
       path,
       `${who} lacks ${describePermission(missing)}; grant it with a ClusterRole`,
     );
@@ -58,8 +58,8 @@ export function* checkKwokRights(
     const verb = ['list', 'watch'].filter((one) => lacks(on(served, one))).join(' and ');
     if (verb) yield report(Path.spec.child('resourceRef'), on(served, verb));
   }
-  for (const { right, path } of firstUses(actions, served, facts)) {
-    if (lacks(right)) yield report(path, right);
+  for (const { permission, path } of firstUses(actions, served, facts)) {
+    if (lacks(permission)) yield report(path, permission);
   }
 }
 
@@ -67,8 +67,8 @@ function firstUses(actions: Action[], served: ServedKind | undefined, facts: Clu
   const uses = new Map<string, Use>();
   for (const action of actions) {
     const use = action.ignoredFor ? undefined : useOf(action, served, facts);
-    if (use && !uses.has(keyOf(use.right))) uses.set(keyOf(use.right), use);
-    if (uses.size === MAX_RIGHTS) break;
+    if (use && !uses.has(keyOf(use.permission))) uses.set(keyOf(use.permission), use);
+    if (uses.size === MAX_PERMISSIONS) break;
   }
   return uses.values();
 }
@@ -77,33 +77,33 @@ function useOf(action: Action, served: ServedKind | undefined, facts: ClusterFac
   const { path } = action;
   switch (action.type) {
     case 'event':
-      return { path, right: { verb: 'create', group: '', resource: 'events' } };
+      return { path, permission: { verb: 'create', group: '', resource: 'events' } };
     case 'finalizers':
-      return served && { path, right: on(served, 'patch') };
+      return served && { path, permission: on(served, 'patch') };
     case 'delete':
-      return served && { path, right: on(served, 'delete') };
+      return served && { path, permission: on(served, 'delete') };
     case 'patch':
       return sending(action, served);
     case 'apply':
-      return sending(action, findApplied(action, facts));
+      return sending(action, findApplied(action, { facts }));
   }
 }
 
 function sending(action: PatchAction, to: ServedKind | undefined): Use | undefined {
   const { subresource, impersonation } = action.body;
-  // The write itself is then made with the rights of that user.
+  // The write itself is then made with the permissions of that user.
   if (impersonation?.username) {
     return {
       path: pathOf(action, 'impersonation').child('username'),
-      right: impersonating(impersonation.username),
+      permission: impersonating(impersonation.username),
     };
   }
-  // No right would help with a subresource that is not there.
+  // No permission would help with a subresource that is not there.
   if (!to || (subresource && !to.subresources.includes(subresource))) return undefined;
   // An apply always tries to create first, and patches only what turns out to exist.
   const verb = action.type === 'apply' && !subresource ? 'create' : 'patch';
   const path = action.shorthand ? pathOf(action, 'template') : action.path;
-  return { path, right: { ...on(to, verb), subresource: subresource || undefined } };
+  return { path, permission: { ...on(to, verb), subresource: subresource || undefined } };
 }
 
 function on({ group, resource }: ServedKind, verb: string): Permission {

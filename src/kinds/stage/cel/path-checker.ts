@@ -1,0 +1,152 @@
+import { spend } from '../../../budget/budget.ts';
+import type { Finding, Message } from '../../../findings/finding.ts';
+import type { Rule } from '../../../findings/rule.ts';
+import type { CelCode } from '../../../kwok/code.ts';
+import { type Binary, childrenOf, type Comprehension, type Expression } from '../../../languages/cel/tree.ts';
+import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import type { StageContext } from '../context.ts';
+import { contradiction, impossibleValue, type Terms, whyNeverEqual } from '../terms.ts';
+import {
+  ANYWHERE,
+  explainMissing,
+  fieldOf,
+  itemsOf,
+  listOf,
+  nameOf,
+  rootOf,
+  someOf,
+  type TypedPath,
+} from '../typed-path.ts';
+import { unknownField } from './rules.ts';
+
+/** Follows an expression's paths through the fields of a kind, which cel-go takes for a plain map. */
+export class PathChecker {
+  readonly findings: Finding[] = [];
+  /** Where the values of each node come from, where that is known. */
+  readonly paths = new Map<Expression, TypedPath>();
+  private readonly variables: Map<string, TypedPath>;
+
+  constructor(
+    private readonly code: CelCode,
+    private readonly context: StageContext,
+  ) {
+    this.variables = new Map([['self', rootOf(context.input)]]);
+  }
+
+  follow(node: Expression): TypedPath {
+    spend();
+    const path = this.pathOf(node);
+    if (path !== ANYWHERE) this.paths.set(node, path);
+    return path;
+  }
+
+  /** Adds the comparisons that must all hold for a selector to match. */
+  *addTerms(node: Expression, terms: Terms): Iterable<Finding> {
+    if (node.type === 'logical' && node.operator === '&&') {
+      for (const operand of node.operands) yield* this.addTerms(operand, terms);
+    }
+    if (node.type !== 'binary') return;
+    const { text, isPlain } = this.paths.get(node.left) ?? ANYWHERE;
+    const compared = comparedIn(node).map(constantOf);
+    // Go reads a missing string as "", which jq does not.
+    const values = compared.filter((value) => typeof value === 'string').filter(Boolean);
+    if (text === undefined || !isPlain || values.length === 0 || values.length < compared.length) return;
+    const term = {
+      subject: text,
+      hasOneValue: true,
+      operator: node.operator.text === '!=' ? 'NotIn' : 'In',
+      values,
+    };
+    const message = terms.add(term);
+    if (message !== undefined) yield contradiction.within(this.code, { offset: node.start, message });
+  }
+
+  private pathOf(node: Expression): TypedPath {
+    switch (node.type) {
+      case 'name':
+        return this.variables.get(node.name) ?? ANYWHERE;
+      case 'select':
+        return this.followField(this.follow(node.operand), node.field.text, node.field.start, 'this fails');
+      case 'has':
+        this.followField(
+          this.follow(node.operand),
+          node.field.text,
+          node.field.start,
+          'this is always false',
+        );
+        return ANYWHERE;
+      case 'index': {
+        const [from, key] = [this.follow(node.operand), constantOf(node.index)];
+        this.follow(node.index);
+        return typeof key === 'string'
+          ? this.followField(from, key, node.index.start, 'this fails')
+          : itemsOf(from);
+      }
+      case 'comprehension':
+        return this.followComprehension(node);
+      default:
+        for (const child of childrenOf(node)) this.follow(child);
+        if (node.type === 'binary') this.checkComparison(node);
+        return ANYWHERE;
+    }
+  }
+
+  private followField(from: TypedPath, name: string, offset: number, effect: string): TypedPath {
+    const field = fieldOf(from, name);
+    // The compiler has checked the fields of a Pod or a Node.
+    if (!field && !this.context.target.typed) {
+      const toItems = 'reach its items with [0] or .exists(x, ...)';
+      this.report(unknownField, offset, () => explainMissing(from, name, effect, toItems));
+    }
+    return field ?? ANYWHERE;
+  }
+
+  private followComprehension({ macro, range, variable, predicate, transform }: Comprehension): TypedPath {
+    const list = this.follow(range);
+    const isList = list.schema.type === 'list';
+    const outer = this.variables.get(variable.name) ?? ANYWHERE;
+    this.variables.set(variable.name, isList ? itemsOf(list) : ANYWHERE);
+    if (predicate) this.follow(predicate);
+    const mapped = transform && listOf(this.follow(transform));
+    this.variables.set(variable.name, outer);
+    return mapped ?? (macro === 'filter' && isList ? someOf(list) : ANYWHERE);
+  }
+
+  private checkComparison(node: Binary): void {
+    for (const compared of comparedIn(node)) this.checkValue(node.left, compared);
+    if (node.operator.text === '==' || node.operator.text === '!=') this.checkValue(node.right, node.left);
+  }
+
+  private checkValue(subject: Expression, compared: Expression): void {
+    const field = this.paths.get(subject);
+    if (!field || compared.type !== 'literal') return;
+    const { schema } = field;
+    if (
+      compared.scalar === 'null' &&
+      this.context.target.typed &&
+      schema.type === 'string' &&
+      schema.format === 'date-time'
+    ) {
+      const message = `KWOK gives an unset time as the year 1, so ${nameOf(field)} is never null; test it with has(...)`;
+      this.report(impossibleValue, compared.start, message);
+    }
+    const value = constantOf(compared);
+    const why = value === undefined ? undefined : whyNeverEqual(field, value);
+    if (why) this.report(impossibleValue, compared.start, why);
+  }
+
+  private report(rule: Rule, offset: number, message: Message): void {
+    if (this.findings.length < MAX_PROBLEMS) this.findings.push(rule.within(this.code, { offset, message }));
+  }
+}
+
+/** What the left side of a test for equality is held against. */
+function comparedIn({ operator, right }: Binary): readonly Expression[] {
+  if (operator.text === 'in') return right.type === 'list' ? right.items : [];
+  return operator.text === '==' || operator.text === '!=' ? [right] : [];
+}
+
+function constantOf(node: Expression): string | number | boolean | undefined {
+  if (node.type !== 'literal' || node.scalar === 'null' || node.scalar === 'bytes') return undefined;
+  return typeof node.value === 'bigint' ? Number(node.value) : node.value;
+}

@@ -1,0 +1,232 @@
+import { spend } from '../../../budget/budget.ts';
+import type { Finding, Message } from '../../../findings/finding.ts';
+import type { Rule } from '../../../findings/rule.ts';
+import type { JqCode } from '../../../kwok/code.ts';
+import {
+  type Binding,
+  type Call,
+  childrenOf,
+  type Node,
+  type Operation,
+  type Path,
+  type Query,
+  type Step,
+  walk,
+} from '../../../languages/jq/tree.ts';
+import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import { impossibleValue, whyNeverEqual } from '../terms.ts';
+import { ANYWHERE, explainMissing, fieldOf, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
+import { arithmetic, FLOW_OF, INT, INT_OR_FLOAT, oneOf, TRUTH } from './functions.ts';
+import { keyAsPath } from './key-as-path.ts';
+import { assignmentAsTest, filterAsIndex, keyIsSubtraction, unknownField } from './rules.ts';
+import { assignmentIn, constantOf, explainFilter, isFilter } from './syntax.ts';
+
+/** Follows a program's paths through the fields of a kind, and notes the steps and tests that lead nowhere. */
+export class PathChecker {
+  readonly findings: Finding[] = [];
+  private readonly variables = new Map<string, TypedPath>();
+  /** The program's own functions, which may hide a builtin. */
+  private readonly defined = new Set<string>();
+
+  constructor(private readonly code: JqCode) {}
+
+  /** Where the values of `node` come from, when it is run on `input`. */
+  follow(node: Node, input: TypedPath): TypedPath {
+    spend();
+    switch (node.type) {
+      case 'identity':
+        return input;
+      case 'literal':
+        if (typeof node.value !== 'number') return ANYWHERE;
+        return /^\d+$/.test(this.code.text.slice(node.start, node.end)) ? INT : INT_OR_FLOAT;
+      case 'variable':
+        return this.variables.get(node.name) ?? ANYWHERE;
+      case 'path':
+        return this.followPath(node, input);
+      case 'operation':
+        return this.followOperation(node, input);
+      case 'call':
+        return this.followCall(node, input);
+      case 'binding':
+        return someOf(this.followBinding(node, input));
+      case 'group':
+      case 'label':
+        return this.follow(node.body, input);
+      case 'array':
+        return node.items ? listOf(this.follow(node.items, input)) : ANYWHERE;
+      case 'definitions':
+        for (const { name } of node.definitions) this.defined.add(name);
+        // A parameter may hide a variable, so the variables are followed in a definition only where there are none.
+        if (this.variables.size === 0) this.followAll(node.definitions, ANYWHERE);
+        return this.follow(node.body, input);
+      case 'if':
+        return oneOf([
+          ...this.followAll(node.branches, input),
+          node.otherwise ? this.follow(node.otherwise, input) : input,
+        ]);
+      case 'branch':
+        this.followCondition(node.condition, input);
+        return this.follow(node.result, input);
+      case 'try': {
+        const result = this.follow(node.body, input);
+        return node.handler ? ANYWHERE : someOf(result);
+      }
+      case 'reduce':
+      case 'foreach':
+        this.followAll([node.source, node.initial], input);
+        return ANYWHERE;
+      default:
+        // What is left computes new values, and runs all its parts on the input.
+        this.followAll(childrenOf(node), input);
+        return ANYWHERE;
+    }
+  }
+
+  /** `follow`, for a query whose result is taken as true or false. */
+  followCondition(query: Query, input: TypedPath): TypedPath {
+    const equals = assignmentIn(query);
+    if (equals)
+      this.report(assignmentAsTest, equals.start, '"=" sets the field, and so tests nothing; write ==');
+    return this.follow(query, input);
+  }
+
+  private followAll(nodes: readonly Node[], input: TypedPath): TypedPath[] {
+    return nodes.map((node) => this.follow(node, input));
+  }
+
+  private followPath({ base, steps }: Path, input: TypedPath): TypedPath {
+    let path = base ? this.follow(base, input) : input;
+    for (const [position, step] of steps.entries()) {
+      spend();
+      // A key is computed from the input of the whole path, except that gojq differs before a "?".
+      if (step.type === 'index')
+        this.followKey(step.key, steps[position + 1]?.type === 'optional' ? ANYWHERE : input);
+      path = this.followStep(step, path);
+    }
+    return path;
+  }
+
+  private followKey(key: Query, input: TypedPath): void {
+    if (isFilter(key)) this.report(filterAsIndex, key.start, () => explainFilter(this.code.text, key));
+    else this.follow(key, input);
+  }
+
+  private followStep(step: Step, from: TypedPath): TypedPath {
+    switch (step.type) {
+      case 'field':
+        return this.followField(step, step.name, from);
+      case 'index':
+        if (step.key.type === 'string') return this.followField(step, step.key.value, from);
+        return from.schema.type === 'map' || typeof constantOf(step.key) === 'number'
+          ? itemsOf(from)
+          : ANYWHERE;
+      case 'iterate':
+        return itemsOf(from);
+      case 'slice':
+        return from.schema.type === 'list' ? someOf(from) : ANYWHERE;
+      case 'optional':
+        return from;
+    }
+  }
+
+  private followField(step: Step, name: string, from: TypedPath): TypedPath {
+    if (this.findings.length >= MAX_PROBLEMS || this.isMisreadKey(step, from)) return ANYWHERE;
+    const field = fieldOf(from, name);
+    if (field) return field;
+    const toItems = 'write [] after it to reach its items';
+    this.report(unknownField, step.start, () => explainMissing(from, name, 'KWOK finds no value', toItems));
+    return ANYWHERE;
+  }
+
+  /** Some keys compile as paths: `.labels.example.com` steps into a string, and `.labels.zone-1` subtracts from one. */
+  private isMisreadKey({ start, end }: Step, { schema }: TypedPath): boolean {
+    const { text } = this.code;
+    const isStringMap = schema.type === 'map' && schema.items.type === 'string';
+    const isCutShort = isStringMap && /^\w[-/]\w/.test(text.slice(end - 1, end + 2));
+    const key = isCutShort || schema.type === 'string' ? keyAsPath(text, start) : undefined;
+    if (key)
+      this.report(
+        /^\w-\w/.test(text.slice(end - 1, end + 2)) ? keyIsSubtraction : unknownField,
+        start,
+        key.message,
+      );
+    return key !== undefined;
+  }
+
+  private followOperation(node: Operation, input: TypedPath): TypedPath {
+    const { family, operands } = node;
+    switch (family) {
+      case 'pipe':
+        return operands.reduce((path, operand) => this.follow(operand, path), input);
+      case 'comma':
+      case 'alternative':
+        return oneOf(
+          this.followAll(
+            operands.filter((operand) => !isBlank(operand)),
+            input,
+          ),
+        );
+      case 'assignment':
+        // It may well make a field that the kind lacks.
+        return ANYWHERE;
+      case 'comparison':
+        return this.followComparison(node, input);
+      case 'and':
+      case 'or':
+        for (const operand of operands) this.followCondition(operand, input);
+        return TRUTH;
+      case 'sum':
+      case 'product':
+        return arithmetic(
+          this.followAll(operands, input),
+          node.operators.map(({ symbol }) => symbol),
+        );
+    }
+  }
+
+  private followComparison({ operands, operators }: Operation, input: TypedPath): TypedPath {
+    const paths = this.followAll(operands, input);
+    if (operators[0]?.symbol !== '==' && operators[0]?.symbol !== '!=') return TRUTH;
+    for (const [side, operand] of operands.entries()) {
+      const value = constantOf(operand);
+      const why = value === undefined ? undefined : whyNeverEqual(paths[1 - side] ?? ANYWHERE, value);
+      if (why) this.report(impossibleValue, operand.start, why);
+    }
+    return TRUTH;
+  }
+
+  private followCall({ name, args }: Call, input: TypedPath): TypedPath {
+    const flow = FLOW_OF.get(`${name}/${args.length}`);
+    if (!flow || this.defined.has(name)) return ANYWHERE;
+    return flow(input, {
+      value: (at, subject) => (args[at] ? this.follow(args[at], subject) : ANYWHERE),
+      condition: (at, subject) => (args[at] ? this.followCondition(args[at], subject) : ANYWHERE),
+    });
+  }
+
+  /** Only a lone `$name` takes on the source's path; the variables of other patterns could hold anything. */
+  private followBinding({ source, patterns, body }: Binding, input: TypedPath): TypedPath {
+    const path = this.follow(source, input);
+    const hidden = new Map<string, TypedPath>();
+    for (const pattern of patterns) {
+      walk(pattern, (node) => {
+        if (node.type !== 'capture' || hidden.has(node.name)) return;
+        hidden.set(node.name, this.variables.get(node.name) ?? ANYWHERE);
+        this.variables.set(node.name, node === pattern && patterns.length === 1 ? path : ANYWHERE);
+      });
+    }
+    const result = this.follow(body, input);
+    for (const [name, outer] of hidden) this.variables.set(name, outer);
+    return result;
+  }
+
+  private report(rule: Rule, offset: number, message: Message): void {
+    if (this.findings.length < MAX_PROBLEMS) this.findings.push(rule.within(this.code, { offset, message }));
+  }
+}
+
+/** `{}`, `[]` or `empty`: the usual fallbacks, which add nothing to step into. */
+function isBlank(query: Query): boolean {
+  if (query.type === 'call') return query.name === 'empty';
+  return (query.type === 'object' || query.type === 'array') && childrenOf(query).length === 0;
+}

@@ -1,0 +1,107 @@
+// Whether KWOK can use what a jq program yields.
+import type { Finding } from '../../../findings/finding.ts';
+import type { JqCode, Requirement } from '../../../kwok/code.ts';
+import type { Query } from '../../../languages/jq/tree.ts';
+import { fits } from '../../../schema/value.ts';
+import { quote } from '../../../text/printable.ts';
+import {
+  alwaysSet,
+  chooseFrom,
+  contradiction,
+  impossibleValue,
+  type Terms,
+  whyNeverEqual,
+} from '../terms.ts';
+import { DURATION_FIX, isDuration } from '../timing.ts';
+import { describeType, isNumber, nameOf, type TypedPath } from '../typed-path.ts';
+import { INT, isFloat, TRUTH } from './functions.ts';
+import { conditionExists, ignoredDelay, ignoredWeight, numberIn } from './rules.ts';
+import { constantOf, lastPartOf } from './syntax.ts';
+
+/** A program, and where its values come from. */
+export interface Result {
+  readonly code: JqCode;
+  readonly query: Query;
+  readonly path: TypedPath;
+}
+
+export function checkResult(result: Result, terms: Terms): Finding[] {
+  const { use, requirement } = result.code;
+  if (requirement) return checkRequirement(result, requirement, terms);
+  return use === 'delay' ? checkDelay(result) : checkWeight(result);
+}
+
+function checkRequirement(result: Result, requirement: Requirement, terms: Terms): Finding[] {
+  const { code, path } = result;
+  const { operator, values } = requirement;
+  const asksForValues = operator === 'In' || operator === 'NotIn';
+  // Another rule speaks of a malformed one.
+  if (asksForValues ? values.length === 0 : operator !== 'Exists' && operator !== 'DoesNotExist') return [];
+  const findings = asksForValues ? checkValues(result, requirement) : checkPresence(result, operator);
+  if (findings.length > 0) return findings;
+  const plain = path.isPlain ? path.text : undefined;
+  const term = { subject: plain ?? code.text.trim(), hasOneValue: plain !== undefined, operator, values };
+  const problem = terms.add(term);
+  return problem === undefined ? [] : [contradiction.at(requirement.path, problem)];
+}
+
+function checkPresence({ code, query, path }: Result, operator: string): Finding[] {
+  if (path === TRUTH) {
+    const fix = `use ${operator === 'Exists' ? 'In' : 'NotIn'} with the value "true", or wrap it in select(...)`;
+    const message = `this gives true or false, and ${operator} counts false as a value too; ${fix}`;
+    return [conditionExists.within(code, { offset: lastPartOf(query).start, message })];
+  }
+  if (operator !== 'DoesNotExist' || !path.isAlwaysSet) return [];
+  const fix = path.schema.type === 'object' ? 'test a field inside it' : 'test its value with In';
+  const message = `${nameOf(path)} is there from the object's creation, so the Stage never matches; ${fix}`;
+  return [alwaysSet.within(code, { offset: query.start, message })];
+}
+
+function checkValues({ code, query, path }: Result, requirement: Requirement): Finding[] {
+  const { schema } = path;
+  const effect = `the values are strings, so ${requirement.operator === 'In' ? 'In never' : 'NotIn always'} matches`;
+  const offset = query.start;
+  if (isFloat(path))
+    return [
+      numberIn.within(code, { offset, message: `${describeType(path)} and ${effect}; add | tostring` }),
+    ];
+  if (schema.type === 'list' || schema.type === 'map' || schema.type === 'object') {
+    const fix = schema.type === 'list' ? 'write [] after it to reach its items' : 'name one of its fields';
+    return [impossibleValue.within(code, { offset, message: `${describeType(path)} and ${effect}; ${fix}` })];
+  }
+  return requirement.values.flatMap((value, index) => {
+    const why =
+      schema.type === 'boolean' ? whyNoBoolean(path, value) : !isNumber(path) && whyNeverEqual(path, value);
+    return why ? [impossibleValue.at(requirement.path.child('values').index(index), why)] : [];
+  });
+}
+
+function whyNoBoolean(path: TypedPath, value: string): string | undefined {
+  if (['true', 'false', ''].includes(value)) return undefined;
+  return `${describeType(path)}, and so never ${quote(value)}; ${chooseFrom(['true', 'false'], value)}`;
+}
+
+function checkDelay({ code, query, path }: Result): Finding[] {
+  const last = lastPartOf(query);
+  const constant = constantOf(last);
+  const report = (problem: string, fix: string): Finding[] => [
+    ignoredDelay.within(code, {
+      offset: last.start,
+      message: `${problem}, so KWOK uses the fixed delay; ${fix}`,
+    }),
+  ];
+  if (typeof constant === 'string') {
+    const works =
+      constant === '' || isDuration(constant) || fits(constant, { type: 'string', format: 'date-time' });
+    return works ? [] : report(`${quote(constant)} is no duration`, DURATION_FIX);
+  }
+  if (isNumber(path)) return report(describeType(path), 'for seconds, add | "\\(.)s"');
+  if (['string', 'int-or-string', 'unknown'].includes(path.schema.type)) return [];
+  return report(describeType(path), 'give a string, such as "30s" or a time');
+}
+
+function checkWeight({ code, query, path }: Result): Finding[] {
+  if (path !== INT) return [];
+  const message = 'KWOK ignores a whole number that jq made, and uses the fixed weight; add | tostring';
+  return [ignoredWeight.within(code, { offset: lastPartOf(query).start, message })];
+}

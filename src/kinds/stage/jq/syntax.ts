@@ -1,0 +1,52 @@
+// What the shape of a jq query says, whatever it is run on.
+import type { Operation, Operator, Query } from '../../../languages/jq/tree.ts';
+import { printable } from '../../../text/printable.ts';
+
+/** The value of a literal other than null. */
+export function constantOf(query: Query): string | number | boolean | undefined {
+  if (query.type === 'string' || query.type === 'literal') return query.value ?? undefined;
+  const operand = query.type === 'sign' ? constantOf(query.operand) : undefined;
+  if (query.type !== 'sign' || typeof operand !== 'number') return undefined;
+  return query.symbol === '-' ? -operand : operand;
+}
+
+/** The part that gives the query's result. */
+export function lastPartOf(query: Query): Query {
+  if (query.type === 'group' || query.type === 'binding' || query.type === 'definitions')
+    return lastPartOf(query.body);
+  const last = query.type === 'operation' && query.family === 'pipe' ? query.operands.at(-1) : undefined;
+  return last ? lastPartOf(last) : query;
+}
+
+/** The part that is run first, and whose failure nothing catches. */
+export function firstPartOf(query: Query): Query {
+  if (query.type === 'group') return firstPartOf(query.body);
+  return query.type === 'operation' && query.family !== 'assignment' ? firstPartOf(query.operands[0]) : query;
+}
+
+/** The `=` of the assignment that gives the query's result, if one does. */
+export function assignmentIn(query: Query): Operator | undefined {
+  const last = lastPartOf(query);
+  return last.type === 'operation' ? last.operators.find(({ symbol }) => symbol === '=') : undefined;
+}
+
+/** Whether the key of an index reads like a filter. */
+export function isFilter(key: Query): key is Operation {
+  return key.type === 'operation' && ['assignment', 'comparison', 'and', 'or'].includes(key.family);
+}
+
+export function explainFilter(text: string, key: Operation): string {
+  const found = key.family === 'assignment' ? 'an assignment' : 'a condition';
+  return `${found} is no index, so this fails; write [] | select(${asCondition(text, key)})`;
+}
+
+/** `type="Ready"` becomes `.type == "Ready"`. */
+function asCondition(text: string, { family, operands, operators }: Operation): string {
+  if (family === 'and' || family === 'or') return '...';
+  const [left, right] = operands;
+  const symbol = family === 'comparison' ? operators[0]?.symbol : undefined;
+  const dot = left.type === 'call' && left.args.length === 0 ? '.' : '';
+  return printable(
+    `${dot}${text.slice(left.start, left.end)} ${symbol ?? '=='} ${text.slice(right.start, right.end)}`,
+  );
+}

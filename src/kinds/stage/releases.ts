@@ -1,0 +1,74 @@
+// What a Stage uses that an older KWOK lacks.
+import { type Finding, softened } from '../../findings/finding.ts';
+import { Path } from '../../findings/path.ts';
+import { defineRule } from '../../findings/rule.ts';
+import { NEXT } from '../../kwok/actions.ts';
+import { FIELD_ADDED_IN, isAtLeast, type KwokVersion, LATEST_KWOK } from '../../kwok/releases.ts';
+import type { Spec, ValueFrom } from '../../kwok/stage.ts';
+import { stage } from './example.ts';
+
+export const notInRelease = defineRule({
+  id: 'stage/kwok-version',
+  severity: 'deny',
+  summary: 'A Stage uses a field or a function that its release of KWOK lacks.',
+  explanation:
+    'An older KWOK drops a field that it does not know, and cannot compile a call of such a function. Where the ' +
+    'Stage still runs without the field, this is a warning. The examples are for KWOK 0.7.',
+  bad: stage({ steps: [{ delete: true }] }),
+  good: stage({ next: { delete: true } }),
+});
+
+/** `what` is missing from `version`. */
+export function lacking(what: string, added: KwokVersion, version: KwokVersion): string {
+  return `${what} came with KWOK ${added}, and ${version} lacks it`;
+}
+
+interface Use {
+  readonly field: keyof typeof FIELD_ADDED_IN;
+  /** Of the field's parent. */
+  readonly path: Path;
+  /** Whether the Stage still runs without the field. */
+  readonly survives: boolean;
+  readonly instead: string;
+}
+
+export function* checkRelease(spec: Spec, version: KwokVersion): Iterable<Finding> {
+  if (version === LATEST_KWOK) return;
+  for (const { field, path, survives, instead } of usesIn(spec, version)) {
+    const added = FIELD_ADDED_IN[field];
+    if (isAtLeast(version, added)) continue;
+    const message = `${lacking(field, added, version)}, so it is dropped; use ${instead}, or upgrade KWOK`;
+    const finding = notInRelease.at(path.child(field), message);
+    yield survives ? softened(finding) : finding;
+  }
+}
+
+function* usesIn({ selector, weightFrom, delay, next, steps }: Spec, version: KwokVersion): Iterable<Use> {
+  const expressions = Path.spec.child('selector').child('matchExpressions');
+  for (const [index, { cel, jq, key }] of selector?.matchExpressions?.entries() ?? []) {
+    const use = {
+      path: expressions.index(index),
+      survives: Boolean(key),
+      instead: 'key, operator and values',
+    };
+    if (cel) yield { ...use, field: 'cel' };
+    if (jq) yield { ...use, field: 'jq' };
+  }
+  if (weightFrom) yield { field: 'weightFrom', path: Path.spec, survives: true, instead: 'weight' };
+  if (isAtLeast(version, FIELD_ADDED_IN.weightFrom))
+    yield* languagesIn(weightFrom, Path.spec.child('weightFrom'));
+  for (const field of ['durationFrom', 'jitterDurationFrom'] as const) {
+    yield* languagesIn(delay?.[field], Path.spec.child('delay').child(field));
+  }
+  if (next?.patches?.length) {
+    const survives = [next.statusTemplate, next.event, next.finalizers, next.delete].some(Boolean);
+    yield { field: 'patches', path: NEXT, survives, instead: 'statusTemplate' };
+  }
+  if (steps?.length) yield { field: 'steps', path: Path.spec, survives: next !== undefined, instead: 'next' };
+}
+
+function* languagesIn(from: ValueFrom | undefined, path: Path): Iterable<Use> {
+  for (const field of ['cel', 'jq'] as const) {
+    if (from?.[field]) yield { field, path, survives: true, instead: 'expressionFrom' };
+  }
+}

@@ -1,0 +1,130 @@
+// Where a patch goes: its root and its subresource, against what the kind has.
+import { type Finding, softened } from '../../findings/finding.ts';
+import { defineRule } from '../../findings/rule.ts';
+import { resolveKind, type SchemaSources } from '../../kubernetes/resolve.ts';
+import { type PatchAction, pathOf } from '../../kwok/actions.ts';
+import { targetOf } from '../../kwok/target.ts';
+import type { ApiResource } from '../../schema/resource.ts';
+import { nearest } from '../../text/nearest.ts';
+import { printable, quote } from '../../text/printable.ts';
+import type { StageContext } from './context.ts';
+import { stage, stagePatching } from './example.ts';
+
+const CONFIG_MAPS = { resourceRef: { apiGroup: 'v1', kind: 'ConfigMap' } };
+const DEPLOYMENTS = { resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } };
+const LABELLED = 'labels: {ready: "true"}';
+
+const rootAsPath = defineRule({
+  id: 'stage/patch-root',
+  severity: 'deny',
+  summary: "A patch's `root` is not one top-level field of the kind.",
+  explanation:
+    'The root is one literal key. Only in a `json` patch is it the start of a pointer. For a single name that the ' +
+    'kind lacks, this is a warning.',
+  bad: stagePatching({ subresource: undefined, root: 'metadata.labels', template: 'ready: "true"' }),
+  good: stagePatching({ subresource: undefined, root: 'metadata', template: LABELLED }),
+});
+
+const statusWithoutSubresource = defineRule({
+  id: 'stage/status-subresource',
+  severity: 'deny',
+  summary: "A Pod's or a Node's status is patched without `subresource: status`.",
+  explanation: 'The API server accepts the patch and ignores the change.',
+  bad: stagePatching({ subresource: undefined }),
+  good: stagePatching({}),
+});
+
+export const statusIgnored = defineRule({
+  id: 'stage/status-ignored',
+  severity: 'warn',
+  summary: 'A patch writes `status` to the main resource of a kind that has a status subresource.',
+  explanation: 'The API server accepts the patch and ignores the change.',
+  bad: stagePatching({ template: 'replicas: 1', subresource: undefined }, DEPLOYMENTS),
+  good: stagePatching({ template: 'replicas: 1' }, DEPLOYMENTS),
+});
+
+const specIgnored = defineRule({
+  id: 'stage/spec-ignored',
+  severity: 'warn',
+  summary: 'A patch with `root: spec` is sent to the status subresource.',
+  explanation: 'The API server accepts the patch and ignores the change.',
+  bad: stagePatching({ root: 'spec', template: 'replicas: 1' }, DEPLOYMENTS),
+  good: stagePatching({ root: 'spec', template: 'replicas: 1', subresource: undefined }, DEPLOYMENTS),
+});
+
+const noSuchSubresource = defineRule({
+  id: 'stage/unknown-subresource',
+  severity: 'warn',
+  summary: 'A patch or an apply names a subresource that the kind lacks.',
+  explanation:
+    'The API server answers 404. A custom resource has `status` only if its CRD says so; otherwise its status is written through the main resource.',
+  bad: stagePatching({ root: 'metadata', template: LABELLED }, CONFIG_MAPS),
+  good: stage({ ...CONFIG_MAPS, steps: [{ patch: { root: 'metadata', template: LABELLED } }] }),
+});
+
+/** At most one finding, since the others would follow from it. */
+export function checkDestination(action: PatchAction, context: StageContext): Finding[] {
+  const finding =
+    action.type === 'apply'
+      ? checkSubresource(action, action.body.subresource ? findApplied(action, context.sources) : undefined)
+      : checkPatchDestination(action, context);
+  return finding ? [finding] : [];
+}
+
+function checkPatchDestination(action: PatchAction, context: StageContext): Finding | undefined {
+  const { target, resource } = context;
+  const { type, root = '', subresource = '' } = action.body;
+  const top = type === 'json' ? (root.split('/', 1)[0] ?? '') : root;
+  const path = pathOf(action, 'subresource');
+  if (target.typed && top === 'status' && subresource !== 'status') {
+    const problem = `the API server ignores a ${target.typed}'s status unless it is sent to that subresource`;
+    return statusWithoutSubresource.at(path, `${problem}; set this to status`);
+  }
+  const finding = checkSubresource(action, resource) ?? checkRoot(action, top, context);
+  if (finding || !resource) return finding;
+  if (top === 'status' && subresource === '' && resource.subresources.includes('status')) {
+    const problem = `the API server ignores the status of ${printable(resource.kind)} unless it is sent to that subresource`;
+    return statusIgnored.at(path, `${problem}; set this to status`);
+  }
+  if (top !== 'spec' || subresource !== 'status') return undefined;
+  return specIgnored.at(path, 'the API server ignores a spec that is sent to status; remove this field');
+}
+
+function checkRoot(action: PatchAction, top: string, { schema, target }: StageContext): Finding | undefined {
+  const path = pathOf(action, 'root');
+  if (action.body.type !== 'json' && /[./]/.test(top)) {
+    const [first = ''] = top.split(/[./]/, 2).filter(Boolean);
+    const fix = `write root: ${printable(first) || '""'}, and nest the rest in the template`;
+    return rootAsPath.at(path, `${quote(top)} is sent as one literal key; ${fix}`);
+  }
+  if (top === '' || schema.type !== 'object' || schema.open || schema.fields.has(top)) return undefined;
+  // Other subresources, such as scale, take a body of another kind.
+  if (action.body.subresource && action.body.subresource !== 'status') return undefined;
+  const owner = [...schema.fields].find(([, field]) => field.type === 'object' && field.fields.has(top))?.[0];
+  const near = nearest(top, schema.fields.keys());
+  const nested = owner
+    ? `write root: ${owner}, and nest ${printable(top)} in the template`
+    : 'patch a field that it has';
+  const problem = `${printable(target.kind)} has no top-level field ${quote(top)}, so the patch is dropped`;
+  return softened(rootAsPath.at(path, `${problem}; ${near ? `did you mean ${printable(near)}?` : nested}`));
+}
+
+function checkSubresource(action: PatchAction, resource: ApiResource | undefined): Finding | undefined {
+  const { subresource } = action.body;
+  if (!resource || !subresource || resource.subresources.includes(subresource)) return undefined;
+  const near = nearest(subresource, resource.subresources);
+  const toMain = action.shorthand ? 'write statusSubresource: ""' : 'remove this field';
+  const fix = near ? `did you mean ${printable(near)}?` : `${toMain} to patch the main resource`;
+  const problem = `${printable(resource.kind)} has no subresource ${quote(subresource)}`;
+  return noSuchSubresource.at(pathOf(action, 'subresource'), `${problem}; ${fix}`);
+}
+
+/** What an apply writes to, where its template says so once, and in plain text. */
+export function findApplied({ body }: PatchAction, sources: SchemaSources): ApiResource | undefined {
+  const template = body.template?.trim() ?? '';
+  const [apiGroup, kind] = [/^apiVersion:(.*)$/gm, /^kind:(.*)$/gm].map((line) => {
+    const [first, second] = template.matchAll(line);
+    return second ? undefined : /^["']?([\w./-]+)["']?$/.exec(first?.[1]?.trim() ?? '')?.[1];
+  });
+  return apiGroup && kind ? resolveKind(targetOf({ apiGroup, kind }), sources) : undefined;
+}

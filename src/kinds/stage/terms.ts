@@ -1,0 +1,153 @@
+// Whether the terms of a selector can hold, each by itself and all together. jq and CEL share these rules.
+import { spend } from '../../budget/budget.ts';
+import type { Message } from '../../findings/finding.ts';
+import { defineRule } from '../../findings/rule.ts';
+import type { Selector } from '../../kwok/stage.ts';
+import { nearest } from '../../text/nearest.ts';
+import { series } from '../../text/phrases.ts';
+import { printable, quote } from '../../text/printable.ts';
+import { stage, stageMatching } from './example.ts';
+import { describeType, isNumber, nameOf, type TypedPath } from './typed-path.ts';
+
+const phaseIn = (...values: string[]): object => ({ key: '.status.phase', operator: 'In', values });
+
+export const impossibleValue = defineRule({
+  id: 'stage/selector-value',
+  severity: 'warn',
+  summary: 'A field is compared with a value that it never has.',
+  explanation:
+    "The value is outside the field's enum, or of another type, so the comparison always comes out the same and " +
+    'KWOK logs nothing. Letter case counts: a condition is `"True"`, and a boolean `"true"`.',
+  bad: stageMatching(phaseIn('pending')),
+  good: stageMatching(phaseIn('Pending')),
+});
+
+export const contradiction = defineRule({
+  id: 'stage/selector-contradiction',
+  severity: 'warn',
+  summary: 'Two terms of a selector cannot both hold.',
+  explanation: 'KWOK asks for all the terms of a selector at once, so the Stage never matches.',
+  bad: stage({ selector: { matchExpressions: [phaseIn('Pending'), phaseIn('Running')] } }),
+  good: stageMatching(phaseIn('Pending', 'Running')),
+});
+
+export const alwaysSet = defineRule({
+  id: 'stage/selector-always-set',
+  severity: 'warn',
+  summary: '`DoesNotExist` is asked of a field that is always there.',
+  explanation: 'The API server fills the field in when the object is created, so the Stage never matches.',
+  bad: stageMatching({ key: '.status.phase', operator: 'DoesNotExist' }),
+  good: stageMatching(phaseIn('Pending')),
+});
+
+/** Why the field never equals `value`, and the fix. Nothing if it can. */
+export function whyNeverEqual(field: TypedPath, value: string | number | boolean): Message | undefined {
+  const { schema } = field;
+  if (field.text === undefined || schema.type === 'unknown' || schema.type === 'int-or-string')
+    return undefined;
+  const type = isNumber(field) ? 'number' : schema.type;
+  if (
+    schema.type === 'string' &&
+    schema.enum &&
+    (typeof value !== 'string' || isOutside(value, schema.enum))
+  ) {
+    const { enum: values } = schema;
+    return () => `${nameOf(field)} is never ${shown(value)}; ${chooseFrom(values, String(value))}`;
+  }
+  if (type === typeof value) return undefined;
+  const isScalar = type === 'string' || type === 'number' || type === 'boolean';
+  const scalarFix = type === 'string' ? `write "${String(value)}"` : 'write the value with no quotes';
+  return `${describeType(field)}, and so never ${shown(value)}; ${isScalar ? scalarFix : 'compare what it holds'}`;
+}
+
+/** `""` is how people say "not set". */
+function isOutside(value: string, values: readonly string[]): boolean {
+  spend(values.length);
+  return value !== '' && !values.includes(value);
+}
+
+export function chooseFrom(values: readonly string[], written: string): string {
+  const near = nearest(written, values);
+  return `write ${near === undefined ? printable(series(values.map(quote), 'or'), 120) : quote(near)}`;
+}
+
+function shown(value: string | number | boolean): string {
+  return typeof value === 'string' ? quote(value) : String(value);
+}
+
+/** One thing that a selector asks for, in the words of a match expression. */
+export interface Term {
+  /** The text of a plain path, or else of the whole program. */
+  readonly subject: string;
+  readonly hasOneValue: boolean;
+  readonly operator: string;
+  readonly values: readonly string[];
+}
+
+interface Asked {
+  exists?: boolean;
+  /** One of these must be found. */
+  wanted?: Set<string>;
+  readonly unwanted: Set<string>;
+}
+
+/** All that a selector has asked for so far. */
+export class Terms {
+  readonly #bySubject = new Map<string, Asked>();
+
+  /** Takes in a term. If earlier ones rule it out, it says so, with the fix. */
+  add(term: Term): string | undefined {
+    spend(1 + term.values.length);
+    const asked = this.#bySubject.get(term.subject) ?? { unwanted: new Set<string>() };
+    const problem = askForPresence(asked, term) ?? askForValues(asked, term);
+    this.#bySubject.set(term.subject, asked);
+    if (problem === undefined) return undefined;
+    // Later terms are not blamed for this pair.
+    this.#bySubject.delete(term.subject);
+    return `another term ${problem} ${printable(term.subject)}, so the Stage never matches; join the two, or remove one`;
+  }
+}
+
+/** Starts with what `matchLabels` and `matchAnnotations` ask for. */
+export function termsOf({
+  matchLabels: labels = {},
+  matchAnnotations: annotations = {},
+}: Selector = {}): Terms {
+  const terms = new Terms();
+  for (const [map, entries] of Object.entries({ labels, annotations })) {
+    // KWOK takes a missing key for an empty value.
+    for (const [key, value] of Object.entries(entries).filter(([, wanted]) => wanted !== '')) {
+      terms.add({
+        subject: `.metadata.${map}["${key}"]`,
+        hasOneValue: true,
+        operator: 'In',
+        values: [value],
+      });
+    }
+  }
+  return terms;
+}
+
+function askForPresence(asked: Asked, { operator }: Term): string | undefined {
+  if (operator === 'NotIn') return undefined;
+  const exists = operator !== 'DoesNotExist';
+  if (asked.exists === !exists) return exists ? 'asks that there be no' : 'asks that there be a';
+  asked.exists = exists;
+  return undefined;
+}
+
+function askForValues(asked: Asked, { operator, values, hasOneValue }: Term): string | undefined {
+  if (operator === 'In') {
+    // Of several values, one may satisfy each `In`.
+    const earlier = hasOneValue ? asked.wanted : undefined;
+    asked.wanted = new Set(
+      values.filter((value) => !asked.unwanted.has(value) && (earlier?.has(value) ?? true)),
+    );
+  } else if (operator === 'NotIn') {
+    for (const value of values) {
+      asked.unwanted.add(value);
+      asked.wanted?.delete(value);
+    }
+  }
+  return asked.wanted?.size === 0 ? 'leaves no such value for' : undefined;
+}

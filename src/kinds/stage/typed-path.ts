@@ -1,0 +1,106 @@
+// A path through the fields of a kind, as jq and CEL take it.
+import { type Schema, UNKNOWN } from '../../schema/schema.ts';
+import { nearest } from '../../text/nearest.ts';
+import { series } from '../../text/phrases.ts';
+import { printable, quote } from '../../text/printable.ts';
+
+/** Where in an object the values of an expression come from. */
+export interface TypedPath {
+  readonly schema: Schema;
+  /** As jq writes it, for messages. It is empty for the object itself, and absent for a computed value. */
+  readonly text?: string;
+  /** Set while each step was a field, so that the path has one value at most. */
+  readonly isPlain?: boolean;
+  /** Set while each step was a field that every stored object has. */
+  readonly isAlwaysSet?: boolean;
+}
+
+/** For values whose source is unsure. Nothing is ever reported of them. */
+export const ANYWHERE: TypedPath = { schema: UNKNOWN };
+
+/** Bounds the text of a path into a recursive schema. */
+const LONGEST_PATH = 1000;
+
+export function rootOf(schema: Schema): TypedPath {
+  return { schema, text: '', isPlain: true, isAlwaysSet: true };
+}
+
+export function nameOf({ text }: TypedPath): string {
+  return text === undefined ? 'the value' : printable(text) || 'the object';
+}
+
+/** Where `.name` leads, or nothing if there can be no such field. */
+export function fieldOf(from: TypedPath, name: string): TypedPath | undefined {
+  const { schema, text, isPlain = false, isAlwaysSet = false } = from;
+  if (text === undefined || text.length > LONGEST_PATH) return ANYWHERE;
+  if (schema.type === 'unknown')
+    return { schema, text: `${text}.${name}`, isPlain: isPlain && /^\w+$/.test(name) };
+  if (schema.type === 'map') return { schema: schema.items, text: `${text}["${name}"]`, isPlain };
+  if (schema.type !== 'object') return undefined;
+  const field = schema.fields.get(name);
+  if (!field) return schema.open ? fieldOf({ ...from, schema: UNKNOWN }, name) : undefined;
+  return {
+    schema: field,
+    text: `${text}.${name}`,
+    isPlain,
+    isAlwaysSet: isAlwaysSet && schema.alwaysSet?.includes(name) === true,
+  };
+}
+
+/** Where `.[]` leads. */
+export function itemsOf({ schema, text }: TypedPath): TypedPath {
+  if (text === undefined || (schema.type !== 'list' && schema.type !== 'map')) return ANYWHERE;
+  return { schema: schema.items, text: text.length > LONGEST_PATH ? text : `${text}[]` };
+}
+
+/** A list of the values at `items`. */
+export function listOf({ schema, text }: TypedPath): TypedPath {
+  if (text === undefined || text.length > LONGEST_PATH) return ANYWHERE;
+  return { schema: { type: 'list', items: schema }, text: `[${text || '.'}]` };
+}
+
+/** The same values, but perhaps only some of them, or others in their place. */
+export function someOf(path: TypedPath): TypedPath {
+  return path.text === undefined ? path : { schema: path.schema, text: path.text };
+}
+
+export function isNumber({ schema }: TypedPath): boolean {
+  return schema.type === 'integer' || schema.type === 'number';
+}
+
+const NOUNS: Record<Schema['type'], string> = {
+  object: 'a map',
+  map: 'a map',
+  list: 'a list',
+  string: 'a string',
+  integer: 'a number',
+  number: 'a number',
+  boolean: 'true or false',
+  'int-or-string': 'a number or a string',
+  unknown: 'a value',
+};
+
+export function describeType(path: TypedPath): string {
+  return `${nameOf(path)} is ${NOUNS[path.schema.type]}`;
+}
+
+/** Why `fieldOf` found nothing, then `effect` and the fix. `toItems` says how the language reaches into a list. */
+export function explainMissing(from: TypedPath, name: string, effect: string, toItems: string): string {
+  const { schema } = from;
+  const missing = `has no field ${quote(name)}, so ${effect}`;
+  if (schema.type === 'list') return `${describeType(from)} and ${missing}; ${toItems}`;
+  if (schema.type !== 'object') return `${describeType(from)} and ${missing}; remove this step`;
+  if (from.text === '' && (name === 'kind' || name === 'apiVersion')) {
+    return `KWOK reads Pods and Nodes without their ${name}, so ${effect}; resourceRef already says it`;
+  }
+  const owner = [...schema.fields].find(([, field]) => field.type === 'object' && field.fields.has(name));
+  const near = nearest(name, schema.fields.keys());
+  const meant =
+    owner && near?.toLowerCase() !== name.toLowerCase() ? `${from.text ?? ''}.${owner[0]}.${name}` : near;
+  return `${nameOf(from)} ${missing}; ${meant ? `did you mean ${printable(meant)}?` : choices([...schema.fields.keys()])}`;
+}
+
+function choices(names: string[]): string {
+  const listed = `use ${series(names, 'or')}`;
+  return names.length > 0 && printable(listed, 100) === listed ? listed : 'kubectl explain lists its fields';
+}

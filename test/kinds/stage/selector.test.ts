@@ -1,0 +1,253 @@
+// Selectors, weights and delays, held against the fields of the Stage's kind.
+import { describe, expect, test } from 'vitest';
+import { judge } from '../../../src/admission/judge.ts';
+import { STANDARD_POLICY } from '../../../src/admission/policy.ts';
+import { stage, stagePatching } from '../../../src/kinds/stage/example.ts';
+import { stage as kind } from '../../../src/kinds/stage/index.ts';
+import { readCrd } from '../../../src/schema/from-crd.ts';
+
+const status = {
+  type: 'object',
+  properties: {
+    phase: { type: 'string', enum: ['New', 'Done'] },
+    count: { type: 'integer' },
+    extra: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+  },
+};
+const crds = readCrd({
+  spec: {
+    group: 'example.com',
+    names: { kind: 'Widget', plural: 'widgets', shortNames: ['wg'] },
+    versions: [
+      { name: 'v1', schema: { openAPIV3Schema: { type: 'object', properties: { status } } } },
+      { name: 'v1alpha1', served: false },
+    ],
+  },
+});
+
+const on = (apiGroup: string, name: string) => ({ resourceRef: { apiGroup, kind: name } });
+const [JOB, WIDGET, SERVICE] = [on('batch/v1', 'Job'), on('example.com/v1', 'Widget'), on('v1', 'Service')];
+const jq = (key: string, operator: string, ...values: string[]) => ({ key, operator, values });
+const cel = (expression: string) => ({ cel: { expression } });
+const matching = (terms: object[], spec = {}) => stage({ selector: { matchExpressions: terms }, ...spec });
+const READY = '.status.conditions[] | select(.type == "Ready") | .status';
+
+function said(object: object, policy = {}): string[] {
+  const { refusals, warnings } = judge({ kind, object, crds }, { ...STANDARD_POLICY, ...policy });
+  return Object.entries({ deny: refusals, warn: warnings }).flatMap(([level, { kept }]) =>
+    kept.map(({ rule, message }) => `${level} ${rule.id.replace('stage/', '')}: ${message}`),
+  );
+}
+
+const one = (pattern: RegExp) => [expect.stringMatching(pattern)];
+
+describe('a term', () => {
+  test.each([
+    [
+      jq('.status.phase', 'In', 'Running', 'pending'),
+      {},
+      /^warn selector-value: .*never "pending"; write "Pending"$/,
+    ],
+    [
+      jq('.status.phase', 'NotIn', 'Completed'),
+      {},
+      /write "Failed", "Pending", "Running", "Succeeded" or "Unknown"$/,
+    ],
+    [jq(READY, 'In', 'true'), {}, /^warn selector-value: .*write "True"$/],
+    [jq('.spec.hostNetwork', 'In', 'True'), {}, /is true or false, and so never "True"; write "true"$/],
+    [jq('.status.phase == "Failed"', 'In', 'True'), {}, /write "true"$/],
+    [jq('.metadata.finalizers', 'In', 'a.io/b'), {}, /is a list .*write \[\] after it/],
+    [jq('.status.conditions[] | select(.status == true)', 'Exists'), {}, /never true; write "True"$/],
+    [jq('select("3" == .spec.parallelism)', 'Exists'), JOB, /is a number, .*with no quotes$/],
+    [jq('.spec.completions - .status.succeeded', 'In', '0'), JOB, /^warn jq-number-in/],
+    [
+      jq('.status.containerStatuses[].state.runing', 'Exists'),
+      {},
+      /^warn jq-unknown-field: .*did you mean running\?/,
+    ],
+    [jq('.status.conditions[] | select(.typ == "Ready")', 'Exists'), {}, /did you mean type\?/],
+    [jq('.kind', 'In', 'Pod'), {}, /without their kind/],
+    [jq('.status.state', 'In', 'New'), WIDGET, /^warn jq-unknown-field: .*use phase, count or extra$/],
+    [jq(READY.replace('==', '='), 'In', 'True'), {}, /^warn jq-assignment/],
+    [jq('.status.phase = "Running"', 'In', 'true'), {}, /^warn jq-assignment/],
+    [jq('.status.phase', 'DoesNotExist'), {}, /^warn selector-always-set/],
+    [jq('.status.loadBalancer', 'DoesNotExist'), SERVICE, /^warn selector-always-set: .*a field inside it$/],
+    [
+      jq('.metadata.labels.job-type', 'In', 'a'),
+      {},
+      /^deny jq-key-with-dash: .*write .metadata.labels\["job-type"\]$/,
+    ],
+    [jq('.metadata.labels.zone-1 | tostring', 'Exists'), {}, /^deny jq-key-with-dash/],
+    [jq('.metadata.labels.job-type', 'DoesNotExist'), {}, /^warn jq-key-with-dash/],
+    [jq('try (.metadata.labels.job-type) catch "a"', 'In', 'a'), {}, /^warn jq-key-with-dash/],
+    [cel("self.status.phase == 'running'"), {}, /^warn selector-value: .*write "Running"$/],
+    [cel("self.status.phase in ['New', 'done']"), WIDGET, /write "Done"$/],
+    [cel('self.metadata.deletionTimestamp != null'), {}, /year 1.*has\(/],
+    [
+      cel("self.status.conditions.exists(c, c.typ == 'Failed')"),
+      JOB,
+      /^warn cel-unknown-field: .*did you mean type\?/,
+    ],
+    [cel("self.status.conditions.filter(c, true)[0].status == 'true'"), JOB, /write "True"$/],
+    [cel('has(self.status.Phase)'), WIDGET, /always false; did you mean phase\?/],
+    [cel('self.status.phase'), WIDGET, /^warn cel-selector-type/],
+  ])('%j gets one finding', (term, spec, pattern) =>
+    expect(said(matching([term], spec))).toEqual(one(pattern)),
+  );
+
+  test.each([
+    [jq('.status.phase', 'In', '', 'Pending'), {}],
+    [jq('.status.phase // "none"', 'In', 'none'), {}],
+    [jq('.status.phase | ascii_downcase', 'In', 'pending'), {}],
+    [jq('.status.phase[0:3]', 'In', 'Run'), {}],
+    [jq('.status.phase | select(. == "Failed")', 'DoesNotExist'), {}],
+    [jq('select(.spec.hostNetwork) | .status.phase', 'DoesNotExist'), {}],
+    [jq('.status.phase', 'DoesNotExist'), on('v1', 'Node')],
+    [jq('.status', 'DoesNotExist'), WIDGET],
+    [jq('.spec.template.metadata.name', 'DoesNotExist'), JOB],
+    [jq('.status.succeeded % 2', 'In', '0'), JOB],
+    [jq('.status.succeeded + 1', 'In', '1'), JOB],
+    [jq('.status.phase = "x" | .status.phase', 'In', 'x'), {}],
+    [jq('.status.extra.any.thing', 'In', 'x'), WIDGET],
+    [jq('.metadata.labels.app', 'Exists'), on('other.example.com/v1', 'Gadget')],
+    [cel("self.status.phase != ''"), {}],
+    [cel('self.metadata.deletionTimestamp != null'), JOB],
+    [cel("[{'x': 1}].all(self, self.x == 1)"), JOB],
+    [cel("self.metadata.labels.all(key, key != 'a')"), JOB],
+  ])('%j gets none', (term, spec) => expect(said(matching([term], spec))).toEqual([]));
+});
+
+describe('terms together', () => {
+  const DELETED = '.metadata.deletionTimestamp';
+
+  test.each([
+    [jq(DELETED, 'Exists'), jq(DELETED, 'DoesNotExist')],
+    [jq('.status.phase', 'In', 'Pending'), jq('.status | .["phase"]', 'In', 'Running')],
+    [jq(READY, 'NotIn', 'True', 'False'), jq(READY, 'In', 'True')],
+    [jq('.status.reason', 'DoesNotExist'), cel("self.status.reason == 'Evicted'")],
+    [cel("self.status.phase == 'Pending' && self.status.phase == 'Running'"), cel('true')],
+  ])('%j rules out %j', (...terms) =>
+    expect(said(matching(terms))).toEqual(one(/^warn selector-contradiction/)),
+  );
+
+  test('matchLabels counts as a term', () => {
+    const selector = {
+      matchLabels: { app: 'a' },
+      matchExpressions: [jq('.metadata.labels.app', 'NotIn', 'a')],
+    };
+    expect(said(stage({ selector }))).toEqual(one(/selector-contradiction/));
+  });
+
+  test.each([
+    [jq('.status.phase', 'In', 'Pending', 'Running'), jq('.status.phase', 'NotIn', 'Pending')],
+    [jq('.metadata.finalizers[]', 'In', 'a.io/a'), jq('.metadata.finalizers[]', 'In', 'a.io/b')],
+    [jq('.status.reason', 'DoesNotExist'), jq('.status.reason', 'NotIn', 'Evicted')],
+    [jq('.status.reason', 'DoesNotExist'), cel("self.status.reason == ''")],
+    [jq('.spec.containers[0].command', 'Exists'), jq('.spec.containers[1].command', 'DoesNotExist')],
+    [
+      cel("self.status.phase == 'Pending' || self.status.phase == 'Running'"),
+      jq('.status.phase', 'In', 'Running'),
+    ],
+  ])('%j goes with %j', (...terms) => expect(said(matching(terms))).toEqual([]));
+});
+
+describe('a delay or a weight', () => {
+  const waiting = (expressionFrom: string) => stage({ delay: { durationFrom: { expressionFrom } } });
+  const weighing = (expressionFrom: string) => stage({ weightFrom: { expressionFrom } });
+
+  test.each([
+    [waiting('.spec.terminationGracePeriodSeconds // 30'), /^warn jq-delay-type: the value is a number/],
+    [waiting('300'), /^warn jq-delay-type/],
+    [waiting('"1d"'), /^warn jq-delay-type: "1d" is no duration/],
+    [waiting('300ms'), /^deny jq: this field holds jq.*'"300ms"'/],
+    [weighing('.metadata.annotations.weight | tonumber'), /^warn jq-weight-type/],
+    [stage({ ...WIDGET, delay: { durationFrom: cel('self.status.count') } }), /^warn cel-delay-number/],
+  ])('that KWOK cannot use gets a finding (%#)', (object, pattern) =>
+    expect(said(object)).toEqual(one(pattern)),
+  );
+
+  test.each([
+    waiting('.spec.terminationGracePeriodSeconds | "\\(.)s"'),
+    waiting('"300ms"'),
+    waiting('.metadata.deletionTimestamp'),
+    weighing('.spec.priority // 1'),
+    weighing('2.0'),
+    stage({ weight: 99, steps: [] }),
+  ])('that it can use gets none (%#)', (object) => expect(said(object)).toEqual([]));
+});
+
+describe('the kind', () => {
+  test.each([
+    [
+      'v1',
+      'Deployment',
+      'runs only if another Stage has made KWOK load apps; did you mean apiGroup: apps/v1?',
+    ],
+    ['v2', 'HorizontalPodAutoscaler', 'load autoscaling; did you mean apiGroup: autoscaling/v2?'],
+    ['v1beta1', 'Gadget', 'load its group; write apiGroup as group/version'],
+    ['v1', 'PVC', 'never runs; did you mean kind: PersistentVolumeClaim?'],
+    ['apps/v1', 'Job', 'never runs; did you mean apiGroup: batch/v1?'],
+    ['app/v1', 'Deployment', 'never runs; did you mean apiGroup: apps/v1?'],
+    ['apps/v1', 'Deploymnet', 'never runs; did you mean kind: Deployment?'],
+    ['example.com/v1alpha1', 'Widget', 'never runs; did you mean apiGroup: example.com/v1?'],
+    ['example.com/v1', 'wg', 'never runs; did you mean kind: Widget?'],
+  ])('%s has no %s', (group, name, ending) => {
+    expect(said(stage(on(group, name)))).toEqual([expect.stringContaining(ending)]);
+    expect(said(stage(on(group, name)))[0]).toMatch(/^warn kind-not-served/);
+  });
+
+  test.each([
+    ['apps/', 'deployments'],
+    ['serving.knative.dev/v1', 'Service'],
+    ['resource.k8s.io/v1beta2', 'ResourceClaim'],
+    ['scheduling.k8s.io/v1', 'Workload'],
+    ['example.com/v1', 'Gadget'],
+  ])('%s may have %s', (group, name) => expect(said(stage(on(group, name)))).toEqual([]));
+
+  test.each([
+    [stagePatching({ template: 'phase: New' }, WIDGET), /^warn unknown-subresource/],
+    [
+      stagePatching({ template: 'phase: New', subresource: '', type: 'strategic' }, WIDGET),
+      /^deny strategic-on-custom/,
+    ],
+    [
+      stagePatching({ root: 'labels', subresource: '', template: 'a: b' }),
+      /^warn patch-root: .*write root: metadata/,
+    ],
+    [stagePatching({ root: 'Status' }), /^warn patch-root: .*did you mean status\?/],
+  ])('decides where a patch can go (%#)', (object, pattern) => expect(said(object)).toEqual(one(pattern)));
+});
+
+describe('an older KWOK', () => {
+  const next = { statusTemplate: 'phase: Running' };
+  const term = jq('.status.phase', 'In', 'Pending');
+
+  test.each([
+    ['0.7', '0.8', stage({}), /^deny kwok-version: steps came with KWOK 0.8, and 0.7 lacks it/],
+    ['0.6', '0.7', matching([{ jq: term }], { next }), /^deny kwok-version: jq came with KWOK 0.7/],
+    ['0.6', '0.7', matching([{ jq: term, ...term }], { next }), /^warn kwok-version: jq/],
+    [
+      '0.5',
+      '0.6',
+      stage({ next, weightFrom: { expressionFrom: '.spec.priority' } }),
+      /^warn kwok-version: weightFrom/,
+    ],
+    [
+      '0.5',
+      '0.6',
+      matching([jq('.metadata.name | trim', 'Exists')], { next }),
+      /^deny kwok-version: jq's trim\/0/,
+    ],
+    ['0.7', '0.8', stage({ next: { ...next, delete: true } }), /^warn after-delete: .*use KWOK 0.8/],
+  ])('%s lacks what %s has (%#)', (before, added, object, pattern) => {
+    expect(said(object, { kwokVersion: before })).toEqual(one(pattern));
+    expect(said(object, { kwokVersion: added })).toEqual([]);
+  });
+});
+
+test.each([
+  [matching([{ ...jq(READY, 'In'), values: [true] }]), `write "True" for a condition's status`],
+  [stage({ next: { finalizers: ['example.com/hold'], delete: true } }), 'add, remove or empty'],
+])('the advice for a wrong type leads to what works (%#)', (object, advice) => {
+  expect(said(object)).toEqual([expect.stringContaining(advice)]);
+});
