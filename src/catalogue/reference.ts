@@ -1,9 +1,18 @@
 // The catalogue, as `stagedoor rules` prints it and as docs/rules.md holds it.
-import { stringify } from 'yaml';
 import type { Rule } from '../findings/rule.ts';
+import type { DefaultDeclaration } from '../kinds/default.ts';
+import { writeYaml } from '../languages/yaml/write.ts';
 import { catalogue, defaultsCatalogue } from './index.ts';
 
-const WHERE = { cluster: 'only with `--cluster`', file: 'only in `stagedoor check`' };
+const WHERE = {
+  cluster: 'only with `--cluster`',
+  file: 'only in `stagedoor check`',
+  simulate: 'only in `stagedoor simulate`',
+  'older-kwok': 'only with `--kwok-version` below 0.8',
+};
+
+const byId = <Entry extends { id: string }>(entries: ReadonlyMap<string, Entry>): Entry[] =>
+  [...entries.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 
 export function ruleList(): string {
   const width = Math.max(...[...catalogue.keys(), ...defaultsCatalogue.keys()].map((id) => id.length));
@@ -11,12 +20,12 @@ export function ruleList(): string {
     `${id.padEnd(width)}  ${setting.padEnd(5)}  ${text}\n`;
   return [
     row('RULE', 'LEVEL', 'CATCHES'),
-    ...[...catalogue.values()].map(({ id, severity, summary, needs }) =>
+    ...byId(catalogue).map(({ id, severity, summary, needs }) =>
       row(id, severity, needs ? `${summary} Runs ${WHERE[needs]}.` : summary),
     ),
     '\n',
     row('DEFAULT', 'STATE', 'WRITES'),
-    ...[...defaultsCatalogue.values()].map(({ id, on, summary }) => row(id, on ? 'on' : 'off', summary)),
+    ...byId(defaultsCatalogue).map(({ id, on, summary }) => row(id, on ? 'on' : 'off', summary)),
   ].join('');
 }
 
@@ -26,9 +35,13 @@ export function ruleText(rule: Rule): string {
   return `${rule.id} (${levelOf(rule)})\n\n${rule.summary}\n\n${rule.explanation}\n\n${examples}`;
 }
 
+export function defaultText({ id, on, summary }: DefaultDeclaration): string {
+  return `${id} (a default, ${on ? 'on' : 'off'})\n\n${summary}\n`;
+}
+
 export function rulesPage(): string {
-  const rules = [...catalogue.values()];
-  const defaults = [...defaultsCatalogue.values()];
+  const rules = byId(catalogue);
+  const defaults = byId(defaultsCatalogue);
   return `<!-- Written by "npm run generate" from the declarations in src/kinds. Edit those. -->
 
 # Rules
@@ -61,8 +74,7 @@ function section(rule: Rule): string {
 
 /** As a user would put it in a file. */
 export function exampleText(example: Rule['bad']): string {
-  if (typeof example === 'string') return example;
-  return stringify(example, { compat: 'yaml-1.1', aliasDuplicateObjects: false, lineWidth: 0 });
+  return typeof example === 'string' ? example : writeYaml(example);
 }
 
 function levelOf({ severity, needs }: Rule): string {

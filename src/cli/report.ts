@@ -1,54 +1,82 @@
-// What `check` and `audit` share: their flags, the printing of a report, and the exit status.
+// What `check`, `audit` and `simulate` share: their flags, the printing of a report, and the exit status.
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Outcome } from '../lint/outcome.ts';
-import type { Format } from '../lint/report/format.ts';
+import { judge } from '../admission/judge.ts';
+import type { Policy } from '../admission/policy.ts';
+import type { Cluster } from '../cluster/cluster.ts';
+import type { Judge, Outcome } from '../lint/outcome.ts';
+import { type Format, Summary } from '../lint/report/format.ts';
 import { jsonFormat } from '../lint/report/json.ts';
 import { sarifFormat } from '../lint/report/sarif.ts';
-import { Summary } from '../lint/report/summary.ts';
-import { textFormat } from '../lint/report/text.ts';
-import { type ClusterFlags, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
+import { type Paint, painter, textFormat } from '../lint/report/text.ts';
+import { printable } from '../text/printable.ts';
+import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { EXIT } from './exit.ts';
-import { policyFlag } from './policy-flags.ts';
+import { kwokVersionFlag, policyFlag, type PolicyFlags } from './policy-flags.ts';
 
-const FORMATS = {
-  text: () => textFormat(process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb'),
-  json: () => jsonFormat,
+export const FORMATS = {
+  text: () => textFormat(terminalPaint()),
+  json: () => jsonFormat(),
   sarif: () => sarifFormat(manifest.version),
 } satisfies Record<string, () => Format>;
 
-export interface ReportFlags extends ClusterFlags {
-  output: keyof typeof FORMATS;
+export interface JudgeFlags extends ClusterFlags, PolicyFlags {
   strict?: boolean;
-  policy?: string;
   cluster?: boolean;
 }
 
+export interface ReportFlags extends JudgeFlags {
+  output: keyof typeof FORMATS;
+}
+
 export function withReportFlags(command: Command): Command {
+  const output = new Option('-o, --output <format>', 'the form of the report');
+  return withJudgeFlags(command.addOption(output.choices(Object.keys(FORMATS)).default('text')));
+}
+
+export function withJudgeFlags(command: Command): Command {
   return command
-    .addOption(
-      new Option('-o, --output <format>', 'the form of the report')
-        .choices(Object.keys(FORMATS))
-        .default('text'),
-    )
     .option('--strict', 'fail on warnings too')
     .addOption(policyFlag())
+    .addOption(kwokVersionFlag())
     .option('--cluster', 'also run the rules that ask the API server')
     .addOption(kubeconfigFlag())
     .addOption(contextFlag());
 }
 
-/** `beforeWrite` lets a line of progress make way. */
+export function excludeFlag(): Option {
+  return new Option('--exclude <glob>', 'leave out the paths that match; may be repeated').argParser(
+    (glob, globs: string[] | undefined) => [...(globs ?? []), glob],
+  );
+}
+
+export function terminalPaint(): Paint {
+  return painter(process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+}
+
+/** Gives `run` the judge that the flags ask for. `cluster` saves connecting again. */
+export async function judging(
+  flags: JudgeFlags,
+  policy: Policy,
+  run: (judge: Judge) => AsyncIterable<Outcome>,
+  cluster?: Cluster,
+): Promise<AsyncIterable<Outcome>> {
+  if (!flags.cluster) return run((write) => judge(write, policy));
+  const { askingCluster } = await import('../lint/ask-cluster.ts');
+  return askingCluster(cluster ?? (await connectTo(flags)), policy, run);
+}
+
+/** Prints each outcome as it comes, and sets the exit status. */
 export async function report(
-  outcomes: AsyncIterable<Outcome>,
-  flags: ReportFlags,
-  beforeWrite?: () => void,
-): Promise<void> {
-  const format = FORMATS[flags.output]();
+  outcomes: AsyncIterable<Outcome> | Iterable<Outcome>,
+  format: Format,
+  flags: JudgeFlags,
+  progress?: ProgressLine,
+): Promise<Summary> {
   const summary = new Summary();
   const write = async (stream: NodeJS.WriteStream, text: string): Promise<void> => {
-    beforeWrite?.();
+    progress?.clear();
     // A slow reader must not fill our memory; one that has gone must not change the exit status.
     if (!stream.write(text) && stream.writableNeedDrain) await once(stream, 'drain').catch(() => undefined);
   };
@@ -57,15 +85,36 @@ export async function report(
   let listed = 0;
   for await (const outcome of outcomes) {
     summary.add(outcome);
-    if (outcome.is === 'finding') await write(process.stdout, format.finding(outcome.remark, listed++ === 0));
-    else if (outcome.is === 'failure') await write(process.stderr, `error: ${outcome.message}\n`);
-    else if (outcome.is === 'note') await write(process.stderr, `note: ${outcome.message}\n`);
+    if (outcome.type === 'finding') await write(process.stdout, format.finding(outcome, listed++ === 0));
+    else if ('message' in outcome)
+      await write(
+        process.stderr,
+        `${outcome.type === 'note' ? 'note' : 'error'}: ${printable(outcome.message, 4000)}\n`,
+      );
   }
   await write(process.stdout, format.closing(summary));
   process.exitCode = statusOf(summary, flags);
+  return summary;
 }
 
-function statusOf({ failures, errors, warnings }: Summary, { strict }: ReportFlags): number {
+export function statusOf({ failures, errors, warnings }: Summary, { strict }: JudgeFlags): number {
   if (failures.length > 0) return EXIT.failed;
   return errors > 0 || (strict && warnings > 0) ? EXIT.refused : EXIT.fine;
+}
+
+/** One line on a terminal, written over and over. Anywhere else, nothing. */
+export class ProgressLine {
+  #isShown = false;
+
+  show(text: string): void {
+    if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
+    this.clear();
+    process.stderr.write(text);
+    this.#isShown = true;
+  }
+
+  clear(): void {
+    if (this.#isShown) process.stderr.write('\r\x1b[K');
+    this.#isShown = false;
+  }
 }

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { suggestId } from '../admission/policy-file.ts';
 import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
-import { ruleList, ruleText } from '../catalogue/reference.ts';
+import { defaultText, ruleList, ruleText } from '../catalogue/reference.ts';
 import { quote } from '../text/printable.ts';
 
 export const command = new Command('rules')
@@ -14,9 +14,9 @@ export const command = new Command('rules')
 function explain(pasted: string): string {
   const id = pasted.replace(/^\[(.*)\]$/, '$1');
   const rule = catalogue.get(id);
-  if (rule) return ruleText(rule);
   const known = defaultsCatalogue.get(id);
-  if (known) return `${id} (a default, ${known.on ? 'on' : 'off'})\n\n${known.summary}\n`;
+  // A rule and a default may share an id.
+  if (rule ?? known) return [rule && ruleText(rule), known && defaultText(known)].filter(Boolean).join('\n');
   throw new Error(
     `unknown rule ${quote(id)}${suggestId(id, [...catalogue.keys(), ...defaultsCatalogue.keys()])}`,
   );

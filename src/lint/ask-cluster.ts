@@ -27,7 +27,7 @@ export async function* askingCluster(
       : judgeInCluster(write, policy, facts);
   });
   for (const message of new Set(errors.map(messageOf))) {
-    yield { is: 'failure', message: `some rules could not ask the cluster: ${message}` };
+    yield { type: 'failure', message: `some rules could not ask the cluster: ${message}` };
   }
 }
 

@@ -5,7 +5,7 @@ import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { apiVersionOf } from '../schema/resource.ts';
 import { isRecord } from '../schema/value.ts';
-import { checked, identityOf, type Judge, type Outcome, remarksOf } from './outcome.ts';
+import { checked, identityOf, type Judge, type Outcome, reportedFindings } from './outcome.ts';
 
 /** Told after each page. The total is absent if the server does not say it. */
 export type Progress = (kind: string, done: number, total: number | undefined) => void;
@@ -25,10 +25,10 @@ export async function* auditCluster(
       if (!(error instanceof ClusterError)) throw error;
       // Nodes are always there, so whatever says otherwise is no API server.
       if (error.status === 404 && kind.group !== '') {
-        yield { is: 'note', message: `the CRD for ${kind.kind} (${apiVersionOf(kind)}) is not installed` };
+        yield { type: 'note', message: `the CRD for ${kind.kind} (${apiVersionOf(kind)}) is not installed` };
         continue;
       }
-      yield { is: 'failure', message: `cannot list ${kind.kind}s: ${error.message}` };
+      yield { type: 'failure', message: `cannot list ${kind.kind}s: ${error.message}` };
       // With no answer, or no credentials, the other kinds would fail alike.
       if (hasStatus(error, 0, 401)) return;
     }
@@ -46,7 +46,7 @@ async function* auditKind(
   for await (const { items, remaining } of cluster.list(collection, { pageSize: PAGE_SIZE })) {
     for (const object of items.filter(isRecord)) {
       const verdict = await judge({ kind, object });
-      for (const remark of remarksOf(verdict, identityOf(object, kind.kind))) yield { is: 'finding', remark };
+      yield* reportedFindings(verdict, identityOf(object, kind.kind));
       yield checked(verdict);
     }
     done += items.length;

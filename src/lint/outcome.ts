@@ -1,23 +1,22 @@
 // What `check` and `audit` find out, one piece at a time, so that no report has to hold it all.
 import type { Verdict } from '../admission/verdict.ts';
-import type { Write } from '../admission/write.ts';
+import { metadataText, type Write } from '../admission/write.ts';
 import type { Finding } from '../findings/finding.ts';
-import { valueAt } from '../schema/value.ts';
+import type { Location } from './source.ts';
 
 /** The webhook's engine, with or without the rules that ask a cluster. */
 export type Judge = (write: Write) => Verdict | Promise<Verdict>;
 
 export type Outcome =
-  | { readonly is: 'finding'; readonly remark: Remark }
+  | ReportedFinding
   /** One object of our kinds. It follows its findings, of which it counts those too many to list. */
-  | { readonly is: 'checked'; readonly unlisted: { readonly errors: number; readonly warnings: number } }
-  /** One document of another kind. */
-  | { readonly is: 'skipped' }
-  /** A failure is something that could not be checked; a note is only worth knowing. */
-  | { readonly is: 'failure' | 'note'; readonly message: string };
+  | { readonly type: 'checked'; readonly unlisted: { readonly errors: number; readonly warnings: number } }
+  /** One document that is not judged. */
+  | { readonly type: 'skipped' }
+  | Notice;
 
-/** A finding as it is reported. */
-export interface Remark {
+export interface ReportedFinding {
+  readonly type: 'finding';
   readonly level: 'error' | 'warning';
   readonly finding: Finding;
   /** Absent where a document could not be read. */
@@ -26,40 +25,43 @@ export interface Remark {
   readonly location?: Location | undefined;
 }
 
+/** A failure is something that could not be checked; a note is only worth knowing. */
+export interface Notice {
+  readonly type: 'failure' | 'note';
+  readonly message: string;
+}
+
 export interface Identity {
   readonly kind: string;
   readonly namespace: string | undefined;
   readonly name: string | undefined;
 }
 
-export interface Location {
-  readonly file: string;
-  /** Both start at 1. Columns count UTF-16 units, as editors and SARIF do. */
-  readonly line: number;
-  readonly column: number;
-  /** The line, up to the column and from it on. */
-  readonly before: string;
-  readonly after: string;
-}
-
 export function identityOf(object: unknown, kind: string): Identity {
-  const metadata = valueAt(object, 'metadata');
-  return { kind, namespace: textAt(metadata, 'namespace'), name: textAt(metadata, 'name') };
+  return { kind, namespace: metadataText(object, 'namespace'), name: metadataText(object, 'name') };
 }
 
-export function textAt(object: unknown, field: string): string | undefined {
-  const value = valueAt(object, field);
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-export function remarksOf({ refusals, warnings }: Verdict, object: Identity | undefined): Remark[] {
-  return [
-    ...refusals.kept.map((finding): Remark => ({ level: 'error', finding, object })),
-    ...warnings.kept.map((finding): Remark => ({ level: 'warning', finding, object })),
-  ];
+/** In the order of the file, if there is one to `locate` them in. */
+export function reportedFindings(
+  { refusals, warnings }: Verdict,
+  object: Identity | undefined,
+  locate?: (finding: Finding) => Location,
+): ReportedFinding[] {
+  const at =
+    (level: ReportedFinding['level']) =>
+    (finding: Finding): ReportedFinding => ({
+      type: 'finding',
+      level,
+      finding,
+      object,
+      location: locate?.(finding),
+    });
+  return [...refusals.kept.map(at('error')), ...warnings.kept.map(at('warning'))].sort(
+    ({ location: a }, { location: b }) => (a && b ? a.line - b.line || a.column - b.column : 0),
+  );
 }
 
 export function checked({ refusals, warnings }: Verdict): Outcome {
   const errors = refusals.total - refusals.kept.length;
-  return { is: 'checked', unlisted: { errors, warnings: warnings.total - warnings.kept.length } };
+  return { type: 'checked', unlisted: { errors, warnings: warnings.total - warnings.kept.length } };
 }

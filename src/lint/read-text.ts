@@ -13,7 +13,7 @@ export async function readText(stream: Bytes, limit: number): Promise<string> {
     if (size > limit) throw new Error(`it is larger than the limit of ${inUnits(limit)}`);
     chunks.push(chunk);
   }
-  // A lone CR ends a line for kubectl, but not for our YAML parser.
+  // A lone CR ends a line in YAML too, and this way lines are counted alike everywhere.
   return decode(Buffer.concat(chunks)).replace(/\r(?!\n)/g, '\n');
 }
 

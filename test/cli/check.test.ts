@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { MAX_FILE_BYTES } from '../../src/lint/limits.ts';
+import { MAX_FILE_BYTES } from '../../src/lint/files.ts';
 import { STAGE } from '../lint/checking.ts';
 import { stagedoor } from '../support/stagedoor.ts';
 import { HAS_TERMINAL, onTerminal } from '../support/terminal.ts';
@@ -30,8 +30,7 @@ fs.symlinkSync('nowhere', path.join(cwd, 'tree/dangling'));
 const check = (args: string[], options = {}) => stagedoor(['check', ...args], { cwd, ...options });
 
 it('reports as a compiler does', async () => {
-  // The YAML parser's own debugging answers to LOG_STREAM.
-  expect(await check(['-'], { input: BAD, env: { FORCE_COLOR: '1', LOG_STREAM: 'ci' } })).toEqual({
+  expect(await check(['-'], { input: BAD, env: { FORCE_COLOR: '1' } })).toEqual({
     status: 1,
     stderr: '',
     stdout: `<stdin>:8:11: error: spec.weight: -1 is negative; write 0 or more [stage/negative]

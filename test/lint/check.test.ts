@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { parsePolicy } from '../../src/admission/policy-file.ts';
 import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
-import { MAX_TOKENS } from '../../src/lint/limits.ts';
-import { brief, HEAD, outcomesOf, remarksIn, STAGE } from './checking.ts';
+import { MAX_VALUES } from '../../src/languages/yaml/builder.ts';
+import { policyFrom } from '../support/review.ts';
+import { brief, findingsIn, HEAD, outcomesOf, STAGE } from './checking.ts';
 
 const BAD = JSON.stringify(stage({ weight: -1 }));
 const rules = async (text) => (await brief(text)).map((line) => line.split(' ').at(-1));
@@ -24,7 +24,7 @@ describe('where a finding points', () => {
     expect(await brief(STAGE.replace('kind: Pod', ''))).toEqual(['5:3 error stage/resource-ref', 'checked']);
   });
 
-  it('at the fault inside a template, however the template is written', async () => {
+  it('at the mistake inside a template, however the template is written', async () => {
     const filler = fc.string({ unit: fc.constantFrom(...'ab \n\t\'"\\#:é😀\u00a0\u0007'), maxLength: 40 });
     const style = fc.constantFrom('PLAIN', 'QUOTE_SINGLE', 'QUOTE_DOUBLE', 'BLOCK_LITERAL', 'BLOCK_FOLDED');
     const property = fc.asyncProperty(
@@ -35,7 +35,7 @@ describe('where a finding points', () => {
         const object = stagePatching({ template: `a: 1\n${before}{{ toYaml . }}\n` });
         const options = { defaultStringType: style, defaultKeyType: 'PLAIN', lineWidth: 40 } as const;
         for (const text of [stringify(object, options), JSON.stringify(object, null, 1)]) {
-          const [{ location }] = await remarksIn(text.replaceAll('\n', eol));
+          const [{ location }] = await findingsIn(text.replaceAll('\n', eol));
           expect(text.split('\n')[location!.line - 1].slice(location!.column - 1)).toMatch(/^toYaml/);
         }
       },
@@ -44,7 +44,7 @@ describe('where a finding points', () => {
   });
 
   it('just past an expression that ends early', async () => {
-    const [{ location }] = await remarksIn(`${STAGE}  weightFrom: {jq: {expression: '.a |'}}\n`);
+    const [{ location }] = await findingsIn(`${STAGE}  weightFrom: {jq: {expression: '.a |'}}\n`);
     expect(location?.after).toBe("'}}");
   });
 });
@@ -57,13 +57,16 @@ describe('which objects are judged', () => {
       `apiVersion: v1\nkind: Pod\n---\njust text\n---\n- 1\n---\n${STAGE}`,
       ['skipped', 'skipped', 'skipped', 'checked'],
     ],
-    [`${BAD}${BAD}\n---\n${STAGE}`, ['stage/negative', 'checked', 'stage/negative', 'checked', 'checked']],
+    [
+      `${BAD}${BAD.replace('example', 'b')}\n---\n${STAGE.replace('example', 'c')}`,
+      ['stage/negative', 'checked', 'stage/negative', 'checked', 'checked'],
+    ],
     [
       `{kind: List, items: [{kind: List, items: [${BAD}]}, {kind: Pod}]}`,
       ['stage/negative', 'checked', 'skipped'],
     ],
     [
-      '{apiVersion: v1, kind: NodeList, items: [{spec: {configSource: {}}}]}',
+      '{apiVersion: v1, kind: NodeList, items: [{metadata: {name: a}, spec: {configSource: {}}}]}',
       ['node/config-source', 'checked'],
     ],
     [`[${BAD}]`, ['file/syntax']],
@@ -86,7 +89,7 @@ describe('which objects are judged', () => {
     ['apiVersion: apps/v1, kind: HookAction', 'apiVersion: apps.k8s.io/v1alpha1'],
     ['apiVersion: core/v1, kind: Node', 'apiVersion: v1'],
   ])('reports the near miss %s', async (type, fix) => {
-    const messages = (await remarksIn(typed(type))).map(({ finding }) => finding.message);
+    const messages = (await findingsIn(typed(type))).map(({ finding }) => finding.message);
     expect(messages).toEqual([expect.stringContaining(`write "${fix}"`)]);
   });
 
@@ -119,12 +122,12 @@ describe('a Helm template', () => {
   });
 
   it('is skipped if the policy says so', async () => {
-    expect(await brief(chart, parsePolicy('rules: {file/helm-template: off}'))).toEqual(['skipped']);
+    expect(await brief(chart, policyFrom('rules: {file/helm-template: off}'))).toEqual(['skipped']);
   });
 });
 
 it('lets the policy set the rules for files too', async () => {
-  const policy = parsePolicy('rules: {object/unknown-field: deny, file/near-miss: off}');
+  const policy = policyFrom('rules: {object/unknown-field: deny, file/near-miss: off}');
   const text = `${STAGE}  wieght: 1\n---\n${STAGE.replace('Stage', 'stage')}`;
   expect(await brief(text, policy)).toEqual(['8:3 error object/unknown-field', 'checked', 'skipped']);
 });
@@ -139,7 +142,7 @@ it.each([
   ['a\0:\0', 'save the file as UTF-8'],
   ['--- {a: 1}', 'move the rest to the next line'],
 ])('says what is wrong with %j', async (text, message) => {
-  expect((await remarksIn(text)).map(({ finding }) => finding.message)).toEqual([
+  expect((await findingsIn(text)).map(({ finding }) => finding.message)).toEqual([
     expect.stringContaining(message),
   ]);
 });
@@ -150,14 +153,14 @@ describe('limits', () => {
     ['aliases expand past the limit', () => `k0: &a0 lol\n${laughs.join('')}`],
     ['nested past the limit', () => '['.repeat(100_000)],
     ['nested past the limit', () => `${'- '.repeat(100_000)}x`],
-    ['this document is past the limit', () => `a: 1${'\n'.repeat(MAX_TOKENS)}`],
+    ['this document is past the limit', () => `[${'1,'.repeat(MAX_VALUES)}]`],
   ])('%s', async (message, text) => {
     expect(await brief(`${text()}\n---\n${STAGE}`)).toEqual([expect.stringContaining(message), 'checked']);
   });
 
   it('counts the findings that are too many to list', async () => {
     const outcomes = await outcomesOf(`${STAGE}  next: {finalizers: {add: [${'1,'.repeat(1500)}]}}\n`);
-    expect(outcomes.at(-1)).toMatchObject({ is: 'checked', unlisted: { errors: 500 } });
+    expect(outcomes.at(-1)).toMatchObject({ type: 'checked', unlisted: { errors: 500 } });
   });
 });
 
@@ -174,7 +177,7 @@ it('never throws, whatever is done to a file', async () => {
   const edits = fc.array(fc.tuple(fc.nat(300), bits, fc.nat(3)), { minLength: 1, maxLength: 4 });
   const property = fc.asyncProperty(fc.constantFrom(STAGE, BAD), edits, async (text, edits) => {
     for (const [at, bit, cut] of edits) text = text.slice(0, at) + bit + text.slice(at + cut);
-    for (const { location } of await remarksIn(text)) expect(location?.line).toBeGreaterThan(0);
+    for (const { location } of await findingsIn(text)) expect(location?.line).toBeGreaterThan(0);
   });
   await fc.assert(property, { numRuns: 2000 });
 });

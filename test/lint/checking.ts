@@ -1,9 +1,9 @@
 // Runs `check` on a text in this process.
 import { judge } from '../../src/admission/judge.ts';
 import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
-import { FileCheck } from '../../src/lint/check.ts';
+import { checkInputs } from '../../src/lint/check.ts';
 import type { Outcome } from '../../src/lint/outcome.ts';
-import { SourceFile } from '../../src/lint/source-file.ts';
+import { SourceFile } from '../../src/lint/source.ts';
 
 export const HEAD = 'apiVersion: kwok.x-k8s.io/v1alpha1\nkind: Stage\nmetadata: {name: example}\n';
 
@@ -12,20 +12,21 @@ export const STAGE = `${HEAD}spec:\n  resourceRef: {kind: Pod}\n  selector: {}\n
 
 export async function outcomesOf(text: string, policy: Policy = STANDARD_POLICY): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  const check = new FileCheck(new SourceFile('f.yaml', text), policy, (write) => judge(write, policy));
-  for await (const outcome of check.outcomes()) outcomes.push(outcome);
+  const input = { read: async () => new SourceFile('f.yaml', text) };
+  for await (const outcome of checkInputs([input], { policy, judge: (write) => judge(write, policy) }))
+    outcomes.push(outcome);
   return outcomes;
 }
 
-export async function remarksIn(text: string) {
-  return (await outcomesOf(text)).flatMap((outcome) => (outcome.is === 'finding' ? [outcome.remark] : []));
+export async function findingsIn(text: string, policy?: Policy) {
+  return (await outcomesOf(text, policy)).filter((outcome) => outcome.type === 'finding');
 }
 
 /** Each outcome as `line:column level rule`, `checked`, `skipped` or a failure's message. */
 export async function brief(text: string, policy?: Policy): Promise<string[]> {
   return (await outcomesOf(text, policy)).map((outcome) => {
-    if (outcome.is !== 'finding') return 'message' in outcome ? outcome.message : outcome.is;
-    const { location, level, finding } = outcome.remark;
+    if (outcome.type !== 'finding') return 'message' in outcome ? outcome.message : outcome.type;
+    const { location, level, finding } = outcome;
     return `${location?.line}:${location?.column} ${level} ${finding.rule.id}`;
   });
 }

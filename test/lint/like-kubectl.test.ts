@@ -2,11 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { filesAt } from '../../src/lint/files.ts';
-import { objectsIn } from '../../src/lint/objects.ts';
-import { documentsOf } from '../../src/lint/yaml/documents.ts';
-import { describeWithCluster } from '../support/with-cluster.ts';
+import { objectsAt } from '../../src/lint/check.ts';
+import { FileObject } from '../../src/lint/objects.ts';
 import { temporaryFolder } from '../support/tether.ts';
+import { describeWithCluster } from '../support/with-cluster.ts';
 
 const HEAD = 'apiVersion: x.io/v1\nkind: X\nmetadata: {name: x}\n';
 const JSON_HEAD = '{"apiVersion": "x.io/v1", "kind": "X", "metadata": {"name": "x"}';
@@ -22,6 +21,7 @@ const READABLE = {
   'an anchor used twice': `${HEAD}a: &x 1\nb: *x\nc: &x 2\nd: *x`,
   'brackets with no indentation': `${HEAD}a:\n  b: [\n  c,\nd, {e:\nf}\n]\n  g: 1`,
   'quotes with no indentation': `${HEAD}a:\n  b: 'c\nd'\n  e: "f\n  g"\n  h: |\n    i\n  j: 1`,
+  'colons in brackets': `${HEAD}a: [b:, c:d, {e:1}, ?f]`,
   'a comment with no space': `${HEAD}a: "b"#c\nd: [e]#f`,
   'a block with no last line break': `${HEAD}a: |\n  b`,
   'empty documents': `---\n---  # c\n\n---\n${HEAD}---\n# d\n`,
@@ -41,6 +41,7 @@ const READABLE = {
 
 const UNREADABLE = {
   'a tab': `${HEAD}a:\n\tb: 1`,
+  'a question mark in brackets': `${HEAD}a: [b?c]`,
   'an open quote': `${HEAD}a: "b\nc: 1`,
   'an open bracket': `${HEAD}a: [b\nc: 1`,
   'a separator inside quotes': `${HEAD}a: "b\n---\nc"`,
@@ -61,11 +62,9 @@ const folder = temporaryFolder().path;
 
 async function readByUs(file: string) {
   const objects: unknown[] = [];
-  for await (const source of filesAt([file])) {
-    for (const { content } of documentsOf(source.text)) {
-      if (content instanceof Error) return 'unreadable';
-      if (content.value !== null) objects.push(...Array.from(objectsIn(content), ({ tree }) => tree.value));
-    }
+  for await (const object of objectsAt([file])) {
+    if (!(object instanceof FileObject)) return 'unreadable';
+    objects.push(object.value);
   }
   return JSON.parse(JSON.stringify(objects));
 }

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { catalogue } from '../../src/catalogue/index.ts';
+import { STANDARD_POLICY } from '../../src/admission/policy.ts';
+import { catalogue, defaultsCatalogue } from '../../src/catalogue/index.ts';
 import { exampleText, rulesPage } from '../../src/catalogue/reference.ts';
 import { ROOT, stagedoor } from '../support/stagedoor.ts';
-import { brief, remarksIn } from './checking.ts';
+import { brief, findingsIn } from './checking.ts';
 
 const rules = [...catalogue.values()];
 
@@ -16,16 +17,28 @@ it.each(rules)('$id is described in whole sentences', ({ summary, explanation })
   for (const text of [summary, explanation]) expect(text).toMatch(/^([A-Z`]|kubectl ).*\.$/);
 });
 
-it.each(rules.filter(({ needs }) => needs !== 'cluster'))('$id catches its bad example', async (rule) => {
-  const found = (await remarksIn(exampleText(rule.bad))).map(
-    ({ level, finding }) => `${level} ${finding.rule.id}`,
+const policyFor = ({ needs }) =>
+  needs === 'older-kwok' ? { ...STANDARD_POLICY, kwokVersion: '0.7' } : undefined;
+
+// An object that is too costly is too large to print, so that rule's example only describes one.
+const checkable = rules.filter(
+  ({ id, needs }) => !['cluster', 'simulate'].includes(needs) && id !== 'object/too-costly',
+);
+
+it.each(checkable)('$id catches its bad example', async (rule) => {
+  const found = await findingsIn(exampleText(rule.bad), policyFor(rule));
+  expect(found.map(({ level, finding }) => `${level} ${finding.rule.id}`)).toContain(
+    `${rule.severity === 'deny' ? 'error' : 'warning'} ${rule.id}`,
   );
-  expect(found).toContain(`${rule.severity === 'deny' ? 'error' : 'warning'} ${rule.id}`);
 });
 
-it.each(rules)('$id has a good example with no finding at all', async ({ good }) => {
-  expect(await brief(exampleText(good))).toEqual(['checked']);
-});
+it.each(rules.filter(({ needs }) => needs !== 'simulate'))(
+  '$id has a good example with no finding at all',
+  async (rule) => {
+    const outcomes = await brief(exampleText(rule.good), policyFor(rule));
+    expect(new Set(outcomes.filter((outcome) => outcome !== 'skipped'))).toEqual(new Set(['checked']));
+  },
+);
 
 it('lists the rules and defaults, and explains one', async () => {
   const { stdout } = await stagedoor(['rules']);
@@ -33,6 +46,11 @@ it('lists the rules and defaults, and explains one', async () => {
   expect(stdout).toMatch(/^stage\/patch-type +off /m);
   expect((await stagedoor(['rules', 'stage/negative'])).stdout).toMatch(/Bad:[^]*: -\d[^]*Good:/);
   expect((await stagedoor(['rules', 'stage/weight'])).stdout).toContain('a default, on');
+});
+
+it('explains both a rule and a default that share an id', async () => {
+  const id = [...defaultsCatalogue.keys()].find((id) => catalogue.has(id));
+  expect((await stagedoor(['rules', id])).stdout).toMatch(/Bad:[^]*a default, o/);
 });
 
 it('names the nearest rule', async () => {

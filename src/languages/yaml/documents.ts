@@ -12,19 +12,21 @@ export interface YamlDocument extends Span {
   readonly unread?: number | undefined;
 }
 
-export function* documentsOf(file: string): Iterable<YamlDocument> {
+/** With `word`, it passes over the documents that do not have it. */
+export function* documentsOf(file: string, word = ''): Iterable<YamlDocument> {
   // kubectl too ends the last line, which a block scalar there keeps.
   const text = file.endsWith('\n') ? file : `${file}\n`;
   const builder = new TreeBuilder();
-  const read = (start: number, end: number, isJson: boolean): YamlDocument => {
+  const read = (start: number, end: number, isJson: boolean): YamlDocument[] => {
+    if (!text.slice(start, end).includes(word)) return [];
     const scanner = new Scanner(text.slice(0, end), isJson ? text.indexOf('{', start) : start, isJson);
     const content = parseDocument(scanner, builder);
-    return { start, end, content, unread: content.ok && !scanner.atMarker() ? scanner.at : undefined };
+    return [{ start, end, content, unread: content.ok && !scanner.atMarker() ? scanner.at : undefined }];
   };
 
   let start = 0;
   // JSON is YAML, except that its objects may follow one another with nothing between.
-  for (let end; (end = endOfJson(text, start)) !== undefined; start = end) yield read(start, end, true);
+  for (let end; (end = endOfJson(text, start)) !== undefined; start = end) yield* read(start, end, true);
 
   // Any line that starts with three dashes ends a document, whatever it is in the middle of.
   for (let end; start < text.length; start = end) {
@@ -36,7 +38,7 @@ export function* documentsOf(file: string): Iterable<YamlDocument> {
         yield { start, end, content: { ok: false, problem: { offset: start + rest.length, message } } };
     } else {
       end = text.indexOf('\n---', start) + 1 || text.length;
-      yield read(start, end, false);
+      yield* read(start, end, false);
     }
   }
 }

@@ -2,7 +2,6 @@
 import { spend } from '../../budget/budget.ts';
 import { quote } from '../../text/printable.ts';
 import { BREAKS, isBlank, isBreak, type Scanner, TAB } from './scanner.ts';
-import type { YamlScalar } from './tree.ts';
 
 const PLAIN_END = new RegExp(`[${BREAKS}]|:(?![^ \\t${BREAKS}])|#(?<=[ \\t]#)`, 'g');
 const PLAIN_END_IN_BRACKETS = new RegExp(`${PLAIN_END.source}|[,?[\\]{}]`, 'g');
@@ -98,7 +97,7 @@ function readEscape(scanner: Scanner): string {
 }
 
 /** By the escapes of YAML and of JSON together. */
-function unescaped(escape: string): string | undefined {
+export function unescaped(escape: string): string | undefined {
   if (escape.length === 2) return ESCAPE_MEANINGS[ESCAPE_LETTERS.indexOf(escape.charAt(1))];
   const code = parseInt(escape.slice(2), 16);
   return code <= 0x10ffff ? String.fromCodePoint(code) : undefined;
@@ -177,36 +176,4 @@ function breaksIn(space: string): string {
 /** One line break is a space, and each further one is itself. */
 function fold(breaks: string): string {
   return breaks === '\n' ? ' ' : breaks.replace(/^\n/, '');
-}
-
-/** One written character that is not white space. */
-const WRITTEN: Partial<Record<YamlScalar['style'], RegExp>> = {
-  double: /\\(?:x..|u....|U.{8}|[^])|\S/g,
-  single: /''|\S/g,
-};
-
-/**
- * From an offset in `scalar.text` to one in `source`, the YAML that it was read from. Indentation and folding
- * change only white space, so the other characters can be counted on both sides.
- */
-export function offsetInScalar(scalar: YamlScalar, offset: number, source: string): number {
-  const { style, text } = scalar;
-  const quoted = style in WRITTEN ? 1 : 0;
-  const isBlock = style === 'literal' || style === 'folded';
-  const start = isBlock ? source.indexOf('\n', scalar.start) + 1 : scalar.start + quoted;
-  const isAtSpace = !/\S/.test(text.charAt(offset));
-  spend(offset);
-  let left = visibleLength(text.slice(0, offset));
-  for (const { 0: unit, index } of source
-    .slice(start, scalar.end - quoted)
-    .matchAll(WRITTEN[style] ?? /\S/g)) {
-    left -= unit.length > 1 && unit.startsWith('\\') ? visibleLength(unescaped(unit) ?? '') : 1;
-    if (left < 0) return start + index;
-    if (left === 0 && isAtSpace) return start + index + unit.length;
-  }
-  return scalar.start;
-}
-
-function visibleLength(text: string): number {
-  return text.replace(/\s+/g, '').length;
 }

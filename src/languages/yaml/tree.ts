@@ -80,3 +80,8 @@ export function nodeAt(root: YamlNode, path: Iterable<PropertyKey>): Reached {
   }
   return { node, start, found: true };
 }
+
+/** Whether a document or a value is absent, or null. */
+export function isEmpty(node: YamlNode): boolean {
+  return node.type === 'scalar' && node.value === null;
+}

@@ -1,15 +1,23 @@
 // The report for scripts. They rely on its fields, so one may be added but never changed.
-import type { Remark } from '../outcome.ts';
-import { type Format, jsonItem } from './format.ts';
+import type { ReportedFinding } from '../outcome.ts';
+import { type Format, jsonItem, jsonText } from './format.ts';
 
-export const jsonFormat: Format = {
-  opening: '{"findings":[',
-  finding: (remark, isFirst) => jsonItem(fieldsOf(remark), isFirst),
-  closing: ({ failures, notes, ...summary }) =>
-    `\n],${JSON.stringify({ failures, notes, summary }).slice(1)}\n`,
-};
+/** `more` holds the keys that a command adds. */
+export function jsonFormat(more: object = {}): Format {
+  return {
+    opening: '{"findings":[',
+    finding: (reported, isFirst) => jsonItem(fieldsOf(reported), isFirst),
+    closing: ({ failures, notes, ...summary }) =>
+      `\n],${jsonText({ failures, notes, summary, ...more }).slice(1)}\n`,
+  };
+}
 
-function fieldsOf({ level, finding: { rule, path, message, place }, object, location }: Remark): object {
+function fieldsOf({
+  level,
+  finding: { rule, path, message, place },
+  object,
+  location,
+}: ReportedFinding): object {
   return {
     level,
     rule: rule.id,

@@ -3,38 +3,41 @@ import { styleText } from 'node:util';
 import { kinds } from '../../kinds/index.ts';
 import { counted, series } from '../../text/phrases.ts';
 import { printable } from '../../text/printable.ts';
-import type { Location, Remark } from '../outcome.ts';
-import { type Format, nameOf, sentenceOf } from './format.ts';
-import type { Summary } from './summary.ts';
+import type { ReportedFinding } from '../outcome.ts';
+import { placeOf } from '../source.ts';
+import { type Format, nameOf, sentenceOf, type Summary } from './format.ts';
 
-type Paint = (style: 'bold' | 'dim' | 'red' | 'yellow', text: string) => string;
+export type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 
 const COLOURS = { error: 'red', warning: 'yellow' } as const;
 
 /** A backstop: rules shorten the values that they quote, and a SourceFile its lines. */
 const LONGEST = 2000;
 
-export function textFormat(colour: boolean): Format {
-  const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
+export function painter(colour: boolean): Paint {
+  return (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
+}
+
+export function textFormat(paint: Paint): Format {
   return {
     opening: '',
-    finding: (remark) => heading(remark, paint) + excerpt(remark, paint),
+    finding: (reported) => findingText(reported, paint),
     closing: (summary) => `${lastLine(summary)}\n`,
   };
 }
 
-function heading(remark: Remark, paint: Paint): string {
-  const { level, finding, object, location } = remark;
+export function findingText(reported: ReportedFinding, paint: Paint): string {
+  return heading(reported, paint) + excerpt(reported, paint);
+}
+
+function heading(reported: ReportedFinding, paint: Paint): string {
+  const { level, finding, object, location } = reported;
   const where = location ? placeOf(location) : object && nameOf(object);
   const parts = [paint('bold', `${where ?? ''}:`), paint(COLOURS[level], `${level}:`)];
-  return `${parts.join(' ')} ${printable(sentenceOf(remark), LONGEST)} ${paint('dim', `[${finding.rule.id}]`)}\n`;
+  return `${parts.join(' ')} ${printable(sentenceOf(reported), LONGEST)} ${paint('dim', `[${finding.rule.id}]`)}\n`;
 }
 
-function placeOf({ file, line, column }: Location): string {
-  return `${printable(file, LONGEST)}:${line}:${column}`;
-}
-
-function excerpt({ level, location }: Remark, paint: Paint): string {
+function excerpt({ level, location }: ReportedFinding, paint: Paint): string {
   if (!location) return '';
   const [before = '', after = ''] = [location.before, location.after].map((part) =>
     printable(part.replaceAll('\t', '  '), LONGEST),

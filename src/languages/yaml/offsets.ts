@@ -1,0 +1,52 @@
+// From a place in a scalar's text back to where it was written.
+import { allocate, spend } from '../../budget/budget.ts';
+import { unescaped } from './scalars.ts';
+import { BREAKS, isBlank, isBreak } from './scanner.ts';
+import type { YamlScalar } from './tree.ts';
+
+const VISIBLE = new RegExp(`[^ \\t${BREAKS}]`, 'g');
+
+/** In quotes, one visible character may be written as several. */
+const QUOTED: Partial<Record<YamlScalar['style'], RegExp>> = {
+  double: new RegExp(`\\\\(?:x..|u....|U.{8}|[^])|${VISIBLE.source}`, 'g'),
+  single: new RegExp(`''|${VISIBLE.source}`, 'g'),
+};
+
+const tables = new WeakMap<YamlScalar, Uint32Array>();
+
+/** From an offset in `scalar.text` to one in `source`, the YAML that it was read from. */
+export function offsetInScalar(scalar: YamlScalar, offset: number, source: string): number {
+  const table = tables.get(scalar) ?? tableOf(scalar, source);
+  tables.set(scalar, table);
+  return table[Math.min(offset, scalar.text.length)] ?? scalar.start;
+}
+
+/** Indentation and folding change only white space, so the visible characters pair up on both sides. */
+function tableOf({ style, text, start, end }: YamlScalar, source: string): Uint32Array {
+  spend(text.length >> 2);
+  allocate(4 * text.length);
+  const table = new Uint32Array(text.length + 1);
+  const quote = style in QUOTED ? 1 : 0;
+  const from = style === 'literal' || style === 'folded' ? source.indexOf('\n', start) + 1 : start + quote;
+  let at = 0;
+  let after = start;
+  for (const { 0: written, index } of source.slice(from, end - quote).matchAll(QUOTED[style] ?? VISIBLE)) {
+    const meaning = written.length > 1 && written.startsWith('\\') ? (unescaped(written) ?? '') : '.';
+    if (meaning === '' || isSpace(meaning)) continue;
+    while (isSpace(text.charAt(at))) table[at++] = after;
+    // Blanks that were written just so, such as a tab that indents, have a place of their own.
+    for (
+      let back = 1;
+      isBlank(text.charAt(at - back)) && source[from + index - back] === text[at - back];
+      back++
+    )
+      table[at - back] = from + index - back;
+    table.fill(from + index, at, (at += meaning.length));
+    after = from + index + written.length;
+  }
+  return table.fill(after, at);
+}
+
+function isSpace(character: string): boolean {
+  return isBlank(character) || isBreak(character);
+}
