@@ -42,14 +42,14 @@ export function scanNumber(text: string, start: number): number {
 
 /** What a sound literal stands for: a whole number, a float, or nothing if it is imaginary. */
 export function numberValue(literal: string): bigint | number | undefined {
-  const bare = withoutUnderscores(literal);
-  const [, sign, digits] = INTEGER.exec(bare) ?? [];
+  const [, sign, digits] = INTEGER.exec(withoutUnderscores(literal)) ?? [];
   if (digits !== undefined) return BigInt(withOctalPrefix(digits)) * (sign === '-' ? -1n : 1n);
-  return floatValue(bare);
+  return floatValue(literal);
 }
 
-/** Reads a decimal or hexadecimal float, in lower case. */
-export function floatValue(bare: string): number | undefined {
+/** Reads a decimal or hexadecimal float. */
+export function floatValue(text: string): number | undefined {
+  const bare = withoutUnderscores(text);
   if (DECIMAL_FLOAT.test(bare)) return Number(bare);
   const magnitude = hexFloatMagnitude(bare);
   return magnitude !== undefined && bare.startsWith('-') ? -magnitude : magnitude;
@@ -82,7 +82,7 @@ function judgeReal(numeral: string): Verdict {
 }
 
 function judgeFloat(numeral: string): Verdict {
-  const value = floatValue(withoutUnderscores(numeral));
+  const value = floatValue(numeral);
   if (value === undefined) return 'malformed';
   return Number.isFinite(value) ? 'sound' : 'too large';
 }

@@ -6,9 +6,9 @@ import { isEmpty } from '../checker.ts';
 import type { Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
 import { ExecutionError, fail, NotModelled, WrongArgument } from './errors.ts';
 import { show } from './format.ts';
-import { type Environment, Evaluator, type Result } from './pipelines.ts';
+import { type Environment, Evaluator } from './pipelines.ts';
 import { charged, sortedEntries } from './text.ts';
-import { Dict, Integer, isTrue, List, underlying, type Value } from './value.ts';
+import { Dict, Integer, isTrue, List, type Result, underlying, type Value } from './value.ts';
 
 export interface Rendered {
   /** All that was written, even if a problem cut it short. */
@@ -54,7 +54,7 @@ class Executor {
 
   run(name: string, dot: Result): void {
     const body = this.templates.get(name) ?? fail(`the template ${quote(name)} is not defined`);
-    this.evaluator.inTemplate(dot, () => this.body(body, dot));
+    this.evaluator.stack.inTemplate(dot, () => this.body(body, dot));
   }
 
   rendered(): Rendered {
@@ -69,7 +69,7 @@ class Executor {
   }
 
   private body(body: readonly Statement[], dot: Result): Jump {
-    return this.evaluator.inBlock(() => {
+    return this.evaluator.stack.inBlock(() => {
       for (const statement of body) {
         const jump = this.statement(statement, dot);
         if (jump) return jump;
@@ -92,9 +92,9 @@ class Executor {
       }
       case 'if':
       case 'with':
-        return this.evaluator.inBlock(() => this.condition(node, dot));
+        return this.evaluator.stack.inBlock(() => this.condition(node, dot));
       case 'range':
-        return this.evaluator.inBlock(() => this.range(node, dot));
+        return this.evaluator.stack.inBlock(() => this.range(node, dot));
       case 'break':
       case 'continue':
         return node.type;
@@ -125,7 +125,9 @@ class Executor {
     let ran = false;
     for (const [key, item] of this.entries(branch, dot)) {
       ran = true;
-      targets.forEach(({ name }, at) => this.evaluator.assign(name, at === targets.length - 1 ? item : key));
+      targets.forEach(({ name }, at) =>
+        this.evaluator.stack.assign(name, at === targets.length - 1 ? item : key),
+      );
       if (this.body(branch.body, item) === 'break') break;
     }
     // In the else of a range, a break ends only that else, and a continue reaches the range around it.

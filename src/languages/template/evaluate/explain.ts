@@ -73,7 +73,7 @@ function whyNothing(source: Source, node: Operand | Command, start: Value | unde
 
 function conversion(value: Value, wanted: string): string {
   const isNumber = value instanceof JsonNumber || value instanceof Integer;
-  if (wanted === 'a string') return '; convert it with toString';
+  if (wanted === 'a string' && isNumber) return '; convert it with toString';
   if (wanted === 'a time') return '; use now, or read a string with toDate';
   return isNumber && wanted.endsWith('an int') ? '; convert it with int' : '';
 }
@@ -86,8 +86,7 @@ export function noSuchField(
   value: Value,
 ): string {
   const rest = node.fields.slice(index);
-  const holder =
-    written(source, { start: node.start, end: node.end - rest.join('.').length - 1 }) || 'the dot';
+  const holder = written(source, { start: node.start, end: node.end - rest.join('.').length - 1 });
   return `${holder} is ${describe(value)}, which has no field ${quote(rest[0] ?? '')}`;
 }
 
@@ -96,5 +95,6 @@ export function notAFunction(source: Source, node: Operand): string {
 }
 
 function written({ text }: Source, { start, end }: Span): string {
-  return printable(text.slice(start, end));
+  const source = text.slice(start, end);
+  return source === '' || source === '.' ? 'the dot' : printable(source);
 }

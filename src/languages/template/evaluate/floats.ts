@@ -1,7 +1,9 @@
 import { Decimal } from 'decimal.js';
+import { spend } from '../../../budget/budget.ts';
 
 /** Writes a float as Go does for the verbs e, f and g. Without a precision, it takes as few digits as identify it. */
 export function formatFloat(value: number, verb = 'g', precision?: number): string {
+  spend(10);
   if (Number.isNaN(value)) return 'NaN';
   if (!Number.isFinite(value)) return value > 0 ? '+Inf' : '-Inf';
   const sign = value < 0 || Object.is(value, -0) ? '-' : '';

@@ -1,12 +1,12 @@
-// Go's package fmt.
-import { spend } from '../../../budget/budget.ts';
+// Writes a value as Go's package fmt does.
 import { runesOf } from '../../go/strings.ts';
 import { unsupported } from './errors.ts';
 import { formatFloat } from './floats.ts';
 import { charged, goQuote, hex, repeat, sortedEntries, toBytes } from './text.ts';
-import { descend, Dict, Integer, kindOf, List, Named, typeOf, underlying, type Value } from './value.ts';
+import { descend, Dict, Integer, kindOf, List, Named, typeOf, type Value } from './value.ts';
 
-interface Directive {
+/** What one `%` asks for. */
+export interface Directive {
   readonly verb: string;
   readonly flags: string;
   readonly width: number;
@@ -14,14 +14,12 @@ interface Directive {
 }
 
 const PLAIN: Directive = { verb: 'v', flags: '', width: 0, precision: undefined };
-const DIRECTIVE = /%([-+# 0]*)(?:\[(\d+)\])?(\d+|\*)?(?:\.(\*|\d*))?(?:\[(\d+)\])?(.?)/gsu;
-const MAX_WIDTH = 1_000_000;
 const BASES: Partial<Record<string, number>> = { v: 10, d: 10, b: 2, o: 8, x: 16, X: 16 };
 const BASE_PREFIXES: Partial<Record<string, string>> = { b: '0b', o: '0', x: '0x', X: '0x' };
 
 /** `%v`. */
 export function show(value: Value): string {
-  return format(value, PLAIN, 0);
+  return format(value, PLAIN);
 }
 
 /** A space goes between two values only if neither is text. */
@@ -30,70 +28,29 @@ export function sprint(values: readonly Value[]): string {
   return values.map((value, at) => (isText(at - 1) || isText(at) ? '' : ' ') + show(value)).join('');
 }
 
-export function sprintf(layout: string, values: readonly Value[]): string {
-  let next = 0;
-  const numbered = new Set<string>();
-
-  function size(written: string | undefined): number | undefined {
-    if (written === undefined) return undefined;
-    const value = written === '*' ? underlying(values[next++] ?? null) : Number(written);
-    const isWhole = written !== '*' || typeof value === 'bigint';
-    return isWhole && Math.abs(Number(value)) <= MAX_WIDTH
-      ? Number(value)
-      : unsupported('this width in printf');
-  }
-
-  const text = layout.replace(DIRECTIVE, (_, ...groups: (string | undefined)[]) => {
-    const [flags = '', early, writtenWidth, writtenPrecision, index = early, verb] = groups;
-    spend();
-    if (early && (writtenWidth ?? writtenPrecision) !== undefined)
-      unsupported('this argument index in printf');
-    const width = size(writtenWidth) ?? 0;
-    const precision = size(writtenPrecision);
-    if (precision !== undefined && precision < 0) unsupported('a negative precision in printf');
-    if (index) numbered.add(index);
-    if (!verb) return '%!(NOVERB)';
-    if (verb === '%') return verb;
-    if (index && values[Number(index) - 1] === undefined) return `%!${verb}(BADINDEX)`;
-    if (index) next = Number(index) - 1;
-    const value = values[next++];
-    if (value === undefined) return `%!${verb}(MISSING)`;
-    return format(
-      value,
-      { verb, flags: width < 0 ? `${flags}-` : flags, width: Math.abs(width), precision },
-      0,
-    );
-  });
-  if (numbered.size > 0 || next >= values.length) return text;
-  return `${text}%!(EXTRA ${values
-    .slice(next)
-    .map((value) => withType(value, PLAIN))
-    .join(', ')})`;
-}
-
-function format(value: Value, directive: Directive, depth: number): string {
+export function format(value: Value, directive: Directive, depth = 0): string {
   const inner = descend(depth);
   const { verb, flags } = directive;
-  if (verb === 'T') return formatText(typeOf(value), { ...directive, verb: 's' }) ?? '';
+  if (verb === 'T' && value !== null) return formatText(typeOf(value), { ...directive, verb: 's' }) ?? '';
   if (verb === 'p' || (flags.includes('#') && !BASE_PREFIXES[verb])) unsupported(`printf's %${flags}${verb}`);
   if (value === null && depth > 0) return '<nil>';
   const member = (item: Value): string => format(item, directive, inner);
   if (value instanceof List) return `[${value.items.map(member).join(' ')}]`;
-  if (value instanceof Dict)
-    return `map[${sortedEntries(value)
-      .map((entry) => entry.map(member).join(':'))
-      .join(' ')}]`;
+  if (value instanceof Dict) {
+    const entries = sortedEntries(value).map((entry) => entry.map(member).join(':'));
+    return `map[${entries.join(' ')}]`;
+  }
   return charged(formatScalar(value, directive) ?? `%!${verb}(${withType(value, directive)})`);
 }
 
-function withType(value: Value, directive: Directive): string {
-  return value === null ? '<nil>' : `${typeOf(value)}=${format(value, { ...directive, verb: 'v' }, 0)}`;
+export function withType(value: Value, directive = PLAIN): string {
+  return value === null ? '<nil>' : `${typeOf(value)}=${format(value, { ...directive, verb: 'v' })}`;
 }
 
 /** Gives nothing for a verb that does not fit the value. */
 function formatScalar(value: Exclude<Value, List | Dict>, directive: Directive): string | undefined {
   const { verb } = directive;
-  if (value === null) return verb === 'v' ? pad('<nil>', directive) : undefined;
+  if (value === null) return 'vT'.includes(verb) ? pad('<nil>', directive) : undefined;
   if (typeof value === 'boolean') return 'tv'.includes(verb) ? pad(String(value), directive) : undefined;
   if (typeof value === 'number') return formatReal(value, directive);
   if (typeof value === 'bigint') return formatInteger(value, directive);
@@ -119,7 +76,10 @@ function formatText(whole: string, directive: Directive): string | undefined {
 function formatInteger(value: bigint, directive: Directive): string | undefined {
   const { verb, flags, precision } = directive;
   const code = value >= 0 && value <= 0x10ffff ? Number(value) : 0xfffd;
-  if (verb === 'c') return pad(String.fromCodePoint(code), directive);
+  const character = String.fromCodePoint(code).replace(/\p{Cs}/u, '\ufffd');
+  if (verb === 'c') return pad(character, directive);
+  if (verb === 'q' && !`'"`.includes(character))
+    return pad(`'${goQuote(character, flags.includes('+')).slice(1, -1)}'`, directive);
   if (verb === 'U' && code === Number(value)) return pad(`U+${hex(code, 4).toUpperCase()}`, directive);
   if ('qUO'.includes(verb)) unsupported(`printf's %${verb} for this number`);
   const base = BASES[verb];
@@ -127,7 +87,8 @@ function formatInteger(value: bigint, directive: Directive): string | undefined 
 
   const sign = value < 0 ? '-' : plusSign(directive);
   const isFilled = flags.includes('0') && !flags.includes('-');
-  const written = value === 0n && precision === 0 ? '' : (value < 0 ? -value : value).toString(base);
+  if (value === 0n && precision === 0) return repeat(' ', directive.width);
+  const written = (value < 0 ? -value : value).toString(base);
   const digits = written.padStart(precision ?? (isFilled ? directive.width - sign.length : 0), '0');
   const hasPrefix = flags.includes('#') && !(verb === 'o' && digits.startsWith('0'));
   const prefix = hasPrefix ? (BASE_PREFIXES[verb] ?? '') : '';
@@ -147,8 +108,8 @@ function formatReal(value: number, directive: Directive): string | undefined {
   return pad(sign + digits, directive);
 }
 
-function plusSign({ verb, flags }: Directive): string {
-  if (flags.includes('+') && verb !== 'v') return '+';
+function plusSign({ flags }: Directive): string {
+  if (flags.includes('+')) return '+';
   return flags.includes(' ') ? ' ' : '';
 }
 

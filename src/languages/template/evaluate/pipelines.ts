@@ -17,7 +17,8 @@ import { type Argument, call, type Callable, checkCount, type Implementation } f
 import { fail, unsupported, WrongArgument } from './errors.ts';
 import { noSuchField, notAFunction, type Source, unwrapped, wrongArgument } from './explain.ts';
 import { methodOf } from './functions/methods.ts';
-import { Dict, isTrue, type Value } from './value.ts';
+import { Stack } from './stack.ts';
+import { Dict, isTrue, type Result, type Value } from './value.ts';
 
 /** What the program that runs a template gives it. */
 export interface Environment extends Source {
@@ -27,16 +28,10 @@ export interface Environment extends Source {
   implementationOf(name: string): Implementation | undefined;
 }
 
-/** `undefined` is what a missing key gives. A field of it is missing too, while a field of a null is an error. */
-export type Result = Value | undefined;
-
 /** An argument as written, or the result of the command before the pipe. */
 type Input = Operand | { readonly type: 'piped'; readonly from: Command; readonly value: Result };
 
 const NO_INPUTS: readonly Input[] = [];
-
-/** Of blocks, parentheses and template calls together. Go allows more, and JavaScript's stack does not. */
-const MAX_NESTING = 1000;
 
 /** JavaScript passes arguments on its stack. */
 const MAX_ARGUMENTS = 10_000;
@@ -44,32 +39,9 @@ const MAX_ARGUMENTS = 10_000;
 export class Evaluator {
   /** Where the node that runs stands. */
   offset = 0;
-  private variables: { readonly name: string; value: Result }[] = [];
-  private nesting = 0;
+  readonly stack = new Stack();
 
   constructor(private readonly environment: Environment) {}
-
-  /** A template sees no variable of its caller. */
-  inTemplate(dot: Result, work: () => unknown): void {
-    const outer = this.variables;
-    this.variables = [{ name: '$', value: dot }];
-    work();
-    this.variables = outer;
-  }
-
-  inBlock<Outcome>(work: () => Outcome): Outcome {
-    spend();
-    if (++this.nesting > MAX_NESTING) unsupported(`recursion past the limit of ${MAX_NESTING} nested blocks`);
-    const { length } = this.variables;
-    const outcome = work();
-    this.variables.length = length;
-    this.nesting--;
-    return outcome;
-  }
-
-  assign(name: string, value: Result): void {
-    this.variable(name).value = value;
-  }
 
   pipeline({ commands, targets, reassigns }: Pipeline, dot: Result): Result {
     let value: Result;
@@ -86,8 +58,8 @@ export class Evaluator {
       from = command;
     }
     for (const { name } of targets) {
-      if (reassigns) this.assign(name, value);
-      else this.variables.push({ name, value });
+      if (reassigns) this.stack.assign(name, value);
+      else this.stack.declare(name, value);
     }
     return value;
   }
@@ -118,13 +90,7 @@ export class Evaluator {
 
   private startOf(node: Field | Variable | Chain, dot: Result): Result {
     if (node.type === 'chain') return this.operand(node.operand, dot);
-    return node.type === 'variable' ? this.variable(node.name).value : dot;
-  }
-
-  private variable(name: string): { value: Result } {
-    spend(this.variables.length >> 4);
-    const variable = this.variables.findLast((other) => other.name === name);
-    return variable ?? fail(`${printable(name)} has not been declared; set it with := first`);
+    return node.type === 'variable' ? this.stack.read(node.name) : dot;
   }
 
   private path(node: Field | Variable | Chain, dot: Result, inputs: readonly Input[]): Result {

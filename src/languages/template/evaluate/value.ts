@@ -5,6 +5,9 @@ import { unsupported } from './errors.ts';
 
 export type Value = null | boolean | string | bigint | number | List | Dict | Named;
 
+/** `undefined` is what a missing key gives. A field of it is missing too, while a field of a null is an error. */
+export type Result = Value | undefined;
+
 export class List {
   constructor(
     readonly items: readonly Value[],
@@ -92,6 +95,7 @@ export function isTrue(value: Value): boolean {
 export function fromJson(json: unknown, path?: string, depth = 0): Value {
   const inner = descend(depth);
   if (typeof json === 'string' || typeof json === 'boolean') return json;
+  if (json === Infinity || json === -Infinity) unsupported('a number that no float can hold');
   if (typeof json === 'number') return path === undefined ? json : new JsonNumber(String(json));
   if (typeof json !== 'object' || json === null) return null;
   const below = (step: string): string | undefined => (path === undefined ? path : path + step);

@@ -1,7 +1,7 @@
 // Writes YAML as sigs.k8s.io/yaml does. No library here chooses the same quotes, order and folds.
 import { spend } from '../../../budget/budget.ts';
 import { compareStrings } from '../../go/strings.ts';
-import { floatValue, integerValue } from '../numbers.ts';
+import { plainValue } from '../../yaml/values.ts';
 import { fail, unsupported } from './errors.ts';
 import { formatFloat } from './floats.ts';
 import { toJson } from './json.ts';
@@ -11,9 +11,7 @@ import { descend, Dict, JsonNumber, List, type Value } from './value.ts';
 const WIDTH = 80;
 const LONGEST_KEY = 128;
 
-const WORDS =
-  /^(?:|~|[yYnN]|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF|true|True|TRUE|false|False|FALSE|null|Null|NULL)$/;
-const NOT_FINITE = /^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$/;
+/** These would be read as text, but are quoted all the same. */
 const TIMESTAMP =
   /^\d{4}-\d\d?-\d\d?(?:[Tt]\d\d?:\d\d?:\d\d?(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)| \d\d?:\d\d?:\d\d?(?:\.\d+)?)?$/;
 const BASE_60 = /^[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?$/;
@@ -80,10 +78,7 @@ function text(value: string, place: Place): string {
 }
 
 function isOtherType(value: string): boolean {
-  if ([WORDS, NOT_FINITE, TIMESTAMP, BASE_60].some((pattern) => pattern.test(value))) return true;
-  const bare = value.replaceAll('_', '').toLowerCase();
-  const isFloat = !bare.includes('x') && Number.isFinite(floatValue(bare));
-  return /^[-+.\d]/.test(value) && (isFloat || integerValue(bare) !== undefined);
+  return plainValue(value) !== value || TIMESTAMP.test(value) || BASE_60.test(value);
 }
 
 function escape(character: string): string {
@@ -102,7 +97,8 @@ function literalBlock(value: string, { indent }: Place): string {
 /** Breaks the line at each lone space that stands past the width. */
 function fold(written: string, { indent, column }: Place): string {
   let lineStart = -column;
-  return written.replace(/(?<! |^["']) (?! |["']$)/g, (space, at: number) => {
+  const loneSpace = /^["']/.test(written) ? /(?<! |^.) (?! |.$)/g : /(?<! ) (?! )/g;
+  return written.replace(loneSpace, (space, at: number) => {
     spend();
     if (at - lineStart <= WIDTH) return space;
     lineStart = at + 1 - indent;

@@ -3,7 +3,8 @@ import { counted } from '../../../../text/phrases.ts';
 import type { Family } from '../call.ts';
 import { equals, isLess } from '../compare.ts';
 import { fail, refuse } from '../errors.ts';
-import { show, sprint, sprintf } from '../format.ts';
+import { show, sprint } from '../format.ts';
+import { printf } from '../printf.ts';
 import { charged, hex, toBytes } from '../text.ts';
 import { Dict, Integer, isTrue, List, underlying, type Value } from '../value.ts';
 
@@ -33,7 +34,7 @@ export const BUILTINS: Family = {
 
   print: (...values: Value[]) => sprint(values),
   println: (...values: Value[]) => `${values.map(show).join(' ')}\n`,
-  printf: (layout: string, ...values: Value[]) => sprintf(layout, values),
+  printf: (layout: string, ...values: Value[]) => printf(layout, values),
   html: (...values: Value[]) =>
     escaped(values, /["'&<>\0]/g, (character) => HTML_ESCAPES[character] ?? '\ufffd'),
   js: (...values: Value[]) =>
@@ -65,7 +66,7 @@ function itemOf(holder: Value, key: Value): Value {
   if (typeof at !== 'bigint') refuse(key, 'an int');
   const item = items[Number(at)];
   if (item === undefined)
-    fail(`index ${String(at)} is out of range, since there are only ${counted(items.length, 'item')}`);
+    fail(`index ${String(at)} is out of range for ${counted(items.length, 'item')}; the first is 0`);
   return holder instanceof List ? item : new Integer(BigInt(Number(item)), 'uint8');
 }
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { spend } from '../../../../budget/budget.ts';
+import { fromBase32, toBase32 } from '@exodus/bytes/base32.js';
+import { allocate, spend } from '../../../../budget/budget.ts';
 import { quote } from '../../../../text/printable.ts';
 import type { Family } from '../call.ts';
 import { fail, unsupported } from '../errors.ts';
@@ -21,6 +22,8 @@ export const ENCODINGS: Family = {
 
   b64enc: (text: string) => toBytes(text).toString('base64'),
   b64dec: decodeBase64,
+  b32enc: (text: string) => toBase32(toBytes(text), { padding: true }),
+  b32dec: decodeBase32,
 
   sha1sum: (text: string) => digest('sha1', text),
   sha256sum: (text: string) => digest('sha256', text),
@@ -32,8 +35,10 @@ function notFinite(): never {
   return fail('JSON cannot hold a float that is not finite');
 }
 
+/** Gives nothing for what is not JSON. */
 function parseJson(text: string): unknown {
   spend(text.length);
+  allocate(text.length * 32);
   try {
     return JSON.parse(text);
   } catch {
@@ -44,11 +49,25 @@ function parseJson(text: string): unknown {
 /** Sprig gives Go's complaint about bad input as the result. */
 function decodeBase64(input: string): string {
   const text = input.replace(/[\r\n]/g, '');
-  const stop = text.search(/[^A-Za-z\d+/]|$/);
-  const padding = ['', undefined, '==', '='][stop % 4];
-  if (text.slice(stop) === padding) return fromBytes(Buffer.from(text, 'base64'));
-  if (text !== input || text[stop] === '=') unsupported('b64dec of text with misplaced padding');
-  return `illegal base64 data at input byte ${stop < text.length ? stop : stop - (stop % 4)}`;
+  const end = text.search(/[^A-Za-z\d+/]|$/);
+  const padding = ['', undefined, '==', '='][end % 4];
+  const rest = text.slice(end);
+  if (rest === padding) return fromBytes(Buffer.from(text, 'base64'));
+  if (text !== input) unsupported('b64dec of several lines that are not base64');
+  // The place is the start of an unfinished group, the end of the padding, or else the stray character.
+  const isPadded = padding && (rest.startsWith(padding) || rest === '=');
+  const shift = rest === '' ? -(end % 4) : isPadded ? Math.min(padding.length, rest.length) : 0;
+  return `illegal base64 data at input byte ${end + shift}`;
+}
+
+function decodeBase32(text: string): string {
+  spend(text.length);
+  try {
+    if (text === text.toUpperCase()) return fromBytes(Buffer.from(fromBase32(text, { padding: true })));
+  } catch {
+    // Go words its complaint by rules of its own.
+  }
+  return unsupported('b32dec of text that is not base32');
 }
 
 function digest(algorithm: string, text: string): string {

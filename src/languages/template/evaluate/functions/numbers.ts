@@ -55,7 +55,9 @@ export function toInteger(value: Value): bigint {
   if (value instanceof Integer && value.type === 'time.Duration') return 0n;
   if (typeof plain === 'string') return integerValue(plain.replace(/\.0+$/, '')) ?? 0n;
   if (typeof plain === 'number')
-    return Math.abs(plain) < 2 ** 63 ? BigInt(Math.trunc(plain)) : unsupported('so large an int');
+    return Math.abs(plain) < 2 ** 63
+      ? BigInt(Math.trunc(plain))
+      : unsupported('making an int of a float that does not fit');
   return typeof plain === 'object' ? 0n : BigInt(plain);
 }
 
@@ -63,7 +65,7 @@ function toFloat(value: Value): number {
   const plain = underlying(value);
   if (typeof plain !== 'string') return typeof plain === 'number' ? plain : Number(toInteger(value));
   if (/^(?:[-+]?inf(?:inity)?|nan)$/i.test(plain)) return Number(plain.replace(/inf.*/i, 'Infinity'));
-  const float = floatValue(plain.toLowerCase()) ?? 0;
+  const float = floatValue(plain) ?? 0;
   return Number.isFinite(float) ? float : 0;
 }
 

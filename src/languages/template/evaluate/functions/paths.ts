@@ -1,12 +1,5 @@
 // KWOK runs on Linux, where the `os` functions are the same as the others.
-import { posix } from 'node:path';
 import type { Family } from '../call.ts';
-
-const base = (path: string): string => posix.basename(path) || (path === '' ? '.' : '/');
-const clean = (path: string): string => posix.normalize(path).replace(/(?<=.)\/$/s, '');
-const dir = (path: string): string => clean(path.slice(0, path.lastIndexOf('/') + 1));
-const ext = (path: string): string => /\.[^./]*$/.exec(path)?.[0] ?? '';
-const isAbs = (path: string): boolean => path.startsWith('/');
 
 export const PATHS: Family = {
   base,
@@ -20,3 +13,28 @@ export const PATHS: Family = {
   osExt: ext,
   osIsAbs: isAbs,
 };
+
+function base(path: string): string {
+  return path.split('/').findLast((name) => name !== '') ?? (path === '' ? '.' : '/');
+}
+
+function clean(path: string): string {
+  const names: string[] = [];
+  for (const name of path.split('/')) {
+    if (name === '..' && (isAbs(path) || (names.at(-1) ?? '..') !== '..')) names.pop();
+    else if (name !== '' && name !== '.') names.push(name);
+  }
+  return (isAbs(path) ? '/' : '') + names.join('/') || '.';
+}
+
+function dir(path: string): string {
+  return clean(path.slice(0, path.lastIndexOf('/') + 1));
+}
+
+function ext(path: string): string {
+  return /\.[^./]*$/.exec(path)?.[0] ?? '';
+}
+
+function isAbs(path: string): boolean {
+  return path.startsWith('/');
+}

@@ -100,11 +100,16 @@ function numbered(parts: string[]): Dict {
 
 /** Go changes the case of one character into one, and so leaves ß alone. */
 function upper(letters: string): string {
-  return letters.toUpperCase().length === letters.length ? charged(letters.toUpperCase()) : letters;
+  return letters.toUpperCase().length === letters.length ? recased(letters.toUpperCase()) : letters;
 }
 
 function lower(letters: string): string {
-  return charged(letters.toLowerCase().slice(0, letters.length));
+  return recased(letters.toLowerCase().slice(0, letters.length));
+}
+
+/** A byte that is no part of a character does not survive. */
+function recased(letters: string): string {
+  return charged(letters.replace(/\p{Cs}/u, '\ufffd'));
 }
 
 /** For the functions that take each byte for a character. */

@@ -48,25 +48,23 @@ interface Term {
 }
 
 function termsOf(alternative: string): Term[] {
-  const words = alternative
-    .replace(/\s+/g, ' ')
+  return alternative
     .trim()
+    .replace(/\s+/g, ' ')
     .replace(/(?<=[=<>~^]) /g, '')
-    .replace(/(?<!\S)(\S+) - (\S+)/g, '>=$1 <=$2');
-  return words.split(/ ?, ?| /).map((word) => {
-    const [, operator = '', version, prerelease] =
-      TERM.exec(word) ?? unsupported(`the constraint ${quote(word)}`);
-    if (
-      version === undefined ||
-      /(?<!\d)0\d/.test(version) ||
-      (prerelease && !['>=', '<', '^'].includes(operator))
-    ) {
-      unsupported(`the constraint ${quote(word)}`);
-    }
-    const range =
-      (SPELLINGS[operator] ?? operator) + (prerelease ? new Version(version).toString() : version);
-    return { range, isNegated: operator === '!=', hasPrerelease: prerelease !== undefined };
-  });
+    .replace(/(?<!\S)(\S+) - (\S+)/g, '>=$1 <=$2')
+    .split(/ ?, ?| /)
+    .map((word) => readTerm(word) ?? unsupported(`the version constraint ${quote(word)}`));
+}
+
+/** Gives nothing where npm would read the term otherwise. */
+function readTerm(word: string): Term | undefined {
+  const [, operator = '', version, prerelease] = TERM.exec(word) ?? [];
+  if (version === undefined || /(?<!\d)0\d/.test(version) || (operator && !/^\d/.test(version)))
+    return undefined;
+  if (prerelease && !['>=', '<', '^'].includes(operator)) return undefined;
+  const range = (SPELLINGS[operator] ?? operator) + (prerelease ? new Version(version).toString() : version);
+  return { range, isNegated: operator === '!=', hasPrerelease: prerelease !== undefined };
 }
 
 /** A prerelease meets only constraints that mention one. */
