@@ -15,8 +15,8 @@ export interface RuleDeclaration {
   /** A whole object or file that breaks the rule, and the same one mended. A test runs both. */
   readonly bad: object | string;
   readonly good: object | string;
-  /** Set on rules that run only with `--cluster`, or only in `check`. */
-  readonly needs?: 'cluster' | 'file';
+  /** Set on rules that run only with `--cluster`, in `check`, in `simulate`, or for an older KWOK. */
+  readonly needs?: 'cluster' | 'file' | 'simulate' | 'older-kwok';
 }
 
 /** A field that holds code. */
