@@ -8,7 +8,7 @@ process.chdir(path.join(import.meta.dirname, '..'));
 fs.rmSync('dist', { recursive: true, force: true });
 
 const { metafile } = await build({
-  entryPoints: { stagedoor: 'src/cli/main.ts' },
+  entryPoints: { stagedoor: 'src/cli/main.ts', worker: 'src/server/worker/main.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -1,7 +1,9 @@
 // Reads a file of settings, such as the policy, and words a mistake in it as "KEY is VALUE; FIX".
-import { LineCounter, parseAllDocuments } from 'yaml';
 import * as z from 'zod';
+import { documentsOf } from '../languages/yaml/documents.ts';
+import { toJson, type YamlEntry, type YamlNode } from '../languages/yaml/tree.ts';
 import { didYouMean, series } from '../text/phrases.ts';
+import { positionAt } from '../text/position.ts';
 import { printable, quote } from '../text/printable.ts';
 
 /** One document of YAML or JSON, where an empty file is an empty map. It throws as `validateConfig` does. */
@@ -23,17 +25,32 @@ export function validateConfig<Config>(content: unknown, schema: z.ZodType<Confi
 }
 
 function readYaml(text: string): unknown {
-  const lineCounter = new LineCounter();
-  const faultAt = (offset: number, message: string): Error => {
-    const { line, col } = lineCounter.linePos(offset);
-    return new Error(`line ${line}, column ${col}: ${printable(message, 200)}`);
+  const errorAt = (offset: number, message: string): Error => {
+    const { line, column } = positionAt(text, offset);
+    return new Error(`line ${line}, column ${column}: ${printable(message, 200)}`);
   };
-  const documents = parseAllDocuments(text, { version: '1.1', lineCounter, prettyErrors: false });
-  const [fault] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
-  if (fault) throw faultAt(fault.pos[0], fault.message);
-  const [first, second] = documents.filter((document) => document.toJS() !== null);
-  if (second) throw faultAt(second.range[0], 'a second document; keep only one');
-  return first?.toJS();
+  let value: unknown = null;
+  for (const { start, content } of documentsOf(text)) {
+    if (!content.ok) throw errorAt(content.problem.offset, content.problem.message);
+    const { tree } = content;
+    if (tree.type === 'scalar' && tree.value === null) continue;
+    if (value !== null) throw errorAt(start, 'a second document; keep only one');
+    const [repeated] = repeatedKeys(tree);
+    if (repeated) throw errorAt(repeated.key.start, `the key ${quote(repeated.name)} is set twice; keep one`);
+    value = toJson(tree);
+  }
+  return value;
+}
+
+function* repeatedKeys(node: YamlNode): Iterable<YamlEntry> {
+  if (node.type === 'list') for (const item of node.items) yield* repeatedKeys(item);
+  if (node.type !== 'map') return;
+  const names = new Set<string>();
+  for (const entry of node.entries.filter(({ merged }) => !merged)) {
+    if (names.has(entry.name)) yield entry;
+    names.add(entry.name);
+    yield* repeatedKeys(entry.value);
+  }
 }
 
 const FIX_BY_TYPE: Partial<Record<string, string>> = {

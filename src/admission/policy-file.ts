@@ -6,6 +6,7 @@ import type { Account } from '../kubernetes/facts.ts';
 import { didYouMean } from '../text/phrases.ts';
 import { quote } from '../text/printable.ts';
 import { parseConfig } from './config-file.ts';
+import { tooCostly } from './limits.ts';
 import {
   type Exemption,
   isAuthorization,
@@ -32,7 +33,10 @@ const namePattern = z.string(NAME_PATTERN).regex(/^([-.a-z0-9]+\*?|\*)$/, NAME_P
 
 /** Throws an Error that names the key at fault; the caller knows the file's name. */
 export function parsePolicy(text: string, ids: KnownIds): Policy {
-  const ruleId = knownId('rule', ids.rules);
+  const ruleId = knownId('rule', ids.rules).refine(
+    (id) => id !== tooCostly.id,
+    `${tooCostly.id} cannot be changed, since an object past the limits is not checked at all`,
+  );
   const schema = z.strictObject({
     rules: z.record(ruleId, level(['deny', 'warn', 'off'])).nullish(),
     defaults: z.record(knownId('default', ids.defaults), z.boolean()).nullish(),

@@ -1,46 +1,103 @@
+// Validation ratcheting: what was stored before we came can still be labelled, fixed bit by bit, and deleted.
+import { allocate, spend } from '../budget/budget.ts';
 import type { Finding } from '../findings/finding.ts';
-import { type Examined, lookUp } from './examine.ts';
+import type { Path } from '../findings/path.ts';
+import { valueAt } from '../schema/value.ts';
+
+/** How messages point to a second place: "listed at [3]", "opened at 2:7", "opened on line 2". */
+const POSITION = / at \[\d+\]| at \d+:\d+| on line \d+/g;
+
+/** The budget's steps for wording a finding and looking it up. */
+const STEPS_PER_COMPARISON = 12;
 
 /**
- * The faults that an object had before an update. Each excuses one like it in the new object, so that
- * what was stored before we came can still be labelled, mended bit by bit, and deleted.
+ * The refusals of a stored object, each of which excuses the same one in its update. Two are the same if they have
+ * one rule and one field, indexes aside, and say the same of the same value, positions aside.
  */
 export class Ratchet {
-  /** How many there are, by rule and field, then by offending value. */
-  private readonly counts = new Map<string, Map<string | undefined, number>>();
+  readonly #counts = new Map<string, number>();
+  readonly #stored: Version;
+  readonly #updated: Version;
 
-  constructor(old: Examined<unknown>, counts: (finding: Finding) => boolean) {
-    for (const finding of old.findings) {
-      if (!counts(finding)) continue;
-      const [place, value] = [placeOf(finding), offendingValue(finding, old)];
-      const byValue = this.counts.get(place) ?? new Map<string | undefined, number>();
-      this.counts.set(place, byValue.set(value, (byValue.get(value) ?? 0) + 1));
-    }
+  constructor(stored: unknown, updated: unknown) {
+    this.#stored = new Version(stored);
+    this.#updated = new Version(updated);
   }
 
-  /** Uses up the old fault that matches, if one is left. */
-  excuse(finding: Finding, current: Examined<unknown>): boolean {
-    const byValue = this.counts.get(placeOf(finding));
-    if (!byValue) return false;
-    const value = offendingValue(finding, current);
-    const left = byValue.get(value) ?? 0;
-    if (left > 0) byValue.set(value, left - 1);
+  /** Takes a finding of the stored object. */
+  remember(finding: Finding): void {
+    const key = identityOf(finding, this.#stored, this.#updated);
+    allocate(2 * key.length);
+    this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
+  }
+
+  /** Takes a finding of the update, and uses up its stored twin if one is left. */
+  excuses(finding: Finding): boolean {
+    if (this.#counts.size === 0) return false;
+    const key = identityOf(finding, this.#updated, this.#stored);
+    const left = this.#counts.get(key) ?? 0;
+    if (left > 0) this.#counts.set(key, left - 1);
     return left > 0;
   }
 }
 
-/** Indexes are left out, since a fault is the same one after its list is reordered. */
-function placeOf({ rule, path }: Finding): string {
-  return JSON.stringify([rule.id, ...path.segments().filter((segment) => typeof segment === 'string')]);
+function identityOf(finding: Finding, own: Version, other: Version): string {
+  spend(STEPS_PER_COMPARISON);
+  const { rule, path, message } = finding;
+  return [rule.id, fieldOf(path), message.replace(POSITION, ''), subjectOf(finding, own, other)].join('\n');
 }
 
-function offendingValue(finding: Finding, { value: object }: Examined<unknown>): string | undefined {
-  const value = 'offending' in finding.details ? finding.details.offending : lookUp(object, finding.path);
-  if (typeof value === 'string' || value === undefined) return value;
+/** What a finding is about, beyond what its message says. */
+function subjectOf({ path, details }: Finding, own: Version, other: Version): string {
+  if ('offending' in details) return toJson(details.offending);
+  // The message names the token, and the rest of the code may change.
+  if (details.code) return '';
+  const value = path.valueIn(own.object);
+  if (typeof value !== 'object' && value !== undefined && value !== '') return toJson(value);
+  // An absent value tells no two findings apart, so its list item does: one that only moved by its content, and
+  // one that was edited by its index.
+  const item = enclosingItem(path);
+  if (!item) return '';
+  const content = toJson(item.valueIn(own.object));
+  return other.hasItem(item, content) ? content : item.pointer();
+}
+
+/** The stored object, or the updated one. */
+class Version {
+  readonly #itemsByField = new Map<string, Set<string>>();
+
+  constructor(readonly object: unknown) {}
+
+  /** Whether `content` stands at any index of the list that `item` lies in. */
+  hasItem(item: Path, content: string): boolean {
+    const field = fieldOf(item);
+    const items = this.#itemsByField.get(field) ?? new Set(valuesAtAnyIndex(this.object, item).map(toJson));
+    this.#itemsByField.set(field, items);
+    return items.has(content);
+  }
+}
+
+function valuesAtAnyIndex(object: unknown, { parent, segment }: Path): unknown[] {
+  if (!parent) return [object];
+  const holders = valuesAtAnyIndex(object, parent);
+  return typeof segment === 'number' ? holders.flat() : holders.map((holder) => valueAt(holder, segment));
+}
+
+function enclosingItem(path: Path | undefined): Path | undefined {
+  return !path || typeof path.segment === 'number' ? path : enclosingItem(path.parent);
+}
+
+function fieldOf(path: Path): string {
+  return JSON.stringify(path.segments().filter((segment) => typeof segment === 'string'));
+}
+
+function toJson(value: unknown): string {
+  let json = '';
   try {
-    return JSON.stringify(value);
+    json = JSON.stringify(value ?? null);
   } catch {
     // Only a malformed value can be nested too deeply to write out. All such values count as one.
-    return undefined;
   }
+  spend(1 + (json.length >> 6));
+  return json;
 }

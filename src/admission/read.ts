@@ -1,3 +1,4 @@
+import { allocate, spend } from '../budget/budget.ts';
 import type { Finding } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
 import { holdsFault, typeFaults } from '../kinds/common/types.ts';
@@ -5,27 +6,31 @@ import type { Kind } from '../kinds/kind.ts';
 import { type Schema, schemaAt } from '../schema/schema.ts';
 import { fits, isRecord } from '../schema/value.ts';
 
+/** What V8 takes for a small object or list, and its place in another. */
+const BYTES_PER_COLLECTION = 64;
+
 /** An object as rules and defaults see it. */
-export interface Reading<Value> {
+export interface Reading<Value = unknown> {
   /** A copy with only the fields we know. Malformed parts are blank, and list items keep their indexes. */
   readonly value: Value;
-  typeFaults(): Iterable<Finding>;
+  typeFindings(): Iterable<Finding>;
   /** Whether `path` lies at, under or above a malformed part, where the blank would mislead. */
   isBlanked(path: Path): boolean;
 }
 
 export function read<Value>({ schema: parser, fields: schema }: Kind<Value>, object: object): Reading<Value> {
   if (isClean(object, schema))
-    return { value: parser.parse(object), typeFaults: () => [], isBlanked: () => false };
+    return { value: parser.parse(object), typeFindings: () => [], isBlanked: () => false };
   return {
     value: parser.parse(cleaned(object, schema)),
-    typeFaults: () => typeFaults(object, schema),
+    typeFindings: () => typeFaults(object, schema),
     isBlanked: (path) => holdsFault(object, schema, path),
   };
 }
 
 /** Nearly every object is, and is spared the copy. */
 function isClean(value: unknown, schema: Schema): boolean {
+  charge(value);
   if (!fits(value, schema)) return false;
   if (schema.type === 'list' && Array.isArray(value))
     return value.every((item) => isClean(item, schema.items));
@@ -37,9 +42,11 @@ function isClean(value: unknown, schema: Schema): boolean {
   return true;
 }
 
-/** Blanking before zod parses keeps it from building an error for each of a million faults. */
+/** Blanking before zod parses keeps it from building an error for each of a million mistakes. */
 function cleaned(value: unknown, schema: Schema): unknown {
+  charge(value);
   if (schema.type === 'list' && Array.isArray(value)) {
+    spend(value.length);
     const blank = schema.items.type === 'string' ? '' : {};
     return value.map((item) => (fits(item, schema.items) ? cleaned(item, schema.items) : blank));
   }
@@ -49,4 +56,10 @@ function cleaned(value: unknown, schema: Schema): unknown {
     return field && fits(member, field) ? [[name, cleaned(member, field)]] : [];
   });
   return Object.fromEntries(entries);
+}
+
+/** For looking at a value, and for the copy of it that follows. */
+function charge(value: unknown): void {
+  spend();
+  if (typeof value === 'object') allocate(BYTES_PER_COLLECTION);
 }

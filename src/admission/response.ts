@@ -1,8 +1,8 @@
 // The AdmissionResponse, within what the API server passes on and the way kubectl prints best.
-import { describe } from '../findings/finding.ts';
+import { describe, type Finding } from '../findings/finding.ts';
 import { counted } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
-import type { PatchOperation } from './patch.ts';
+import type { PatchOperation } from './defaults.ts';
 import { nameOf, type Request } from './review.ts';
 import type { Tally, Verdict } from './verdict.ts';
 
@@ -32,6 +32,9 @@ interface Cause {
 
 /** About a screenful. */
 const MAX_CAUSES = 50;
+
+/** kubectl prints the message of a 403 as one line. */
+const MAX_PERMISSIONS = 5;
 
 /** Past 4,096 characters the API server cuts every warning to 256. The rest is room for our last line. */
 const WARNING_BUDGET = 4000;
@@ -69,12 +72,35 @@ function invalid(request: Request, { kept, total }: Tally): Response {
   const causes = kept
     .slice(0, MAX_CAUSES)
     .map((finding) => cause(finding.path.toString(), describe(finding)));
-  if (total > causes.length) causes.push(cause('...', leftOut(total - causes.length, 'more fault')));
+  if (total > causes.length) causes.push(cause('...', leftOut(total - causes.length, 'more error')));
   const { group, kind } = request.kind;
   const name = nameOf(request);
-  const faults = causes.map(({ field, message }) => `${field}: ${message}`);
-  const message = `${kind} "${name}" is invalid: ${faults.length > 1 ? `[${faults.join(', ')}]` : faults.join('')}`;
+  const errors = causes.map(({ field, message }) => `${field}: ${message}`);
+  const message = `${kind} "${name}" is invalid: ${errors.length > 1 ? `[${errors.join(', ')}]` : errors.join('')}`;
   return denied(request, { code: 422, reason: 'Invalid', message, details: { name, group, kind, causes } });
+}
+
+/** `judgedAlone` is the response without the missing permissions. */
+export function forbidden(request: Request, missing: Finding[], judgedAlone: Response): Response {
+  const also = judgedAlone.status ? `. Also, ${judgedAlone.status.message}` : '';
+  const message = `${request.kind.kind} "${nameOf(request)}" is forbidden: ${listed(missing)}${also}`;
+  return denied(request, { code: 403, reason: 'Forbidden', message });
+}
+
+export function unavailable(request: Request, unanswered: Finding[]): Response {
+  const message = `${request.kind.kind} "${nameOf(request)}" was not stored: ${listed(unanswered)}`;
+  return denied(request, { code: 503, reason: 'ServiceUnavailable', message });
+}
+
+function listed(findings: Finding[]): string {
+  const lines = findings.slice(0, MAX_PERMISSIONS).map(lineOf);
+  const more = findings.length - lines.length;
+  return (more > 0 ? [...lines, `and ${counted(more, 'more permission')}`] : lines).join(', ');
+}
+
+/** The API server drops a warning that holds a control character. */
+function lineOf(finding: Finding): string {
+  return printable(`${finding.path.toString()}: ${describe(finding)}`, MAX_LINE);
 }
 
 function cause(field: string, message: string): Cause {
@@ -85,8 +111,7 @@ function warningLines(waived: Tally, warnings: Tally): string[] {
   const lines: string[] = [];
   let length = 0;
   for (const finding of [...waived.kept, ...warnings.kept]) {
-    // The API server drops a warning that holds a control character.
-    const line = printable(`${finding.path.toString()}: ${describe(finding)}`, MAX_LINE);
+    const line = lineOf(finding);
     length += line.length;
     if (length > WARNING_BUDGET) break;
     lines.push(line);
@@ -96,5 +121,5 @@ function warningLines(waived: Tally, warnings: Tally): string[] {
 }
 
 function leftOut(count: number, noun: string): string {
-  return `${counted(count, noun)} left out; mend these first`;
+  return `${counted(count, noun)} left out; fix these first`;
 }

@@ -1,15 +1,16 @@
 // The AdmissionReview as it arrives: admission.k8s.io/v1.
 import * as z from 'zod';
 import { findKind } from '../kinds/index.ts';
-import { isRecord, valueAt } from '../schema/value.ts';
+import type { Subject } from '../kubernetes/permission.ts';
+import { isRecord } from '../schema/value.ts';
 import { printable } from '../text/printable.ts';
-import type { Write } from './write.ts';
+import { metadataText, type Write } from './write.ts';
 
 export const ENVELOPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;
 
 const anObject = z.custom<object>(isRecord, 'expected an object');
 
-/** One test for the whole list, so that a list of a million faults makes one error. */
+/** One test for the whole list, so that a list of a million mistakes makes one error. */
 const isTextList = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 
@@ -18,8 +19,9 @@ const userInfo = z.object({
   uid: z.string().nullish(),
   groups: z.custom<string[]>(isTextList, 'expected a list of strings').nullish(),
   extra: z
-    .custom<Record<string, string[]>>(
-      (value) => isRecord(value) && Object.values(value).every(isTextList),
+    .custom<Record<string, string[] | null>>(
+      // Go writes an empty list as null.
+      (value) => isRecord(value) && Object.values(value).every((list) => list === null || isTextList(list)),
       'expected a map of lists of strings',
     )
     .nullish(),
@@ -48,11 +50,12 @@ const review = z.compile(
 export type Request = z.infer<typeof request>;
 
 /** The request in a body, or what keeps the body from being an AdmissionReview. */
-export function readReview(body: unknown): { request: Request } | { fault: string } {
+export function readReview(body: unknown): { request: Request } | { problem: string } {
   const parsed = review.safeParse(body);
-  if (!parsed.success) return { fault: parsed.error.issues.map(describeIssue).join('; ') };
+  if (!parsed.success) return { problem: parsed.error.issues.map(describeIssue).join('; ') };
   const { request } = parsed.data;
-  if (stores(request) && !request.object) return { fault: `request.object: ${request.operation} needs one` };
+  if (stores(request) && !request.object)
+    return { problem: `request.object: ${request.operation} needs one` };
   return { request };
 }
 
@@ -83,8 +86,33 @@ const MAX_NAME = 253;
 
 /** The object's name, safe to print. The request has none yet when the name is generated. */
 export function nameOf({ name, object }: Request): string {
-  const metadata = valueAt(object, 'metadata');
-  const names = [name, valueAt(metadata, 'name'), valueAt(metadata, 'generateName')];
-  const found = names.find((candidate) => typeof candidate === 'string' && candidate !== '');
-  return typeof found === 'string' ? printable(found, MAX_NAME) : '';
+  return printable(
+    name || (metadataText(object, 'name') ?? metadataText(object, 'generateName') ?? ''),
+    MAX_NAME,
+  );
+}
+
+export function subjectOf({ userInfo }: Request): Subject {
+  const { username, groups, uid, extra } = userInfo ?? {};
+  return {
+    user: username ?? '',
+    groups: groups ?? [],
+    uid: uid ?? undefined,
+    extra: extra
+      ? Object.fromEntries(Object.entries(extra).map(([key, list]) => [key, list ?? []]))
+      : undefined,
+  };
+}
+
+/** All that logs and metrics need of a request, however large it is. */
+export function withoutObjects(request: Request): Request {
+  const { uid, kind, operation, namespace, userInfo } = request;
+  return {
+    uid,
+    kind,
+    operation,
+    namespace,
+    name: nameOf(request),
+    userInfo: { username: userInfo?.username },
+  };
 }

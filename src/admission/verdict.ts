@@ -26,6 +26,9 @@ export class Tally {
   }
 }
 
+/** The rule of each finding that was kept, by what came of it. */
+export type RuleIds = Record<'refused' | 'waived' | 'warned', string[]>;
+
 export class Verdict {
   /** The write is admitted if there are none. */
   readonly refusals = new Tally();
@@ -58,6 +61,11 @@ export class Verdict {
     return level === 'warn' && this.#ignored.has(rule.id) ? 'off' : level;
   }
 
+  /** Whether a new finding would keep the write out. */
+  refuses(finding: Finding): boolean {
+    return this.levelOf(finding) === 'deny' && !this.#policy.warnOnly;
+  }
+
   /** Files a finding by its level, which it returns. A refusal that `isStored` is ratcheted down to a warning. */
   add(finding: Finding, isStored?: (finding: Finding) => boolean): Level {
     const level = this.levelOf(finding);
@@ -67,5 +75,10 @@ export class Verdict {
     else if (this.#policy.warnOnly) this.waived.add(finding.withNote('refused without --warn-only'));
     else this.refusals.add(finding);
     return level;
+  }
+
+  ruleIds(): RuleIds {
+    const idsIn = ({ kept }: Tally): string[] => kept.map(({ rule }) => rule.id);
+    return { refused: idsIn(this.refusals), waived: idsIn(this.waived), warned: idsIn(this.warnings) };
   }
 }

@@ -1,7 +1,7 @@
 import type { Path } from '../findings/path.ts';
 import type { Kind } from '../kinds/kind.ts';
 import type { ApiResource } from '../schema/resource.ts';
-import { valueAt } from '../schema/value.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 
 /** A create or an update of a kind that we know, whether it comes from the API server or from a file. */
 export interface Write<Value = unknown> {
@@ -26,4 +26,29 @@ export function reaches({ oldObject, toStatus }: Write, path: Path): boolean {
 export function metadataText(object: unknown, ...fields: string[]): string | undefined {
   const value = fields.reduce(valueAt, valueAt(object, 'metadata'));
   return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** Whether it is an update such as the removal of a finalizer, which brings in nothing that we judge. */
+export function changesOnlyMetadata({ object, oldObject }: Write): boolean {
+  return (
+    oldObject !== undefined && isSameJson({ ...object, metadata: null }, { ...oldObject, metadata: null })
+  );
+}
+
+/** Unlike `isDeepStrictEqual`, it has no recursion for a deeply nested object to overflow. */
+export function isSameJson(first: unknown, second: unknown): boolean {
+  const [left, right] = [[first], [second]];
+  while (left.length > 0) {
+    const [a, b] = [left.pop(), right.pop()];
+    if (Array.isArray(a) && Array.isArray(b) && a.length === b.length) {
+      for (const item of a) left.push(item);
+      for (const item of b) right.push(item);
+    } else if (isRecord(a) && isRecord(b) && Object.keys(a).length === Object.keys(b).length) {
+      for (const key in a) {
+        left.push(a[key]);
+        right.push(valueAt(b, key));
+      }
+    } else if (a !== b) return false;
+  }
+  return true;
 }

@@ -26,6 +26,11 @@ export class Budget {
     this.steps = allowance.steps;
     this.bytes = allowance.bytes;
   }
+
+  /** Another budget, with what is left of this one. */
+  copy(): Budget {
+    return Object.assign(new Budget(this.allowance), this);
+  }
 }
 
 let current = new Budget({ steps: Infinity, bytes: Infinity });

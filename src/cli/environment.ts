@@ -5,27 +5,27 @@ import { quote } from '../text/printable.ts';
 /** What the kubelet puts into STAGEDOOR_PORT for a Service of our name, unless `enableServiceLinks` is off. */
 const SERVICE_LINK = /^tcp:\/\//;
 
-/**
- * Lets STAGEDOOR_<FLAG> stand in for each flag of the command. Commander's own `env` would read any value
- * of a switch as "on", `false` included.
- */
+/** Lets STAGEDOOR_<FLAG> stand in for each flag of the command that is not given. */
 export function bindEnvironment(command: Command): void {
   for (const option of command.options) {
     const name = `STAGEDOOR_${option.name().toUpperCase().replaceAll('-', '_')}`;
     const text = process.env[name];
     if (!text || SERVICE_LINK.test(text)) continue;
     try {
-      if (option.required)
-        command.setOptionValueWithSource(option.attributeName(), parsed(option, text), 'env');
-      else if (isOn(text)) command.setOptionValueWithSource(option.attributeName(), !option.negate, 'env');
+      if (setsOption(option, text)) option.env(name);
     } catch (error) {
-      throw new Error(`${name} is ${quote(text)}, which is invalid. ${messageOf(error)}`, { cause: error });
+      command.hook('preAction', () => {
+        if (command.getOptionValueSource(option.attributeName()) === 'cli') return;
+        throw new Error(`${name} is ${quote(text)}, which is invalid. ${messageOf(error)}`, { cause: error });
+      });
     }
   }
 }
 
-function parsed(option: Option, text: string): unknown {
-  return option.parseArg ? option.parseArg<unknown>(text, undefined) : text;
+/** Throws if the text is invalid. Commander would read any value of a switch as "on", `false` included. */
+function setsOption(option: Option, text: string): boolean {
+  option.parseArg?.(text, undefined);
+  return option.required || isOn(text);
 }
 
 function isOn(text: string): boolean {

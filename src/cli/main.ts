@@ -1,10 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { messageOf } from '../text/phrases.ts';
-import { printable } from '../text/printable.ts';
 import { bindEnvironment } from './environment.ts';
-import { EXIT } from './exit.ts';
+import { EXIT, fail, finish, handleOutputErrors } from './exit.ts';
 
 /** Each is loaded only when it is run, or to list them all, so that none pays for another's imports. */
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
@@ -37,20 +35,12 @@ async function main([first = '']: string[]): Promise<void> {
   await program.parseAsync();
 }
 
-// A reader that has had enough, such as `head`, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
-
+handleOutputErrors();
 try {
   await main(process.argv.slice(2));
+  finish();
 } catch (error) {
   // Commander has printed its own message, which may be the help that was asked for.
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.fine : EXIT.failed;
-  else {
-    const lines = messageOf(error).split('\n');
-    process.stderr.write(`error: ${lines.map((line) => printable(line, 2000)).join('\n')}\n`);
-    // A command that failed half-way may have left a server or a watch running.
-    process.exit(EXIT.failed);
-  }
+  else fail(error);
 }

@@ -6,6 +6,7 @@ import type { Policy } from '../admission/policy.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import type { LiveFacts } from '../cluster/facts/live-facts.ts';
 import type { AccessReview } from '../kubernetes/permission.ts';
+import { LIMITS } from '../server/limits.ts';
 import { Metrics } from '../server/metrics.ts';
 import { startProbes } from '../server/probes.ts';
 import { type TlsVersion, Webhook } from '../server/webhook.ts';
@@ -42,6 +43,9 @@ interface Flags extends ClusterFlags, PolicyFlags {
   leafLifetime: number;
   caOverlap: number;
 }
+
+/** scripts/build.js puts it beside this file's bundle. */
+const WORKER_FILE = new URL('worker.js', import.meta.url);
 
 export const command = new Command('serve')
   .summary('run the webhook')
@@ -100,6 +104,9 @@ async function serve(flags: Flags): Promise<void> {
   const access = cluster && flags.cluster ? await clusterAccess(cluster, policy, log) : undefined;
 
   const webhook = new Webhook({
+    limits: LIMITS,
+    workerFile: WORKER_FILE,
+
     policy,
     log,
     metrics,
@@ -152,11 +159,11 @@ async function certificateSource(
 }
 
 /** Node would take a file with no certificate in it, and then turn every caller away. */
-function readClientCa(file: string): string {
+function readClientCa(file: string): X509Certificate[] {
   try {
     const pem = fs.readFileSync(file, 'utf8');
-    new X509Certificate(pem);
-    return pem;
+    const blocks = pem.match(/-----BEGIN [^-]*CERTIFICATE-----[^-]*-----END [^-]*-----/g) ?? [pem];
+    return blocks.map((block) => new X509Certificate(block));
   } catch (error) {
     throw new Error(`--client-ca ${file} is no certificate in PEM: ${messageOf(error)}`, { cause: error });
   }

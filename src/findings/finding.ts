@@ -8,7 +8,7 @@ export type Message = string | (() => string);
 interface Details {
   /** The code in the field, and the UTF-16 offset of the mistake in it. */
   readonly code?: { readonly text: string; readonly offset: number };
-  /** What an update must leave as it is to be excused, where that is not the whole value at `path`. */
+  /** What an update must leave as it is to be excused, where the message and the value at `path` do not say it. */
   readonly offending?: unknown;
   /** The mistake may never take effect, so no policy makes it more than a warning. */
   readonly softened?: boolean;

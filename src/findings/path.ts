@@ -32,6 +32,13 @@ export class Path {
     return this.parent ? [...this.parent.segments(), this.segment] : [];
   }
 
+  valueIn(root: unknown): unknown {
+    if (!this.parent) return root;
+    const holder = this.parent.valueIn(root);
+    const isPresent = typeof holder === 'object' && holder !== null && Object.hasOwn(holder, this.segment);
+    return isPresent ? Reflect.get(holder, this.segment) : undefined;
+  }
+
   /** The top-level field that this lies in. */
   top(): Segment {
     return this.parent?.parent ? this.parent.top() : this.segment;

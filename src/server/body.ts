@@ -1,68 +1,95 @@
-import type { RequestListener } from 'node:http';
-import type { FastifyInstance } from 'fastify';
+// From the bytes of a request to the AdmissionReview in them.
+import type { Readable } from 'node:stream';
+import { LRUCache } from 'lru-cache';
+import { ENVELOPE, readReview, type Request } from '../admission/review.ts';
 import { decode } from '../text/decode.ts';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
-import { BodyBudget } from './body-budget.ts';
-import { LIMITS, type Limits } from './limits.ts';
+import { inMebibytes, type Limits } from './limits.ts';
 
-/** A request that is the client's fault. Fastify's own errors carry their status in the same field. */
-export class BadRequest extends Error {
+/** Ends a request with an HTTP error, and no review. Fastify's own errors carry their status in the same field. */
+export class Rejection extends Error {
   constructor(
+    readonly statusCode: number,
     message: string,
-    readonly statusCode = 400,
+    /** It may quote the body, so the client gets it and the log does not. */
+    readonly detail?: string,
   ) {
     super(message);
   }
 }
 
-/** Has routes receive the body as bytes, whatever its content type, within the limit on its size. */
-export function acceptBodies(app: FastifyInstance, limits: Limits): void {
-  // Fastify's own parser refuses the key `__proto__`, which is a legal key of a map.
-  app.removeAllContentTypeParsers();
-  for (const type of ['application/json', '*']) {
-    app.addContentTypeParser(type, { parseAs: 'buffer', bodyLimit: limits.body }, (_, body, done) =>
-      done(null, body),
-    );
+export class Body {
+  chunks: Buffer[] = [];
+  size = 0;
+  /** Its bytes were let go, to make room for others. */
+  isDropped = false;
+}
+
+/**
+ * The bodies that are arriving, or waiting for the worker. Only bytes that have come count, and when they are too
+ * many the body that has been idle longest is dropped. So a client that stalls or hangs up keeps nobody waiting.
+ */
+export class Backlog {
+  readonly #held: LRUCache<Body, Body>;
+
+  constructor(private readonly limits: Limits) {
+    this.#held = new LRUCache({
+      maxSize: limits.backlog,
+      dispose(body, _, reason) {
+        if (reason === 'evict') Object.assign(body, { chunks: [], isDropped: true });
+      },
+    });
+  }
+
+  receive(stream: Readable, declaredSize: number): Promise<Body> {
+    const { body: limit, smallBody } = this.limits;
+    const tooLarge = (): Rejection =>
+      new Rejection(413, `the body is over ${inMebibytes(limit)}, more than any AdmissionReview`);
+    if (declaredSize > limit) return Promise.reject(tooLarge());
+    return new Promise((resolve, reject) => {
+      const body = new Body();
+      const fail = (rejection: Rejection): void => {
+        stream.off('data', append);
+        this.release(body);
+        reject(rejection);
+      };
+      const append = (chunk: Buffer): void => {
+        body.size += chunk.length;
+        if (body.size > limit) return fail(tooLarge());
+        if (!body.isDropped) body.chunks.push(chunk);
+        if (body.size > smallBody) this.hold(body);
+      };
+      stream.on('data', append).on('end', () => resolve(body));
+      stream.on('error', () => fail(new Rejection(400, 'the connection ended before the body did')));
+    });
+  }
+
+  /** Counts the body at its present size. */
+  hold(body: Body): void {
+    this.release(body);
+    if (!body.isDropped) this.#held.set(body, body, { size: body.size });
+  }
+
+  release(body: Body): void {
+    this.#held.delete(body);
   }
 }
 
-/** Holds a large request back, unread, until there is memory for its body. */
-export function withinBudget(handle: RequestListener, limits: Limits): RequestListener {
-  const budget = new BodyBudget(limits.largeBodies);
-  return (request, response) => {
-    const { headers } = request;
-    const size = headers['transfer-encoding'] ? limits.body : Number(headers['content-length'] ?? 0);
-    const proceed = (): void => handle(request, response);
-    // One that is too large needs no room, since it is refused unread.
-    if (size <= limits.smallBody || size > limits.body) proceed();
-    else response.once('close', budget.claim(size, proceed));
-  };
+export function parseReview(chunks: readonly Uint8Array[]): Request {
+  const review = readReview(parseJson(chunks));
+  if ('request' in review) return review.request;
+  throw new Rejection(400, `the body is no ${ENVELOPE.apiVersion} AdmissionReview: ${review.problem}`);
 }
 
-export function parseJson(body: unknown): unknown {
-  if (!Buffer.isBuffer(body) || body.length === 0)
-    throw new BadRequest('the body is empty; send an AdmissionReview');
+/** Not left to fastify, whose parser refuses `__proto__`, a legal key of a map. */
+function parseJson(chunks: readonly Uint8Array[]): unknown {
+  if (chunks.length === 0) throw new Rejection(400, 'the body is empty; send an AdmissionReview');
   // The API server sends plain UTF-8, but a file for curl may have been saved otherwise.
-  const text = decode(body);
-  if (text.length > LIMITS.punctuation && countPunctuation(text) > LIMITS.punctuation) {
-    throw new BadRequest('the body has over 2 million brackets, commas and colons; split the object', 413);
-  }
+  const text = decode(Buffer.concat(chunks));
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new BadRequest(`the body is not JSON: ${printable(messageOf(error), 200)}`);
+    throw new Rejection(400, 'the body is not JSON', printable(messageOf(error), 200));
   }
-}
-
-function countPunctuation(json: string): number {
-  let count = 0;
-  let inString = false;
-  for (let at = 0; at < json.length; at++) {
-    const character = json.charAt(at);
-    if (character === '\\') at++;
-    else if (character === '"') inString = !inString;
-    else if (!inString && '{}[],:'.includes(character)) count++;
-  }
-  return count;
 }

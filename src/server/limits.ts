@@ -1,18 +1,23 @@
-const MIB = 1024 * 1024;
+export const MIB = 1024 * 1024;
 
-/** What a client may cost us. Times are in milliseconds. */
+/** What a client may cost us. Sizes are in bytes, and times in milliseconds. */
 export const LIMITS = {
   /** An update carries two objects of up to 3 MiB, and escaping can more than double them. */
   body: 16 * MIB,
-  /**
-   * Brackets, commas and colons outside strings. Parsed, 16 MiB of `{},` would take a gigabyte; this many take a
-   * quarter of one. Two 3 MiB objects that list nothing but one-letter names have 1.6 million.
-   */
-  punctuation: 2_000_000,
-  /** Bodies up to this size never wait for room. Nearly all reviews are far smaller. */
+  /** A body up to this size is tried on the main thread. Nearly all reviews are far smaller. */
   smallBody: 64 * 1024,
-  /** How many bytes of larger bodies are held at a time; the others wait unread in their sockets. */
-  largeBodies: 32 * MIB,
+  /** What it may cost there, a few tens of milliseconds at most, before it goes to the worker instead. */
+  fastPath: { steps: 40_000, bytes: 4 * MIB },
+  /** For all larger bodies that are arriving, and all that wait for the worker. */
+  backlog: 64 * MIB,
+  workerHeap: 192 * MIB,
+  /** All of the worker's own memory. With the backlog and the server, it fits a container of 512 MiB. */
+  workerMemory: 272 * MIB,
+  /** From a whole body to the worker's answer, which must reach the API server within its 5 s. */
+  deadline: 3500,
+  /** A review that waited for others gets this long even past its deadline. */
+  shortestTurn: 1000,
+  workerIdle: 60_000,
   /** The API server keeps an idle connection for about 90 s, and does not retry a POST that meets a reset. */
   keepAlive: 120_000,
   handshake: 10_000,
@@ -26,3 +31,7 @@ export const LIMITS = {
 };
 
 export type Limits = typeof LIMITS;
+
+export function inMebibytes(bytes: number): string {
+  return `${bytes / MIB} MiB`;
+}

@@ -37,7 +37,7 @@ export class Metrics {
 
   readonly badRequests = new Counter({
     name: 'stagedoor_bad_requests_total',
-    help: 'Requests that were no AdmissionReview, or too large.',
+    help: 'Requests that got no review: malformed, too large, or dropped under load.',
     registers: this.registers,
   });
 
@@ -74,18 +74,16 @@ export class Metrics {
     const kind = findKind(request.kind)?.kind ?? 'other';
     this.reviews.inc({ phase, kind, operation: request.operation, outcome: outcomeOf(decision) });
     this.latency.observe({ phase }, seconds);
-    if (!decision.verdict) return;
-    const { refusals, waived, warnings } = decision.verdict;
-    for (const { rule } of refusals.kept) this.findings.inc({ rule: rule.id, outcome: 'refused' });
-    for (const { rule } of waived.kept) this.findings.inc({ rule: rule.id, outcome: 'waived' });
-    for (const { rule } of warnings.kept) this.findings.inc({ rule: rule.id, outcome: 'warned' });
+    for (const outcome of ['refused', 'waived', 'warned'] as const) {
+      for (const rule of decision.rules?.[outcome] ?? []) this.findings.inc({ rule, outcome });
+    }
   }
 }
 
-export function outcomeOf({ response, verdict, error }: Decision): Outcome {
+export function outcomeOf({ response, rules, error }: Decision): Outcome {
   if (error !== undefined) return 'error';
   if (!response.allowed) return 'refused';
-  if (verdict?.waived.total) return 'waived';
+  if (rules?.waived.length) return 'waived';
   if (response.warnings) return 'warned';
   return response.patch ? 'patched' : 'allowed';
 }

@@ -1,58 +1,68 @@
-import type { FastifyError, FastifyInstance } from 'fastify';
+import type { FastifyError, FastifyInstance, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
-import { admit, type Decision, type Phase } from '../admission/admit.ts';
-import { admitInCluster, type ClusterAccess } from '../admission/in-cluster.ts';
-import type { Policy } from '../admission/policy.ts';
+import { admit, type Phase } from '../admission/admit.ts';
 import { acknowledgeProbe } from '../admission/probe.ts';
-import { ENVELOPE, readReview } from '../admission/review.ts';
+import { ENVELOPE } from '../admission/review.ts';
 import { printable } from '../text/printable.ts';
-import { BadRequest, parseJson } from './body.ts';
+import { Backlog, Body, parseReview, Rejection } from './body.ts';
+import { logRejection, logReview } from './log.ts';
 import type { Metrics } from './metrics.ts';
-import { logReview } from './review-log.ts';
+import type { Answered } from './worker/messages.ts';
+import { Worker, type WorkerOptions } from './worker/worker.ts';
 
-export interface RouteContext {
-  readonly policy: Policy;
+export interface RouteContext extends WorkerOptions {
   readonly log: Logger;
   readonly metrics: Metrics;
-  /** Set with `--cluster`. */
-  readonly cluster?: ClusterAccess | undefined;
   /** When the certificate that is being served expires. */
   readonly notAfter: () => Date | undefined;
 }
 
 export function addRoutes(app: FastifyInstance, context: RouteContext): void {
-  for (const phase of ['mutate', 'validate'] as const) {
-    app.post(`/${phase}`, (request) => answer(phase, request.body, context));
-  }
-  app.setNotFoundHandler((_, reply) =>
-    reply.code(404).send({ message: 'no such route; POST an AdmissionReview to /mutate or /validate' }),
-  );
-  app.setErrorHandler<FastifyError>((error, _, reply) => {
-    const { statusCode = 500 } = error;
-    const message =
-      error.code === 'FST_ERR_CTP_BODY_TOO_LARGE'
-        ? 'the body is over 16 MiB, more than any AdmissionReview'
-        : error.message;
-    if (statusCode >= 500) context.log.error({ err: error }, 'could not answer a request');
-    else context.metrics.badRequests.inc();
-    return reply.code(statusCode).send({ message: printable(message, 1000) });
-  });
-}
+  const { policy, cluster, limits, log, metrics } = context;
+  const backlog = new Backlog(limits);
+  const worker = new Worker(context, backlog);
+  const fastPath = { policy, cluster, allowance: limits.fastPath };
 
-function answer(phase: Phase, body: unknown, context: RouteContext): object | Promise<object> {
-  const { policy, log, metrics, cluster } = context;
-  const started = performance.now();
-  const review = readReview(parseJson(body));
-  if ('fault' in review)
-    throw new BadRequest(`the body is no ${ENVELOPE.apiVersion} AdmissionReview: ${review.fault}`);
-  const { request } = review;
-  const reply = (decision: Decision): object => {
-    metrics.countReview(phase, request, decision, (performance.now() - started) / 1000);
-    logReview(log, phase, request, decision);
-    const response = acknowledgeProbe(phase, request, decision.response, context.notAfter());
-    return { apiVersion: ENVELOPE.apiVersion, kind: ENVELOPE.kind, response };
-  };
-  return cluster
-    ? admitInCluster(phase, request, policy, cluster).then(reply)
-    : reply(admit(phase, request, policy));
+  /** A small review is tried here with a small budget. Any other goes to the worker, and holds up no small one. */
+  async function answer(phase: Phase, { body, socket }: FastifyRequest): Promise<Answered> {
+    const received = body instanceof Body ? body : new Body();
+    if (received.size <= limits.smallBody) {
+      const request = parseReview(received.chunks);
+      const decision = await admit(phase, request, fastPath);
+      if (!decision.isPastLimit) return { request, decision };
+    }
+    return worker.answer(phase, received, () => socket.destroyed);
+  }
+
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', ({ raw, headers }: FastifyRequest) =>
+    backlog.receive(raw, Number(headers['content-length'] ?? 0)),
+  );
+  for (const phase of ['mutate', 'validate'] as const) {
+    app.post(`/${phase}`, async (http) => {
+      const started = performance.now();
+      const { request, decision } = await answer(phase, http);
+      metrics.countReview(phase, request, decision, (performance.now() - started) / 1000);
+      logReview(log, phase, request, decision);
+      const response = acknowledgeProbe(phase, request, decision.response, context.notAfter());
+      return { apiVersion: ENVELOPE.apiVersion, kind: ENVELOPE.kind, response };
+    });
+  }
+  app.setNotFoundHandler(({ body, ip }, reply) => {
+    if (body instanceof Body) backlog.release(body);
+    const message = 'no such route; POST an AdmissionReview to /mutate or /validate';
+    logRejection(log, ip, message, 404);
+    return reply.code(404).send({ message });
+  });
+  app.setErrorHandler<FastifyError | Rejection>((error, { ip }, reply) => {
+    const { statusCode = 500, message } = error;
+    if (statusCode === 500) log.error({ err: error }, 'could not answer a request');
+    else logRejection(log, ip, message, statusCode);
+    if (statusCode !== 500) metrics.badRequests.inc();
+    // The API server sends the request again, if it has the time.
+    if (statusCode === 503) reply.header('retry-after', '1');
+    const detail = error instanceof Rejection && error.detail ? `: ${error.detail}` : '';
+    return reply.code(statusCode).send({ message: printable(message + detail, 1000) });
+  });
+  app.addHook('onClose', () => worker.stop());
 }

@@ -1,11 +1,12 @@
+import type { X509Certificate } from 'node:crypto';
 import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyInstance } from 'fastify';
 import type { CertificateEvents, KeyPair } from '../tls/source.ts';
-import { acceptBodies, withinBudget } from './body.ts';
-import { type Limits, LIMITS } from './limits.ts';
+import type { Limits } from './limits.ts';
 import { listen } from './listen.ts';
+import { logRejection } from './log.ts';
 import { addRoutes, type RouteContext } from './routes.ts';
 
 export type TlsVersion = '1.2' | '1.3';
@@ -14,10 +15,9 @@ export type TlsVersion = '1.2' | '1.3';
 const CIPHERS = 'ECDHE+AESGCM:ECDHE+CHACHA20';
 
 export interface WebhookOptions extends Omit<RouteContext, 'notAfter'> {
-  /** In PEM. If set, only clients with a certificate from this CA may call. */
-  readonly clientCa?: string | undefined;
+  /** If set, only clients with a certificate from one of these CAs may call. */
+  readonly clientCa?: readonly X509Certificate[] | undefined;
   readonly tlsMinVersion?: TlsVersion;
-  readonly limits?: Limits;
 }
 
 /** The HTTPS server. A certificate source feeds it, and it is ready once it has a pair and listens. */
@@ -30,30 +30,33 @@ export class Webhook implements CertificateEvents {
   private readonly sockets = new Set<TLSSocket>();
 
   constructor(private readonly options: WebhookOptions) {
-    this.limits = options.limits ?? LIMITS;
+    this.limits = options.limits;
     this.server = createServer(this.limits, options.clientCa !== undefined);
     this.server.on('secureConnection', (socket) => {
       this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
+    });
+    this.server.on('clientError', (error: NodeJS.ErrnoException, socket: Partial<TLSSocket>) => {
+      // Node leaves the verdict on a client's certificate on the socket. A client that only left is not news.
+      const reason = String(socket.authorizationError ?? error.code);
+      if (reason !== 'ECONNRESET') logRejection(options.log, socket.remoteAddress, reason);
     });
     this.app = Fastify({
       // A request that reaches a closing server still deserves its answer: the API server will not retry it.
       return503OnClosing: false,
       // The API server adds `?timeout=` to every call, and we read no parameter.
       routerOptions: { querystringParser: () => ({}) },
-      serverFactory: (route) => {
-        const handle = withinBudget(route, this.limits);
-        return this.server.on('request', (request, response) => {
+      serverFactory: (route) =>
+        this.server.on('request', (request, response) => {
           if (this.draining) response.setHeader('connection', 'close');
-          handle(request, response);
-        });
-      },
+          route(request, response);
+        }),
     });
-    acceptBodies(this.app, this.limits);
     addRoutes(this.app, { ...options, notAfter: () => this.notAfter });
   }
 
   loaded({ cert, key, notAfter }: KeyPair): void {
-    const { clientCa: ca, tlsMinVersion = '1.2' } = this.options;
+    const { clientCa, tlsMinVersion = '1.2' } = this.options;
+    const ca = clientCa?.map(asTrustAnchor);
     // Whatever is not passed again is reset to Node's default.
     this.server.setSecureContext({ cert, key, ca, minVersion: `TLSv${tlsMinVersion}`, ciphers: CIPHERS });
     this.notAfter = notAfter;
@@ -107,4 +110,18 @@ function createServer(limits: Limits, mutual: boolean): https.Server {
     keepAliveTimeout: limits.keepAlive,
     connectionsCheckingInterval: limits.sweep,
   });
+}
+
+/** OpenSSL's trust settings in DER, as `openssl x509 -addtrust clientAuth` appends them to a certificate. */
+const TRUSTED_FOR_CLIENTS = Buffer.from('300c300a06082b06010505070302', 'hex');
+
+/**
+ * Go trusts any certificate in a bundle, but OpenSSL only a root, or one that is marked as trusted. Node's
+ * `allowPartialTrustChain` would say the same, but a server does not pass it on.
+ */
+function asTrustAnchor({ raw }: X509Certificate): string {
+  const lines = Buffer.concat([raw, TRUSTED_FOR_CLIENTS])
+    .toString('base64')
+    .replace(/.{1,64}/g, '$&\n');
+  return `-----BEGIN TRUSTED CERTIFICATE-----\n${lines}-----END TRUSTED CERTIFICATE-----\n`;
 }

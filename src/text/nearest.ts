@@ -1,14 +1,18 @@
+import { spend } from '../budget/budget.ts';
+
 /** Longer words are no typo of any name we know. */
 const LONGEST_WORD = 64;
 
-/** The candidate that `word` is most likely a slip for, if any is close enough to suggest. */
+/** The candidate that `word` is most likely a typo of, if any is close enough to suggest. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > LONGEST_WORD) return undefined;
   const wanted = word.toLowerCase();
   let best: string | undefined;
   let allowed = Math.min(3, Math.floor(word.length / 3));
   for (const candidate of candidates) {
+    spend(0.125);
     if (Math.abs(candidate.length - word.length) > allowed) continue;
+    spend(1 + allowed ** 2);
     const lower = candidate.toLowerCase();
     for (; isWithin(allowed, wanted, 0, lower, 0); allowed--) best = candidate;
   }

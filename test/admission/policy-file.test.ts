@@ -72,7 +72,7 @@ it.each([
   ['kwokServiceAccount: kwok', 'write namespace/name'],
   ['- rules', 'it must be a map'],
   ['rules: {}\nrules: {}', 'line 2, column 1'],
-  ['rules: {}\n---\ndefaults: {}', 'line 2, column 1: a second document'],
+  ['rules: {}\n---\ndefaults: {}', 'line 3, column 1: a second document'],
 ])('refuses %j', (text, message) => {
   expect(() => policyFrom(text)).toThrow(message);
 });

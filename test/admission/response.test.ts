@@ -39,11 +39,11 @@ it('turns a refusal into a warning and an audit annotation under --warn-only', (
   });
 });
 
-it('answers 50,000 faults briefly, and says how many it left out', () => {
+it('answers 50,000 errors briefly, and says how many it left out', () => {
   const object = hookNaming(...Array(50_000).fill({}));
   const { response } = decide('validate', object);
   expect(JSON.stringify(response).length).toBeLessThan(20_000);
-  expect(response.status?.details?.causes.at(-1)?.message).toContain('49950 more faults left out');
+  expect(response.status?.details?.causes.at(-1)?.message).toContain('49950 more errors left out');
 
   const { warnings = [] } = decide('validate', object, { oldObject: object }).response;
   expect(warnings.join('').length).toBeLessThanOrEqual(4096);
@@ -68,12 +68,15 @@ it.each([
   ['an unknown kind', { kind: { group: 'example.com', version: 'v1alpha1', kind: 'Stage' } }],
   ['an unknown version', { kind: { group: 'kwok.x-k8s.io', version: 'v2', kind: 'Stage' } }],
   ['an unknown subresource', { subResource: 'scale' }],
-])('admits %s', (_, change) => {
+])('admits %s', async (_, change) => {
   const request = { ...review(stage({ weight: -1 })).request, ...change };
-  expect(admit('validate', request, STANDARD_POLICY).response).toEqual({ uid: request.uid, allowed: true });
+  expect((await admit('validate', request, { policy: STANDARD_POLICY })).response).toEqual({
+    uid: request.uid,
+    allowed: true,
+  });
 });
 
-it('refuses with 500 on a bug, unless that could stop a cluster', () => {
+it('refuses with 500 on a bug, unless that could stop a cluster', async () => {
   const bug = new Error('a bug');
   const failing = (object: object, policy = STANDARD_POLICY) => {
     const sabotaged = Object.defineProperty(object, 'spec', {
@@ -81,13 +84,13 @@ it('refuses with 500 on a bug, unless that could stop a cluster', () => {
         throw bug;
       },
     });
-    return admit('validate', review(sabotaged).request, policy);
+    return admit('validate', review(sabotaged).request, { policy });
   };
-  expect(failing(stage({}))).toMatchObject({
+  expect(await failing(stage({}))).toMatchObject({
     error: bug,
     response: { allowed: false, status: { code: 500 } },
   });
   const admitted = { error: bug, response: { allowed: true, warnings: [expect.stringContaining('bug')] } };
-  expect(failing(nodeConfiguredBy())).toMatchObject(admitted);
-  expect(failing(stage({}), { ...STANDARD_POLICY, warnOnly: true })).toMatchObject(admitted);
+  expect(await failing(nodeConfiguredBy())).toMatchObject(admitted);
+  expect(await failing(stage({}), { ...STANDARD_POLICY, warnOnly: true })).toMatchObject(admitted);
 });

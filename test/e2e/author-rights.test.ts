@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { MAX_NAMED_REVIEWS } from '../../src/admission/author.ts';
+import { MAX_NAMED_REVIEWS } from '../../src/admission/authorization.ts';
 import { catalogue } from '../../src/catalogue/index.ts';
 import { BY_LABEL, BY_NAME, hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';

@@ -1,39 +1,21 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
-import { pino } from 'pino';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { STANDARD_POLICY } from '../../src/admission/policy.ts';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { stage } from '../../src/kinds/stage/example.ts';
 import { LIMITS } from '../../src/server/limits.ts';
-import { Metrics } from '../../src/server/metrics.ts';
-import { Webhook } from '../../src/server/webhook.ts';
-import { watchCertificateFiles } from '../../src/tls/files.ts';
 import { RawClient } from '../support/raw-client.ts';
 import { review } from '../support/review.ts';
-import { localCertificates } from '../support/stagedoor.ts';
 import { sleep } from '../support/wait.ts';
+import { type InProcess, startWebhook } from '../support/webhook.ts';
 
-// The real server, with limits short enough to wait for.
-const limits = {
-  ...LIMITS,
-  handshake: 1500,
-  headers: 1500,
-  request: 2500,
-  sweep: 100,
-  largeBodies: LIMITS.body,
-};
-const log = pino({ level: 'silent' });
-const webhook = new Webhook({ policy: STANDARD_POLICY, log, metrics: new Metrics(), limits });
+// Short enough to wait for.
+const limits = { handshake: 1500, headers: 1500, request: 2500, sweep: 100 };
 const BODY = JSON.stringify(review(stage({})));
-let place: { port: number; certDir: string };
+let place: InProcess;
 
-beforeAll(async () => {
-  const certDir = await localCertificates();
-  watchCertificateFiles(certDir, webhook, log).stop();
-  place = { certDir, port: await webhook.listen('127.0.0.1', 0) };
-});
-afterAll(() => webhook.drain(0));
+beforeAll(async () => void (place = await startWebhook(limits)));
+afterAll(() => place.stop());
 
 it.concurrent('drops a client that stalls in the handshake', async () => {
   const socket = net.connect(place.port, '127.0.0.1').resume();
@@ -68,21 +50,31 @@ it('refuses a body past 16 MiB before any of it is sent', async () => {
   expect(await client.reply()).toMatch(/^HTTP\/1.1 413.*16 MiB/s);
 });
 
-it('has a large body wait for room, but never a small one', async () => {
-  const [holder, large, small] = [new RawClient(place), new RawClient(place), new RawClient(place)];
-  // The first reply shows that the server has read on to the claim that follows it.
-  holder.send(RawClient.head(BODY.length) + BODY + RawClient.head(LIMITS.body));
-  await holder.reply();
-  const waiting = large.post(BODY.padEnd(LIMITS.smallBody + 1));
-  expect(await small.post(BODY)).toContain('"allowed":true');
-  await sleep(200);
-  expect(large.received).toBe('');
-  holder.socket.destroy();
-  expect(await waiting).toContain('"allowed":true');
+it('refuses a body of undeclared size once it is past 16 MiB', async () => {
+  const client = new RawClient(place);
+  const size = LIMITS.body + 1;
+  client.send(
+    `POST /validate HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n${size.toString(16)}\r\n`,
+  );
+  client.send(Buffer.alloc(size, ' '));
+  expect(await client.reply()).toMatch(/^HTTP\/1.1 413.*16 MiB/s);
 });
 
 it('speaks no TLS older than 1.2', async () => {
   const old = { minVersion: 'TLSv1', maxVersion: 'TLSv1.1', ciphers: 'DEFAULT@SECLEVEL=0' } as const;
   const [error] = await once(tls.connect({ host: '127.0.0.1', port: place.port, ...old }), 'error');
   expect(error.code).toBe('ERR_SSL_TLSV1_ALERT_PROTOCOL_VERSION');
+});
+
+it('offers only AEAD ciphers', async () => {
+  const post = (ciphers: string) => place.post('/validate', BODY, { maxVersion: 'TLSv1.2', ciphers });
+  await expect(post('ALL:!AESGCM:!CHACHA20')).rejects.toThrow(/handshake failure/);
+  expect((await post('AESGCM')).status).toBe(200);
+});
+
+it('can insist on TLS 1.3', async () => {
+  const strict = await startWebhook({}, { tlsMinVersion: '1.3' });
+  onTestFinished(strict.stop);
+  await expect(strict.post('/validate', BODY, { maxVersion: 'TLSv1.2' })).rejects.toThrow(/protocol version/);
+  expect((await strict.post('/validate', BODY)).status).toBe(200);
 });

@@ -25,10 +25,10 @@ describe('a body that is no AdmissionReview', () => {
     [changed({ uid: undefined }), 'request.uid: expected string'],
     [changed({ operation: 'PUT' }), 'request.operation'],
     [changed({ object: null }), 'request.object: CREATE needs one'],
-  ])('gets a 400 that says what is wrong: %#', async (body, fault) => {
+  ])('gets a 400 that says what is wrong: %#', async (body, problem) => {
     expect(await webhook.post('/validate', body)).toMatchObject({
       status: 400,
-      body: { message: expect.stringContaining(fault) },
+      body: { message: expect.stringContaining(problem) },
     });
   });
 });
@@ -49,37 +49,22 @@ it('reads a review saved with a byte order mark', async () => {
   });
 });
 
-it('judges an update of two 3 MiB objects', async () => {
-  const pods = Array.from({ length: 130_000 }, (_, index) => ({ podName: `pod-${index + 100_000}` }));
-  const [oldObject, object] = [hookNaming(), hookNaming()];
-  oldObject.spec.podSelection.podContainerNamesList = [...pods, { podName: 'Old' }];
-  object.spec.podSelection.podContainerNamesList = [...pods, { podName: 'Old' }, { podName: 'New' }];
-  expect(JSON.stringify(object).length).toBeGreaterThan(3_000_000);
-  const { response } = (await webhook.post('/validate', review(object, { oldObject }))).body;
-  expect(response.status.details.causes).toMatchObject([{ field: expect.stringContaining('[130001]') }]);
-  expect(response.warnings).toEqual([expect.stringContaining('[130000]')]);
+it('takes the null that Go writes for an empty list', async () => {
+  const userInfo = { username: 'ada', groups: null, extra: { scopes: null } };
+  expect((await webhook.post('/validate', changed({ userInfo }))).body.response.allowed).toBe(true);
 });
 
-it.each([
-  ['an unknown field', 'later', true],
-  ['a malformed field', 'weight', false],
-])('answers very deep JSON in %s', async (_, field, allowed) => {
-  const deep = '['.repeat(200_000) + ']'.repeat(200_000);
-  const body = JSON.stringify(review(stage({ [field]: 'DEEP' }), { oldObject: stage({}) })).replace(
-    '"DEEP"',
-    deep,
-  );
-  expect((await webhook.post('/mutate', body)).body.response.allowed).toBe(true);
-  expect((await webhook.post('/validate', body)).body.response.allowed).toBe(allowed);
-});
-
-it('refuses a body of millions of values, but not one of as many commas in a string', async () => {
-  const post = (later: unknown) => webhook.post('/validate', review(stage({ later })));
-  expect(await post(Array(700_000).fill({}))).toMatchObject({
-    status: 413,
-    body: { message: expect.stringContaining('2 million') },
+it('logs a request that it rejects, without quoting it', async () => {
+  const { body } = await webhook.post('/validate', '{"a": swordfish}');
+  expect(body.message).toContain('swordfish');
+  await webhook.post('/nowhere', sound);
+  await expect.poll(() => webhook.logs().at(-1)).toMatchObject({ msg: 'rejected', status: 404 });
+  expect(webhook.logs().at(-2)).toMatchObject({
+    msg: 'rejected',
+    status: 400,
+    reason: 'the body is not JSON',
   });
-  expect((await post(`\\"${','.repeat(2_100_000)}\\`)).body.response.allowed).toBe(true);
+  expect(webhook.output).not.toContain('swordfish');
 });
 
 it('answers generated and mangled reviews, with patches that apply', async () => {

@@ -1,9 +1,11 @@
 // Builds AdmissionReviews, and plays the API server against the core with no server between.
 import { randomUUID } from 'node:crypto';
-import { admit } from '../../src/admission/admit.ts';
+import { defaultsPatch } from '../../src/admission/defaults.ts';
+import { judge } from '../../src/admission/judge.ts';
 import { parsePolicy } from '../../src/admission/policy-file.ts';
 import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
-import { readReview } from '../../src/admission/review.ts';
+import { judged, patched } from '../../src/admission/response.ts';
+import { readReview, writeOf } from '../../src/admission/review.ts';
 import { catalogue, defaultsCatalogue } from '../../src/catalogue/index.ts';
 
 export const policyFrom = (text: string) =>
@@ -29,12 +31,16 @@ export function review(object, { oldObject, subResource }: WriteOptions = {}) {
   return { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request };
 }
 
+/** The handler's two phases without a cluster, for tests that want the verdict itself and no promise. */
 export function decide(phase: 'mutate' | 'validate', object: object, options: WriteOptions = {}) {
   const read = readReview(JSON.parse(JSON.stringify(review(object, options))));
-  if ('fault' in read) throw new Error(read.fault);
-  const decision = admit(phase, read.request, { ...STANDARD_POLICY, ...options.policy });
-  if (decision.error) throw decision.error;
-  return decision;
+  if ('problem' in read) throw new Error(read.problem);
+  const [write, policy] = [writeOf(read.request)!, { ...STANDARD_POLICY, ...options.policy }];
+  if (phase === 'mutate' && !write.kind.judgedWhenMutating) {
+    return { response: patched(read.request, defaultsPatch(write, policy)) };
+  }
+  const verdict = judge(write, policy);
+  return { response: judged(read.request, verdict), verdict };
 }
 
 /** Each finding as `deny|waive|warn <field> <rule id>`. */

@@ -10,6 +10,7 @@ import { temporaryFolder } from './tether.ts';
 import { eventually } from './wait.ts';
 
 export const ROOT = path.join(import.meta.dirname, '../..');
+export const WORKER_FILE = path.join(ROOT, 'dist/worker.js');
 export const BIN = path.join(ROOT, 'dist/stagedoor.js');
 
 /** V8's flags in the image, so that tests and the benchmark launch a server as it is deployed. */

@@ -37,7 +37,7 @@ const SELECTION = Path.spec.child('podSelection');
 function* needs({ spec }: ExecutionHook, namespace: string): Iterable<RequiredPermission> {
   const { type, podContainerNamesList: pods = [], podContainerSelector } = spec?.podSelection ?? {};
   const wider = execIn(namespace);
-  // The update rule or a policy may admit a faulty selection, and nobody can say how far that one reaches.
+  // Ratcheting or a policy may admit an invalid selection, and nobody can say how far that one reaches.
   const onlyNames = !podContainerSelector && (!type || type === 'NamesList') && pods.length > 0;
   if (!onlyNames || pods.some(({ podName }) => !podName)) {
     const path = podContainerSelector ? SELECTION.child('podContainerSelector') : SELECTION;
@@ -68,19 +68,10 @@ function* check(
 ): Iterable<Finding> {
   const [namespace, name] = [metadata?.namespace ?? '', spec?.actionName ?? ''];
   if (!dnsLabel.accepts(namespace) || !dnsSubdomain.accepts(name)) return;
-  // The lookup is a call, which a write of labels or of status must not cost.
-  if (asksTheSame(spec, old()?.spec) || facts.hasHookAction(namespace, name) !== false) return;
+  // The lookup may be a call, which a write of labels or of status must not cost.
+  if (isDeepStrictEqual(spec, old()?.spec) || facts.hasHookAction(namespace, name) !== false) return;
   yield noSuchAction.at(
     Path.spec.child('actionName'),
     `there is no HookAction ${quote(name)} in namespace ${quote(namespace)}; create it, or name one that exists`,
   );
-}
-
-/** Defaults aside, since only the new value has them. */
-function asksTheSame(spec: ExecutionHook['spec'], old: ExecutionHook['spec']): boolean {
-  const essence = (of: ExecutionHook['spec']): unknown[] => {
-    const { podContainerNamesList, podContainerSelector: selector } = of?.podSelection ?? {};
-    return [of?.actionName, podContainerNamesList, selector?.containerList, selector?.podSelector ?? {}];
-  };
-  return isDeepStrictEqual(essence(spec), essence(old));
 }

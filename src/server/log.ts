@@ -17,11 +17,8 @@ const LEVELS: Record<Outcome, Level> = {
 export function logReview(log: Logger, phase: Phase, request: Request, decision: Decision): void {
   const outcome = outcomeOf(decision);
   if (!log.isLevelEnabled(LEVELS[outcome])) return;
-  const { verdict, error } = decision;
-  const findings = verdict
-    ? [...verdict.refusals.kept, ...verdict.waived.kept, ...verdict.warnings.kept]
-    : [];
-  const facts = {
+  const { rules, error } = decision;
+  const fields = {
     uid: printable(request.uid),
     phase,
     operation: request.operation,
@@ -29,8 +26,13 @@ export function logReview(log: Logger, phase: Phase, request: Request, decision:
     namespace: request.namespace ? printable(request.namespace) : undefined,
     name: nameOf(request),
     user: printable(request.userInfo?.username ?? '', 200),
-    rules: [...new Set(findings.map(({ rule }) => rule.id))],
+    rules: [...new Set(rules ? [...rules.refused, ...rules.waived, ...rules.warned] : [])],
     err: error,
   };
-  log[LEVELS[outcome]](facts, outcome);
+  log[LEVELS[outcome]](fields, outcome);
+}
+
+/** For a request that got no review. */
+export function logRejection(log: Logger, client: string | undefined, reason: string, status?: number): void {
+  log.info({ client, status, reason: printable(reason, 300) }, 'rejected');
 }

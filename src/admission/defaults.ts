@@ -1,8 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
-import { valueAt } from '../schema/value.ts';
+// A kind's defaults: as a patch for /mutate, or put straight into an object that is about to be judged.
+import type { Kind } from '../kinds/kind.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 import { isOn, type Policy } from './policy.ts';
 import { read } from './read.ts';
-import { reaches, type Write } from './write.ts';
+import { isSameJson, reaches, type Write } from './write.ts';
 
 /** `add` also replaces a field that is there, such as one that is null or empty. */
 export interface PatchOperation {
@@ -30,5 +31,12 @@ export function defaultsPatch(write: Write, policy: Policy): PatchOperation[] {
 }
 
 function differ(a: unknown, b: unknown, fields: readonly string[]): boolean {
-  return fields.some((field) => !isDeepStrictEqual(valueAt(a, field), valueAt(b, field)));
+  return fields.some((field) => !isSameJson(valueAt(a, field), valueAt(b, field)));
+}
+
+export function applyDefaults(kind: Kind, object: unknown, policy: Policy): void {
+  for (const change of [...kind.defaults(object, policy)]) {
+    const holder = change.path.parent?.valueIn(object);
+    if (isOn(change, policy) && isRecord(holder)) holder[change.path.segment] = change.value;
+  }
 }

@@ -1,0 +1,33 @@
+// What one review may cost, and what becomes of a write that costs more.
+import type { Allowance } from '../budget/budget.ts';
+import { softened } from '../findings/finding.ts';
+import { Path } from '../findings/path.ts';
+import { defineRule } from '../findings/rule.ts';
+import { stage } from '../kinds/stage/example.ts';
+import type { Policy } from './policy.ts';
+import { Verdict } from './verdict.ts';
+import { changesOnlyMetadata, type Write } from './write.ts';
+
+/** Enough for a valid update of two 3 MiB objects. */
+export const REVIEW_ALLOWANCE: Allowance = { steps: 5_000_000, bytes: 160_000_000 };
+
+export const tooCostly = defineRule({
+  id: 'object/too-costly',
+  severity: 'deny',
+  summary: 'Judging the object would take more work, memory or time than one review may use.',
+  explanation:
+    'Every write waits for the same webhook, so each review has limits. An object past them is unchecked, and no policy can lower this rule. A stored one can still change its metadata, and so lose its finalizers.',
+  bad: '# Too long to print: a Stage with megabytes of templates, all of which call unknown functions.\n',
+  good: stage({}),
+});
+
+/** `limit` reads like "the limit of 3 s". */
+export function pastLimit(write: Write, policy: Policy, limit: string): Verdict {
+  const finding = tooCostly.at(
+    Path.root.child(write.toStatus ? 'status' : (write.kind.specFields[0] ?? 'spec')),
+    `judging this object goes past ${limit} for one review; simplify it, or split it into several`,
+  );
+  const verdict = new Verdict(policy, write);
+  verdict.add(write.kind.failsOpen ? softened(finding) : finding, () => changesOnlyMetadata(write));
+  return verdict;
+}

@@ -1,0 +1,64 @@
+// The worker has no connection to the cluster. It asks the server, and so shares its cache and its limits.
+import type { ClusterAccess } from '../../admission/admit.ts';
+import type { ClusterFacts, FactsLookup } from '../../kubernetes/facts.ts';
+import type { AccessReview } from '../../kubernetes/permission.ts';
+
+interface FactQuery {
+  readonly method: keyof ClusterFacts;
+  readonly args: readonly unknown[];
+}
+
+export type ClusterCall =
+  | { readonly type: 'facts'; readonly queries: readonly FactQuery[] }
+  | { readonly type: 'review'; readonly args: Parameters<AccessReview> };
+
+/** Has the server answer a call. The value's type is whatever the method that was called gives. */
+export type CallServer = (call: ClusterCall) => Promise<never>;
+
+/** The worker's side. */
+export function remoteCluster(call: CallServer): ClusterAccess {
+  return { facts: { lookUp: () => remoteLookup(call) }, review: (...args) => call({ type: 'review', args }) };
+}
+
+function remoteLookup(call: CallServer): FactsLookup {
+  const known = new Map<string, undefined>();
+  const missed = new Map<string, FactQuery>();
+  const fact =
+    (method: keyof ClusterFacts) =>
+    (...args: unknown[]): undefined => {
+      const key = JSON.stringify([method, args]);
+      if (!known.has(key)) missed.set(key, { method, args });
+      return known.get(key);
+    };
+  return {
+    facts: {
+      minorVersion: fact('minorVersion'),
+      discovery: fact('discovery'),
+      resourceOf: fact('resourceOf'),
+      hasAccount: fact('hasAccount'),
+      accountHolds: fact('accountHolds'),
+      hasHookAction: fact('hasHookAction'),
+    },
+    async learnMore() {
+      if (missed.size === 0) return false;
+      const answers: never[] = await call({ type: 'facts', queries: [...missed.values()] });
+      [...missed.keys()].forEach((key, index) => known.set(key, answers[index]));
+      missed.clear();
+      return true;
+    },
+  };
+}
+
+/** The server's side, for the calls of one review. */
+export function answerCalls({
+  facts: source,
+  review,
+}: ClusterAccess): (call: ClusterCall) => Promise<unknown> {
+  const { facts, learnMore } = source.lookUp();
+  const ask = ({ method, args }: FactQuery): unknown => Reflect.apply(facts[method], facts, args);
+  return async (call) => {
+    if (call.type === 'review') return review(...call.args);
+    const answers = call.queries.map(ask);
+    return (await learnMore()) ? call.queries.map(ask) : answers;
+  };
+}
