@@ -11,6 +11,7 @@ import { Metrics } from '../server/metrics.ts';
 import { startProbes } from '../server/probes.ts';
 import { type TlsVersion, Webhook } from '../server/webhook.ts';
 import { messageOf } from '../text/phrases.ts';
+import { apiServerClock } from '../tls/clock.ts';
 import { watchCertificateFiles } from '../tls/files.ts';
 import { DEFAULT_LIFETIMES, TLS_MODES, type TlsMode } from '../tls/names.ts';
 import type { CertificateSource } from '../tls/source.ts';
@@ -152,7 +153,9 @@ async function certificateSource(
   webhook: Webhook,
   log: Logger,
 ): Promise<CertificateSource> {
-  if (!cluster || flags.tls !== 'self-managed') return watchCertificateFiles(flags.certDir, webhook, log);
+  if (!cluster || flags.tls !== 'self-managed') {
+    return watchCertificateFiles(flags.certDir, webhook, log, cluster && apiServerClock(cluster, log));
+  }
   const { selfManagedCertificates } = await import('../tls/self-managed/index.ts');
   const { namespace, caLifetime, leafLifetime, caOverlap: overlap } = flags;
   return selfManagedCertificates(cluster, { namespace, caLifetime, leafLifetime, overlap }, webhook, log);

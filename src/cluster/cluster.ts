@@ -49,6 +49,11 @@ export class Cluster {
     return this.#transport.server;
   }
 
+  /** Like `Date.now()`, but by the API server's clock once it has answered. */
+  now(): number {
+    return this.#transport.now();
+  }
+
   request(call: Call): Promise<unknown> {
     return this.#transport.call(call, readBody);
   }

@@ -35,12 +35,17 @@ export interface Call extends CallOptions {
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MOST_ATTEMPTS = 5;
 
+/** A Date header counts whole seconds and may come late, so our own clock is better if it is this close. */
+const CLOCK_TOLERANCE_MS = 60_000;
+
 /** HTTP to the API server: kept-alive connections, time-outs, and the retries that kubectl makes. */
 export class Transport {
   readonly server: string;
   readonly #url: URL;
   readonly #credentials: Credentials;
   readonly #onCall: CallListener | undefined;
+  /** The API server's time less `performance.now()`, by its last Date header. */
+  #clockOffset = NaN;
 
   constructor(target: Target, onCall?: CallListener) {
     this.server = target.cluster.server;
@@ -65,6 +70,11 @@ export class Transport {
     }
   }
 
+  now(): number {
+    const [ours, theirs] = [Date.now(), Math.round(performance.now() + this.#clockOffset)];
+    return Math.abs(ours - theirs) > CLOCK_TOLERANCE_MS ? theirs : ours;
+  }
+
   close(): void {
     this.#credentials.close();
   }
@@ -76,6 +86,7 @@ export class Transport {
       const response = await this.#send(call, await granted(access, deadline), deadline);
       const status = response.statusCode ?? 0;
       this.#onCall?.(call.method, status);
+      if (response.headers.date) this.#clockOffset = Date.parse(response.headers.date) - performance.now();
       if (call.onWarning)
         for (const header of response.headersDistinct.warning ?? []) call.onWarning(warningText(header));
       if (status >= 200 && status < 300) return response;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Logger } from 'pino';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
-import { hasExpired, readKeyPair, whyNotValidNow } from './key-pair.ts';
+import { hasExpired, isNotYetValid, readKeyPair } from './key-pair.ts';
 import type { CertificateEvents, CertificateSource, KeyPair } from './source.ts';
 
 /**
@@ -12,29 +12,39 @@ import type { CertificateEvents, CertificateSource, KeyPair } from './source.ts'
  */
 const POLL_MS = 400;
 
-/** Loads tls.crt and tls.key from `dir`, or throws; then hands over each new pair that is fit to serve. */
+class NotYetValid extends Error {}
+
+/**
+ * Hands over each pair of tls.crt and tls.key in `dir` that is fit to serve. It throws if there is no
+ * pair at the start. `now` should be the clock of whoever verifies the certificate.
+ */
 export function watchCertificateFiles(
   dir: string,
   events: CertificateEvents,
   log: Logger,
+  now: () => number = () => Date.now(),
 ): CertificateSource {
   let served: KeyPair | undefined;
   let reportedExpired: KeyPair | undefined;
-  let fault = { message: '', polls: 0 };
+  let failure = { message: '', polls: 0 };
 
   function load(): void {
     const [cert, key] = [read(dir, 'tls.crt'), read(dir, 'tls.key')];
     if (cert === served?.cert && key === served.key) return;
     const pair = readKeyPair(cert, key);
-    const untimely = whyNotValidNow(pair);
-    if (untimely && served && !whyNotValidNow(served)) throw new Error(`the new certificate ${untimely}`);
+    if (isNotYetValid(pair, now())) {
+      throw new NotYetValid(`the certificate is not valid before ${pair.notBefore.toISOString()}`);
+    }
+    if (hasExpired(pair, now()) && served && !hasExpired(served, now())) {
+      throw new Error('the new certificate has expired');
+    }
     events.loaded(pair);
     served = pair;
     log.info({ dir, notAfter: pair.notAfter }, 'loaded the certificate');
   }
 
   function reportExpiry(): void {
-    if (!served || served === reportedExpired || !hasExpired(served)) return;
+    if (!served || served === reportedExpired || !hasExpired(served, now())) return;
     reportedExpired = served;
     const facts = { dir, notAfter: served.notAfter };
     log.error(facts, 'the certificate has expired; renew it, or run "stagedoor certs"');
@@ -44,13 +54,16 @@ export function watchCertificateFiles(
     reportExpiry();
     try {
       load();
-      fault = { message: '', polls: 0 };
+      failure = { message: '', polls: 0 };
     } catch (error) {
       const message = messageOf(error);
-      fault = { message, polls: message === fault.message ? fault.polls + 1 : 1 };
-      // Two reads can straddle a swap, so a fault counts once it has lasted; and then only once.
-      if (fault.polls !== 2) return;
-      log.error({ dir }, `${message}; still serving the last good certificate`);
+      failure = { message, polls: message === failure.message ? failure.polls + 1 : 1 };
+      // Two reads can straddle a swap, so a failure counts once it has lasted; and then only once.
+      if (failure.polls !== 2) return;
+      log.error(
+        { dir },
+        `${message}; ${served ? 'still serving the last good certificate' : 'not ready until there is a valid one'}`,
+      );
       events.failed(new Error(message, { cause: error }));
     }
   }
@@ -58,14 +71,19 @@ export function watchCertificateFiles(
   try {
     load();
   } catch (error) {
-    throw new Error(
-      `no usable certificate in ${printable(dir, 200)}: ${printable(messageOf(error), 200)}; ` +
-        'run "stagedoor certs" to make one, or point --cert-dir at yours',
-      { cause: error },
-    );
+    // Unready, a new pod leaves the old ones to serve their last good pair.
+    if (!(error instanceof NotYetValid)) throw noCertificate(dir, error);
   }
   const timer = setInterval(poll, POLL_MS).unref();
   return { stop: () => clearInterval(timer) };
+}
+
+function noCertificate(dir: string, cause: unknown): Error {
+  return new Error(
+    `no usable certificate in ${printable(dir, 200)}: ${printable(messageOf(cause), 200)}; ` +
+      'run "stagedoor certs" to make one, or point --cert-dir at yours',
+    { cause },
+  );
 }
 
 function read(dir: string, name: string): string {

@@ -2,7 +2,7 @@
 import { randomBytes, type X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { generate } from 'selfsigned';
-import { leafOf, readKeyPair } from './key-pair.ts';
+import { readKeyPair } from './key-pair.ts';
 import type { KeyPair } from './source.ts';
 
 type Options = NonNullable<Parameters<typeof generate>[1]>;
@@ -11,11 +11,11 @@ type Options = NonNullable<Parameters<typeof generate>[1]>;
 const BACKDATE_MS = 60 * 60 * 1000;
 const ORGANIZATION = 'stagedoor';
 
-/** Lifetimes are in seconds. */
-export function issueAuthority(lifetime: number): Promise<KeyPair> {
+/** Lifetimes are in seconds, and `now` in milliseconds since 1970. */
+export function issueAuthority(lifetime: number, now: number): Promise<KeyPair> {
   // selfsigned writes no key identifiers, so only the name tells two CAs in a bundle apart.
-  return issue(`stagedoor CA ${randomBytes(6).toString('hex')}`, {
-    notAfterDate: new Date(Date.now() + lifetime * 1000),
+  return issue(`stagedoor CA ${randomBytes(6).toString('hex')}`, now, {
+    notAfterDate: new Date(now + lifetime * 1000),
     extensions: [
       { name: 'basicConstraints', cA: true, pathLenConstraint: 0, critical: true },
       { name: 'keyUsage', keyCertSign: true, critical: true },
@@ -24,10 +24,15 @@ export function issueAuthority(lifetime: number): Promise<KeyPair> {
 }
 
 /** A server's certificate, which never outlives its authority. */
-export function issueLeaf(authority: KeyPair, hosts: string[], lifetime: number): Promise<KeyPair> {
-  return issue('stagedoor', {
+export function issueLeaf(
+  authority: KeyPair,
+  hosts: string[],
+  lifetime: number,
+  now: number,
+): Promise<KeyPair> {
+  return issue('stagedoor', now, {
     ca: { cert: authority.cert, key: authority.key },
-    notAfterDate: new Date(Math.min(Date.now() + lifetime * 1000, authority.notAfter.getTime())),
+    notAfterDate: new Date(Math.min(now + lifetime * 1000, authority.notAfter.getTime())),
     extensions: [
       { name: 'basicConstraints', cA: false, critical: true },
       { name: 'keyUsage', digitalSignature: true, critical: true },
@@ -44,8 +49,8 @@ export function issueLeaf(authority: KeyPair, hosts: string[], lifetime: number)
  * When a third of a certificate's life is left, in milliseconds since 1970. It goes by the certificate
  * and not by the settings, so that replicas with different settings agree.
  */
-export function renewalTime({ cert, notAfter }: KeyPair): number {
-  const issuedAt = Date.parse(leafOf(cert).validFrom) + BACKDATE_MS;
+export function renewalTime({ notBefore, notAfter }: KeyPair): number {
+  const issuedAt = notBefore.getTime() + BACKDATE_MS;
   return notAfter.getTime() - Math.max(0, notAfter.getTime() - issuedAt) / 3;
 }
 
@@ -53,7 +58,7 @@ export function isIssuedByUs(certificate: X509Certificate): boolean {
   return certificate.issuer.split('\n').includes(`O=${ORGANIZATION}`);
 }
 
-async function issue(commonName: string, options: Options): Promise<KeyPair> {
+async function issue(commonName: string, now: number, options: Options): Promise<KeyPair> {
   const subject = [
     { name: 'organizationName', value: ORGANIZATION },
     { name: 'commonName', value: commonName },
@@ -62,7 +67,7 @@ async function issue(commonName: string, options: Options): Promise<KeyPair> {
   const common: Options = {
     keyType: 'ec',
     algorithm: 'sha256',
-    notBeforeDate: new Date(Date.now() - BACKDATE_MS),
+    notBeforeDate: new Date(now - BACKDATE_MS),
   };
   const made = await generate(subject, { ...common, ...options });
   // Without the newline, Go reads nothing from a bundle of two.

@@ -36,28 +36,27 @@ export function readKeyPair(cert: string, key: string): KeyPair {
   const leaf = leafOf(cert);
   if (!leaf.checkPrivateKey(readKey(key))) throw new Error('the key does not belong to the certificate');
   createSecureContext({ cert, key });
-  return { cert, key, notAfter: new Date(leaf.validTo) };
+  return { cert, key, notBefore: new Date(leaf.validFrom), notAfter: new Date(leaf.validTo) };
 }
 
 /** `readKeyPair`, for callers that replace a bad pair and need no reason. */
-export function usablePair(cert: string, key: string): KeyPair | undefined {
+export function usablePair(cert: string, key: string, now: number): KeyPair | undefined {
   try {
     const pair = readKeyPair(cert, key);
-    return hasExpired(pair) ? undefined : pair;
+    return hasExpired(pair, now) ? undefined : pair;
   } catch {
     return undefined;
   }
 }
 
-export function hasExpired({ notAfter }: KeyPair): boolean {
-  return notAfter.getTime() <= Date.now();
+/** Times are in milliseconds since 1970. */
+export function hasExpired({ notAfter }: KeyPair, now: number): boolean {
+  return notAfter.getTime() <= now;
 }
 
-/** The end of a sentence about the certificate. An issuer whose clock runs ahead makes one that is early. */
-export function whyNotValidNow(pair: KeyPair): string | undefined {
-  if (hasExpired(pair)) return 'has expired';
-  const start = new Date(leafOf(pair.cert).validFrom);
-  return start.getTime() > Date.now() ? `is not valid before ${start.toISOString()}` : undefined;
+/** An issuer whose clock runs ahead makes such a certificate. */
+export function isNotYetValid({ notBefore }: KeyPair, now: number): boolean {
+  return notBefore.getTime() > now;
 }
 
 export function isSignedBy(certificate: X509Certificate, authority: X509Certificate): boolean {

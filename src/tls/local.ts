@@ -4,7 +4,7 @@ import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
 import { covers, hostsOf, readHost } from './hosts.ts';
 import { isIssuedByUs, issueAuthority, issueLeaf, renewalTime } from './issue.ts';
-import { isSignedBy, leafOf, usablePair } from './key-pair.ts';
+import { isNotYetValid, isSignedBy, leafOf, usablePair } from './key-pair.ts';
 import { DEFAULT_LIFETIMES } from './names.ts';
 import type { KeyPair } from './source.ts';
 
@@ -32,10 +32,12 @@ export async function ensureLocalCertificates(dir: string, names: string[] = [])
     );
   }
 
-  const keepsAuthority = oldAuthority !== undefined && Date.now() < renewalTime(oldAuthority);
-  const authority = keepsAuthority ? oldAuthority : await issueAuthority(DEFAULT_LIFETIMES.caLifetime);
+  const keepsAuthority = oldAuthority !== undefined && isCurrent(oldAuthority);
+  const authority = keepsAuthority
+    ? oldAuthority
+    : await issueAuthority(DEFAULT_LIFETIMES.caLifetime, Date.now());
   const hosts = [...new Set([...LOOPBACK, ...earlierHosts(dir), ...wanted])];
-  const leaf = await issueLeaf(authority, hosts, DEFAULT_LIFETIMES.leafLifetime);
+  const leaf = await issueLeaf(authority, hosts, DEFAULT_LIFETIMES.leafLifetime, Date.now());
   if (!keepsAuthority) writePair(dir, 'ca', authority);
   writePair(dir, 'tls', leaf);
   return outcome(keepsAuthority ? 'leaf' : 'authority', leaf);
@@ -50,10 +52,14 @@ function isGood(pair: KeyPair, authority: string, hosts: string[]): boolean {
   if (!hosts.every((host) => covers(leaf, host))) return false;
   if (!isIssuedByUs(leaf)) return true; // Its renewal and its trust are its owner's business.
   try {
-    return isSignedBy(leaf, leafOf(authority)) && Date.now() < renewalTime(pair);
+    return isSignedBy(leaf, leafOf(authority)) && isCurrent(pair);
   } catch {
     return false;
   }
+}
+
+function isCurrent(pair: KeyPair): boolean {
+  return !isNotYetValid(pair, Date.now()) && Date.now() < renewalTime(pair);
 }
 
 /** A cluster may have been told one of these, even if the certificate has expired since. */
@@ -66,7 +72,7 @@ function earlierHosts(dir: string): string[] {
 }
 
 function readPair(dir: string, stem: string): KeyPair | undefined {
-  return usablePair(read(dir, `${stem}.crt`), read(dir, `${stem}.key`));
+  return usablePair(read(dir, `${stem}.crt`), read(dir, `${stem}.key`), Date.now());
 }
 
 /** A missing file reads as empty. One that we may not read is an error, and never replaced. */

@@ -3,7 +3,8 @@ export interface KeyPair {
   /** The whole chain, leaf first. */
   cert: string;
   key: string;
-  /** When the leaf expires. */
+  /** When the leaf is valid. */
+  notBefore: Date;
   notAfter: Date;
 }
 

@@ -15,10 +15,10 @@ const MINUTE = 60_000;
 let folder, loaded, failures, logged;
 const mount = (pair) => mountLikeKubelet(folder.path, pair);
 const twoSeconds = () => vi.advanceTimersByTime(2_000);
-function watch() {
+function watch(now) {
   const events = { loaded: ({ cert }) => loaded.push(cert), failed: ({ message }) => failures.push(message) };
   const log = pino({ level: 'error' }, { write: (line) => logged.push(JSON.parse(line).msg) });
-  return watchCertificateFiles(folder.path, events, log);
+  return watchCertificateFiles(folder.path, events, log, now);
 }
 
 beforeEach(() => {
@@ -109,6 +109,17 @@ describe('certificate files', () => {
     vi.setSystemTime(now + 10 * MINUTE);
     twoSeconds();
     expect(loaded).toEqual([first.cert, early.cert]);
+  });
+
+  it('serves nothing and says why, if it starts with a pair that is not valid yet', () => {
+    let now = Date.now() - 180 * MINUTE;
+    mount(first);
+    watch(() => now);
+    twoSeconds();
+    expect([loaded, logged]).toEqual([[], [expect.stringMatching(/is not valid before .*; not ready/)]]);
+    now = Date.now();
+    twoSeconds();
+    expect(loaded).toEqual([first.cert]);
   });
 
   it('says once that the served certificate has run out', () => {

@@ -90,6 +90,13 @@ describe('local certificates', () => {
     expect(isSigned()).toBe(true);
   });
 
+  it('replaces what it made while the clock was ahead', async () => {
+    vi.setSystemTime(Date.now() + 250 * DAY);
+    await ensureLocalCertificates(dir);
+    vi.useRealTimers();
+    expect((await ensureLocalCertificates(dir)).made).toBe('authority');
+  });
+
   it("never overwrites someone else's working certificate", async () => {
     const { cert, key } = await makeLeaf(await makeAuthority(), 'theirs.test');
     fs.mkdirSync(dir, { recursive: true });

@@ -3,12 +3,14 @@
 import type { X509Certificate } from 'node:crypto';
 import { covers } from '../hosts.ts';
 import { issueAuthority, issueLeaf, renewalTime } from '../issue.ts';
-import { leafOf } from '../key-pair.ts';
+import { isNotYetValid, leafOf } from '../key-pair.ts';
 import { type Lifetimes, serviceDnsNames } from '../names.ts';
 import type { KeyPair } from '../source.ts';
 
 export interface Settings extends Lifetimes {
   namespace: string;
+  /** In milliseconds since 1970. */
+  now: () => number;
 }
 
 export interface Authority {
@@ -41,6 +43,8 @@ const SHORTEST_LEAF_LIFETIME = 3;
 const LONGEST_LIFETIME = 100 * 365 * 24 * 60 * 60;
 /** More than a bundle of ours or an injector's ever holds; a system's whole trust store is not taken over. */
 const MOST_TRUSTED = 8;
+/** More than the clocks of healthy replicas differ by. */
+const CLOCK_SKEW_MS = 5 * 60 * 1000;
 
 export function checkLifetimes({ caLifetime, leafLifetime, overlap }: Lifetimes): void {
   const shortestCa = 2 * OVERLAPS_BEFORE_EXPIRY * overlap;
@@ -58,7 +62,7 @@ export function checkLifetimes({ caLifetime, leafLifetime, overlap }: Lifetimes)
 }
 
 export async function newAuthority(settings: Settings): Promise<Authority> {
-  const signer = await issueAuthority(settings.caLifetime);
+  const signer = await issueAuthority(settings.caLifetime, settings.now());
   return withNewLeaf({ trusted: [leafOf(signer.cert)], signer }, settings);
 }
 
@@ -66,6 +70,17 @@ export async function newAuthority(settings: Settings): Promise<Authority> {
 export function alsoTrusting(authority: Authority, others: X509Certificate[]): Authority {
   const all = new Map([...authority.trusted, ...others].map((one) => [one.fingerprint256, one]));
   return { ...authority, trusted: [...all.values()].slice(0, MOST_TRUSTED), overlapSince: undefined };
+}
+
+/** Without what is not valid yet, which the next steps then make again. Without its signer, that is nothing. */
+export function validPart(authority: Authority, now: number): Authority | undefined {
+  const { signer, next, leaf } = authority;
+  if (isNotYetValid(signer, now)) return undefined;
+  return {
+    ...authority,
+    ...(leaf && isNotYetValid(leaf, now) && { leaf: undefined }),
+    ...(next && isNotYetValid(next, now) && { next: undefined, rotationRequested: true }),
+  };
 }
 
 /** The step that is due first. `isPublished` says whether every `caBundle` holds `trusted` by now. */
@@ -88,10 +103,11 @@ function leafStep(authority: Authority, settings: Settings): Step {
 function rotationStep(authority: Authority, settings: Settings, isPublished: boolean): Step | undefined {
   const { trusted, signer, next, overlapSince } = authority;
   const start = startRotation(authority, settings);
-  if (!next && (trusted.length === 1 || start.at <= Date.now())) return start;
+  if (!next && (trusted.length === 1 || start.at <= settings.now())) return start;
   if (!isPublished) return undefined;
-  if (!overlapSince) {
-    const take = (): Authority => ({ ...authority, overlapSince: new Date() });
+  // A start that lies ahead was written by a wrong clock, and would hold the rotation up.
+  if (!overlapSince || overlapSince.getTime() > settings.now() + CLOCK_SKEW_MS) {
+    const take = (): Authority => ({ ...authority, overlapSince: new Date(settings.now()) });
     return { at: 0, done: 'every caBundle holds the old and the new CA; the overlap begins', take };
   }
   const at = overlapSince.getTime() + settings.overlap * 1000;
@@ -111,13 +127,19 @@ function startRotation(authority: Authority, settings: Settings): Step {
     at: rotationRequested ? 0 : Math.min(renewalTime(signer), lastChance),
     done: 'made the next CA',
     async take() {
-      const next = await issueAuthority(settings.caLifetime);
+      const next = await issueAuthority(settings.caLifetime, settings.now());
       const both = [...trusted, leafOf(next.cert)];
       return { ...authority, next, trusted: both, overlapSince: undefined, rotationRequested: false };
     },
   };
 }
 
-async function withNewLeaf(authority: Authority, { namespace, leafLifetime }: Settings): Promise<Authority> {
-  return { ...authority, leaf: await issueLeaf(authority.signer, serviceDnsNames(namespace), leafLifetime) };
+async function withNewLeaf(
+  authority: Authority,
+  { namespace, leafLifetime, now }: Settings,
+): Promise<Authority> {
+  return {
+    ...authority,
+    leaf: await issueLeaf(authority.signer, serviceDnsNames(namespace), leafLifetime, now()),
+  };
 }

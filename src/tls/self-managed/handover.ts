@@ -18,25 +18,29 @@ export class Handover {
     this.#serve = serve;
   }
 
+  isServing(now: number): boolean {
+    return this.#served !== undefined && !hasExpired(this.#served, now);
+  }
+
   /** Serves the leaf if it is time. Gives the time at which to offer it again, or Infinity. */
-  offer(authority: Authority, isPublished: boolean): number {
+  offer(authority: Authority, isPublished: boolean, now: number): number {
     const { leaf, signer } = authority;
     if (!leaf || leaf.cert === this.#served?.cert) return Infinity;
-    if (this.#isSaferToWait(authority)) {
+    if (this.isServing(now) && this.#servesOtherCa(authority)) {
       if (!isPublished) return Infinity;
       if (this.#waiting?.signer !== signer.cert) {
-        this.#waiting = { signer: signer.cert, until: Date.now() + this.#settleMs };
+        this.#waiting = { signer: signer.cert, until: now + this.#settleMs };
       }
-      if (Date.now() < this.#waiting.until) return this.#waiting.until;
+      if (now < this.#waiting.until) return this.#waiting.until;
     }
     this.#serve(leaf);
     this.#served = leaf;
     return Infinity;
   }
 
-  /** True if what we serve is from another CA, and still works. */
-  #isSaferToWait({ signer, trusted }: Authority): boolean {
-    if (!this.#served || hasExpired(this.#served)) return false;
+  /** True if what we serve is from another CA, which is still trusted. */
+  #servesOtherCa({ signer, trusted }: Authority): boolean {
+    if (!this.#served) return false;
     const served = leafOf(this.#served.cert);
     return !isSignedBy(served, leafOf(signer.cert)) && trusted.some((one) => isSignedBy(served, one));
   }

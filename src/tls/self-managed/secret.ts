@@ -1,12 +1,12 @@
 // How an Authority is stored. Other releases read what this one writes, during an upgrade and after a
 // rollback: add keys, but never change what one means. docs/certificates.md describes them.
+import type { X509Certificate } from 'node:crypto';
 import * as z from 'zod';
 import type { ObjectRef } from '../../cluster/paths.ts';
-import { isSignedBy, leafOf, usablePair } from '../key-pair.ts';
+import { decodeCertificates, isSignedBy, leafOf, usablePair } from '../key-pair.ts';
 import { SECRET_NAMES } from '../names.ts';
 import type { KeyPair } from '../source.ts';
 import type { Authority } from './authority.ts';
-import { decodeBundle, encodeBundle } from './bundle.ts';
 
 const NAME = SECRET_NAMES['self-managed'];
 
@@ -35,16 +35,16 @@ export function secretRef(namespace: string): ObjectRef {
 }
 
 /** As much as is sound. Without a CA that can sign, that is nothing. */
-export function readAuthority({ metadata, data }: Secret): Authority | undefined {
+export function readAuthority({ metadata, data }: Secret, now: number): Authority | undefined {
   const text = (key: string): string => Buffer.from(data[key] ?? '', 'base64').toString();
-  const trusted = decodeBundle(data['ca.crt']);
+  const trusted = decodeBundle(data['ca.crt'], now);
   const caWith = (key: string): KeyPair | undefined =>
-    trusted.map((one) => usablePair(one.toString(), text(key))).find(Boolean);
+    trusted.map((one) => usablePair(one.toString(), text(key), now)).find(Boolean);
 
   // If the signer expired while no replica ran, the next CA takes over at once.
   const [signer, next] = [caWith('ca.key'), caWith('next-ca.key')].filter(Boolean);
   if (!signer) return undefined;
-  const leaf = usablePair(text('tls.crt'), text('tls.key'));
+  const leaf = usablePair(text('tls.crt'), text('tls.key'), now);
   const since = Date.parse(text('overlap-since'));
   return {
     trusted,
@@ -72,6 +72,16 @@ export function writeAuthority(authority: Authority, stored: Secret = BLANK): ob
     [ROTATE_ANNOTATION]: rotationRequested ? 'true' : undefined,
   };
   return { ...stored, metadata: { ...stored.metadata, annotations }, data: { ...stored.data, ...data } };
+}
+
+/** The PEM of some CAs in base64, as both the Secret and a `caBundle` hold it. */
+export function encodeBundle(authorities: X509Certificate[]): string {
+  return encode(authorities.map((one) => one.toString()).join(''));
+}
+
+/** The CAs of a bundle that have not expired. A damaged bundle has none. */
+export function decodeBundle(base64: string | undefined, now: number): X509Certificate[] {
+  return decodeCertificates(base64).filter((one) => one.ca && Date.parse(one.validTo) > now);
 }
 
 function encode(text: string): string {

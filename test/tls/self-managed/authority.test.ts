@@ -5,9 +5,9 @@ import { DEFAULT_LIFETIMES } from '../../../src/tls/names.ts';
 import { checkLifetimes, newAuthority, nextStep } from '../../../src/tls/self-managed/authority.ts';
 import { readAuthority, storedSecret, writeAuthority } from '../../../src/tls/self-managed/secret.ts';
 
-const DEFAULTS = { namespace: 'ns', ...DEFAULT_LIFETIMES };
+const DEFAULTS = { namespace: 'ns', now: () => Date.now(), ...DEFAULT_LIFETIMES };
 const throughSecret = (authority) =>
-  readAuthority(storedSecret.parse(JSON.parse(JSON.stringify(writeAuthority(authority)))));
+  readAuthority(storedSecret.parse(JSON.parse(JSON.stringify(writeAuthority(authority)))), Date.now());
 
 /** Takes each step when it is due, for some CA lifetimes, and gives each state with when it began. */
 async function live(settings, caLifetimes, isPublished = true, first = undefined) {
@@ -62,6 +62,16 @@ describe('the life of an authority', () => {
     const { trusted } = history.at(-1).state;
     expect([midway.trusted.length, trusted.length]).toEqual([2, 1]);
     expect(midway.trusted.map(String)).not.toContain(String(trusted[0]));
+  });
+
+  it('starts an overlap again if its start lies ahead', async () => {
+    const midway = await nextStep(
+      { ...(await newAuthority(DEFAULTS)), rotationRequested: true },
+      DEFAULTS,
+      true,
+    ).take();
+    const step = nextStep({ ...midway, overlapSince: new Date(Date.now() + 1e10) }, DEFAULTS, true);
+    expect([step.at, step.done]).toEqual([0, expect.stringContaining('the overlap begins')]);
   });
 
   it('reissues a leaf that was made for another namespace', async () => {

@@ -3,7 +3,7 @@ import { DEFAULT_LIFETIMES } from '../../../src/tls/names.ts';
 import { alsoTrusting, newAuthority } from '../../../src/tls/self-managed/authority.ts';
 import { Handover } from '../../../src/tls/self-managed/handover.ts';
 
-const settings = { namespace: 'ns', ...DEFAULT_LIFETIMES };
+const settings = { namespace: 'ns', now: () => Date.now(), ...DEFAULT_LIFETIMES };
 const [old, stranger] = [await newAuthority(settings), await newAuthority(settings)];
 const successor = alsoTrusting(stranger, old.trusted);
 
@@ -12,29 +12,29 @@ beforeEach(() => {
   vi.useFakeTimers();
   served = [];
   handover = new Handover(2_000, (pair) => served.push(pair));
-  handover.offer(old, false);
+  handover.offer(old, false, Date.now());
 });
 afterEach(() => vi.useRealTimers());
 
 describe('a leaf from another CA', () => {
   it('waits until that CA is published and has settled', () => {
-    handover.offer(successor, false);
+    handover.offer(successor, false, Date.now());
     vi.advanceTimersByTime(60_000);
-    expect(handover.offer(successor, true)).toBe(Date.now() + 2_000);
+    expect(handover.offer(successor, true, Date.now())).toBe(Date.now() + 2_000);
     expect(served).toEqual([old.leaf]);
     vi.advanceTimersByTime(2_000);
-    handover.offer(successor, true);
+    handover.offer(successor, true, Date.now());
     expect(served).toEqual([old.leaf, successor.leaf]);
   });
 
   it('is served at once if ours is no longer trusted', () => {
-    handover.offer(stranger, true);
+    handover.offer(stranger, true, Date.now());
     expect(served).toEqual([old.leaf, stranger.leaf]);
   });
 
   it('is served at once if ours has expired', () => {
     vi.setSystemTime(old.leaf.notAfter);
-    handover.offer(successor, false);
+    handover.offer(successor, false, Date.now());
     expect(served).toEqual([old.leaf, successor.leaf]);
   });
 });

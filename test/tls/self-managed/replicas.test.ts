@@ -1,15 +1,19 @@
 import { pino } from 'pino';
-import { afterEach, beforeAll, expect, it } from 'vitest';
+import { afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { connect } from '../../../src/cluster/cluster.ts';
+import { issueLeaf } from '../../../src/tls/issue.ts';
 import { isSignedBy, leafOf, readCertificates } from '../../../src/tls/key-pair.ts';
 import {
   DEFAULT_LIFETIMES,
   SECRET_NAMES,
   SELF_MANAGED_CLUSTER_RULES,
   SELF_MANAGED_NAMESPACE_RULES,
+  serviceDnsNames,
 } from '../../../src/tls/names.ts';
+import { newAuthority } from '../../../src/tls/self-managed/authority.ts';
 import { selfManagedCertificates } from '../../../src/tls/self-managed/index.ts';
 import { CertRotator } from '../../../src/tls/self-managed/rotator.ts';
+import { readAuthority, writeAuthority } from '../../../src/tls/self-managed/secret.ts';
 import { eventually, sleep } from '../../support/wait.ts';
 import { describeWithCluster } from '../../support/with-cluster.ts';
 
@@ -21,6 +25,13 @@ const COLLECTIONS = ['mutating', 'validating'].map(
 const [MUTATING, VALIDATING] = COLLECTIONS.map((collection) => `${collection}/stagedoor`);
 const ROTATE = { metadata: { annotations: { 'stagedoor.internal/rotate': 'now' } } };
 const OUR_SERVICE = { service: { namespace: 'default', name: 'stagedoor' } };
+const DAY = 24 * 60 * 60 * 1000;
+
+const settingsAt = (daysAhead) => ({
+  namespace: 'default',
+  ...DEFAULT_LIFETIMES,
+  now: () => Date.now() + daysAhead * DAY,
+});
 
 describeWithCluster(
   'self-managed replicas',
@@ -28,7 +39,7 @@ describeWithCluster(
     let running = [];
 
     function replica({ user = 'replica', ...lifetimes } = {}) {
-      const seen = { pairs: [], failures: [], writes: 0 };
+      const seen = { pairs: [], failures: [], warnings: [], writes: 0 };
       const onCall = (method) => (seen.writes += method === 'GET' ? 0 : 1);
       const cluster = connect({ kubeconfig: server.kubeconfigFor(user), onCall });
       const events = {
@@ -36,7 +47,8 @@ describeWithCluster(
         failed: (error) => seen.failures.push(error.message),
       };
       const settings = { namespace: 'default', ...DEFAULT_LIFETIMES, ...lifetimes };
-      running.push(selfManagedCertificates(cluster, settings, events, pino({ enabled: false })));
+      const log = pino({ level: 'warn' }, { write: (line) => seen.warnings.push(JSON.parse(line).msg) });
+      running.push(selfManagedCertificates(cluster, settings, events, log));
       return seen;
     }
 
@@ -94,6 +106,7 @@ describeWithCluster(
 
     afterEach(async () => {
       stopAll();
+      vi.useRealTimers();
       for (const path of [SECRET, MUTATING, VALIDATING]) await server.request('DELETE', path);
     });
 
@@ -202,16 +215,83 @@ describeWithCluster(
         stopAll();
         return found;
       };
-      const settings = { namespace: 'default', ...DEFAULT_LIFETIMES };
+      const [settings, events] = [settingsAt(0), { loaded() {}, failed() {} }];
       const stalled = new CertRotator({
         cluster,
         settings,
+        events,
         log: pino({ enabled: false }),
         calls: {},
-        serve() {},
       });
       await expect(stalled.reconcile()).rejects.toMatchObject({ status: 409 });
       await isPublished();
+    });
+
+    describe.each([250, -250, 4000])('whose clock is %d days ahead', (days) => {
+      it('issue what is valid now, leave it alone, and say that the clock is wrong', async () => {
+        const now = Date.now();
+        vi.useFakeTimers({ toFake: ['Date'], now: now + days * DAY, shouldAdvanceTime: true });
+        const [pair] = (await readyReplica()).pairs;
+        expect(Math.abs(pair.notBefore - now)).toBeLessThan(DAY);
+        const second = await readyReplica();
+        expect(second).toMatchObject({
+          pairs: [pair],
+          writes: 0,
+          warnings: [expect.stringContaining('clock differs')],
+        });
+      });
+    });
+
+    describe('beside an older release whose clock is ahead', () => {
+      const isValidNow = ({ notBefore }) => notBefore <= Date.now();
+      const storedAuthority = async () => readAuthority(await server.must('GET', SECRET), Date.now());
+      const overwrite = async (change) =>
+        server.must('PATCH', SECRET, writeAuthority({ ...(await storedAuthority()), ...change }));
+
+      async function renewEarly() {
+        const { signer } = await storedAuthority();
+        const leaf = await issueLeaf(signer, serviceDnsNames('default'), 365 * 86_400, settingsAt(250).now());
+        await overwrite({ leaf });
+        return leaf;
+      }
+
+      it('replace its leaf and say so, but keep their own and do not fight if it insists', async () => {
+        await register();
+        const seen = await readyReplica();
+        await renewEarly();
+        await eventually(async () => isValidNow((await storedAuthority()).leaf) && seen.pairs.length === 2);
+        expect(seen.warnings).toEqual([expect.stringContaining('is not yet valid')]);
+
+        const again = await renewEarly();
+        // A repaired bundle shows that the replica has seen the Secret since.
+        const lose = [{ op: 'remove', path: '/webhooks/0/clientConfig/caBundle' }];
+        await server.must('PATCH', MUTATING, lose, { contentType: 'application/json-patch+json' });
+        await eventually(isPublished);
+        expect((await storedAuthority()).leaf).toEqual(again);
+        expect(seen.pairs.map(isValidNow)).toEqual([true, true]);
+
+        const [restarted] = (await readyReplica()).pairs;
+        expect([isValidNow(restarted), trusts((await stored())['ca.crt'], restarted)]).toEqual([true, true]);
+      });
+
+      it.each(['running', 'new'])('replace its CA, if they are %s', async (which) => {
+        await register();
+        let seen = await readyReplica();
+        if (which === 'new') stopAll();
+        await overwrite(await newAuthority(settingsAt(250)));
+        if (which === 'new') seen = await readyReplica();
+        await eventually(async () => isValidNow((await storedAuthority()).signer));
+        await eventually(isPublished);
+        expect(seen.pairs.map(isValidNow)).toEqual([true]);
+        expect(trusts((await stored())['ca.crt'], seen.pairs[0])).toBe(true);
+      });
+
+      it('go on with a rotation that it began, with another next CA', async () => {
+        await readyReplica();
+        const [{ trusted }, early] = [await storedAuthority(), await newAuthority(settingsAt(250))];
+        await overwrite({ trusted: [...trusted, ...early.trusted], next: early.signer });
+        await eventually(async () => isValidNow((await storedAuthority()).next));
+      });
     });
 
     it('start while the API server is down, and go on when it is back', async () => {

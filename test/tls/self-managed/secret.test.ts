@@ -25,9 +25,11 @@ function secretWith(texts, annotations = {}) {
   return { apiVersion: 'v1', kind: 'Secret', type: 'kubernetes.io/tls', metadata, data };
 }
 
+const read = (secret) => readAuthority(secret, Date.now());
+
 describe('the stored format', () => {
   it('reads a Secret in mid-rotation', () => {
-    const authority = readAuthority(secretWith(STORED));
+    const authority = read(secretWith(STORED));
     expect(authority.trusted.map(String)).toEqual([signer.cert, next.cert]);
     expect(authority).toMatchObject({
       signer: { cert: signer.cert, key: signer.key },
@@ -39,12 +41,12 @@ describe('the stored format', () => {
   });
 
   it('writes the same Secret back', () => {
-    expect(writeAuthority(readAuthority(secretWith(STORED)))).toEqual(secretWith(STORED));
+    expect(writeAuthority(read(secretWith(STORED)))).toEqual(secretWith(STORED));
   });
 
   it('keeps keys and annotations that it does not know', () => {
     const secret = secretWith({ ...STORED, 'from-a-later-release': 'x' }, { backup: 'nightly' });
-    expect(writeAuthority(readAuthority(secret), secret)).toEqual(secret);
+    expect(writeAuthority(read(secret), secret)).toEqual(secret);
   });
 
   it.each([
@@ -54,7 +56,7 @@ describe('the stored format', () => {
     [{ 'next-ca.key': 'junk' }, 'next'],
     [{ 'overlap-since': 'junk' }, 'overlapSince'],
   ])('keeps the CA when another part is damaged (%#)', (damage, lost) => {
-    const authority = readAuthority(secretWith({ ...STORED, ...damage }));
+    const authority = read(secretWith({ ...STORED, ...damage }));
     expect([authority.signer.cert, authority[lost]]).toEqual([signer.cert, undefined]);
   });
 
@@ -63,6 +65,6 @@ describe('the stored format', () => {
     { 'ca.key': '', 'next-ca.key': '' },
     { 'ca.crt': leaf.cert, 'ca.key': leaf.key },
   ])('reads nothing without a CA that can sign (%#)', (damage) =>
-    expect(readAuthority(secretWith({ ...STORED, ...damage }))).toBeUndefined(),
+    expect(read(secretWith({ ...STORED, ...damage }))).toBeUndefined(),
   );
 });
