@@ -14,6 +14,9 @@ const SETTLE_MS = 1000;
 /** And once more, since a cluster with several API servers holds a new CRD back for 5 s. */
 const ARRIVAL_MS = 10_000;
 
+/** Short, since a watch that has gone silent is noticed only when it fails to end. */
+const CRD_RENEW_SECONDS = 15;
+
 /** Watches retry every few seconds, and one line in the log says as much as many. */
 const REPORT_MS = 60_000;
 
@@ -75,7 +78,11 @@ export class LiveFacts implements FactSource {
       },
     };
     // Even the metadata of all CRDs is large, since `kubectl apply` keeps a copy of each in an annotation.
-    return cluster.watchAll(CRDS, events, { metadataOnly: true, listLimit: 1 });
+    return cluster.watchAll(CRDS, events, {
+      metadataOnly: true,
+      listLimit: 1,
+      renewSeconds: CRD_RENEW_SECONDS,
+    });
   }
 
   #watchAccount(cluster: Cluster, kwok: Account, failed: (error: Error) => void): Watch {

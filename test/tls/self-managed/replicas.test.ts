@@ -13,7 +13,7 @@ import {
 import { newAuthority } from '../../../src/tls/self-managed/authority.ts';
 import { selfManagedCertificates } from '../../../src/tls/self-managed/index.ts';
 import { CertRotator } from '../../../src/tls/self-managed/rotator.ts';
-import { readAuthority, writeAuthority } from '../../../src/tls/self-managed/secret.ts';
+import { readAuthority, storedSecret, writeAuthority } from '../../../src/tls/self-managed/secret.ts';
 import { eventually, sleep } from '../../support/wait.ts';
 import { describeWithCluster } from '../../support/with-cluster.ts';
 
@@ -244,7 +244,8 @@ describeWithCluster(
 
     describe('beside an older release whose clock is ahead', () => {
       const isValidNow = ({ notBefore }) => notBefore <= Date.now();
-      const storedAuthority = async () => readAuthority(await server.must('GET', SECRET), Date.now());
+      const storedAuthority = async () =>
+        readAuthority(storedSecret.parse(await server.must('GET', SECRET)), Date.now());
       const overwrite = async (change) =>
         server.must('PATCH', SECRET, writeAuthority({ ...(await storedAuthority()), ...change }));
 
