@@ -1,3 +1,4 @@
+# stagedoor only validates hooks: a controller of your own must run them.
 # Run the fsfreeze action in the postgres container of every pod labelled app=pg.
 apiVersion: apps.k8s.io/v1alpha1
 kind: ExecutionHook

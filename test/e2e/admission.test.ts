@@ -57,6 +57,18 @@ describeWithCluster('behind a real API server', (server) => {
     });
   });
 
+  it("shows a hook's outcome in kubectl get", async () => {
+    await server.must('POST', HOOKS, named('ran', hook()));
+    const hookStatuses = [
+      { podName: 'pg-0', containerName: 'db' },
+      { podName: 'pg-1', containerName: 'db', succeed: true },
+      { podName: 'pg-2', containerName: 'db', succeed: false, error: { errorType: 'Timeout' } },
+    ];
+    await server.must('PATCH', `${HOOKS}/ran/status`, { status: { hookStatuses } });
+    const { stdout } = await server.kubectl(['get', 'eh', 'ran']);
+    expect(stdout).toMatch(/SUCCEEDED-IN +FAILED-IN +ERROR +AGE\nran .* pg-1 +pg-2 +Timeout /);
+  });
+
   it('judges and defaults a dry run, and stores nothing', async () => {
     expect(
       (await server.request('POST', `${STAGES}?dryRun=All`, named('dry', stage({ weight: -1 })))).status,

@@ -15,7 +15,7 @@ const selectionType = defineDefault({
 const emptyPodSelector = defineDefault({
   id: 'execution-hook/pod-selector',
   on: true,
-  summary: '`podSelector: {}`, which says in writing that every pod is selected.',
+  summary: '`podSelector: {}`, which selects every pod in the namespace, as an absent selector does.',
 });
 
 const shortError = defineDefault({

@@ -19,6 +19,14 @@ export const executionHook = defineKind({
     columns: [
       { name: 'Action', type: 'string', jsonPath: '.spec.actionName' },
       { name: 'Selection', type: 'string', jsonPath: '.spec.podSelection.type' },
+      // A column shows only the first value that its path finds, so success and failure each have their own.
+      { name: 'Succeeded-In', type: 'string', jsonPath: '.status.hookStatuses[?(@.succeed==true)].podName' },
+      { name: 'Failed-In', type: 'string', jsonPath: '.status.hookStatuses[?(@.succeed==false)].podName' },
+      {
+        name: 'Error',
+        type: 'string',
+        jsonPath: '.status.hookStatuses[?(@.succeed==false)].error.errorType',
+      },
     ],
   },
   schema,

@@ -10,7 +10,7 @@ const labelSelector = object({
       values: list(text).describe('At least one for In and NotIn, and none otherwise.'),
     }),
   ).describe('Requirements that a pod must meet, all of them.'),
-}).describe('Selects pods by label. If absent or empty, every pod in the namespace.');
+}).describe('Selects pods by label. The default, {}, selects every pod in the namespace.');
 
 const podSelection = object({
   type: text.describe('NamesList or Selector, after the member that is set. It is filled in for you.'),
@@ -50,7 +50,9 @@ export const schema = object({
   status: object({
     hookStatuses: list(hookStatus).describe('One entry for each container.'),
   }).describe('How the action went, as its controller reports it.'),
-}).describe('An ExecutionHook runs a HookAction in the containers that it selects.');
+}).describe(
+  'An ExecutionHook asks for a HookAction to be run in the containers that it selects. stagedoor only validates it: a controller of your own must run it, and write its status.',
+);
 
 export type ExecutionHook = z.infer<typeof schema>;
 export type PodSelection = z.infer<typeof podSelection>;

@@ -1,9 +1,9 @@
 import type { Finding } from '../../findings/finding.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
-import { quote } from '../../text/printable.ts';
 import { hookActionRunning, hookActionWith } from './example.ts';
 import type { Action } from './schema.ts';
+import { checkShellUse } from './shell.ts';
 
 const unsupportedAction = defineRule({
   id: 'hook-action/unsupported-action',
@@ -23,17 +23,6 @@ const noCommand = defineRule({
   good: hookActionRunning('sync'),
 });
 
-const shellSyntax = defineRule({
-  id: 'hook-action/shell-syntax',
-  severity: 'warn',
-  summary: 'A command of one word has shell syntax in it.',
-  explanation: 'No shell runs the command, so the whole word is looked up as the name of a program.',
-  bad: hookActionRunning('sync && fsfreeze --freeze /data'),
-  good: hookActionRunning('sh', '-c', 'sync && fsfreeze --freeze /data'),
-});
-
-const SHELL_SYNTAX = /[\s|&;<>$`*?()'"]/;
-
 export function* checkAction(action: Action, path: Path): Iterable<Finding> {
   const unsupported = (['httpGet', 'tcpSocket'] as const).filter((field) => action[field]);
   for (const field of unsupported) {
@@ -50,8 +39,7 @@ function* checkCommand(command: string[], path: Path): Iterable<Finding> {
     yield noCommand.at(path, 'is required; list the program and its arguments, such as [sync]');
   } else if (program.trim() === '') {
     yield noCommand.at(path.index(0), 'the program name is empty; put the program first');
-  } else if (command.length === 1 && SHELL_SYNTAX.test(program)) {
-    const fix = 'make each word an item, or write [sh, -c, "..."]';
-    yield shellSyntax.at(path, `no shell runs this, so ${quote(program)} is one program's name; ${fix}`);
+  } else {
+    yield* checkShellUse(command, path);
   }
 }

@@ -20,7 +20,9 @@ export const schema = object({
   timeoutSeconds: integer.describe(
     'When retries of a failed action stop. If absent or 0, it is retried until the hook is deleted.',
   ),
-}).describe('A HookAction is a command that ExecutionHooks in its namespace run in containers.');
+}).describe(
+  'A HookAction is a command that ExecutionHooks in its namespace ask to have run in containers. stagedoor only validates it: a controller of your own must run it.',
+);
 
 export type HookAction = z.infer<typeof schema>;
 export type Action = z.infer<typeof action>;
