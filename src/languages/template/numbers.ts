@@ -55,12 +55,6 @@ export function floatValue(text: string): number | undefined {
   return magnitude !== undefined && bare.startsWith('-') ? -magnitude : magnitude;
 }
 
-/** Reads a whole number in any of Go's bases, if the text is one that fits in 64 bits. */
-export function integerValue(text: string): bigint | undefined {
-  const value = judgeReal(text) === 'sound' ? numberValue(text) : undefined;
-  return typeof value === 'bigint' && value < 2n ** 63n ? value : undefined;
-}
-
 function withOctalPrefix(digits: string): string {
   return digits.replace(/^0(?=\d)/, '0o');
 }

@@ -1,4 +1,5 @@
 // Go's times and durations, in nanoseconds. The local zone is always UTC.
+import { isInt64 } from '../../go/integers.ts';
 import { MILLISECOND, MINUTE, SECOND } from '../../go/time.ts';
 import { unsupported } from './errors.ts';
 import { formatTime, RFC_3339 } from './time-layout.ts';
@@ -46,7 +47,7 @@ export class Time extends Named {
   /** Rounded to `unit`. A duration ends at 292 years either way. */
   since(earlier: Time, unit = 1n): bigint {
     const exact = this.nanoseconds - earlier.nanoseconds;
-    if (BigInt.asIntN(64, exact) !== exact) return exact < 0 ? -(2n ** 63n) : 2n ** 63n - 1n;
+    if (!isInt64(exact)) return exact < 0 ? -(2n ** 63n) : 2n ** 63n - 1n;
     return ((exact + (exact < 0 ? -unit : unit) / 2n) / unit) * unit;
   }
 

@@ -1,7 +1,7 @@
 // The methods of the values that are more than data. Each takes the value itself first.
 import { printable } from '../../../../text/printable.ts';
+import { parseInt64 } from '../../../go/integers.ts';
 import { HOUR, MILLISECOND, MINUTE, SECOND } from '../../../go/time.ts';
-import { integerValue } from '../../numbers.ts';
 import { readSignatures } from '../../signature.ts';
 import type { Callable, Family } from '../call.ts';
 import { fail, unsupported } from '../errors.ts';
@@ -29,7 +29,7 @@ const SIGNATURES = new Map(
 const METHODS: Partial<Record<string, Family>> = {
   'json.Number': {
     String: ({ text }: JsonNumber) => text,
-    Int64: ({ text }: JsonNumber) => integerValue(text) ?? fail(`${text} is no whole number`),
+    Int64: ({ text }: JsonNumber) => parseInt64(text) ?? fail(`${text} is no whole number`),
     Float64: ({ text }: JsonNumber) => Number(text),
   },
   'time.Time': {

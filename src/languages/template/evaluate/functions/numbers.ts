@@ -1,9 +1,10 @@
 // Sprig takes whatever it cannot read as a number for 0.
 import { Decimal } from 'decimal.js';
 import { spend } from '../../../../budget/budget.ts';
-import { floatValue, integerValue } from '../../numbers.ts';
+import { parseInt64, toInt64 } from '../../../go/integers.ts';
+import { floatValue } from '../../numbers.ts';
 import type { Family } from '../call.ts';
-import { fail, unsupported } from '../errors.ts';
+import { fail } from '../errors.ts';
 import { show } from '../format.ts';
 import { chargeItems, Integer, underlying, type Value } from '../value.ts';
 
@@ -17,8 +18,7 @@ export const NUMBERS: Family = {
   int64: toInteger,
   float64: toFloat,
   atoi: (text: string) => (/^[-+]?\d+$/.test(text) ? inBase10(text) : 0n),
-  toDecimal: (value: Value) =>
-    integerValue(show(value).replace(/^([-+]?)(?=\d+$)|^/, (sign) => `${sign}0o`)) ?? 0n,
+  toDecimal: (value: Value) => parseInt64(show(value).replace(/^[-+]?/, '$&0o')) ?? 0n,
 
   add: (...values: Value[]) => values.map(toInteger).reduce((a, b) => a + b, 0n),
   add1: (value: Value) => toInteger(value) + 1n,
@@ -53,11 +53,8 @@ export const NUMBERS: Family = {
 export function toInteger(value: Value): bigint {
   const plain = underlying(value);
   if (value instanceof Integer && value.type === 'time.Duration') return 0n;
-  if (typeof plain === 'string') return integerValue(plain.replace(/\.0+$/, '')) ?? 0n;
-  if (typeof plain === 'number')
-    return Math.abs(plain) < 2 ** 63
-      ? BigInt(Math.trunc(plain))
-      : unsupported('making an int of a float that does not fit');
+  if (typeof plain === 'string') return parseInt64(plain.replace(/\.0+$/, '')) ?? 0n;
+  if (typeof plain === 'number') return toInt64(plain);
   return typeof plain === 'object' ? 0n : BigInt(plain);
 }
 
@@ -72,7 +69,7 @@ function toFloat(value: Value): number {
 /** What does not fit becomes the nearest that does. */
 function inBase10(digits: string): bigint {
   return (
-    integerValue(digits.replace(/(?<!\d)0+(?=\d)/, '')) ??
+    parseInt64(digits.replace(/(?<!\d)0+(?=\d)/, '')) ??
     (digits.startsWith('-') ? -(2n ** 63n) : 2n ** 63n - 1n)
   );
 }

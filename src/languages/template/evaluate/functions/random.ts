@@ -22,6 +22,16 @@ export function randoms(random: () => number): Family {
       .join('');
   }
 
+  function shuffle(original: string): string {
+    const shuffled: string[] = [];
+    for (const rune of runesOf(original)) {
+      const at = below(shuffled.length + 1);
+      shuffled.push(shuffled[at] ?? rune);
+      shuffled[at] = rune;
+    }
+    return shuffled.join('');
+  }
+
   return {
     randInt: (min: number, max: number) =>
       max > min ? min + below(max - min) : fail('randInt needs its second number to be above its first'),
@@ -37,14 +47,6 @@ export function randoms(random: () => number): Family {
       'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (place) =>
         text(place === 'x' ? `${DIGITS}abcdef` : '89ab', 1),
       ),
-    shuffle: (original: string) => {
-      const runes = runesOf(original);
-      const places = draw(runes.length, 2 ** 32);
-      return runes
-        .map((rune, at) => ({ rune, place: places[at] ?? 0 }))
-        .sort((a, b) => a.place - b.place)
-        .map(({ rune }) => rune)
-        .join('');
-    },
+    shuffle,
   };
 }
