@@ -31,6 +31,8 @@ export interface FactsLookup {
   readonly facts: ClusterFacts;
   /** Waits for what is loading, as long as the source allows. True if it is worth looking again. */
   readonly learnMore: () => Promise<boolean>;
+  /** Before a refusal: a watch may trail the CRD that was applied just before. True if the facts were out of date. */
+  readonly recheck?: () => Promise<boolean>;
 }
 
 export interface FactSource {

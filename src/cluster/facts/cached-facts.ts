@@ -6,7 +6,7 @@ import { type ApiResource, apiVersionOf, type ServedKind } from '../../schema/re
 import type { Schema } from '../../schema/schema.ts';
 import type { Cluster } from '../cluster.ts';
 import { type CacheOptions, FactCache } from './cache.ts';
-import { ACCOUNTS, crdNameOf, FactsClient, HOOK_ACTIONS } from './client.ts';
+import { ACCOUNTS, type Crd, crdNameOf, CRDS, FactsClient, HOOK_ACTIONS } from './client.ts';
 
 export interface FactsOptions {
   /** Told of each call that got no answer. */
@@ -29,8 +29,16 @@ const LASTING = { ttl: 10 * MINUTE, allowStale: true };
 /** As JSON. etcd holds no CRD of more than 1.5 MB. */
 const CRD_BYTES = {
   max: 5_000_000,
-  of: (versions: ApiResource[]) => JSON.stringify(versions.map(({ openApi }) => openApi)).length,
+  of: ({ versions }: Crd) => JSON.stringify(versions.map(({ openApi }) => openApi)).length,
 };
+
+/** What one write has asked for so far. */
+interface Asked {
+  /** Each resolves when an answer that was missing has come. */
+  readonly misses: Promise<unknown>[];
+  /** The CRDs that it was given, by name. */
+  readonly crds: Map<string, Crd>;
+}
 
 /** What the rules know of a cluster, and how long each answer is kept. */
 export class CachedFacts implements FactSource {
@@ -38,7 +46,7 @@ export class CachedFacts implements FactSource {
   readonly discovery: FactCache<Discovery>;
   readonly openApi: FactCache<ReadonlyMap<string, Schema>>;
   /** By the CRD's name. */
-  readonly crds: FactCache<ApiResource[]>;
+  readonly crds: FactCache<Crd>;
   readonly accounts: FactCache<boolean>;
   readonly #permissions: FactCache<boolean>;
   readonly #hookActions: FactCache<boolean>;
@@ -64,16 +72,27 @@ export class CachedFacts implements FactSource {
   }
 
   lookUp(): FactsLookup {
-    const misses: Promise<unknown>[] = [];
+    const asked: Asked = { misses: [], crds: new Map() };
     let deadline: number | undefined;
     const learnMore = async (): Promise<boolean> => {
-      if (misses.length === 0) return false;
-      const loaded = Promise.all(misses.splice(0));
+      if (asked.misses.length === 0) return false;
+      const loaded = Promise.all(asked.misses.splice(0));
       if (!this.#live) return loaded.then(() => true);
       deadline ??= performance.now() + WAIT_BUDGET_MS;
       return this.#waitFor(loaded, deadline);
     };
-    return { facts: this.#factsFor(misses), learnMore };
+    const recheck = async (): Promise<boolean> => this.#live && this.#dropChanged(asked.crds);
+    return { facts: this.#factsFor(asked), learnMore, recheck };
+  }
+
+  /** Says whether any had changed. One that cannot be confirmed in time counts as changed. */
+  async #dropChanged(crds: Asked['crds']): Promise<boolean> {
+    const checks = [...crds].map(async ([name, { resourceVersion }]) => {
+      const current = await this.#client.resourceVersion({ ...CRDS, name }, WAIT_BUDGET_MS).catch(() => null);
+      if (current !== resourceVersion) this.crds.invalidate(name);
+      return current !== resourceVersion;
+    });
+    return (await Promise.all(checks)).includes(true);
   }
 
   /** Says whether it waited. A slow API server delays one write a little, and not each in turn. */
@@ -88,14 +107,15 @@ export class CachedFacts implements FactSource {
     return now >= this.#noWaitUntil && waited;
   }
 
-  #factsFor(misses: Promise<unknown>[]): ClusterFacts {
+  #factsFor(asked: Asked): ClusterFacts {
+    const { misses } = asked;
     const client = this.#client;
     // A server shares no answer about a HookAction between writes: it is often just a moment older than its hook.
     const scope = this.#live ? this.#lookups++ : 0;
     return {
       minorVersion: () => this.version.get('', () => client.minorVersion(), misses),
       discovery: () => this.discovery.get('', () => client.discovery(), misses),
-      resourceOf: (served) => this.#resourceOf(served, misses),
+      resourceOf: (served) => this.#resourceOf(served, asked),
       hasAccount: ({ namespace, name }) =>
         this.accounts.get(
           `${namespace}/${name}`,
@@ -114,11 +134,13 @@ export class CachedFacts implements FactSource {
   }
 
   /** From its CRD if it has one, since the API server publishes a CRD's OpenAPI late. */
-  #resourceOf(served: ServedKind, misses: Promise<unknown>[]): ApiResource | undefined {
+  #resourceOf(served: ServedKind, { misses, crds }: Asked): ApiResource | undefined {
     if (!BUILT_IN_GROUPS.has(served.group)) {
       const name = crdNameOf(served);
-      const versions = this.crds.get(name, () => this.#client.crd(name), misses);
-      if (versions?.length !== 0) return versions?.find(({ version }) => version === served.version);
+      const crd = this.crds.get(name, () => this.#client.crd(name), misses);
+      if (!crd) return undefined;
+      crds.set(name, crd);
+      if (crd.versions.length > 0) return crd.versions.find(({ version }) => version === served.version);
     }
     const schemas = this.openApi.get(apiVersionOf(served), () => this.#client.openApi(served), misses);
     const schema = schemas?.get(served.kind);

@@ -7,6 +7,7 @@ import { readCrd } from '../../schema/from-crd.ts';
 import { readOpenApi } from '../../schema/from-openapi.ts';
 import type { ApiResource, ServedKind } from '../../schema/resource.ts';
 import type { Schema } from '../../schema/schema.ts';
+import { valueAt } from '../../schema/value.ts';
 import type { Cluster } from '../cluster.ts';
 import { ClusterError, hasStatus } from '../errors.ts';
 import { acceptMetadata } from '../list.ts';
@@ -25,6 +26,12 @@ const LARGE_AT_ONCE = 2;
 
 /** Some providers write a minor version as `34+`. */
 const version = z.object({ minor: z.string().regex(/^\d/) });
+
+export interface Crd {
+  readonly resourceVersion: unknown;
+  /** Those that it serves; none if there is no such CRD. */
+  readonly versions: ApiResource[];
+}
 
 export function crdNameOf({ group, resource }: Pick<ServedKind, 'group' | 'resource'>): string {
   return `${resource}.${group}`;
@@ -61,17 +68,21 @@ export class FactsClient {
     });
   }
 
-  /** The versions that it serves; none if there is no such CRD. */
-  crd(name: string): Promise<ApiResource[]> {
+  crd(name: string): Promise<Crd> {
     return this.#limitSchemas(async () => {
       const crd = await this.#cluster.get({ ...CRDS, name }, { timeoutMs: TIMEOUT_MS });
-      return crd === undefined ? [] : readCrd(crd);
+      return { resourceVersion: resourceVersionOf(crd), versions: readCrd(crd) };
     });
   }
 
+  /** Undefined if there is no such object. */
+  async resourceVersion(ref: ObjectRef, timeoutMs = TIMEOUT_MS): Promise<unknown> {
+    const accept = acceptMetadata('PartialObjectMetadata');
+    return resourceVersionOf(await this.#cluster.get(ref, { accept, timeoutMs }));
+  }
+
   async exists(ref: ObjectRef): Promise<boolean> {
-    const options = { accept: acceptMetadata('PartialObjectMetadata'), timeoutMs: TIMEOUT_MS };
-    return (await this.#cluster.get(ref, options)) !== undefined;
+    return (await this.resourceVersion(ref)) !== undefined;
   }
 
   holds({ namespace, name }: Account, permission: Permission): Promise<boolean> {
@@ -83,4 +94,8 @@ export class FactsClient {
   #get(path: string, accept?: string): Promise<unknown> {
     return this.#cluster.request({ method: 'GET', path, accept, timeoutMs: TIMEOUT_MS });
   }
+}
+
+function resourceVersionOf(object: unknown): unknown {
+  return valueAt(valueAt(object, 'metadata'), 'resourceVersion');
 }

@@ -14,9 +14,6 @@ const SETTLE_MS = 1000;
 /** And once more, since a cluster with several API servers holds a new CRD back for 5 s. */
 const ARRIVAL_MS = 10_000;
 
-/** Short, since a watch that has gone silent is noticed only when it fails to end. */
-const CRD_RENEW_SECONDS = 15;
-
 /** Watches retry every few seconds, and one line in the log says as much as many. */
 const REPORT_MS = 60_000;
 
@@ -47,19 +44,19 @@ export class LiveFacts implements FactSource {
   }
 
   lookUp(): FactsLookup {
-    const { facts, learnMore } = this.#cached.lookUp();
+    const { facts, ...lookup } = this.#cached.lookUp();
     const live: ClusterFacts = {
       ...facts,
       discovery: () => this.#withArrivals(facts.discovery()),
       resourceOf: (served) => {
         const resource = facts.resourceOf(served);
-        // A schema can refuse a write, so one that may have changed unseen is worse than none.
+        // A schema that may have changed unseen is worse than none.
         return resource?.openApi && this.#isCrdWatchLost ? undefined : resource;
       },
       hasHookAction: (namespace, name) =>
         this.#hookActions.get(`${namespace}/${name}`) ?? facts.hasHookAction(namespace, name),
     };
-    return { facts: live, learnMore };
+    return { ...lookup, facts: live };
   }
 
   stop(): void {
@@ -81,7 +78,6 @@ export class LiveFacts implements FactSource {
     return cluster.watchAll(CRDS, events, {
       metadataOnly: true,
       listLimit: 1,
-      renewSeconds: CRD_RENEW_SECONDS,
     });
   }
 

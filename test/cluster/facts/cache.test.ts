@@ -67,7 +67,10 @@ it('holds only so many calls open to a silent server', () => {
 });
 
 it('makes one write wait for a silent server, and the next ones only after an answer in time', async () => {
-  const cluster = { get: ({ name }) => (name === 'silent' ? never() : Promise.resolve({})) };
+  const cluster = {
+    get: ({ name }) =>
+      name === 'silent' ? never() : Promise.resolve({ metadata: { resourceVersion: '1' } }),
+  };
   const source = new CachedFacts(cluster, { failed() {}, live: true });
   async function write(name) {
     const { facts, learnMore } = source.lookUp();

@@ -42,7 +42,7 @@ describeWithCluster(
         while (await learnMore());
         return read(facts);
       }
-      return { relay, reports, statuses, cached, learned };
+      return { source, relay, reports, statuses, cached, learned };
     }
 
     describe('HookActions', () => {
@@ -103,6 +103,22 @@ describeWithCluster(
         });
         relay.close();
         await eventually(async () => (await learned((facts) => facts.resourceOf(served))) === undefined);
+      });
+
+      it('are rechecked for a refusal, even if the watch has missed their change', async () => {
+        const group = 'rechecked.example.com';
+        await server.must('POST', CRDS, crdWith(group, 'old'));
+        const { source, learned } = await start();
+        async function isOutOfDate() {
+          const { facts, recheck } = source.lookUp();
+          expect(fieldsIn(group)(facts)).toBe('old');
+          return recheck();
+        }
+        await eventually(async () => (await learned(fieldsIn(group))) === 'old' && !(await isOutOfDate()));
+        source.stop();
+        await server.must('PATCH', `${CRDS}/widgets.${group}`, crdWith(group, 'new'));
+        expect(await isOutOfDate()).toBe(true);
+        await eventually(async () => (await learned(fieldsIn(group))) === 'new');
       });
 
       it('make their group incomplete until the kind is served', async () => {
