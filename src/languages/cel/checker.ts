@@ -12,6 +12,8 @@ export interface Checked {
   readonly problems: readonly TypeProblem[];
   /** Each node's type. A node with a problem is `dyn`, so that one mistake is reported once. */
   readonly types: ReadonlyMap<Expression, CelType>;
+  /** The nodes that name a variable or a type. */
+  readonly references: ReadonlySet<Expression>;
 }
 
 export function check(tree: Expression, environment: Environment): Checked {
@@ -23,10 +25,10 @@ export function check(tree: Expression, environment: Environment): Checked {
     for (const [node, type] of types) types.set(node, unifier.resolve(type));
   } catch (error) {
     if (!(error instanceof TypesTooLarge)) throw error;
-    return { problems: [typesTooLarge(tree)], types: new Map() };
+    return { problems: [typesTooLarge(tree)], types: new Map(), references };
   }
   const problems = [...inference.problems, ...planningProblems(types, references, environment)];
-  return { problems: problems.slice(0, MAX_PROBLEMS).sort((a, b) => a.offset - b.offset), types };
+  return { problems: problems.slice(0, MAX_PROBLEMS).sort((a, b) => a.offset - b.offset), types, references };
 }
 
 function typesTooLarge(tree: Expression): TypeProblem {

@@ -46,7 +46,6 @@ const LITERAL_TYPES = {
 export class Inference {
   readonly problems: TypeProblem[] = [];
   readonly types = new Map<Expression, CelType>();
-  /** The nodes that name a variable or a type. */
   readonly references = new Set<Expression>();
   private readonly scope: Scope;
   /** cel-go forgets to forbid `1 < 1.5` once it has entered a macro's body, and also after it has left. */

@@ -1,7 +1,8 @@
 // Runs a checked jq program as gojq 0.12.19 does, by walking its tree.
 import { spend } from '../../../budget/budget.ts';
 import { printable } from '../../../text/printable.ts';
-import { type Problem, Unsupported } from '../../problem.ts';
+import type { Problem } from '../../problem.ts';
+import { placed } from '../../unsupported.ts';
 import type { Branch, Path, Query, Step } from '../tree.ts';
 import { define, runBinding, runLabel, runLoop } from './bindings.ts';
 import { findBuiltin } from './builtins/index.ts';
@@ -58,7 +59,7 @@ export function located(error: unknown, offset: number): unknown {
     spend(10);
     error.offset ??= offset;
   }
-  return error instanceof Unsupported && error.offset < 0 ? new Unsupported(offset, error.feature) : error;
+  return placed(error, offset);
 }
 
 function outputsOf(query: Query, input: Item, scope: Scope): Iterable<Item> {

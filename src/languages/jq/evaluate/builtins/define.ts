@@ -1,6 +1,5 @@
 // How a builtin is written down, and how it reads its input and arguments.
 import { spend } from '../../../../budget/budget.ts';
-import { Unsupported } from '../../../problem.ts';
 import { applying, Misapplied } from '../errors.ts';
 import { type Callable, computed, type Filter, type Item, operandsOf } from '../filter.ts';
 import { membersOf } from '../paths.ts';
@@ -41,11 +40,6 @@ export function generator(generate: (input: Value, ...args: Filter[]) => Iterabl
 /** A function that passes on its input or its arguments' outputs, and so works inside `path(...)`. */
 export function passing(pass: (input: Item, ...args: Filter[]) => Iterable<Item>): Callable {
   return (input, args) => pass(input, ...args);
-}
-
-/** The interpreter fills in the offset. */
-export function unsupported(feature: string): Unsupported {
-  return new Unsupported(-1, feature);
 }
 
 // Whoever asks for a string or a collection is about to go through it, so these pay for that.

@@ -1,10 +1,11 @@
 // `@base64` and the like.
 import { allocate } from '../../../../budget/budget.ts';
+import { unsupported } from '../../../unsupported.ts';
 import { applying, describe, JqError, Misapplied } from '../errors.ts';
 import { toJson, toText } from '../json.ts';
 import { joinStrings } from '../operators.ts';
 import { isDictionary, isList, type List, type Value } from '../value.ts';
-import { type Builtins, list, ofValues, text, unsupported } from './define.ts';
+import { type Builtins, list, ofValues, text } from './define.ts';
 import { replace } from './strings.ts';
 
 const HTML = escaper({ '<': '&lt;', '>': '&gt;', '&': '&amp;', "'": '&apos;', '"': '&quot;' });
@@ -45,7 +46,7 @@ function row(name: string, cells: List, separator: string, quote: (cell: string)
     if (isList(cell) || isDictionary(cell))
       throw new JqError(`${name} cannot format an array including: ${describe(cell)}`);
     if (typeof cell === 'string') return quote(cell);
-    return cell === null && name !== '@sh' ? '' : toJson(cell);
+    return toJson(cell) === 'null' && name !== '@sh' ? '' : toJson(cell);
   });
   return joinStrings(written.flatMap((cell) => [separator, cell]).slice(1));
 }

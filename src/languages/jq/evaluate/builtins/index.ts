@@ -1,8 +1,8 @@
 import { printable } from '../../../../text/printable.ts';
+import { unsupported } from '../../../unsupported.ts';
 import type { Callable } from '../filter.ts';
 import { COLLECTIONS } from './collections.ts';
 import { CONTROL } from './control.ts';
-import { unsupported } from './define.ts';
 import { FORMATS } from './formats.ts';
 import { LOOPS } from './loops.ts';
 import { MATH } from './math.ts';

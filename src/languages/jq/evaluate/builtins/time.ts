@@ -1,9 +1,10 @@
 // Dates. A time is seconds since 1970, or "broken down" into an array. The local time zone is taken to be UTC.
 import { printable } from '../../../../text/printable.ts';
 import { dayOfYear } from '../../../go/time.ts';
+import { unsupported } from '../../../unsupported.ts';
 import { Misapplied, preview } from '../errors.ts';
 import { isList, type List, type Value } from '../value.ts';
-import { type Builtins, float, list, ofValues, text, unsupported } from './define.ts';
+import { type Builtins, float, list, ofValues, text } from './define.ts';
 import { replace } from './strings.ts';
 
 const DAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];

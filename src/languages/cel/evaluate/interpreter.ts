@@ -1,0 +1,223 @@
+// Runs a checked CEL expression as cel-go 0.26 does, by walking its tree.
+//
+// This is no library because neither @marcbachmann/cel-js nor @bufbuild/cel can be stopped after so many steps, and
+// each differs from cel-go on about one recorded case in twenty, before KWOK's types come into it.
+import { spend } from '../../../budget/budget.ts';
+import { series } from '../../../text/phrases.ts';
+import { printable, quote } from '../../../text/printable.ts';
+import type { Problem } from '../../problem.ts';
+import { placed, unsupported } from '../../unsupported.ts';
+import type { Checked } from '../checker.ts';
+import { withoutLeadingDot } from '../environment.ts';
+import { childrenOf, type Comprehension, type Expression, type Select } from '../tree.ts';
+import { parameter } from '../types.ts';
+import { CONVERSIONS } from './conversions.ts';
+import { OPERATORS } from './operators.ts';
+import type { Functions } from './overloads.ts';
+import { TIME_PARTS } from './time.ts';
+import {
+  allocateItems,
+  CelError,
+  Dictionary,
+  HostObject,
+  isList,
+  type List,
+  plainKey,
+  Struct,
+  typeOf,
+  TypeValue,
+  Uint,
+  type Value,
+} from './value.ts';
+
+/** The values behind what the host declared to the checker. */
+export interface Host {
+  readonly variables: ReadonlyMap<string, Value>;
+  readonly functions: readonly Functions[];
+}
+
+export type Outcome =
+  { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly problem: Problem };
+
+export function evaluate(tree: Expression, checked: Checked, host: Host): Outcome {
+  try {
+    return { ok: true, value: new Interpreter(checked, host).run(tree) };
+  } catch (error) {
+    if (!(error instanceof CelError)) throw error;
+    return { ok: false, problem: { offset: error.offset ?? 0, message: error.message } };
+  }
+}
+
+class Interpreter {
+  private readonly variables: Map<string, Value | undefined>;
+  private readonly functions: readonly Functions[];
+
+  constructor(
+    private readonly checked: Checked,
+    host: Host,
+  ) {
+    this.variables = new Map(host.variables);
+    this.functions = [OPERATORS, CONVERSIONS, TIME_PARTS, ...host.functions];
+  }
+
+  run(node: Expression): Value {
+    spend(2);
+    try {
+      return this.checked.references.has(node) ? this.reference(node) : this.compute(node);
+    } catch (error) {
+      throw located(error, offsetOf(node));
+    }
+  }
+
+  private compute(node: Expression): Value {
+    switch (node.type) {
+      case 'literal':
+        return node.scalar === 'uint' ? new Uint(node.value) : node.value;
+      case 'name':
+        return this.reference(node);
+      case 'select':
+      case 'has':
+        return this.select(node);
+      case 'index':
+        return member(this.run(node.operand), this.run(node.index));
+      case 'unary':
+        return this.call(node.operator, node);
+      case 'binary':
+        return this.call(node.operator.text, node);
+      case 'call':
+        return this.call(withoutLeadingDot(node.name.text), node);
+      case 'logical':
+        return decide(node.operator === '||', node.operands, (operand) => this.test(operand));
+      case 'conditional':
+        return this.run(this.test(node.condition) ? node.whenTrue : node.whenFalse);
+      case 'comprehension':
+        return this.comprehension(node);
+      case 'list':
+        allocateItems(node.items.length);
+        return node.items.map((item) => this.run(item));
+      case 'map':
+        return new Dictionary(node.entries.map(({ key, value }) => [asKey(this.run(key)), this.run(value)]));
+      case 'struct':
+        throw unsupported(`building a ${printable(node.name)} in CEL`);
+    }
+  }
+
+  /** A variable, or the name of a type. */
+  private reference(node: Expression): Value {
+    const value = node.type === 'name' ? this.variables.get(withoutLeadingDot(node.name)) : undefined;
+    if (value !== undefined) return value;
+    const type = this.checked.types.get(node);
+    if (type?.type !== 'type') throw unsupported('a protobuf constant in CEL');
+    return new TypeValue(parameter(type, 0).name);
+  }
+
+  private select({ type, operand, field: { text: name } }: Select): Value {
+    const owner = this.run(operand);
+    if (this.checked.types.get(operand)?.type !== 'struct')
+      return type === 'has' ? hasKey(owner, name) : member(owner, name);
+    if (!(owner instanceof Struct))
+      throw new CelError(`this is not set, so it has no ${quote(name)}; test it first with has()`);
+    return type === 'has' ? owner.has(name) : owner.field(name);
+  }
+
+  private call(name: string, node: Expression): Value {
+    const args = childrenOf(node).map((argument) => this.run(argument));
+    for (const implementation of this.functions.flatMap((table) => table[name] ?? [])) {
+      const result = implementation(args);
+      if (result !== undefined) return result;
+    }
+    throw new CelError(`cannot apply ${quote(name)} to ${series(args.map(typeOf), 'and')}`);
+  }
+
+  private test(node: Expression): boolean {
+    const value = this.run(node);
+    if (typeof value !== 'boolean')
+      throw located(new CelError(`expected a bool, found ${typeOf(value)}`), node.start);
+    return value;
+  }
+
+  private comprehension({ macro, range, variable: { name }, predicate, transform }: Comprehension): Value {
+    const items = itemsOf(this.run(range));
+    const hidden = this.variables.get(name);
+    const passes = (item: Value): boolean => {
+      spend();
+      this.variables.set(name, item);
+      return !predicate || this.test(predicate);
+    };
+    try {
+      if (macro === 'all' || macro === 'exists') return decide(macro === 'exists', items, passes);
+      allocateItems(items.length);
+      const results = items.flatMap((item) => (passes(item) ? [transform ? this.run(transform) : item] : []));
+      return macro === 'exists_one' ? results.length === 1 : results;
+    } finally {
+      this.variables.set(name, hidden);
+    }
+  }
+}
+
+/** One `decisive` result settles a `&&`, `||`, `all` or `exists`, even after an error. */
+function decide<Item>(decisive: boolean, items: readonly Item[], test: (item: Item) => boolean): boolean {
+  let firstError: CelError | undefined;
+  for (const item of items) {
+    try {
+      if (test(item) === decisive) return decisive;
+    } catch (error) {
+      if (!(error instanceof CelError)) throw error;
+      firstError ??= error;
+    }
+  }
+  if (firstError) throw firstError;
+  return !decisive;
+}
+
+/** Go gives a map's keys in a random order. Here they come as they were written. */
+function itemsOf(range: Value): List {
+  if (range instanceof Dictionary) return range.keys;
+  if (!isList(range)) throw new CelError(`expected a list or a map, found ${typeOf(range)}`);
+  return range;
+}
+
+function member(owner: Value, key: Value): Value {
+  if (isList(owner)) return itemAt(owner, key);
+  const value = owner instanceof Dictionary || owner instanceof HostObject ? owner.get?.(key) : undefined;
+  if (value !== undefined) return value;
+  const shown = typeof key === 'string' ? quote(key) : `of type ${typeOf(key)}`;
+  if (owner instanceof Dictionary)
+    throw new CelError(`no such key ${shown}; test for it first, with has() or in`);
+  const why = owner instanceof Struct ? 'dyn() hides the fields of' : 'there are no keys in';
+  throw new CelError(`no such key ${shown}: ${why} ${typeOf(owner)}`);
+}
+
+function itemAt(items: List, index: Value): Value {
+  const position = plainKey(index);
+  if (typeof position !== 'bigint') throw new CelError(`cannot index a list with ${typeOf(index)}`);
+  const item = items[Number(position)];
+  if (item === undefined) throw new CelError(`no item ${position} in a list of ${items.length}`);
+  return item;
+}
+
+function hasKey(owner: Value, name: string): boolean {
+  if (isList(owner)) throw new CelError(`a list has no fields, so no ${quote(name)}`);
+  return (owner instanceof Dictionary || owner instanceof HostObject) && owner.get?.(name) !== undefined;
+}
+
+function asKey(key: Value): Value {
+  if (typeof plainKey(key) === 'object') throw unsupported(`a CEL map with keys of type ${typeOf(key)}`);
+  return key;
+}
+
+function offsetOf(node: Expression): number {
+  if (node.type === 'select' || node.type === 'has') return node.field.start;
+  if (node.type === 'binary') return node.operator.start;
+  if (node.type === 'call') return node.name.start;
+  return node.type === 'index' ? node.index.start : node.start;
+}
+
+/** Gives a place to an error that has none yet. */
+function located(error: unknown, offset: number): unknown {
+  if (error instanceof CelError) {
+    spend(10);
+    error.offset ??= offset;
+  }
+  return placed(error, offset);
+}
