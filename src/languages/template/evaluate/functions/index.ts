@@ -12,8 +12,9 @@ import { randoms } from './random.ts';
 import { REGEXPS } from './regexps.ts';
 import { STRINGS } from './strings.ts';
 import { VERSIONS } from './versions.ts';
+import { WORDS } from './words.ts';
 
-const PURE = [BUILTINS, DEFAULTS, STRINGS, NUMBERS, LISTS, DICTS, ENCODINGS, REGEXPS, PATHS, VERSIONS];
+const PURE = [BUILTINS, DEFAULTS, STRINGS, WORDS, NUMBERS, LISTS, DICTS, ENCODINGS, REGEXPS, PATHS, VERSIONS];
 
 /** The functions of Go and Sprig that we model. They know nothing of the machine but what is given here. */
 export function library(now: Time, random: () => number): Family[] {

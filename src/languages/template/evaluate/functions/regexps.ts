@@ -4,6 +4,9 @@ import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';
 import { charged } from '../text.ts';
 
+/** In a replacement, `$1` or `${name}` is a group, and `$$` a dollar. */
+const REFERENCE = /\$(?:\$|[\p{L}\d_]+|\{[\p{L}\d_]+\})/gu;
+
 export const REGEXPS: Family = {
   regexMatch: (pattern: string, text: string) => {
     const regexp = compileRegexp(pattern);
@@ -37,23 +40,22 @@ function findAll(pattern: string, text: string, limit: number): string[] | null 
   return found.length > 0 ? found : null;
 }
 
-/** In the replacement, `$1` or `${name}` is a group, and `$$` a dollar. */
 function replaceAll(pattern: string, text: string, replacement: string): string {
   const regexp = compile(pattern);
   const numbers = new Map([...regexp.groupNames()].map(([number, name]) => [name, number]));
+
+  function expand(reference: string, match: Match): string {
+    if (reference === '$$') return '$';
+    const name = reference.replace(/[${}]/g, '');
+    const group = match[/^(?:0|[1-9]\d*)$/.test(name) ? Number(name) : (numbers.get(name) ?? -1)];
+    return charged(group ? text.slice(group.start, group.end) : '');
+  }
+
   let result = '';
   let from = 0;
   for (const match of regexp.matches(text)) {
-    const expanded = charged(replacement).replace(
-      /\$(?:\$|([\p{L}\d_]+)|\{([\p{L}\d_]+)\})/gu,
-      (_, ...names: (string | undefined)[]) => {
-        const name = names[0] ?? names[1];
-        if (name === undefined) return '$';
-        const group = match[/^(?:0|[1-9]\d*)$/.test(name) ? Number(name) : (numbers.get(name) ?? -1)];
-        return charged(group ? text.slice(group.start, group.end) : '');
-      },
-    );
-    result += text.slice(from, match[0].start) + expanded;
+    result += text.slice(from, match[0].start);
+    result += charged(replacement).replace(REFERENCE, (reference) => expand(reference, match));
     from = match[0].end;
   }
   return result + text.slice(from);

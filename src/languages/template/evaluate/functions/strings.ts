@@ -1,9 +1,9 @@
 import { runesOf } from '../../../go/strings.ts';
 import { trimmedSpan } from '../../characters.ts';
 import type { Family } from '../call.ts';
-import { fail, unsupported } from '../errors.ts';
+import { fail } from '../errors.ts';
 import { show } from '../format.ts';
-import { charged, fromBytes, goQuote, repeat, replaceAll, toBytes } from '../text.ts';
+import { fromBytes, goQuote, repeat, replaceAll, toBytes } from '../text.ts';
 import { chargeItems, Dict, type Value } from '../value.ts';
 
 export const STRINGS: Family = {
@@ -24,7 +24,6 @@ export const STRINGS: Family = {
   trimPrefix: (prefix: string, text: string) => (text.startsWith(prefix) ? text.slice(prefix.length) : text),
   trimSuffix: (suffix: string, text: string) =>
     text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text,
-  nospace: (text: string) => ascii('nospace', text).replace(/\s/g, ''),
   trunc: (count: number, text: string) =>
     fromBytes(count < 0 ? toBytes(text).subarray(count) : toBytes(text).subarray(0, count)),
   substr,
@@ -39,15 +38,6 @@ export const STRINGS: Family = {
   splitList: (separator: string, text: string) => split(separator, -1, text),
   split: (separator: string, text: string) => numbered(split(separator, -1, text)),
   splitn: (separator: string, limit: number, text: string) => numbered(split(separator, limit, text)),
-
-  upper: (text: string) => text.replace(/[a-z]+|\P{ASCII}/gu, upper),
-  lower: (text: string) => text.replace(/[A-Z]+|\P{ASCII}/gu, lower),
-  title: (text: string) => text.replace(/(?<=^|[^\w\P{ASCII}]|\p{White_Space})\p{L}/gu, upper),
-  untitle: (text: string) => text.replace(/(?<=^|\p{White_Space})\p{L}/gu, lower),
-  initials: (text: string) => ascii('initials', text).replace(/(?<=\S)\S+|\s/g, ''),
-  snakecase: (text: string) => wordsOf('snakecase', text).join('_').toLowerCase(),
-  kebabcase: (text: string) => wordsOf('kebabcase', text).join('-').toLowerCase(),
-  camelcase,
 };
 
 /** Nil is left out. */
@@ -96,36 +86,4 @@ function split(separator: string, limit: number, text: string): string[] {
 function numbered(parts: string[]): Dict {
   chargeItems(parts.length * 4);
   return Object.assign(new Dict(parts.map((part, at) => [`_${at}`, part])), { type: 'map[string]string' });
-}
-
-/** Go changes the case of one character into one, and so leaves ß alone. */
-function upper(letters: string): string {
-  return letters.toUpperCase().length === letters.length ? recased(letters.toUpperCase()) : letters;
-}
-
-function lower(letters: string): string {
-  return recased(letters.toLowerCase().slice(0, letters.length));
-}
-
-/** A byte that is no part of a character does not survive. */
-function recased(letters: string): string {
-  return charged(letters.replace(/\p{Cs}/u, '\ufffd'));
-}
-
-/** For the functions that take each byte for a character. */
-function ascii(name: string, text: string): string {
-  return /\P{ASCII}/u.test(text) ? unsupported(`${name} of text that is not ASCII`) : text;
-}
-
-/** Sprig has intricate rules for digits, punctuation and doubled separators. */
-function wordsOf(name: string, text: string): string[] {
-  if (/[^A-Za-z _-]|[ _-]{2}|^[ _-]|[ _-]$/.test(text))
-    unsupported(`${name} of anything but words of letters`);
-  return text.split(/[ _-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/);
-}
-
-function camelcase(text: string): string {
-  if (/[^\w -]|[ _-]{2}|^[ _-]|[ _-]$|[A-Z]{2}/.test(text))
-    unsupported('camelcase of anything but plain words');
-  return text.replace(/(?:^|[ _-])(.)/g, (_, first: string) => upper(first));
 }
