@@ -63,12 +63,3 @@ function matches(pattern: string | undefined, name: string | undefined): boolean
 export function isAuthorization(ruleId: string): boolean {
   return ruleId.endsWith('/author-rights');
 }
-
-/** @deprecated Use `Verdict.add`. */
-export function severityOf(
-  { rule, softened }: import('../findings/finding.ts').Finding,
-  policy: Policy,
-): Level {
-  const severity = policy.rules.get(rule.id) ?? rule.severity;
-  return softened && severity === 'deny' ? 'warn' : severity;
-}

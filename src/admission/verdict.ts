@@ -1,13 +1,6 @@
 // The one place where a rule's severity is applied: for the webhook, `check`, `audit` and `simulate`.
 import type { Finding } from '../findings/finding.ts';
-import {
-  type Exemption,
-  exempts,
-  isAuthorization,
-  type Level,
-  type Policy,
-  STANDARD_POLICY,
-} from './policy.ts';
+import { type Exemption, exempts, isAuthorization, type Level, type Policy } from './policy.ts';
 import { metadataText, type Write } from './write.ts';
 
 /** Lists, with commas between them, the rules whose warnings an object does without. */
@@ -41,7 +34,7 @@ export class Verdict {
   readonly #ignored = new Set<string>();
 
   /** With a write, the exemptions that choose its object apply too, and so does its annotation. */
-  constructor(policy: Policy = STANDARD_POLICY, write?: Write) {
+  constructor(policy: Policy, write?: Write) {
     this.#policy = policy;
     if (!write) return;
     const { kind, object } = write;

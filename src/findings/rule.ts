@@ -12,7 +12,7 @@ export interface RuleDeclaration {
   readonly summary: string;
   /** Why that matters. */
   readonly explanation: string;
-  /** A whole object or file that breaks the rule, and the same one mended. A test runs both. */
+  /** A whole object or file that breaks the rule, and the same one fixed. A test runs both. */
   readonly bad: object | string;
   readonly good: object | string;
   /** Set on rules that run only with `--cluster`, in `check`, in `simulate`, or for an older KWOK. */
@@ -49,5 +49,5 @@ export function defineRule(declaration: RuleDeclaration): Rule {
 
 /** Complete only once every kind is loaded: use `catalogue` from catalogue/index.ts. */
 export function declaredRules(): ReadonlyMap<string, Rule> {
-  return new Map([...declared].sort(([a], [b]) => (a < b ? -1 : 1)));
+  return declared;
 }
