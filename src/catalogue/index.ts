@@ -4,6 +4,7 @@ import '../kinds/common/types.ts';
 import { declaredDefaults } from '../kinds/default.ts';
 import '../kinds/index.ts';
 import '../lint/rules.ts';
+import '../simulate/rules.ts';
 
 /** Every rule, by id. */
 export const catalogue = declaredRules();

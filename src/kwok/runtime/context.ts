@@ -26,5 +26,5 @@ export type Computed =
   | { readonly type: 'value'; readonly value: number }
   /** KWOK uses the fixed value. `ignored` is set if there was a result, and says what was wrong with it. */
   | { readonly type: 'fixed'; readonly ignored?: string }
-  /** KWOK uses neither: there is no delay, or no usable weight. */
-  | { readonly type: 'unusable'; readonly problem: Problem };
+  /** KWOK uses neither: there is no delay, or no usable weight. Code that does not compile fails the match instead. */
+  | { readonly type: 'unusable'; readonly problem: Problem; readonly isCompileError?: boolean };

@@ -1,0 +1,220 @@
+// Follows every branch of chance from one object, depth first and the likeliest first, on a virtual clock.
+import { allocate } from '../budget/budget.ts';
+import { Path } from '../findings/path.ts';
+import type { KwokVersion } from '../kwok/releases.ts';
+import { Fingerprints, hasFinerTime } from './fingerprint.ts';
+import { isTerminating, type JsonObject } from './json.ts';
+import type { End, Lifecycle, Play, State, Transition } from './lifecycle.ts';
+import { LimitReached, type Limits, MAX_PLAYS } from './limits.ts';
+import {
+  type Candidate,
+  candidatesOf,
+  delayOf,
+  MatchFailure,
+  type Mismatch,
+  mismatchOf,
+  type Scene,
+} from './match.ts';
+import { Player, type Stores } from './play.ts';
+import { blaming, type Report, type Stage, Unknown } from './stage.ts';
+
+export interface Options {
+  /** Where the clock starts, in milliseconds since 1970. */
+  readonly now: number;
+  readonly kwokVersion: KwokVersion;
+  readonly delete?: boolean | undefined;
+  readonly explain?: boolean | undefined;
+  readonly plays?: number | undefined;
+}
+
+/** All that one object meets. */
+export interface World {
+  readonly stages: readonly Stage[];
+  readonly stores: Stores;
+  readonly limits: Limits;
+  readonly random: () => number;
+  readonly report: Report;
+}
+
+interface Clock {
+  readonly now: number;
+  /** What `Now` last gave a template. It moves on even with no delay, as real time does between two writes. */
+  readonly written: number;
+}
+
+const END_OF_TIME = Date.UTC(9000, 0);
+
+export class Exploration implements Lifecycle {
+  readonly start: State;
+  readonly states: State[] = [];
+  readonly cycles: { from: State; plays: Play[] }[] = [];
+  readonly losers = new Map<Stage, { loser: Candidate; winner: Candidate }>();
+  readonly nearest = new Map<Stage, Mismatch>();
+
+  readonly #fingerprints = new Fingerprints();
+  /** The states that are fully explored, which a later branch joins. */
+  readonly #finished = new Map<string, State>();
+  /** The way to the state in hand: its plays, and by fingerprint its states, with the number of plays before each. */
+  readonly #plays: Play[] = [];
+  readonly #trail = new Map<number, { state: State; plays: number }>();
+
+  constructor(
+    object: JsonObject,
+    private readonly world: World,
+    private readonly options: Options,
+  ) {
+    this.start = this.#visit(object, { now: options.now, written: -Infinity });
+    this.states.reverse();
+  }
+
+  /** `error` is that of the play which led here. */
+  #visit(object: JsonObject, clock: Clock, error?: string): State {
+    const plays = this.#plays.length;
+    if (plays === this.options.plays) return this.#end(object, error ? 'failed' : 'stopped', error);
+    if (plays === MAX_PLAYS) return this.#end(object, 'loop');
+    return this.#state(object, `match ${this.options.plays ? plays : ''} ${error ?? ''}`, (state) => {
+      let candidates;
+      try {
+        candidates = this.world.limits.run(() => this.#match(state, this.#scene(object, clock.now)));
+      } catch (thrown) {
+        return Object.assign(state, this.#halt(thrown));
+      }
+      if (candidates.length === 0) return this.#rest(state, clock, error);
+      this.#trail.set(this.#fingerprints.of(object), { state, plays });
+      this.#branch(state, candidates, clock);
+      return this.#trail.delete(this.#fingerprints.of(object));
+    });
+  }
+
+  /** The Stages that can win, the likeliest first. */
+  #match(state: State, scene: Scene): Candidate[] {
+    const matching = this.world.stages.filter((stage) =>
+      blaming(stage, Path.spec.child('selector'), () => {
+        const mismatch = mismatchOf(stage, scene);
+        if (mismatch) this.#remember(state, mismatch);
+        return !mismatch;
+      }),
+    );
+    const candidates = candidatesOf(matching, scene, this.world.report).sort((a, b) => b.chance - a.chance);
+    const [winner] = candidates;
+    for (const loser of candidates)
+      if (winner && loser.chance === 0) this.losers.set(loser.stage, { loser, winner });
+    return candidates.filter(({ chance }) => chance > 0);
+  }
+
+  #remember(state: State, mismatch: Mismatch): void {
+    if (mismatch.held >= (this.nearest.get(mismatch.stage)?.held ?? 0))
+      this.nearest.set(mismatch.stage, mismatch);
+    if (!this.options.explain) return;
+    allocate(500);
+    (state.mismatches ??= []).push(mismatch);
+  }
+
+  #branch({ object, transitions }: State, candidates: Candidate[], clock: Clock): void {
+    for (const [index, candidate] of candidates.entries()) {
+      try {
+        blaming(candidate.stage, Path.spec, () => this.world.limits.admitPlay(index > 0));
+      } catch (thrown) {
+        const chance = candidates.slice(index).reduce((sum, other) => sum + other.chance, 0);
+        transitions.push({ chance, to: this.#end(object, 'unknown', this.#halt(thrown).cause) });
+        return;
+      }
+      transitions.push(this.#play(object, candidate, clock));
+    }
+  }
+
+  #play(object: JsonObject, { stage, weight, chance }: Candidate, before: Clock): Transition {
+    const { limits, stores, report } = this.world;
+    let [delay, clock] = [{ min: 0, max: 0 }, before];
+    const player = new Player(stage, object, stores, report);
+    try {
+      limits.run(() => {
+        delay = delayOf(stage, this.#scene(object, before.now), report);
+        clock = blaming(stage, Path.spec.child('delay'), () => advance(before, delay.min));
+        player.play(this.#scene(object, clock.written));
+      });
+    } catch (thrown) {
+      const { end, cause } = this.#halt(thrown);
+      const play = {
+        stage,
+        weight,
+        delay,
+        actions: player.actions,
+        error: end === 'failed' ? cause : undefined,
+      };
+      return { chance, play, to: this.#end(player.object, end, cause) };
+    }
+    const play = { stage, weight, delay, actions: player.actions, error: player.failure?.message };
+    this.#plays.push(play);
+    const to = this.#after(play, player, object, clock);
+    this.#plays.pop();
+    return { chance, play, to };
+  }
+
+  #after({ stage, delay, error }: Play, player: Player, before: JsonObject, clock: Clock): State {
+    const { object, deleted, sentPatch } = player;
+    if (deleted) return this.#end(object, 'deleted');
+    const isMatchedAgain = object !== before || (stage.spec.immediateNextStage && sentPatch && !error);
+    if (!isMatchedAgain)
+      return this.#state(object, `rest ${error ?? ''}`, (state) => this.#rest(state, clock, error));
+
+    const earlier = this.#trail.get(this.#fingerprints.of(object));
+    // A time that is stored to the second stops changing once two plays fall within the same one.
+    const willSettle =
+      earlier?.state.object === before &&
+      object !== before &&
+      delay.min < 1000 &&
+      !hasFinerTime(object, before);
+    if (!earlier || willSettle) return this.#visit(object, clock, error);
+    this.cycles.push({ from: earlier.state, plays: this.#plays.slice(earlier.plays) });
+    return this.#state(object, 'cycle', (state) =>
+      Object.assign(state, { end: 'loop', backTo: earlier.state }),
+    );
+  }
+
+  /** KWOK has no more to do, unless a user now deletes the object. */
+  #rest(state: State, clock: Clock, error: string | undefined): void {
+    if (error) Object.assign(state, { end: 'failed', cause: error });
+    else if (isTerminating(state.object)) state.end = 'terminating';
+    else if (!this.options.delete) state.end = 'settled';
+    else {
+      const { object, deleted } = this.world.stores.own.delete(state.object, clock.now);
+      state.transitions.push({
+        chance: 1,
+        to: deleted ? this.#end(object, 'deleted') : this.#visit(object, clock),
+      });
+    }
+  }
+
+  #halt(thrown: unknown): { end: End; cause: string } {
+    if (!(thrown instanceof Unknown || thrown instanceof MatchFailure)) throw thrown;
+    this.world.report(thrown);
+    return { end: thrown instanceof Unknown ? 'unknown' : 'failed', cause: thrown.message };
+  }
+
+  #end(object: JsonObject, end: End, cause?: string): State {
+    return this.#state(object, `${end} ${cause ?? ''}`, (state) => Object.assign(state, { end, cause }));
+  }
+
+  /** The one state of this object in this situation, which `explore` fills in if it is new. */
+  #state(object: JsonObject, situation: string, explore: (state: State) => unknown): State {
+    const key = `${this.#fingerprints.of(object)} ${situation}`;
+    let state = this.#finished.get(key);
+    if (state) return state;
+    explore((state = { object, transitions: [] }));
+    this.#finished.set(key, state);
+    this.states.push(state);
+    return state;
+  }
+
+  #scene(object: JsonObject, now: number): Scene {
+    const { kwokVersion, now: startTime } = this.options;
+    return { object, now, startTime, kwokVersion, random: this.world.random };
+  }
+}
+
+function advance(clock: Clock, delay: number): Clock {
+  const now = clock.now + delay;
+  if (now > END_OF_TIME) throw new LimitReached('the year 9000 on the clock');
+  return { now, written: Math.max(now, clock.written + 1) };
+}

@@ -1,0 +1,218 @@
+// One play of one Stage: its actions in order, as KWOK's controller sends them.
+import { isDeepStrictEqual } from 'node:util';
+import type { Finding } from '../findings/finding.ts';
+import { Path } from '../findings/path.ts';
+import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
+import type { Finalizers } from '../kwok/stage.ts';
+import type { KindReference } from '../schema/resource.ts';
+import { series } from '../text/phrases.ts';
+import { printable, quote } from '../text/printable.ts';
+import { at, type JsonObject, listAt, recordAt, textAt, withFields } from './json.ts';
+import type { Scene } from './match.ts';
+import { Rendered } from './render.ts';
+import { droppedField, failed, lostConditions } from './rules.ts';
+import { blaming, type Report, type Stage } from './stage.ts';
+import { Decoder, type DroppedField, isGoType } from './storage/decode.ts';
+import { type Patch, PATCH_TYPES, patched } from './storage/patches.ts';
+import { Rejection } from './storage/rejection.ts';
+import type { Storage, Written } from './storage/storage.ts';
+import { targetOf } from '../kwok/target.ts';
+
+/** An action as it was rendered, whether or not it was sent. */
+export type RenderedAction =
+  | { readonly op: 'event'; readonly type: string; readonly reason: string; readonly message: string }
+  | {
+      readonly op: 'patch' | 'apply';
+      readonly type: string;
+      readonly subresource: string;
+      readonly data: unknown;
+    }
+  | { readonly op: 'delete' };
+
+/** Where the object is stored, and where an `apply` stores others. */
+export interface Stores {
+  readonly own: Storage;
+  of(kind: KindReference): Storage;
+}
+
+const APPLY_TYPES = ['apply', 'merge', 'strategic'];
+const CONDITIONS = Path.status.child('conditions');
+
+export class Player {
+  readonly actions: RenderedAction[] = [];
+  /** The stored object. Templates, finalizer steps and KWOK's check of a patch all see `matched` instead. */
+  object: JsonObject;
+  deleted = false;
+  sentPatch = false;
+  failure: Finding | undefined;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly matched: JsonObject,
+    private readonly stores: Stores,
+    private readonly report: Report,
+  ) {
+    this.object = matched;
+  }
+
+  /** A failed action ends the play, and the earlier ones stand. */
+  play(scene: Scene): void {
+    for (const action of this.stage.actions) {
+      this.failure = blaming(this.stage, action.path, () => this.#perform(action, scene));
+      if (this.failure) return this.#report([this.failure]);
+    }
+  }
+
+  #perform(action: Action, scene: Scene): Finding | undefined {
+    switch (action.type) {
+      case 'event': {
+        const { type = '', reason = '', message = '' } = action.body;
+        this.actions.push({ op: 'event', type, reason, message });
+        return undefined;
+      }
+      case 'delete':
+        this.actions.push({ op: 'delete' });
+        if (!this.deleted) this.#store(this.stores.own.delete(this.object, scene.now, 0));
+        return undefined;
+      case 'finalizers':
+        return rejected(
+          () => this.#changeFinalizers(action.body, scene.now),
+          ({ message }) => failed.at(action.path, message),
+        );
+      default:
+        return this.#renderAndSend(action, scene);
+    }
+  }
+
+  #changeFinalizers(finalizers: Finalizers, now: number): void {
+    const data = finalizerOperations(listAt(this.matched, 'metadata', 'finalizers'), finalizers);
+    if (data.length === 0) return;
+    this.actions.push({ op: 'patch', type: 'json', subresource: '', data });
+    this.#patch({ type: 'json', subresource: '', data }, now);
+  }
+
+  #renderAndSend(action: PatchAction, scene: Scene): Finding | undefined {
+    const { stage } = this;
+    const { template: text = '', root = '', subresource = '' } = action.body;
+    const type = action.body.type || implicitType(action.type, stage.target);
+    const patchType = PATCH_TYPES.find((known) => known === type);
+    if (action.type === 'patch' ? !patchType : !APPLY_TYPES.includes(type))
+      return failed.at(pathOf(action, 'type'), `KWOK knows no ${action.type} of the type ${quote(type)}`);
+    const source = { text, path: pathOf(action, 'template') };
+    const rendered = blaming(stage, source, () =>
+      Rendered.of(source, root, { ...scene, target: stage.target }),
+    );
+    if (!(rendered instanceof Rendered)) return failed.within(source, rendered);
+
+    const send = (): void => {
+      const [data, before] = [rendered.data(type), this.object];
+      this.actions.push({ op: action.type, type, subresource, data });
+      const dropped =
+        action.type === 'patch' && patchType
+          ? this.#patch({ type: patchType, subresource, data }, scene.now)
+          : this.#apply(recordAt(data), type, subresource, scene.now);
+      this.#report(rendered.placeholders());
+      for (const { path, reason } of dropped.slice(0, 100))
+        this.#report([
+          rendered.finding(droppedField, () => `${path.toString()} is dropped: ${reason()}`, path),
+        ]);
+      if (type === 'merge' && listAt(data, 'status', 'conditions').length > 0)
+        this.#findLostConditions(before, rendered);
+    };
+    return rejected(send, ({ message, path, value }) => rendered.finding(failed, message, path, value));
+  }
+
+  /** KWOK first tries a patch on the object that it matched, and does not send one that changes nothing there. */
+  #patch(patch: Patch, now: number): readonly DroppedField[] {
+    if (this.deleted) return [];
+    const [matched, storage] = [this.matched, this.stores.own];
+    const { schema } = storage.resource;
+    const draft = patched(matched, patch, schema);
+    const decoder = new Decoder();
+    const tried =
+      this.stage.target.typed && patch.type !== 'json' ? decoder.object(draft, schema, matched) : draft;
+    if (isDeepStrictEqual(tried, matched)) return decoder.dropped;
+    this.sentPatch = true;
+    return this.#store(storage.patch(this.object, patch, now, this.object === matched ? draft : undefined));
+  }
+
+  /** Another object is only tried, as if it were new: it has no part in this one's lifecycle. */
+  #apply(data: JsonObject, type: string, subresource: string, now: number): readonly DroppedField[] {
+    const [apiGroup, kind] = [textAt(data, 'apiVersion'), textAt(data, 'kind')];
+    if (apiGroup === '' || kind === '') throw new Rejection('an applied object needs apiVersion and kind');
+    const { name, generateName, namespace } = recordAt(data, 'metadata');
+    if (!name && !generateName) throw new Rejection('an applied object needs metadata.name');
+    const storage = this.stores.of(targetOf({ apiGroup, kind }));
+    const own = recordAt(this.object, 'metadata');
+    if (storage === this.stores.own && name === own.name && (namespace ?? own.namespace) === own.namespace) {
+      const merges = type === 'strategic' || (type === 'apply' && isGoType(storage.resource.schema));
+      const patch: Patch = { type: merges ? 'strategic' : 'merge', subresource, data };
+      return this.deleted ? [] : this.#store(storage.patch(this.object, patch, now));
+    }
+    const created = storage.create(data, textAt(own, 'uid'), now);
+    if (subresource === '') storage.validate(withFields(created.object, { status: undefined }), {});
+    return created.dropped ?? [];
+  }
+
+  #findLostConditions(before: JsonObject, rendered: Rendered): void {
+    const typesOf = (object: JsonObject): unknown[] =>
+      listAt(object, 'status', 'conditions').map((one) => at(one, 'type'));
+    const kept = new Set(typesOf(this.object));
+    const lost = typesOf(before).filter((type) => !kept.has(type));
+    if (lost.length === 0) return;
+    const names = series(
+      lost.slice(0, 8).map((type) => printable(String(type))),
+      'and',
+    );
+    const fix = isGoType(this.stores.own.resource.schema)
+      ? 'write "type: strategic"'
+      : 'write the others out again';
+    this.#report([
+      rendered.finding(
+        lostConditions,
+        `a merge patch replaces the list, and loses ${names}; ${fix}`,
+        CONDITIONS,
+      ),
+    ]);
+  }
+
+  #store({ object, deleted = false, dropped = [] }: Written): readonly DroppedField[] {
+    [this.object, this.deleted] = [object, deleted];
+    return dropped;
+  }
+
+  #report(findings: Iterable<Finding>): void {
+    for (const finding of findings) this.report({ stage: this.stage, finding });
+  }
+}
+
+function rejected(work: () => void, describe: (rejection: Rejection) => Finding): Finding | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Rejection) return describe(error);
+    throw error;
+  }
+}
+
+/** A JSON patch. What to add is judged by the list as it was, unless the step empties it. */
+function finalizerOperations(
+  present: readonly unknown[],
+  { add = [], remove = [], empty }: Finalizers,
+): object[] {
+  const path = '/metadata/finalizers';
+  const unwanted = new Set<unknown>(remove.map(({ value = '' }) => value));
+  const added = add.map(({ value = '' }) => value);
+  if (empty || present.every((name) => unwanted.has(name))) {
+    return [
+      ...(present.length > 0 ? [{ op: 'remove', path }] : []),
+      ...(added.length > 0 ? [{ op: 'add', path, value: added }] : []),
+    ];
+  }
+  const removals = present.flatMap((name, index) =>
+    unwanted.has(name) ? [{ op: 'remove', path: `${path}/${index}` }] : [],
+  );
+  const additions = added.filter((name) => !present.includes(name));
+  return [...removals.reverse(), ...additions.map((value) => ({ op: 'add', path: `${path}/-`, value }))];
+}

@@ -1,0 +1,151 @@
+// The three types of patch. None changes its input.
+import { applyPatch, Pointer } from 'rfc6902';
+import * as z from 'zod';
+import { allocate, spend } from '../../budget/budget.ts';
+import { Path } from '../../findings/path.ts';
+import { Unsupported } from '../../languages/problem.ts';
+import { type ListSchema, type Schema, schemaAt, UNKNOWN } from '../../schema/schema.ts';
+import { isRecord, valueAt } from '../../schema/value.ts';
+import { quote } from '../../text/printable.ts';
+import { type JsonObject, sizeOf } from '../json.ts';
+import { invalid, Rejection, show } from './rejection.ts';
+
+export const PATCH_TYPES = ['json', 'merge', 'strategic'] as const;
+
+export interface Patch {
+  readonly type: (typeof PATCH_TYPES)[number];
+  readonly subresource: string;
+  readonly data: unknown;
+}
+
+export function patched(object: JsonObject, { type, data }: Patch, schema: Schema): JsonObject {
+  if (type === 'json') return jsonPatch(object, data);
+  // An empty template gives null, which Go reads as a map with no entries.
+  if (data === null && type === 'strategic') return object;
+  if (!isRecord(data)) throw new Rejection(`a ${type} patch is a map, but the template gives ${show(data)}`);
+  return type === 'merge' ? merge(object, data) : mergeStrategically(object, data, schema, Path.root);
+}
+
+/** Sets each field of the patch to what `combine` makes of it, and removes those that are null. */
+function mergeFields(
+  stored: unknown,
+  patch: JsonObject,
+  combine: (stored: unknown, given: unknown, name: string) => unknown,
+): JsonObject {
+  const fields = new Map(isRecord(stored) ? Object.entries(stored) : []);
+  spend(fields.size + 1);
+  for (const [name, given] of Object.entries(patch)) {
+    if (given === null) fields.delete(name);
+    else fields.set(name, combine(fields.get(name), given, name));
+  }
+  return Object.fromEntries(fields);
+}
+
+export function merge(stored: unknown, patch: JsonObject): JsonObject {
+  return mergeFields(stored, patch, (before, given) => (isRecord(given) ? merge(before, given) : given));
+}
+
+const OTHER_DIRECTIVES = /^\$(retainKeys|setElementOrder|deleteFromPrimitiveList)\b/;
+
+function mergeStrategically(stored: unknown, patch: JsonObject, schema: Schema, path: Path): JsonObject {
+  const { $patch: directive, ...fields } = patch;
+  if (directive === 'delete') return {};
+  if (directive !== undefined && directive !== 'replace') throw unknownDirective(directive, path);
+  return mergeFields(directive ? undefined : stored, fields, (before, given, name) => {
+    const other = OTHER_DIRECTIVES.exec(name);
+    if (other) throw new Unsupported(0, `the directive ${other[0]}`);
+    const field = schemaAt(schema, name) ?? UNKNOWN;
+    if (isRecord(given)) return mergeStrategically(before, given, field, path.child(name));
+    if (!Array.isArray(given)) return given;
+    if (!Array.isArray(before)) return given.filter((item) => directiveOf(item) === undefined);
+    return field.type === 'list' && field.merges ? mergeLists(before, given, field, path.child(name)) : given;
+  });
+}
+
+function mergeLists(stored: unknown[], patch: unknown[], schema: ListSchema, path: Path): unknown[] {
+  spend(stored.length + patch.length);
+  if (patch.some((item) => directiveOf(item) === 'replace'))
+    return patch.filter((item) => directiveOf(item) === undefined);
+  const keyOf = (item: unknown): unknown => (schema.mergeKey ? valueAt(item, schema.mergeKey) : item);
+  const untouched = new Map(stored.map((item, index) => [index, item]));
+  const positions = new Map(stored.map((item, index) => [keyOf(item), index] as const).reverse());
+  const given = new Map<unknown, unknown>();
+  for (const [index, item] of patch.entries()) {
+    const [key, directive] = [keyOf(item), directiveOf(item)];
+    if (key === undefined)
+      throw invalid(
+        path.index(index),
+        item,
+        `needs a ${quote(schema.mergeKey ?? '')}, by which the list is merged`,
+      );
+    if (directive !== undefined && directive !== 'delete')
+      throw unknownDirective(directive, path.index(index));
+    const position = positions.get(key) ?? -1;
+    const before = given.get(key) ?? untouched.get(position);
+    untouched.delete(position);
+    if (directive) continue;
+    given.set(key, isRecord(item) ? mergeStrategically(before, item, schema.items, path.index(index)) : item);
+  }
+
+  // The patch's items keep their order. An untouched item goes before one of them only if it was stored before it.
+  const merged: unknown[] = [];
+  for (const [key, item] of given) {
+    for (const [position, earlier] of untouched) {
+      if (position > (positions.get(key) ?? -1)) break;
+      merged.push(earlier);
+      untouched.delete(position);
+    }
+    merged.push(item);
+  }
+  return [...merged, ...untouched.values()];
+}
+
+function directiveOf(item: unknown): unknown {
+  return valueAt(item, '$patch');
+}
+
+function unknownDirective(directive: unknown, path: Path): Rejection {
+  return invalid(path.child('$patch'), directive, `is ${show(directive)}; write delete or replace`);
+}
+
+const pointer = z.string().startsWith('/');
+const operationSchema = z.union([
+  z.object({ op: z.enum(['add', 'replace', 'test']), path: pointer, value: z.unknown().nonoptional() }),
+  z.object({ op: z.enum(['move', 'copy']), path: pointer, from: pointer }),
+  z.object({ op: z.literal('remove'), path: pointer }),
+]);
+
+const MALFORMED =
+  'is no JSON patch operation; it needs a known "op", a "path" that starts with "/", and its "value" or "from"';
+
+function jsonPatch(object: JsonObject, operations: unknown): JsonObject {
+  if (operations === null) return object;
+  if (!Array.isArray(operations))
+    throw new Rejection(`a JSON patch is a list of operations, but the template gives ${show(operations)}`);
+  charge(object);
+  const result = structuredClone(object);
+  for (const [index, written] of operations.entries()) {
+    const path = Path.root.index(index);
+    const operation = operationSchema.safeParse(written).data;
+    if (!operation) throw new Rejection(`${show(written)} ${MALFORMED}`, path, written);
+    const read = (from: string): unknown => Pointer.fromJSON(from).get(result);
+    // Each copy can double the object.
+    if (operation.op === 'copy') charge(structuredClone(read(operation.from)));
+    const parent = read(operation.path.slice(0, operation.path.lastIndexOf('/')));
+    spend(Array.isArray(parent) ? 1 + parent.length / 100 : 1);
+    const hasParent = typeof parent === 'object' && parent !== null;
+    if (hasParent && !applyPatch(result, [operation])[0]) continue;
+    const reason =
+      operation.op === 'test'
+        ? `it is ${show(read(operation.path))}`
+        : `${hasParent ? 'there is no such value' : 'its parent does not exist'}${'from' in operation ? `, or ${quote(operation.from)} does not` : ''}`;
+    throw new Rejection(`cannot ${operation.op} ${quote(operation.path)}: ${reason}`, path, written);
+  }
+  return result;
+}
+
+function charge(copied: unknown): void {
+  const bytes = sizeOf(copied);
+  allocate(bytes);
+  spend(bytes / 10);
+}
