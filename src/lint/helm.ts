@@ -11,23 +11,26 @@ export const UNRENDERED = `this is an unrendered Helm template; ${ADVICE}`;
 /** An action with one of Helm's own objects or functions, which KWOK does not have. */
 const HELM_ACTION =
   /\{\{(?:[^{}\n]{0,200}?[\s($])?-?(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|include "|tpl )/;
+const HELM_ACTION_OR_COMMENT = new RegExp(`${HELM_ACTION.source}|#(?<!\\S#).*`, 'g');
 
 /** An action that only prints a string, such as {{ `{{ .x }}` }} or {{ "{{" }}. */
 const LITERAL_ACTION = /\{\{-?\s*(?:printf?\s+)?(?:`[^`]*`|"(?:[^"\\\n]|\\.){0,2000}")\s*-?\}\}/g;
 
 /** Where `text` first shows itself to be a Helm template, outside a comment. */
 export function findHelmAction(text: string): number | undefined {
-  if (!HELM_ACTION.test(text)) return undefined;
-  const offset = text.replace(/(?<=^|\s)#.*/g, (comment) => ' '.repeat(comment.length)).search(HELM_ACTION);
-  return offset === -1 ? undefined : offset;
+  for (const { 0: found, index } of text.matchAll(HELM_ACTION_OR_COMMENT))
+    if (found.startsWith('{')) return index;
+  return undefined;
 }
 
 /** Where a template is escaped so that Helm hands it on: it prints "{{", and does nothing of KWOK's. */
 function findEscape(text: string): number | undefined {
-  const escape = [...text.matchAll(LITERAL_ACTION)].find(([action]) => action.includes('{{', 2));
-  if (!escape) return undefined;
-  const rest = text.replace(LITERAL_ACTION, '');
-  return !rest.includes('{{') || HELM_ACTION.test(rest) ? escape.index : undefined;
+  for (const { 0: action, index } of text.matchAll(LITERAL_ACTION)) {
+    if (!action.includes('{{', 2)) continue;
+    const rest = text.replace(LITERAL_ACTION, '');
+    return !rest.includes('{{') || HELM_ACTION.test(rest) ? index : undefined;
+  }
+  return undefined;
 }
 
 /** A chart's template may happen to be YAML. These are only warnings, since an object may carry one as text. */

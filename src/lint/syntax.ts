@@ -33,6 +33,9 @@ const ODD_SPACE = '[\\xa0\\u2000-\\u200b\\u202f\\u205f\\u2060\\u3000]';
 const ODD_SPACES = new RegExp(ODD_SPACE, 'g');
 const ODD_SPACE_IN_STRUCTURE = new RegExp(`^(?:-|[\\w./-]+:)?(?=${ODD_SPACE})`);
 
+/** A longer document was not pasted by hand, and is not worth reading twice. */
+const LONGEST_PASTE = 2 ** 20;
+
 /** Each is the cause of a problem if the parser gets further with it blanked out. */
 const STRAYS = [
   { pattern: ODD_SPACES, message: describeSpace },
@@ -60,7 +63,7 @@ export function explainProblem(
   { start, end }: YamlDocument,
   problem: Problem,
 ): DocumentFinding {
-  const document = text.slice(start, end);
+  const document = end - start <= LONGEST_PASTE ? text.slice(start, end) : '';
   const lineEnd = `${document}\n`.indexOf('\n', problem.offset - start);
   for (const { pattern, message } of STRAYS) {
     const stray = nearestMatch(document, pattern, lineEnd);
@@ -96,7 +99,7 @@ export function unreadFinding(root: YamlNode, offset: number): DocumentFinding {
 
 /** The same document with ordinary spaces, if it has others. */
 export function withPlainSpaces(document: string): YamlNode | undefined {
-  if (document.search(ODD_SPACES) === -1) return undefined;
+  if (document.length > LONGEST_PASTE || document.search(ODD_SPACES) === -1) return undefined;
   const parsed = parseYaml(document.replace(ODD_SPACES, ' '));
   return parsed.ok ? parsed.tree : undefined;
 }

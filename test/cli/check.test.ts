@@ -70,6 +70,8 @@ it.each([
   [['doubtful.yaml', '--strict'], 1, '0 errors, 1 warning.'],
   [['tree/notes.txt'], 1, '1 error, 0 warnings.'],
   [['bad #1.yaml', '--policy=policy.yaml'], 0, '0 errors, 1 warning.'],
+  [['tree', '--exclude', 'deep', '--exclude=*.yml'], 0, 'skipped 1: 0 errors'],
+  [['doubtful.yaml', '--kwok-version=0.7'], 1, '[stage/kwok-version]'],
   [['tree/other.json'], 0, 'Found no Stage, ExecutionHook, HookAction or Node to check, skipped 1'],
 ])('%j exits with %i', async (args, status, words) => {
   expect(await check(args)).toMatchObject({ status, stdout: expect.stringContaining(words) });
@@ -113,9 +115,39 @@ it('writes SARIF', async () => {
   ]);
 });
 
+it('gives a result from standard input a file that GitHub takes', async () => {
+  const [result] = JSON.parse((await check(['-', '-o', 'sarif'], { input: BAD })).stdout).runs[0].results;
+  expect(result).toMatchObject({
+    locations: [{ physicalLocation: { artifactLocation: { uri: 'stdin' }, region: { startLine: 8 } } }],
+    partialFingerprints: { primaryLocationLineHash: expect.stringMatching(/^\w+$/) },
+  });
+});
+
+it.each(['json', 'sarif'])('prints no raw control character in %s, and loses none', async (format) => {
+  const name = 'a\u009b\u202e\u{e0001}.yaml';
+  fs.writeFileSync(
+    path.join(cwd, name),
+    JSON.stringify({ apiVersion: 'v1', kind: 'Node', metadata: { name } }),
+  );
+  const { stdout, stderr } = await check([name, `${name}x`, '-o', format]);
+  expect(stdout + stderr).toMatch(/^[ -~\n]+$/);
+  if (format === 'json')
+    expect(JSON.parse(stdout).findings).toMatchObject([{ file: name, object: { name } }]);
+});
+
+it('reads a block of ten million blank lines within a heap of 100 MB', async () => {
+  const input = STAGE.replace(
+    'metadata: {name: example}',
+    `metadata:\n name: a\n annotations:\n  a: |\n   b${'\n'.repeat(1e7)}   c`,
+  );
+  expect(await check(['-'], { input, env: { NODE_OPTIONS: '--max-old-space-size=100' } })).toMatchObject({
+    status: 0,
+  });
+});
+
 it("keeps a file's text harmless, a long line short, and the caret in place", async () => {
   const annotations = { a: `${'x'.repeat(5000)}\u202e\u009b漢字`, b: 7, c: 'x'.repeat(5000) };
-  const input = JSON.stringify({ apiVersion: 'v1', kind: 'Node', metadata: { annotations } });
+  const input = JSON.stringify({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'a', annotations } });
   const [, line, caret] = (await check(['-'], { input })).stdout.split('\n');
   expect(line).toMatch(/^ +1 \| \.\.\.x{1,100}\\u202e\\u009b漢字","b":7,"c":"x{1,100}\.\.\.$/);
   expect(caret.indexOf('^')).toBe(line.indexOf('7') + '漢字'.length);

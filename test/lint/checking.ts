@@ -22,11 +22,13 @@ export async function findingsIn(text: string, policy?: Policy) {
   return (await outcomesOf(text, policy)).filter((outcome) => outcome.type === 'finding');
 }
 
-/** Each outcome as `line:column level rule`, `checked`, `skipped` or a failure's message. */
+/** `line:column level rule`, `checked`, `skipped`, or the message of a failure or a note. */
+export function briefOf(outcome: Outcome): string {
+  if (outcome.type !== 'finding') return 'message' in outcome ? outcome.message : outcome.type;
+  const { location, level, finding } = outcome;
+  return `${location?.line}:${location?.column} ${level} ${finding.rule.id}`;
+}
+
 export async function brief(text: string, policy?: Policy): Promise<string[]> {
-  return (await outcomesOf(text, policy)).map((outcome) => {
-    if (outcome.type !== 'finding') return 'message' in outcome ? outcome.message : outcome.type;
-    const { location, level, finding } = outcome;
-    return `${location?.line}:${location?.column} ${level} ${finding.rule.id}`;
-  });
+  return (await outcomesOf(text, policy)).map(briefOf);
 }

@@ -1,7 +1,7 @@
 // Splits a file into documents as kubectl does. Unlike kubectl, it goes on after a broken one.
 import type { Parsed } from '../problem.ts';
 import type { Span } from '../span.ts';
-import { TreeBuilder } from './builder.ts';
+import { MAX_VALUES, TreeBuilder } from './builder.ts';
 import { parseDocument } from './parser.ts';
 import { Scanner } from './scanner.ts';
 import type { YamlNode } from './tree.ts';
@@ -43,20 +43,21 @@ export function* documentsOf(file: string, word = ''): Iterable<YamlDocument> {
   }
 }
 
-/** Where the JSON object at `start` ends, if there is one. */
+/** Where the JSON object at `start` ends, if there is one. One that is far past the limit is taken on trust. */
 function endOfJson(text: string, start: number): number | undefined {
   const opening = /\s*\{/y;
   opening.lastIndex = start;
   if (!opening.test(text)) return undefined;
   let quoted = false;
-  for (let at = opening.lastIndex, depth = 1; at < text.length; at++) {
+  for (let at = opening.lastIndex, depth = 1, values = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '\\') at++;
     else if (character === '"') quoted = !quoted;
     else if (quoted) continue;
+    else if (character === ',' || character === '[') values++;
     else if (character === '{') depth++;
     else if (character === '}' && --depth === 0)
-      return isJson(text.slice(start, at + 1)) ? at + 1 : undefined;
+      return values > 2 * MAX_VALUES || isJson(text.slice(start, at + 1)) ? at + 1 : undefined;
   }
   return undefined;
 }
