@@ -32,33 +32,47 @@ const LAYERS = {
 /** These folders decide; they never read a file or open a socket. */
 const PURE = [...JUDGING, 'languages', 'simulate'];
 
-function layer([folder, allowed]) {
-  const forbidden = [...Object.keys(LAYERS), 'cli'].filter((other) => ![folder, ...allowed].includes(other));
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
+/** The only code that may load an evaluator. The webhook never runs a user's code. */
+const EVALUATING = [
+  'src/languages/*/evaluate/**',
+  'src/kwok/runtime/**',
+  'src/simulate/**',
+  'src/cli/simulate.ts',
+];
+
+const NO_EVALUATOR = {
+  regex: '/(evaluate|runtime)/|/simulate/(?!rules\\.ts$)',
+  allowTypeImports: true,
+  message: 'Only `simulate` may load an evaluator.',
+};
+
+function forbiddenIn(folder) {
+  const allowed = folder === 'cli' ? Object.keys(LAYERS) : LAYERS[folder];
+  const others = [...Object.keys(LAYERS), 'cli'].filter((other) => ![folder, ...allowed].includes(other));
+  return [
+    others.length > 0 && {
+      regex: `^(\\.\\./)+(${others.join('|')})/`,
       message: 'Imports go one way: see docs/architecture.md.',
     },
-  ];
-  if (PURE.includes(folder))
-    patterns.push({ regex: '^node:(?!(util|module)$)', message: 'This folder does no I/O.' });
-  if (folder !== 'cluster') {
-    patterns.push({
+    PURE.includes(folder) && {
+      regex: '^node:(?!(crypto|module|path|util)$)',
+      message: 'This folder does no I/O.',
+    },
+    folder !== 'cluster' && {
       regex: '^@kubernetes/client-node',
       allowTypeImports: true,
       message: 'src/cluster is the one door to the API server.',
-    });
-  }
-  return {
-    files: [`src/${folder}/**`],
-    rules: {
-      '@typescript-eslint/no-restricted-imports': ['error', { patterns }],
-      'no-restricted-properties': [
-        'error',
-        { object: 'process', property: 'env', message: 'Only src/cli reads the environment.' },
-      ],
     },
-  };
+  ].filter(Boolean);
+}
+
+function layer(folder) {
+  const files = [`src/${folder}/**`];
+  const forbid = (patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
+  return [
+    { files, rules: forbid(forbiddenIn(folder)) },
+    { files, ignores: EVALUATING, rules: forbid([...forbiddenIn(folder), NO_EVALUATOR]) },
+  ];
 }
 
 export default defineConfig(
@@ -79,5 +93,15 @@ export default defineConfig(
       'max-depth': ['error', 4],
     },
   },
-  Object.entries(LAYERS).map(layer),
+  [...Object.keys(LAYERS), 'cli'].map(layer),
+  {
+    files: ['src/**'],
+    ignores: ['src/cli/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { object: 'process', property: 'env', message: 'Only src/cli reads the environment.' },
+      ],
+    },
+  },
 );

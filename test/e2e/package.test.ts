@@ -34,14 +34,18 @@ async function tarball() {
   return path.join(source, `stagedoor-${manifest.version}.tgz`);
 }
 
+// The flags are those with which pre-commit installs a hook.
+const FLAGS = ['--allow-git=root', '--install-links', '--global'];
+
 it.each([
   ['npm pack', tarball],
   ['a git URL', async () => `git+${pathToFileURL(source)}`],
 ])('works when installed from %s', { timeout: 300_000 }, async (_, specifier) => {
   const project = fs.mkdtempSync(path.join(folder.path, 'project-'));
-  fs.writeFileSync(path.join(project, 'package.json'), '{}');
-  await run(project, 'npm', 'install', await specifier());
-  const bin = path.join(project, 'node_modules/.bin/stagedoor');
+  await run(project, 'npm', 'install', ...FLAGS, `--prefix=${project}`, await specifier());
+  const bin = path.join(project, 'bin/stagedoor');
+  // With dependencies to unpack, a global install from git races with the install that npm nests in it.
+  expect(fs.readdirSync(path.join(project, 'lib/node_modules/stagedoor'))).not.toContain('node_modules');
 
   expect(await run(project, bin, '--version')).toBe(`${manifest.version}\n`);
   expect(await run(project, bin, 'manifests', '--image=stagedoor')).toContain('kind: Deployment');

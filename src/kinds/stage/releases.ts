@@ -10,6 +10,7 @@ import { stage } from './example.ts';
 export const notInRelease = defineRule({
   id: 'stage/kwok-version',
   severity: 'deny',
+  needs: 'older-kwok',
   summary: 'A Stage uses a field or a function that its release of KWOK lacks.',
   explanation:
     'An older KWOK drops a field that it does not know, and cannot compile a call of such a function. Where the ' +
