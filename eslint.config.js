@@ -41,7 +41,7 @@ const EVALUATING = [
 ];
 
 const NO_EVALUATOR = {
-  regex: '/(evaluate|runtime)/|/simulate/(?!rules\\.ts$)',
+  regex: '/(evaluate|runtime)/|/go/regexp|/simulate/(?!rules\\.ts$)',
   allowTypeImports: true,
   message: 'Only `simulate` may load an evaluator.',
 };

@@ -42,6 +42,7 @@ const operatorAsArgument = defineRule({
 });
 
 const SHELLS = new Set(['sh', 'ash', 'bash', 'dash', 'ksh', 'zsh']);
+const OPTION_WITH_VALUE = /^[-+]\w*[oO]$|^--(?:rcfile|init-file)$/;
 const SHELL_SYNTAX = /[\s|&;<>$`*?()'"]/;
 const OPERATOR = /^(?:\|\|?|&&|<|[12&]?>>?)$/;
 const REDIRECTION = /^(?:2>&1|[12&]?>>?\/[\w./-]+)$/;
@@ -93,9 +94,7 @@ function checkScript(command: readonly string[], path: Path): Finding | undefine
 /** Where the first word after a shell's options stands. */
 function firstOperandOf(command: readonly string[]): number {
   let at = 1;
-  for (let word = ''; /^[-+]/.test((word = command[at] ?? '')); at++) {
-    if (/^[-+]\w*[oO]$|^--(?:rcfile|init-file)$/.test(word)) at++;
-  }
+  while (/^[-+]/.test(command[at] ?? '')) at += OPTION_WITH_VALUE.test(command[at] ?? '') ? 2 : 1;
   return at;
 }
 

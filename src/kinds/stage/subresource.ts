@@ -43,10 +43,10 @@ export const statusIgnored = defineRule({
   good: stagePatching({ template: 'replicas: 1' }, DEPLOYMENTS),
 });
 
-const specIgnored = defineRule({
+export const specIgnored = defineRule({
   id: 'stage/spec-ignored',
   severity: 'warn',
-  summary: 'A patch with `root: spec` is sent to the status subresource.',
+  summary: 'A patch sends `spec` to the status subresource.',
   explanation: 'The API server accepts the patch and ignores the change.',
   bad: stagePatching({ root: 'spec', template: 'replicas: 1' }, DEPLOYMENTS),
   good: stagePatching({ root: 'spec', template: 'replicas: 1', subresource: undefined }, DEPLOYMENTS),
