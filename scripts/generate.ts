@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { rulesPage } from '../src/catalogue/reference.ts';
-import { kustomizeFiles } from '../src/install/kustomize.ts';
+import { GENERATED_FOLDERS, installFiles } from '../src/install/generate/index.ts';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 
@@ -11,7 +11,7 @@ function write(file: string, text: string): void {
   fs.writeFileSync(file, text);
 }
 
-fs.rmSync('manifests', { recursive: true, force: true });
-for (const [file, text] of kustomizeFiles()) write(path.join('manifests', file), text);
+for (const folder of GENERATED_FOLDERS) fs.rmSync(folder, { recursive: true, force: true });
+for (const [file, text] of installFiles(fs.readFileSync('monitoring/alerts.yaml', 'utf8'))) write(file, text);
 
 write('docs/rules.md', rulesPage());

@@ -49,6 +49,8 @@ rules:
       - hookaction
     verbs:
       - get
+      - list
+      - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -64,6 +66,67 @@ subjects:
   - kind: ServiceAccount
     namespace: stagedoor
     name: stagedoor
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: stagedoor-view
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+    app.kubernetes.io/name: stagedoor
+rules:
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - executionhook
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - hookaction
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: stagedoor-edit
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+    app.kubernetes.io/name: stagedoor
+rules:
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - executionhook
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - hookaction
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
 ---
 apiVersion: cert-manager.io/v1
 kind: Issuer
@@ -174,30 +237,6 @@ spec:
       containers:
         - name: webhook
           image: stagedoor:local
-          args:
-            - serve
-            - "--host=::"
-            - --tls=cert-manager
-            - --cert-dir=/etc/stagedoor/tls
-            - --cluster
-            - --shutdown-delay=10
-          ports:
-            - name: https
-              containerPort: 8443
-              protocol: TCP
-            - name: probes
-              containerPort: 8080
-              protocol: TCP
-          resources:
-            requests:
-              cpu: 50m
-              memory: 128Mi
-            limits:
-              memory: 512Mi
-          volumeMounts:
-            - name: tls
-              mountPath: /etc/stagedoor/tls
-              readOnly: true
           imagePullPolicy: IfNotPresent
           readinessProbe:
             httpGet:
@@ -219,19 +258,35 @@ spec:
             capabilities:
               drop:
                 - ALL
+          args:
+            - serve
+            - "--host=::"
+            - "--tls=cert-manager"
+            - "--cert-dir=/etc/stagedoor/tls"
+            - "--cluster"
+            - "--shutdown-delay=10"
+          ports:
+            - name: https
+              containerPort: 8443
+              protocol: TCP
+            - name: probes
+              containerPort: 8080
+              protocol: TCP
+          resources:
+            requests:
+              cpu: 50m
+              memory: 128Mi
+            limits:
+              memory: 512Mi
+          volumeMounts:
+            - name: tls
+              mountPath: /etc/stagedoor/tls
+              readOnly: true
       volumes:
         - name: tls
           secret:
             secretName: stagedoor-tls-cert-manager
       affinity:
-        nodeAffinity:
-          requiredDuringSchedulingIgnoredDuringExecution:
-            nodeSelectorTerms:
-              - matchExpressions:
-                  - key: type
-                    operator: NotIn
-                    values:
-                      - kwok
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
             - weight: 100
@@ -241,6 +296,14 @@ spec:
                     app.kubernetes.io/name: stagedoor
                     app.kubernetes.io/component: webhook
                 topologyKey: kubernetes.io/hostname
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - key: type
+                    operator: NotIn
+                    values:
+                      - kwok
       terminationGracePeriodSeconds: 30
       enableServiceLinks: false
       securityContext:
@@ -278,6 +341,7 @@ metadata:
     app.kubernetes.io/name: stagedoor
   annotations:
     argocd.argoproj.io/sync-wave: "1"
+    admissions.enforcer/disabled: "true"
     cert-manager.io/inject-ca-from: stagedoor/stagedoor
 webhooks:
   - name: stage.stagedoor.internal
@@ -403,6 +467,7 @@ metadata:
     app.kubernetes.io/name: stagedoor
   annotations:
     argocd.argoproj.io/sync-wave: "1"
+    admissions.enforcer/disabled: "true"
     cert-manager.io/inject-ca-from: stagedoor/stagedoor
 webhooks:
   - name: stage.stagedoor.internal

@@ -7,6 +7,7 @@ metadata:
     app.kubernetes.io/name: stagedoor
   annotations:
     api-approved.kubernetes.io: unapproved, an alpha API that Kubernetes does not ship
+    helm.sh/resource-policy: keep
 spec:
   group: apps.k8s.io
   names:
@@ -30,12 +31,21 @@ spec:
         - name: Selection
           type: string
           jsonPath: .spec.podSelection.type
+        - name: Succeeded-In
+          type: string
+          jsonPath: .status.hookStatuses[?(@.succeed==true)].podName
+        - name: Failed-In
+          type: string
+          jsonPath: .status.hookStatuses[?(@.succeed==false)].podName
+        - name: Error
+          type: string
+          jsonPath: .status.hookStatuses[?(@.succeed==false)].error.errorType
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
       schema:
         openAPIV3Schema:
-          description: An ExecutionHook runs a HookAction in the containers that it selects.
+          description: "An ExecutionHook asks for a HookAction to be run in the containers that it selects. stagedoor only validates it: a controller of your own must run it, and write its status."
           type: object
           properties:
             apiVersion:
@@ -77,7 +87,7 @@ spec:
                       type: object
                       properties:
                         podSelector:
-                          description: Selects pods by label. If absent or empty, every pod in the namespace.
+                          description: Selects pods by label. The default, {}, selects every pod in the namespace.
                           type: object
                           properties:
                             matchLabels:
@@ -156,6 +166,7 @@ metadata:
     app.kubernetes.io/name: stagedoor
   annotations:
     api-approved.kubernetes.io: unapproved, an alpha API that Kubernetes does not ship
+    helm.sh/resource-policy: keep
 spec:
   group: apps.k8s.io
   names:
@@ -182,7 +193,7 @@ spec:
           jsonPath: .metadata.creationTimestamp
       schema:
         openAPIV3Schema:
-          description: A HookAction is a command that ExecutionHooks in its namespace run in containers.
+          description: "A HookAction is a command that ExecutionHooks in its namespace ask to have run in containers. stagedoor only validates it: a controller of your own must run it."
           type: object
           properties:
             apiVersion:
@@ -200,7 +211,7 @@ spec:
                   type: object
                   properties:
                     command:
-                      description: 'The program and its arguments. No shell runs it: for shell syntax, write [sh, -c, "..."]. Required.'
+                      description: "The program and its arguments. No shell runs it: for shell syntax, write [sh, -c, \"...\"]. Required."
                       type: array
                       items:
                         type: string

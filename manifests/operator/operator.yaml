@@ -81,6 +81,7 @@ rules:
       - watch
       - create
       - patch
+      - delete
   - apiGroups:
       - admissionregistration.k8s.io
     resources:
@@ -93,6 +94,25 @@ rules:
       - watch
       - create
       - patch
+      - delete
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - clusterroles
+    resourceNames:
+      - stagedoor-operator
+    verbs:
+      - get
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - clusterroles
+    resourceNames:
+      - stagedoor-view
+      - stagedoor-edit
+    verbs:
+      - get
+      - delete
   - apiGroups:
       - authorization.k8s.io
     resources:
@@ -121,6 +141,8 @@ rules:
       - hookaction
     verbs:
       - get
+      - list
+      - watch
   - apiGroups:
       - admissionregistration.k8s.io
     resources:
@@ -237,6 +259,7 @@ rules:
       - configmaps
     resourceNames:
       - stagedoor-policy
+      - stagedoor-client-ca
     verbs:
       - get
       - list
@@ -264,6 +287,45 @@ rules:
       - certificates
     resourceNames:
       - stagedoor-ca
+      - stagedoor
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - networking.k8s.io
+    resources:
+      - networkpolicies
+    resourceNames:
+      - stagedoor
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - monitoring.coreos.com
+    resources:
+      - podmonitors
+    resourceNames:
+      - stagedoor
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - monitoring.coreos.com
+    resources:
+      - prometheusrules
+    resourceNames:
       - stagedoor
     verbs:
       - get
@@ -334,6 +396,67 @@ subjects:
     namespace: stagedoor
     name: stagedoor-operator
 ---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: stagedoor-view
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+    app.kubernetes.io/name: stagedoor
+rules:
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - executionhook
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - hookaction
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: stagedoor-edit
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+    app.kubernetes.io/name: stagedoor
+rules:
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - executionhook
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - hookaction
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -361,25 +484,6 @@ spec:
       containers:
         - name: operator
           image: stagedoor:local
-          args:
-            - operator
-            - "--host=::"
-            - --namespace=stagedoor
-          env:
-            - name: STAGEDOOR_IMAGE
-              valueFrom:
-                fieldRef:
-                  fieldPath: metadata.annotations['stagedoor.internal/image']
-          ports:
-            - name: probes
-              containerPort: 8080
-              protocol: TCP
-          resources:
-            requests:
-              cpu: 10m
-              memory: 96Mi
-            limits:
-              memory: 256Mi
           imagePullPolicy: IfNotPresent
           readinessProbe:
             httpGet:
@@ -401,6 +505,25 @@ spec:
             capabilities:
               drop:
                 - ALL
+          args:
+            - operator
+            - "--host=::"
+            - "--namespace=stagedoor"
+          env:
+            - name: STAGEDOOR_IMAGE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.annotations['stagedoor.internal/image']
+          ports:
+            - name: probes
+              containerPort: 8080
+              protocol: TCP
+          resources:
+            requests:
+              cpu: 10m
+              memory: 96Mi
+            limits:
+              memory: 256Mi
       affinity:
         nodeAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:

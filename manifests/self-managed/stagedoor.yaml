@@ -49,6 +49,8 @@ rules:
       - hookaction
     verbs:
       - get
+      - list
+      - watch
   - apiGroups:
       - admissionregistration.k8s.io
     resources:
@@ -119,6 +121,67 @@ subjects:
     namespace: stagedoor
     name: stagedoor
 ---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: stagedoor-view
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+    app.kubernetes.io/name: stagedoor
+rules:
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - executionhook
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - hookaction
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: stagedoor-edit
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+    app.kubernetes.io/name: stagedoor
+rules:
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - executionhook
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+  - apiGroups:
+      - apps.k8s.io
+    resources:
+      - hookaction
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+---
 apiVersion: v1
 kind: Service
 metadata:
@@ -164,26 +227,6 @@ spec:
       containers:
         - name: webhook
           image: stagedoor:local
-          args:
-            - serve
-            - "--host=::"
-            - --tls=self-managed
-            - --namespace=stagedoor
-            - --cluster
-            - --shutdown-delay=10
-          ports:
-            - name: https
-              containerPort: 8443
-              protocol: TCP
-            - name: probes
-              containerPort: 8080
-              protocol: TCP
-          resources:
-            requests:
-              cpu: 50m
-              memory: 128Mi
-            limits:
-              memory: 512Mi
           imagePullPolicy: IfNotPresent
           readinessProbe:
             httpGet:
@@ -205,15 +248,27 @@ spec:
             capabilities:
               drop:
                 - ALL
+          args:
+            - serve
+            - "--host=::"
+            - "--tls=self-managed"
+            - "--namespace=stagedoor"
+            - "--cluster"
+            - "--shutdown-delay=10"
+          ports:
+            - name: https
+              containerPort: 8443
+              protocol: TCP
+            - name: probes
+              containerPort: 8080
+              protocol: TCP
+          resources:
+            requests:
+              cpu: 50m
+              memory: 128Mi
+            limits:
+              memory: 512Mi
       affinity:
-        nodeAffinity:
-          requiredDuringSchedulingIgnoredDuringExecution:
-            nodeSelectorTerms:
-              - matchExpressions:
-                  - key: type
-                    operator: NotIn
-                    values:
-                      - kwok
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
             - weight: 100
@@ -223,6 +278,14 @@ spec:
                     app.kubernetes.io/name: stagedoor
                     app.kubernetes.io/component: webhook
                 topologyKey: kubernetes.io/hostname
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - key: type
+                    operator: NotIn
+                    values:
+                      - kwok
       terminationGracePeriodSeconds: 30
       enableServiceLinks: false
       securityContext:
@@ -260,6 +323,7 @@ metadata:
     app.kubernetes.io/name: stagedoor
   annotations:
     argocd.argoproj.io/sync-wave: "1"
+    admissions.enforcer/disabled: "true"
 webhooks:
   - name: stage.stagedoor.internal
     clientConfig:
@@ -384,6 +448,7 @@ metadata:
     app.kubernetes.io/name: stagedoor
   annotations:
     argocd.argoproj.io/sync-wave: "1"
+    admissions.enforcer/disabled: "true"
 webhooks:
   - name: stage.stagedoor.internal
     clientConfig:

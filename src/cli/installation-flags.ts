@@ -1,33 +1,42 @@
-// The flags that `manifests` and `operator` share.
+// The flags that `manifests` and `operator` share. Each stands for one of the values.
+import fs from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parsePolicy } from '../admission/policy-file.ts';
+import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../findings/names.ts';
-import { type AdmissionSettings, DEFAULTS, type InCluster, minorOf, SINCE } from '../install/settings.ts';
-import { TLS_MODES, type TlsMode } from '../tls/names.ts';
+import { parseValues, resolveValues } from '../install/resolve-values.ts';
+import { type AdmissionSettings, type InCluster, minorOf, SINCE } from '../install/settings.ts';
+import { DEFAULT_VALUES, imageSchema } from '../install/values.ts';
+import { readText, reasonOf } from '../lint/read-text.ts';
+import { printable } from '../text/printable.ts';
+import { TLS_MODES } from '../tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
-import { loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
+import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 
-export interface InstallationFlags extends PolicyFlags {
-  failurePolicy: AdmissionSettings['failurePolicy'];
-  kubeVersion?: number;
-  crds: boolean;
+export interface InstallationFlags extends PolicyFlags, Omit<AdmissionSettings, 'warnOnly'> {
+  values?: string;
+  valuesJson?: Record<string, unknown>;
   image?: string;
-  namespace: string;
-  tls: TlsMode;
-  replicas: number;
-  nodeSelector?: Record<string, string>;
   imagePullSecret?: string[];
 }
+
+/** `manifests --operator` puts the values into one argument, and Linux allows that 128 KiB. */
+const MAX_VALUES_BYTES = 64 * 1024;
+
+/** The values whose flags have the same name and form. */
+const SAME_AS_FLAGS = [
+  ...['image', 'tls', 'replicas', 'nodeSelector', 'kwokVersion'],
+  ...['failurePolicy', 'warnOnly', 'kubeVersion', 'crds'],
+];
 
 /** For a webhook anywhere. */
 export function admissionFlags(): Option[] {
   return [
     new Option('--failure-policy <policy>', 'what becomes of Stages and hooks while the webhook is down')
       .choices(['fail', 'ignore'])
-      .default(DEFAULTS.failurePolicy),
+      .default(DEFAULT_VALUES.failurePolicy),
     warnOnlyFlag(),
-    new Option('--kube-version <X.Y>', "the cluster's version; it matters below 1.28").argParser(
-      minorVersion,
-    ),
+    new Option('--kube-version <X.Y>', "the cluster's version; it matters below 1.28").argParser(kubeVersion),
     new Option('--no-crds', 'leave out the ExecutionHook and HookAction CRDs'),
   ];
 }
@@ -35,15 +44,19 @@ export function admissionFlags(): Option[] {
 /** For a webhook in pods. */
 export function podFlags(): Option[] {
   return [
+    new Option('--values <file>', "the Helm chart's values; a flag wins over the file"),
+    new Option('--values-json <json>', 'the same as text; its keys win over those of the file').argParser(
+      inlineValues,
+    ),
     new Option('--image <image>', 'the image that you built from the Dockerfile').argParser(image),
-    namespaceFlag(),
-    new Option('--tls <mode>', 'who issues the certificate').choices(TLS_MODES).default(DEFAULTS.tls),
-    new Option('--replicas <count>', 'how many pods').argParser(replicas).default(DEFAULTS.replicas),
+    new Option('--tls <mode>', 'who issues the certificate').choices(TLS_MODES).default(DEFAULT_VALUES.tls),
+    new Option('--replicas <count>', 'how many pods').argParser(replicas).default(DEFAULT_VALUES.replicas),
     new Option('--node-selector <key=value>', 'a label of the nodes to use; may be repeated').argParser(
       labels,
     ),
     new Option('--image-pull-secret <name>', 'a Secret in the namespace; may be repeated').argParser(secrets),
     policyFlag(),
+    kwokVersionFlag(),
   ];
 }
 
@@ -56,27 +69,50 @@ export function addFlags(command: Command, heading: string, flags: Option[]): vo
   for (const flag of flags) command.addOption(flag.helpGroup(heading));
 }
 
-export function admissionSettings(flags: InstallationFlags): AdmissionSettings {
-  const { failurePolicy, warnOnly = false, kubeVersion: kubeMinor, crds } = flags;
-  return { failurePolicy, warnOnly, kubeMinor, crds };
+/** The values that were given, without defaults. A flag or its variable wins over the file. */
+export async function givenValues(command: Command): Promise<Record<string, unknown>> {
+  const flags = command.opts<InstallationFlags>();
+  const isGiven = (key: string): boolean =>
+    ![undefined, 'default'].includes(command.getOptionValueSource(key));
+  return {
+    ...(flags.values !== undefined && (await readValues(flags.values))),
+    ...flags.valuesJson,
+    ...Object.fromEntries(SAME_AS_FLAGS.filter(isGiven).map((key) => [key, command.getOptionValue(key)])),
+    ...(flags.imagePullSecret && { imagePullSecrets: flags.imagePullSecret }),
+    ...(flags.policy !== undefined && { policy: (await loadPolicy(flags)).text }),
+  };
 }
 
-export async function inClusterSettings(flags: InstallationFlags, image: string): Promise<InCluster> {
-  const { namespace, tls, replicas, nodeSelector = {}, imagePullSecret: pullSecrets = [] } = flags;
-  const { text: policy } = await loadPolicy(flags);
-  return { ...admissionSettings(flags), image, namespace, tls, replicas, nodeSelector, pullSecrets, policy };
+export function settingsFor(given: object, namespace: string): InCluster {
+  const ids = { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] };
+  return resolveValues(given, namespace, (text) => parsePolicy(text, ids));
 }
 
-function minorVersion(value: string): number {
+async function readValues(file: string): Promise<Record<string, unknown>> {
+  try {
+    return parseValues(await readText(fs.createReadStream(file), MAX_VALUES_BYTES));
+  } catch (error) {
+    throw new Error(`values file ${printable(file, 200)}: ${reasonOf(error)}`, { cause: error });
+  }
+}
+
+function inlineValues(text: string): Record<string, unknown> {
+  try {
+    return parseValues(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`${reasonOf(error)}.`);
+  }
+}
+
+function kubeVersion(value: string): string {
   const minor = minorOf(value);
   if (minor === undefined) throw new InvalidArgumentError('Give a version of Kubernetes, such as 1.27.');
-  if (minor >= SINCE.disruptionBudgets) return minor;
+  if (minor >= SINCE.disruptionBudgets) return `1.${minor}`;
   throw new InvalidArgumentError(`An installation needs Kubernetes 1.${SINCE.disruptionBudgets} or later.`);
 }
 
-/** The API server takes any text as an image, and a pod that cannot start would block writes. */
 function image(value: string): string {
-  if (/^[\w[][\w.:/@[\]-]{0,510}\w$/.test(value) && !value.includes('//')) return value;
+  if (imageSchema.safeParse(value).success) return value;
   throw new InvalidArgumentError('Give an image, such as registry.example.com/stagedoor:0.1.0.');
 }
 

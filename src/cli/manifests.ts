@@ -2,17 +2,20 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { atUrl, inCluster } from '../install/installation.ts';
 import { authorityFor } from '../install/local-authority.ts';
 import { type Manifest, toYaml } from '../install/manifest.ts';
-import { certDirFlag } from './flags.ts';
+import { operatorInstallation } from '../install/operator.ts';
+import { certDirFlag, namespaceFlag } from './flags.ts';
 import {
   addFlags,
   admissionFlags,
-  admissionSettings,
-  inClusterSettings,
+  givenValues,
   type InstallationFlags,
   podFlags,
+  settingsFor,
 } from './installation-flags.ts';
 
 interface Flags extends InstallationFlags {
+  namespace: string;
+  operator?: boolean;
   url?: URL;
   certDir: string;
 }
@@ -20,9 +23,17 @@ interface Flags extends InstallationFlags {
 const EXAMPLES = `
 Examples:
   stagedoor manifests --image registry.example.com/stagedoor:0.1.0 | kubectl apply -f -
+  stagedoor manifests --operator --namespace platform --values values.yaml | kubectl apply -f -
   stagedoor manifests --url https://127.0.0.1:8443 | kubectl apply -f -`;
 
-const POD_FLAGS = podFlags();
+/** Any of these says that the webhook runs in pods. */
+const IN_CLUSTER = ['image', 'values', 'valuesJson'];
+
+const POD_FLAGS = [
+  ...podFlags(),
+  namespaceFlag(),
+  new Option('--operator', 'print the operator, which then installs the webhook'),
+];
 const URL_FLAGS = [
   new Option('--url <url>', 'where the API server finds "stagedoor serve"').argParser(webhookUrl),
   certDirFlag(),
@@ -38,23 +49,32 @@ addFlags(command, 'For a webhook outside it:', URL_FLAGS);
 addFlags(command, 'For both:', admissionFlags());
 
 async function installation(flags: Flags): Promise<Manifest[]> {
-  const { url, image } = flags;
+  const { url } = flags;
   // A flag counts for more than a variable, which may be there for another command.
-  if (url && (image === undefined || isTyped('url') || !isTyped('image'))) {
+  if (url && (isTyped('url') || !IN_CLUSTER.some(isTyped))) {
     refuseTyped(
       POD_FLAGS,
       'is for a webhook in the cluster; with --url, "stagedoor serve" takes the settings',
     );
     const authority = authorityFor(url, flags.certDir);
-    return atUrl({ ...admissionSettings(flags), url: url.href.replace(/\/+$/, ''), authority });
+    const { failurePolicy, warnOnly = false, kubeVersion, crds } = flags;
+    return atUrl({
+      failurePolicy,
+      warnOnly,
+      kubeVersion,
+      crds,
+      authority,
+      url: url.href.replace(/\/+$/, ''),
+    });
   }
-  if (image === undefined) {
+  if (IN_CLUSTER.every((key) => command.getOptionValue(key) === undefined)) {
     throw new Error(
       'say where the webhook runs: --image IMAGE in the cluster, or --url https://HOST:PORT outside it',
     );
   }
   refuseTyped(URL_FLAGS, 'goes with --url; in the cluster, --tls chooses who issues the certificate');
-  return inCluster(await inClusterSettings(flags, image));
+  const settings = settingsFor(await givenValues(command), flags.namespace);
+  return flags.operator ? operatorInstallation(settings) : inCluster(settings);
 }
 
 function isTyped(key: string): boolean {

@@ -1,30 +1,41 @@
 import { Command } from 'commander';
-import { titleOf } from '../install/live/objects.ts';
-import type { InCluster } from '../install/settings.ts';
-import { type OperatorEvent, REASONS } from '../operator/events.ts';
+import type { Logger } from 'pino';
+import type { Cluster } from '../cluster/cluster.ts';
+import { ReconcileLoop } from '../cluster/reconcile-loop.ts';
+import { findInstallation } from '../install/live/locate.ts';
+import { DEFAULT_NAMESPACE, type InCluster } from '../install/settings.ts';
+import { describeEvent, type Listener, REASONS } from '../operator/events.ts';
 import { OperatorMetrics } from '../operator/metrics.ts';
 import { installOnce } from '../operator/once.ts';
 import { Operator } from '../operator/operator.ts';
 import { startProbes } from '../server/probes.ts';
+import { messageOf } from '../text/phrases.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { hostFlag, logLevelFlag, probePortFlag, seconds } from './flags.ts';
 import {
   addFlags,
   admissionFlags,
-  inClusterSettings,
-  type InstallationFlags,
+  foundNamespaceFlag,
+  givenValues,
   podFlags,
+  settingsFor,
 } from './installation-flags.ts';
 import { createLog } from './log.ts';
 import { stopSignal } from './signals.ts';
 
-interface Flags extends InstallationFlags, ClusterFlags {
+interface Flags extends ClusterFlags {
+  namespace?: string;
   once?: boolean;
   timeout: number;
   host: string;
   probePort: number;
   logLevel: string;
 }
+
+const EXAMPLES = `
+Examples:
+  stagedoor operator --once --image registry.example.com/stagedoor:0.1.0
+  stagedoor operator --once --values values.yaml`;
 
 export const command = new Command('operator')
   .summary('install, and keep it so')
@@ -35,71 +46,81 @@ export const command = new Command('operator')
   .option('--timeout <seconds>', 'how long --once waits', seconds, 300)
   .addOption(kubeconfigFlag())
   .addOption(contextFlag())
-  .addHelpText(
-    'after',
-    '\nExample:\n  stagedoor operator --once --image registry.example.com/stagedoor:0.1.0',
-  )
+  .addHelpText('after', EXAMPLES)
   .action(operate);
-addFlags(command, 'What to install:', [...podFlags(), ...admissionFlags()]);
-addFlags(command, 'Without --once:', [hostFlag(), probePortFlag(), logLevelFlag()]);
+addFlags(command, 'What to install:', [
+  ...podFlags(),
+  foundNamespaceFlag(`by default that of the cluster's installation, or else ${DEFAULT_NAMESPACE}`),
+  ...admissionFlags(),
+]);
+addFlags(command, 'For the operator itself, without --once:', [hostFlag(), probePortFlag(), logLevelFlag()]);
 
 async function operate(flags: Flags): Promise<void> {
-  if (flags.image === undefined)
+  const given = await givenValues(command);
+  if (given.image === undefined)
     throw new Error('say which image to install, with --image or STAGEDOOR_IMAGE');
-  const settings = await inClusterSettings(flags, flags.image);
-  await (flags.once ? install(flags, settings) : keep(flags, settings));
+  const settings = settingsFor(given, DEFAULT_NAMESPACE);
+  if (!flags.once) return keep(flags, settings);
+  const cluster = await connectTo(flags);
+  const print = (line: string): void => void process.stdout.write(`${line}\n`);
+  await installOnce(cluster, await located(settings, flags, cluster), flags.timeout, print);
 }
 
-/** For a person at a terminal: plain lines, and none twice. */
-async function install(flags: Flags, settings: InCluster): Promise<void> {
-  const said = new Set<string>();
-  const say = (line: string): void => {
-    if (!said.has(line)) process.stdout.write(`${line}\n`);
-    said.add(line);
-  };
-  const onEvent = (event: OperatorEvent): void => say(lineFor(event));
-  const operator = new Operator(await connectTo(flags), settings, { onEvent, warn: say });
-  try {
-    await installOnce(operator, flags.timeout, say);
-  } finally {
-    await operator.stop();
-  }
-  say(`stagedoor is installed in namespace ${settings.namespace}, and admission reaches it`);
+async function located(settings: InCluster, flags: Flags, cluster: Cluster): Promise<InCluster> {
+  const namespace = flags.namespace ?? (await findInstallation(cluster))?.namespace ?? DEFAULT_NAMESPACE;
+  return { ...settings, namespace };
 }
 
-async function keep(flags: Flags, settings: InCluster): Promise<void> {
+async function keep(flags: Flags, unlocated: InCluster): Promise<void> {
   const stopped = stopSignal();
   const log = createLog(flags.logLevel);
   const metrics = new OperatorMetrics();
   const cluster = await connectTo(flags, (method, code) => metrics.apiCalls.inc({ method, code }));
-  const operator = new Operator(cluster, settings, {
-    onEvent(event) {
-      const { entry, reason } = event;
-      const level = reason === 'Failed' ? 'error' : REASONS[reason] === 'Warning' ? 'warn' : 'info';
-      log[level]({ kind: entry.kind, name: entry.name, reason }, lineFor(event));
-      metrics.count(event);
-    },
-    warn: (message) => log.warn(message),
-  });
-  metrics.follow(operator);
+  let operator: Operator | undefined;
 
-  const whyUnready = (): string | undefined => operator.whyUnready();
+  // Finding the namespace takes the API server, which may be down when the operator starts.
+  const starting = new AbortController();
+  async function start(): Promise<object> {
+    const settings = await located(unlocated, flags, cluster);
+    if (starting.signal.aborted) return {};
+    starting.abort();
+    operator = new Operator(cluster, settings, listener(log, metrics), true);
+    metrics.follow(operator);
+    const { image, namespace, tls } = settings;
+    log.info({ image, namespace, tls, probePort: probes.port }, 'operating');
+    void operator.start();
+    return {};
+  }
+  function failed(error: unknown): string {
+    log.error(`cannot look for an installation, and will try again: ${messageOf(error)}`);
+    return messageOf(error);
+  }
+  const search = new ReconcileLoop({ reconcile: start, failed }, starting.signal);
+
+  const whyUnready = (): string | undefined => search.pending ?? operator?.whyUnready();
   const probes = await startProbes({
     host: flags.host,
     port: flags.probePort,
     registry: metrics.registry,
     whyUnready,
   });
-  const { image, namespace, tls } = settings;
-  log.info({ image, namespace, tls, probePort: probes.port }, 'operating');
-  void operator.start();
+  void search.start();
 
   log.info({ signal: await stopped }, 'shutting down');
-  await operator.stop();
+  starting.abort();
+  await operator?.stop();
   cluster.close();
   await probes.close();
 }
 
-function lineFor({ entry, message }: OperatorEvent): string {
-  return `${titleOf(entry)}: ${message}`;
+function listener(log: Logger, metrics: OperatorMetrics): Listener {
+  return {
+    onEvent(event) {
+      const { entry, reason } = event;
+      const level = reason === 'Failed' ? 'error' : REASONS[reason] === 'Warning' ? 'warn' : 'info';
+      log[level]({ kind: entry.kind, name: entry.name, reason }, describeEvent(event));
+      metrics.count(event);
+    },
+    warn: (message) => log.warn(message),
+  };
 }

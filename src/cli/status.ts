@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { findNamespace } from '../install/live/locate.ts';
-import { DEFAULTS } from '../install/settings.ts';
+import { findInstallation } from '../install/live/locate.ts';
+import { DEFAULT_NAMESPACE } from '../install/settings.ts';
 import { examine } from '../status/examine.ts';
 import { formatReport } from '../status/report.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
@@ -10,7 +10,7 @@ import { foundNamespaceFlag } from './installation-flags.ts';
 export const command = new Command('status')
   .summary('say whether admission reaches the webhook')
   .description(
-    'Proves with dry-run writes that admission reaches stagedoor. If it does not, it says why and exits with 1.',
+    'Shows what is installed, and tries a dry-run write of each kind. If admission does not work, it says why and exits with 1.',
   )
   .addOption(kubeconfigFlag())
   .addOption(contextFlag())
@@ -23,7 +23,7 @@ async function status(flags: ClusterFlags & { namespace?: string }): Promise<voi
   // There is one installation in a cluster, and the probes would reach it whatever was asked for.
   const context = {
     cluster,
-    namespace: (await findNamespace(cluster)) ?? flags.namespace ?? DEFAULTS.namespace,
+    namespace: (await findInstallation(cluster))?.namespace ?? flags.namespace ?? DEFAULT_NAMESPACE,
   };
   const report = await examine(context);
   process.stdout.write(formatReport(report, context));

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { findNamespace } from '../install/live/locate.ts';
-import { DEFAULTS } from '../install/settings.ts';
+import { findInstallation } from '../install/live/locate.ts';
+import { DEFAULT_NAMESPACE } from '../install/settings.ts';
 import { uninstall } from '../uninstall/uninstall.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { foundNamespaceFlag } from './installation-flags.ts';
@@ -19,8 +19,8 @@ export const command = new Command('uninstall')
 async function remove(flags: ClusterFlags & { namespace?: string }): Promise<void> {
   const say = (line: string): void => void process.stdout.write(`${line}\n`);
   const cluster = await connectTo(flags);
-  const found = await findNamespace(cluster);
-  const namespace = flags.namespace ?? found ?? DEFAULTS.namespace;
+  const found = (await findInstallation(cluster))?.namespace;
+  const namespace = flags.namespace ?? found ?? DEFAULT_NAMESPACE;
   const isElsewhere = found !== undefined && found !== namespace;
   const { deleted, failures } = await uninstall({ cluster, namespace }, isElsewhere, say);
   if (failures.length > 0)

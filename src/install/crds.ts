@@ -9,6 +9,9 @@ import { header, type Manifest } from './manifest.ts';
 const PROTECTED_GROUP = /(^|\.)(k8s|kubernetes)\.io$/;
 const UNAPPROVED = { 'api-approved.kubernetes.io': 'unapproved, an alpha API that Kubernetes does not ship' };
 
+/** Deleting a CRD deletes its objects, so Helm and Argo CD are told to leave it. */
+const KEEP = { 'helm.sh/resource-policy': 'keep' };
+
 /** Columns of our own would otherwise replace this one. */
 const AGE = { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' };
 
@@ -29,7 +32,10 @@ export function crdOf(of: Kind): Manifest & V1CustomResourceDefinition {
   const { group, version, kind, resource, fields: schema, crd } = of;
   const properties = { ...propertiesOf(schema), ...STANDARD_FIELDS };
   return {
-    ...header(crdEntry(`${resource}.${group}`), undefined, PROTECTED_GROUP.test(group) ? UNAPPROVED : {}),
+    ...header(crdEntry(`${resource}.${group}`), undefined, {
+      ...(PROTECTED_GROUP.test(group) && UNAPPROVED),
+      ...KEEP,
+    }),
     spec: {
       group,
       names: {

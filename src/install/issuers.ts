@@ -1,7 +1,7 @@
 // What each `--tls` mode asks of its issuer.
-import { ISSUER_ANNOTATIONS, SECRET_NAMES, serviceDnsNames } from '../tls/names.ts';
+import { DEFAULT_LIFETIMES, ISSUER_ANNOTATIONS, SECRET_NAMES, serviceDnsNames } from '../tls/names.ts';
 import { type Entry, SECRETS, WEBHOOK } from './inventory.ts';
-import { header, type Manifest } from './manifest.ts';
+import { header, type Manifest, type WithSpec } from './manifest.ts';
 import type { InCluster } from './settings.ts';
 
 /** For the Service. */
@@ -24,8 +24,8 @@ export function injectionAnnotations({ tls, namespace }: InCluster): Record<stri
 const KEY = { algorithm: 'ECDSA', size: 256 };
 
 /** A CA stands between, because a self-signed leaf would change the bundle before the pods had the leaf. */
-export function certManagerObjects(namespace: string): Manifest[] {
-  const object = (entry: Entry, spec: object): Manifest & { spec: object } => ({
+export function certManagerObjects({ namespace, caLifetime, leafLifetime }: InCluster): Manifest[] {
+  const object = (entry: Entry, spec: object): WithSpec => ({
     ...header(entry, namespace),
     spec,
   });
@@ -35,7 +35,7 @@ export function certManagerObjects(namespace: string): Manifest[] {
       isCA: true,
       commonName: 'stagedoor CA',
       secretName: SECRETS.certManagerCa.name,
-      duration: '87600h0m0s',
+      duration: duration(caLifetime ?? DEFAULT_LIFETIMES.caLifetime),
       // With the same key, a renewed CA still vouches for the leaf that is being served.
       privateKey: { ...KEY, rotationPolicy: 'Never' },
       issuerRef: { kind: 'Issuer', name: WEBHOOK.rootIssuer.name },
@@ -44,9 +44,15 @@ export function certManagerObjects(namespace: string): Manifest[] {
     object(WEBHOOK.certificate, {
       dnsNames: serviceDnsNames(namespace),
       secretName: SECRETS.certManager.name,
+      ...(leafLifetime !== undefined && { duration: duration(leafLifetime) }),
       usages: ['digital signature', 'server auth'],
       privateKey: { ...KEY, rotationPolicy: 'Always' },
       issuerRef: { kind: 'Issuer', name: WEBHOOK.caIssuer.name },
     }),
   ];
+}
+
+/** As cert-manager writes one back, so that no tool sees a difference. */
+function duration(seconds: number): string {
+  return `${Math.floor(seconds / 3600)}h${Math.floor(seconds / 60) % 60}m${seconds % 60}s`;
 }

@@ -4,17 +4,10 @@ import type * as k8s from '@kubernetes/client-node';
 type Plain<T> = T extends Date ? T : T extends object ? { [Key in keyof T]: Plain<T[Key]> } : T;
 
 export type ClientConfig = Plain<k8s.AdmissionregistrationV1WebhookClientConfig>;
-export type V1ConfigMap = Plain<k8s.V1ConfigMap>;
 export type V1Container = Plain<k8s.V1Container>;
 export type V1CustomResourceDefinition = Plain<k8s.V1CustomResourceDefinition>;
-export type V1Deployment = Plain<k8s.V1Deployment>;
 export type V1MatchCondition = Plain<k8s.V1MatchCondition>;
 export type V1MutatingWebhook = Plain<k8s.V1MutatingWebhook>;
-export type V1NodeAffinity = Plain<k8s.V1NodeAffinity>;
-export type V1PodDisruptionBudget = Plain<k8s.V1PodDisruptionBudget>;
-export type V1PodSpec = Plain<k8s.V1PodSpec>;
 export type V1Probe = Plain<k8s.V1Probe>;
 export type V1RoleBinding = Plain<k8s.V1RoleBinding>;
-export type V1Service = Plain<k8s.V1Service>;
 export type V1ValidatingWebhook = Plain<k8s.V1ValidatingWebhook>;
-export type V1Volume = Plain<k8s.V1Volume>;

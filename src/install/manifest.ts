@@ -1,5 +1,7 @@
-import { stringify } from 'yaml';
+import { writeYaml } from '../languages/yaml/write.ts';
 import type { Entry } from './inventory.ts';
+
+type Strings = Record<string, string>;
 
 /** An object as it is sent to the API server. */
 export interface Manifest {
@@ -8,28 +10,43 @@ export interface Manifest {
   metadata: {
     name: string;
     namespace?: string;
-    labels: Record<string, string>;
-    annotations?: Record<string, string>;
+    labels: Strings;
+    annotations?: Strings;
   };
 }
+
+export type WithSpec = Manifest & { spec: object };
 
 export const NAME_LABEL = 'app.kubernetes.io/name';
 export const LABELS = { [NAME_LABEL]: 'stagedoor' };
 
 /** What every object starts with. `namespace` is left out where the kind has none. */
-export function header(entry: Entry, namespace?: string, annotations: Record<string, string> = {}): Manifest {
+export function header(entry: Entry, namespace?: string, annotations: Strings = {}): Manifest {
   const { apiVersion, kind, name, namespaced } = entry;
   const metadata = {
     name,
     ...(namespaced && { namespace }),
     labels: LABELS,
-    ...(Object.keys(annotations).length > 0 && { annotations }),
+    ...nonEmpty({ annotations }),
   };
   return { apiVersion, kind, metadata };
 }
 
+/** Adds labels and annotations. Those that the object has already win. */
+export function withMetadata(object: Manifest, labels: Strings, more: Strings = {}): Manifest {
+  const { metadata } = object;
+  const annotations = { ...more, ...metadata.annotations };
+  return {
+    ...object,
+    metadata: { ...metadata, labels: { ...labels, ...metadata.labels }, ...nonEmpty({ annotations }) },
+  };
+}
+
+/** The fields that are not empty. The API server drops the others, which would then look like an edit. */
+export function nonEmpty(fields: Record<string, string | object>): object {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => Object.keys(value).length > 0));
+}
+
 export function toYaml(objects: object[]): string {
-  // kubectl reads YAML 1.1, in which a bare `yes` or `on` is no text.
-  const options = { compat: 'yaml-1.1', aliasDuplicateObjects: false, lineWidth: 0 };
-  return objects.map((object) => stringify(object, options)).join('---\n');
+  return objects.map(writeYaml).join('---\n');
 }

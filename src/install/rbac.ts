@@ -1,13 +1,14 @@
 import { CLUSTER_CHECK_RULES } from '../cluster/rbac.ts';
+import { kinds } from '../kinds/index.ts';
 import {
   type AccessRule,
   SELF_MANAGED_CLUSTER_RULES,
   SELF_MANAGED_NAMESPACE_RULES,
   type TlsMode,
 } from '../tls/names.ts';
-import { type Entry, type Identity, RBAC_GROUP } from './inventory.ts';
+import { AGGREGATED_ROLES, type Entry, type Identity, RBAC_GROUP } from './inventory.ts';
 import type { V1RoleBinding } from './kubernetes.ts';
-import { header, type Manifest } from './manifest.ts';
+import { header, type Manifest, withMetadata } from './manifest.ts';
 
 export interface Permissions {
   cluster: AccessRule[];
@@ -39,5 +40,26 @@ export function accountWith(permissions: Permissions, identity: Identity, namesp
     header(identity.account, namespace),
     ...grant(identity.clusterRole, identity.clusterBinding, permissions.cluster),
     ...grant(identity.role, identity.binding, permissions.namespace),
+  ];
+}
+
+/** They add hooks to Kubernetes' own roles. None writes a status, which belongs to the hook controller. */
+export function aggregatedRoles(): Manifest[] {
+  const role = (entry: Entry, into: string[], verbs: string[]): Manifest & { rules: AccessRule[] } => {
+    const labels = Object.fromEntries(into.map((name) => [`${RBAC_GROUP}/aggregate-to-${name}`, 'true']));
+    return {
+      ...withMetadata(header(entry), labels),
+      rules: kinds
+        .filter(({ crd }) => crd)
+        .map(({ group, resource }) => ({ apiGroups: [group], resources: [resource], verbs })),
+    };
+  };
+  const [read, write] = [
+    ['get', 'list', 'watch'],
+    ['create', 'update', 'patch', 'delete', 'deletecollection'],
+  ];
+  return [
+    role(AGGREGATED_ROLES.view, ['view'], read),
+    role(AGGREGATED_ROLES.edit, ['edit', 'admin'], [...read, ...write]),
   ];
 }

@@ -1,23 +1,15 @@
-import type { TlsMode } from '../tls/names.ts';
+// What an installation is made from. It imports only types, so every command can afford it.
+import type { Values } from './values.ts';
+
+export const DEFAULT_NAMESPACE = 'stagedoor';
+export const DEFAULTS = { namespace: DEFAULT_NAMESPACE };
 
 /** What every installation is told, wherever the webhook runs. */
-export interface AdmissionSettings {
-  /** What becomes of a write while we cannot be reached. A kind may insist on `ignore`. */
-  failurePolicy: 'fail' | 'ignore';
-  warnOnly: boolean;
-  /** The Y of Kubernetes 1.Y. If absent, a current release. */
-  kubeMinor?: number | undefined;
-  crds: boolean;
-}
+export type AdmissionSettings = Pick<Values, 'failurePolicy' | 'warnOnly' | 'kubeVersion' | 'crds'>;
 
 /** The webhook runs in pods. */
-export interface InCluster extends AdmissionSettings {
-  image: string;
+export interface InCluster extends Values {
   namespace: string;
-  tls: TlsMode;
-  replicas: number;
-  nodeSelector: Record<string, string>;
-  pullSecrets: string[];
   /** The text of a policy file. */
   policy?: string | undefined;
 }
@@ -30,17 +22,6 @@ export interface AtUrl extends AdmissionSettings {
   authority: string;
 }
 
-export const DEFAULTS = {
-  failurePolicy: 'fail',
-  warnOnly: false,
-  crds: true,
-  namespace: 'stagedoor',
-  tls: 'self-managed',
-  replicas: 2,
-  nodeSelector: {},
-  pullSecrets: [],
-} satisfies Omit<InCluster, 'image'>;
-
 /** The first releases to have what an installation uses, by default. */
 export const SINCE = { disruptionBudgets: 21, unhealthyPodEviction: 27, matchConditions: 28 };
 
@@ -50,9 +31,7 @@ export function minorOf(version: string): number | undefined {
   return minor === undefined ? undefined : Number(minor);
 }
 
-export function clusterHas(
-  { kubeMinor = Infinity }: AdmissionSettings,
-  feature: keyof typeof SINCE,
-): boolean {
-  return kubeMinor >= SINCE[feature];
+/** A cluster of unknown version is taken for a current one. */
+export function clusterHas({ kubeVersion = '' }: AdmissionSettings, feature: keyof typeof SINCE): boolean {
+  return (minorOf(kubeVersion) ?? Infinity) >= SINCE[feature];
 }

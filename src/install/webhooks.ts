@@ -14,13 +14,24 @@ const TIMEOUT_SECONDS = { usual: 5, failingOpen: 3 };
 /** Argo CD applies this wave only once the rest, in wave 0, is healthy. */
 const LAST_WAVE = { 'argocd.argoproj.io/sync-wave': '1' };
 
+/** AKS would otherwise add a `namespaceSelector` to every webhook, and fight whoever removes it. */
+const NO_AKS_SELECTOR = { 'admissions.enforcer/disabled': 'true' };
+
 export interface Configuration extends Manifest {
   webhooks: V1MutatingWebhook[];
 }
 
+export function isConfiguration(object: Manifest): object is Configuration {
+  return 'webhooks' in object;
+}
+
 /** The mutating and the validating configuration, each with one webhook for each kind. */
 export function configurations(settings: InCluster | AtUrl): Configuration[] {
-  const annotations = { ...LAST_WAVE, ...('tls' in settings && injectionAnnotations(settings)) };
+  const annotations = {
+    ...LAST_WAVE,
+    ...NO_AKS_SELECTOR,
+    ...('tls' in settings && injectionAnnotations(settings)),
+  };
   const webhooksAt = (path: string): V1ValidatingWebhook[] =>
     kinds.map((kind) => webhook(kind, clientConfig(settings, path), settings));
   return [

@@ -1,89 +1,120 @@
-// The webhook's Deployment, and the objects around it.
+// The webhook's Deployment, and the ConfigMaps that it mounts. charts/stagedoor/templates has the same for Helm.
 import { createHash } from 'node:crypto';
 import { SECRET_NAMES } from '../tls/names.ts';
-import { WEBHOOK } from './inventory.ts';
-import { servingAnnotations } from './issuers.ts';
-import type {
-  V1ConfigMap,
-  V1Container,
-  V1Deployment,
-  V1PodDisruptionBudget,
-  V1PodSpec,
-  V1Service,
-  V1Volume,
-} from './kubernetes.ts';
-import { header, type Manifest } from './manifest.ts';
-import { CONTAINER, POD, podLabels, PROBES, REAL_NODES } from './pod.ts';
-import { clusterHas, type InCluster } from './settings.ts';
-import { SERVICE_PORT } from './webhooks.ts';
+import { type Entry, WEBHOOK } from './inventory.ts';
+import { header, type Manifest, nonEmpty, type WithSpec } from './manifest.ts';
+import {
+  commonContainer,
+  commonPod,
+  containerPort,
+  nodeAffinityOf,
+  PROBE_PORT_NAME,
+  selectorLabels,
+} from './pod.ts';
+import type { InCluster } from './settings.ts';
+import { DEFAULT_VALUES, type Values } from './values.ts';
 
-const HTTPS = { name: 'https', containerPort: 8443, protocol: 'TCP' };
-const SELECTOR = { matchLabels: podLabels('webhook') };
+export const HTTPS_PORT_NAME = 'https';
+export const SELECTOR = { matchLabels: selectorLabels('webhook') };
 
-/** Each volume is mounted here, under its own name. */
+/** Each volume of ours is mounted here, under its own name. */
 const MOUNTS = '/etc/stagedoor';
-const POLICY_FILE = 'policy.yaml';
-export const POLICY_ANNOTATION = 'stagedoor.internal/policy-sha256';
 
 /** Time for a pod's removal from the Service to reach every API server. */
 const SHUTDOWN_DELAY_SECONDS = 10;
 /** The delay, then up to 10 s for the requests in flight, and as much again to spare. */
 const GRACE_SECONDS = 30;
 
-export function deployment(settings: InCluster): Manifest & V1Deployment {
-  const { namespace, replicas, policy } = settings;
-  // The file is read once, at start-up, so a change to it has to change the pods.
-  const annotations = policy !== undefined && {
-    annotations: { [POLICY_ANNOTATION]: createHash('sha256').update(policy).digest('hex') },
-  };
+/** Only preferred, so that a cluster with one real node can run both replicas. */
+const APART = {
+  preferredDuringSchedulingIgnoredDuringExecution: [
+    { weight: 100, podAffinityTerm: { labelSelector: SELECTOR, topologyKey: 'kubernetes.io/hostname' } },
+  ],
+};
+
+/** A value that reaches `serve` as a file. `flag` is also the name of its volume. */
+interface MountedFile {
+  value: 'policy' | 'clientCa';
+  entry: Entry;
+  flag: string;
+  file: string;
+}
+
+const FILES: MountedFile[] = [
+  { value: 'policy', entry: WEBHOOK.policy, flag: 'policy', file: 'policy.yaml' },
+  { value: 'clientCa', entry: WEBHOOK.clientCa, flag: 'client-ca', file: 'ca.crt' },
+];
+
+/** A file is read once, at start-up, so a change to it has to change the pods. */
+const checksumAnnotation = ({ flag }: MountedFile): string => `stagedoor.internal/${flag}-sha256`;
+export const CHECKSUM_ANNOTATIONS = FILES.map(checksumAnnotation);
+
+function filesOf(settings: InCluster): (MountedFile & { text: string })[] {
+  return FILES.flatMap((file) => {
+    const text = settings[file.value];
+    return text === undefined ? [] : [{ ...file, text }];
+  });
+}
+
+export function configMaps(settings: InCluster): Manifest[] {
+  return filesOf(settings).map(({ entry, file, text }) => ({
+    ...header(entry, settings.namespace),
+    data: { [file]: text },
+  }));
+}
+
+export function deployment(settings: InCluster): WithSpec {
+  const { namespace, replicas, hostNetwork, podLabels, podAnnotations } = settings;
+  const annotations = { ...podAnnotations };
+  for (const file of filesOf(settings))
+    annotations[checksumAnnotation(file)] = createHash('sha256').update(file.text).digest('hex');
+  // A new pod cannot share its node's ports with an old one, so there may be no room for it until one has gone.
+  const maxUnavailable = hostNetwork && replicas > 1 ? 1 : 0;
   return {
     ...header(WEBHOOK.deployment, namespace),
     spec: {
       replicas,
       selector: SELECTOR,
-      strategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
-      template: { metadata: { labels: SELECTOR.matchLabels, ...annotations }, spec: pod(settings) },
+      strategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable, maxSurge: 1 } },
+      template: {
+        metadata: { labels: { ...podLabels, ...SELECTOR.matchLabels }, ...nonEmpty({ annotations }) },
+        spec: pod(settings),
+      },
     },
   };
 }
 
-function pod(settings: InCluster): V1PodSpec {
-  const { nodeSelector, pullSecrets } = settings;
-  const volumes = volumesOf(settings);
-  const apart = { labelSelector: SELECTOR, topologyKey: 'kubernetes.io/hostname' };
+function pod(settings: InCluster): object {
+  const { tls, hostNetwork, affinity, extraVolumes } = settings;
+  const volumes = [
+    ...(tls === 'self-managed' ? [] : [{ name: 'tls', secret: { secretName: SECRET_NAMES[tls] } }]),
+    ...filesOf(settings).map(({ flag, entry }) => ({ name: flag, configMap: { name: entry.name } })),
+  ];
   return {
     serviceAccountName: WEBHOOK.account.name,
     containers: [container(settings, volumes)],
-    ...(volumes.length > 0 && { volumes }),
-    ...(pullSecrets.length > 0 && { imagePullSecrets: pullSecrets.map((name) => ({ name })) }),
-    ...(Object.keys(nodeSelector).length > 0 && { nodeSelector }),
-    affinity: {
-      nodeAffinity: REAL_NODES,
-      // Only preferred, so that a cluster with one real node can run both replicas.
-      podAntiAffinity: {
-        preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm: apart }],
-      },
-    },
+    ...nonEmpty({ volumes: [...volumes, ...extraVolumes] }),
+    ...(hostNetwork && { hostNetwork, dnsPolicy: 'ClusterFirstWithHostNet' }),
+    affinity: { podAntiAffinity: APART, ...affinity, nodeAffinity: nodeAffinityOf(settings) },
     terminationGracePeriodSeconds: GRACE_SECONDS,
-    ...POD,
+    ...commonPod(settings),
   };
 }
 
-function container(settings: InCluster, volumes: V1Volume[]): V1Container {
-  const volumeMounts = volumes.map(({ name }) => ({ name, mountPath: `${MOUNTS}/${name}`, readOnly: true }));
+function container(settings: InCluster, volumes: { name: string }[]): object {
+  const { port, probePort, resources, extraEnv, extraVolumeMounts } = settings;
+  const mounts = volumes.map(({ name }) => ({ name, mountPath: `${MOUNTS}/${name}`, readOnly: true }));
   return {
     name: 'webhook',
-    image: settings.image,
+    ...commonContainer(settings),
     args: argumentsOf(settings),
-    ports: [HTTPS, PROBES],
-    // No CPU limit: throttling would show in every write's latency.
-    resources: { requests: { cpu: '50m', memory: '128Mi' }, limits: { memory: '512Mi' } },
-    ...(volumes.length > 0 && { volumeMounts }),
-    ...CONTAINER,
+    ports: [containerPort(HTTPS_PORT_NAME, port), containerPort(PROBE_PORT_NAME, probePort)],
+    ...nonEmpty({ resources, env: extraEnv, volumeMounts: [...mounts, ...extraVolumeMounts] }),
   };
 }
 
-function argumentsOf({ tls, namespace, policy, warnOnly }: InCluster): string[] {
+function argumentsOf(settings: InCluster): string[] {
+  const { tls, namespace, warnOnly, extraArgs } = settings;
   return [
     'serve',
     '--host=::',
@@ -91,40 +122,21 @@ function argumentsOf({ tls, namespace, policy, warnOnly }: InCluster): string[] 
     tls === 'self-managed' ? `--namespace=${namespace}` : `--cert-dir=${MOUNTS}/tls`,
     '--cluster',
     `--shutdown-delay=${SHUTDOWN_DELAY_SECONDS}`,
-    ...(policy === undefined ? [] : [`--policy=${MOUNTS}/policy/${POLICY_FILE}`]),
+    ...filesOf(settings).map(({ flag, file }) => `--${flag}=${MOUNTS}/${flag}/${file}`),
     ...(warnOnly ? ['--warn-only'] : []),
+    ...flagsFor(settings, ['port', 'probePort', 'logLevel', 'kwokVersion', 'tlsMinVersion']),
+    ...flagsFor(settings, tls === 'self-managed' ? ['leafLifetime', 'caLifetime', 'caOverlap'] : []),
+    ...extraArgs,
   ];
 }
 
-function volumesOf({ tls, policy }: InCluster): V1Volume[] {
-  return [
-    ...(tls === 'self-managed' ? [] : [{ name: 'tls', secret: { secretName: SECRET_NAMES[tls] } }]),
-    ...(policy === undefined ? [] : [{ name: 'policy', configMap: { name: WEBHOOK.policy.name } }]),
-  ];
-}
+type ScalarKey = {
+  [Key in keyof Values]-?: Values[Key] extends string | number | undefined ? Key : never;
+}[keyof Values];
 
-export function policyMap(policy: string, namespace: string): Manifest & V1ConfigMap {
-  return { ...header(WEBHOOK.policy, namespace), data: { [POLICY_FILE]: policy } };
-}
-
-export function service(settings: InCluster): Manifest & V1Service {
-  return {
-    ...header(WEBHOOK.service, settings.namespace, servingAnnotations(settings)),
-    spec: {
-      selector: SELECTOR.matchLabels,
-      ports: [{ name: HTTPS.name, port: SERVICE_PORT, targetPort: HTTPS.name, protocol: 'TCP' }],
-    },
-  };
-}
-
-/** Never the reason why a node cannot be drained: not with one replica, nor with pods that crash. */
-export function disruptionBudget(settings: InCluster): Manifest & V1PodDisruptionBudget {
-  return {
-    ...header(WEBHOOK.budget, settings.namespace),
-    spec: {
-      selector: SELECTOR,
-      maxUnavailable: 1,
-      ...(clusterHas(settings, 'unhealthyPodEviction') && { unhealthyPodEvictionPolicy: 'AlwaysAllow' }),
-    },
-  };
+/** These values are named after their flags. One that is left at its default is not passed. */
+function flagsFor(settings: InCluster, keys: ScalarKey[]): string[] {
+  return keys
+    .filter((key) => settings[key] !== DEFAULT_VALUES[key])
+    .map((key) => `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}=${String(settings[key])}`);
 }

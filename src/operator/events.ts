@@ -1,6 +1,7 @@
+// What the operator tells of its work: Events, and what to do about a failure.
 import { randomBytes } from 'node:crypto';
 import { hasStatus } from '../cluster/errors.ts';
-import type { Entry } from '../install/inventory.ts';
+import { ADD_ONS, type Entry } from '../install/inventory.ts';
 import { type InstallContext, titleOf } from '../install/live/objects.ts';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
@@ -32,6 +33,10 @@ export interface Listener {
   onEvent(event: OperatorEvent): void;
   /** Trouble that cannot be an Event. */
   warn(message: string): void;
+}
+
+export function describeEvent({ entry, message }: OperatorEvent): string {
+  return `${titleOf(entry)}: ${message}`;
 }
 
 const EVENT_TIMEOUT_MS = 5000;
@@ -98,4 +103,32 @@ export class Recorder {
     this.#series.set(key, series);
     return series;
   }
+}
+
+/** The API server's ways of saying so, after the field and a value that can fill a screen. */
+const IMMUTABLE = /field is immutable|cannot change roleRef|may not change once set/;
+const FIELD = /is invalid: \[?([\w.[\]]+):/;
+
+const COST_OF_DELETING: Record<string, string> = {
+  Deployment: '; until its new pods are ready, the webhook is down',
+  CustomResourceDefinition: '; that deletes every object of its kind, so save them first, or pass --no-crds',
+};
+
+/** Why a write failed, with what to do where trying again cannot help. */
+export function explainFailure(error: unknown, entry: Entry, namespace: string): string {
+  const message = messageOf(error);
+  if (hasStatus(error, 422) && IMMUTABLE.test(message)) {
+    const field = FIELD.exec(message)?.[1] ?? 'a field';
+    return `${field} is immutable, and not what it should be; ${howToReplace(entry, namespace)}`;
+  }
+  if (hasStatus(error, 403) && message.includes('aggregationRule')) {
+    return `it has an aggregationRule, which only a cluster admin may remove; ${howToReplace(entry, namespace)}`;
+  }
+  const advice = hasStatus(error, 404) && ADD_ONS.get(entry.apiVersion);
+  return advice ? `the cluster has no ${entry.apiVersion}; ${advice}` : message;
+}
+
+function howToReplace({ kind, name, namespaced }: Entry, namespace: string): string {
+  const command = `kubectl ${namespaced ? `-n ${namespace} ` : ''}delete ${kind.toLowerCase()} ${name}`;
+  return `run "${command}", and the operator creates it anew${COST_OF_DELETING[kind] ?? ''}`;
 }

@@ -4,9 +4,15 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Cluster } from '../cluster/cluster.ts';
-import { hasStatus } from '../cluster/errors.ts';
-import type { Watch } from '../cluster/watch.ts';
-import { CONFIGURATIONS, type Entry, isSame, namespaceEntry, WEBHOOK } from '../install/inventory.ts';
+import { ReconcileLoop } from '../cluster/reconcile-loop.ts';
+import {
+  CONFIGURATIONS,
+  type Entry,
+  isSame,
+  namespaceEntry,
+  OPERATOR,
+  WEBHOOK,
+} from '../install/inventory.ts';
 import { type Rollout, rolloutOf } from '../install/live/deployment.ts';
 import {
   type InstallContext,
@@ -16,13 +22,13 @@ import {
   readMetadata,
   refOf,
   titleOf,
+  unlessForbidden,
 } from '../install/live/objects.ts';
 import { howToResume, isPaused, readNamespace, setPause, wasUninstalled } from '../install/live/pause.ts';
-import { type InCluster, minorOf } from '../install/settings.ts';
-import { explainFailure } from './advice.ts';
-import { type Listener, type Reason, Recorder } from './events.ts';
-import { Loop } from './loop.ts';
+import type { InCluster } from '../install/settings.ts';
+import { explainFailure, type Listener, type Reason, Recorder } from './events.ts';
 import { Plan } from './plan.ts';
+import { preflight } from './preflight.ts';
 import { ObjectReconciler } from './reconciler.ts';
 
 /** At the start, an object waits this long for the one before it, as a binding needs its role. */
@@ -32,6 +38,9 @@ const ON_PAUSE = 'the operator is paused';
 
 const version = z.object({ gitVersion: z.string() });
 
+/** Why an object is not yet as it should be, if it is not. */
+type Pending = string | undefined;
+
 export class Operator {
   readonly context: InstallContext;
   isPaused = false;
@@ -39,44 +48,42 @@ export class Operator {
 
   readonly #stopping = new AbortController();
   readonly #plan: Plan;
+  readonly #listener: Listener;
   readonly #recorder: Recorder;
   readonly #namespace: Entry;
-  readonly #survey: Loop;
-  readonly #loops = new Map<Entry, Loop>();
-  readonly #watches: Watch[] = [];
+  readonly #survey: ReconcileLoop;
+  readonly #loops = new Map<Entry, ReconcileLoop>();
   /** Of each object as it was last read, for the Event if a write fails. */
   readonly #uids = new Map<Entry, string | undefined>();
   #hasBegun = false;
 
-  constructor(cluster: Cluster, settings: InCluster, listener: Listener) {
+  /** `keepsRunning` is false for an operator that only installs, and so must leave no mark of its own. */
+  constructor(cluster: Cluster, settings: InCluster, listener: Listener, keepsRunning: boolean) {
     const { signal } = this.#stopping;
     setMaxListeners(0, signal);
     this.context = { cluster, namespace: settings.namespace, signal };
-    this.#plan = new Plan(settings);
+    this.#plan = new Plan(settings, keepsRunning);
+    this.#listener = listener;
     this.#recorder = new Recorder(this.context, listener);
     this.#namespace = namespaceEntry(settings.namespace);
     this.#survey = this.#loop(this.#namespace, () => this.#lookAround());
 
     // Leftovers come before the configurations, which fail open while another issuer's Secret is in use.
     const { entries, leftovers } = this.#plan;
-    for (const entry of entries.filter((one) => !isConfiguration(one))) this.#addKept(entry);
-    for (const entry of leftovers)
-      this.#loops.set(
-        entry,
-        this.#loop(entry, () => this.#prune(entry)),
-      );
-    for (const entry of CONFIGURATIONS) this.#addKept(entry);
+    for (const entry of [...entries, ...leftovers, ...CONFIGURATIONS]) {
+      const reconcile = leftovers.includes(entry) ? () => this.#prune(entry) : this.#reconcilerOf(entry);
+      this.#loops.set(entry, this.#loop(entry, reconcile));
+    }
   }
 
   /** Resolves after a first attempt to reach the cluster, however that went. */
   async start(): Promise<void> {
     await this.#survey.start();
-    if (!this.#stopping.signal.aborted) this.#watch(this.#namespace, this.#survey);
+    this.#watch(this.#namespace, this.#survey);
   }
 
   async stop(): Promise<void> {
     this.#stopping.abort();
-    for (const watch of this.#watches) watch.stop();
     await this.#recorder.flush();
   }
 
@@ -95,17 +102,19 @@ export class Operator {
   async #lookAround(): Promise<undefined> {
     const { cluster, signal } = this.context;
     const { gitVersion } = version.parse(await cluster.request({ method: 'GET', path: '/version', signal }));
-    this.#plan.kubeMinor = minorOf(gitVersion);
-    let namespace = await readNamespace(this.context);
-    if (!this.#hasBegun && wasUninstalled(namespace)) {
-      await setPause(this.context, null);
-      namespace = await readNamespace(this.context);
-    }
+    this.#plan.kubeVersion = gitVersion;
+    if (!this.#hasBegun) await this.#prepare();
+    const namespace = await readNamespace(this.context);
     this.#plan.isNamespaceGoing = namespace?.metadata.deletionTimestamp !== undefined;
     this.#notePause(isPaused(namespace));
     if (this.#hasBegun) this.#wake([...this.#loops.keys()]);
     else void this.#begin();
     return undefined;
+  }
+
+  async #prepare(): Promise<void> {
+    for (const warning of await preflight(this.context, this.#plan.settings)) this.#listener.warn(warning);
+    if (wasUninstalled(await readNamespace(this.context))) await setPause(this.context, null);
   }
 
   #notePause(paused: boolean): void {
@@ -125,20 +134,17 @@ export class Operator {
     this.hasTriedEach = true;
   }
 
-  #addKept(entry: Entry): void {
+  #reconcilerOf(entry: Entry): () => Promise<Pending> {
     const reconciler = new ObjectReconciler(this.context, entry, this.#recorder);
-    const pass = isSame(entry, WEBHOOK.deployment)
-      ? () => this.#keepDeployment(entry, reconciler)
-      : async () => (await this.#keep(entry, reconciler)).pending;
-    this.#loops.set(entry, this.#loop(entry, pass));
+    if (isSame(entry, WEBHOOK.deployment)) return () => this.#keepDeployment(entry, reconciler);
+    return async () => (await this.#keep(entry, reconciler)).pending;
   }
 
   /** Gives the object if it is in place. */
-  async #keep(
-    entry: Entry,
-    reconciler: ObjectReconciler,
-  ): Promise<{ kept?: LiveObject; pending?: string | undefined }> {
+  async #keep(entry: Entry, reconciler: ObjectReconciler): Promise<{ kept?: LiveObject; pending: Pending }> {
     await reconciler.rest();
+    if (CONFIGURATIONS.includes(entry) && this.#plan.keepsRunning)
+      this.#plan.noteOwner(await readMetadata(this.context, OPERATOR.clusterRole).catch(unlessForbidden));
     const live = await read(this.context, entry);
     this.#uids.set(entry, live?.metadata.uid);
     const wanted = this.#plan.wanted(entry, live);
@@ -148,22 +154,18 @@ export class Operator {
     return { kept: await reconciler.restore(live, wanted), pending: wanted.caveat };
   }
 
-  async #keepDeployment(entry: Entry, reconciler: ObjectReconciler): Promise<string | undefined> {
+  async #keepDeployment(entry: Entry, reconciler: ObjectReconciler): Promise<Pending> {
     let rollout: Rollout | undefined;
     try {
       const { kept, pending } = await this.#keep(entry, reconciler);
       rollout = kept && rolloutOf(kept);
       return rollout && !rollout.isComplete ? rollout.progress : pending;
     } finally {
-      const before = this.#plan.rollout;
-      this.#plan.rollout = rollout;
-      if (before?.isAvailable !== rollout?.isAvailable || before?.isComplete !== rollout?.isComplete) {
-        this.#wake([...this.#plan.leftovers, ...CONFIGURATIONS]);
-      }
+      if (this.#plan.noteRollout(rollout)) this.#wake([...this.#plan.leftovers, ...CONFIGURATIONS]);
     }
   }
 
-  async #prune(entry: Entry): Promise<string | undefined> {
+  async #prune(entry: Entry): Promise<Pending> {
     const live = await readMetadata(this.context, entry);
     if (live && isOursToRemove(entry, live) && live.metadata.deletionTimestamp === undefined) {
       this.#plan.leftoversFound.add(entry);
@@ -181,29 +183,21 @@ export class Operator {
     return isPaused(await readNamespace(this.context));
   }
 
-  #loop(entry: Entry, pass: () => Promise<string | undefined>): Loop {
+  #loop(entry: Entry, pass: () => Promise<Pending>): ReconcileLoop {
     const failed = (error: unknown): string => {
       const message = explainFailure(error, entry, this.context.namespace);
       this.#record(entry, 'Failed', message);
       return message;
     };
-    return new Loop({ pass, failed }, this.#stopping.signal);
+    return new ReconcileLoop(
+      { reconcile: async () => ({ pending: await pass() }), failed },
+      this.#stopping.signal,
+    );
   }
 
-  #watch(entry: Entry, loop: Loop): void {
-    let isBroken = false;
-    const seen = (): void => {
-      isBroken = false;
-      loop.wake();
-    };
-    const failed = (error: Error): void => {
-      // A kind that is not served fails the pass too, which explains it better.
-      if (isBroken || hasStatus(error, 404)) return;
-      isBroken = true;
-      this.#record(entry, 'Failed', `lost its watch, and will try again: ${error.message}`);
-    };
-    this.#watches.push(
-      this.context.cluster.watch(refOf(this.context, entry), { seen, failed }, { metadataOnly: true }),
+  #watch(entry: Entry, loop: ReconcileLoop): void {
+    loop.watch(this.context.cluster, refOf(this.context, entry), ({ message }) =>
+      this.#record(entry, 'Failed', `lost its watch, and will try again: ${message}`),
     );
   }
 
@@ -214,8 +208,4 @@ export class Operator {
   #record(entry: Entry, reason: Reason, message: string): void {
     this.#recorder.record({ entry, uid: this.#uids.get(entry), reason, message });
   }
-}
-
-function isConfiguration(entry: Entry): boolean {
-  return CONFIGURATIONS.some((one) => isSame(one, entry));
 }

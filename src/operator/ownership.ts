@@ -1,9 +1,10 @@
 // Which fields of an object are the operator's. All are, but for those named here.
 import { isDeepStrictEqual } from 'node:util';
+import { OPERATOR } from '../install/inventory.ts';
 import type { LiveObject } from '../install/live/objects.ts';
 import { bundleOf } from '../install/live/webhooks.ts';
 import type { Manifest } from '../install/manifest.ts';
-import { POLICY_ANNOTATION } from '../install/workload.ts';
+import { CHECKSUM_ANNOTATIONS } from '../install/workload.ts';
 import { isRecord, valueAt } from '../schema/value.ts';
 import { ISSUER_ANNOTATIONS } from '../tls/names.ts';
 
@@ -21,8 +22,8 @@ const THEIRS: Record<string, string[]> = {
   ValidatingWebhookConfiguration: [BUNDLES],
 };
 
-/** Ours even where we do not want them: each belongs to another mode, or to a policy that is gone. */
-const OUR_KEYS = [...Object.values(ISSUER_ANNOTATIONS), POLICY_ANNOTATION];
+/** Ours even where we do not want them: each belongs to another mode, or to a file that is gone. */
+const OUR_KEYS = [...Object.values(ISSUER_ANNOTATIONS), ...CHECKSUM_ANNOTATIONS];
 
 /** `object` without status, other people's labels and annotations, or anything else that is not ours. */
 export function ourPart(object: object, wanted: Manifest, live: LiveObject): unknown {
@@ -42,9 +43,16 @@ export function toApply(wanted: Manifest, live: LiveObject): unknown {
   return isAutoscaled(live) ? edit(object, ['spec', 'replicas'], () => undefined) : object;
 }
 
-/** Makes a merge patch safe to send: the same, and it brings the bundles along, as it replaces a list whole. */
+/**
+ * Makes a merge patch safe to send. It too names the version. As it replaces a list whole, it brings the bundles
+ * along, and leaves the owners to the apply.
+ */
 export function toPatch(patch: unknown, live: LiveObject): unknown {
-  const versioned = edit(patch, ['metadata'], (metadata) => ({ ...fieldsOf(metadata), ...versionOf(live) }));
+  const versioned = edit(patch, ['metadata'], (metadata) => ({
+    ...fieldsOf(metadata),
+    ...versionOf(live),
+    ownerReferences: undefined,
+  }));
   const withBundle = (webhook: unknown): unknown =>
     edit(webhook, ['clientConfig', 'caBundle'], () => bundleOf(live, valueAt(webhook, 'name')));
   return edit(versioned, ['webhooks'], (list) => (Array.isArray(list) ? list.map(withBundle) : list));
@@ -60,7 +68,7 @@ export function overruled(before: LiveObject, after: LiveObject): string[] {
 }
 
 /** A HorizontalPodAutoscaler would undo each repair. It never scales to zero, and `kubectl scale` is no such thing. */
-function isAutoscaled(live: LiveObject): boolean {
+export function isAutoscaled(live: LiveObject): boolean {
   return (
     valueAt(live.spec, 'replicas') !== 0 &&
     live.metadata.managedFields.some(
@@ -80,7 +88,10 @@ function ourMetadata(metadata: unknown, wanted: unknown): object {
       Object.entries(fieldsOf(valueAt(metadata, map))).filter(([key]) => keys.includes(key)),
     );
   };
-  return { labels: ours('labels'), annotations: ours('annotations') };
+  const owners = valueAt(metadata, 'ownerReferences');
+  const isOperator = (owner: unknown): boolean => valueAt(owner, 'name') === OPERATOR.clusterRole.name;
+  const ownerReferences = Array.isArray(owners) ? owners.filter(isOperator) : [];
+  return { labels: ours('labels'), annotations: ours('annotations'), ownerReferences };
 }
 
 function fieldsOf(value: unknown): Record<string, unknown> {

@@ -1,12 +1,21 @@
 // What should be in the cluster, given what is there now. The order that protects the cluster is all here.
 import { inCluster } from '../install/installation.ts';
-import { type Entry, entryOf, isSame, REMOVAL_ORDER, SECRETS_OF } from '../install/inventory.ts';
+import {
+  type Entry,
+  entryOf,
+  isSame,
+  OPERATOR,
+  REMOVAL_ORDER,
+  SECRETS_OF,
+  WEBHOOK,
+} from '../install/inventory.ts';
 import type { Rollout } from '../install/live/deployment.ts';
-import type { LiveObject } from '../install/live/objects.ts';
-import { bundleOf, namespaceCalledBy } from '../install/live/webhooks.ts';
-import type { Manifest } from '../install/manifest.ts';
+import { type LiveObject, titleOf } from '../install/live/objects.ts';
+import { bundleOf, namespaceCalledBy, webhookNamed } from '../install/live/webhooks.ts';
+import { type Manifest, withMetadata } from '../install/manifest.ts';
 import type { InCluster } from '../install/settings.ts';
-import { type Configuration, configurations } from '../install/webhooks.ts';
+import { type Configuration, isConfiguration } from '../install/webhooks.ts';
+import { presenceMark } from './presence.ts';
 
 export interface Wanted {
   object: Manifest;
@@ -15,64 +24,103 @@ export interface Wanted {
 }
 
 export class Plan {
-  /** In the order of creation. */
+  readonly settings: InCluster;
+  readonly keepsRunning: boolean;
+  /** In the order of creation, without the configurations. */
   readonly entries: Entry[];
-  /** What another mode, other flags or an earlier release may have left, in the order of removal. */
+  /** What other values or an earlier release may have left, in the order of removal. */
   readonly leftovers: Entry[];
 
   // What the operator has seen.
-  kubeMinor: number | undefined;
+  kubeVersion: string | undefined;
   isNamespaceGoing = false;
-  /** Absent while the Deployment is not as we want it. */
-  rollout: Rollout | undefined;
   readonly leftoversFound = new Set<Entry>();
+  /** Absent while the Deployment is not as we want it. */
+  #rollout: Rollout | undefined;
+  #ownerUid: string | undefined;
+  #wasDeploymentMissing = false;
+  #hasHadReadyPod = false;
+  #wasRegistered = false;
 
-  readonly #settings: InCluster;
-  #hasGoneLive = false;
-
-  constructor(settings: InCluster) {
-    this.#settings = settings;
-    this.entries = inCluster(settings).map(entryOf);
-    const inUse = [...this.entries, ...SECRETS_OF[settings.tls]];
+  constructor(settings: InCluster, keepsRunning: boolean) {
+    this.settings = settings;
+    this.keepsRunning = keepsRunning;
+    this.entries = this.#objects()
+      .filter((object) => !isConfiguration(object))
+      .map(entryOf);
+    const inUse = [...inCluster(settings).map(entryOf), ...SECRETS_OF[settings.tls]];
     this.leftovers = REMOVAL_ORDER.filter((entry) => !inUse.some((used) => isSame(used, entry)));
   }
 
   /** Nothing while it is too early to write the object. */
   wanted(entry: Entry, live: LiveObject | undefined): Wanted | undefined {
-    const settings = { ...this.#settings, kubeMinor: this.#settings.kubeMinor ?? this.kubeMinor };
-    const isIt = (object: Manifest): boolean => isSame(entryOf(object), entry);
-    const configuration = configurations(settings).find(isIt);
-    if (configuration) return this.#configuration(configuration, live);
-    const object = inCluster(settings).find(isIt);
-    return object && { object };
+    if (isSame(entry, WEBHOOK.deployment) && !live) this.#wasDeploymentMissing = true;
+    const object = this.#objects().find((one) => isSame(entryOf(one), entry));
+    if (!object) return undefined;
+    if (isConfiguration(object)) return this.#configuration(object, live);
+    const isMarked = entry.kind === 'Namespace' && this.keepsRunning;
+    return { object: isMarked ? withMetadata(object, {}, presenceMark(this.settings)) : object };
+  }
+
+  /** Says whether that changes what else is wanted. */
+  noteRollout(rollout: Rollout | undefined): boolean {
+    const before = this.#rollout;
+    this.#rollout = rollout;
+    this.#hasHadReadyPod ||= rollout?.isAvailable === true;
+    return before?.isAvailable !== rollout?.isAvailable || before?.isComplete !== rollout?.isComplete;
+  }
+
+  /** The operator's ClusterRole owns the configurations, so that they are collected when the operator is removed. */
+  noteOwner(owner: LiveObject | undefined): void {
+    if (owner && owner.metadata.deletionTimestamp === undefined) this.#ownerUid = owner.metadata.uid;
+    else if (this.#ownerUid !== undefined)
+      throw new Error(`it is not written while its owner, ${titleOf(OPERATOR.clusterRole)}, is gone`);
   }
 
   /** Old pods mount these or read them, and may be all that is serving until the rollout is complete. */
   mayRemove({ kind }: Entry): boolean {
-    return !['Secret', 'ConfigMap'].includes(kind) || this.rollout?.isComplete === true;
+    return !['Secret', 'ConfigMap'].includes(kind) || this.#rollout?.isComplete === true;
+  }
+
+  /** The operator may not create the aggregated roles, but it does prune them when they are no longer safe. */
+  #objects(): Manifest[] {
+    const kubeVersion = this.settings.kubeVersion ?? this.kubeVersion;
+    return inCluster({ ...this.settings, kubeVersion, aggregatedRoles: false });
   }
 
   #configuration(final: Configuration, live: LiveObject | undefined): Wanted | undefined {
-    this.#hasGoneLive ||=
-      this.rollout?.isAvailable === true || namespaceCalledBy(live) === this.#settings.namespace;
-    if (!this.#hasGoneLive) return undefined;
-    const upheaval = this.#upheaval();
-    const staysOpen = (name: string): boolean => upheaval !== undefined || !bundleOf(live, name);
-    const webhooks = final.webhooks.map((one) =>
-      staysOpen(one.name) ? { ...one, failurePolicy: 'Ignore' } : one,
-    );
-    const object: Configuration = { ...final, webhooks };
-    if (!webhooks.some(({ name }) => staysOpen(name))) return { object };
-    return { object, caveat: `it fails open ${upheaval ?? 'until it holds a caBundle'}` };
+    this.#wasRegistered ||= namespaceCalledBy(live) !== undefined;
+    if (!this.#wasRegistered && !this.#hasHadReadyPod) return undefined;
+    const reasons = final.webhooks.map((webhook) => this.#whyOpen(webhook, live));
+    const object: Configuration = {
+      ...final,
+      metadata: { ...final.metadata, ...this.#ownership() },
+      webhooks: final.webhooks.map((one, at) => (reasons[at] ? { ...one, failurePolicy: 'Ignore' } : one)),
+    };
+    const reason = reasons.find(Boolean);
+    return reason ? { object, caveat: `it fails open ${reason}` } : { object };
   }
 
-  /** A time at which calls are bound to fail. */
-  #upheaval(): string | undefined {
+  /** A webhook fails open at the times when calls to it are bound to fail. */
+  #whyOpen(
+    { name, failurePolicy }: Configuration['webhooks'][number],
+    live: LiveObject | undefined,
+  ): string | undefined {
     if (this.isNamespaceGoing) return 'because the namespace is being deleted';
     // Old and new pods then have certificates from different CAs, and the bundle holds only one of them.
     const hasOldIssuer = [...this.leftoversFound].some(({ kind }) => kind === 'Secret');
-    return hasOldIssuer && !this.rollout?.isComplete
-      ? 'until every pod has a certificate from the new issuer'
-      : undefined;
+    if (hasOldIssuer && !this.#rollout?.isComplete)
+      return 'until every pod has a certificate from the new issuer';
+    if (!bundleOf(live, name)) return 'until it holds a caBundle';
+    if (failurePolicy === 'Ignore' || this.#rollout?.isAvailable) return undefined;
+    // It never closes while no pod is ready. If it is closed, it opens only for a new installation, not for an outage.
+    const isNew = this.#wasDeploymentMissing && !this.#hasHadReadyPod;
+    return isNew || webhookNamed(live, name)?.failurePolicy === 'Ignore' ? 'until a pod is ready' : undefined;
+  }
+
+  #ownership(): object {
+    const { apiVersion, kind, name } = OPERATOR.clusterRole;
+    const uid = this.#ownerUid;
+    return uid === undefined ? {} : { ownerReferences: [{ apiVersion, kind, name, uid }] };
   }
 }

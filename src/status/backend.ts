@@ -2,8 +2,8 @@
 import type { X509Certificate } from 'node:crypto';
 import * as z from 'zod';
 import { WEBHOOK } from '../install/inventory.ts';
-import { rolloutOf } from '../install/live/deployment.ts';
-import { type InstallContext, type LiveObject, read, titleOf } from '../install/live/objects.ts';
+import { type Container, podOf, rolloutOf } from '../install/live/deployment.ts';
+import { type InstallContext, read, titleOf, unlessForbidden } from '../install/live/objects.ts';
 import { messageOf } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
 import { readHost } from '../tls/hosts.ts';
@@ -11,21 +11,30 @@ import { serviceDnsNames, TLS_MODES, type TlsMode } from '../tls/names.ts';
 import { chainAt, chainInSecret } from './certificate.ts';
 import { podTroubles } from './pods.ts';
 
+export interface PodSettings {
+  image: string;
+  tls: TlsMode | undefined;
+  hasPolicy: boolean;
+  warnOnly: boolean;
+}
+
 export interface Backend {
   description: string;
-  /** Whether there is any trace of it. */
-  isInstalled: boolean;
+  /** Absent for a server at a URL, and where there is no Deployment. */
+  pods: PodSettings | undefined;
   /** The name that the API server expects in the certificate. */
   host: string;
   /** Empty if it cannot be seen from here. */
   chain: X509Certificate[];
+  /** Why it may not answer. */
   causes: string[];
+  /** Why it cannot do its work, even if it answers. */
+  defects: string[];
   /** What to do about a bad certificate or bundle. */
   remedy: string;
 }
 
-const containers = z.array(z.object({ args: z.array(z.string()).default([]) }));
-const deployment = z.object({ spec: z.object({ template: z.object({ spec: z.object({ containers }) }) }) });
+const accessReview = z.object({ status: z.object({ allowed: z.boolean() }) });
 
 const REMEDIES: Record<TlsMode, (namespace: string) => string> = {
   'self-managed': (namespace) =>
@@ -40,19 +49,21 @@ export async function backendInCluster(context: InstallContext): Promise<Backend
     read(context, WEBHOOK.service),
     read(context, WEBHOOK.deployment),
   ]);
-  const [rollout, mode] = [live && rolloutOf(live), live && modeOf(live)];
-  const pods = rollout?.progress ?? `there is no ${titleOf(WEBHOOK.deployment)}`;
+  const [rollout, pods] = [live && rolloutOf(live), live && settingsOf(podOf(live).container)];
+  const mode = pods?.tls;
+  const progress = rollout?.progress ?? `there is no ${titleOf(WEBHOOK.deployment)}`;
   const causes = [
     ...(service ? [] : [`there is no ${titleOf(WEBHOOK.service)} in namespace ${namespace}`]),
-    ...(rollout?.isAvailable ? [] : [`no ready pod: ${pods}`, ...(await podTroubles(context))]),
+    ...(rollout?.isAvailable ? [] : [`no ready pod: ${progress}`, ...(await podTroubles(context))]),
   ];
   const [host = ''] = serviceDnsNames(namespace);
   return {
-    description: [`in namespace ${namespace}`, ...(mode ? [`--tls ${mode}`] : []), pods].join(', '),
-    isInstalled: live !== undefined,
+    description: [`in namespace ${namespace}`, ...(mode ? [`--tls ${mode}`] : []), progress].join(', '),
+    pods,
     host,
     chain: mode ? await chainInSecret(context, mode) : [],
     causes,
+    defects: live ? await missingPermissions(context) : [],
     remedy: mode ? REMEDIES[mode](namespace) : 'install again',
   };
 }
@@ -60,7 +71,7 @@ export async function backendInCluster(context: InstallContext): Promise<Backend
 export async function backendAt(url: URL): Promise<Backend> {
   const origin = printable(url.origin, 200);
   const remedy = `run "stagedoor certs", and apply "stagedoor manifests --url ${origin}" again`;
-  const known = { description: `at ${origin}`, isInstalled: true, host: readHost(url.hostname), remedy };
+  const known = { description: `at ${origin}`, pods: undefined, defects: [], host: readHost(url.hostname), remedy };
   try {
     return { ...known, chain: await chainAt(url), causes: [] };
   } catch (error) {
@@ -69,7 +80,26 @@ export async function backendAt(url: URL): Promise<Backend> {
   }
 }
 
-function modeOf(live: LiveObject): TlsMode | undefined {
-  const args = deployment.parse(live).spec.template.spec.containers.flatMap((container) => container.args);
-  return TLS_MODES.find((mode) => args.includes(`--tls=${mode}`));
+function settingsOf({ image, args, env = [] }: Container): PodSettings {
+  const variable = (key: string): string => env.find(({ name }) => name === `STAGEDOOR_${key}`)?.value ?? '';
+  return {
+    image: printable(image, 200),
+    tls: TLS_MODES.find((mode) => args.includes(`--tls=${mode}`)),
+    hasPolicy: args.some((arg) => arg.startsWith('--policy')) || variable('POLICY') !== '',
+    warnOnly: args.includes('--warn-only') || /^(true|1|yes|on)$/i.test(variable('WARN_ONLY')),
+  };
+}
+
+/** The probes need not show this: not every caller may write a hook, and not every write needs an access review. */
+async function missingPermissions({ cluster, namespace, signal }: InstallContext): Promise<string[]> {
+  const [group, resource] = ['authorization.k8s.io', 'subjectaccessreviews'];
+  const spec = {
+    user: `system:serviceaccount:${namespace}:${WEBHOOK.account.name}`,
+    groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
+    resourceAttributes: { verb: 'create', group, resource },
+  };
+  const answer = await cluster.create({ apiVersion: `${group}/v1`, resource }, { spec }, { signal }).catch(unlessForbidden);
+  if (answer === undefined || accessReview.parse(answer).status.allowed) return [];
+  const roles = `${titleOf(WEBHOOK.clusterBinding)} or its ClusterRole`;
+  return [`the webhook may not create ${resource}, so it cannot check the authors of hooks: ${roles} is missing or was edited; install again`];
 }

@@ -4,12 +4,12 @@ import * as z from 'zod';
 import type { Entry } from '../install/inventory.ts';
 import { type LiveObject, titleOf } from '../install/live/objects.ts';
 import { type LiveWebhook, webhooksOf } from '../install/live/webhooks.ts';
-import { DEFAULTS } from '../install/settings.ts';
+import { DEFAULT_SETTINGS } from '../install/values.ts';
 import { configurations } from '../install/webhooks.ts';
 import { series } from '../text/phrases.ts';
 
 /** Whatever the flags, every installation has these webhooks, with these rules and at most these conditions. */
-const STANDARD = configurations({ ...DEFAULTS, image: '' })[0]?.webhooks ?? [];
+const STANDARD = configurations(DEFAULT_SETTINGS)[0]?.webhooks ?? [];
 
 const selector = z.object({ matchLabels: z.unknown().optional(), matchExpressions: z.unknown().optional() });
 

@@ -1,12 +1,18 @@
 // Whether admission reaches us, and if not, why.
-import { CONFIGURATIONS, type Entry } from '../install/inventory.ts';
-import { unlessForbidden } from '../install/live/locate.ts';
-import { type InstallContext, type LiveObject, read, titleOf } from '../install/live/objects.ts';
+import { AGGREGATED_ROLES, CONFIGURATIONS, type Entry } from '../install/inventory.ts';
+import { isOperatorReady } from '../install/live/deployment.ts';
+import {
+  type InstallContext,
+  type LiveObject,
+  read,
+  titleOf,
+  unlessForbidden,
+} from '../install/live/objects.ts';
 import { isPaused, readNamespace, wasUninstalled } from '../install/live/pause.ts';
 import { type LiveWebhook, webhooksOf } from '../install/live/webhooks.ts';
 import { webhookNameOf } from '../install/webhooks.ts';
 import { series } from '../text/phrases.ts';
-import { type Backend, backendAt, backendInCluster } from './backend.ts';
+import { type Backend, backendAt, backendInCluster, type PodSettings } from './backend.ts';
 import { isTrusted, whyUnusable } from './certificate.ts';
 import { narrowings } from './configuration.ts';
 import { type Probe, probeAll } from './probe.ts';
@@ -14,13 +20,14 @@ import { type Probe, probeAll } from './probe.ts';
 export interface Report {
   /** Where the webhook runs. */
   description: string;
+  pods: PodSettings | undefined;
   probes: (Probe & { failsOpen: boolean })[];
   notAfter: Date | undefined;
-  /** Why admission does not reach us. Empty if it does. */
+  /** Why admission does not work. Empty if it does. */
   causes: string[];
-  /** Edits that let the probes through, and may keep other writes away. */
+  /** What lets the probes through, and is wrong all the same. */
   warnings: string[];
-  isPaused: boolean;
+  operator: 'paused' | 'running' | undefined;
 }
 
 interface Configuration {
@@ -50,15 +57,28 @@ export async function examine(context: InstallContext): Promise<Report> {
   const [leaf] = backend.chain;
   return {
     description: backend.description,
+    pods: backend.pods,
     probes,
     notAfter: probes.find(({ notAfter }) => notAfter)?.notAfter ?? (leaf && new Date(leaf.validTo)),
     causes,
-    warnings: causes.length > 0 ? [] : narrowed,
-    isPaused: isPaused(namespace) && !wasUninstalled(namespace),
+    warnings: causes.length > 0 ? [] : [...narrowed, ...(await unsafeRoles(context, probes))],
+    operator: isPaused(namespace) && !wasUninstalled(namespace) ? 'paused' : await running(context),
   };
 }
 
-/** The probes decide whether there is a cause. The rest only explains it. */
+async function running(context: InstallContext): Promise<'running' | undefined> {
+  return (await isOperatorReady(context)) ? 'running' : undefined;
+}
+
+/** `kubectl apply` does not remove the role when it is no longer printed. */
+async function unsafeRoles(context: InstallContext, probes: Report['probes']): Promise<string[]> {
+  if (!probes.some(({ kind, failsOpen }) => kind.crd && failsOpen)) return [];
+  const { edit } = AGGREGATED_ROLES;
+  if (!(await read(context, edit).catch(unlessForbidden))) return [];
+  return [`${titleOf(edit)} lets a namespace's editors write hooks, but the check of pods/exec is not enforced`];
+}
+
+/** The probes decide whether admission reaches us. The rest explains why not. */
 function diagnose(
   probes: Report['probes'],
   configurations: Configuration[],
@@ -69,10 +89,13 @@ function diagnose(
   if (missing.length > 0) {
     const cause = `no configuration: there is no ${missing.join(', and no ')}; "stagedoor operator --once" or "stagedoor manifests" installs it`;
     // The operator holds the configurations back until a pod is ready.
-    return [cause, ...(backend.isInstalled ? backend.causes : [])];
+    return [cause, ...(backend.pods ? backend.causes : [])];
   }
   const missed = probes.filter(({ outcome }) => outcome === 'missed');
   if (missed.length === 0) {
+    const failed = probes.filter(({ outcome }) => outcome === 'failed');
+    if (backend.defects.length > 0) return backend.defects;
+    if (failed.length > 0) return [lastResort(failed)];
     if (probes.some(({ outcome }) => outcome === 'reached')) return [];
     throw new Error(untried(probes));
   }
@@ -104,8 +127,8 @@ function trustCauses(configurations: Configuration[], { chain, host, remedy }: B
 }
 
 /** When all that we can see is sound. */
-function lastResort(missed: Probe[]): string {
-  const refusal = missed.find((probe) => probe.refusal !== undefined)?.refusal;
+function lastResort(probes: Probe[]): string {
+  const refusal = probes.find((probe) => probe.refusal !== undefined)?.refusal;
   if (refusal !== undefined) return `the API server says: ${refusal}`;
   return `the webhook fails open, so only the API server's log says why it was passed over: either it cannot be reached from there, or ${SWITCHED_OFF}`;
 }

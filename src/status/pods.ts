@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { WEBHOOK } from '../install/inventory.ts';
 import { type InstallContext, read, titleOf } from '../install/live/objects.ts';
-import { podLabels } from '../install/pod.ts';
+import { selectorLabels } from '../install/pod.ts';
 import { printable } from '../text/printable.ts';
 
 const conditions = z
@@ -38,7 +38,7 @@ async function uncreated(context: InstallContext): Promise<string[]> {
 }
 
 async function unready({ cluster, namespace }: InstallContext): Promise<string[]> {
-  const labelSelector = Object.entries(podLabels('webhook'))
+  const labelSelector = Object.entries(selectorLabels('webhook'))
     .map((label) => label.join('='))
     .join();
   const lines: string[] = [];

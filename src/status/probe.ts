@@ -2,6 +2,7 @@
 import { PROBE_NAME, readAcknowledgement } from '../admission/probe.ts';
 import { hasStatus } from '../cluster/errors.ts';
 import type { InstallContext } from '../install/live/objects.ts';
+import { webhookNameOf } from '../install/webhooks.ts';
 import { hook } from '../kinds/execution-hook/example.ts';
 import { executionHook } from '../kinds/execution-hook/index.ts';
 import { hookActionWith } from '../kinds/hook-action/example.ts';
@@ -24,7 +25,8 @@ const SAMPLES = new Map<Kind, object>([
 
 export interface Probe {
   kind: Kind;
-  outcome: 'reached' | 'missed' | 'unserved' | 'forbidden';
+  /** `failed` is a write that reached us, and that we could not judge. */
+  outcome: 'reached' | 'failed' | 'missed' | 'unserved' | 'forbidden';
   /** The phases that should have answered, and did not. */
   silent: string[];
   /** Why the API server did not admit the write. */
@@ -57,11 +59,12 @@ async function probe(
   const phases = kind.judgedWhenMutating ? ['mutate'] : ['mutate', 'validate'];
   const silent = phases.filter((phase) => !answers.some((answer) => answer.phase === phase));
   const refusal = error === undefined ? undefined : messageOf(error);
-  return { kind, outcome: outcomeOf(silent, error), silent, refusal, notAfter: answers[0]?.notAfter };
+  return { kind, outcome: outcomeOf(kind, silent, error), silent, refusal, notAfter: answers[0]?.notAfter };
 }
 
-function outcomeOf(silent: string[], error: unknown): Probe['outcome'] {
-  if (silent.length === 0) return 'reached';
+function outcomeOf(kind: Kind, silent: string[], error: unknown): Probe['outcome'] {
+  const isOurFailure = hasStatus(error, 500, 503) && error.message.includes(webhookNameOf(kind));
+  if (silent.length === 0) return isOurFailure ? 'failed' : 'reached';
   if (hasStatus(error, 404)) return 'unserved';
   return hasStatus(error, 403) ? 'forbidden' : 'missed';
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
-import { installCertManagerCrds } from '../install/cert-manager.ts';
+import { installAddOnCrds } from '../install/add-ons.ts';
 import { objectsIn } from '../support/manifests.ts';
 import { ACTIONS, HOOKS } from '../support/objects.ts';
 import { ROOT, stagedoor } from '../support/stagedoor.ts';
@@ -32,7 +32,7 @@ describeWithCluster('an installation', (server) => {
   beforeAll(async () => {
     const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
     await server.must('POST', '/api/v1/namespaces', { metadata: { name: 'strict', labels } });
-    await installCertManagerCrds(server);
+    await installAddOnCrds(server, 'cert-manager.io');
     await kubectl(['apply', '-k', path.join(ROOT, 'manifests/crds')]);
     const metadata = { name: 'earlier', finalizers: ['example.com/hold'] };
     await eventually(() => server.must('POST', HOOKS, { ...hook(), metadata }));

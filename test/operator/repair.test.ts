@@ -1,5 +1,11 @@
 import { beforeAll, expect, it } from 'vitest';
-import { CONFIGURATIONS, entryOf, namespaceEntry, WEBHOOK } from '../../src/install/inventory.ts';
+import {
+  AGGREGATED_ROLES,
+  CONFIGURATIONS,
+  entryOf,
+  namespaceEntry,
+  WEBHOOK,
+} from '../../src/install/inventory.ts';
 import { objectsIn } from '../support/manifests.ts';
 import { stagedoor } from '../support/stagedoor.ts';
 import { eventually, sleep } from '../support/wait.ts';
@@ -14,9 +20,10 @@ const add = (path, value) => ({ op: 'add', path, value });
 const remove = (path) => ({ op: 'remove', path });
 
 /** Without what changes at every write. */
-const content = ({ metadata: { labels, annotations }, ...rest }) => ({
+const content = ({ metadata: { labels, annotations, ownerReferences }, ...rest }) => ({
   labels,
   annotations,
+  ownerReferences,
   ...rest,
   status: undefined,
 });
@@ -27,7 +34,9 @@ describeOperator('the operator', (scene, server) => {
 
   beforeAll(async () => {
     const { stdout } = await stagedoor(['manifests', '--image=stagedoor:local']);
-    printed = objectsIn(stdout);
+    // The aggregated roles come with the operator, and are not its to keep.
+    const aggregated = Object.values(AGGREGATED_ROLES).map(({ name }) => name);
+    printed = objectsIn(stdout).filter(({ metadata }) => !aggregated.includes(metadata.name));
     operator = await scene.startOperator();
   });
 
@@ -105,10 +114,11 @@ describeOperator('the operator', (scene, server) => {
     ['a selector', service, [add('/spec/selector/never', 'true')]],
     ['a type of Service', service, [add('/spec/type', 'NodePort')]],
     ['a top-level field', account, [add('/automountServiceAccountToken', false)]],
-    ['fewer rights', clusterRole, [remove('/rules/0')]],
-    ['more rights', role, [add('/rules/-', { apiGroups: ['*'], resources: ['*'], verbs: ['*'] })]],
+    ['fewer permissions', clusterRole, [remove('/rules/0')]],
+    ['more permissions', role, [add('/rules/-', { apiGroups: ['*'], resources: ['*'], verbs: ['*'] })]],
     ['a subject', binding, [add('/subjects/-', { kind: 'User', name: 'guest' })]],
     ['a budget', budget, [remove('/spec/maxUnavailable'), add('/spec/minAvailable', 2)]],
+    ['a removed owner', validating, [remove('/metadata/ownerReferences')]],
     ['our label', NAMESPACE, [remove('/metadata/labels/app.kubernetes.io~1name')]],
   ])('undoes %s', async (_, entry, edit) => {
     const before = content(await scene.get(entry));
@@ -183,7 +193,7 @@ describeOperator('the operator', (scene, server) => {
     await scene.patch(account, { secrets: [{ name: 'token' }], imagePullSecrets: [{ name: 'dockercfg' }] });
     await scene.inject(() => 'rotated');
     await scene.rollOut({ ready: 1 });
-    await scene.atRest(1500);
+    await scene.atRest();
     expect(scene.writes()).toEqual(writes);
   });
 
@@ -253,6 +263,8 @@ describeOperator('the operator', (scene, server) => {
     ['list', 'apps', 'deployments', 'stagedoor', undefined],
     ['create', 'admissionregistration.k8s.io', 'mutatingwebhookconfigurations', undefined, 'other'],
     ['delete', 'apiextensions.k8s.io', 'customresourcedefinitions', undefined, 'hookaction.apps.k8s.io'],
+    ['create', 'rbac.authorization.k8s.io', 'clusterroles', undefined, 'stagedoor-edit'],
+    ['create', 'apps.k8s.io', 'executionhook', 'default', undefined],
     ['escalate', 'rbac.authorization.k8s.io', 'clusterroles', undefined, 'stagedoor'],
   ])('may not %s %s %s in %s named %s', async (verb, group, resource, namespace, name) => {
     const spec = { user: ACCOUNT, resourceAttributes: { verb, group, resource, namespace, name } };

@@ -1,16 +1,27 @@
 // The operator as manifests/operator deploys it, on an API server that logs what its account asks for.
+import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll } from 'vitest';
-import { CONFIGURATIONS, type Entry, OPERATOR, WEBHOOK } from '../../src/install/inventory.ts';
 import { objectPath } from '../../src/cluster/paths.ts';
+import {
+  CONFIGURATIONS,
+  type Entry,
+  namespaceEntry,
+  OPERATOR,
+  WEBHOOK,
+} from '../../src/install/inventory.ts';
 import type { ApiServer, ApiServerOptions } from '../support/api-server.ts';
-import { type AuditLog, auditLog } from '../support/audit-log.ts';
+import { auditLog, type AuditLog } from '../support/audit-log.ts';
+import { mustApply } from '../support/manifests.ts';
 import { freePort } from '../support/ports.ts';
 import { ROOT, Running, serve, stagedoor } from '../support/stagedoor.ts';
-import { eventually, sleep } from '../support/wait.ts';
+import { eventually } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
 export const ACCOUNT = `system:serviceaccount:stagedoor:${OPERATOR.account.name}`;
+
+/** For an operator that has an admin's permissions. */
+export const PRIVILEGED = 'privileged-operator';
 
 export function pathOf(entry: Entry, namespace = 'stagedoor') {
   return objectPath({ ...entry, namespace: entry.namespaced ? namespace : undefined });
@@ -21,7 +32,10 @@ export function describeOperator(
   suite: (scene: Scene, server: ApiServer) => void,
   options: ApiServerOptions = {},
 ) {
-  const audit = auditLog({ level: 'Metadata', users: [ACCOUNT] });
+  const audit = auditLog({
+    level: 'Metadata',
+    users: [ACCOUNT, ACCOUNT.replace('stagedoor', 'plat'), PRIVILEGED],
+  });
   describeWithCluster(
     name,
     (server) => {
@@ -32,7 +46,11 @@ export function describeOperator(
       });
       suite(scene, server);
     },
-    { ...options, flags: [...audit.flags, ...(options.flags ?? [])] },
+    {
+      ...options,
+      users: { ...options.users, [PRIVILEGED]: ['system:masters'] },
+      flags: [...audit.flags, ...(options.flags ?? [])],
+    },
   );
 }
 
@@ -40,26 +58,28 @@ export class Scene {
   readonly #started: Running[] = [];
   #args: string[] = [];
   #env = {};
+  #rounds = 0;
+  /** Where the helpers below look. */
+  namespace = 'stagedoor';
 
   constructor(
     readonly server: ApiServer,
-    readonly audit: AuditLog,
+    readonly audit?: AuditLog,
   ) {}
 
-  async deployOperator() {
-    const { status, stderr } = await this.server.kubectl([
-      'apply',
-      '-k',
-      path.join(ROOT, 'manifests/operator'),
-    ]);
-    if (status !== 0) throw new Error(stderr);
+  /** Applies `manifests`, or else manifests/operator. It starts no process. */
+  async deployOperator(manifests?: string) {
+    await mustApply(
+      this.server,
+      manifests ?? fs.readFileSync(path.join(ROOT, 'manifests/operator/operator.yaml'), 'utf8'),
+    );
     const { metadata, spec } = (await this.get(OPERATOR.deployment)).spec.template;
     const [{ args, env }] = spec.containers;
     const annotation = /'(.*)'/.exec(env[0].valueFrom.fieldRef.fieldPath)![1];
     this.#args = args;
     this.#env = {
       [env[0].name]: metadata.annotations[annotation],
-      KUBECONFIG: await this.server.kubeconfigForServiceAccount('stagedoor', spec.serviceAccountName),
+      KUBECONFIG: await this.server.kubeconfigForServiceAccount(this.namespace, spec.serviceAccountName),
     };
   }
 
@@ -82,15 +102,20 @@ export class Scene {
   }
 
   /** Runs the webhook's container, with its own token, behind its Service. */
-  async startPod(certDir = '/nonexistent') {
+  async startPod(args: string[] = [], bin?: string) {
     const { serviceAccountName, containers } = (await eventually(() => this.get(WEBHOOK.deployment))).spec
       .template.spec;
     const env = {
-      KUBECONFIG: await this.server.kubeconfigForServiceAccount('stagedoor', serviceAccountName),
+      KUBECONFIG: await this.server.kubeconfigForServiceAccount(this.namespace, serviceAccountName),
     };
-    const pod = await serve({ args: containers[0].args.slice(1), env, certDir });
+    const pod = await serve({
+      args: [...containers[0].args.slice(1), ...args],
+      env,
+      certDir: '/nonexistent',
+      bin,
+    });
     this.#started.push(pod);
-    this.server.services.route('stagedoor', 'stagedoor', [pod.port]);
+    this.server.services.route(this.namespace, 'stagedoor', [pod.port]);
     return pod;
   }
 
@@ -104,21 +129,26 @@ export class Scene {
   }
 
   get(entry: Entry) {
-    return this.server.must('GET', pathOf(entry));
+    return this.server.must('GET', pathOf(entry, this.namespace));
   }
 
   async has(entry: Entry) {
-    return (await this.server.request('GET', pathOf(entry))).status !== 404;
+    return (await this.server.request('GET', pathOf(entry, this.namespace))).status !== 404;
   }
 
   /** A list is a JSON patch, and anything else a merge patch. */
   patch(entry: Entry, patch: object, manager = 'someone') {
     const options = Array.isArray(patch) ? { contentType: 'application/json-patch+json' } : {};
-    return this.server.must('PATCH', `${pathOf(entry)}?fieldManager=${manager}`, patch, options);
+    return this.server.must(
+      'PATCH',
+      `${pathOf(entry, this.namespace)}?fieldManager=${manager}`,
+      patch,
+      options,
+    );
   }
 
   delete(entry: Entry) {
-    return this.server.must('DELETE', pathOf(entry));
+    return this.server.must('DELETE', pathOf(entry, this.namespace));
   }
 
   /** Plays the Deployment controller. */
@@ -131,7 +161,7 @@ export class Scene {
       readyReplicas: ready,
       availableReplicas: ready,
     };
-    await this.server.must('PATCH', `${pathOf(WEBHOOK.deployment)}/status`, { status });
+    await this.server.must('PATCH', `${pathOf(WEBHOOK.deployment, this.namespace)}/status`, { status });
   }
 
   /** Plays an injector. Each webhook may get a bundle of its own. */
@@ -141,7 +171,11 @@ export class Scene {
         const configuration = await this.get(entry);
         for (const { name, clientConfig } of configuration.webhooks)
           clientConfig.caBundle = btoa(bundleFor(name));
-        await this.server.must('PUT', `${pathOf(entry)}?fieldManager=injector`, configuration);
+        await this.server.must(
+          'PUT',
+          `${pathOf(entry, this.namespace)}?fieldManager=injector`,
+          configuration,
+        );
       });
     }
   }
@@ -154,13 +188,16 @@ export class Scene {
 
   async events(reason: string) {
     return (
-      await this.server.must('GET', `/api/v1/namespaces/stagedoor/events?fieldSelector=reason=${reason}`)
+      await this.server.must(
+        'GET',
+        `/api/v1/namespaces/${this.namespace}/events?fieldSelector=reason=${reason}`,
+      )
     ).items;
   }
 
   /** The API server's own record of the operator's requests. */
   requests() {
-    return this.audit.events();
+    return this.audit!.events();
   }
 
   writes() {
@@ -171,12 +208,30 @@ export class Scene {
       .map(({ verb, requestURI }) => `${verb} ${requestURI}`);
   }
 
-  /** Resolves once the operator has made no write for a while, and so never if it does not come to rest. */
-  async atRest(quietMs = 600) {
+  /**
+   * Resolves once the operator has looked at every object, and found nothing to write. A second look shows that
+   * the first is over, with its writes.
+   */
+  async atRest() {
     await eventually(async () => {
       const before = this.writes().length;
-      await sleep(quietMs);
+      await this.#nextLook();
+      await this.#nextLook();
       return this.writes().length === before;
+    });
+  }
+
+  /** Any change of its namespace has the operator read each object again. */
+  async #nextLook() {
+    const paths = Object.values(WEBHOOK).map((entry) => pathOf(entry, this.namespace));
+    const since = this.requests().length;
+    const annotations = { 'example.com/round': `${++this.#rounds}` };
+    await this.patch(namespaceEntry(this.namespace), { metadata: { annotations } });
+    await eventually(() => {
+      const begun = this.requests()
+        .slice(since)
+        .filter(({ verb, stage }) => verb === 'get' && stage === 'RequestReceived');
+      return paths.every((one) => begun.some(({ requestURI }) => requestURI === one));
     });
   }
 }

@@ -10,14 +10,14 @@ import {
   SECRETS,
   WEBHOOK,
 } from '../../src/install/inventory.ts';
-import { podLabels } from '../../src/install/pod.ts';
+import { selectorLabels } from '../../src/install/pod.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { kinds } from '../../src/kinds/index.ts';
 import { makeAuthority, makeLeaf } from '../support/certificates.ts';
 import { installCrds, register } from '../support/register.ts';
 import { serve } from '../support/stagedoor.ts';
 import { eventually } from '../support/wait.ts';
-import { describeOperator, pathOf } from './scene.ts';
+import { describeOperator, pathOf, PRIVILEGED } from './scene.ts';
 
 const ACTIONS = '/apis/apps.k8s.io/v1alpha1/namespaces/stagedoor/hookaction';
 
@@ -42,7 +42,7 @@ describeOperator('an installation', (scene, server) => {
       const pods = '/api/v1/namespaces/stagedoor/pods';
       const containers = [{ name: 'webhook', image: 'typo' }];
       await server.must('POST', pods, {
-        metadata: { name: 'stuck', labels: podLabels('webhook') },
+        metadata: { name: 'stuck', labels: selectorLabels('webhook') },
         spec: { containers },
       });
       const state = { waiting: { reason: 'ImagePullBackOff', message: 'no such image' } };
@@ -96,6 +96,7 @@ describeOperator('an installation', (scene, server) => {
       const text = await expectStatus(
         0,
         'in namespace stagedoor, --tls self-managed, 2 of 2 pods ready',
+        'Image          stagedoor:local\nPolicy         the built-in one\nMode           enforcing\n',
         'in 364 days',
       );
       for (const { kind } of kinds) expect(text).toMatch(new RegExp(`^${kind} +reaches us`, 'm'));
@@ -168,11 +169,11 @@ describeOperator('an installation', (scene, server) => {
       await scene.deployOperator();
     });
 
-    it('is removed by uninstall, configurations first, under an operator that keeps its rights', async () => {
+    it('is removed by uninstall, configurations first, under an operator that keeps its permissions', async () => {
       await eventually(() =>
         server.must('POST', ACTIONS, { ...hookActionWith(), metadata: { name: 'mine' } }),
       );
-      await scene.startOperator([], { KUBECONFIG: server.kubeconfig });
+      await scene.startOperator([], { KUBECONFIG: server.kubeconfigFor(PRIVILEGED) });
       await eventually(() => scene.failurePolicies());
 
       const { status, stdout } = await scene.run('uninstall');

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterEach, beforeAll, expect, it } from 'vitest';
 import { namespaceEntry, SECRETS, WEBHOOK } from '../../src/install/inventory.ts';
-import { installCertManagerCrds } from '../install/cert-manager.ts';
+import { installAddOnCrds } from '../install/add-ons.ts';
 import { makeAuthority, makeLeaf } from '../support/certificates.ts';
 import { ROOT } from '../support/stagedoor.ts';
 import { eventually, sleep } from '../support/wait.ts';
@@ -28,7 +28,7 @@ describeOperator('the operator, with a new image or new flags', (scene, server) 
     return operator;
   }
 
-  /** Plays another admission webhook, for updates and creations of one resource. */
+  /** Stubs another admission webhook, for updates and creations of one resource. */
   async function admitWith(group: string, resource: string, answer: (object) => object | Promise<object>) {
     const ca = await makeAuthority();
     const webhook = https.createServer(await makeLeaf(ca), async (incoming, outgoing) => {
@@ -140,9 +140,9 @@ describeOperator('the operator, with a new image or new flags', (scene, server) 
     await eventually(() =>
       operator.said('Failed').join().includes('install cert-manager, or choose another --tls'),
     );
-    await eventually(async () => !(await scene.has(role)));
-    await installCertManagerCrds(server);
-    await eventually(() => scene.has(certificate));
+    expect(await scene.has(role)).toBe(true);
+    await installAddOnCrds(server, 'cert-manager.io');
+    await eventually(async () => (await scene.has(certificate)) && !(await scene.has(role)));
     await operator.stop();
 
     await create(SECRETS.certManager);
@@ -154,7 +154,7 @@ describeOperator('the operator, with a new image or new flags', (scene, server) 
     ).toEqual([false, false, false, true]);
   });
 
-  it('reports an immutable field with the command that mends it', async () => {
+  it('reports an immutable field with the command that fixes it', async () => {
     const { spec } = await scene.get(deployment);
     await scene.delete(deployment);
     const labels = { app: 'earlier' };

@@ -1,14 +1,14 @@
-// A real kube-apiserver and etcd on loopback, with no kubelet and no controllers. Needs no test runner.
+// A real kube-apiserver and etcd on loopback, with no kubelet, and controllers only on request. Needs no test runner.
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import https from 'node:https';
 import path from 'node:path';
-import { type Binaries, findBinaries } from './binaries.ts';
+import { type Binaries, findBinaries, findControllerManager } from './binaries.ts';
 import { type JsonReply, jsonRequest } from './json-request.ts';
 import { type KubectlOptions, type KubectlResult, runKubectl } from './kubectl.ts';
 import { freePort } from './ports.ts';
 import { ServiceNetwork } from './service-network.ts';
-import { spawnTethered, type TemporaryFolder, temporaryFolder, type Tethered } from './tether.ts';
+import { spawnTethered, temporaryFolder, type TemporaryFolder, type Tethered } from './tether.ts';
 import { eventually } from './wait.ts';
 
 export interface ApiServerOptions {
@@ -18,6 +18,8 @@ export interface ApiServerOptions {
   users?: Record<string, string[]>;
   /** More flags for kube-apiserver. */
   flags?: string[];
+  /** The controllers of kube-controller-manager to run, such as `garbagecollector`. */
+  controllers?: string[];
 }
 
 export interface RequestOptions {
@@ -50,6 +52,7 @@ export class ApiServer {
   #temporary?: TemporaryFolder;
   #etcd?: Tethered;
   #process?: Tethered;
+  #controllers?: Tethered;
 
   constructor(options: ApiServerOptions = {}) {
     this.#options = options;
@@ -64,6 +67,7 @@ export class ApiServer {
       this.#flags = await this.#configure(await this.#startEtcd());
       await this.#launch();
       this.kubeconfig = this.kubeconfigFor('admin');
+      if (this.#options.controllers) this.#startControllers(this.#options.controllers);
     } catch (error) {
       await this.stop();
       throw error;
@@ -83,7 +87,7 @@ export class ApiServer {
   async stop(): Promise<void> {
     this.#agent.destroy();
     this.services.close();
-    await Promise.all([this.#process?.kill(), this.#etcd?.kill()]);
+    await Promise.all([this.#controllers, this.#process, this.#etcd].map((part) => part?.kill()));
     this.#temporary?.remove();
   }
 
@@ -161,6 +165,15 @@ export class ApiServer {
       '--unsafe-no-fsync',
     ]);
     return url;
+  }
+
+  #startControllers(names: string[]): void {
+    this.#controllers = spawnTethered(findControllerManager(this.#binaries), [
+      `--kubeconfig=${this.kubeconfig}`,
+      `--controllers=${names}`,
+      '--leader-elect=false',
+      '--secure-port=0',
+    ]);
   }
 
   async #configure(etcdUrl: string): Promise<string[]> {

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import path from 'node:path';
 import { messageOf } from '../../src/text/phrases.ts';
 import { condaEnvironment, foldersOnPath, which } from './conda.ts';
 
@@ -29,6 +30,15 @@ export function findBinaries(version?: string, env = process.env): Binaries {
     if (found && (version === undefined || versionOf(found.apiServer) === version)) return found;
   }
   return cachedBinaries(version ?? DEFAULT_VERSION, env);
+}
+
+/** KUBEBUILDER_ASSETS usually lacks it, and conda-forge's package has it. */
+export function findControllerManager({ apiServer }: Binaries): string {
+  const name = 'kube-controller-manager';
+  const beside = (file: string) => path.join(path.dirname(file), name);
+  return (
+    which(name, [path.dirname(apiServer)]) ?? beside(cachedBinaries(DEFAULT_VERSION, process.env).apiServer)
+  );
 }
 
 function cachedBinaries(version: string, env: NodeJS.ProcessEnv): Binaries {

@@ -40,7 +40,7 @@ function install(prefix: string, packages: string[], onPath: string[]): void {
   }
 }
 
-/** A program from PATH, or else from the conda-forge package of the same name. */
-export function program(name: string): string {
-  return which(name, foldersOnPath()) ?? path.join(condaEnvironment(name, [name]), name);
+/** A program from PATH, or else from its conda-forge package. */
+export function program(name: string, inPackage = name): string {
+  return which(name, foldersOnPath()) ?? path.join(condaEnvironment(name, [inPackage]), name);
 }

@@ -1,6 +1,7 @@
-// Reads a live Deployment's status.
+// Reads a live Deployment.
 import * as z from 'zod';
-import type { LiveObject } from './objects.ts';
+import { OPERATOR } from '../inventory.ts';
+import { type InstallContext, type LiveObject, read, unlessForbidden } from './objects.ts';
 
 /** The API server leaves a zero out. */
 const count = z.number().default(0);
@@ -31,5 +32,31 @@ export function rolloutOf(live: LiveObject): Rollout {
     isAvailable,
     isComplete: isAvailable && isCurrent && outdated <= 0,
     progress: outdated > 0 ? `${ready}, ${outdated} still to be replaced` : ready,
+  };
+}
+
+/** False also for a caller who may not read the operator's Deployment. */
+export async function isOperatorReady(context: InstallContext): Promise<boolean> {
+  const live = await read(context, OPERATOR.deployment).catch(unlessForbidden);
+  return live !== undefined && rolloutOf(live).isAvailable;
+}
+
+const container = z.looseObject({
+  name: z.string(),
+  image: z.string().default(''),
+  args: z.array(z.string()).default([]),
+  env: z.array(z.object({ name: z.string(), value: z.string().optional() })).optional(),
+});
+const pod = z.looseObject({ containers: z.tuple([container], container) });
+const template = z.object({ spec: z.object({ template: z.object({ spec: pod }) }) });
+
+export type Container = z.infer<typeof container>;
+
+/** The pods of the webhook's Deployment, and its own container among whatever was added beside it. */
+export function podOf(object: object): { pod: z.infer<typeof pod>; container: Container } {
+  const { spec } = template.parse(object).spec.template;
+  return {
+    pod: spec,
+    container: spec.containers.find(({ name }) => name === 'webhook') ?? spec.containers[0],
   };
 }

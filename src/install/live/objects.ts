@@ -1,6 +1,7 @@
 // The objects of an installation, as the API server holds them.
 import * as z from 'zod';
 import type { Cluster } from '../../cluster/cluster.ts';
+import { hasStatus } from '../../cluster/errors.ts';
 import { acceptMetadata } from '../../cluster/list.ts';
 import type { ObjectRef } from '../../cluster/paths.ts';
 import { CONFIGURATIONS, type Entry } from '../inventory.ts';
@@ -68,4 +69,10 @@ export function isOursToRemove(entry: Entry, live: LiveObject): boolean {
 
 export function hasOurLabel({ metadata }: LiveObject): boolean {
   return metadata.labels[NAME_LABEL] === LABELS[NAME_LABEL];
+}
+
+/** For what is good to know, and not every caller may read. */
+export function unlessForbidden(error: unknown): undefined {
+  if (!hasStatus(error, 403)) throw error;
+  return undefined;
 }

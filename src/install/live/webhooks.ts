@@ -21,8 +21,12 @@ export function webhooksOf(live: LiveObject | undefined): LiveWebhook[] {
 }
 
 /** By name, since someone may have reordered the list. */
+export function webhookNamed(live: LiveObject | undefined, name: unknown): LiveWebhook | undefined {
+  return webhooksOf(live).find((one) => one.name === name);
+}
+
 export function bundleOf(live: LiveObject | undefined, name: unknown): string | undefined {
-  return webhooksOf(live).find((one) => one.name === name)?.clientConfig.caBundle;
+  return webhookNamed(live, name)?.clientConfig.caBundle;
 }
 
 /** The namespace in which the configuration calls our Service, if it does. */

@@ -1,13 +1,10 @@
 // The contents of manifests/: one kustomize folder for each way to install.
-import { TLS_MODES } from '../tls/names.ts';
-import { ourCrds } from './crds.ts';
-import { inCluster } from './installation.ts';
-import { toYaml } from './manifest.ts';
-import { IMAGE_ANNOTATION, operatorInstallation } from './operator.ts';
-import { DEFAULTS } from './settings.ts';
-
-/** No image is published. This is the name that docs/installing.md builds. */
-const IMAGE = 'stagedoor:local';
+import { TLS_MODES } from '../../tls/names.ts';
+import { ourCrds } from '../crds.ts';
+import { inCluster } from '../installation.ts';
+import { toYaml } from '../manifest.ts';
+import { IMAGE_ANNOTATION, operatorInstallation } from '../operator.ts';
+import { DEFAULT_SETTINGS } from '../values.ts';
 
 const NOTICE = '# Generated from src/install by "npm run generate". To change it, use a kustomize overlay.\n';
 
@@ -21,19 +18,18 @@ const IMAGE_FIELDS = {
   ],
 };
 
-/** The text of each file, by its path within manifests/. */
-export function kustomizeFiles(): Map<string, string> {
-  return new Map([
+export function kustomizeFiles(): [string, string][] {
+  return [
     kustomization('crds', { resources: ['crds.yaml'] }),
     file('crds/crds.yaml', ourCrds()),
     ...TLS_MODES.flatMap((tls) => [
       kustomization(tls, { resources: ['../crds', 'stagedoor.yaml'] }),
-      file(`${tls}/stagedoor.yaml`, inCluster({ ...DEFAULTS, image: IMAGE, tls, crds: false })),
+      file(`${tls}/stagedoor.yaml`, inCluster({ ...DEFAULT_SETTINGS, tls, crds: false })),
     ]),
     kustomization('operator', { resources: ['operator.yaml'], configurations: ['image-fields.yaml'] }),
-    file('operator/operator.yaml', operatorInstallation(IMAGE, DEFAULTS.namespace)),
+    file('operator/operator.yaml', operatorInstallation(DEFAULT_SETTINGS)),
     file('operator/image-fields.yaml', [IMAGE_FIELDS]),
-  ]);
+  ];
 }
 
 function kustomization(folder: string, fields: object): [string, string] {
@@ -42,5 +38,5 @@ function kustomization(folder: string, fields: object): [string, string] {
 }
 
 function file(path: string, objects: object[]): [string, string] {
-  return [path, NOTICE + toYaml(objects)];
+  return [`manifests/${path}`, NOTICE + toYaml(objects)];
 }

@@ -1,0 +1,83 @@
+// From the values that a user gives to the settings of an installation, by Helm's rules and the chart's.
+import * as z from 'zod';
+import { parseConfig, validateConfig } from '../admission/config-file.ts';
+import { isAuthorization, type Policy } from '../admission/policy.ts';
+import { isRecord } from '../schema/value.ts';
+import { messageOf } from '../text/phrases.ts';
+import { DEFAULT_LIFETIMES } from '../tls/names.ts';
+import type { InCluster } from './settings.ts';
+import { DEFAULT_VALUES, type Values, valuesSchema } from './values.ts';
+
+/** Ways to lower the check of authors that bypass `warnOnly` and `policy`. */
+const LOWERING = /^(--warn-only|--policy|STAGEDOOR_WARN_ONLY|STAGEDOOR_POLICY)/;
+
+/** `serve` wants a CA to last this many overlaps. */
+const LEAST_OVERLAPS = 6;
+
+/** The values that `text` gives. It throws on the first mistake in them. */
+export function parseValues(text: string): Record<string, unknown> {
+  const given = parseConfig(text, z.record(z.string(), z.unknown()));
+  withDefaults(given);
+  return given;
+}
+
+/** `readPolicy` throws on a policy that `serve` would refuse to start with. */
+export function resolveValues(
+  given: object,
+  namespace: string,
+  readPolicy: (text: string) => Policy,
+): InCluster {
+  const values = withDefaults(given);
+  checkTogether(values);
+  const text = policyText(values.policy);
+  let policy: Policy;
+  try {
+    policy = readPolicy(text ?? '');
+  } catch (error) {
+    throw new Error(`the value "policy": ${messageOf(error)}`, { cause: error });
+  }
+  const aggregatedRoles = values.aggregatedRoles && checksAuthors(values, policy);
+  return { ...values, namespace, aggregatedRoles, policy: text };
+}
+
+function withDefaults(given: object): Values {
+  // The schema would put back the resources that `resources: null` has removed.
+  return validateConfig({ resources: {}, ...merge(DEFAULT_VALUES, given) }, valuesSchema);
+}
+
+/** As in Helm, maps are merged, anything else replaces its default, and null removes it. */
+function merge(defaults: object, given: object): object {
+  const merged = new Map<string, unknown>(Object.entries(defaults));
+  for (const [key, value] of Object.entries(given)) {
+    const old = merged.get(key);
+    if (value === null) merged.delete(key);
+    else merged.set(key, isRecord(value) ? merge(isRecord(old) ? old : {}, value) : value);
+  }
+  return Object.fromEntries(merged);
+}
+
+/** With any of these, no pod could start. */
+function checkTogether({ port, probePort, tls, caLifetime, caOverlap }: Values): void {
+  if (port === probePort) throw new Error(`port and probePort are both ${port}; change one of them`);
+  const shortest = LEAST_OVERLAPS * (caOverlap ?? DEFAULT_LIFETIMES.overlap);
+  if (tls === 'self-managed' && (caLifetime ?? DEFAULT_LIFETIMES.caLifetime) < shortest)
+    throw new Error(
+      `caLifetime leaves no time to rotate; make it at least ${shortest}, or shorten caOverlap`,
+    );
+}
+
+/** A map is written as Helm's toPrettyJson writes it, since the pods carry the checksum of the text. */
+function policyText(policy: Values['policy']): string | undefined {
+  if (!isRecord(policy)) return policy;
+  const sortKeys = (_: string, value: unknown): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return Object.keys(policy).length > 0 ? JSON.stringify(policy, sortKeys, 2) : undefined;
+}
+
+/** Whether a hook is certain to be refused if its author may not exec into its pods. */
+function checksAuthors({ warnOnly, failurePolicy, extraArgs, extraEnv }: Values, { rules }: Policy): boolean {
+  const isLowered =
+    [...rules].some(([id, level]) => isAuthorization(id) && !id.startsWith('stage/') && level !== 'deny') ||
+    [...extraArgs, ...extraEnv.map(({ name }) => name)].some((setting) => LOWERING.test(setting));
+  return !warnOnly && failurePolicy === 'fail' && !isLowered;
+}

@@ -1,0 +1,94 @@
+// The chart and `manifests` give the same objects, and refuse the same values.
+import { expect, it } from 'vitest';
+import { settingsFor } from '../../src/cli/installation-flags.ts';
+import { inCluster } from '../../src/install/installation.ts';
+import { parseValues } from '../../src/install/resolve-values.ts';
+import { valuesSchema } from '../../src/install/values.ts';
+import { CHART, helm } from '../support/helm.ts';
+import { objectsIn } from '../support/manifests.ts';
+import { EVERY_VALUE } from './every-value.ts';
+
+const template = (values: object, ...flags: string[]) =>
+  helm(['template', 'any-name', CHART, '--namespace=123', '--values=-', ...flags], {
+    input: JSON.stringify(values),
+  });
+
+const printed = (values: object) => inCluster(settingsFor(parseValues(JSON.stringify(values)), '123'));
+
+function byName(objects) {
+  return Object.fromEntries(objects.map((object) => [`${object.kind} ${object.metadata.name}`, object]));
+}
+
+async function rendered(values: object, ...flags: string[]) {
+  const { status, stdout, stderr } = await template(values, ...flags);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  const objects = objectsIn(stdout);
+  for (const { metadata } of objects) {
+    delete metadata.labels['app.kubernetes.io/managed-by'];
+    delete metadata.labels['helm.sh/chart'];
+  }
+  return byName(objects);
+}
+
+const lowered = (level) => ({ rules: { 'execution-hook/author-rights': level } });
+
+it('passes "helm lint"', async () => {
+  expect(await helm(['lint', '--strict', CHART])).toMatchObject({ status: 0 });
+});
+
+it('is tried with every value', () => {
+  expect(Object.keys(EVERY_VALUE)).toEqual(Object.keys(valuesSchema.shape));
+});
+
+it.each([
+  ['none', {}, true],
+  ['every value', EVERY_VALUE, false],
+  ['every value, self-managed', { ...EVERY_VALUE, tls: 'self-managed' }, false],
+  ['service-ca', { tls: 'service-ca', kubeVersion: '1.27', commonLabels: { a: 'b' } }, true],
+  ['cert-manager', { tls: 'cert-manager', kubeVersion: '1.28', tlsMinVersion: 1.3 }, true],
+  [
+    'one replica on the host network',
+    { hostNetwork: true, replicas: 1, networkPolicy: { enabled: true } },
+    true,
+  ],
+  ['a default that is removed', { resources: { limits: { memory: null, cpu: '1' } } }, true],
+  ['empty keys', { resources: null, tolerations: null, podLabels: null, podMonitor: null, policy: {} }, true],
+  ['a policy as text', { policy: '# Ours.\r\nrules:\r\n  stage/author-rights: warn\r\n' }, true],
+  ['a policy that keeps the check of authors', { policy: lowered('deny') }, true],
+  ['a policy that lowers it', { policy: lowered('warn') }, false],
+  ['the same as text', { policy: 'rules: {hook-action/author-rights: off}' }, false],
+  ['warnOnly', { warnOnly: true }, false],
+  ['failing open', { failurePolicy: 'ignore' }, false],
+  ['--warn-only as an argument', { extraArgs: ['--warn-only'] }, false],
+  ['a policy from a variable', { extraEnv: [{ name: 'STAGEDOOR_POLICY', value: '/own.yaml' }] }, false],
+  ['no aggregated roles', { aggregatedRoles: false }, false],
+])('gives what `manifests` does for %s', async (_, values, hasAggregatedRoles) => {
+  const objects = await rendered(values);
+  expect(objects).toEqual(byName(printed(values).filter(({ kind }) => kind !== 'Namespace')));
+  expect('ClusterRole stagedoor-edit' in objects).toBe(hasAggregatedRoles);
+});
+
+it("fits the cluster's version", async () => {
+  expect(await rendered({}, '--kube-version=v1.21.2-gke.100')).toEqual(
+    await rendered({ kubeVersion: '1.21' }),
+  );
+});
+
+it.each([
+  [{ replica: 3 }, 'replica', 'unknown key "replica"; did you mean replicas?'],
+  [{ podMonitor: { enable: true } }, 'enable', 'podMonitor: unknown key "enable"; did you mean enabled?'],
+  [{ resources: { limit: {} } }, 'limit', 'did you mean limits?'],
+  [{ resources: { limits: { memory: '1GB' } } }, 'memory', 'resources.limits.memory is "1GB"; write'],
+  [{ tls: 'selfmanaged' }, 'tls', 'write self-managed, service-ca or cert-manager'],
+  [{ replicas: 0 }, 'replicas', 'replicas is 0; write a whole number from 1 to 999'],
+  [{ port: 443 }, 'port', 'port is 443; write a whole number from 1024'],
+  [{ port: 8080 }, 'are both 8080', 'port and probePort are both 8080'],
+  [{ caLifetime: 86_400 }, 'at least 518400', 'make it at least 518400, or shorten caOverlap'],
+  [{ kubeVersion: 1.3 }, 'kubeVersion', 'kubeVersion is 1.3; write'],
+  [{ image: 'https://example.com/door' }, 'image', 'give an image, such as'],
+  [{ podLabels: { ready: true } }, 'ready', 'podLabels.ready is true; write text, in quotes'],
+  [{ clientCa: '/etc/ca.crt' }, 'clientCa', 'give the certificate itself, in PEM'],
+])('refuses %j, as `manifests` does', async (values, helmSays, weSay) => {
+  expect(() => printed(values)).toThrow(weSay);
+  expect(await template(values)).toMatchObject({ status: 1, stderr: expect.stringContaining(helmSays) });
+});
