@@ -55,7 +55,7 @@ function forbiddenIn(folder) {
       message: 'Imports go one way: see docs/architecture.md.',
     },
     PURE.includes(folder) && {
-      regex: '^node:(?!(crypto|module|path|util)$)',
+      regex: '^node:(?!(crypto|module|util)$)',
       message: 'This folder does no I/O.',
     },
     folder !== 'cluster' && {

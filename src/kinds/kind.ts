@@ -59,8 +59,6 @@ export interface ClusterRules<Value> {
     needs(value: Value, namespace: string): Iterable<RequiredPermission>;
   };
   check?(value: Value, context: ClusterContext<Value>): Iterable<Finding>;
-  /** Whether a finding of the other rules gives way to a surer one of these. */
-  replaces?(finding: Finding, value: Value, facts: ClusterFacts): boolean;
 }
 
 /** A permission that an object's author must hold, because a controller will use it on their behalf. */

@@ -4,6 +4,7 @@ import { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
 import { isLoneCel } from '../../kwok/code.ts';
 import type { Delay, Spec, ValueFrom } from '../../kwok/stage.ts';
+import { parseDuration } from '../../languages/go/time.ts';
 import { series } from '../../text/phrases.ts';
 import { namesOfSet } from '../common/choices.ts';
 import { stage } from './example.ts';
@@ -102,11 +103,8 @@ function checkSign(value: number | undefined, path: Path): Finding[] {
   return value !== undefined && value < 0 ? [negative.at(path, `${value} is negative; write 0 or more`)] : [];
 }
 
-/** What Go's time.ParseDuration reads. It has two spellings of micro: the sign and the Greek letter. */
-const DURATION = /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nuµμm]?s|m|h))+)$/;
-
 export const DURATION_FIX = 'give each number one of the units h, m, s, ms, us or ns, as in "1h30m"';
 
 export function isDuration(text: string): boolean {
-  return DURATION.test(text);
+  return parseDuration(text) !== undefined;
 }
