@@ -12,7 +12,7 @@ export function bindEnvironment(command: Command): void {
     const text = process.env[name];
     if (!text || SERVICE_LINK.test(text)) continue;
     try {
-      if (setsOption(option, text)) option.env(name);
+      standIn(command, option, text);
     } catch (error) {
       command.hook('preAction', () => {
         if (command.getOptionValueSource(option.attributeName()) === 'cli') return;
@@ -22,10 +22,19 @@ export function bindEnvironment(command: Command): void {
   }
 }
 
-/** Throws if the text is invalid. Commander would read any value of a switch as "on", `false` included. */
-function setsOption(option: Option, text: string): boolean {
-  option.parseArg?.(text, undefined);
-  return option.required || isOn(text);
+/** Throws if the text is invalid. Commander's own `env` would read any value of a switch as "on", even `false`. */
+function standIn(command: Command, option: Option, text: string): void {
+  const key = option.attributeName();
+  if (!option.required) {
+    if (isOn(text)) command.setOptionValueWithSource(key, !option.negate, 'env');
+    return;
+  }
+  const parse: (text: string, earlier: unknown) => unknown = option.parseArg?.bind(option) ?? String;
+  command.setOptionValueWithSource(key, parse(text, undefined), 'env');
+  // A flag that may be repeated starts afresh, instead of adding to its variable.
+  option.argParser<unknown>((value, earlier) =>
+    parse(value, command.getOptionValueSource(key) === 'env' ? undefined : earlier),
+  );
 }
 
 function isOn(text: string): boolean {
