@@ -14,6 +14,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['uninstall', () => import('./uninstall.ts')],
   ['check', () => import('./check.ts')],
   ['audit', () => import('./audit.ts')],
+  ['simulate', () => import('./simulate.ts')],
   ['rules', () => import('./rules.ts')],
 ]);
 
