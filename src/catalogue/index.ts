@@ -1,4 +1,5 @@
 // Every rule and default there is. Each enters itself when its file is loaded, so this loads them all.
+import '../admission/limits.ts';
 import { declaredRules } from '../findings/rule.ts';
 import '../kinds/common/types.ts';
 import { declaredDefaults } from '../kinds/default.ts';

@@ -1,6 +1,5 @@
 // `--cluster` for a command: the rules that ask the API server, and a failure if it did not answer.
-import { judgeInCluster } from '../admission/in-cluster.ts';
-import { judge } from '../admission/judge.ts';
+import { judge, judgeInCluster } from '../admission/judge.ts';
 import type { Policy } from '../admission/policy.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';

@@ -1,24 +1,17 @@
 // Judges the files at some paths. What one file needs to know of the others is looked up once, if at all.
-import type { Policy } from '../admission/policy.ts';
-import { documentsOf } from '../languages/yaml/documents.ts';
-import { isEmpty } from '../languages/yaml/tree.ts';
 import { readCrd } from '../schema/from-crd.ts';
 import type { ApiResource } from '../schema/resource.ts';
-import { SourceCheck } from './check-source.ts';
+import { SourceCheck, type SourceContext } from './check-source.ts';
 import { type Input, inputsAt } from './files.ts';
 import { findPatches } from './kustomize.ts';
-import { type FileObject, objectsIn, objectsMentioning } from './objects.ts';
-import type { Judge, Notice, Outcome } from './outcome.ts';
-import { placeOf, SourceFile } from './source.ts';
-import { explainProblem } from './syntax.ts';
+import { FileObject, objectsMentioning } from './objects.ts';
+import { type Notice, noticeAt, type Outcome } from './outcome.ts';
+import { SourceFile } from './source.ts';
+import { contentsOf } from './syntax.ts';
 
-export interface CheckOptions {
-  readonly policy: Policy;
-  readonly judge: Judge;
+export interface CheckOptions extends Pick<SourceContext, 'policy' | 'judge' | 'visit'> {
   /** Globs of the paths to leave out. */
   readonly exclude?: readonly string[] | undefined;
-  /** Told of every object, of any kind, but not of patches. */
-  readonly visit?: (object: FileObject) => void;
 }
 
 const CRD = 'CustomResourceDefinition';
@@ -56,16 +49,9 @@ async function crdsAmong(inputs: readonly Input[]): Promise<ApiResource[]> {
 export async function* objectsAt(paths: readonly string[]): AsyncIterable<FileObject | Notice> {
   for (const input of inputsAt(paths)) {
     const file = await input.read();
-    yield* file instanceof SourceFile ? objectsOf(file) : [file];
-  }
-}
-
-function* objectsOf(file: SourceFile): Iterable<FileObject | Notice> {
-  for (const document of documentsOf(file.text)) {
-    const { content } = document;
-    if (!content.ok) {
-      const { finding, offset } = explainProblem(file.text, document, content.problem);
-      yield { type: 'failure', message: `${placeOf(file.locationOf(offset))}: ${finding.message}` };
-    } else if (!isEmpty(content.tree)) yield* objectsIn(file, content.tree);
+    for (const one of file instanceof SourceFile ? contentsOf(file) : [file]) {
+      if (one instanceof FileObject || one.type !== 'document') yield one;
+      else yield noticeAt(one.location, one.finding.softened ? 'note' : 'failure', one.finding.message);
+    }
   }
 }

@@ -1,8 +1,9 @@
 // Stages that KWOK reads from a config file. No API server sees them, so nothing fills in or checks a field.
 import type { Finding } from '../findings/finding.ts';
 import { Path } from '../findings/path.ts';
-import { entryOf, winningEntries, type YamlEntry } from '../languages/yaml/tree.ts';
+import { entryOf, winningEntries, type YamlScalar } from '../languages/yaml/tree.ts';
 import { valueAt } from '../schema/value.ts';
+import { MANIFEST } from './files.ts';
 import { type FileObject, objectsMentioning } from './objects.ts';
 import { builtInStagesOff, noApiGroup } from './rules.ts';
 import type { Source } from './source.ts';
@@ -13,14 +14,23 @@ const CONFIG_GROUP = `config.${STAGE_GROUP}`;
 /** The kinds that KWOK has controllers and built-in Stages for. */
 const TYPED = ['Node', 'Pod'];
 
+export interface ConfigMapEntry {
+  readonly key: YamlScalar;
+  readonly value: YamlScalar;
+  /** Otherwise it is a script or a page of text, say. */
+  readonly isManifest: boolean;
+}
+
 /** The entries of a ConfigMap that may hold Stages. */
-export function entriesWithStages({ apiVersion, kind, node }: FileObject): YamlEntry[] {
+export function entriesWithStages({ apiVersion, kind, node }: FileObject): ConfigMapEntry[] {
   const data = apiVersion === 'v1' && kind === 'ConfigMap' ? entryOf(node, 'data')?.value : undefined;
   if (data?.type !== 'map') return [];
-  return [...winningEntries(data).values()].filter(
-    ({ value }) =>
-      value.type === 'scalar' && value.text.includes(STAGE_GROUP) && /kind\W+stage/i.test(value.text),
-  );
+  return [...winningEntries(data).values()].flatMap(({ name, key, value }) => {
+    if (value.type !== 'scalar' || !value.text.includes(STAGE_GROUP) || !/kind\W+stage/i.test(value.text))
+      return [];
+    const firstLine = /^(?!#|---)\S.*/m.exec(value.text)?.[0] ?? '';
+    return { key, value, isManifest: MANIFEST.test(name) || /^(?:apiVersion:|kind:|\{)/.test(firstLine) };
+  });
 }
 
 export class KwokConfig {

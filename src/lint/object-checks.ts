@@ -5,6 +5,7 @@ import { dnsSubdomain, malformed } from '../findings/names.ts';
 import { Path, type Segment } from '../findings/path.ts';
 import { members } from '../kinds/common/types.ts';
 import type { Kind } from '../kinds/kind.ts';
+import { NOT_A_COMMENT } from '../languages/yaml/causes.ts';
 import type { YamlNode } from '../languages/yaml/tree.ts';
 import { type Schema, schemaAt } from '../schema/schema.ts';
 import { fits, valueAt } from '../schema/value.ts';
@@ -12,7 +13,6 @@ import { didYouMean } from '../text/phrases.ts';
 import { printable, quote } from '../text/printable.ts';
 import type { FileObject } from './objects.ts';
 import { badName, repeatedKey, repeatedName, unknownField } from './rules.ts';
-import { NOT_A_COMMENT } from './syntax.ts';
 
 const METADATA = Path.root.child('metadata');
 const NAME = METADATA.child('name');

@@ -2,7 +2,7 @@
 import type { Verdict } from '../admission/verdict.ts';
 import { metadataText, type Write } from '../admission/write.ts';
 import type { Finding } from '../findings/finding.ts';
-import type { Location } from './source.ts';
+import { type Location, placeOf } from './source.ts';
 
 /** The webhook's engine, with or without the rules that ask a cluster. */
 export type Judge = (write: Write) => Verdict | Promise<Verdict>;
@@ -29,6 +29,10 @@ export interface ReportedFinding {
 export interface Notice {
   readonly type: 'failure' | 'note';
   readonly message: string;
+}
+
+export function noticeAt(location: Location, type: Notice['type'], message: string): Notice {
+  return { type, message: `${placeOf(location)}: ${message}` };
 }
 
 export interface Identity {

@@ -1,130 +1,69 @@
-// Why kubectl cannot read a document. A parser sees only bad indentation, where the cause is often plainer.
+// From a text to its documents, and to findings about those that kubectl cannot read as they were meant.
 import { type Finding, softened } from '../findings/finding.ts';
 import { Path } from '../findings/path.ts';
 import type { Problem } from '../languages/problem.ts';
-import type { YamlDocument } from '../languages/yaml/documents.ts';
-import { parseYaml } from '../languages/yaml/parser.ts';
-import { entryOf, type YamlNode } from '../languages/yaml/tree.ts';
+import { LimitProblem } from '../languages/yaml/builder.ts';
+import { findOddSpace, otherFormatOf, withPlainSpaces } from '../languages/yaml/causes.ts';
+import { documentsOf, type YamlDocument } from '../languages/yaml/documents.ts';
+import { entryOf, isEmpty, type YamlNode } from '../languages/yaml/tree.ts';
 import { findHelmAction, UNRENDERED } from './helm.ts';
+import { type FileObject, kindOf, objectsIn } from './objects.ts';
+import { type Notice, noticeAt } from './outcome.ts';
 import { helmTemplate, syntax } from './rules.ts';
+import type { Location, Source } from './source.ts';
 
-/** A finding about a document, and not about a field of an object. */
+/** A finding about a whole document. Unless it is softened, the document's objects are not read. */
 export interface DocumentFinding {
+  readonly type: 'document';
   readonly finding: Finding;
-  readonly offset: number;
+  readonly location: Location;
 }
 
-export const NOT_A_COMMENT = '"//" starts no comment in YAML or JSON; write "#" in YAML, or remove it';
+const BARE_LIST =
+  'kubectl takes no bare list; put "---" between the objects, or make them the items of a List';
 
-/** What shows that a whole file is something else. At the start of a line, no manifest has these. */
-const OTHER_FORMATS = [
-  {
-    pattern: /^(?:#!\/|(?:cat|kubectl|kwokctl|tee) [^\n<]*<<)/m,
-    message: 'this is a shell script; pipe the text of its heredoc into "stagedoor check -"',
-  },
-  {
-    pattern: /^(?:```|~~~)/m,
-    message: 'this is a Markdown code fence; remove it, and keep only the YAML inside',
-  },
-];
-
-/** Spaces that web pages and chat programs leave in pasted text. YAML takes them for letters. */
-const ODD_SPACE = '[\\xa0\\u2000-\\u200b\\u202f\\u205f\\u2060\\u3000]';
-const ODD_SPACES = new RegExp(ODD_SPACE, 'g');
-const ODD_SPACE_IN_STRUCTURE = new RegExp(`^(?:-|[\\w./-]+:)?(?=${ODD_SPACE})`);
-
-/** A longer document was not pasted by hand, and is not worth reading twice. */
-const LONGEST_PASTE = 2 ** 20;
-
-/** Each is the cause of a problem if the parser gets further with it blanked out. */
-const STRAYS = [
-  { pattern: ODD_SPACES, message: describeSpace },
-  { pattern: /(?<![^\s,{[])\/\/.*/g, message: () => NOT_A_COMMENT },
-];
-
-export function syntaxFinding({ offset, message }: Problem): DocumentFinding {
-  return { finding: syntax.at(Path.root, message), offset };
-}
-
-/** For a file with a broken document: what it is, if not YAML. Whatever else a parser says of it is noise. */
-export function otherFormatOf(text: string): DocumentFinding | undefined {
-  const offset = findHelmAction(text);
-  if (offset !== undefined) return { finding: helmTemplate.at(Path.root, UNRENDERED), offset };
-  for (const { pattern, message } of OTHER_FORMATS) {
-    const offset = text.search(pattern);
-    if (offset !== -1) return syntaxFinding({ offset, message });
-  }
-  return undefined;
-}
-
-/** The problem of a document in `text`, by its cause if that is a stray character or comment. */
-export function explainProblem(
-  text: string,
-  { start, end }: YamlDocument,
-  problem: Problem,
-): DocumentFinding {
-  const document = end - start <= LONGEST_PASTE ? text.slice(start, end) : '';
-  const lineEnd = `${document}\n`.indexOf('\n', problem.offset - start);
-  for (const { pattern, message } of STRAYS) {
-    const stray = nearestMatch(document, pattern, lineEnd);
-    if (stray === undefined) continue;
-    const without = parseYaml(document.replace(pattern, (found) => ' '.repeat(found.length)));
-    if (without.ok || without.problem.offset > Math.max(lineEnd, stray))
-      return syntaxFinding({ offset: start + stray, message: message(document.charAt(stray)) });
-  }
-  return syntaxFinding({ offset: problem.offset, message: problem.message });
-}
-
-/** Where the last match before `offset` starts, or else the first after it. */
-function nearestMatch(text: string, pattern: RegExp, offset: number): number | undefined {
-  let nearest: number | undefined;
-  for (const { index } of text.matchAll(pattern)) {
-    if (index > offset) return nearest ?? index;
-    nearest = index;
-  }
-  return nearest;
-}
-
-/** kubectl passes over the rest without a word, which is no error if it has read an object by then. */
-export function unreadFinding(root: YamlNode, offset: number): DocumentFinding {
-  const finding = syntax.at(
-    Path.root,
-    'kubectl ignores the document from here on; line this up with its first line, or put "---" above it',
-  );
-  return {
-    finding: entryOf(root, 'apiVersion') && entryOf(root, 'kind') ? softened(finding) : finding,
-    offset,
+export function* contentsOf(source: Source): Iterable<FileObject | DocumentFinding | Notice> {
+  const report = ({ offset, message }: Problem, rule = syntax): DocumentFinding => ({
+    type: 'document',
+    finding: rule.at(Path.root, message),
+    location: source.locationOf(offset),
+  });
+  const whatItIsInstead = (): DocumentFinding | undefined => {
+    const offset = findHelmAction(source.text);
+    if (offset !== undefined) return report({ offset, message: UNRENDERED }, helmTemplate);
+    const problem = otherFormatOf(source.text);
+    return problem && report(problem);
   };
-}
 
-/** The same document with ordinary spaces, if it has others. */
-export function withPlainSpaces(document: string): YamlNode | undefined {
-  if (document.length > LONGEST_PASTE || document.search(ODD_SPACES) === -1) return undefined;
-  const parsed = parseYaml(document.replace(ODD_SPACES, ' '));
-  return parsed.ok ? parsed.tree : undefined;
-}
-
-/** An odd space that indents a line or follows a colon may leave YAML, but with other keys than it shows. */
-export function findOddSpace(node: YamlNode, text: string, startsLine = true): DocumentFinding | undefined {
-  if (node.type === 'scalar') {
-    const before =
-      startsLine && node.style === 'plain' ? ODD_SPACE_IN_STRUCTURE.exec(node.text)?.[0] : undefined;
-    if (before === undefined) return undefined;
-    const offset = node.start + before.length;
-    return syntaxFinding({ offset, message: describeSpace(text.charAt(offset)) });
+  let broken = 0;
+  let instead: DocumentFinding | undefined;
+  for (const document of documentsOf(source.text)) {
+    const { content, unread } = document;
+    const problem = content.ok ? misreading(source, document, content.tree) : content.problem;
+    if (problem instanceof LimitProblem) {
+      yield noticeAt(source.locationOf(problem.offset), 'failure', problem.message);
+    } else if (problem) {
+      if (broken++ === 0 && (instead = whatItIsInstead())) yield instead;
+      // Whatever else a parser says of a file that is not YAML is noise.
+      if (!instead) yield report(problem);
+    } else if (content.ok) {
+      const warning = unread && report(unread);
+      if (warning) yield { ...warning, finding: softened(warning.finding) };
+      if (!isEmpty(content.tree)) yield* objectsIn(source, content.tree);
+    }
   }
-  let found: DocumentFinding | undefined;
-  if (node.type === 'list') for (const item of node.items) found ??= findOddSpace(item, text, false);
-  else {
-    for (const { key, value } of node.entries)
-      found ??=
-        findOddSpace(key, text) ?? findOddSpace(value, text, text.slice(key.end, value.start).includes('\n'));
-  }
-  return found;
 }
 
-function describeSpace(space: string): string {
-  const code = space.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-  const name = /[\xa0\u2007\u202f]/.test(space) ? 'a no-break space' : 'a Unicode space';
-  return `this is ${name} (U+${code}), which YAML reads as text; replace each with an ordinary space`;
+/** Why a document that is YAML does not give the objects that it shows. */
+function misreading(
+  source: Source,
+  { start, end, unread }: YamlDocument,
+  root: YamlNode,
+): Problem | undefined {
+  const holdsOurs = (node: YamlNode): boolean => [...objectsIn(source, node)].some(kindOf);
+  if (root.type === 'list' && root.items.some(holdsOurs)) return { offset: root.start, message: BARE_LIST };
+  const meant = withPlainSpaces(source.text.slice(start, end));
+  const oddSpace = meant && holdsOurs(meant) ? findOddSpace(root, source.text) : undefined;
+  // kubectl applies what it has read by then, if that is an object.
+  return oddSpace ?? (entryOf(root, 'apiVersion') && entryOf(root, 'kind') ? undefined : unread);
 }

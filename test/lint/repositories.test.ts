@@ -137,6 +137,11 @@ describe('a template that is escaped for Helm', () => {
     },
   );
 
+  it('leaves the other fields to be judged', async () => {
+    const text = `${withTemplate('{{ `phase: {{ .a }}` }}')}  weight: -1\n`;
+    expect(await rulesIn(text)).toEqual(['file/helm-template', 'stage/negative']);
+  });
+
   it("is not mistaken for one of KWOK's that prints braces", async () => {
     expect(await brief(withTemplate('reason: "{{ "{{" }} {{ .metadata.name }}"'))).toEqual(['checked']);
   });
@@ -158,12 +163,19 @@ it.each([
   ['has a // comment in JSON', '{\n  "a": "http://b", // c\n  "d": 1\n}', '2:20', '"//" starts no comment'],
   ['has a // comment that reads as a key', `${STAGE}  // weight: 1\n`, '8:3', '"//" starts no comment'],
   ['has both, and another mistake', 'a: "b\xa0// c"\nd: e: f\n', '2:5', 'put it in quotes'],
-  ['has its first line indented', ` ${STAGE}`, '2:1', 'kubectl ignores the document from here on'],
+  ['has its first line indented', ` ${STAGE}`, '2:1', 'ignored from here on'],
 ])('names the cause where a file %s', async (_, text, place, words) => {
   const findings = await findingsIn(text);
   expect(
     findings.map(({ location, finding }) => [`${location.line}:${location.column}`, finding.message]),
   ).toEqual([[place, expect.stringContaining(words)]]);
+});
+
+it('only warns of text after an object that kubectl applies', async () => {
+  expect(await brief(`${STAGE.replace(/^(?=.)/gm, '  ')}status: {}\n`)).toEqual([
+    '8:1 warning file/syntax',
+    'checked',
+  ]);
 });
 
 it('leaves a no-break space in a text alone', async () => {

@@ -1,7 +1,8 @@
 // Splits a file into documents as kubectl does. Unlike kubectl, it goes on after a broken one.
-import type { Parsed } from '../problem.ts';
+import type { Parsed, Problem } from '../problem.ts';
 import type { Span } from '../span.ts';
-import { MAX_VALUES, TreeBuilder } from './builder.ts';
+import { LimitProblem, MAX_VALUES, TreeBuilder } from './builder.ts';
+import { causeOf } from './causes.ts';
 import { parseDocument } from './parser.ts';
 import { Scanner } from './scanner.ts';
 import type { YamlNode } from './tree.ts';
@@ -9,20 +10,19 @@ import type { YamlNode } from './tree.ts';
 export interface YamlDocument extends Span {
   readonly content: Parsed<YamlNode>;
   /** Where kubectl stops reading without a word, as at a line that is indented less than the first. */
-  readonly unread?: number | undefined;
+  readonly unread?: Problem | undefined;
 }
+
+const UNREAD =
+  'the document is ignored from here on; line this up with its first line, or put "---" above it';
 
 /** With `word`, it passes over the documents that do not have it. */
 export function* documentsOf(file: string, word = ''): Iterable<YamlDocument> {
   // kubectl too ends the last line, which a block scalar there keeps.
   const text = file.endsWith('\n') ? file : `${file}\n`;
   const builder = new TreeBuilder();
-  const read = (start: number, end: number, isJson: boolean): YamlDocument[] => {
-    if (!text.slice(start, end).includes(word)) return [];
-    const scanner = new Scanner(text.slice(0, end), isJson ? text.indexOf('{', start) : start, isJson);
-    const content = parseDocument(scanner, builder);
-    return [{ start, end, content, unread: content.ok && !scanner.atMarker() ? scanner.at : undefined }];
-  };
+  const read = (start: number, end: number, isJson: boolean): YamlDocument[] =>
+    text.slice(start, end).includes(word) ? [readDocument(text, { start, end }, isJson, builder)] : [];
 
   let start = 0;
   // JSON is YAML, except that its objects may follow one another with nothing between.
@@ -41,6 +41,28 @@ export function* documentsOf(file: string, word = ''): Iterable<YamlDocument> {
       yield* read(start, end, false);
     }
   }
+}
+
+function readDocument(text: string, span: Span, isJson: boolean, builder: TreeBuilder): YamlDocument {
+  const scanner = new Scanner(
+    text.slice(0, span.end),
+    isJson ? text.indexOf('{', span.start) : span.start,
+    isJson,
+  );
+  const content = parseDocument(scanner, builder);
+  const explained = (problem: Problem): Problem => causeOf(problem, text, span) ?? problem;
+  if (content.ok) {
+    return {
+      ...span,
+      content,
+      unread: scanner.atMarker() ? undefined : explained({ offset: scanner.at, message: UNREAD }),
+    };
+  }
+  const { problem } = content;
+  return {
+    ...span,
+    content: { ok: false, problem: problem instanceof LimitProblem ? problem : explained(problem) },
+  };
 }
 
 /** Where the JSON object at `start` ends, if there is one. One that is far past the limit is taken on trust. */
