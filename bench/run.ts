@@ -2,6 +2,7 @@
 import os from 'node:os';
 import { messageOf } from '../src/text/phrases.ts';
 import { cluster } from './cluster.ts';
+import { costly } from './costly.ts';
 import { files } from './files.ts';
 import { size } from './size.ts';
 import { soak } from './soak.ts';
@@ -12,6 +13,7 @@ const PARTS = new Map([
   ['throughput', throughput],
   ['start-up', startUp],
   ['size', size],
+  ['costly', costly],
   ['files', files],
   ['cluster', cluster],
   ['soak', soak],

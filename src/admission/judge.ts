@@ -77,7 +77,9 @@ export class Judgment {
         for (const finding of this.#clusterFindings(this.#current, lookup.facts)) charge(finding);
       }),
     );
-    return untilSettled(lookup, () => this.verdict(lookup.facts));
+    const settle = (): Promise<Verdict> => untilSettled(lookup, () => this.verdict(lookup.facts));
+    const verdict = await settle();
+    return verdict.refusals.total > 0 && (await lookup.recheck?.()) ? settle() : verdict;
   }
 
   /** Each round has all that reading left, so that the verdict does not depend on which facts were cached. */

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { dnsLabel, dnsSubdomain } from '../findings/names.ts';
 import { kinds } from '../kinds/index.ts';
 import type { Account } from '../kubernetes/facts.ts';
-import { didYouMean } from '../text/phrases.ts';
+import { didYouMean, series } from '../text/phrases.ts';
 import { quote } from '../text/printable.ts';
 import { parseConfig } from './config-file.ts';
 import { tooCostly } from './limits.ts';
@@ -11,6 +11,7 @@ import {
   type Exemption,
   isAuthorization,
   KWOK_VERSION_ADVICE,
+  type Level,
   parseKwokVersion,
   type Policy,
   STANDARD_POLICY,
@@ -21,6 +22,17 @@ export interface KnownIds {
   readonly rules: readonly string[];
   readonly defaults: readonly string[];
 }
+
+/** A key with nothing after it counts as absent. */
+type Nullish<Fields> = { [Key in keyof Fields]?: Fields[Key] | null | undefined };
+
+type PolicyFile = Nullish<
+  Pick<Policy, 'exemptions' | 'hookActionTimeoutSeconds' | 'kwokServiceAccount' | 'kwokVersion'> & {
+    rules: Record<string, Level>;
+    defaults: Record<string, boolean>;
+    templateFunctions: string[];
+  }
+>;
 
 const SECONDS = 'write a whole number of seconds, 0 or more, with no quotes or unit';
 const FUNCTION_NAME = 'write a name of letters, digits and "_"';
@@ -33,11 +45,26 @@ const namePattern = z.string(NAME_PATTERN).regex(/^([-.a-z0-9]+\*?|\*)$/, NAME_P
 
 /** Throws an Error that names the key at fault; the caller knows the file's name. */
 export function parsePolicy(text: string, ids: KnownIds): Policy {
+  const file = parseConfig(text, policySchema(ids));
+  return {
+    warnOnly: false,
+    rules: new Map(Object.entries(file.rules ?? {})),
+    defaults: new Map(Object.entries(file.defaults ?? {})),
+    exemptions: file.exemptions ?? [],
+    hookActionTimeoutSeconds: file.hookActionTimeoutSeconds ?? undefined,
+    templateFunctions: new Set(file.templateFunctions),
+    kwokServiceAccount: file.kwokServiceAccount ?? STANDARD_POLICY.kwokServiceAccount,
+    kwokVersion: file.kwokVersion ?? STANDARD_POLICY.kwokVersion,
+  };
+}
+
+/** The chart's schema for its values embeds this one. */
+export function policySchema(ids: KnownIds): z.ZodType<PolicyFile> {
   const ruleId = knownId('rule', ids.rules).refine(
     (id) => id !== tooCostly.id,
     `${tooCostly.id} cannot be changed, since an object past the limits is not checked at all`,
   );
-  const schema = z.strictObject({
+  return z.strictObject({
     rules: z.record(ruleId, level(['deny', 'warn', 'off'])).nullish(),
     defaults: z.record(knownId('default', ids.defaults), z.boolean()).nullish(),
     exemptions: z.array(exemption(ruleId)).nullish(),
@@ -49,17 +76,6 @@ export function parsePolicy(text: string, ids: KnownIds): Policy {
     ).nullish(),
     kwokVersion: parsed(parseKwokVersion, KWOK_VERSION_ADVICE).nullish(),
   });
-  const file = parseConfig(text, schema);
-  return {
-    warnOnly: false,
-    rules: new Map(Object.entries(file.rules ?? {})),
-    defaults: new Map(Object.entries(file.defaults ?? {})),
-    exemptions: file.exemptions ?? [],
-    hookActionTimeoutSeconds: file.hookActionTimeoutSeconds ?? undefined,
-    templateFunctions: new Set(file.templateFunctions),
-    kwokServiceAccount: file.kwokServiceAccount ?? STANDARD_POLICY.kwokServiceAccount,
-    kwokVersion: file.kwokVersion ?? STANDARD_POLICY.kwokVersion,
-  };
 }
 
 function exemption(ruleId: z.ZodString): z.ZodType<Exemption> {
@@ -91,9 +107,10 @@ export function suggestId(id: string, ids: readonly string[]): string {
   return didYouMean(id, ids) || (whole ? `; did you mean ${whole}?` : '; "stagedoor rules" lists them');
 }
 
-function level<const Level extends string>(levels: Level[]): z.ZodType<Level> {
+function level<const Choice extends Level>(choices: Choice[]): z.ZodType<Choice | 'off'> {
   // YAML 1.1 reads a bare `off` as false, and a tool that rewrites the file then spells it so.
-  return z.preprocess((value) => (value === false ? 'off' : value), z.enum(levels));
+  const bareOff = z.literal(false).transform((): 'off' => 'off');
+  return z.union([z.enum(choices), bareOff], `write ${series(choices, 'or')}`);
 }
 
 /** Text that `parse` reads, or a number, which is what YAML makes of an unquoted 0.7. */

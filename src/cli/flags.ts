@@ -1,7 +1,7 @@
 // Flags and kinds of value that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
 import { dnsLabel } from '../findings/names.ts';
-import { DEFAULTS } from '../install/settings.ts';
+import { DEFAULT_NAMESPACE } from '../install/settings.ts';
 
 export function port(value: string): number {
   if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
@@ -26,7 +26,7 @@ export function certDirFlag(): Option {
 
 export function namespaceFlag(): Option {
   return new Option('--namespace <name>', 'the namespace of the installation')
-    .default(DEFAULTS.namespace)
+    .default(DEFAULT_NAMESPACE)
     .argParser((name) => {
       if (!dnsLabel.accepts(name)) throw new InvalidArgumentError(`It is no namespace; ${dnsLabel.advice}.`);
       return name;

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { InvalidArgumentError, Option } from 'commander';
+import type { KnownIds } from '../admission/policy-file.ts';
 import { KWOK_VERSION_ADVICE, parseKwokVersion, type Policy, STANDARD_POLICY } from '../admission/policy.ts';
 import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
 import type { KwokVersion } from '../kwok/releases.ts';
@@ -22,7 +23,7 @@ export interface LoadedPolicy {
 const MAX_POLICY_BYTES = 64 * 1024;
 
 export function policyFlag(): Option {
-  return new Option('--policy <file>', 'sets rules to deny, warn or off, and switches defaults');
+  return new Option('--policy <file>', 'sets the levels of rules, exemptions and defaults');
 }
 
 export function warnOnlyFlag(): Option {
@@ -55,11 +56,14 @@ async function readPolicy(file: string): Promise<LoadedPolicy> {
   const { parsePolicy } = await import('../admission/policy-file.ts');
   try {
     const text = await readText(fs.createReadStream(file), MAX_POLICY_BYTES);
-    const ids = { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] };
-    return { policy: parsePolicy(text, ids), text };
+    return { policy: parsePolicy(text, knownIds()), text };
   } catch (error) {
     throw new Error(`policy file ${printable(file, 200)}: ${reasonOf(error)}`, { cause: error });
   }
+}
+
+export function knownIds(): KnownIds {
+  return { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] };
 }
 
 /** What is in force, for the start-up log. */

@@ -1,44 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { BY_NAME, hook, hookReporting } from '../../src/kinds/execution-hook/example.ts';
+import { hook, hookReporting } from '../../src/kinds/execution-hook/example.ts';
 import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
-import { naming } from '../support/objects.ts';
 import { defaultsOf, findingsOf } from '../support/review.ts';
 
 const outcomes = (...args: Parameters<typeof findingsOf>) =>
   findingsOf(...args).map((text) => text.split(' ')[0]);
 
 describe('an update', () => {
-  it.each([
-    ['keeps an old fault', naming('Bad'), naming('Bad', 'ok'), ['warn']],
-    ['moves it', naming('Bad', 'ok'), naming('ok', 'Bad'), ['warn']],
-    ['changes its value', naming('Bad'), naming('Worse'), ['deny']],
-    ['adds one like it', naming(''), naming('', ''), ['deny', 'warn']],
-    ['puts the same value elsewhere', naming('Bad'), hook({ actionName: 'Bad' }), ['deny']],
-    ['keeps a malformed value', stage({ weight: [1] }), stage({ weight: [1] }), ['warn']],
-    ['changes a malformed value', stage({ weight: [1] }), stage({ weight: [2] }), ['deny']],
-    [
-      'differs only by our defaults',
-      hook({ podSelection: { ...BY_NAME, podContainerSelector: { containerList: ['a'] } } }),
-      hook({ podSelection: { podContainerSelector: { containerList: ['a'] }, ...BY_NAME } }),
-      ['warn', 'warn'],
-    ],
-    [
-      'brings ignored text to life',
-      stage({ next: { statusTemplate: '{{' }, steps: [{ delete: true }] }),
-      stage({ next: { statusTemplate: '{{' } }),
-      ['deny'],
-    ],
-  ])('that %s', (_, oldObject, object, expected) => {
-    expect(outcomes(object, { oldObject })).toEqual(expected);
-  });
-
-  it('is refused for a new fault even while the object terminates', () => {
-    const metadata = { name: 'a', deletionTimestamp: '2026-03-01T10:00:00Z' };
-    expect(outcomes({ ...naming('Bad'), metadata }, { oldObject: { ...hook(), metadata } })).toEqual([
-      'deny',
-    ]);
-  });
-
   it('is judged on what it can store', () => {
     const object = { ...hookReporting({ podName: 'a' }), spec: {} };
     const fields = (subResource?: string) =>

@@ -45,6 +45,10 @@ describe('each key', () => {
     expect(findingsOf(object, under('templateFunctions: [NodeZone]'))).toEqual([]);
   });
 
+  it.each(['0.7', '"0.7"', 'v0.7', 'v0.7.0', '0.7.1'])('kwokVersion: %s', (text) => {
+    expect(policyFrom(`kwokVersion: ${text}`).kwokVersion).toBe('0.7');
+  });
+
   it('kwokServiceAccount', () => {
     expect(policyFrom('kwokServiceAccount: sim/kwok').kwokServiceAccount).toEqual({
       namespace: 'sim',
@@ -70,6 +74,21 @@ it.each([
   ['hookActionTimeoutSeconds: -1', 'is -1; write a whole number'],
   ['templateFunctions: [a-b]', 'templateFunctions[0] is "a-b"'],
   ['kwokServiceAccount: kwok', 'write namespace/name'],
+  ['kwokVersion: 0.4', 'kwokVersion is 0.4; write 0.5, 0.6, 0.7 or 0.8'],
+  ['kwokVersion: [0.7]', 'kwokVersion is a list; write 0.5'],
+  ['rules: {object/too-costly: off}', 'object/too-costly cannot be changed'],
+  ['exemptions: [{name: a, rules: {stage/author-rights: warn}}]', 'stage/author-rights allows no exemption'],
+  [
+    'exemptions: [{name: a, rules: {stage/jq: deny}}]',
+    'exemptions[0].rules.stage/jq is "deny"; write warn or off',
+  ],
+  ['exemptions: [{name: a, rules: {stage/jqq: off}}]', 'exemptions[0].rules: unknown rule "stage/jqq"'],
+  ['exemptions: [{name: a, rules: [stage/jq]}]', 'exemptions[0].rules is a list; write a map'],
+  ['exemptions: [{nmae: a, rules: {}}]', 'exemptions[0]: unknown key "nmae"; did you mean name?'],
+  ['exemptions: [{kind: stage, rules: {}}]', 'is "stage"; write Stage, ExecutionHook, HookAction or Node'],
+  ['exemptions: [{name: "*-old", rules: {}}]', 'write a name, or the start of one'],
+  ['exemptions: [{name: a}]', 'exemptions[0].rules is missing'],
+  ['exemptions: [{rules: {}}]', 'give it a kind, a namespace or a name'],
   ['- rules', 'it must be a map'],
   ['rules: {}\nrules: {}', 'line 2, column 1'],
   ['rules: {}\n---\ndefaults: {}', 'line 3, column 1: a second document'],
@@ -93,12 +112,18 @@ describe('as a file', () => {
     expect(policy.templateFunctions).toContain('NodeZone');
   });
 
+  it('gives way to --kwok-version', async () => {
+    fs.writeFileSync(file, 'kwokVersion: 0.6');
+    expect((await loadPolicy({ policy: file })).policy.kwokVersion).toBe('0.6');
+    expect((await loadPolicy({ policy: file, kwokVersion: '0.7' })).policy.kwokVersion).toBe('0.7');
+  });
+
   it('is refused past its limit', async () => {
     fs.writeFileSync(file, '#'.repeat(70_000));
     await expect(loadPolicy({ policy: file })).rejects.toThrow('larger than the limit of 64 KiB');
   });
 
-  it('stops start-up with a slip in it', async () => {
+  it('stops start-up with a typo in it', async () => {
     fs.writeFileSync(file, 'rulez: {}');
     expect(await stagedoor(['serve', `--policy=${file}`])).toMatchObject({
       status: 2,

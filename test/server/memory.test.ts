@@ -1,42 +1,53 @@
 import fs from 'node:fs';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { stage } from '../../src/kinds/stage/example.ts';
-import { LIMITS } from '../../src/server/limits.ts';
-import { peakMegabytes } from '../support/memory.ts';
+import { LIMITS, MIB } from '../../src/server/limits.ts';
+import { watchMemory } from '../support/memory.ts';
 import { RawClient } from '../support/raw-client.ts';
 import { review } from '../support/review.ts';
-import { ROOT, serve } from '../support/stagedoor.ts';
-import { eventually } from '../support/wait.ts';
+import { ROOT, serve, type Served } from '../support/stagedoor.ts';
 
 const manifests = fs.readFileSync(`${ROOT}/manifests/self-managed/stagedoor.yaml`, 'utf8');
 const LIMIT_MIB = Number(/limits:\s+memory: (\d+)Mi/.exec(manifests)?.[1]);
-const IMAGE_OPTIONS = /NODE_OPTIONS=(\S+)/.exec(fs.readFileSync(`${ROOT}/Dockerfile`, 'utf8'))?.[1];
 
-const largest = (object: object) => Buffer.from(JSON.stringify(review(object)).padEnd(LIMITS.body));
+async function inContainer(work: (webhook: Served) => Promise<void>): Promise<void> {
+  // There, Node gives its heap half of the limit.
+  const webhook = await serve({ env: { NODE_OPTIONS: `--max-old-space-size=${LIMIT_MIB / 2}` } });
+  onTestFinished(() => webhook.stop());
+  const peakMegabytes = watchMemory(webhook);
+  await work(webhook);
+  expect(peakMegabytes() * 1e6).toBeLessThan(LIMIT_MIB * MIB);
+}
+
+/** A request that gets no answer fails the test. */
+async function send(webhook: Served, body: Buffer): Promise<string> {
+  const client = new RawClient(webhook);
+  client.send(RawClient.head(body.length));
+  client.send(body);
+  return client.reply().finally(() => client.socket.destroy());
+}
 
 it.runIf(process.platform === 'linux')(
-  "takes fifty of the largest bodies at once within the Deployment's memory limit",
-  async () => {
-    // In a container, Node gives its heap half of the limit.
-    const NODE_OPTIONS = `--max-old-space-size=${LIMIT_MIB / 2} ${IMAGE_OPTIONS}`;
-    const webhook = await serve({ env: { NODE_OPTIONS } });
-    const bodies = [
-      largest(stage({ later: Array(660_000).fill({}) })),
-      largest(stage({ next: { statusTemplate: '{{.}}'.repeat(333_000) } })),
-      ...Array(48).fill(largest(stage({ later: 'a'.repeat(LIMITS.body - 1000) }))),
-    ];
-    const clients = bodies.map(() => new RawClient(webhook));
-    for (const [index, client] of clients.entries()) {
-      client.send(RawClient.head(LIMITS.body));
-      client.send(bodies[index]);
-    }
-    // On a slow machine the last in line may run into the time limit, and be dropped.
-    const isOver = ({ received, socket }: RawClient) => received !== '' || socket.destroyed;
-    await eventually(() => clients.every(isOver), { timeout: 100_000 });
-    expect(await webhook.metrics()).toMatch(/^stagedoor_reviews_total.*"allowed"/m);
-    for (const { received } of clients) expect(received).toMatch(/^(HTTP\/1.1 (200|408)|$)/);
-    expect(peakMegabytes(webhook) * 1e6).toBeLessThan(LIMIT_MIB * 2 ** 20);
-    await webhook.stop();
-  },
+  "answers each of fifty of the largest bodies, sent at once, within the Deployment's memory limit",
+  () =>
+    inContainer(async (webhook) => {
+      const body = Buffer.from(JSON.stringify(review(stage({ later: 'a'.repeat(LIMITS.body - 1000) }))));
+      const replies = await Promise.all(Array.from({ length: 50 }, () => send(webhook, body)));
+      const turnedAway = replies.filter((reply) => !reply.includes('"allowed":true'));
+      for (const reply of turnedAway)
+        expect(reply).toMatch(/^HTTP\/1.1 503.*limit of 64 MiB of waiting reviews/s);
+      // As many as the backlog holds are judged, and it is empty again afterwards.
+      expect(replies.length - turnedAway.length).toBeGreaterThanOrEqual(LIMITS.backlog / LIMITS.body);
+      expect(await send(webhook, body)).toContain('"allowed":true');
+    }),
   120_000,
+);
+
+it.runIf(process.platform === 'linux')('stays within it for bodies that no JSON parser could hold', () =>
+  inContainer(async (webhook) => {
+    const bodies = ['['.repeat(LIMITS.body), `[${'{},'.repeat(LIMITS.body / 3 - 1)}1]`];
+    for (const reply of await Promise.all(bodies.map((body) => send(webhook, Buffer.from(body))))) {
+      expect(reply).toMatch(/^HTTP\/1.1 413.*goes past the (memory|time) limit/s);
+    }
+  }),
 );

@@ -6,10 +6,9 @@ import { parsePolicy } from '../../src/admission/policy-file.ts';
 import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { judged, patched } from '../../src/admission/response.ts';
 import { readReview, writeOf } from '../../src/admission/review.ts';
-import { catalogue, defaultsCatalogue } from '../../src/catalogue/index.ts';
+import { knownIds } from '../../src/cli/policy-flags.ts';
 
-export const policyFrom = (text: string) =>
-  parsePolicy(text, { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] });
+export const policyFrom = (text: string) => parsePolicy(text, knownIds());
 
 export interface WriteOptions {
   /** Makes it an update. */

@@ -25,6 +25,7 @@ const callServer: CallServer = async (call) => {
 };
 
 async function answer({ phase, chunks, policy, hasCluster, limits }: Job): Promise<Answered> {
+  await send({ type: 'started' });
   const whole = parseReview(chunks);
   const request = withoutObjects(whole);
   const past = (limit: string): Answered => ({ request, decision: giveUp(whole, policy, limit) });
@@ -54,5 +55,3 @@ process.on('message', (message: Job | Reply) => {
 
 // A signal may go to the whole process group, and the server still has reviews to finish. We end when it does.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
-
-await send({ type: 'started' });

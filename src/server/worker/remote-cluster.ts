@@ -10,6 +10,7 @@ interface FactQuery {
 
 export type ClusterCall =
   | { readonly type: 'facts'; readonly queries: readonly FactQuery[] }
+  | { readonly type: 'recheck' }
   | { readonly type: 'review'; readonly args: Parameters<AccessReview> };
 
 /** Has the server answer a call. The value's type is whatever the method that was called gives. */
@@ -46,6 +47,11 @@ function remoteLookup(call: CallServer): FactsLookup {
       missed.clear();
       return true;
     },
+    async recheck() {
+      const isOutOfDate: unknown = await call({ type: 'recheck' });
+      if (isOutOfDate) known.clear();
+      return Boolean(isOutOfDate);
+    },
   };
 }
 
@@ -54,10 +60,11 @@ export function answerCalls({
   facts: source,
   review,
 }: ClusterAccess): (call: ClusterCall) => Promise<unknown> {
-  const { facts, learnMore } = source.lookUp();
+  const { facts, learnMore, recheck } = source.lookUp();
   const ask = ({ method, args }: FactQuery): unknown => Reflect.apply(facts[method], facts, args);
   return async (call) => {
     if (call.type === 'review') return review(...call.args);
+    if (call.type === 'recheck') return recheck?.();
     const answers = call.queries.map(ask);
     return (await learnMore()) ? call.queries.map(ask) : answers;
   };
