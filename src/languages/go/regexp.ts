@@ -19,11 +19,8 @@ export function compileRegexp(pattern: string): Regexp | string {
 
 function compile(pattern: string): Regexp | string {
   // A counted repetition is compiled by copying, and RE2 allows a thousand copies in all.
-  const counts = pattern.match(/\d+(?=,?\})/g) ?? [];
-  const copies = Math.min(
-    1000,
-    counts.reduce((product, count) => Math.min(1000, product * (Number(count) + 1)), 1),
-  );
+  const counts = pattern.match(/(?<=[{,])\d{1,4}(?=,?\})/g) ?? [];
+  const copies = counts.reduce((product, count) => Math.min(1000, product * (Number(count) + 1)), 1);
   spend(100 + pattern.length * (20 + copies + (pattern.length >> 6)));
   allocate(pattern.length * copies * 100);
   try {
@@ -56,6 +53,7 @@ export class Regexp {
       if (!matcher.find(from)) return;
       const whole = spanOf(0);
       if (whole.end > lastEnd) {
+        spend(matcher.groupCount() ** 2);
         const groups = Array.from({ length: matcher.groupCount() }, (_, group) => spanOf(group + 1));
         yield [whole, ...groups.map((span) => (span.start < 0 ? undefined : span))];
       }

@@ -14,3 +14,13 @@ export function runesOf(text: string): string[] {
   spend(text.length >> 1);
   return Array.from(text);
 }
+
+/** To be called before looking for `part` in `text`. At worst, V8 compares most of it at each place. */
+export function spendOnSearch(text: string, part: string): void {
+  spend(Math.floor((text.length * (1 + part.length / 32)) / 16));
+}
+
+export function includes(text: string, part: string): boolean {
+  spendOnSearch(text, part);
+  return text.includes(part);
+}

@@ -225,5 +225,10 @@ function programsUsing(names: Names) {
 /** Programs from the whole grammar that use only names in scope. */
 export const validPrograms = programsUsing(GIVEN);
 
+/** Valid programs that call any of these functions. */
+export function programsCalling(functions: Names['functions']) {
+  return programsUsing({ ...GIVEN, functions });
+}
+
 /** Programs that parse, and use a few names whether they are in scope or not. */
 export const carelessPrograms = programsUsing(ALL);

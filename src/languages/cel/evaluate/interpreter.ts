@@ -1,7 +1,7 @@
 // Runs a checked CEL expression as cel-go 0.26 does, by walking its tree.
 //
-// This is no library because neither @marcbachmann/cel-js nor @bufbuild/cel can be stopped after so many steps, and
-// each differs from cel-go on about one recorded case in twenty, before KWOK's types come into it.
+// No library does the job. Neither @marcbachmann/cel-js 8.0 nor @bufbuild/cel 0.6 can be stopped after so many steps,
+// and of 121 selectors recorded from KWOK on plain objects they get 7 and 5 wrong, before its own types come into it.
 import { spend } from '../../../budget/budget.ts';
 import { series } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
@@ -11,24 +11,12 @@ import type { Checked } from '../checker.ts';
 import { withoutLeadingDot } from '../environment.ts';
 import { childrenOf, type Comprehension, type Expression, type Select } from '../tree.ts';
 import { parameter } from '../types.ts';
+import { asKey, hasKey, itemsOf, member } from './collections.ts';
 import { CONVERSIONS } from './conversions.ts';
 import { OPERATORS } from './operators.ts';
 import type { Functions } from './overloads.ts';
 import { TIME_PARTS } from './time.ts';
-import {
-  allocateItems,
-  CelError,
-  Dictionary,
-  HostObject,
-  isList,
-  type List,
-  plainKey,
-  Struct,
-  typeOf,
-  TypeValue,
-  Uint,
-  type Value,
-} from './value.ts';
+import { allocateItems, CelError, Dictionary, Struct, typeOf, TypeValue, Uint, type Value } from './value.ts';
 
 /** The values behind what the host declared to the checker. */
 export interface Host {
@@ -168,42 +156,6 @@ function decide<Item>(decisive: boolean, items: readonly Item[], test: (item: It
   }
   if (firstError) throw firstError;
   return !decisive;
-}
-
-/** Go gives a map's keys in a random order. Here they come as they were written. */
-function itemsOf(range: Value): List {
-  if (range instanceof Dictionary) return range.keys;
-  if (!isList(range)) throw new CelError(`expected a list or a map, found ${typeOf(range)}`);
-  return range;
-}
-
-function member(owner: Value, key: Value): Value {
-  if (isList(owner)) return itemAt(owner, key);
-  const value = owner instanceof Dictionary || owner instanceof HostObject ? owner.get?.(key) : undefined;
-  if (value !== undefined) return value;
-  const shown = typeof key === 'string' ? quote(key) : `of type ${typeOf(key)}`;
-  if (owner instanceof Dictionary)
-    throw new CelError(`no such key ${shown}; test for it first, with has() or in`);
-  const why = owner instanceof Struct ? 'dyn() hides the fields of' : 'there are no keys in';
-  throw new CelError(`no such key ${shown}: ${why} ${typeOf(owner)}`);
-}
-
-function itemAt(items: List, index: Value): Value {
-  const position = plainKey(index);
-  if (typeof position !== 'bigint') throw new CelError(`cannot index a list with ${typeOf(index)}`);
-  const item = items[Number(position)];
-  if (item === undefined) throw new CelError(`no item ${position} in a list of ${items.length}`);
-  return item;
-}
-
-function hasKey(owner: Value, name: string): boolean {
-  if (isList(owner)) throw new CelError(`a list has no fields, so no ${quote(name)}`);
-  return (owner instanceof Dictionary || owner instanceof HostObject) && owner.get?.(name) !== undefined;
-}
-
-function asKey(key: Value): Value {
-  if (typeof plainKey(key) === 'object') throw unsupported(`a CEL map with keys of type ${typeOf(key)}`);
-  return key;
 }
 
 function offsetOf(node: Expression): number {

@@ -2,7 +2,7 @@
 import { allocate } from '../../../budget/budget.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import { compileRegexp } from '../../go/regexp.ts';
-import { runesOf } from '../../go/strings.ts';
+import { includes, runesOf } from '../../go/strings.ts';
 import {
   bool,
   bytes,
@@ -71,7 +71,7 @@ export const OPERATORS: Functions = {
     overload([list], ({ length }) => BigInt(length)),
     overload([map], ({ keys }) => BigInt(keys.length)),
   ],
-  contains: [overload([string, string], (text, part) => text.includes(part))],
+  contains: [overload([string, string], includes)],
   startsWith: [overload([string, string], (text, prefix) => text.startsWith(prefix))],
   endsWith: [overload([string, string], (text, suffix) => text.endsWith(suffix))],
   matches: [overload([string, string], matches)],

@@ -28,7 +28,7 @@ export function instanceOf<Type extends Value>(
   return (value): value is Type => value instanceof type;
 }
 
-export const dyn = (_: Value): _ is Value => true;
+export const dyn = (value: Value | undefined): value is Value => value !== undefined;
 export const bool = (value: Value): value is boolean => typeof value === 'boolean';
 export const int = (value: Value): value is bigint => typeof value === 'bigint';
 export const double = (value: Value): value is number => typeof value === 'number';

@@ -91,9 +91,15 @@ export function* runLabel(name: string, body: Query, input: Item, scope: Scope):
 /** There can be several scopes, since a computed key can have several outputs. */
 function* destructure(pattern: Pattern, value: Value, scope: Scope, position = 0): Iterable<Scope> {
   spend();
-  if (pattern.type === 'capture') return yield withValue(scope, pattern.name, value);
+  if (pattern.type === 'capture') {
+    yield withValue(scope, pattern.name, value);
+    return;
+  }
   const part = (pattern.type === 'array pattern' ? pattern.items : pattern.entries)[position];
-  if (!part) return yield scope;
+  if (!part) {
+    yield scope;
+    return;
+  }
   const scopes =
     part.type === 'pattern entry'
       ? destructureEntry(part, value, scope)

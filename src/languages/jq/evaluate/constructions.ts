@@ -2,7 +2,7 @@
 import type { Entry, Query, StringQuery } from '../tree.ts';
 import { format } from './builtins/formats.ts';
 import { expected } from './errors.ts';
-import { computed, type Item, product, valuesOf } from './filter.ts';
+import { computed, type Item, mapped, product, valuesOf } from './filter.ts';
 import { filterOf } from './interpreter.ts';
 import { joinStrings, withSign } from './operators.ts';
 import { index } from './paths.ts';
@@ -17,48 +17,43 @@ type Construction = Extract<
 /** The outputs of a part of the construction, on the construction's input. */
 type Values = (part: Query) => Iterable<Value>;
 
-export function* construct(query: Construction, input: Item, scope: Scope): Iterable<Item> {
+export function construct(query: Construction, input: Item, scope: Scope): Iterable<Item> {
   const values: Values = (part) => valuesOf(filterOf(part, scope), input.value);
-  for (const value of build(query, input.value, values)) yield computed(input, value);
+  return mapped(build(query, input.value, values), (value) => computed(input, value));
 }
 
-function* build(query: Construction, input: Value, values: Values): Iterable<Value> {
+function build(query: Construction, input: Value, values: Values): Iterable<Value> {
   switch (query.type) {
     case 'literal':
-      return yield typeof query.value === 'number' ? parseNumber(query.text) : query.value;
+      return [typeof query.value === 'number' ? parseNumber(query.text) : query.value];
     case 'string':
     case 'interpolation':
-      return yield* strings(query, '@text', values);
+      return strings(query, '@text', values);
     case 'format':
-      return yield* query.string ? strings(query.string, query.name, values) : [format(query.name, input)];
+      return query.string ? strings(query.string, query.name, values) : [format(query.name, input)];
     case 'array':
-      return yield listOf(query.items ? values(query.items) : []);
+      return [listOf(query.items ? values(query.items) : [])];
     case 'object':
-      for (const entries of product(query.entries.map((entry) => () => pairs(entry, input, values)))) {
-        yield dictionaryOf(entries);
-      }
-      return;
+      return mapped(product(query.entries.map((entry) => () => pairs(entry, input, values))), dictionaryOf);
     case 'sign':
-      for (const value of values(query.operand)) yield withSign(query.symbol, value);
+      return mapped(values(query.operand), (value) => withSign(query.symbol, value));
   }
 }
 
 /** Text and `\(...)` alternate in an interpolation. The first `\(...)` changes fastest. */
-function* strings(query: StringQuery, formatName: string, values: Values): Iterable<string> {
-  if (query.type === 'string') return yield query.value;
+function strings(query: StringQuery, formatName: string, values: Values): Iterable<string> {
+  if (query.type === 'string') return [query.value];
   const sources = query.parts.map(
-    (part, position) =>
-      function* (): Iterable<string> {
-        for (const value of values(part)) yield format(position % 2 === 0 ? '@text' : formatName, value);
-      },
+    (part, position) => () =>
+      mapped(values(part), (value) => format(position % 2 === 0 ? '@text' : formatName, value)),
   );
-  for (const pieces of product(sources.toReversed())) yield joinStrings(pieces.toReversed());
+  return mapped(product(sources.toReversed()), (pieces) => joinStrings(pieces.toReversed()));
 }
 
 function* pairs({ key, value }: Entry, input: Value, values: Values): Iterable<[string, Value]> {
-  for (const name of values(key)) {
-    if (!value && key.type === 'variable') return yield [key.name.slice(1), name];
-    for (const member of value ? values(value) : [index(input, name)]) {
+  const isShorthand = !value && key.type === 'variable';
+  for (const name of isShorthand ? [key.name.slice(1)] : values(key)) {
+    for (const member of value || isShorthand ? values(value ?? key) : [index(input, name)]) {
       if (typeof name !== 'string') throw expected('a string for object key', name);
       yield [name, member];
     }

@@ -35,6 +35,11 @@ export function members(from: Item): Item[] {
   return membersOf(from.value).map(([key, value]) => below(from, [key], value));
 }
 
+/** `Array.map`, done only as the results are asked for. */
+export function* mapped<From, To>(items: Iterable<From>, change: (item: From) => To): Iterable<To> {
+  for (const item of items) yield change(item);
+}
+
 export function* valuesOf(filter: Filter, input: Value): Iterable<Value> {
   for (const { value } of filter({ value: input })) yield value;
 }
@@ -55,7 +60,10 @@ export function* product<Choice>(
 ): Iterable<readonly Choice[]> {
   spend(1 + (chosen.length >> 3));
   const source = sources[chosen.length];
-  if (!source) return yield chosen;
+  if (!source) {
+    yield chosen;
+    return;
+  }
   for (const choice of source()) {
     for (const all of product(sources, [...chosen, choice])) {
       spend();

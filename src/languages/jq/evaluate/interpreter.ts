@@ -115,7 +115,10 @@ function* runIf(
   position = 0,
 ): Iterable<Item> {
   const branch = branches[position];
-  if (!branch) return yield* otherwise ? run(otherwise, input, scope) : [input];
+  if (!branch) {
+    yield* otherwise ? run(otherwise, input, scope) : [input];
+    return;
+  }
   for (const condition of valuesOf(filterOf(branch.condition, scope), input.value)) {
     yield* isTruthy(condition)
       ? run(branch.result, input, scope)

@@ -52,7 +52,10 @@ export function toJson(value: Value, limit = Infinity): string {
     json += piece;
   };
   const write = (part: Value): void => {
-    if (!isList(part) && !isDictionary(part)) return emit(scalarJson(part, limit));
+    if (!isList(part) && !isDictionary(part)) {
+      emit(scalarJson(part, limit));
+      return;
+    }
     emit(isList(part) ? '[' : '{');
     let separator = '';
     for (const [key, member] of isList(part) ? part.entries() : sortedEntries(part)) {

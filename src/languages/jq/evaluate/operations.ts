@@ -34,7 +34,10 @@ export function* runOperation(
     function* (from) {
       const right = filterOf(operands[last] ?? operands[0], scope);
       const operator = operators[last - 1];
-      if (!operator) return yield* right(from);
+      if (!operator) {
+        yield* right(from);
+        return;
+      }
       try {
         yield* FAMILIES[family](upTo(last - 1), right, operator.symbol, from);
       } catch (error) {
@@ -76,11 +79,13 @@ function* binary(left: Filter, right: Filter, symbol: string, input: Item): Iter
 /** Only `|=` gives its right side the old value. The others run it on the whole input. */
 function* assignment(target: Filter, right: Filter, symbol: string, input: Item): Iterable<Item> {
   const root = input.value;
-  if (symbol === '|=')
-    return yield computed(
+  if (symbol === '|=') {
+    yield computed(
       input,
       modify(root, target, (old) => valuesOf(right, old)),
     );
+    return;
+  }
   for (const value of valuesOf(right, root)) {
     const update = (old: Value): Value[] => [operate(symbol.slice(0, -1), old, value)];
     yield computed(input, symbol === '=' ? assign(root, target, value) : modify(root, target, update));

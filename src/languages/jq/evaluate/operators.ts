@@ -1,7 +1,7 @@
 // jq's operators on values. One that returns nothing does not apply to its operands.
 import { allocate } from '../../../budget/budget.ts';
 import { toInt64 } from '../../go/integers.ts';
-import { runesOf } from '../../go/strings.ts';
+import { runesOf, spendOnSearch } from '../../go/strings.ts';
 import { describe, JqError, preview } from './errors.ts';
 import {
   allocateItems,
@@ -121,6 +121,7 @@ export function joinStrings(parts: readonly string[]): string {
 }
 
 export function split(text: string, separator: string): string[] {
+  spendOnSearch(text, separator);
   allocateItems(text.length / Math.max(1, separator.length));
   return separator === '' ? runesOf(text) : text.split(separator);
 }

@@ -127,6 +127,7 @@ function without(value: Value, paths: readonly List[] = []): Value | undefined {
     }
   }
   const kept = <Key extends Value>([key, member]: readonly [Key, Value]): [Key, Value][] => {
+    spend();
     const rest = without(member, pathsBelow.get(key));
     return rest === undefined ? [] : [[key, rest]];
   };

@@ -1,6 +1,6 @@
 // Arrays and objects.
 import { spend } from '../../../../budget/budget.ts';
-import { runesOf } from '../../../go/strings.ts';
+import { includes, runesOf } from '../../../go/strings.ts';
 import { applying, expected, JqError, Misapplied, preview } from '../errors.ts';
 import { type Filter, product, valuesOf } from '../filter.ts';
 import { toText } from '../json.ts';
@@ -87,7 +87,7 @@ function containsAlike(whole: Value, part: Value): boolean {
 
 function contains(whole: Value, part: Value): boolean {
   spend();
-  if (typeof whole === 'string' && typeof part === 'string') return text(whole).includes(part);
+  if (typeof whole === 'string' && typeof part === 'string') return includes(whole, part);
   if (isList(whole) && isList(part))
     return part.every((wanted) => whole.some((item) => contains(item, wanted)));
   if (!isDictionary(whole) || !isDictionary(part)) return isEqual(whole, part);

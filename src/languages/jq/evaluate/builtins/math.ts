@@ -1,4 +1,4 @@
-// Numbers. All but `abs` make floats, even of ints.
+// Numbers. All but `abs` make floats, even of ints. A logarithm, a root or a sine may differ from Go's in its last digit.
 import { withSign } from '../operators.ts';
 import { numeric, type Value } from '../value.ts';
 import { type Builtins, float, ofValues } from './define.ts';
@@ -18,13 +18,13 @@ const OF_INPUT: Readonly<Record<string, (x: number) => number>> = {
   rint: roundToEven,
   nearbyint: roundToEven,
   exp2: (x) => 2 ** x,
-  exp10: (x) => 10 ** x,
+  exp10: (x) => power(10, x),
   // In Go, the log10 of 1000 is just under 3.
   log10: (x) => Math.log(x) * Math.LOG10E,
 };
 
 const OF_ARGUMENTS: Readonly<Record<string, (x: number, y: number) => number>> = {
-  pow: (x, y) => (x === 1 ? 1 : x ** y),
+  pow: power,
   atan2: Math.atan2,
   hypot: Math.hypot,
   fmod: (x, y) => x % y,
@@ -58,6 +58,20 @@ export const MATH: Builtins = {
 export function absolute(input: Value): Value {
   const number = float(input);
   return withSign(number < 0 || Object.is(number, -0) ? '-' : '+', input);
+}
+
+/** Go multiplies a whole power out. V8 does not, and makes ten to the -5 a little less than 0.00001. */
+function power(base: number, exponent: number): number {
+  if (!Number.isSafeInteger(exponent)) return base === 1 ? 1 : base ** exponent;
+  let product = 1;
+  for (
+    let left = Math.abs(exponent), square = base;
+    left > 0;
+    left = Math.floor(left / 2), square *= square
+  ) {
+    if (left % 2 === 1) product *= square;
+  }
+  return exponent < 0 ? 1 / product : product;
 }
 
 function roundToEven(x: number): number {
