@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { judge } from '../admission/judge.ts';
 import type { Policy } from '../admission/policy.ts';
+import { catalogue } from '../catalogue/index.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Judge, Outcome } from '../lint/outcome.ts';
 import { type Format, Summary } from '../lint/report/format.ts';
@@ -18,7 +19,7 @@ import { kwokVersionFlag, policyFlag, type PolicyFlags } from './policy-flags.ts
 export const FORMATS = {
   text: () => textFormat(terminalPaint()),
   json: () => jsonFormat(),
-  sarif: () => sarifFormat(manifest.version),
+  sarif: () => sarifFormat(manifest.version, catalogue.values()),
 } satisfies Record<string, () => Format>;
 
 export interface JudgeFlags extends ClusterFlags, PolicyFlags {

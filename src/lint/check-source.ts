@@ -56,15 +56,16 @@ export class SourceCheck {
   async *#object(object: FileObject): AsyncIterable<Outcome> {
     const { patchOf, visit, isInConfigMap } = this.context;
     const kind = kindOf(object);
-    if (patchOf !== undefined) {
+    const entries = isInConfigMap ? [] : entriesWithStages(object);
+    if (patchOf === undefined) visit?.(object);
+    // Even a patch replaces an entry of a ConfigMap whole.
+    if (entries.length > 0) for (const entry of entries) yield* this.#configMapEntry(entry);
+    else if (patchOf === undefined) yield* kind ? await this.#judge(object, kind) : this.#nearMiss(object);
+    else {
       const note = `skipped, since ${patchOf} lists it as a patch; run "kustomize build | stagedoor check -"`;
       if (kind) yield noticeAt(this.source.locationOf(object.node.start), 'note', note);
-      return yield SKIPPED;
+      yield SKIPPED;
     }
-    visit?.(object);
-    const entries = isInConfigMap ? [] : entriesWithStages(object);
-    for (const entry of entries) yield* this.#configMapEntry(entry);
-    if (entries.length === 0) yield* kind ? await this.#judge(object, kind) : this.#nearMiss(object);
   }
 
   #configMapEntry({ key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {

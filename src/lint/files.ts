@@ -30,7 +30,10 @@ export function inputsAt(paths: readonly string[], exclude: readonly string[] = 
     try {
       const stats = fs.statSync(name);
       if (name !== root && !stats.isDirectory() && !(stats.isFile() && MANIFEST.test(name))) return;
-      if (!stats.isFile() && !stats.isDirectory()) return yield pipe(name, () => fs.createReadStream(name));
+      if (!stats.isFile() && !stats.isDirectory()) {
+        yield pipe(name, () => fs.createReadStream(name));
+        return;
+      }
       // Paths may overlap, and links may lead in a circle.
       const realPath = fs.realpathSync.native(name);
       if (seen.has(realPath)) return;

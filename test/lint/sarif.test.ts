@@ -9,7 +9,7 @@ it('gives each object of a cluster a physical location and a fingerprint of its 
     { kind: 'HookAction', namespace: 'db', name: 'a' },
   ];
   const results = objects.map((object) =>
-    JSON.parse(sarifFormat('1').finding({ ...found, object, location: undefined }, true)),
+    JSON.parse(sarifFormat('1', []).finding({ ...found, object, location: undefined }, true)),
   );
   expect(results.map(({ locations }) => locations[0].physicalLocation)).toMatchObject([
     { artifactLocation: { uri: 'cluster/Stage/a' }, region: { startLine: 1, startColumn: 1 } },

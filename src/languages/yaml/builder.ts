@@ -32,6 +32,7 @@ interface Anchor {
   node?: YamlNode;
   readonly expansionBefore: number;
   size: number;
+  height?: number;
 }
 
 /** Builds the documents of one text, whose aliases share one limit. */
@@ -54,8 +55,7 @@ export class TreeBuilder {
     spend(2);
     if (++this.#values > MAX_VALUES)
       throw new LimitProblem(offset, 'this document is past', MAX_VALUES, 'values; split it into several');
-    if (++this.#depth > MAX_DEPTH)
-      throw new LimitProblem(offset, 'this is nested past', MAX_DEPTH, 'levels; flatten it');
+    requireDepth(++this.#depth, offset);
   }
 
   leave(node: YamlNode): YamlNode {
@@ -94,6 +94,7 @@ export class TreeBuilder {
     if (this.#expansion + anchor.size > MAX_EXPANSION)
       throw new LimitProblem(offset, 'aliases expand past', MAX_EXPANSION, 'characters; use fewer');
     spend(anchor.size >> 2);
+    requireDepth(this.#depth + (anchor.height ??= heightOf(anchor.node)), offset);
     this.#expansion += anchor.size;
     return anchor.node;
   }
@@ -108,6 +109,17 @@ export class TreeBuilder {
     if (key.value === '<<' && key.style === 'plain') merge(entries, key, value);
     else entries.push({ name: String(key.value), key, value, merged: false });
   }
+}
+
+function requireDepth(depth: number, offset: number): void {
+  if (depth > MAX_DEPTH)
+    throw new LimitProblem(offset, 'this is nested past', MAX_DEPTH, 'levels; flatten it');
+}
+
+function heightOf(node: YamlNode): number {
+  if (node.type === 'scalar') return 0;
+  const inner = node.type === 'list' ? node.items : node.entries.map(({ value }) => value);
+  return 1 + inner.reduce((most, one) => Math.max(most, heightOf(one)), 0);
 }
 
 /** Of a list of maps, the first wins. The list itself may not be an alias, which lies before its key. */

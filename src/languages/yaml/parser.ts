@@ -51,9 +51,11 @@ class BlockParser extends FlowParser {
   document(): YamlNode {
     const { scanner } = this;
     let hasDirective = false;
-    for (scanner.skipToToken(); scanner.atDirective(); scanner.skipToToken()) {
+    scanner.skipToToken();
+    while (scanner.atDirective()) {
       hasDirective = true;
       scanner.skipLine();
+      scanner.skipToToken();
     }
     if (scanner.atMarker() && scanner.next === '-') scanner.take(3);
     else if (hasDirective || (scanner.atMarker() && scanner.next === '.'))

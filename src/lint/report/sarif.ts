@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { catalogue } from '../../catalogue/index.ts';
 import type { Rule } from '../../findings/rule.ts';
 import { STANDARD_INPUT } from '../files.ts';
 import type { ReportedFinding } from '../outcome.ts';
@@ -10,8 +9,8 @@ import { type Format, jsonItem, jsonText, nameOf, sentenceOf, type Summary } fro
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 
-export function sarifFormat(version: string): Format {
-  const tool = { driver: { name: 'stagedoor', version, rules: [...catalogue.values()].map(descriptorOf) } };
+export function sarifFormat(version: string, rules: Iterable<Rule>): Format {
+  const tool = { driver: { name: 'stagedoor', version, rules: Array.from(rules, descriptorOf) } };
   return {
     opening: `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"tool":${jsonText(tool)},"columnKind":"utf16CodeUnits","results":[`,
     finding: (reported, isFirst) => jsonItem(resultOf(reported), isFirst),

@@ -105,6 +105,10 @@ describe('limits', () => {
   const laughs = Array.from({ length: 12 }, (_, n) => `k${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]\n`);
   it.each([
     ['aliases', `k0: &a0 lol\n${laughs.join('')}`],
+    [
+      'levels through aliases',
+      `a: &a ${'['.repeat(150)}${']'.repeat(150)}\nb: ${'- '.repeat(150)}*a`.replace('b: ', 'b:\n'),
+    ],
     ['brackets', '['.repeat(100_000)],
     ['lists', '- '.repeat(100_000)],
     ['anchors', '&a\n'.repeat(100_000)],
