@@ -15,12 +15,16 @@ import { GoStruct, selfOf } from './cel-self.ts';
 import type { Computed, Evaluated, RunContext } from './context.ts';
 import { cachedByText, failure, unusable, withinStack } from './running.ts';
 
-type Compiled = Evaluated<{ readonly tree: Expression; readonly checked: Checked }>;
+interface Program {
+  readonly tree: Expression;
+  readonly checked: Checked;
+}
 
 const COMPILERS = { Pod: compilerFor('Pod'), Node: compilerFor('Node'), other: compilerFor(undefined) };
 
 export function matchCel(text: string, context: RunContext): Evaluated<boolean> {
-  const result = run(text, context);
+  const program = compiled(text, context);
+  const result = program.ok ? run(program.value, context) : program;
   if (!result.ok) return result;
   const { value } = result;
   return typeof value === 'boolean'
@@ -28,27 +32,32 @@ export function matchCel(text: string, context: RunContext): Evaluated<boolean> 
     : failure(`a selector must give a bool, not ${typeOf(value)}`);
 }
 
-/** Unlike jq, CEL never falls back on the fixed weight. */
 export function celWeight(text: string, context: RunContext): Computed {
-  const result = run(text, context);
-  if (!result.ok) return { type: 'unusable', problem: result.problem };
-  const { value } = result;
-  const weight = typeof value === 'boolean' ? BigInt(value) : asInt64(value);
-  if (weight === undefined) return unusable(`a weight must be a number, not ${typeOf(value)}`);
-  return { type: 'value', value: Number(weight) };
+  return fromResult(text, context, (value) => {
+    const weight = typeof value === 'boolean' ? BigInt(value) : asInt64(value);
+    if (weight === undefined) return unusable(`a weight must be a number, not ${typeOf(value)}`);
+    return { type: 'value', value: Number(weight) };
+  });
 }
 
-/** A number counts nanoseconds. Unlike jq, CEL takes no time to wait for, and never falls back on the fixed delay. */
+/** A number counts nanoseconds. Unlike jq, CEL cannot give a time to wait for. */
 export function celDelay(text: string, context: RunContext): Computed {
-  const result = run(text, context);
-  if (!result.ok) return { type: 'unusable', problem: result.problem };
-  const { value } = result;
-  const delay = typeof value === 'string' ? parseDuration(value) : asInt64(value);
-  if (delay !== undefined) return { type: 'value', value: toMilliseconds(delay) };
-  const found = typeof value === 'string' ? quote(value) : typeOf(value);
-  return unusable(
-    `a delay must be a duration, not ${found}${value instanceof Timestamp ? '; subtract Now()' : ''}`,
-  );
+  return fromResult(text, context, (value) => {
+    const delay = typeof value === 'string' ? parseDuration(value) : asInt64(value);
+    if (delay !== undefined) return { type: 'value', value: toMilliseconds(delay) };
+    const found = typeof value === 'string' ? quote(value) : typeOf(value);
+    return unusable(
+      `a delay must be a duration, not ${found}${value instanceof Timestamp ? '; subtract Now()' : ''}`,
+    );
+  });
+}
+
+/** Unlike jq, CEL never falls back on the fixed value. */
+function fromResult(text: string, context: RunContext, use: (value: Value) => Computed): Computed {
+  const program = compiled(text, context);
+  if (!program.ok) return { type: 'unusable', problem: program.problem, isCompileError: true };
+  const result = run(program.value, context);
+  return result.ok ? use(result.value) : { type: 'unusable', problem: result.problem };
 }
 
 function asInt64(value: Value): bigint | undefined {
@@ -58,19 +67,21 @@ function asInt64(value: Value): bigint | undefined {
   return typeof value === 'bigint' ? value : undefined;
 }
 
-function run(text: string, context: RunContext): Evaluated<Value> {
-  const program = COMPILERS[context.target.typed ?? 'other'](text);
-  if (!program.ok) return program;
+function run({ tree, checked }: Program, context: RunContext): Evaluated<Value> {
   return withinStack(() =>
-    evaluate(program.value.tree, program.value.checked, {
+    evaluate(tree, checked, {
       variables: new Map([['self', selfOf(context)]]),
       functions: [QUANTITY_FUNCTIONS, kwokFunctions(context)],
     }),
   );
 }
 
-function compilerFor(typed: Target['typed']): (text: string) => Compiled {
-  return cachedByText((text): Compiled => {
+function compiled(text: string, { target }: RunContext): Evaluated<Program> {
+  return COMPILERS[target.typed ?? 'other'](text);
+}
+
+function compilerFor(typed: Target['typed']): (text: string) => Evaluated<Program> {
+  return cachedByText((text): Evaluated<Program> => {
     const parsed = parse(text);
     if (!parsed.ok) return parsed;
     const checked = check(parsed.tree, environmentFor(typed));

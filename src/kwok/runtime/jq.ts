@@ -100,7 +100,7 @@ function run(program: Query, { object, target, now }: RunContext): Outcome {
 /** An error at run time leaves no results, and so the fixed value. */
 function fromFirstResult(text: string, context: RunContext, use: (first: Value) => Computed): Computed {
   const program = compiled(text);
-  if (!program.ok) return { type: 'unusable', problem: program.problem };
+  if (!program.ok) return { type: 'unusable', problem: program.problem, isCompileError: true };
   const [first] = run(program.value, context).values;
   return first === undefined ? { type: 'fixed' } : use(first);
 }

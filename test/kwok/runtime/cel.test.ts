@@ -79,6 +79,11 @@ test('a weight or a delay never falls back on the fixed one', () => {
   ]);
 });
 
+test('a weight that does not compile is told apart from one that fails', () => {
+  expect(celWeight('1 +', widget)).toHaveProperty('isCompileError', true);
+  expect(celWeight('self.nope', widget)).toEqual({ type: 'unusable', problem: expect.anything() });
+});
+
 test('what is not modelled is named, even beside a true', () => {
   const error = expect.objectContaining({ feature: 'building a v1.Pod in CEL', offset: 8 });
   expect(() => match('self == v1.Pod{} || true', pod)).toThrow(error);

@@ -33,6 +33,7 @@ test.each([
 
 test.each([
   ['.spec.priority * 1.5', { type: 'value', value: 4 }],
+  ['1 +', { type: 'unusable', problem: expect.anything(), isCompileError: true }],
   ['"010"', { type: 'value', value: 8 }],
   ['.spec.nope', { type: 'fixed' }],
   ['3', { type: 'fixed', ignored: expect.stringContaining('add | tostring') }],
