@@ -54,7 +54,9 @@ export class Exploration implements Lifecycle {
   readonly #fingerprints = new Fingerprints();
   /** The states that are fully explored, which a later branch joins. */
   readonly #finished = new Map<string, State>();
-  /** The way to the state in hand: its plays, and by fingerprint its states, with the number of plays before each. */
+  /** The states on the way to the one in hand. A thousand plays are too many for the call stack. */
+  readonly #stack: { key: string; state: State; transitions: Iterator<Transition, unknown> }[] = [];
+  /** The plays on that way, and by fingerprint the states where they matched, with the number of plays before each. */
   readonly #plays: Play[] = [];
   readonly #trail = new Map<number, { state: State; plays: number }>();
 
@@ -64,26 +66,52 @@ export class Exploration implements Lifecycle {
     private readonly options: Options,
   ) {
     this.start = this.#visit(object, { now: options.now, written: -Infinity });
+    for (let top; (top = this.#stack.at(-1)); ) {
+      const next = top.transitions.next();
+      if (!next.done) {
+        top.state.transitions.push(next.value);
+        continue;
+      }
+      this.#stack.pop();
+      this.#finished.set(top.key, top.state);
+      this.states.push(top.state);
+    }
     this.states.reverse();
   }
 
-  /** `error` is that of the play which led here. */
+  /** The one state of this object in this situation. If it is new, it is explored before anything else is. */
+  #state(object: JsonObject, situation: string, explore: (state: State) => Iterable<Transition>): State {
+    const key = `${this.#fingerprints.of(object)} ${situation}`;
+    const state = this.#finished.get(key) ?? { object, transitions: [] };
+    if (!this.#finished.has(key)) this.#stack.push({ key, state, transitions: explore(state)[Symbol.iterator]() });
+    return state;
+  }
+
+  #end(object: JsonObject, end: End, cause?: string): State {
+    return Object.assign(this.#state(object, `${end} ${cause ?? ''}`, () => []), { end, cause });
+  }
+
+  /** KWOK matches the object. `error` is that of the play which led here. */
   #visit(object: JsonObject, clock: Clock, error?: string): State {
     const plays = this.#plays.length;
     if (plays === this.options.plays) return this.#end(object, error ? 'failed' : 'stopped', error);
     if (plays === MAX_PLAYS) return this.#end(object, 'loop');
-    return this.#state(object, `match ${this.options.plays ? plays : ''} ${error ?? ''}`, (state) => {
-      let candidates;
-      try {
-        candidates = this.world.limits.run(() => this.#match(state, this.#scene(object, clock.now)));
-      } catch (thrown) {
-        return Object.assign(state, this.#halt(thrown));
-      }
-      if (candidates.length === 0) return this.#rest(state, clock, error);
-      this.#trail.set(this.#fingerprints.of(object), { state, plays });
-      this.#branch(state, candidates, clock);
-      return this.#trail.delete(this.#fingerprints.of(object));
-    });
+    const situation = `match ${this.options.plays ? plays : ''} ${error ?? ''}`;
+    return this.#state(object, situation, (state) => this.#matchAndPlay(state, clock, error));
+  }
+
+  *#matchAndPlay(state: State, clock: Clock, error: string | undefined): Iterable<Transition> {
+    let candidates;
+    try {
+      candidates = this.world.limits.run(() => this.#match(state, this.#scene(state.object, clock.now)));
+    } catch (thrown) {
+      Object.assign(state, this.#halt(thrown));
+      return;
+    }
+    const fingerprint = this.#fingerprints.of(state.object);
+    this.#trail.set(fingerprint, { state, plays: this.#plays.length });
+    yield* candidates.length > 0 ? this.#branch(state.object, candidates, clock) : this.#rest(state, clock, error);
+    this.#trail.delete(fingerprint);
   }
 
   /** The Stages that can win, the likeliest first. */
@@ -110,23 +138,24 @@ export class Exploration implements Lifecycle {
     (state.mismatches ??= []).push(mismatch);
   }
 
-  #branch({ object, transitions }: State, candidates: Candidate[], clock: Clock): void {
+  *#branch(object: JsonObject, candidates: Candidate[], clock: Clock): Iterable<Transition> {
     for (const [index, candidate] of candidates.entries()) {
       try {
         blaming(candidate.stage, Path.spec, () => this.world.limits.admitPlay(index > 0));
       } catch (thrown) {
         const chance = candidates.slice(index).reduce((sum, other) => sum + other.chance, 0);
-        transitions.push({ chance, to: this.#end(object, 'unknown', this.#halt(thrown).cause) });
+        yield { chance, to: this.#end(object, 'unknown', this.#halt(thrown).cause) };
         return;
       }
-      transitions.push(this.#play(object, candidate, clock));
+      yield* this.#play(object, candidate, clock);
     }
   }
 
-  #play(object: JsonObject, { stage, weight, chance }: Candidate, before: Clock): Transition {
+  *#play(object: JsonObject, { stage, weight, chance }: Candidate, before: Clock): Iterable<Transition> {
     const { limits, stores, report } = this.world;
-    let [delay, clock] = [{ min: 0, max: 0 }, before];
     const player = new Player(stage, object, stores, report);
+    let [delay, clock] = [{ min: 0, max: 0 }, before];
+    let halt;
     try {
       limits.run(() => {
         delay = delayOf(stage, this.#scene(object, before.now), report);
@@ -134,55 +163,38 @@ export class Exploration implements Lifecycle {
         player.play(this.#scene(object, clock.written));
       });
     } catch (thrown) {
-      const { end, cause } = this.#halt(thrown);
-      const play = {
-        stage,
-        weight,
-        delay,
-        actions: player.actions,
-        error: end === 'failed' ? cause : undefined,
-      };
-      return { chance, play, to: this.#end(player.object, end, cause) };
+      halt = this.#halt(thrown);
     }
-    const play = { stage, weight, delay, actions: player.actions, error: player.failure?.message };
+    const error = halt?.end === 'failed' ? halt.cause : player.failure?.message;
+    const play = { stage, weight, delay, actions: player.actions, error };
     this.#plays.push(play);
-    const to = this.#after(play, player, object, clock);
+    const to = halt ? this.#end(player.object, halt.end, halt.cause) : this.#after(play, player, object, clock);
+    yield { chance, play, to };
     this.#plays.pop();
-    return { chance, play, to };
   }
 
   #after({ stage, delay, error }: Play, player: Player, before: JsonObject, clock: Clock): State {
     const { object, deleted, sentPatch } = player;
     if (deleted) return this.#end(object, 'deleted');
-    const isMatchedAgain = object !== before || (stage.spec.immediateNextStage && sentPatch && !error);
-    if (!isMatchedAgain)
+    if (object === before && !(stage.spec.immediateNextStage && sentPatch && !error))
       return this.#state(object, `rest ${error ?? ''}`, (state) => this.#rest(state, clock, error));
 
     const earlier = this.#trail.get(this.#fingerprints.of(object));
     // A time that is stored to the second stops changing once two plays fall within the same one.
-    const willSettle =
-      earlier?.state.object === before &&
-      object !== before &&
-      delay.min < 1000 &&
-      !hasFinerTime(object, before);
+    const willSettle = earlier?.state.object === before && object !== before && delay.min < 1000 && !hasFinerTime(object, before);
     if (!earlier || willSettle) return this.#visit(object, clock, error);
     this.cycles.push({ from: earlier.state, plays: this.#plays.slice(earlier.plays) });
-    return this.#state(object, 'cycle', (state) =>
-      Object.assign(state, { end: 'loop', backTo: earlier.state }),
-    );
+    return Object.assign(this.#end(object, 'loop'), { backTo: earlier.state });
   }
 
   /** KWOK has no more to do, unless a user now deletes the object. */
-  #rest(state: State, clock: Clock, error: string | undefined): void {
+  *#rest(state: State, clock: Clock, error: string | undefined): Iterable<Transition> {
     if (error) Object.assign(state, { end: 'failed', cause: error });
     else if (isTerminating(state.object)) state.end = 'terminating';
     else if (!this.options.delete) state.end = 'settled';
     else {
       const { object, deleted } = this.world.stores.own.delete(state.object, clock.now);
-      state.transitions.push({
-        chance: 1,
-        to: deleted ? this.#end(object, 'deleted') : this.#visit(object, clock),
-      });
+      yield { chance: 1, to: deleted ? this.#end(object, 'deleted') : this.#visit(object, clock) };
     }
   }
 
@@ -190,21 +202,6 @@ export class Exploration implements Lifecycle {
     if (!(thrown instanceof Unknown || thrown instanceof MatchFailure)) throw thrown;
     this.world.report(thrown);
     return { end: thrown instanceof Unknown ? 'unknown' : 'failed', cause: thrown.message };
-  }
-
-  #end(object: JsonObject, end: End, cause?: string): State {
-    return this.#state(object, `${end} ${cause ?? ''}`, (state) => Object.assign(state, { end, cause }));
-  }
-
-  /** The one state of this object in this situation, which `explore` fills in if it is new. */
-  #state(object: JsonObject, situation: string, explore: (state: State) => unknown): State {
-    const key = `${this.#fingerprints.of(object)} ${situation}`;
-    let state = this.#finished.get(key);
-    if (state) return state;
-    explore((state = { object, transitions: [] }));
-    this.#finished.set(key, state);
-    this.states.push(state);
-    return state;
   }
 
   #scene(object: JsonObject, now: number): Scene {

@@ -98,9 +98,10 @@ export function withWriteDefaults(
   const status = recordAt(object, 'status');
   if (kind === 'Pod') {
     const spec = object.spec === old.spec ? object.spec : podSpec(recordAt(object, 'spec'));
-    return { ...object, spec, status: withPodIPs(status) };
+    return { ...object, spec, status: fill(withPodIPs(status), { qosClass: at(old, 'status', 'qosClass') }) };
   }
-  if (kind === 'Node') return fill(object, { status: { allocatable: status.capacity } });
+  if (kind === 'Node' && !status.allocatable)
+    return fill(object, { status: { allocatable: status.capacity } });
   if (kind === 'PersistentVolume' && old.status && status.phase !== at(old, 'status', 'phase'))
     return { ...object, status: { ...status, lastPhaseTransitionTime: timestamp(now) } };
   return object;

@@ -1,13 +1,12 @@
 // The three types of patch. None changes its input.
-import { applyPatch, Pointer } from 'rfc6902';
-import * as z from 'zod';
-import { allocate, spend } from '../../budget/budget.ts';
+import { spend } from '../../budget/budget.ts';
 import { Path } from '../../findings/path.ts';
 import { Unsupported } from '../../languages/problem.ts';
 import { type ListSchema, type Schema, schemaAt, UNKNOWN } from '../../schema/schema.ts';
 import { isRecord, valueAt } from '../../schema/value.ts';
 import { quote } from '../../text/printable.ts';
-import { type JsonObject, sizeOf } from '../json.ts';
+import type { JsonObject } from '../json.ts';
+import { jsonPatch } from './json-patch.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 
 export const PATCH_TYPES = ['json', 'merge', 'strategic'] as const;
@@ -106,46 +105,4 @@ function directiveOf(item: unknown): unknown {
 
 function unknownDirective(directive: unknown, path: Path): Rejection {
   return invalid(path.child('$patch'), directive, `is ${show(directive)}; write delete or replace`);
-}
-
-const pointer = z.string().startsWith('/');
-const operationSchema = z.union([
-  z.object({ op: z.enum(['add', 'replace', 'test']), path: pointer, value: z.unknown().nonoptional() }),
-  z.object({ op: z.enum(['move', 'copy']), path: pointer, from: pointer }),
-  z.object({ op: z.literal('remove'), path: pointer }),
-]);
-
-const MALFORMED =
-  'is no JSON patch operation; it needs a known "op", a "path" that starts with "/", and its "value" or "from"';
-
-function jsonPatch(object: JsonObject, operations: unknown): JsonObject {
-  if (operations === null) return object;
-  if (!Array.isArray(operations))
-    throw new Rejection(`a JSON patch is a list of operations, but the template gives ${show(operations)}`);
-  charge(object);
-  const result = structuredClone(object);
-  for (const [index, written] of operations.entries()) {
-    const path = Path.root.index(index);
-    const operation = operationSchema.safeParse(written).data;
-    if (!operation) throw new Rejection(`${show(written)} ${MALFORMED}`, path, written);
-    const read = (from: string): unknown => Pointer.fromJSON(from).get(result);
-    // Each copy can double the object.
-    if (operation.op === 'copy') charge(structuredClone(read(operation.from)));
-    const parent = read(operation.path.slice(0, operation.path.lastIndexOf('/')));
-    spend(Array.isArray(parent) ? 1 + parent.length / 100 : 1);
-    const hasParent = typeof parent === 'object' && parent !== null;
-    if (hasParent && !applyPatch(result, [operation])[0]) continue;
-    const reason =
-      operation.op === 'test'
-        ? `it is ${show(read(operation.path))}`
-        : `${hasParent ? 'there is no such value' : 'its parent does not exist'}${'from' in operation ? `, or ${quote(operation.from)} does not` : ''}`;
-    throw new Rejection(`cannot ${operation.op} ${quote(operation.path)}: ${reason}`, path, written);
-  }
-  return result;
-}
-
-function charge(copied: unknown): void {
-  const bytes = sizeOf(copied);
-  allocate(bytes);
-  spend(bytes / 10);
 }

@@ -1,10 +1,7 @@
 // The API server, as one kind's objects meet it: create, patch and delete.
 import { isDeepStrictEqual } from 'node:util';
 import { Path } from '../../findings/path.ts';
-import { Unsupported } from '../../languages/problem.ts';
-import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
 import { type ApiResource, apiVersionOf } from '../../schema/resource.ts';
-import { printable, quote } from '../../text/printable.ts';
 import {
   at,
   isTerminating,
@@ -13,14 +10,13 @@ import {
   recordAt,
   textAt,
   timestamp,
-  withFields,
   withMetadata,
 } from '../json.ts';
 import { validateCustom } from './crd-validation.ts';
 import { Decoder, type DroppedField, isGoType } from './decode.ts';
 import { fill, withCreateDefaults, withWriteDefaults } from './defaults.ts';
-import { type Patch, patched } from './patches.ts';
-import { Rejection } from './rejection.ts';
+import { merge, type Patch, patched } from './patches.ts';
+import { route, take } from './subresources.ts';
 import { validateEnums, validateMetadata, validatePodSpec } from './validate.ts';
 
 export interface Written {
@@ -63,15 +59,15 @@ export class Storage {
   /** `draft` is the patch applied to `stored`, where the caller has that already. */
   patch(stored: JsonObject, patch: Patch, now: number, draft?: JsonObject): Written {
     const { schema } = this.resource;
-    this.#route(patch);
+    route(patch, this.resource);
     const decoder = new Decoder();
     const sent = decoder.object(draft ?? patched(stored, patch, schema), schema, stored);
-    const { object: taken, dropped = [] } = this.#take(sent, stored, patch.subresource);
-    const changed = withWriteDefaults(this.#builtIn, withServerFields(taken, stored), stored, now);
+    const { taken, dropped } = take(sent, stored, patch.subresource, this.resource);
+    const changed = withWriteDefaults(this.#builtIn, taken, stored, now);
     const result = { object: stored, dropped: [...decoder.dropped, ...dropped] };
     if (isDeepStrictEqual(changed, stored)) return result;
     this.validate(changed, stored);
-    const object = revised(changed, stored, !this.#hasStatus());
+    const object = this.#revised(changed, stored);
     const isDue = isTerminating(object) && !at(object, 'metadata', 'deletionGracePeriodSeconds');
     return { ...result, object, deleted: isDue && this.finalizersOf(object).length === 0 };
   }
@@ -85,12 +81,12 @@ export class Storage {
     if (seconds === 0 && this.finalizersOf(stored).length === 0) return { object: stored, deleted: true };
     if (isTerminating(stored) && !at(stored, 'metadata', 'deletionGracePeriodSeconds'))
       return { object: stored };
-    const marked = withMetadata(stored, {
-      deletionTimestamp: timestamp(now + Math.min(seconds, 2 ** 31) * 1000),
-      deletionGracePeriodSeconds: seconds,
-    });
-    const status = { ...recordAt(stored, 'status'), phase: 'Terminating' };
-    return { object: revised(this.#builtIn === 'Namespace' ? { ...marked, status } : marked, stored, false) };
+    const deletionTimestamp = timestamp(now + Math.min(seconds, 2 ** 31) * 1000);
+    const marked =
+      this.#builtIn === 'Namespace'
+        ? merge(stored, { metadata: { deletionTimestamp }, status: { phase: 'Terminating' } })
+        : withMetadata(stored, { deletionTimestamp, deletionGracePeriodSeconds: seconds });
+    return { object: this.#revised(marked, stored) };
   }
 
   /** What keeps a deleted object in place. */
@@ -108,80 +104,21 @@ export class Storage {
     if (this.#builtIn === 'Pod' && old.spec) validatePodSpec(recordAt(object, 'spec'), recordAt(old, 'spec'));
   }
 
-  #hasStatus(): boolean {
-    return this.resource.subresources.includes('status');
+  /** Counts a change. The generation follows what the main resource holds besides metadata. */
+  #revised(object: JsonObject, stored: JsonObject): JsonObject {
+    const { generation, resourceVersion } = recordAt(stored, 'metadata');
+    const uncounted = ['metadata', ...(this.resource.subresources.includes('status') ? ['status'] : [])];
+    const counted = Object.keys({ ...object, ...stored }).flatMap((name) =>
+      uncounted.includes(name) ? [] : [[name]],
+    );
+    if (this.#builtIn === 'Deployment' && object.status === stored.status)
+      counted.push(['metadata', 'annotations']);
+    const isNew =
+      isTerminating(object) !== isTerminating(stored) ||
+      counted.some((path) => !isDeepStrictEqual(at(object, ...path), at(stored, ...path)));
+    return withMetadata(object, {
+      resourceVersion: String((Number(resourceVersion) || 0) + 1),
+      generation: typeof generation === 'number' && isNew ? generation + 1 : generation,
+    });
   }
-
-  #route({ type, subresource }: Patch): void {
-    const { group, kind, subresources, openApi } = this.resource;
-    if (subresource !== '' && !subresources.includes(subresource)) {
-      const fix = subresource === 'status' ? '; send the patch to the main resource' : '';
-      throw new Rejection(`a ${printable(kind)} has no subresource ${quote(subresource)}${fix}`);
-    }
-    if (type === 'strategic' && (openApi || !BUILT_IN_GROUPS.has(group)))
-      throw new Rejection('a custom resource takes no strategic patch; write "type: merge"');
-    if (!['', 'status'].includes(subresource) && (subresource !== 'scale' || openApi))
-      throw new Unsupported(0, `the subresource ${quote(subresource)}`);
-  }
-
-  /** The main resource and each subresource take their own parts of an object, and leave the others as stored. */
-  #take(sent: JsonObject, stored: JsonObject, subresource: string): Written {
-    const others = (value: JsonObject, before: JsonObject, ...taken: string[]): string[] =>
-      Object.keys({ ...value, ...before }).filter((name) => !taken.includes(name));
-    const inside = (part: string, names: string[]): Path[] =>
-      names.map((name) => Path.root.child(part).child(name));
-    const whole = (names: string[]): Path[] => names.map((name) => Path.root.child(name));
-    let ignored = whole(this.#hasStatus() ? ['status'] : []);
-    if (subresource === 'scale') {
-      const spec = others(recordAt(sent, 'spec'), recordAt(stored, 'spec'), 'replicas');
-      ignored = [...whole(others(sent, stored, 'spec')), ...inside('spec', spec)];
-    } else if (subresource === 'status') {
-      const metadata = inside('metadata', KEPT_FROM_STATUS.get(this.#builtIn) ?? []);
-      ignored = [...whole(others(sent, stored, 'status', this.#builtIn && 'metadata')), ...metadata];
-    }
-    const reason = (): string =>
-      subresource === ''
-        ? 'the main resource ignores it; write "subresource: status"'
-        : `the ${subresource} subresource ignores it; send it in a patch with no subresource`;
-    const differs = (path: Path): boolean =>
-      !isDeepStrictEqual(at(sent, ...path.segments()), at(stored, ...path.segments()));
-    return {
-      object: ignored.reduce((object, path) => restore(object, stored, path.segments().map(String)), sent),
-      dropped: ignored.filter(differs).map((path) => ({ path, reason })),
-    };
-  }
-}
-
-/** The status subresource of a built-in kind takes metadata too, but for these fields. */
-const KEPT_FROM_STATUS = new Map([
-  ['Deployment', ['labels']],
-  ['Pod', ['ownerReferences']],
-]);
-
-function restore(object: JsonObject, stored: JsonObject, [name = '', ...rest]: string[]): JsonObject {
-  const value =
-    rest.length > 0 ? restore(recordAt(object, name), recordAt(stored, name), rest) : at(stored, name);
-  return value === at(object, name) ? object : withFields(object, { [name]: value });
-}
-
-/** A write cannot change these, and is not refused for trying. */
-function withServerFields(object: JsonObject, stored: JsonObject): JsonObject {
-  const names = ['creationTimestamp', 'generation', 'resourceVersion'];
-  if (isTerminating(stored)) names.push('deletionTimestamp', 'deletionGracePeriodSeconds');
-  return names.reduce((result, name) => restore(result, stored, ['metadata', name]), object);
-}
-
-/** Counts a change. The generation follows all but metadata and, unless `withStatus` is set, status. */
-function revised(object: JsonObject, stored: JsonObject, withStatus: boolean): JsonObject {
-  const { generation, resourceVersion } = recordAt(stored, 'metadata');
-  const counted = Object.keys({ ...object, ...stored }).filter(
-    (name) => name !== 'metadata' && (withStatus || name !== 'status'),
-  );
-  const isNew =
-    isTerminating(object) !== isTerminating(stored) ||
-    counted.some((name) => !isDeepStrictEqual(object[name], stored[name]));
-  return withMetadata(object, {
-    resourceVersion: String((Number(resourceVersion) || 0) + 1),
-    generation: typeof generation === 'number' && isNew ? generation + 1 : generation,
-  });
 }
