@@ -5,7 +5,7 @@ import { SyntaxProblem } from '../problem.ts';
 import { winningEntries, type YamlEntry, type YamlNode, type YamlScalar } from './tree.ts';
 import { plainValue, taggedValue } from './values.ts';
 
-/** A document is held whole, at about 150 bytes a value. This is a List of about 10,000 Stages. */
+/** A document is held whole, at about 200 bytes for each key or value. This is a List of about 10,000 Stages. */
 export const MAX_VALUES = 1_000_000;
 
 /** Large CRDs nest to about a third of this. */
@@ -54,7 +54,12 @@ export class TreeBuilder {
   enter(offset: number): void {
     spend(2);
     if (++this.#values > MAX_VALUES)
-      throw new LimitProblem(offset, 'this document is past', MAX_VALUES, 'values; split it into several');
+      throw new LimitProblem(
+        offset,
+        'this document is past',
+        MAX_VALUES,
+        'keys and values; split it into several',
+      );
     requireDepth(++this.#depth, offset);
   }
 

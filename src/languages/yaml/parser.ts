@@ -122,11 +122,11 @@ class BlockParser extends FlowParser {
   private key(column: number): YamlNode {
     const { scanner } = this;
     const { at: start } = scanner;
-    spend(2);
+    this.builder.enter(start);
     if (scanner.atIndicator('-')) scanner.fail('a list item cannot stand among keys; put it under a key');
     const properties = this.properties(false);
     const key = scanner.atLineEnd() ? undefined : this.content(column, false, properties);
-    if (key && this.atColon() && this.canBeKey(start)) return key;
+    if (key && this.atColon() && this.canBeKey(start)) return this.builder.leave(key);
     return scanner.fail(
       'this line is not a key and a value; write key: value, with a space after the colon',
       start,
