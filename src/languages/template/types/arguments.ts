@@ -1,0 +1,177 @@
+// Whether a function takes the arguments that it is given.
+import { counted } from '../../../text/phrases.ts';
+import { printable } from '../../../text/printable.ts';
+import type { Span } from '../../span.ts';
+import type { GoType, Signature } from '../signature.ts';
+import type { Scope } from './scope.ts';
+import { constantOf, describeType, type Type } from './type.ts';
+
+export interface Argument extends Span {
+  readonly type: Type;
+  /** A number written in place, which takes on the type of its parameter. */
+  readonly isLiteral?: boolean;
+}
+
+export interface Call {
+  readonly name: string;
+  readonly start: number;
+  /** The piped value is the last. */
+  readonly args: readonly Argument[];
+  readonly types: readonly Type[];
+  readonly piped: boolean;
+  /** The sparse maps that were tested before the call. */
+  readonly tested: readonly string[];
+  readonly scope: Scope;
+}
+
+/** The parameter types that are checked: what each takes, its name in a message, and how to convert to it. */
+const PARAMETERS: Partial<Record<GoType, readonly [Type['type'], string, string?]>> = {
+  string: ['string', 'a string', 'toString'],
+  bool: ['bool', 'a bool'],
+  int: ['int', 'an int', 'int'],
+  float64: ['float64', 'a float', 'float64'],
+  'time.Time': ['time', 'a time', 'toDate "2006-01-02T15:04:05Z07:00"'],
+  'map[string]any': ['map', 'a map'],
+};
+
+/** Sprig declares these with `any`, and panics unless the argument at this index is a list. */
+const LIST_ARGUMENT = new Map([
+  ...'first last rest initial reverse uniq compact append push prepend without slice concat'
+    .split(' ')
+    .map((name) => [name, 0] as const),
+  ['has', 1],
+  ['chunk', 1],
+]);
+
+const COMPARISONS = new Set(['eq', 'ne', 'lt', 'le', 'gt', 'ge']);
+
+/** Go compares only values of one of these classes with each other. */
+const CLASSES: Partial<Record<Type['type'], string>> = {
+  string: 'string',
+  'json.Number': 'string',
+  int: 'int',
+  int64: 'int',
+  float64: 'float',
+  bool: 'bool',
+};
+
+/** Reports the first thing that makes the call fail, and says whether there was none. */
+export function checkArguments(call: Call, signature: Signature): boolean {
+  const { name, args, scope } = call;
+  const { parameters, variadic } = signature;
+  if (args.length < parameters.length || (!variadic && args.length > parameters.length)) {
+    scope.report('argument-count', call.start, true, () => wrongCount(call, signature));
+    return false;
+  }
+  for (const [index, arg] of args.entries()) {
+    const wanted = parameters[index]?.type ?? variadic ?? 'any';
+    if (accepts(wanted, arg)) continue;
+    // A missing field passes as a nil map.
+    const always = wanted !== 'map[string]any' || !arg.type.optional;
+    const [, noun = '', convert] = PARAMETERS[wanted] ?? [];
+    return refuse(call, arg, noun, always, () => otherOrder(call, signature) ?? conversion(call, arg, convert));
+  }
+  const list = args[LIST_ARGUMENT.get(name) ?? args.length];
+  if (list && !['list', 'any', 'nil'].includes(list.type.type)) {
+    const order = `the list goes ${list === args[0] ? 'first' : 'last'}`;
+    const fix = name === 'slice' && list.type.type === 'string' ? 'use substr or trunc for a string' : order;
+    return refuse(call, list, 'a list', !list.type.optional, () => (args.length > 1 ? fix : 'pass a list'));
+  }
+  return !COMPARISONS.has(name) || checkComparison(call);
+}
+
+export function textOf({ scope }: Call, { start, end }: Span): string {
+  return printable(scope.analysis.text.slice(start, end));
+}
+
+/** `function argument`, with the argument in parentheses if it needs them. */
+export function applied(call: Call, convert: string, arg: Argument): string {
+  const text = textOf(call, arg);
+  return `(${convert} ${/^[^("`].*\s/.test(text) ? `(${text})` : text})`;
+}
+
+export function refuse(call: Call, arg: Argument, wanted: string, always: boolean, fix: () => string): false {
+  call.scope.report('wrong-type', arg.start, always, () => {
+    const given = `${textOf(call, arg)} is ${describeType(arg.type)}`;
+    return `${call.name} needs ${wanted} here, and ${given}, so the template fails; ${fix()}`;
+  });
+  return false;
+}
+
+function accepts(wanted: GoType, { type, isLiteral }: Argument): boolean {
+  const [expected = type.type] = PARAMETERS[wanted] ?? [];
+  if (type.type === expected || type.type === 'any' || type.type === 'nil') return true;
+  if (!isLiteral) return false;
+  return wanted === 'float64' || (wanted === 'int' && !constantOf(type)?.includes('.'));
+}
+
+function wrongCount({ name, args, piped }: Call, { parameters, variadic }: Signature): string {
+  const wanted = `${variadic ? 'at least ' : ''}${counted(parameters.length, 'argument')}`;
+  const usage = [name, ...parameters.map((one) => one.name ?? (one.type === 'any' ? 'value' : one.type))].join(' ');
+  const fix = args.length === 0 || args.length > parameters.length + 1 ? `(${usage})` : usage;
+  const gets = `${args.length}${piped ? ', counting the piped value' : ''}`;
+  return `${name} takes ${wanted} and gets ${gets}, so the template fails; write ${fix}`;
+}
+
+/** The call with its first and last arguments swapped, if the function would take that. */
+function otherOrder(call: Call, { parameters, variadic }: Signature): string | undefined {
+  const [first, ...rest] = call.args;
+  const last = rest.pop();
+  if (!first || !last) return undefined;
+  const swapped = [last, ...rest, first];
+  if (!swapped.every((arg, index) => accepts(parameters[index]?.type ?? variadic ?? 'any', arg))) return undefined;
+  const texts = swapped.map((arg) => {
+    const text = textOf(call, arg);
+    return call.piped && arg === last && /\s/.test(text) ? `(${text})` : text;
+  });
+  return `write ${printable([call.name, ...texts].join(' '), 120)}`;
+}
+
+function conversion(call: Call, arg: Argument, convert: string | undefined): string {
+  if (call.name === 'ternary') return `test it, as in ${applied(call, 'eq "true"', arg)}`;
+  if (convert === undefined || arg.type.type === 'bool') return 'check the order of the arguments';
+  const isCollection = arg.type.type === 'list' || arg.type.type === 'map';
+  if (isCollection && convert !== 'toString') return 'check the order of the arguments';
+  return `write ${applied(call, isCollection ? 'toJson' : convert, arg)}`;
+}
+
+function checkComparison(call: Call): boolean {
+  const { name, args, scope } = call;
+  const [a, b] = args;
+  if (!a || !b) return true;
+  const orders = name !== 'eq' && name !== 'ne';
+  const collection = [a, b].find(({ type }) => type.type === 'list' || type.type === 'map');
+  const [classA, classB] = [CLASSES[a.type.type], CLASSES[b.type.type]];
+  // `eq` takes a missing field for unequal to anything.
+  const always = orders || !(a.type.optional || b.type.optional);
+  if (collection && (orders || classA || classB)) {
+    return refuse(call, collection, 'a number or a string', always, () => `write ${applied(call, 'len', collection)}`);
+  }
+  if (!classA || !classB) return true;
+  if (classA !== classB) {
+    scope.report('wrong-type', call.start, always, () => {
+      const types = `${describeType(a.type)} with ${describeType(b.type)}`;
+      return `${name} cannot compare ${types}, so the template fails; ${sameClass(call, a, b)}`;
+    });
+    return false;
+  }
+  if (orders && a.type.type === 'json.Number' && b.type.type === 'json.Number') {
+    const fix = (): string => `write ${name} ${applied(call, 'int', a)} ${applied(call, 'int', b)}`;
+    const message = (): string => `${name} compares the object's numbers as text, so 10 is less than 9; ${fix()}`;
+    scope.report('misread-argument', call.start, false, message);
+  }
+  return true;
+}
+
+function sameClass(call: Call, a: Argument, b: Argument): string {
+  const [one, other] = [a, b].sort((x, y) => rank(x.type) - rank(y.type));
+  if (!one || !other) return '';
+  if (other.type.type !== 'bool') return `write ${applied(call, other.type.type === 'float64' ? 'float64' : 'int', one)}`;
+  const text = constantOf(one.type);
+  return text === 'true' || text === 'false' ? `write ${text} with no quotes` : `write ${applied(call, 'toString', other)}`;
+}
+
+/** The side with the lower rank is the one to convert. */
+function rank({ type }: Type): number {
+  return ['string', 'int', 'float', 'bool'].indexOf(CLASSES[type] ?? '');
+}

@@ -1,0 +1,132 @@
+// The types of pipelines, commands and operands.
+import { spend } from '../../../budget/budget.ts';
+import { printable } from '../../../text/printable.ts';
+import type { Command, FunctionName, NumberLiteral, Operand, Pipeline } from '../tree.ts';
+import { type Argument, type Call, checkArguments } from './arguments.ts';
+import { typeOfFields } from './fields.ts';
+import { literal, stringOf } from './printed.ts';
+import { formatted, resultOf } from './results.ts';
+import type { Scope } from './scope.ts';
+import { ANY, OPAQUE, type Type } from './type.ts';
+
+/** The value of a pipeline, which is also given to the variables that it sets. */
+export function typeOfPipeline(pipeline: Pipeline, scope: Scope): Type {
+  const reads = scope.analysis.itemReads;
+  const type = typeOfCommands(pipeline, scope);
+  for (const target of pipeline.targets) bind(pipeline, target, type, scope.analysis.itemReads > reads, scope);
+  return type;
+}
+
+export function typeOfCommands({ commands }: Pipeline, scope: Scope): Type {
+  let piped: Argument | undefined;
+  for (const command of commands) {
+    piped = { type: typeOfCommand(command, piped, scope), start: commands[0].start, end: command.end };
+  }
+  return piped?.type ?? ANY;
+}
+
+export function bind(
+  { reassigns }: Pipeline,
+  { name, start }: Pipeline['targets'][number],
+  type: Type,
+  varies: boolean,
+  scope: Scope,
+): void {
+  if (reassigns && scope.assign(name, type)) return;
+  if (reassigns) reportUndeclared(name, start, scope);
+  scope.declare(name, type, varies);
+}
+
+function typeOfCommand({ head, args }: Command, piped: Argument | undefined, scope: Scope): Type {
+  if (head.type === 'function') return typeOfCall(head, args, piped, scope);
+  if (args.length === 0 && !piped) return typeOfOperand(head, scope);
+
+  const given = args.map((arg) => typeOfOperand(arg, scope));
+  const last = 'fields' in head ? head.fields.at(-1) : undefined;
+  const owner =
+    'fields' in head && last !== undefined
+      ? typeOfOperand({ ...head, fields: head.fields.slice(0, -1), end: head.end - last.length - 1 }, scope)
+      : undefined;
+  if (owner?.type === 'time' && last === 'Format') return formatted(given[0] ?? piped?.type, head.start, scope);
+  // It may be a method.
+  if (owner && owner.type !== 'map') return ANY;
+  scope.report('wrong-type', head.start, !owner?.optional, () => {
+    const text = printable(scope.analysis.text.slice(head.start, head.end));
+    const isFunction = last !== undefined && scope.analysis.environment.signature(last);
+    const fix = isFunction ? `write ${last} with no dot` : 'put the function first, as in eq .a "b"';
+    return `${text} is not a function and takes no arguments, so the template fails; ${fix}`;
+  });
+  return ANY;
+}
+
+function typeOfOperand(node: Operand, scope: Scope): Type {
+  spend();
+  switch (node.type) {
+    case 'field':
+      return typeOfFields(scope.readDot(), node, scope);
+    case 'variable': {
+      const type = scope.read(node.name);
+      if (!type) reportUndeclared(node.name, node.start, scope);
+      return typeOfFields(type ?? ANY, node, scope);
+    }
+    case 'chain':
+      return typeOfFields(typeOfOperand(node.operand, scope), node, scope);
+    case 'function':
+      return typeOfCall(node, [], undefined, scope);
+    case 'pipeline':
+      return typeOfPipeline(node, scope);
+    case 'string':
+      return stringOf(literal(node.value));
+    case 'number':
+      return typeOfNumber(node);
+    case 'character':
+      return { type: 'int', literal: String(node.codePoint) };
+    case 'boolean':
+      return { type: 'bool', literal: String(node.value) };
+    case 'nil':
+      return { type: 'nil' };
+  }
+}
+
+/** Only the plain ways to write a number are followed. */
+function typeOfNumber({ text }: NumberLiteral): Type {
+  if (/^(?:0|-?[1-9]\d{0,14})$/.test(text)) return { type: 'int', literal: text };
+  if (!/^-?\d+\.\d+$/.test(text)) return ANY;
+  return { type: 'float64', literal: /^-?\d{1,6}\.\d{1,4}$/.test(text) ? String(Number(text)) : undefined };
+}
+
+function typeOfCall(
+  name: FunctionName,
+  operands: readonly Operand[],
+  piped: Argument | undefined,
+  scope: Scope,
+): Type {
+  const { inBranch, testing, tested } = scope;
+  // These stop at the first argument that settles the result, so each argument guards the next.
+  const shortCircuits = name.name === 'and' || name.name === 'or';
+  scope.testing ||= shortCircuits;
+  const args = operands.map((node): Argument => {
+    const type = typeOfOperand(node, scope);
+    scope.inBranch ||= shortCircuits;
+    return { type, start: node.start, end: node.end, isLiteral: node.type === 'number' };
+  });
+  if (piped) args.push(piped);
+  [scope.inBranch, scope.testing] = [inBranch, testing];
+  if (!testing) scope.tested = tested;
+
+  const { environment } = scope.analysis;
+  const types = args.map(({ type }) => type);
+  const own = environment.call(name, types);
+  const signature = environment.signature(name.name);
+  if (!signature) return OPAQUE;
+  const call: Call = { name: name.name, start: name.start, args, types, piped: Boolean(piped), tested, scope };
+  return checkArguments(call, signature) ? (own ?? resultOf(call, signature)) : OPAQUE;
+}
+
+/** Go's parser lets `=` declare a variable, and lets an `else` see those of the branch before it. */
+function reportUndeclared(name: string, offset: number, scope: Scope): void {
+  scope.report('undefined-variable', offset, true, () => {
+    const variable = printable(name);
+    return `${variable} is not declared when this runs, so the template fails; declare it first with ${variable} :=`;
+  });
+}

@@ -1,0 +1,198 @@
+// One pass over a template: it follows the dot and the variables, and notes what each block prints.
+import { spend } from '../../../budget/budget.ts';
+import { nearest } from '../../../text/nearest.ts';
+import { quote } from '../../../text/printable.ts';
+import { MAX_CANDIDATES } from '../../problem.ts';
+import type { Action, Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
+import { walk } from '../walk.ts';
+import { bind, typeOfCommands, typeOfPipeline } from './expressions.ts';
+import { Block, type Choice } from './output.ts';
+import { hole, literal, print } from './printed.ts';
+import { Analysis, type Environment, Scope, type TypeProblem } from './scope.ts';
+import { ANY, describeType, INT, OPAQUE, STRING, type Type } from './type.ts';
+
+export interface Inferred {
+  readonly problems: readonly TypeProblem[];
+  readonly output: Block;
+}
+
+/** Named templates are followed into each place that runs them, up to this depth and this multiple of the text. */
+const MAX_CALL_DEPTH = 4;
+const MAX_EXPANSION = 8;
+
+/** Checks the types in a template that compiles. */
+export function inferTypes(text: string, template: Template, environment: Environment): Inferred {
+  let reassigned: Set<string> | undefined;
+  const analysis = new Analysis(text, environment, (name) => (reassigned ??= reassignedIn(template)).has(name));
+  return new Inference(analysis, template).run();
+}
+
+function reassignedIn(template: Template): Set<string> {
+  const names = new Set<string>();
+  walk(template, {
+    pipeline({ targets, reassigns }) {
+      if (reassigns) for (const { name } of targets) names.add(name);
+    },
+  });
+  return names;
+}
+
+class Inference {
+  private readonly definitions = new Map<string, Definition>();
+  /** The first dot that each was run with. */
+  private readonly followed = new Map<Definition, Type>();
+  /** One that runs on several types may well read fields that only some of them have. */
+  private readonly polymorphic = new Set<Definition>();
+  private readonly running: Definition[] = [];
+  private room: number;
+
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly template: Template,
+  ) {
+    this.room = MAX_EXPANSION * analysis.text.length;
+    for (const definition of template.definitions) {
+      const { name, body } = definition;
+      // An empty body does not replace another.
+      const isEmpty = body.every((one) => one.type === 'comment' || (one.type === 'text' && !one.value.trim()));
+      if (!isEmpty || !this.definitions.has(name.value)) this.definitions.set(name.value, definition);
+    }
+  }
+
+  run(): Inferred {
+    const { analysis } = this;
+    const output = new Block();
+    this.body(this.template.body, new Scope(analysis, undefined, analysis.environment.input), output);
+    // If the text is otherwise empty, a definition with the template's own name takes its place.
+    if (this.definitions.has(analysis.environment.name)) output.print(hole(OPAQUE), 0);
+    for (const definition of this.definitions.values()) {
+      if (this.followed.has(definition)) continue;
+      const scope = new Scope(analysis, undefined, ANY);
+      scope.inBranch = true;
+      this.body(definition.body, scope, new Block());
+    }
+    const problems = analysis.problems.filter(
+      ({ type, offset }) =>
+        type !== 'unknown-field' || ![...this.polymorphic].some(({ start, end }) => start <= offset && offset < end),
+    );
+    return { problems, output };
+  }
+
+  private body(statements: readonly Statement[], scope: Scope, block: Block): void {
+    spend(statements.length);
+    for (const statement of statements) {
+      switch (statement.type) {
+        case 'text':
+          block.print(literal(statement.value), statement.start, 'text');
+          break;
+        case 'action':
+          this.action(statement, scope, block);
+          break;
+        case 'if':
+        case 'with':
+        case 'range':
+          this.control(statement, scope, block);
+          break;
+        case 'template':
+        case 'block':
+          this.invoke(statement, scope, block);
+          break;
+        case 'break':
+        case 'continue':
+          block.jump(statement.type);
+          break;
+      }
+    }
+  }
+
+  private action({ pipeline, start }: Action, scope: Scope, block: Block): void {
+    const reads = this.analysis.itemReads;
+    const type = typeOfPipeline(pipeline, scope);
+    const head = pipeline.commands.at(-1)?.head;
+    if (head?.type === 'function' && head.name === 'fail') block.fails = true;
+    else if (pipeline.targets.length === 0)
+      block.print(print(type), start, this.analysis.itemReads > reads ? 'item' : 'value');
+  }
+
+  private control(control: Control, outer: Scope, block: Block): void {
+    const isLoop = control.type === 'range';
+    const choice: Choice = { type: 'choice', isLoop, arms: [] };
+    const scope = outer.child();
+    for (const branch of control.branches) {
+      const arm = new Block(block, isLoop ? (isWholeField(branch) ? 'range' : 'computed range') : 'condition');
+      choice.arms.push(arm);
+      this.body(branch.body, this.enter(control, branch, scope), arm);
+    }
+    const otherwise = new Block(block, 'condition');
+    choice.arms.push(otherwise);
+    if (control.otherwise) this.body(control.otherwise, scope.child(), otherwise);
+    block.choose(choice);
+  }
+
+  /** Reads a branch's pipeline in `scope`, and gives the scope of its body. */
+  private enter({ type: keyword }: Control, { pipeline }: Branch, scope: Scope): Scope {
+    const reads = this.analysis.itemReads;
+    scope.testing = true;
+    const type = keyword === 'range' ? typeOfCommands(pipeline, scope) : typeOfPipeline(pipeline, scope);
+    if (keyword !== 'range') {
+      scope.inBranch = true;
+      const inner = scope.child();
+      if (keyword === 'with') inner.moveDot('with', type, this.analysis.itemReads > reads);
+      return inner;
+    }
+    const [key, item] = elementsOf(type, pipeline.commands[0].start, scope);
+    scope.inBranch = true;
+    // In the else of a range they hold the empty collection.
+    if (!pipeline.reassigns) for (const { name } of pipeline.targets) scope.declare(name, ANY, false);
+    const inner = scope.child();
+    inner.loops++;
+    inner.moveDot('range', item, true);
+    for (const target of pipeline.targets)
+      bind(pipeline, target, target === pipeline.targets.at(-1) ? item : key, true, inner);
+    return inner;
+  }
+
+  private invoke({ name, pipeline, start }: Invocation | Definition, scope: Scope, block: Block): void {
+    const dot = pipeline ? typeOfPipeline(pipeline, scope) : ANY;
+    const definition = this.definitions.get(name.value);
+    if (!definition && name.value !== this.analysis.environment.name) {
+      scope.report('undefined-template', start, true, () => {
+        const { size } = this.definitions;
+        const near = size <= MAX_CANDIDATES ? nearest(name.value, this.definitions.keys()) : undefined;
+        const fix = near === undefined ? 'add a define for it to this text' : `did you mean ${quote(near)}?`;
+        return `the template ${quote(name.value)} is not defined; ${fix}`;
+      });
+    }
+    if (!definition || !this.mayFollow(definition)) return block.print(hole(OPAQUE), start);
+    const first = this.followed.get(definition) ?? dot;
+    if (first.type !== dot.type || describeType(first) !== describeType(dot)) this.polymorphic.add(definition);
+    this.followed.set(definition, first);
+    this.running.push(definition);
+    this.body(definition.body, new Scope(this.analysis, scope, dot), block);
+    this.running.pop();
+  }
+
+  private mayFollow(definition: Definition): boolean {
+    if (this.running.length === MAX_CALL_DEPTH || this.running.includes(definition)) return false;
+    return (this.room -= definition.end - definition.start) >= 0;
+  }
+}
+
+/** Whether a range goes over a field as it stands, and not over something cut down to one item, say. */
+function isWholeField({ pipeline: { commands } }: Branch): boolean {
+  const [{ head, args }] = commands;
+  return commands.length === 1 && args.length === 0 && (head.type !== 'variable' || head.fields.length > 0) && head.type !== 'pipeline';
+}
+
+/** The types of the key and the item in a range over `type`. */
+function elementsOf(type: Type, offset: number, scope: Scope): [Type, Type] {
+  if (type.type === 'list') return [INT, type.items];
+  if (type.type === 'map') return [STRING, type.shape.entries ? OPAQUE : (type.shape.rest ?? ANY)];
+  if (['string', 'json.Number', 'bool', 'float64'].includes(type.type)) {
+    scope.report('wrong-type', offset, !type.optional, () => {
+      const fix = type.type === 'json.Number' ? 'count with until (int ...)' : 'use with, or range over a list';
+      return `range cannot go over ${describeType(type)}, so the template fails; ${fix}`;
+    });
+  }
+  return [ANY, type.opaque ? type : ANY];
+}

@@ -1,0 +1,166 @@
+// What a template may print, and the partial render of that along one route through its branches.
+import { allocate, spend } from '../../../budget/budget.ts';
+import { HOLE, type Hole, type Printed } from './printed.ts';
+
+export interface Piece {
+  readonly type: 'piece';
+  readonly printed: Printed;
+  /** Where the text or the action starts in the template. */
+  readonly start: number;
+  /** An `item` is a value that depends on the item of a `range`. */
+  readonly source: 'text' | 'value' | 'item';
+  readonly block: Block;
+}
+
+/** An `if`, `with` or `range`. The last arm is its `else`, even where none is written. */
+export interface Choice {
+  readonly type: 'choice';
+  readonly isLoop: boolean;
+  readonly arms: Block[];
+}
+
+type Jump = 'break' | 'continue';
+
+/** The whole template, or one arm of a choice. */
+export class Block {
+  readonly content: (Piece | Choice | { readonly type: Jump })[] = [];
+  /** Whether it prints more than white space, not counting the blocks inside it. */
+  prints = false;
+  /** Whether it ends in `break` or `continue`. */
+  jumps = false;
+  /** Whether it holds one at any depth, so that some turns of a loop are cut short. */
+  mayJump = false;
+  /** It calls `fail`, so that what it prints is never used. */
+  fails = false;
+
+  constructor(
+    readonly parent?: Block,
+    readonly under?: 'condition' | 'range' | 'computed range',
+  ) {}
+
+  print(printed: Printed, start: number, source: Piece['source'] = 'value'): void {
+    this.prints ||= /\S/.test(printed.text);
+    this.content.push({ type: 'piece', printed, start, source, block: this });
+  }
+
+  choose(choice: Choice): void {
+    this.mayJump ||= !choice.isLoop && choice.arms.some((arm) => arm.mayJump);
+    this.content.push(choice);
+  }
+
+  jump(type: Jump): void {
+    this.jumps = this.mayJump = true;
+    this.content.push({ type });
+  }
+
+  /** Itself, and the blocks around it. */
+  lineage(): Block[] {
+    return [this, ...(this.parent?.lineage() ?? [])];
+  }
+
+  /** The arms inside it, at any depth. */
+  arms(found: Block[] = []): Block[] {
+    for (const item of this.content) {
+      if (item.type !== 'choice') continue;
+      for (const arm of item.arms) {
+        found.push(arm);
+        arm.arms(found);
+      }
+    }
+    return found;
+  }
+}
+
+/** Which arm to take. `isLast` says that every loop around the choice is on its last turn. */
+export type Route = (choice: Choice, isLast: boolean) => Block | undefined;
+
+/** Each range is taken twice, but for those nested deeper than this, or the output would double with every level. */
+const MAX_DOUBLING = 2;
+
+/** The output along one route, with a hole for each value that only a run would show. */
+export class PartialRender {
+  text = '';
+  /** The arms that it went through, in order. Two renders with the same arms are the same. */
+  readonly taken: Block[] = [];
+  /** The work that it took, in characters. It stops once that is past `limit`. */
+  cost = 0;
+  private readonly pieces: Piece[] = [];
+  private readonly starts: number[] = [];
+
+  constructor(
+    output: Block,
+    private readonly route: Route,
+    private readonly limit: number,
+  ) {
+    this.render(output, 0, true);
+    spend(this.pieces.length);
+    allocate(this.text.length * 2);
+  }
+
+  /** The piece that printed the character at `offset`. */
+  pieceAt(offset: number): Piece | undefined {
+    return this.pieces[this.indexAt(offset)];
+  }
+
+  piecesIn(start: number, end: number): Piece[] {
+    return this.pieces.slice(this.indexAt(start), this.indexAt(Math.max(start, end - 1)) + 1);
+  }
+
+  /** Where the character at `offset` comes from in the template. */
+  sourceOffset(offset: number): number {
+    const index = this.indexAt(offset);
+    const piece = this.pieces[index];
+    if (!piece) return 0;
+    return piece.start + (piece.source === 'text' ? offset - (this.starts[index] ?? 0) : 0);
+  }
+
+  /** What the `HOLE` at `offset` stands for. */
+  holeAt(offset: number): Hole | undefined {
+    const index = this.indexAt(offset);
+    const { text = '', holes = [] } = this.pieces[index]?.printed ?? {};
+    if (holes.length <= 1) return holes[0];
+    return holes[text.slice(0, offset - (this.starts[index] ?? 0)).split(HOLE).length - 1];
+  }
+
+  private indexAt(offset: number): number {
+    let [low, high] = [0, this.starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  private render({ content }: Block, loops: number, isLast: boolean): Jump | undefined {
+    for (const item of content) {
+      if (this.cost > this.limit) return 'break';
+      if (item.type === 'piece') this.add(item);
+      else if (item.type !== 'choice') return item.type;
+      else {
+        const jump = this.choose(item, loops, isLast);
+        if (jump) return jump;
+      }
+    }
+    return undefined;
+  }
+
+  private choose(choice: Choice, loops: number, isLast: boolean): Jump | undefined {
+    this.cost += choice.arms.length;
+    const arm = this.route(choice, isLast);
+    if (!arm) return undefined;
+    this.taken.push(arm);
+    if (arm.under === 'condition') return this.render(arm, loops, isLast);
+    if (loops >= MAX_DOUBLING || this.render(arm, loops + 1, false) !== 'break') this.render(arm, loops + 1, isLast);
+    return undefined;
+  }
+
+  private add(piece: Piece): void {
+    const { text } = piece.printed;
+    this.cost += 1 + text.length;
+    if (text === '') return;
+    this.pieces.push(piece);
+    this.starts.push(this.text.length);
+    this.text += text;
+  }
+}

@@ -1,0 +1,212 @@
+// What the functions of Go and Sprig give, where more is known than their signatures say.
+import { quote } from '../../../text/printable.ts';
+import { parseDuration } from '../../go/time.ts';
+import type { GoType, Signature } from '../signature.ts';
+import { applied, type Argument, type Call, refuse, textOf } from './arguments.ts';
+import { lookUp, typeOfField } from './fields.ts';
+import { concat, indented, print, quoted, stringOf, toJson } from './printed.ts';
+import { typeOfPrintf } from './printf.ts';
+import type { Scope } from './scope.ts';
+import {
+  ANY,
+  constantOf,
+  describeType,
+  dictOf,
+  INT,
+  mapOf,
+  mayHoldLines,
+  optional,
+  present,
+  STRING,
+  type Type,
+  union,
+} from './type.ts';
+
+type Result = (call: Call, first: Type, second: Type) => Type | undefined;
+
+const BY_SIGNATURE: Partial<Record<GoType, Type>> = {
+  bool: { type: 'bool' },
+  int: INT,
+  int64: { type: 'int64' },
+  float64: { type: 'float64' },
+  'time.Time': { type: 'time' },
+  '[]string': { type: 'list', items: STRING },
+  '[]int': { type: 'list', items: INT },
+  '[]any': { type: 'list', items: ANY },
+  'map[string]any': mapOf(ANY),
+};
+
+/** `mustFirst` gives what `first` gives, and so on. */
+const RESULTS = new Map<string, Result>(
+  Object.entries<Result>({
+    or: ({ types }) => firstPresent(types),
+    coalesce: ({ types }) => optional(firstPresent(types)),
+    default: typeOfDefault,
+    ternary: (_, first, second) => union(first, second),
+    index: typeOfIndex,
+    len: checkLength,
+    get: (call, map) => union(typeOfKey(call, map, call.args[1]), STRING),
+    hasKey: ({ scope }, map, key) => void lookUp(map, constantOf(key) ?? '', scope),
+    dig: typeOfDig,
+    dict: typeOfDict,
+    'set unset merge mergeOverwrite': forgetFields,
+    'list tuple': ({ types }) => ({ type: 'list', items: types.length > 0 ? types.reduce(union) : ANY, elements: types }),
+    'first last': (_, list) => (list.type === 'list' ? optional(list.items) : ANY),
+    'rest initial reverse uniq compact without slice': (_, list) =>
+      list.type === 'list' ? { type: 'list', items: list.items } : undefined,
+    concat: ({ types }) => (types.length > 1 ? types.reduce(union) : ANY),
+    toString: (_, value) => (value.type === 'string' || value.type === 'time' ? stringOf(print(value)) : undefined),
+    quote: (call, value) => inQuotes(call, value, quoted),
+    squote: (call, value) => inQuotes(call, value, (printed) => concat(["'", printed, "'"])),
+    'toJson toRawJson': (_, value) => stringOf(toJson(value)),
+    toPrettyJson: () => ({ type: 'string', opaque: true }),
+    'indent nindent': typeOfIndent,
+    trim: (_, value) => stringOf({ ...print(value), text: print(value).text.trim() }),
+    printf: typeOfPrintf,
+    println: () => ({ type: 'string', opaque: true }),
+    'date dateInZone date_in_zone': typeOfDate,
+    'dateModify date_modify': checkDuration,
+  }).flatMap(([names, result]) =>
+    names.split(' ').flatMap((name): [string, Result][] => [
+      [name, result],
+      [`must${name.charAt(0).toUpperCase()}${name.slice(1)}`, result],
+    ]),
+  ),
+);
+
+/** The result of a call whose arguments fit. It reports those that the function takes, but cannot use. */
+export function resultOf(call: Call, { result }: Signature): Type {
+  const [first = ANY, second = ANY] = call.types;
+  const type = RESULTS.get(call.name)?.(call, first, second) ?? BY_SIGNATURE[result];
+  if (type) return type;
+  const opaque = call.types.some((one) => mayHoldLines(one) || one.type === 'list');
+  return { type: result === 'string' ? 'string' : 'any', opaque };
+}
+
+/** Only the last can be missing, since the others are passed over if they are. */
+function firstPresent(types: readonly Type[]): Type {
+  const all = types.length > 0 ? types.reduce(union) : ANY;
+  return { ...all, optional: types.at(-1)?.optional ?? false };
+}
+
+function typeOfDefault(call: Call, fallback: Type, given: Type): Type {
+  const [first, second] = call.args;
+  if (!first || !second) return fallback;
+  const isWritten = /^["`\d]/.test(textOf(call, second)) && !/^0?$/.test(constantOf(given) ?? '');
+  if (isWritten && constantOf(fallback) === undefined) {
+    call.scope.report('misread-argument', call.start, false, () => {
+      const [value, otherwise] = [textOf(call, first), textOf(call, second)];
+      return `default takes the fallback first, so this is always ${otherwise}; write default ${otherwise} ${value}`;
+    });
+    return ANY;
+  }
+  return firstPresent([given, fallback]);
+}
+
+function typeOfIndex(call: Call, start: Type): Type {
+  const [collection, ...keys] = call.args;
+  if (collection && start.type === 'map' && start.sparse && start.optional && !call.tested.includes(start.sparse)) {
+    call.scope.report('unguarded-index', collection.start, false, () => {
+      const fix = `write index (or ${textOf(call, collection)} dict) "key"`;
+      return `index fails on an object with no ${start.sparse ?? ''}; ${fix}`;
+    });
+  }
+  return keys.reduce((type, key) => {
+    const isNumber = key.type.type === 'int' || key.type.type === 'int64';
+    if (type.type === 'map' && isNumber) refuse(call, key, 'a key', true, () => 'put it in quotes');
+    else if (type.type === 'map') return typeOfKey(call, present(type), key);
+    else if (type.type === 'list' && (isNumber || key.type.type === 'any')) return type.items;
+    else if (type.type === 'list') {
+      const isName = key.type.type === 'string' && !/^\d*$/.test(constantOf(key.type) ?? '');
+      refuse(call, key, 'an int', true, () => (isName ? 'range over the list' : `write ${applied(call, 'int', key)}`));
+    }
+    return type.opaque ? type : ANY;
+  }, start);
+}
+
+function typeOfKey({ scope }: Call, map: Type, key: Argument | undefined): Type {
+  if (map.type !== 'map' || !key) return ANY;
+  const name = key.type.type === 'string' ? constantOf(key.type) : undefined;
+  if (name !== undefined) return typeOfField(map, name, key.start, scope);
+  const { rest, entries } = map.shape;
+  return rest && !entries ? optional(rest) : { type: 'any', opaque: Boolean(entries) };
+}
+
+/** `dig "a" "b" fallback map`. */
+function typeOfDig(call: Call): Type {
+  const [fallback = ANY, map = ANY] = call.types.slice(-2);
+  const keys = call.args.slice(0, -2);
+  return union(present(keys.reduce((type, key) => typeOfKey(call, type, key), map)), fallback);
+}
+
+function checkLength(call: Call, { type }: Type): undefined {
+  const [arg] = call.args;
+  if (arg && ['int', 'int64', 'float64', 'bool'].includes(type))
+    refuse(call, arg, 'a list, a map or a string', true, () => 'remove len');
+}
+
+function typeOfDict({ types }: Call): Type {
+  const entries = new Map<string, Type>();
+  const dict = dictOf(entries);
+  for (let at = 0; at < types.length; at += 2) {
+    const key = constantOf(types[at]);
+    if (key === undefined) dict.shape.changed = true;
+    else entries.set(key, types[at + 1] ?? STRING);
+  }
+  return dict;
+}
+
+/** These change their first argument in place. */
+function forgetFields({ scope }: Call, map: Type): Type {
+  if (map.type !== 'map' || !map.shape.entries) {
+    scope.analysis.inputChanged = true;
+    return mapOf(ANY);
+  }
+  map.shape.changed = true;
+  return map;
+}
+
+function inQuotes({ types }: Call, value: Type, wrap: typeof quoted): Type | undefined {
+  if (types.length !== 1 || value.type === 'nil') return undefined;
+  // A missing value gives no quotes at all.
+  const printed = wrap(print(value));
+  return stringOf(value.optional || value.type === 'any' ? { ...printed, inexact: true } : printed);
+}
+
+function typeOfIndent({ name }: Call, width: Type, text: Type): Type {
+  const printed = indented(print(text), Number(constantOf(width)));
+  return stringOf(name === 'indent' ? printed : concat(['\n', printed]));
+}
+
+function typeOfDate(call: Call, layout: Type, { type }: Type): Type {
+  const [first, time] = call.args;
+  if (time && (type === 'string' || type === 'json.Number')) {
+    call.scope.report('misread-argument', time.start, false, () => {
+      const fix = applied(call, type === 'string' ? 'toDate "2006-01-02T15:04:05Z07:00"' : 'int64', time);
+      return `${call.name} cannot read ${describeType(time.type)}, and prints the present time instead; write ${fix}`;
+    });
+  }
+  return formatted(layout, first?.start ?? call.start, call.scope);
+}
+
+/** A time in a layout. Go's layouts are one time written out, so each is a sample of what it prints. */
+export function formatted(layout: Type | undefined, offset: number, scope: Scope): Type {
+  const text = constantOf(layout);
+  if (text === undefined) return STRING;
+  if (!/yyyy|YYYY|%[YFHs]|HH:mm|^RFC\d/.test(text)) return { type: 'string', sample: text.replace(/Z07(:?00)?/, 'Z') };
+  scope.report('misread-argument', offset, false, () => {
+    return `Go prints ${quote(text)} as it stands; write the layout as its example time, "2006-01-02T15:04:05Z07:00"`;
+  });
+  return STRING;
+}
+
+function checkDuration({ name, args: [first], scope }: Call, duration: Type): undefined {
+  const text = constantOf(duration);
+  if (!first || text === undefined || parseDuration(text) !== undefined) return;
+  const fails = name.startsWith('must');
+  scope.report(fails ? 'wrong-type' : 'misread-argument', first.start, fails, () => {
+    const [, sign = '', days] = /^([+-]?)(\d{1,5}) ?d(?:ays?)?$/.exec(text) ?? [];
+    const fix = days ? `write "${sign}${Number(days) * 24}h"` : 'use the units h, m and s, as in "1h30m"';
+    return `${quote(text)} is not a Go duration, so ${fails ? 'the template fails' : `${name} leaves the time as it is`}; ${fix}`;
+  });
+}

@@ -1,0 +1,163 @@
+// What the type checker knows at one place in a template.
+import { MAX_PROBLEMS } from '../../problem.ts';
+import type { Signature } from '../signature.ts';
+import type { FunctionName } from '../tree.ts';
+import { ANY, OPAQUE, present, type Type, union } from './type.ts';
+
+/** What the program that runs a template gives it. */
+export interface Environment {
+  /** The name under which the template itself is defined. */
+  readonly name: string;
+  readonly input: Type;
+  /** The sparse maps that the input is known to have. */
+  readonly guaranteed: Iterable<string>;
+  /** Nothing for a function of which nothing is known. */
+  signature(name: string): Signature | undefined;
+  /** Told of every call. Gives the result of one of the program's own functions, if it knows more than the signature. */
+  call(name: FunctionName, args: readonly Type[]): Type | undefined;
+}
+
+export interface TypeProblem {
+  readonly type:
+    | 'unknown-field'
+    | 'wrong-type'
+    | 'argument-count'
+    | 'misread-argument'
+    | 'unguarded-index'
+    | 'undefined-template'
+    | 'undefined-variable';
+  readonly offset: number;
+  readonly message: () => string;
+  /** Every run of the template fails here. */
+  readonly certain: boolean;
+}
+
+/** What all the scopes of one template share. */
+export class Analysis {
+  readonly problems: TypeProblem[] = [];
+  /** `set` or `merge` may have changed the input, so that its fields are no longer known. */
+  inputChanged = false;
+  /** Counts the reads of what a `range` sets, which shows whether a pipeline depends on the item. */
+  itemReads = 0;
+  /** Counted apart, so that no number of doubtful problems can crowd out a certain one. */
+  private readonly counts = { certain: 0, doubtful: 0 };
+
+  constructor(
+    readonly text: string,
+    readonly environment: Environment,
+    /** Whether any `=` sets the variable. */
+    readonly isReassigned: (name: string) => boolean,
+  ) {}
+
+  add(problem: TypeProblem): void {
+    // A named template is read once for each place that runs it.
+    if (this.problems.some(({ type, offset }) => type === problem.type && offset === problem.offset)) return;
+    if (this.counts[problem.certain ? 'certain' : 'doubtful']++ < MAX_PROBLEMS) this.problems.push(problem);
+  }
+}
+
+interface Binding {
+  type: Type;
+  /** Whether it holds something else for each item of a `range`. */
+  varies: boolean;
+  readonly scope: Scope;
+}
+
+/** One block of the template, or the arguments of an `and` or an `or`. */
+export class Scope {
+  /** The action that has moved the dot, for messages. */
+  movedBy: 'range' | 'with' | undefined;
+  dot: Type;
+  dotVaries: boolean;
+  /** Whether a run can finish without coming here. */
+  inBranch: boolean;
+  /** How many `range` bodies lie around it. */
+  loops: number;
+  /** Whether what is read here decides what runs next. */
+  testing = false;
+  /** The sparse maps that something has tested. Any mention in a condition counts: a doubt keeps us quiet. */
+  tested: readonly string[];
+  /** A named template sees no variable of the one that runs it. */
+  private readonly parent: Scope | undefined;
+  private bindings: Map<string, Binding> | undefined;
+
+  constructor(
+    readonly analysis: Analysis,
+    outer?: Scope,
+    dot?: Type,
+  ) {
+    this.dot = dot ?? outer?.dot ?? ANY;
+    this.dotVaries = outer?.dotVaries ?? false;
+    this.inBranch = outer?.inBranch ?? false;
+    this.loops = outer?.loops ?? 0;
+    this.tested = outer?.tested ?? [...analysis.environment.guaranteed];
+    this.parent = dot ? undefined : outer;
+    this.movedBy = this.parent?.movedBy;
+    if (dot) this.declare('$', dot, this.dotVaries);
+  }
+
+  child(): Scope {
+    return new Scope(this.analysis, this);
+  }
+
+  /** `always` says that it fails for every input, once it is reached. */
+  report(type: TypeProblem['type'], offset: number, always: boolean, message: () => string): void {
+    this.analysis.add({ type, offset, message, certain: always && !this.inBranch });
+  }
+
+  declare(name: string, type: Type, varies: boolean): void {
+    (this.bindings ??= new Map()).set(name, { type, varies, scope: this });
+  }
+
+  /** Says whether the variable exists. */
+  assign(name: string, type: Type): boolean {
+    const binding = this.find(name);
+    if (!binding) return false;
+    // The first value is often only a placeholder, so it is no candidate.
+    const { candidates } = union(ANY, type);
+    binding.type = binding.scope === this ? type : { ...union(binding.type, type), candidates };
+    binding.varies ||= this.loops > 0;
+    return true;
+  }
+
+  /** The type of a variable, without the effects of reading it. */
+  peek(name: string): Type | undefined {
+    return this.find(name)?.type;
+  }
+
+  read(name: string): Type | undefined {
+    const binding = this.find(name);
+    if (!binding) return undefined;
+    if (binding.varies) this.analysis.itemReads++;
+    if (this.testing && binding.type.candidates) binding.type = { ...binding.type, candidates: undefined };
+    // An earlier turn of the loop may have set it to anything.
+    if (binding.scope.loops < this.loops && this.analysis.isReassigned(name)) return OPAQUE;
+    return this.current(binding.type);
+  }
+
+  readDot(): Type {
+    if (this.dotVaries) this.analysis.itemReads++;
+    return this.current(this.dot);
+  }
+
+  moveDot(by: 'range' | 'with', type: Type, varies: boolean): void {
+    this.movedBy = by;
+    this.dot = by === 'with' ? present(type) : type;
+    this.dotVaries = varies;
+  }
+
+  /** Notes that a value was looked at. */
+  mention(type: Type): void {
+    if (!this.testing || type.type !== 'map' || type.sparse === undefined) return;
+    if (!this.tested.includes(type.sparse)) this.tested = [...this.tested, type.sparse];
+  }
+
+  private current(type: Type): Type {
+    return this.analysis.inputChanged && (type.type === 'map' || type.type === 'list') ? ANY : type;
+  }
+
+  /** Blocks nest only so deep, which bounds the search. */
+  private find(name: string): Binding | undefined {
+    return this.bindings?.get(name) ?? this.parent?.find(name);
+  }
+}

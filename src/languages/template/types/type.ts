@@ -1,0 +1,157 @@
+// What is known of a value without running the template.
+import type { Printed } from './printed.ts';
+
+export type Type = AnyType | StringType | ScalarType | ListType | MapType;
+
+interface Known {
+  /** It may be missing, in which case it prints as `<no value>`. */
+  readonly optional?: boolean;
+  /** Some of the texts that it may print as, such as the fallback of a `default`. */
+  readonly candidates?: readonly string[] | undefined;
+  /** Text that the template builds in a way that is not followed. It may hold line breaks and indentation. */
+  readonly opaque?: boolean;
+}
+
+export interface AnyType extends Known {
+  readonly type: 'any';
+}
+
+export interface StringType extends Known {
+  readonly type: 'string';
+  /** Its text, with holes for what is not known. */
+  readonly printed?: Printed | undefined;
+  /** A text in the same format, as one time is for another. */
+  readonly sample?: string | undefined;
+  /** Its enum. Unlike a candidate, each of these may have been ruled out by the time the template runs. */
+  readonly values?: readonly string[] | undefined;
+}
+
+export interface ScalarType extends Known {
+  /** Every number in the input is a `json.Number`, which Go takes for a kind of string. */
+  readonly type: 'json.Number' | 'int' | 'int64' | 'float64' | 'bool' | 'time' | 'nil';
+  /** What a constant prints as. */
+  readonly literal?: string | undefined;
+}
+
+export interface ListType extends Known {
+  readonly type: 'list';
+  readonly items: Type;
+  /** Set for a list that is written out in the template. */
+  readonly elements?: readonly Type[];
+}
+
+export interface MapType extends Known {
+  readonly type: 'map';
+  readonly shape: Shape;
+  /** The name of a map that is so often missing that `index` needs a test first. */
+  readonly sparse?: string | undefined;
+}
+
+/** The fields of a map. Their types are looked up late, since they may lead back to the map. */
+export interface Shape {
+  /** Such as "a Container". */
+  readonly name: string;
+  readonly names: () => Iterable<string>;
+  readonly field: (name: string) => Type | undefined;
+  /** The type of every other key's value; nothing if there can be no other key. */
+  readonly rest: Type | undefined;
+  /** Why a field that one would expect is not there. */
+  readonly explain?: (name: string) => string | undefined;
+  /** The entries of a `dict`, until `set` or `merge` changes it. */
+  readonly entries?: Map<string, Type>;
+  changed?: boolean;
+}
+
+export const ANY: Type = { type: 'any' };
+export const OPAQUE: Type = { type: 'any', opaque: true };
+export const STRING: StringType = { type: 'string' };
+export const INT: Type = { type: 'int' };
+
+/** More would only cost time: one wrong candidate is enough for a finding. */
+const MAX_CANDIDATES = 8;
+
+export function mapOf(rest: Type): MapType {
+  return { type: 'map', shape: { name: 'a map', names: () => [], field: () => undefined, rest } };
+}
+
+export function dictOf(entries: Map<string, Type>): MapType {
+  const shape: Shape = {
+    name: 'a dict',
+    names: () => entries.keys(),
+    field: (name) => (shape.changed ? undefined : entries.get(name)),
+    rest: ANY,
+    entries,
+  };
+  return { type: 'map', shape };
+}
+
+export function optional(type: Type): Type {
+  return type.optional || type.type === 'any' ? type : { ...type, optional: true };
+}
+
+/** The same value once a test has found it to be there, and may have ruled out some of its candidates. */
+export function present(type: Type): Type {
+  return type.optional || type.candidates ? { ...type, optional: false, candidates: undefined } : type;
+}
+
+/** What a value prints as, if that is the same every time. */
+export function constantOf(type: Type | undefined): string | undefined {
+  if (type?.type === 'string') return type.printed?.holes.length === 0 ? type.printed.text : undefined;
+  return type && 'literal' in type ? type.literal : undefined;
+}
+
+/** Whether a value may bring lines of its own into the output. */
+export function mayHoldLines(type: Type): boolean {
+  if (type.type !== 'string' || !type.printed) return type.opaque ?? false;
+  return type.printed.text.includes('\n') || type.printed.holes.some((hole) => hole.type.opaque);
+}
+
+/** The type of a value that is either of two. */
+export function union(a: Type, b: Type): Type {
+  if (a === b) return a;
+  const known = {
+    optional: Boolean(a.optional) || Boolean(b.optional),
+    opaque: mayHoldLines(a) || mayHoldLines(b),
+    candidates: [...candidatesOf(a), ...candidatesOf(b)].slice(0, MAX_CANDIDATES),
+  };
+  if (a.type === 'map' && b.type === 'map') {
+    const [one, other = one] = [a.shape, b.shape].filter((shape) => !isEmptyDict(shape));
+    return { ...known, type: 'map', shape: one && one === other && !one.entries ? one : mapOf(ANY).shape };
+  }
+  if (a.type === 'list' && b.type === 'list') return { ...known, type: 'list', items: itemsOfBoth(a, b) };
+  if (a.type !== b.type || a.type === 'map' || a.type === 'list') return { ...known, type: 'any' };
+  return { ...known, type: a.type };
+}
+
+function isEmptyDict({ entries, changed }: Shape): boolean {
+  return entries?.size === 0 && !changed;
+}
+
+function itemsOfBoth(a: ListType, b: ListType): Type {
+  if (a.elements?.length === 0) return b.items;
+  if (b.elements?.length === 0) return a.items;
+  // Lists in lists can nest as deep as the text is long.
+  return a.items.type === 'list' ? ANY : union(a.items, b.items);
+}
+
+function candidatesOf(type: Type): readonly string[] {
+  const constant = constantOf(type);
+  return constant === undefined ? (type.candidates ?? []) : [constant];
+}
+
+const DESCRIPTIONS = {
+  any: 'a value',
+  string: 'a string',
+  'json.Number': 'a number from the object',
+  int: 'an int',
+  int64: 'an int64',
+  float64: 'a float',
+  bool: 'a bool',
+  time: 'a time',
+  nil: 'nil',
+  list: 'a list',
+};
+
+export function describeType(type: Type): string {
+  return type.type === 'map' ? type.shape.name : DESCRIPTIONS[type.type];
+}
