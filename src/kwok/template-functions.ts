@@ -160,22 +160,3 @@ export function hasFunction(name: string, target: Target, version: KwokVersion):
   const added = firstRelease(name, target);
   return added !== undefined && isAtLeast(version, added);
 }
-
-export const LIBRARY_FUNCTIONS: ReadonlySet<string> = new Set(
-  [...TEMPLATE_FUNCTIONS].filter(([, { library }]) => library !== 'KWOK').map(([name]) => name),
-);
-
-export interface KwokFunction {
-  readonly parameters: readonly string[];
-  readonly variadic?: boolean;
-  readonly kinds?: readonly NonNullable<Target['typed']>[] | undefined;
-}
-
-export const KWOK_FUNCTIONS: ReadonlyMap<string, KwokFunction> = new Map(
-  [...TEMPLATE_FUNCTIONS]
-    .filter(([, { library }]) => library === 'KWOK')
-    .map(([name, { parameters, variadic, kinds }]) => [
-      name,
-      { parameters: parameters.map(({ name = '' }) => name), variadic: variadic !== undefined, kinds },
-    ]),
-);

@@ -4,10 +4,12 @@ import type { TemplateCode } from '../../../kwok/code.ts';
 import type { Target } from '../../../kwok/target.ts';
 import { checkNames } from '../../../languages/template/checker.ts';
 import { parseTemplate } from '../../../languages/template/parser.ts';
+import { apiVersionOf } from '../../../schema/resource.ts';
+import { contextOf, type StageContext } from '../context.ts';
 import { stagePatching } from '../example.ts';
-import { checkCalls } from './calls.ts';
-import { checkOutput } from './output.ts';
-import { scopeFor } from './scope.ts';
+import { scopeFor } from './functions.ts';
+import { checkReads } from './reads.ts';
+import { checkWrites } from './routes.ts';
 
 const doesNotCompile = defineRule({
   id: 'stage/template',
@@ -21,15 +23,35 @@ const doesNotCompile = defineRule({
   good: stagePatching({ template: 'message: {{ YAML .metadata.name }}' }),
 });
 
-/** Compiles a template as KWOK does, then checks what it would do. `extraFunctions` are those of a fork of KWOK. */
+/** Compiles a template as KWOK does, then checks what it reads and what it writes. It runs nothing. */
 export function checkTemplate(
   code: TemplateCode,
-  target: Target,
-  extraFunctions: ReadonlySet<string>,
-): Iterable<Finding> {
+  given: StageContext | Target,
+  templateFunctions: ReadonlySet<string> = new Set(),
+): Finding[] {
+  const context = 'target' in given ? given : contextFor(given, templateFunctions);
   const parsed = parseTemplate(code.text);
   if (!parsed.ok) return [doesNotCompile.within(code, parsed.problem)];
-  const problems = checkNames(code.text, parsed.tree, scopeFor(target, extraFunctions));
+  const problems = checkNames(
+    code.text,
+    parsed.tree,
+    scopeFor(context.target, context.settings.templateFunctions),
+  );
   if (problems.length > 0) return problems.map((problem) => doesNotCompile.within(code, problem));
-  return [...checkCalls(code, parsed.tree, extraFunctions), ...checkOutput(code, parsed.tree, target)];
+  const { findings, output } = checkReads(code, parsed.tree, context);
+  return [...findings, ...checkWrites(code, output, context)].sort((a, b) => offsetOf(a) - offsetOf(b));
+}
+
+/** For callers that have no context yet. */
+function contextFor(target: Target, templateFunctions: ReadonlySet<string>): StageContext {
+  const resourceRef = { apiGroup: apiVersionOf(target), kind: target.kind };
+  const kwokServiceAccount = { namespace: '', name: '' };
+  return {
+    ...contextOf({ resourceRef }, { kwokVersion: '0.8', templateFunctions, kwokServiceAccount }),
+    target,
+  };
+}
+
+function offsetOf({ details }: Finding): number {
+  return details.code?.offset ?? 0;
 }

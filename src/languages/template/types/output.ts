@@ -80,6 +80,8 @@ const MAX_DOUBLING = 2;
 /** The output along one route, with a hole for each value that only a run would show. */
 export class PartialRender {
   text = '';
+  /** Whether it may hold a YAML tag. */
+  readonly hasTags: boolean;
   /** The arms that it went through, in order. Two renders with the same arms are the same. */
   readonly taken: Block[] = [];
   /** The work that it took, in characters. It stops once that is past `limit`. */
@@ -88,11 +90,12 @@ export class PartialRender {
   private readonly starts: number[] = [];
 
   constructor(
-    output: Block,
+    readonly output: Block,
     private readonly route: Route,
     private readonly limit: number,
   ) {
     this.render(output, 0, true);
+    this.hasTags = this.text.includes('!!');
     spend(this.pieces.length);
     allocate(this.text.length * 2);
   }

@@ -55,7 +55,9 @@ const RESULTS = new Map<string, Result>(
     'rest initial reverse uniq compact without slice': (_, list) =>
       list.type === 'list' ? { type: 'list', items: list.items } : undefined,
     concat: ({ types }) => (types.length > 1 ? types.reduce(union) : ANY),
-    toString: (_, value) => (value.type === 'string' || value.type === 'time' ? stringOf(print(value)) : undefined),
+    toString: (_: Call, value: Type) =>
+      value.type === 'list' || value.type === 'map' ? undefined : stringOf(print(value)),
+    unixEpoch: () => ({ type: 'string', sample: '1136239445' }),
     quote: (call, value) => inQuotes(call, value, quoted),
     squote: (call, value) => inQuotes(call, value, (printed) => concat(["'", printed, "'"])),
     'toJson toRawJson': (_, value) => stringOf(toJson(value)),

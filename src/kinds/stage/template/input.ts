@@ -1,0 +1,98 @@
+// A kind's fields as a template sees them: the object is encoded as JSON, and decoded with `json.Number`.
+import {
+  ANY,
+  mapOf,
+  optional,
+  type Shape,
+  STRING,
+  type Type,
+} from '../../../languages/template/types/type.ts';
+import type { ObjectSchema, ScalarSchema, Schema } from '../../../schema/schema.ts';
+import { printable } from '../../../text/printable.ts';
+import type { StageContext } from '../context.ts';
+
+const SAMPLES: Partial<Record<string, string>> = {
+  'date-time': '2006-01-02T15:04:05Z',
+  'micro-time': '2006-01-02T15:04:05.000000Z',
+};
+
+/** What every stored object has in its metadata. */
+const ALWAYS_IN_METADATA = ['name', 'uid', 'resourceVersion', 'creationTimestamp'];
+
+const inputs = new WeakMap<Schema, Type>();
+
+/** The type of the dot at the top of a template. */
+export function typeOfInput({ input, target }: StageContext): Type {
+  if (input.type !== 'object') return ANY;
+  const type = inputs.get(input) ?? { type: 'map', shape: shapeOfKind(input, target.typed) };
+  inputs.set(input, type);
+  return type;
+}
+
+function shapeOfKind(schema: ObjectSchema, typed: string | undefined): Shape {
+  const whole = shapeOf(schema, '', typed ? ['spec', 'status'] : []);
+  const metadata = typeOfMetadata(schema.fields.get('metadata'));
+  return {
+    ...whole,
+    field: (name) => (name === 'metadata' ? metadata : whole.field(name)),
+    explain(name) {
+      if (!typed || (name !== 'kind' && name !== 'apiVersion')) return undefined;
+      return `KWOK leaves it out of Pods and Nodes, so write ${name === 'kind' ? typed : 'v1'}`;
+    },
+  };
+}
+
+function typeOfMetadata(schema: Schema | undefined): Type {
+  if (schema?.type !== 'object') return ANY;
+  const shape = shapeOf(schema, 'metadata', ALWAYS_IN_METADATA);
+  const sparse = new Map<string, Type>(
+    ['labels', 'annotations'].map((name) => [name, { ...mapOf(STRING), optional: true, sparse: name }]),
+  );
+  return { type: 'map', shape: { ...shape, field: (name) => sparse.get(name) ?? shape.field(name) } };
+}
+
+/** `path` names the place in messages, where the schema has no name of its own. */
+export function typeOfSchema(schema: Schema, path = ''): Type {
+  switch (schema.type) {
+    case 'object':
+      return { type: 'map', shape: shapeOf(schema, path) };
+    case 'map':
+      return mapOf(typeOfSchema(schema.items, `${path}.*`));
+    case 'list':
+      return { type: 'list', items: typeOfSchema(schema.items, `${path}[]`) };
+    case 'unknown':
+      return ANY;
+    default:
+      return typeOfScalar(schema);
+  }
+}
+
+function typeOfScalar({ type, format = '', enum: values }: ScalarSchema): Type {
+  if (type === 'string') return { type, sample: SAMPLES[format], values };
+  if (type === 'int-or-string') return ANY;
+  return { type: type === 'boolean' ? 'bool' : 'json.Number' };
+}
+
+function shapeOf(schema: ObjectSchema, path: string, alwaysSet = schema.alwaysSet ?? []): Shape {
+  const types = new Map<string, Type>();
+  return {
+    name: nameOf(schema, path),
+    names: () => schema.fields.keys(),
+    rest: schema.open ? ANY : undefined,
+    field(name) {
+      const known = types.get(name);
+      const field = known ? undefined : schema.fields.get(name);
+      if (!field) return known;
+      const type = typeOfSchema(field, path === '' ? name : `${path}.${name}`);
+      types.set(name, alwaysSet.includes(name) || schema.required?.includes(name) ? type : optional(type));
+      return types.get(name);
+    },
+  };
+}
+
+/** Such as "a Container", or "spec.networks[]" in a custom resource. */
+export function nameOf({ name }: ObjectSchema, path: string): string {
+  const goName = name?.split('.').at(-1);
+  if (goName === undefined) return path === '' ? 'the object' : printable(path);
+  return goName === 'ObjectMeta' ? 'metadata' : `${/^[AEIOU]/.test(goName) ? 'an' : 'a'} ${printable(goName)}`;
+}

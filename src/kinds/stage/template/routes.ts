@@ -1,0 +1,124 @@
+// Which routes through a template's branches are read, and which of the mistakes seen on them count.
+//
+// Conditions are not evaluated, so a route may be one that no object takes: it may enter both `if .a` and
+// `if not .a`. A mistake therefore counts only if it stays when every other condition goes one way, and also when
+// every other goes the other way. It is certain only if no route is without it.
+import { type Finding, softened } from '../../../findings/finding.ts';
+import type { TemplateCode } from '../../../kwok/code.ts';
+import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import {
+  type Block,
+  type Choice,
+  PartialRender,
+  type Route,
+} from '../../../languages/template/types/output.ts';
+import type { StageContext } from '../context.ts';
+import { checkOutput } from './output.ts';
+import type { Mistake } from './reading.ts';
+import { notYaml } from './rules.ts';
+
+/** All routes together print no more than this, which keeps the time linear however the template branches. */
+const ROOM = { perCharacter: 6, besides: 64 * 1024 };
+
+/** The mistakes on one route, by their rule and their place in the template. */
+type Mistakes = ReadonlyMap<string, Mistake>;
+
+export function checkWrites(code: TemplateCode, output: Block, context: StageContext): Finding[] {
+  if (output.fails) return [];
+  const routes = new Routes(code, output, context);
+  const counted = [...routes.explore()].filter(([key, { block }]) => routes.confirms(key, block));
+  // Routes may break in different places for one reason.
+  const broken = counted.find(([, { rule }]) => rule === notYaml);
+  return counted
+    .filter((one) => one[1].rule !== notYaml || one === broken)
+    .map(([key, mistake]) => {
+      const finding = mistake.rule.within(code, mistake);
+      if (mistake.rule.severity === 'warn') return finding;
+      return !mistake.doubtful && routes.allShow(key) ? finding : softened(finding);
+    });
+}
+
+class Routes {
+  private readonly known: { readonly taken: readonly Block[]; readonly mistakes: Mistakes }[] = [];
+  private readonly visited = new Set<Block>();
+  private room: number;
+
+  constructor(
+    private readonly code: TemplateCode,
+    private readonly output: Block,
+    private readonly context: StageContext,
+  ) {
+    this.room = ROOM.perCharacter * code.text.length + ROOM.besides;
+  }
+
+  /** Reads routes until each arm that prints has been on one. Mostly the first does it, as ranges go round twice. */
+  explore(): Map<string, Mistake> {
+    const found = new Map<string, Mistake>();
+    const isNew = (arm: Block): boolean => arm.prints && !arm.fails && !this.visited.has(arm);
+    const onward: Route = (choice) => (choice.isLoop ? undefined : choice.arms.find(isNew)) ?? first(choice);
+    for (const target of [this.output, ...this.output.arms()]) {
+      if (target !== this.output && !isNew(target)) continue;
+      const route = toward(target, onward);
+      const mistakes = this.read((choice, isLast) => {
+        const arm = route(choice, isLast);
+        if (arm) this.visited.add(arm);
+        return arm;
+      });
+      for (const [key, mistake] of mistakes ?? []) {
+        if (!found.has(key) && (found.size < MAX_PROBLEMS || !mistake.doubtful)) found.set(key, mistake);
+      }
+    }
+    return found;
+  }
+
+  confirms(key: string, block: Block): boolean {
+    // A condition may well test whether a range is empty.
+    const isConditional = block.lineage().some(({ under }) => under === 'condition');
+    const opposite: Route = (choice) => (choice.isLoop && !isConditional ? first(choice) : last(choice));
+    return [first, opposite].every((route) => this.read(toward(block, route))?.has(key));
+  }
+
+  allShow(key: string): boolean {
+    return Boolean(this.read(last)?.has(key)) && this.known.every(({ mistakes }) => mistakes.has(key));
+  }
+
+  /** Nothing once the room is used up. */
+  private read(route: Route): Mistakes | undefined {
+    if (this.room < 0) return undefined;
+    const render = new PartialRender(this.output, route, this.room);
+    if (render.cost > this.room) {
+      this.room = -1;
+      return undefined;
+    }
+    const { taken } = render;
+    const same = this.known.find(
+      (one) => one.taken.length === taken.length && one.taken.every((arm, index) => arm === taken[index]),
+    );
+    // A render costs much less than reading it.
+    this.room -= same ? render.cost >> 3 : render.cost;
+    if (same) return same.mistakes;
+    const found = checkOutput(render, this.code, this.context);
+    const mistakes = new Map(found.map((mistake) => [`${mistake.rule.id} ${mistake.offset}`, mistake]));
+    this.known.push({ taken, mistakes });
+    return mistakes;
+  }
+}
+
+/** Goes to `target` on the last turn of the loops around it, and otherwise follows `route`. */
+function toward(target: Block, route: Route): Route {
+  const lineage = new Set(target.lineage());
+  return (choice, isLast) =>
+    (isLast ? choice.arms.find((arm) => lineage.has(arm)) : undefined) ?? route(choice, isLast);
+}
+
+function first({ isLoop, arms }: Choice): Block | undefined {
+  return arms.find((arm) => (isLoop ? !arm.fails : goesOn(arm))) ?? arms[0];
+}
+
+function last({ arms }: Choice): Block | undefined {
+  return arms.findLast(goesOn) ?? arms.at(-1);
+}
+
+function goesOn({ jumps, fails }: Block): boolean {
+  return !jumps && !fails;
+}
