@@ -1,22 +1,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { MAX_NAMED_REVIEWS } from '../../src/admission/authorization.ts';
 import { catalogue } from '../../src/catalogue/index.ts';
+import { connect } from '../../src/cluster/cluster.ts';
+import { accessReview } from '../../src/cluster/facts/access-review.ts';
+import { CachedFacts } from '../../src/cluster/facts/cached-facts.ts';
 import { BY_LABEL, BY_NAME, hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
+import { LIMITS } from '../../src/server/limits.ts';
 import { auditOfOurCalls, collectionOf, grant, ourAccount } from '../support/asking.ts';
+import { hookOfPods } from '../support/costly.ts';
 import { named, naming } from '../support/objects.ts';
 import { register } from '../support/register.ts';
 import { type Relay, startRelay } from '../support/relay.ts';
 import { review } from '../support/review.ts';
 import { serve, type Served } from '../support/stagedoor.ts';
 import { eventually } from '../support/wait.ts';
+import { startWebhook } from '../support/webhook.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
 const audit = auditOfOurCalls();
-/** All may write our kinds. `nobody` holds no more, `some` a few rights by name, and `operator` them all, by group. */
+/** All may write our kinds. `nobody` holds no more, `some` a few permissions by name, and `operator` them all, by group. */
 const users = { nobody: ['authors'], some: ['authors'], operator: ['authors', 'operators'] };
 
 const REVIEW = 'create subjectaccessreviews';
@@ -28,7 +34,7 @@ const ADMIN = { username: 'admin' };
 const actingAs = (username: string) => stagePatching({ impersonation: { username } });
 
 describeWithCluster(
-  "an author's rights",
+  "an author's permissions",
   (server) => {
     let relay: Relay;
     let kubeconfig: string;
@@ -140,7 +146,7 @@ describeWithCluster(
         );
       });
 
-      it('needs the right to a name without the spaces that HTTP strips', async () => {
+      it('needs the permission for a name without the spaces that HTTP strips', async () => {
         await grant(server, { to: 'some', verbs: ['impersonate'], resources: ['users'], names: [' admin'] });
         expect((await attempt('some', actingAs(' admin'))).body.message).toContain(
           'impersonate on users "admin"',
@@ -222,7 +228,7 @@ describeWithCluster(
         ['a type that contradicts its list', { ...BY_NAME, type: 'Selector' }],
         ['a pod with no name', { podContainerNamesList: [{ podName: 'pg-0' }, {}] }],
         ['a malformed list', { podContainerNamesList: 'pg-0' }],
-      ])('with %s needs exec into all pods, though that fault is an old one', async (_, podSelection) => {
+      ])('with %s needs exec into all pods, though it was stored that way', async (_, podSelection) => {
         const [object, oldObject] = [hook({ podSelection, actionName: 'wipe' }), hook({ podSelection })];
         const operator = { username: 'operator', groups: ['operators'] };
         expect((await validate(webhook, operator, object, { oldObject })).allowed).toBe(true);
@@ -302,6 +308,48 @@ describeWithCluster(
       );
     });
 
+    it('takes the null that Go writes for an empty list of extras', async () => {
+      expect((await validate(webhook, { username: 'some', extra: { scopes: null } }, hook())).allowed).toBe(
+        true,
+      );
+    });
+
+    it.each([
+      ['a hook with no such action', 'some', hook(), 'execution-hook/unknown-action'],
+      ['a hook that is forbidden', 'nobody', hook(), 'execution-hook/author-rights'],
+      [
+        'a Stage of a kind that is not served',
+        'some',
+        stage({ resourceRef: { apiGroup: 'a.example/v1', kind: 'A' } }),
+        'stage/kind-not-served',
+      ],
+      [
+        'a Stage with an unknown field',
+        'some',
+        stage({ selector: { matchExpressions: [{ key: '.status.fase', operator: 'Exists' }] } }),
+        'fase',
+      ],
+    ])('judges %s alike in the worker process', async (_, username, object, finding) => {
+      const small = review(object);
+      small.request.userInfo = { username, groups: [] };
+      const bodies = [JSON.stringify(small), JSON.stringify(small).padEnd(LIMITS.smallBody + 1)];
+      await eventually(async () => {
+        const [here, there] = await Promise.all(bodies.map((body) => webhook.post('/validate', body)));
+        expect(JSON.stringify(here.body)).toContain(finding);
+        expect(there.body).toEqual(here.body);
+      });
+    });
+
+    it('admits twenty hooks of 75,000 pods at once', async () => {
+      const cluster = await connect({ kubeconfig });
+      const access = { facts: new CachedFacts(cluster, { failed: () => {} }), review: accessReview(cluster) };
+      const patient = await startWebhook({}, { cluster: access });
+      onTestFinished(() => patient.stop().then(() => cluster.close()));
+      const body = JSON.stringify(review(hookOfPods(75_000)));
+      const replies = await Promise.all(Array.from({ length: 20 }, () => patient.post('/validate', body)));
+      expect(replies.map((reply) => reply.body.response?.allowed)).toEqual(Array(20).fill(true));
+    });
+
     it('refuses a request that names no user', async () => {
       expect((await validate(webhook, undefined, hook())).status.code).toBe(403);
     });
@@ -324,7 +372,7 @@ describeWithCluster(
       expect(await statusFor('nobody', hook())).toBe(403);
     });
 
-    it('names the faults of an object beside the missing right', async () => {
+    it('names the findings of an object beside the missing permission', async () => {
       const { body } = await attempt('nobody', hook({ actionName: 'No Name' }));
       expect(body.message).toMatch(/lacks create on pods\/exec.*Also, .*spec\.actionName/);
     });
