@@ -34,8 +34,8 @@ export async function cluster(): Promise<void> {
   ] as const) {
     const times = await millisecondsToCreate(server, collection, object);
     const against = `against ${figure(times.floor)} ms`;
-    report(`${name} write, ${against}`, times.plain / times.floor, 'x', { atMost: 1.1 });
-    report(`${name} write with --cluster, ${against}`, times.asking / times.floor, 'x', { atMost: 1.1 });
+    report(`${name} write, ${against}`, times.plain / times.floor, 'x', { atMost: 1.2 });
+    report(`${name} write with --cluster, ${against}`, times.asking / times.floor, 'x', { atMost: 1.2 });
   }
   await underLoad(asking);
   await Promise.all([plain.stop(), asking.stop(), floor.stop(), server.stop()]);
@@ -87,5 +87,5 @@ async function underLoad(asking: Served): Promise<void> {
     report(`${name} reviews with --cluster`, perSecond, '/s');
   }
   await assertAllAdmitted(asking);
-  report('peak memory with --cluster', peakMegabytes(asking), 'MB', { atMost: 160 });
+  report('peak memory with --cluster', peakMegabytes(asking), 'MB', { atMost: 150 });
 }

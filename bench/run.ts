@@ -4,6 +4,7 @@ import { messageOf } from '../src/text/phrases.ts';
 import { cluster } from './cluster.ts';
 import { costly } from './costly.ts';
 import { files } from './files.ts';
+import { simulate } from './simulate.ts';
 import { size } from './size.ts';
 import { soak } from './soak.ts';
 import { startUp } from './start-up.ts';
@@ -15,6 +16,7 @@ const PARTS = new Map([
   ['size', size],
   ['costly', costly],
   ['files', files],
+  ['simulate', simulate],
   ['cluster', cluster],
   ['soak', soak],
 ]);

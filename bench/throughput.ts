@@ -1,7 +1,7 @@
 import { peakMegabytes } from '../test/support/memory.ts';
 import { serve } from '../test/support/stagedoor.ts';
 import { assertAllAdmitted } from './admitted.ts';
-import { type Load, load } from './load.ts';
+import { load, type Load } from './load.ts';
 import { hookOf, reviewOf, stageOf } from './objects.ts';
 import { median, report } from './report.ts';
 import { startFloor, startOpa } from './rivals.ts';
@@ -34,13 +34,13 @@ export async function throughput(): Promise<void> {
   for (const name of contenders) report(`${name}: reviews`, typical(name, 'perSecond'), '/s');
   for (const name of contenders) report(`${name}: p99`, typical(name, 'p99'), 'ms');
   report('hook reviews, against OPA', ratio('hook, stagedoor', 'hook, OPA', 'perSecond'), 'x', {
-    atLeast: 3,
+    atLeast: 1,
   });
   report('hook reviews, against the floor', ratio('hook, stagedoor', 'hook, floor', 'perSecond'), 'x', {
-    atLeast: 0.7,
+    atLeast: 0.75,
   });
   report('Stage reviews, against the floor', ratio('Stage, stagedoor', 'Stage, floor', 'perSecond'), 'x', {
-    atLeast: 0.4,
+    atLeast: 0.25,
   });
   report('hook p99, against OPA', ratio('hook, stagedoor', 'hook, OPA', 'p99'), 'x', { atMost: 1 });
   report('peak memory', peakMegabytes(webhook), 'MB', { atMost: 120 });

@@ -50,7 +50,8 @@ export function requiredPermissions(write: Write, value: unknown, policy: Policy
 
 function addTo(groups: PermissionGroup[], required: RequiredPermission): void {
   const { permission, wider } = required;
-  const name = `${permission.namespace ?? ''}/${permission.name ?? ''}`;
+  const { namespace, name: bareName = '' } = permission;
+  const name = namespace === wider.namespace ? bareName : `${namespace ?? ''}/${bareName}`;
   const group = groups.find(
     ({ members: [first] }) => first.wider === wider || keyOf(first.wider) === keyOf(wider),
   );

@@ -1,7 +1,8 @@
 // Reads a file of settings, such as the policy, and words a mistake in it as "KEY is VALUE; FIX".
 import * as z from 'zod';
+import { findOddSpace } from '../languages/yaml/causes.ts';
 import { documentsOf } from '../languages/yaml/documents.ts';
-import { toJson, type YamlEntry, type YamlNode } from '../languages/yaml/tree.ts';
+import { isEmpty, toJson, type YamlEntry, type YamlNode } from '../languages/yaml/tree.ts';
 import { didYouMean, series } from '../text/phrases.ts';
 import { positionAt } from '../text/position.ts';
 import { printable, quote } from '../text/printable.ts';
@@ -30,10 +31,12 @@ function readYaml(text: string): unknown {
     return new Error(`line ${line}, column ${column}: ${printable(message, 200)}`);
   };
   let value: unknown = null;
-  for (const { start, content } of documentsOf(text)) {
+  for (const { start, content, unread } of documentsOf(text)) {
     if (!content.ok) throw errorAt(content.problem.offset, content.problem.message);
     const { tree } = content;
-    if (tree.type === 'scalar' && tree.value === null) continue;
+    const problem = unread ?? findOddSpace(tree, text);
+    if (problem) throw errorAt(problem.offset, problem.message);
+    if (isEmpty(tree)) continue;
     if (value !== null) throw errorAt(start, 'a second document; keep only one');
     const [repeated] = repeatedKeys(tree);
     if (repeated) throw errorAt(repeated.key.start, `the key ${quote(repeated.name)} is set twice; keep one`);

@@ -89,6 +89,7 @@ it.each([
   ['exemptions: [{name: "*-old", rules: {}}]', 'write a name, or the start of one'],
   ['exemptions: [{name: a}]', 'exemptions[0].rules is missing'],
   ['exemptions: [{rules: {}}]', 'give it a kind, a namespace or a name'],
+  [' rules: {}\ndefaults: {}', 'line 2, column 1'],
   ['- rules', 'it must be a map'],
   ['rules: {}\nrules: {}', 'line 2, column 1'],
   ['rules: {}\n---\ndefaults: {}', 'line 3, column 1: a second document'],

@@ -33,6 +33,7 @@ const noSuchAction = defineRule({
 export const cluster: ClusterRules<ExecutionHook> = { author: { field: 'spec', needs }, check };
 
 const SELECTION = Path.spec.child('podSelection');
+const PODS = SELECTION.child('podContainerNamesList');
 
 function* needs({ spec }: ExecutionHook, namespace: string): Iterable<RequiredPermission> {
   const { type, podContainerNamesList: pods = [], podContainerSelector } = spec?.podSelection ?? {};
@@ -51,7 +52,7 @@ function* needs({ spec }: ExecutionHook, namespace: string): Iterable<RequiredPe
     return;
   }
   for (const [index, { podName }] of pods.entries()) {
-    const path = SELECTION.child('podContainerNamesList').index(index).child('podName');
+    const path = PODS.index(index).child('podName');
     yield {
       permission: execIn(namespace, podName),
       wider,

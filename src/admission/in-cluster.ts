@@ -1,1 +1,0 @@
-export { judgeInCluster } from './judge.ts';
