@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parsePolicy } from '../admission/policy-file.ts';
 import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../findings/names.ts';
-import { parseValues, resolveValues } from '../install/resolve-values.ts';
+import { type Given, mergeValues, parseValues, resolveValues } from '../install/resolve-values.ts';
 import { type AdmissionSettings, type InCluster, minorOf, SINCE } from '../install/settings.ts';
 import { DEFAULT_VALUES, imageSchema } from '../install/values.ts';
 import { readText, reasonOf } from '../lint/read-text.ts';
@@ -14,14 +14,14 @@ import { namespaceFlag, repeatable } from './flags.ts';
 import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 
 export interface InstallationFlags extends PolicyFlags, Omit<AdmissionSettings, 'warnOnly'> {
-  values?: string;
-  valuesJson?: Record<string, unknown>;
+  values?: string[];
+  valuesJson?: Given;
   image?: string;
   imagePullSecret?: string[];
 }
 
-/** `manifests --operator` puts the values into one argument, and Linux allows that 128 KiB. */
-const MAX_VALUES_BYTES = 64 * 1024;
+/** Room for the longest policy, and much more. */
+const MAX_VALUES_BYTES = 256 * 1024;
 
 /** The values whose flags have the same name and form. */
 const SAME_AS_FLAGS = [
@@ -44,10 +44,10 @@ export function admissionFlags(): Option[] {
 /** For a webhook in pods. */
 export function podFlags(): Option[] {
   return [
-    new Option('--values <file>', "the Helm chart's values; a flag wins over the file"),
-    new Option('--values-json <json>', 'the same as text; its keys win over those of the file').argParser(
-      inlineValues,
+    new Option('--values <file>', "the Helm chart's values; may be repeated, and a flag wins").argParser(
+      repeatable,
     ),
+    new Option('--values-json <json>', 'more values, as text').argParser(inlineValues),
     new Option('--image <image>', 'the image that you built from the Dockerfile').argParser(image),
     new Option('--tls <mode>', 'who issues the certificate').choices(TLS_MODES).default(DEFAULT_VALUES.tls),
     new Option('--replicas <count>', 'how many pods').argParser(replicas).default(DEFAULT_VALUES.replicas),
@@ -70,25 +70,25 @@ export function addFlags(command: Command, heading: string, flags: Option[]): vo
 }
 
 /** The values that were given, without defaults. A flag or its variable wins over the file. */
-export async function givenValues(command: Command): Promise<Record<string, unknown>> {
+export async function givenValues(command: Command): Promise<Given> {
   const flags = command.opts<InstallationFlags>();
   const isGiven = (key: string): boolean =>
     ![undefined, 'default'].includes(command.getOptionValueSource(key));
+  const files = await Promise.all((flags.values ?? []).map(readValues));
   return {
-    ...(flags.values !== undefined && (await readValues(flags.values))),
-    ...flags.valuesJson,
+    ...[...files, flags.valuesJson ?? {}].reduce(mergeValues),
     ...Object.fromEntries(SAME_AS_FLAGS.filter(isGiven).map((key) => [key, command.getOptionValue(key)])),
     ...(flags.imagePullSecret && { imagePullSecrets: flags.imagePullSecret }),
     ...(flags.policy !== undefined && { policy: (await loadPolicy(flags)).text }),
   };
 }
 
-export function settingsFor(given: object, namespace: string): InCluster {
+export function settingsFor(given: Given, namespace: string): InCluster {
   const ids = { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] };
   return resolveValues(given, namespace, (text) => parsePolicy(text, ids));
 }
 
-async function readValues(file: string): Promise<Record<string, unknown>> {
+async function readValues(file: string): Promise<Given> {
   try {
     return parseValues(await readText(fs.createReadStream(file), MAX_VALUES_BYTES));
   } catch (error) {
@@ -96,7 +96,7 @@ async function readValues(file: string): Promise<Record<string, unknown>> {
   }
 }
 
-function inlineValues(text: string): Record<string, unknown> {
+function inlineValues(text: string): Given {
   try {
     return parseValues(text);
   } catch (error) {

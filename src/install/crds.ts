@@ -2,8 +2,7 @@ import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
 import type { Schema } from '../schema/schema.ts';
 import { crdEntry } from './inventory.ts';
-import type { V1CustomResourceDefinition } from './kubernetes.ts';
-import { header, type Manifest } from './manifest.ts';
+import { header, type Manifest, type V1CustomResourceDefinition } from './manifest.ts';
 
 /** The API server takes a CRD in one of Kubernetes' own groups only with this annotation. */
 const PROTECTED_GROUP = /(^|\.)(k8s|kubernetes)\.io$/;

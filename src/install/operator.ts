@@ -35,6 +35,9 @@ export const IMAGE_ANNOTATION = 'stagedoor.internal/image';
 /** With `resourceNames`, `create` allows a server-side apply of that name and no POST. */
 const KEEP = ['get', 'list', 'watch', 'create', 'patch'];
 
+/** A process with a longer argument cannot start on Linux. */
+const MAX_ARGUMENT_KIB = 127;
+
 /** The aggregated roles come with it: to create them, it would have to hold all that they grant. */
 export function operatorInstallation(settings: InCluster): Manifest[] {
   const { namespace } = settings;
@@ -129,6 +132,8 @@ function operatorArguments({ namespace, ...values }: InCluster): string[] {
   );
   // The kubelet would expand $(NAME), which is meant for the webhook's pod.
   const json = JSON.stringify(Object.fromEntries(changed)).replaceAll('$', '\\u0024');
+  if (Buffer.byteLength(json) > MAX_ARGUMENT_KIB * 1024)
+    throw new Error(`the operator can carry at most ${MAX_ARGUMENT_KIB} KiB of values`);
   return [
     'operator',
     '--host=::',

@@ -1,6 +1,5 @@
 // What the webhook's pods and the operator's have in common.
-import type { V1Container, V1Probe } from './kubernetes.ts';
-import { LABELS, nonEmpty } from './manifest.ts';
+import { LABELS, nonEmpty, type V1Container, type V1Probe } from './manifest.ts';
 import type { Values } from './values.ts';
 
 export const PROBE_PORT_NAME = 'probes';

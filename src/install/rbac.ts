@@ -7,8 +7,7 @@ import {
   type TlsMode,
 } from '../tls/names.ts';
 import { AGGREGATED_ROLES, type Entry, type Identity, RBAC_GROUP } from './inventory.ts';
-import type { V1RoleBinding } from './kubernetes.ts';
-import { header, type Manifest, withMetadata } from './manifest.ts';
+import { header, type Manifest, type V1RoleBinding, withMetadata } from './manifest.ts';
 
 export interface Permissions {
   cluster: AccessRule[];

@@ -2,11 +2,14 @@
 import * as z from 'zod';
 import { parseConfig, validateConfig } from '../admission/config-file.ts';
 import { isAuthorization, type Policy } from '../admission/policy.ts';
-import { isRecord } from '../schema/value.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 import { messageOf } from '../text/phrases.ts';
 import { DEFAULT_LIFETIMES } from '../tls/names.ts';
 import type { InCluster } from './settings.ts';
 import { DEFAULT_VALUES, type Values, valuesSchema } from './values.ts';
+
+/** Some of the values, as a user gave them. Null removes a default. */
+export type Given = Record<string, unknown>;
 
 /** Ways to lower the check of authors that bypass `warnOnly` and `policy`. */
 const LOWERING = /^(--warn-only|--policy|STAGEDOOR_WARN_ONLY|STAGEDOOR_POLICY)/;
@@ -15,7 +18,7 @@ const LOWERING = /^(--warn-only|--policy|STAGEDOOR_WARN_ONLY|STAGEDOOR_POLICY)/;
 const LEAST_OVERLAPS = 6;
 
 /** The values that `text` gives. It throws on the first mistake in them. */
-export function parseValues(text: string): Record<string, unknown> {
+export function parseValues(text: string): Given {
   const given = parseConfig(text, z.record(z.string(), z.unknown()));
   withDefaults(given);
   return given;
@@ -23,7 +26,7 @@ export function parseValues(text: string): Record<string, unknown> {
 
 /** `readPolicy` throws on a policy that `serve` would refuse to start with. */
 export function resolveValues(
-  given: object,
+  given: Given,
   namespace: string,
   readPolicy: (text: string) => Policy,
 ): InCluster {
@@ -40,20 +43,23 @@ export function resolveValues(
   return { ...values, namespace, aggregatedRoles, policy: text };
 }
 
-function withDefaults(given: object): Values {
-  // The schema would put back the resources that `resources: null` has removed.
-  return validateConfig({ resources: {}, ...merge(DEFAULT_VALUES, given) }, valuesSchema);
+/** As in Helm, maps are merged, and anything else in `later` replaces what was there. */
+export function mergeValues(earlier: Given, later: Given): Given {
+  const merged = Object.entries(later).map(([key, value]): [string, unknown] => {
+    const old = valueAt(earlier, key);
+    return [key, isRecord(old) && isRecord(value) ? mergeValues(old, value) : value];
+  });
+  return { ...earlier, ...Object.fromEntries(merged) };
 }
 
-/** As in Helm, maps are merged, anything else replaces its default, and null removes it. */
-function merge(defaults: object, given: object): object {
-  const merged = new Map<string, unknown>(Object.entries(defaults));
-  for (const [key, value] of Object.entries(given)) {
-    const old = merged.get(key);
-    if (value === null) merged.delete(key);
-    else merged.set(key, isRecord(value) ? merge(isRecord(old) ? old : {}, value) : value);
-  }
-  return Object.fromEntries(merged);
+function withDefaults(given: Given): Values {
+  // The schema would put back the resources that `resources: null` has removed.
+  return validateConfig({ resources: {}, ...withoutNulls(mergeValues(DEFAULT_VALUES, given)) }, valuesSchema);
+}
+
+function withoutNulls(values: Given): Given {
+  const kept = Object.entries(values).filter(([, value]) => value !== null);
+  return Object.fromEntries(kept.map(([key, value]) => [key, isRecord(value) ? withoutNulls(value) : value]));
 }
 
 /** With any of these, no pod could start. */

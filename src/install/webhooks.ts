@@ -2,8 +2,14 @@ import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { WEBHOOK } from './inventory.ts';
 import { injectionAnnotations } from './issuers.ts';
-import type { ClientConfig, V1MatchCondition, V1MutatingWebhook, V1ValidatingWebhook } from './kubernetes.ts';
-import { header, type Manifest } from './manifest.ts';
+import {
+  type ClientConfig,
+  header,
+  type Manifest,
+  type V1MatchCondition,
+  type V1MutatingWebhook,
+  type V1ValidatingWebhook,
+} from './manifest.ts';
 import { type AdmissionSettings, type AtUrl, clusterHas, type InCluster } from './settings.ts';
 
 export const SERVICE_PORT = 443;

@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { EVERY_VALUE } from '../install/every-value.ts';
 import { objectsIn } from '../support/manifests.ts';
 import { localCertificates, stagedoor } from '../support/stagedoor.ts';
+import { temporaryFolder } from '../support/tether.ts';
 
 let certDir: string;
 beforeAll(async () => void (certDir = await localCertificates()));
@@ -78,6 +80,64 @@ describe('manifests', () => {
     [[], /say where the webhook runs/],
   ])('refuses %j', async (args, message) => {
     const result = await stagedoor(['manifests', ...args], { env: { STAGEDOOR_CERT_DIR: certDir } });
+    expect(result).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+  });
+});
+
+describe('manifests --values', () => {
+  const folder = temporaryFolder().path;
+  function values(name: string, text: string | Buffer) {
+    fs.writeFileSync(path.join(folder, name), text);
+    return `--values=${path.join(folder, name)}`;
+  }
+  const specOf = ({ objects }) => objects.find(({ kind }) => kind === 'Deployment').spec;
+
+  it('lets a later file win over an earlier one, and a flag over both, even at its default', async () => {
+    const first = 'image: one\nreplicas: 5\nnodeSelector: {a: b}\npodLabels: {x: "1", z: "1"}\ncrds: false\n';
+    const second = Buffer.from('\ufeffimage: two\r\npodLabels: {z: "2"}\r\n', 'utf16le');
+    const printed = await print(
+      values('a', first),
+      values('b', second),
+      '--replicas=2',
+      '--node-selector=c=d',
+    );
+    const { replicas, template } = specOf(printed);
+    expect([replicas, template.spec.containers[0].image, template.spec.nodeSelector]).toEqual([
+      2,
+      'two',
+      { c: 'd' },
+    ]);
+    expect(template.metadata.labels).toMatchObject({ x: '1', z: '2' });
+    expect(printed.stdout).not.toContain('CustomResourceDefinition');
+  });
+
+  it('keeps pods off fake nodes, and under their selector, whatever the values say', async () => {
+    const { selector, template } = specOf(await print(values('all', JSON.stringify(EVERY_VALUE))));
+    expect(template.metadata.labels).toMatchObject(selector.matchLabels);
+    const { nodeSelectorTerms } =
+      template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution;
+    expect(nodeSelectorTerms.map((term) => term.matchExpressions.at(-1).values)).toEqual([
+      ['kwok'],
+      ['kwok'],
+    ]);
+  });
+
+  it('passes `serve` only flags that it has', async () => {
+    const all = values('own', JSON.stringify({ ...EVERY_VALUE, tls: 'self-managed' }));
+    const { stdout: help } = await stagedoor(['serve', '--help']);
+    const [, ...flags] = specOf(await print(all)).template.spec.containers[0].args;
+    expect(flags).toEqual(
+      expect.arrayContaining(['--port=10250', '--tls-min-version=1.3', '--ca-overlap=3600']),
+    );
+    for (const flag of flags) expect(help).toContain(`${flag.split('=')[0]} `);
+  });
+
+  it.each([
+    ['replica: 3', /^error: values file .*bad: unknown key "replica"; did you mean replicas\?\n$/],
+    ['image: [', /^error: values file .*bad: line 1, /],
+    ['policy: {rules: {jq: warn}}', /^error: the value "policy": rules: unknown rule "jq"/],
+  ])('refuses %s', async (text, message) => {
+    const result = await stagedoor(['manifests', values('bad', text)]);
     expect(result).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
   });
 });

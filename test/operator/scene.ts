@@ -151,7 +151,7 @@ export class Scene {
     return this.server.must('DELETE', pathOf(entry, this.namespace));
   }
 
-  /** Plays the Deployment controller. */
+  /** Stands in for the Deployment controller. */
   async rollOut({ ready = 2, old = 0 } = {}) {
     const { metadata } = await eventually(() => this.get(WEBHOOK.deployment));
     const status = {
@@ -164,7 +164,7 @@ export class Scene {
     await this.server.must('PATCH', `${pathOf(WEBHOOK.deployment, this.namespace)}/status`, { status });
   }
 
-  /** Plays an injector. Each webhook may get a bundle of its own. */
+  /** Stands in for an injector. Each webhook may get a bundle of its own. */
   async inject(bundleFor: (webhook: string) => string) {
     for (const entry of CONFIGURATIONS) {
       await eventually(async () => {

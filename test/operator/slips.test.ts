@@ -213,7 +213,32 @@ describeOperator(
       });
     });
 
+    it('--once stops for an operator whose pod is ready, and not for the mark of one that was killed', async () => {
+      await operator.stop();
+      const setReady = (count: number) =>
+        server.must('PATCH', `${pathOf(OPERATOR.deployment, 'plat')}/status`, {
+          status: { replicas: count, readyReplicas: count, availableReplicas: count },
+        });
+      await setReady(1);
+      expect((await once()).stderr).toContain('an operator is running');
+      await status(0, 'Operator       running');
+      await setReady(0);
+      await install();
+    });
+
+    it('--once stops when something that it cannot see keeps undoing its changes', async () => {
+      let result;
+      const installing = once('--replicas=3').then((ended) => (result = ended));
+      await eventually(async () => {
+        await scene.patch(WEBHOOK.deployment, { spec: { replicas: 2 } });
+        return result !== undefined;
+      });
+      expect((await installing).stderr).toContain('something keeps undoing changes to Deployment stagedoor');
+    });
+
     it('removing the operator removes both configurations, and no CRD', async () => {
+      await scene.rollOut();
+      await (await scene.startOperator()).pending(0);
       const { uid } = (await scene.get(OPERATOR.clusterRole)).metadata;
       for (const entry of CONFIGURATIONS)
         expect((await scene.get(entry)).metadata.ownerReferences).toMatchObject([

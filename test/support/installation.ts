@@ -1,4 +1,4 @@
-// Installs what `stagedoor manifests --image` prints, and plays the kubelet for its Deployment.
+// Installs what `stagedoor manifests --image` prints, and stands in for the kubelet for its Deployment.
 import type { ApiServer } from './api-server.ts';
 import { manifests, mustApply, objectsIn } from './manifests.ts';
 import { serve } from './stagedoor.ts';
@@ -26,7 +26,7 @@ export async function install(server: ApiServer, tls: string, namespace: string)
   const pod = find('Deployment').spec.template.spec;
 
   async function apply(...flags: string[]) {
-    // cert-manager is played, so its kinds are not served.
+    // cert-manager is stubbed, so its kinds are not served.
     const items = objects.filter(({ apiVersion }) => !apiVersion.startsWith('cert-manager.io/'));
     await mustApply(server, { apiVersion: 'v1', kind: 'List', items }, ...flags);
   }
