@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { rulesPage } from '../src/catalogue/reference.ts';
+import { knownIds } from '../src/cli/policy-flags.ts';
 import { GENERATED_FOLDERS, installFiles } from '../src/install/generate/index.ts';
 
 process.chdir(path.join(import.meta.dirname, '..'));
@@ -12,6 +13,7 @@ function write(file: string, text: string): void {
 }
 
 for (const folder of GENERATED_FOLDERS) fs.rmSync(folder, { recursive: true, force: true });
-for (const [file, text] of installFiles(fs.readFileSync('monitoring/alerts.yaml', 'utf8'))) write(file, text);
+const alerts = fs.readFileSync('monitoring/alerts.yaml', 'utf8');
+for (const [file, text] of installFiles(alerts, knownIds())) write(file, text);
 
 write('docs/rules.md', rulesPage());

@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parsePolicy } from '../admission/policy-file.ts';
-import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../findings/names.ts';
 import { type Given, mergeValues, parseValues, resolveValues } from '../install/resolve-values.ts';
 import { type AdmissionSettings, type InCluster, minorOf, SINCE } from '../install/settings.ts';
@@ -11,7 +10,14 @@ import { readText, reasonOf } from '../lint/read-text.ts';
 import { printable } from '../text/printable.ts';
 import { TLS_MODES } from '../tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
-import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
+import {
+  knownIds,
+  kwokVersionFlag,
+  loadPolicy,
+  policyFlag,
+  type PolicyFlags,
+  warnOnlyFlag,
+} from './policy-flags.ts';
 
 export interface InstallationFlags extends PolicyFlags, Omit<AdmissionSettings, 'warnOnly'> {
   values?: string[];
@@ -84,8 +90,7 @@ export async function givenValues(command: Command): Promise<Given> {
 }
 
 export function settingsFor(given: Given, namespace: string): InCluster {
-  const ids = { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] };
-  return resolveValues(given, namespace, (text) => parsePolicy(text, ids));
+  return resolveValues(given, namespace, (text) => parsePolicy(text, knownIds()));
 }
 
 async function readValues(file: string): Promise<Given> {

@@ -2,7 +2,6 @@
 import type { Values } from './values.ts';
 
 export const DEFAULT_NAMESPACE = 'stagedoor';
-export const DEFAULTS = { namespace: DEFAULT_NAMESPACE };
 
 /** What every installation is told, wherever the webhook runs. */
 export type AdmissionSettings = Pick<Values, 'failurePolicy' | 'warnOnly' | 'kubeVersion' | 'crds'>;

@@ -143,9 +143,9 @@ export class Operator {
   /** Gives the object if it is in place. */
   async #keep(entry: Entry, reconciler: ObjectReconciler): Promise<{ kept?: LiveObject; pending: Pending }> {
     await reconciler.rest();
-    if (CONFIGURATIONS.includes(entry) && this.#plan.keepsRunning)
-      this.#plan.noteOwner(await readMetadata(this.context, OPERATOR.clusterRole).catch(unlessForbidden));
     const live = await read(this.context, entry);
+    if (CONFIGURATIONS.includes(entry) && this.#plan.keepsRunning && !this.isPaused)
+      this.#plan.noteOwner(await readMetadata(this.context, OPERATOR.clusterRole).catch(unlessForbidden));
     this.#uids.set(entry, live?.metadata.uid);
     const wanted = this.#plan.wanted(entry, live);
     if (!wanted) return { pending: 'it waits for the first ready pod' };

@@ -10,6 +10,7 @@ import { changedFields, mergePatch } from './difference.ts';
 import type { Reason, Recorder } from './events.ts';
 import { FIELD_MANAGER, ourPart, overruled, toApply, toPatch } from './ownership.ts';
 import type { Wanted } from './plan.ts';
+import { PRESENCE_ANNOTATION } from './presence.ts';
 
 /** So many repairs in so short a time are a fight with another controller. A rest keeps it cheap, and a repair within 2 s. */
 const FIGHT = { repairs: 10, withinMs: 30_000, restMs: 1000 };
@@ -125,7 +126,9 @@ export class ObjectReconciler {
 
 /** Which fields a write changed, and who had set them. Nothing if it changed none. */
 function describeChange(asked: Manifest, from: LiveObject, to: LiveObject): string | undefined {
-  const fields = changedFields(ourPart(from, asked, from), ourPart(to, asked, from));
+  const changed = changedFields(ourPart(from, asked, from), ourPart(to, asked, from));
+  // The operator's own mark is no news.
+  const fields = changed.filter((field) => !field.includes(PRESENCE_ANNOTATION));
   if (fields.length === 0) return undefined;
   const more = fields.length - MOST_FIELDS_NAMED;
   const named = [...fields.slice(0, MOST_FIELDS_NAMED), ...(more > 0 ? [counted(more, 'more field')] : [])];

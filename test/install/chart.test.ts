@@ -56,6 +56,7 @@ it.each([
   ['a policy as text', { policy: '# Ours.\r\nrules:\r\n  stage/author-rights: warn\r\n' }, true],
   ['a policy that keeps the check of authors', { policy: lowered('deny') }, true],
   ['a policy that lowers it', { policy: lowered('warn') }, false],
+  ['a bare off, which YAML reads as false', { policy: lowered(false) }, false],
   ['the same as text', { policy: 'rules: {hook-action/author-rights: off}' }, false],
   ['warnOnly', { warnOnly: true }, false],
   ['failing open', { failurePolicy: 'ignore' }, false],
@@ -88,6 +89,8 @@ it.each([
   [{ image: 'https://example.com/door' }, 'image', 'give an image, such as'],
   [{ podLabels: { ready: true } }, 'ready', 'podLabels.ready is true; write text, in quotes'],
   [{ clientCa: '/etc/ca.crt' }, 'clientCa', 'give the certificate itself, in PEM'],
+  [{ policy: { rule: {} } }, "'rule'", 'unknown key "rule"; did you mean rules?'],
+  [{ policy: { rules: { 'stage/jg': 'warn' } } }, 'stage/jg', 'did you mean stage/jq?'],
 ])('refuses %j, as `manifests` does', async (values, helmSays, weSay) => {
   expect(() => printed(values)).toThrow(weSay);
   expect(await template(values)).toMatchObject({ status: 1, stderr: expect.stringContaining(helmSays) });

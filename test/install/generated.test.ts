@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { knownIds } from '../../src/cli/policy-flags.ts';
 import { GENERATED_FOLDERS, installFiles } from '../../src/install/generate/index.ts';
 import { ROOT } from '../support/stagedoor.ts';
 
 const read = (file: string) => fs.readFileSync(path.join(ROOT, file), 'utf8');
-const generated = installFiles(read('monitoring/alerts.yaml'));
+const generated = installFiles(read('monitoring/alerts.yaml'), knownIds());
 
 it.each([...generated.keys()])('has %s as "npm run generate" writes it', (file) => {
   expect(read(file)).toBe(generated.get(file));

@@ -237,8 +237,8 @@ describeOperator(
     });
 
     it('removing the operator removes both configurations, and no CRD', async () => {
-      await scene.rollOut();
-      await (await scene.startOperator()).pending(0);
+      await scene.startOperator();
+      await scene.atRest();
       const { uid } = (await scene.get(OPERATOR.clusterRole)).metadata;
       for (const entry of CONFIGURATIONS)
         expect((await scene.get(entry)).metadata.ownerReferences).toMatchObject([

@@ -1,6 +1,7 @@
 // What the Helm chart shares with `manifests`. Its templates are written by hand, and a test compares the two.
 import * as z from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
+import { type KnownIds, policySchema } from '../../admission/policy-file.ts';
 import { valueAt } from '../../schema/value.ts';
 import { TLS_MODES } from '../../tls/names.ts';
 import { ourCrds } from '../crds.ts';
@@ -24,7 +25,7 @@ const CHART = {
   kubeVersion: `>=1.${SINCE.disruptionBudgets}.0-0`,
 };
 
-export function chartFiles(alerts: object): [string, string][] {
+export function chartFiles(alerts: object, ids: KnownIds): [string, string][] {
   const data = {
     'Chart.yaml': CHART,
     'files/alerts.yaml': alerts,
@@ -36,7 +37,7 @@ export function chartFiles(alerts: object): [string, string][] {
   const texts = {
     ...Object.fromEntries(Object.entries(data).map(([file, content]) => [file, NOTICE + toYaml([content])])),
     'values.yaml': valuesYaml(),
-    'values.schema.json': `${JSON.stringify(valuesJsonSchema(), null, 2)}\n`,
+    'values.schema.json': `${JSON.stringify(valuesJsonSchema(ids), null, 2)}\n`,
   };
   return Object.entries(texts).map(([file, text]) => [`charts/stagedoor/${file}`, text]);
 }
@@ -55,11 +56,20 @@ function valuesYaml(): string {
   return [heading + NOTICE, ...entries].join('\n');
 }
 
-/** In Helm, null removes a value. The templates take a missing list or map for an empty one, but need the rest. */
-function valuesJsonSchema(): object {
+/** It includes the policy's schema, since Helm would otherwise install pods that cannot start. */
+function valuesJsonSchema(ids: KnownIds): object {
+  const withPolicy = valuesSchema.extend({ policy: z.union([policySchema(ids), z.string()]).optional() });
+  const schema = z.toJSONSchema(withPolicy, {
+    target: 'draft-7',
+    io: 'input',
+    override({ jsonSchema, path }) {
+      const key = path.findLast((step) => step === 'rules' || step === 'defaults');
+      if (key && jsonSchema.propertyNames) jsonSchema.propertyNames = { enum: [...ids[key]] };
+    },
+  });
+  // In Helm, null removes a value. The templates take a missing list or map for an empty one, but need the rest.
   const required = Object.entries(DEFAULT_VALUES).filter(
     ([, value]) => typeof value !== 'object' && value !== '',
   );
-  const schema = z.toJSONSchema(valuesSchema, { target: 'draft-7', io: 'input' });
   return { ...schema, required: required.map(([key]) => key) };
 }
