@@ -26,6 +26,12 @@ describeWithCluster('a self-managed installation', (server) => {
   async function startPods(args: string[]) {
     await Promise.all(pods.map((pod) => pod.stop()));
     await server.request('DELETE', SECRET);
+    // New replicas would go on trusting an earlier test's CA, and rewrite the bundles when it expires.
+    for (const path of CONFIGURATIONS) {
+      const configuration = await server.must('GET', path);
+      for (const { clientConfig } of configuration.webhooks) delete clientConfig.caBundle;
+      await server.must('PUT', path, configuration);
+    }
     pods = await Promise.all(
       [server.url, relay.url].map((apiUrl) => installation.startPod({ args, apiUrl })),
     );
