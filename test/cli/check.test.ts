@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { MAX_FILE_BYTES } from '../../src/lint/files.ts';
 import { STAGE } from '../lint/checking.ts';
-import { stagedoor } from '../support/stagedoor.ts';
+import { BIN, stagedoor } from '../support/stagedoor.ts';
 import { HAS_TERMINAL, onTerminal } from '../support/terminal.ts';
 import { temporaryFolder } from '../support/tether.ts';
 
@@ -82,6 +83,24 @@ it('refuses a file past the limit', async () => {
   fs.truncateSync(path.join(cwd, 'huge.yaml'), MAX_FILE_BYTES + 1);
   const stderr = 'error: cannot read huge.yaml: it is larger than the limit of 64 MiB\n';
   expect(await check(['huge.yaml'])).toMatchObject({ status: 2, stderr });
+});
+
+it.runIf(fs.existsSync('/dev/full'))('exits with 2 on a full disk, whichever stream it hits', () => {
+  const full = fs.openSync('/dev/full', 'w');
+  const run = (file, ...streams) =>
+    spawnSync(process.execPath, [BIN, 'check', file], {
+      cwd,
+      encoding: 'utf8',
+      stdio: ['ignore', ...streams],
+    });
+  expect(run('bad #1.yaml', full, 'pipe')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^error: .*no space left.*\n$/),
+  });
+  expect(run('missing.yaml', 'pipe', full)).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining('1 failure'),
+  });
 });
 
 it('writes SARIF', async () => {

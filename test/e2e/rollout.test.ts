@@ -94,12 +94,12 @@ describeWithCluster(
     );
 
     it('check --cluster adds its warnings, and counts on the HookActions of the same files', async () => {
-      const unserved = stage({ resourceRef: { apiGroup: 'apps/v1', kind: 'Deploymnet' } });
+      const unserved = stage({ resourceRef: { apiGroup: 'example.com/v1', kind: 'Widget' } });
       const input = lines(
         unserved,
         named('new', hookActionWith()),
         hook({ actionName: 'new' }),
-        hook({ actionName: 'gone' }),
+        named('thaw', hook({ actionName: 'gone' })),
       );
       expect(rulesIn(await run(['check', '--output=json', '-'], { input }))).toEqual([]);
       const asked = await run(['check', '--output=json', '--cluster', '-'], { input });
