@@ -1,7 +1,8 @@
 // What the benchmark sends. Each @N@ becomes a new number, so that no cache can answer.
 import fs from 'node:fs';
-import { parse } from 'yaml';
 import { findKind } from '../src/kinds/index.ts';
+import { parseYaml } from '../src/languages/yaml/parser.ts';
+import { toJson } from '../src/languages/yaml/tree.ts';
 import { review } from '../test/support/review.ts';
 
 export const STAGE_YAML = fs.readFileSync(new URL('stage.yaml', import.meta.url), 'utf8');
@@ -25,7 +26,7 @@ export function hookOf(pods = 3): object {
 
 /** `repeats` multiplies its keys and its template. */
 export function stageOf(repeats = 1): object {
-  const stage = parse(STAGE_YAML);
+  const stage = toJson(parseYaml(STAGE_YAML).tree);
   const { selector, next } = stage.spec;
   selector.matchExpressions = Array(repeats).fill(selector.matchExpressions).flat();
   next.statusTemplate = next.statusTemplate.repeat(repeats);

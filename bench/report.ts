@@ -6,7 +6,7 @@ export function figure(value: number): string {
   return value.toLocaleString('en', { maximumSignificantDigits: 3 });
 }
 
-interface Target {
+export interface Target {
   atLeast?: number;
   atMost?: number;
 }

@@ -17,13 +17,15 @@ export interface Rival {
 
 const here = (file: string): string => path.join(import.meta.dirname, file);
 
+export const FLOOR = here('floor.js');
+
 /** Every example of the rules that hook.rego restates. */
 const HOOKS = [...catalogue.values()]
   .filter(({ id, needs }) => id.startsWith('execution-hook/') && !needs)
   .flatMap(({ bad, good }) => [bad, good]);
 
 export function startFloor(certDir: string): Promise<Rival> {
-  return start(certDir, process.execPath, (port) => [here('floor.js'), certDir, `${port}`]);
+  return start(certDir, process.execPath, (port) => [FLOOR, certDir, `${port}`]);
 }
 
 /** With its request log off, as ours is. */

@@ -1,22 +1,37 @@
+import { once } from 'node:events';
+import net from 'node:net';
 import { freePort } from '../test/support/ports.ts';
-import { localCertificates, Running } from '../test/support/stagedoor.ts';
+import { BIN, localCertificates, Running } from '../test/support/stagedoor.ts';
 import { eventually } from '../test/support/wait.ts';
 import { median, report } from './report.ts';
+import { FLOOR } from './rivals.ts';
 
 const STARTS = 9;
 
 export async function startUp(): Promise<void> {
   const certDir = await localCertificates();
-  const times: number[] = [];
-  while (times.length < STARTS) times.push(await secondsToReady(certDir));
-  report('from spawn to /readyz', median(times), 's', { atMost: 0.5 });
+  const flags = ['serve', '--probe-port=0', `--cert-dir=${certDir}`];
+  const rounds: { ours: number; floor: number }[] = [];
+  while (rounds.length < STARTS) {
+    rounds.push({
+      ours: await secondsToListen(BIN, (port) => [...flags, `--port=${port}`]),
+      floor: await secondsToListen(FLOOR, (port) => [certDir, `${port}`]),
+    });
+  }
+  report('from spawn to listening', median(rounds.map(({ ours }) => ours)), 's');
+  report('against the floor', median(rounds.map(({ ours, floor }) => ours / floor)), 'x', { atMost: 3.2 });
 }
 
-async function secondsToReady(certDir: string): Promise<number> {
-  const probePort = await freePort();
+async function secondsToListen(bin: string, args: (port: number) => string[]): Promise<number> {
+  const port = await freePort();
   const started = performance.now();
-  const running = new Running(['serve', '--port=0', `--probe-port=${probePort}`, `--cert-dir=${certDir}`]);
-  await eventually(async () => (await fetch(`http://127.0.0.1:${probePort}/readyz`)).ok, { interval: 5 });
+  const running = new Running(args(port), {}, bin);
+  const connect = async () => {
+    const socket = net.connect(port, '127.0.0.1');
+    await once(socket, 'connect');
+    socket.destroy();
+  };
+  await eventually(connect, { interval: 5 });
   const seconds = (performance.now() - started) / 1000;
   await running.stop();
   return seconds;

@@ -5,6 +5,10 @@ import type { Rule } from './rule.ts';
 /** What is wrong, then the fix. A message that is costly to word is a function, called only if it is read. */
 export type Message = string | (() => string);
 
+export function worded(message: Message): string {
+  return typeof message === 'string' ? message : message();
+}
+
 interface Details {
   /** The code in the field, and the UTF-16 offset of the mistake in it. */
   readonly code?: { readonly text: string; readonly offset: number };
@@ -25,7 +29,7 @@ export class Finding {
 
   /** It holds neither the path nor the rule id. */
   get message(): string {
-    return typeof this.wording === 'string' ? this.wording : (this.wording = this.wording());
+    return (this.wording = worded(this.wording));
   }
 
   /** Where in the field's text the mistake lies, when the field holds code. */

@@ -1,4 +1,4 @@
-import { Finding, type Message } from './finding.ts';
+import { Finding, type Message, worded } from './finding.ts';
 import type { Path } from './path.ts';
 
 export type Severity = 'deny' | 'warn';
@@ -28,7 +28,7 @@ export interface Source {
 export interface Rule extends RuleDeclaration {
   /** A finding about a field. */
   at(path: Path, message: Message): Finding;
-  /** A finding at a UTF-16 offset inside a field's text. */
+  /** A finding at a UTF-16 offset inside a field's text. The message is read only if it is shown, and may be a getter. */
   within(source: Source, problem: { readonly offset: number; readonly message: Message }): Finding;
 }
 
@@ -40,8 +40,8 @@ export function defineRule(declaration: RuleDeclaration): Rule {
   const rule: Rule = {
     ...declaration,
     at: (path, message) => new Finding(rule, path, message),
-    within: ({ text, path }, { offset, message }) =>
-      new Finding(rule, path, message, { code: { text, offset } }),
+    within: ({ text, path }, problem) =>
+      new Finding(rule, path, () => worded(problem.message), { code: { text, offset: problem.offset } }),
   };
   declared.set(rule.id, rule);
   return rule;
