@@ -15,6 +15,7 @@ export async function costly(): Promise<void> {
   for (const [name, make] of Object.entries(COSTLY)) {
     const webhook = await serve({ env: { NODE_OPTIONS: '--max-old-space-size=256' } });
     const body = JSON.stringify(review(make()));
+    await timed(webhook, SMALL_HOOK); // Not counted: it opens a connection, and runs cold code.
     const peakMegabytes = watchMemory(webhook);
     const answers = Promise.all(Array.from({ length: IN_FLIGHT }, () => timed(webhook, body)));
     const slowestSmall = await slowestSmallHookUntil(answers, webhook);

@@ -89,7 +89,7 @@ it('refuses past the deadline, but lets a stored object lose its finalizer and a
   const never = () => new Promise<never>(() => {});
   const facts = new Proxy({}, { get: () => () => undefined });
   const cluster = { review: never, facts: { lookUp: () => ({ facts, learnMore: never }) } };
-  const webhook = await startForTest({ deadline: 1, shortestTurn: 2000, smallBody: 0 }, { cluster });
+  const webhook = await startForTest({ deadline: 1, shortestTurn: 100, smallBody: 0 }, { cluster });
   const pastDeadline = expect.stringContaining('the time limit of');
   expect(await validate(webhook, hook())).toMatchObject({
     allowed: false,

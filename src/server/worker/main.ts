@@ -25,7 +25,6 @@ const callServer: CallServer = async (call) => {
 };
 
 async function answer({ phase, chunks, policy, hasCluster, limits }: Job): Promise<Answered> {
-  await send({ type: 'started' });
   const whole = parseReview(chunks);
   const request = withoutObjects(whole);
   const past = (limit: string): Answered => ({ request, decision: giveUp(whole, policy, limit) });

@@ -30,7 +30,6 @@ export interface Reply {
 }
 
 export type FromWorker =
-  | { readonly type: 'started' }
   /** What to answer if the worker has to be killed. The server cannot say, as it never parses the body. */
   | { readonly type: 'parsed'; readonly fallbacks: Record<WorkerLimit, Answered> }
   | { readonly type: 'call'; readonly id: number; readonly call: ClusterCall }

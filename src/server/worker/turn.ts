@@ -17,8 +17,7 @@ export class Turn {
   readonly #limitNames: Record<WorkerLimit, string>;
   readonly #answerCall: ((call: ClusterCall) => Promise<unknown>) | undefined;
   #fallbacks: Record<WorkerLimit, Answered> | undefined;
-  /** Set once the process takes the review up, so that its start does not count. */
-  #end = Infinity;
+  #end: number;
   #settle: (outcome: Answered | Error) => void = () => undefined;
 
   constructor(
@@ -26,6 +25,8 @@ export class Turn {
     private readonly context: AdmissionContext & { readonly limits: Limits },
     private readonly deadline: number,
   ) {
+    // Until the body is parsed there is no answer to give, so only a hang ends the turn for time.
+    this.#end = performance.now() + context.limits.request;
     this.#answerCall = context.cluster && answerCalls(context.cluster);
     this.#limitNames = {
       time: `the time limit of ${context.limits.deadline / 1000} s`,
@@ -57,10 +58,8 @@ export class Turn {
 
   #received(message: FromWorker): void {
     switch (message.type) {
-      case 'started':
-        this.#end = Math.max(this.deadline, performance.now() + this.context.limits.shortestTurn);
-        return;
       case 'parsed':
+        this.#end = Math.max(this.deadline, performance.now() + this.context.limits.shortestTurn);
         this.#fallbacks = message.fallbacks;
         return;
       case 'call':
