@@ -135,6 +135,23 @@ describe('a call', () => {
   });
 });
 
+describe("the API server's clock", () => {
+  const dated = (date) => (response) => {
+    response.sendDate = false;
+    response.writeHead(404, date ? { date } : {}).end();
+  };
+
+  it.each([
+    ['no Date', undefined, Date.now()],
+    ['an unreadable Date', 'soon', Date.now()],
+    ['a Date far from ours', 'Wed, 01 Jan 2020 00:00:00 GMT', Date.UTC(2020, 0)],
+  ])('after an answer with %s', async (_, date, expected) => {
+    const { cluster } = await scripted([dated(date)]);
+    await cluster.get(REF);
+    expect(Math.abs(cluster.now() - expected)).toBeLessThan(600_000);
+  });
+});
+
 describe('back-off', () => {
   it('doubles up to its limit, with jitter, and starts over', () => {
     const backoff = new Backoff(100, 500);

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { dump } from 'js-yaml';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
 import { proxyFor } from '../../src/cluster/kubeconfig/proxy.ts';
 import { findTarget } from '../../src/cluster/kubeconfig/target.ts';
+import { writeYaml } from '../../src/languages/yaml/write.ts';
 import { temporaryFolder } from '../support/tether.ts';
 
 const folder = temporaryFolder();
@@ -16,7 +16,7 @@ afterEach(() => {
 function write(name, content) {
   const file = path.join(folder.path, name);
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, typeof content === 'string' ? content : dump(content));
+  fs.writeFileSync(file, typeof content === 'string' ? content : writeYaml(content));
   return file;
 }
 

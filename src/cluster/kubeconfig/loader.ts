@@ -4,8 +4,10 @@ import path from 'node:path';
 // The package's index would also load a generated client for every Kubernetes API.
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { Cluster, User } from '@kubernetes/client-node/dist/config_types.js';
-import { load } from 'js-yaml';
 import * as z from 'zod';
+import { parseYaml } from '../../languages/yaml/parser.ts';
+import { toJson } from '../../languages/yaml/tree.ts';
+import { positionAt } from '../../text/position.ts';
 import { decode } from '../../text/decode.ts';
 import { messageOf } from '../../text/phrases.ts';
 import { printable } from '../../text/printable.ts';
@@ -84,8 +86,11 @@ export class KubectlConfig extends KubeConfig {
 
 function readFile(file: string): z.infer<typeof writtenFile> {
   try {
-    // With `json`, a key may come twice.
-    return writtenFile.parse(load(decode(fs.readFileSync(file)), { json: true }) ?? {});
+    const text = decode(fs.readFileSync(file));
+    const parsed = parseYaml(text);
+    // The problem's own message may quote the file, which holds credentials.
+    if (!parsed.ok) throw new Error(`invalid YAML on line ${positionAt(text, parsed.problem.offset).line}`);
+    return writtenFile.parse(toJson(parsed.tree) ?? {});
   } catch (error) {
     throw new Error(
       `cannot read the kubeconfig ${printable(file, 200)}: ${printable(reasonOf(error), 200)}`,
@@ -98,9 +103,7 @@ function readFile(file: string): z.infer<typeof writtenFile> {
 
 function reasonOf(error: unknown): string {
   const [issue] = error instanceof z.ZodError ? error.issues : [];
-  if (issue) return `${z.core.toDotPath(issue.path) || 'the file'}: ${issue.message}`;
-  // The lines after the first quote the file, which holds credentials.
-  return messageOf(error).split('\n', 1).join('');
+  return issue ? `${z.core.toDotPath(issue.path) || 'the file'}: ${issue.message}` : messageOf(error);
 }
 
 function completeUser(user: User, written: z.infer<typeof writtenUser>, folder: string): UserEntry {
