@@ -51,7 +51,7 @@ function checkCode(code: Code, context: StageContext, terms: Terms): Iterable<Fi
     case 'cel':
       return checkCel(code, context, terms);
     case 'template':
-      return checkTemplate(code, context.target, context.settings.templateFunctions);
+      return checkTemplate(code, context);
   }
 }
 
