@@ -1,5 +1,5 @@
 import { serve, type Served } from '../test/support/stagedoor.ts';
-import { assertAllAdmitted } from './admitted.ts';
+import { assertAllAdmitted } from './load.ts';
 import { hookOf, numbered, reviewOf, stageOf } from './objects.ts';
 import { figure, median, report } from './report.ts';
 

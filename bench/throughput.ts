@@ -1,7 +1,6 @@
 import { peakMegabytes } from '../test/support/memory.ts';
 import { serve } from '../test/support/stagedoor.ts';
-import { assertAllAdmitted } from './admitted.ts';
-import { load, type Load } from './load.ts';
+import { assertAllAdmitted, load, type Load } from './load.ts';
 import { hookOf, reviewOf, stageOf } from './objects.ts';
 import { median, report } from './report.ts';
 import { startFloor, startOpa } from './rivals.ts';

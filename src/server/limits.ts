@@ -6,8 +6,8 @@ export const LIMITS = {
   body: 16 * MIB,
   /** A body up to this size is tried on the main thread. Nearly all reviews are far smaller. */
   smallBody: 64 * 1024,
-  /** What it may cost there, a few tens of milliseconds at most, before it goes to the worker instead. */
-  fastPath: { steps: 40_000, bytes: 4 * MIB },
+  /** What it may cost there before it goes to the worker instead. A typical Stage takes about a seventh of this. */
+  fastPath: { steps: 10_000, bytes: 4 * MIB },
   /** For all larger bodies that are arriving, and all that wait for the worker. */
   backlog: 64 * MIB,
   workerHeap: 192 * MIB,
