@@ -33,14 +33,18 @@ const PATCH_TYPES = {
 
 /** Finds the cluster as kubectl does, or throws a one-line error. It makes no call yet. */
 export function connect(options: ConnectOptions = {}): Cluster {
-  return new Cluster(new Transport(findTarget(options), options.onCall));
+  const target = findTarget(options);
+  return new Cluster(new Transport(target, options.onCall), target.namespace);
 }
 
 /** Every call that fails throws a ClusterError. */
 export class Cluster {
+  /** That of the kubeconfig's context or of our own pod, and otherwise `default`. */
+  readonly namespace: string;
   readonly #transport: Transport;
 
-  constructor(transport: Transport) {
+  constructor(transport: Transport, namespace: string) {
+    this.namespace = namespace;
     this.#transport = transport;
   }
 

@@ -87,6 +87,13 @@ describe('finding the cluster', () => {
     expect(findTarget({ kubeconfig })).toEqual(findTarget({ kubeconfig: staging }));
   });
 
+  it("takes the context's namespace, or default", () => {
+    const written = config('a', 'https://localhost:1');
+    written.contexts[0].context.namespace = 'shop';
+    const files = [write('namespaced', written), staging];
+    expect(files.map((kubeconfig) => findTarget({ kubeconfig }).namespace)).toEqual(['shop', 'default']);
+  });
+
   it('sends no credentials over plain HTTP', () => {
     const kubeconfig = write('plain', config('plain', 'http://localhost:1'));
     expect(findTarget({ kubeconfig }).user).toEqual({ name: 'anonymous' });

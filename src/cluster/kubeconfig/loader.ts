@@ -43,7 +43,9 @@ const writtenCluster = z.looseObject({
   extensions: z.array(z.object({ name, extension: z.unknown().optional() })).nullish(),
 });
 const writtenFile = z.looseObject({
-  contexts: z.array(z.object({ name, context: z.object({ cluster: name, user: name }).nullish() })).nullish(),
+  contexts: z
+    .array(z.object({ name, context: z.object({ cluster: name, user: name, namespace: name }).nullish() }))
+    .nullish(),
   clusters: z.array(z.object({ name, cluster: writtenCluster.nullish() })).nullish(),
   users: z.array(z.object({ name, user: writtenUser.nullish() })).nullish(),
 });
@@ -70,6 +72,7 @@ export class KubectlConfig extends KubeConfig {
       name: name ?? '',
       cluster: context?.cluster ?? '',
       user: context?.user ?? '',
+      namespace: context?.namespace ?? '',
     }));
     this.clusters = this.clusters.map((cluster): ClusterEntry => {
       const extensions = written.clusters?.find(({ name }) => name === cluster.name)?.cluster?.extensions;

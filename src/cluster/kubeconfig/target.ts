@@ -17,6 +17,7 @@ export interface ClusterChoice {
 export interface Target {
   cluster: ClusterEntry;
   user: UserEntry;
+  namespace: string;
   env: NodeJS.ProcessEnv;
 }
 
@@ -38,10 +39,11 @@ export function findTarget({ kubeconfig, context: chosen, env = {} }: ClusterCho
   }
   const cluster = { ...found, proxyUrl: found.proxyUrl || proxyFor(new URL(found.server), env) };
   const user: UserEntry = config.getUser(context.user) ?? { name: 'anonymous' };
-  if (cluster.server.startsWith('https:')) return { cluster, user, env };
+  const namespace = context.namespace?.trim() || 'default';
+  if (cluster.server.startsWith('https:')) return { cluster, user, namespace, env };
   // Like kubectl, we talk to a plain HTTP server (kubectl proxy, kwokctl) but send it no credentials.
   const anonymous = { name: 'anonymous', impersonation: user.impersonation };
-  return { cluster: { ...cluster, skipTLSVerify: true }, user: anonymous, env };
+  return { cluster: { ...cluster, skipTLSVerify: true }, user: anonymous, namespace, env };
 }
 
 function load(kubeconfig: string | undefined): KubectlConfig {
