@@ -43,7 +43,7 @@ const functionName = z.string(FUNCTION_NAME).regex(/^[\p{L}_][\p{L}\p{Nd}_]*$/u,
 
 const namePattern = z.string(NAME_PATTERN).regex(/^([-.a-z0-9]+\*?|\*)$/, NAME_PATTERN);
 
-/** Throws an Error that names the key at fault; the caller knows the file's name. */
+/** Throws an Error that names the wrong key; the caller knows the file's name. */
 export function parsePolicy(text: string, ids: KnownIds): Policy {
   const file = parseConfig(text, policySchema(ids));
   return {

@@ -29,7 +29,10 @@ export class Budget {
 
   /** Another budget, with what is left of this one. */
   copy(): Budget {
-    return Object.assign(new Budget(this.allowance), this);
+    const copy = new Budget(this.allowance);
+    copy.steps = this.steps;
+    copy.bytes = this.bytes;
+    return copy;
   }
 }
 

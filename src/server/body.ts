@@ -1,5 +1,5 @@
 // From the bytes of a request to the AdmissionReview in them.
-import type { Readable } from 'node:stream';
+import type { IncomingMessage } from 'node:http';
 import { LRUCache } from 'lru-cache';
 import { ENVELOPE, readReview, type Request } from '../admission/review.ts';
 import { decode } from '../text/decode.ts';
@@ -42,27 +42,24 @@ export class Backlog {
     });
   }
 
-  receive(stream: Readable, declaredSize: number): Promise<Body> {
+  receive(request: IncomingMessage, done: (rejection: Rejection | null, body?: Body) => void): void {
     const { body: limit, smallBody } = this.limits;
-    const tooLarge = (): Rejection =>
-      new Rejection(413, `the body is over ${inMebibytes(limit)}, more than any AdmissionReview`);
-    if (declaredSize > limit) return Promise.reject(tooLarge());
-    return new Promise((resolve, reject) => {
-      const body = new Body();
-      const fail = (rejection: Rejection): void => {
-        stream.off('data', append);
-        this.release(body);
-        reject(rejection);
-      };
-      const append = (chunk: Buffer): void => {
-        body.size += chunk.length;
-        if (body.size > limit) return fail(tooLarge());
-        if (!body.isDropped) body.chunks.push(chunk);
-        if (body.size > smallBody) this.hold(body);
-      };
-      stream.on('data', append).on('end', () => resolve(body));
-      stream.on('error', () => fail(new Rejection(400, 'the connection ended before the body did')));
-    });
+    const body = new Body();
+    const end = (rejection: Rejection | null): void => {
+      request.off('data', append).off('end', complete).off('error', abort);
+      if (rejection) this.release(body);
+      done(rejection, body);
+    };
+    const complete = (): void => end(null);
+    const abort = (): void => end(new Rejection(400, 'the connection ended before the body did'));
+    const append = (chunk: Buffer): void => {
+      body.size += chunk.length;
+      if (!body.isDropped) body.chunks.push(chunk);
+      if (body.size > limit) end(tooLarge(limit));
+      else if (body.size > smallBody) this.hold(body);
+    };
+    if (Number(request.headers['content-length']) > limit) done(tooLarge(limit));
+    else request.on('data', append).on('end', complete).on('error', abort);
   }
 
   /** Counts the body at its present size. */
@@ -74,6 +71,10 @@ export class Backlog {
   release(body: Body): void {
     this.#held.delete(body);
   }
+}
+
+function tooLarge(limit: number): Rejection {
+  return new Rejection(413, `the body is over ${inMebibytes(limit)}, more than any AdmissionReview`);
 }
 
 export function parseReview(chunks: readonly Uint8Array[]): Request {

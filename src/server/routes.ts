@@ -35,9 +35,9 @@ export function addRoutes(app: FastifyInstance, context: RouteContext): void {
   }
 
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', ({ raw, headers }: FastifyRequest) =>
-    backlog.receive(raw, Number(headers['content-length'] ?? 0)),
-  );
+  // Any content type will do, and naming the usual one spares fastify a search.
+  for (const type of ['application/json', '*'])
+    app.addContentTypeParser(type, ({ raw }, _, done) => backlog.receive(raw, done));
   for (const phase of ['mutate', 'validate'] as const) {
     app.post(`/${phase}`, async (http) => {
       const started = performance.now();

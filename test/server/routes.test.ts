@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { hookNaming } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionRunning } from '../../src/kinds/hook-action/example.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
 import { assertAnswered, mangledWrite } from '../support/mangled.ts';

@@ -9,7 +9,7 @@ interface FactQuery {
 }
 
 export type ClusterCall =
-  | { readonly type: 'facts'; readonly queries: readonly FactQuery[] }
+  | { readonly type: 'facts'; readonly queries: readonly [key: string, FactQuery][] }
   | { readonly type: 'recheck' }
   | { readonly type: 'review'; readonly args: Parameters<AccessReview> };
 
@@ -22,11 +22,11 @@ export function remoteCluster(call: CallServer): ClusterAccess {
 }
 
 function remoteLookup(call: CallServer): FactsLookup {
-  const known = new Map<string, undefined>();
+  const known = new Map<string, never>();
   const missed = new Map<string, FactQuery>();
   const fact =
     (method: keyof ClusterFacts) =>
-    (...args: unknown[]): undefined => {
+    <Answer>(...args: unknown[]): Answer | undefined => {
       const key = JSON.stringify([method, args]);
       if (!known.has(key)) missed.set(key, { method, args });
       return known.get(key);
@@ -42,8 +42,8 @@ function remoteLookup(call: CallServer): FactsLookup {
     },
     async learnMore() {
       if (missed.size === 0) return false;
-      const answers: never[] = await call({ type: 'facts', queries: [...missed.values()] });
-      [...missed.keys()].forEach((key, index) => known.set(key, answers[index]));
+      const answers: [string, never][] = await call({ type: 'facts', queries: [...missed] });
+      for (const [key, answer] of answers) known.set(key, answer);
       missed.clear();
       return true;
     },
@@ -61,7 +61,10 @@ export function answerCalls({
   review,
 }: ClusterAccess): (call: ClusterCall) => Promise<unknown> {
   const { facts, learnMore, recheck } = source.lookUp();
-  const ask = ({ method, args }: FactQuery): unknown => Reflect.apply(facts[method], facts, args);
+  const ask = ([key, { method, args }]: [string, FactQuery]): unknown[] => [
+    key,
+    Reflect.apply(facts[method].bind(facts), undefined, args),
+  ];
   return async (call) => {
     if (call.type === 'review') return review(...call.args);
     if (call.type === 'recheck') return recheck?.();

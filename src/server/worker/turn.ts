@@ -63,11 +63,13 @@ export class Turn {
         this.#fallbacks = message.fallbacks;
         return;
       case 'call':
-        return void this.#reply(message.id, message.call);
+        void this.#reply(message.id, message.call);
+        return;
       case 'answered':
-        return this.#settle(message.answered);
+        this.#settle(message.answered);
+        return;
       case 'rejected':
-        return this.#settle(new Rejection(message.statusCode, message.message, message.detail));
+        this.#settle(new Rejection(message.statusCode, message.message, message.detail));
     }
   }
 
