@@ -20,7 +20,12 @@ export function destinationOf(
   type: string,
 ): Destination {
   // Another subresource may take another kind, as `scale` does.
-  return { resource, schema: subresource === '' || subresource === 'status' ? schema : UNKNOWN, subresource, type };
+  return {
+    resource,
+    schema: subresource === '' || subresource === 'status' ? schema : UNKNOWN,
+    subresource,
+    type,
+  };
 }
 
 /** Whether the API server passes over this top-level field. */
@@ -36,5 +41,9 @@ export function reportIgnored(field: string, at: number, reading: Reading): void
     field === 'status'
       ? [statusIgnored, 'the main resource', 'subresource: status']
       : [specIgnored, 'status', 'no subresource'];
-  reading.report(rule, at, `the API server ignores a ${field} that is sent to ${sent}; write it in a patch with ${fix}`);
+  reading.report(
+    rule,
+    at,
+    `the API server ignores a ${field} that is sent to ${sent}; write it in a patch with ${fix}`,
+  );
 }

@@ -11,7 +11,7 @@ import { series } from '../../../text/phrases.ts';
 import { quote } from '../../../text/printable.ts';
 import type { StageContext } from '../context.ts';
 import { type Destination, destinationOf, isIgnored, reportIgnored } from './destination.ts';
-import { FieldChecker } from './fields.ts';
+import { FieldChecker, placeIn, placeOfObject } from './fields.ts';
 import { checkJsonPatch } from './json-patch.ts';
 import type { Reading } from './reading.ts';
 import { applyWithoutKind, missingField, wrongLevel, wrongValue } from './rules.ts';
@@ -19,7 +19,12 @@ import { applyWithoutKind, missingField, wrongLevel, wrongValue } from './rules.
 /** What may stand beside `status` in a patch, whatever the kind. */
 const OBJECT_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
 
-export function checkDocument(tree: YamlNode, reading: Reading, code: TemplateCode, context: StageContext): void {
+export function checkDocument(
+  tree: YamlNode,
+  reading: Reading,
+  code: TemplateCode,
+  context: StageContext,
+): void {
   const type = code.type || implicitType(code.action, context.target);
   if (code.action === 'apply') return checkApply(tree, reading, code, context);
   const destination = destinationOf(context.resource, context.schema, code.subresource, type);
@@ -36,33 +41,50 @@ export function checkDocument(tree: YamlNode, reading: Reading, code: TemplateCo
 }
 
 /** The output goes under `root`. Other rules say if the kind lacks that field, or the subresource ignores it. */
-function checkPart(tree: YamlNode, root: string, reading: Reading, destination: Destination, isTyped: boolean): void {
+function checkPart(
+  tree: YamlNode,
+  root: string,
+  reading: Reading,
+  destination: Destination,
+  isTyped: boolean,
+): void {
   const schema = schemaAt(destination.schema, root) ?? UNKNOWN;
   const checker = new FieldChecker(reading, destination);
-  const place = { schema, name: root, doubtful: isIgnored(root, destination), isMetadata: root === 'metadata' };
+  const place = {
+    ...placeIn(placeOfObject(destination), root, schema),
+    doubtful: isIgnored(root, destination),
+  };
   const inner = root === 'status' ? entryOf(tree, 'status') : undefined;
   const mayBeMeant = !isClosed(schema) && inner?.value.type !== 'map';
-  if (tree.type !== 'map' || !inner || mayBeMeant || schemaAt(schema, 'status')) return checker.check(tree, place);
+  if (tree.type !== 'map' || !inner || mayBeMeant || schemaAt(schema, 'status'))
+    return checker.check(tree, place);
   const message =
     'the output already goes under status, so this sets status.status; remove this key and outdent its fields';
   reading.report(wrongLevel, inner.key.start, message, !isTyped);
-  checker.check(without(tree, (entry) => entry.name === 'status'), place);
-  if (inner.value.type === 'map') new FieldChecker(reading, destination).check(inner.value, { ...place, doubtful: true });
+  checker.check(
+    without(tree, (entry) => entry.name === 'status'),
+    place,
+  );
+  if (inner.value.type === 'map')
+    new FieldChecker(reading, destination).check(inner.value, { ...place, doubtful: true });
 }
 
 /** The output is a patch of the whole object, or the object itself. */
 function checkWhole(tree: YamlNode, reading: Reading, destination: Destination, isTyped: boolean): void {
   const { schema } = destination;
-  const place = { schema, name: 'the object', isObject: true };
+  const place = placeOfObject(destination);
   if (tree.type !== 'map') return new FieldChecker(reading, destination).check(tree, place);
   const status = schemaAt(schema, 'status') ?? UNKNOWN;
   const belongsInStatus = ({ name }: YamlEntry): boolean => {
-    if (OBJECT_KEYS.has(name) || name.startsWith('$') || name.includes(HOLE) || schemaAt(schema, name)) return false;
+    if (OBJECT_KEYS.has(name) || name.startsWith('$') || name.includes(HOLE) || schemaAt(schema, name))
+      return false;
     return isClosed(status) ? schemaAt(status, name) !== undefined : destination.subresource === 'status';
   };
   const stray = tree.entries.find(belongsInStatus);
   if (stray) {
-    const message = `${quote(stray.name)} lands outside the status, and is dropped; set root: status, or nest it under status:`;
+    const fix =
+      destination.type === 'apply' ? 'nest it under status:' : 'set root: status, or nest it under status:';
+    const message = `${quote(stray.name)} lands outside the status, and is dropped; ${fix}`;
     reading.report(wrongLevel, stray.key.start, message, !isTyped);
   }
   const ignored = tree.entries.filter(({ name }) => isIgnored(name, destination));
@@ -73,18 +95,28 @@ function checkWhole(tree: YamlNode, reading: Reading, destination: Destination, 
   new FieldChecker(reading, destination).check(rest, place);
 }
 
-function checkApply(tree: YamlNode, reading: Reading, { subresource }: TemplateCode, { sources }: StageContext): void {
+function checkApply(
+  tree: YamlNode,
+  reading: Reading,
+  { subresource }: TemplateCode,
+  { sources }: StageContext,
+): void {
   const [apiGroup, kind] = ['apiVersion', 'kind'].map((name) => {
     const value = entryOf(tree, name)?.value;
     return value?.type === 'scalar' && !value.text.includes(HOLE) ? value.text : undefined;
   });
   const resource = apiGroup && kind ? resolveKind(targetOf({ apiGroup, kind }), sources) : undefined;
-  if (reading.isComplete && !checkIdentity(tree, reading)) return;
-  checkWhole(tree, reading, destinationOf(resource, resource?.schema ?? openKind(), subresource, 'apply'), false);
+  if (reading.isComplete && !checkIdentity(tree, kind, reading)) return;
+  checkWhole(
+    tree,
+    reading,
+    destinationOf(resource, resource?.schema ?? openKind(), subresource, 'apply'),
+    false,
+  );
 }
 
 /** Says whether the output is an object at all. */
-function checkIdentity(tree: YamlNode, reading: Reading): boolean {
+function checkIdentity(tree: YamlNode, kind: string | undefined, reading: Reading): boolean {
   const missing = ['apiVersion', 'kind'].filter((name) => lacks(tree, name));
   if (missing.length > 0) {
     const message = `the object to apply has no ${series(missing, 'or')}; write a whole object, with both at its top level`;
@@ -95,8 +127,8 @@ function checkIdentity(tree: YamlNode, reading: Reading): boolean {
   const isNameless = metadata
     ? metadata.value.type === 'map' && lacks(metadata.value, 'name') && lacks(metadata.value, 'generateName')
     : lacks(tree, 'metadata');
-  // Reviews and their like are answered, not stored, and need none.
-  if (isNameless && !/(?:Review|Request)$/.test(reading.render.text.match(/^kind: *(\w+)/m)?.[1] ?? '')) {
+  // A review is answered, not stored, and needs none.
+  if (isNameless && !kind?.endsWith('Review')) {
     const message = 'the object to apply has no name, so the API server refuses it; set metadata.name';
     reading.report(missingField, metadata?.key.start ?? tree.start, message);
   }
@@ -105,7 +137,8 @@ function checkIdentity(tree: YamlNode, reading: Reading): boolean {
 
 /** Whether the key is certainly not there. */
 function lacks(node: YamlNode, name: string): boolean {
-  if (node.type === 'map') return !node.entries.some((entry) => entry.name === name || entry.name.includes(HOLE));
+  if (node.type === 'map')
+    return !node.entries.some((entry) => entry.name === name || entry.name.includes(HOLE));
   return node.type === 'list' || !node.text.includes(HOLE);
 }
 

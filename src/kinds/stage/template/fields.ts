@@ -29,8 +29,15 @@ export interface Place {
   /** It is the object itself, or its own metadata. */
   readonly isObject?: boolean;
   readonly isMetadata?: boolean | undefined;
+  /** It lies in the object's status, or in a custom resource. */
+  readonly inStatus?: boolean | undefined;
+  readonly isCustom: boolean;
   /** The value is not merged with what is stored, and so has to be complete. */
   readonly isWhole?: boolean | undefined;
+}
+
+export function placeOfObject({ schema, resource }: Destination): Place {
+  return { schema, name: 'the object', isObject: true, isCustom: resource?.openApi !== undefined };
 }
 
 export function placeIn(parent: Place, key: string | number, schema = UNKNOWN): Place {
@@ -40,6 +47,8 @@ export function placeIn(parent: Place, key: string | number, schema = UNKNOWN): 
     parent,
     doubtful: parent.doubtful,
     isMetadata: parent.isObject && key === 'metadata',
+    inStatus: parent.isObject ? key === 'status' : parent.inStatus,
+    isCustom: parent.isCustom,
     isWhole: parent.isWhole === true || typeof key === 'number',
   };
 }
@@ -60,7 +69,8 @@ export class FieldChecker {
     const { type } = place.schema;
     if (node.type === 'scalar') checkScalar(node, place, this.reading);
     else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.list(node, place);
-    else if (node.type === 'map' && (type === 'object' || type === 'map' || type === 'unknown')) this.map(node, place);
+    else if (node.type === 'map' && (type === 'object' || type === 'map' || type === 'unknown'))
+      this.map(node, place);
     else reportWrongType(node, place, this.reading);
   }
 
@@ -68,14 +78,16 @@ export class FieldChecker {
     const { schema } = place;
     const isStrategic = this.destination.type === 'strategic';
     const inner = placeIn(place, 0, schemaAt(schema, 0));
-    const isReplaced = (): boolean => items.some((item) => entryOf(item, '$patch') && !entryOf(item, key ?? ''));
+    const isReplaced = (): boolean =>
+      items.some((item) => entryOf(item, '$patch') && !entryOf(item, key ?? ''));
     const key = isStrategic && schema.type === 'list' && schema.merges ? schema.mergeKey : undefined;
     let keyless: YamlNode | undefined;
     for (const item of items) {
       if (isStrategic && entryOf(item, '$patch')) continue;
       const found = this.reading.mistakes.length;
       this.check(item, inner);
-      if (key !== undefined && found === this.reading.mistakes.length && this.lacks(item, key)) keyless ??= item;
+      if (key !== undefined && found === this.reading.mistakes.length && this.lacks(item, key))
+        keyless ??= item;
     }
     if (!keyless || isReplaced()) return;
     const message = `a strategic patch finds an item of ${printable(place.name)} by its ${key ?? ''}, and fails without one; add it`;
@@ -86,22 +98,27 @@ export class FieldChecker {
     const { schema } = place;
     const { entries } = map;
     // A key that is not known may be any other, and take its place.
-    if (entries.some(({ name }) => name.includes(HOLE))) place = { ...place, doubtful: true };
+    const hasHoles = entries.some(({ name }) => name.includes(HOLE));
+    if (hasHoles) place = { ...place, doubtful: true };
     const strays: YamlEntry[] = [];
     let repeats = false;
-    for (const [index, entry] of entries.entries()) {
+    let previous: YamlEntry | undefined;
+    for (const entry of entries) {
       const { name, key, value } = entry;
+      const before = previous;
+      previous = entry;
       if (entry.merged || (name.startsWith('$') && this.destination.type === 'strategic')) continue;
-      if (name.includes(HOLE)) {
-        this.checkSpread(entry, entries[index - 1], place);
+      const field = schemaAt(schema, name);
+      if (hasHoles && name.includes(HOLE)) {
+        this.checkSpread(entry, before, place);
         this.check(value, placeIn(place, 'the value', schema.type === 'map' ? schema.items : UNKNOWN));
       } else if (entryOf(map, name) !== entry) {
         repeats ||= this.checkRepeat(entry, entryOf(map, name));
-      } else if (schema.type === 'object' && !schema.open && !schema.fields.has(name)) {
+      } else if (!field && schema.type === 'object' && !schema.open) {
         this.stray(entry, strays, place, schema);
       } else {
         this.reached = Math.max(this.reached, key.start);
-        this.check(value, placeIn(place, name, schemaAt(schema, name)));
+        this.check(value, placeIn(place, name, field));
       }
     }
     if (strays.length === 0 && schema.type === 'object') this.checkRequired(map, place, schema);
@@ -130,8 +147,13 @@ export class FieldChecker {
     if (render.sourceOffset(key.start) !== render.sourceOffset(winner.key.start)) return false;
     // The same value again does no harm.
     if (!render.piecesIn(key.start, value.end).some(({ source }) => source === 'item')) return false;
-    const fix = value.type === 'scalar' ? 'start each item with "- ", or pick one' : 'move the key above the range';
-    this.reading.report(repeatedKey, key.start, `the range prints ${quote(name)} for each item, and only the last counts; ${fix}`);
+    const fix =
+      value.type === 'scalar' ? 'start each item with "- ", or pick one' : 'move the key above the range';
+    this.reading.report(
+      repeatedKey,
+      key.start,
+      `the range prints ${quote(name)} for each item, and only the last counts; ${fix}`,
+    );
     return true;
   }
 
@@ -154,9 +176,19 @@ export class FieldChecker {
   }
 
   /** Only a CRD's `required` is enforced as it stands. */
-  private checkRequired(map: YamlMap, place: Place, { required, defaults, name: goName }: ObjectSchema): void {
-    const { resource, type } = this.destination;
-    if (!required || !place.isWhole || !resource?.openApi || goName !== undefined || type === 'apply') return;
+  private checkRequired(
+    map: YamlMap,
+    place: Place,
+    { required, defaults, name: goName }: ObjectSchema,
+  ): void {
+    if (
+      !required ||
+      !place.isWhole ||
+      !place.isCustom ||
+      goName !== undefined ||
+      this.destination.type === 'apply'
+    )
+      return;
     const missing = required.filter((name) => !defaults?.has(name) && this.lacks(map, name));
     if (missing.length === 0) return;
     const fields = printable(series(missing, 'and'), 100);
@@ -180,7 +212,8 @@ function homeOf(name: string, place: Place, { fields }: ObjectSchema): string | 
   // `state` comes before `lastState`.
   const [holder] = holders.map(([key]) => key).sort((a, b) => a.length - b.length);
   const outer = place.parent?.schema.type === 'list' ? place.parent.parent : place.parent;
-  if (outer?.schema.type === 'object' && outer.schema.fields.has(name)) return `outdent it to stand beside ${printable(place.name)}`;
+  if (outer?.schema.type === 'object' && outer.schema.fields.has(name))
+    return `it belongs beside ${printable(place.name)}${outer.isObject ? ', at the top of the object' : ', so outdent it'}`;
   return holder === undefined || holders.length > 3 ? undefined : `nest it under ${printable(holder)}`;
 }
 
@@ -188,11 +221,15 @@ export function noSuchField(name: string, place: Place, schema: ObjectSchema): (
   return () => {
     const near = nearest(name, schema.fields.keys());
     const fix =
-      (name === place.name ? `the output is already under ${printable(name)}, so leave this level out` : undefined) ??
+      (name === place.name
+        ? `the output is already under ${printable(name)}, so leave this level out`
+        : undefined) ??
       (name.startsWith('$') ? 'only a strategic patch has directives' : undefined) ??
       homeOf(name, place, schema) ??
       (near === undefined ? undefined : `did you mean ${printable(near)}?`) ??
-      (schema.fields.size <= 6 ? `use ${printable(series([...schema.fields.keys()], 'or'), 120)}` : 'remove it');
+      (schema.fields.size <= 6
+        ? `use ${printable(series([...schema.fields.keys()], 'or'), 120)}`
+        : 'remove it');
     return `${nameOf(schema, place.name)} has no field ${quote(name)}, so it is dropped; ${fix}`;
   };
 }

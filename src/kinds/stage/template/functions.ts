@@ -38,8 +38,12 @@ const FOREIGN_NAMES = new Map([
   ['status', 'a field starts with a dot: .status'],
 ]);
 
+const ADDRESS: Type = { type: 'string', sample: '10.0.0.2' };
+
 /** What the latest KWOK gives the templates of a Stage for `target`, and what a fork of KWOK adds. */
 export function scopeFor(target: Target, extraFunctions: ReadonlySet<string>): Scope {
+  let names: string[] | undefined;
+
   function hasFunction(name: string): boolean {
     return firstRelease(name, target) !== undefined || extraFunctions.has(name);
   }
@@ -49,7 +53,9 @@ export function scopeFor(target: Target, extraFunctions: ReadonlySet<string>): S
     if (kinds) return `KWOK has it only where resourceRef is apiGroup v1, kind ${series(kinds, 'or')}`;
     const known = FOREIGN_NAMES.get(name);
     if (known !== undefined) return known;
-    const near = nearest(name, [...TEMPLATE_FUNCTIONS.keys(), ...extraFunctions].filter(hasFunction));
+    // Of two that are as near, as Quote and quote are, KWOK's own is suggested.
+    names ??= [...TEMPLATE_FUNCTIONS.keys(), ...extraFunctions].filter(hasFunction).reverse();
+    const near = nearest(name, names);
     if (near !== undefined) return `did you mean ${printable(near)}?`;
     return 'use a function of Go, Sprig or KWOK; text needs double quotes, and a field a leading dot';
   }
@@ -63,6 +69,14 @@ export function resultOfOwn(name: string, [value = ANY, ...rest]: readonly Type[
     case 'Now':
     case 'StartTime':
       return RFC_3339;
+    case 'NodeIP':
+    case 'NodeIPWith':
+    case 'PodIP':
+    case 'PodIPWith':
+      return ADDRESS;
+    case 'NodeIPsWith':
+    case 'PodIPsWith':
+      return { type: 'list', items: ADDRESS };
     case 'NodeConditions':
       return { type: 'list', items: typeOfSchema(builtInType('io.k8s.api.core.v1.NodeCondition')) };
     case 'Quote':

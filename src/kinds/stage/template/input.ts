@@ -20,6 +20,8 @@ const SAMPLES: Partial<Record<string, string>> = {
 const ALWAYS_IN_METADATA = ['name', 'uid', 'resourceVersion', 'creationTimestamp'];
 
 const inputs = new WeakMap<Schema, Type>();
+/** One for each Go type, so that containers and init containers are known to be alike. */
+const shapes = new WeakMap<Schema, Shape>();
 
 /** The type of the dot at the top of a template. */
 export function typeOfInput({ input, target }: StageContext): Type {
@@ -45,17 +47,23 @@ function shapeOfKind(schema: ObjectSchema, typed: string | undefined): Shape {
 function typeOfMetadata(schema: Schema | undefined): Type {
   if (schema?.type !== 'object') return ANY;
   const shape = shapeOf(schema, 'metadata', ALWAYS_IN_METADATA);
-  const sparse = new Map<string, Type>(
-    ['labels', 'annotations'].map((name) => [name, { ...mapOf(STRING), optional: true, sparse: name }]),
-  );
-  return { type: 'map', shape: { ...shape, field: (name) => sparse.get(name) ?? shape.field(name) } };
+  const known = new Map<string, Type>([
+    ['name', { type: 'string', sample: 'web-0' }],
+    ['uid', { type: 'string', sample: 'c0ffee00-0000-4000-8000-000000000000' }],
+    ['labels', { ...mapOf(STRING), optional: true, sparse: 'labels' }],
+    ['annotations', { ...mapOf(STRING), optional: true, sparse: 'annotations' }],
+  ]);
+  return { type: 'map', shape: { ...shape, field: (name) => known.get(name) ?? shape.field(name) } };
 }
 
 /** `path` names the place in messages, where the schema has no name of its own. */
 export function typeOfSchema(schema: Schema, path = ''): Type {
   switch (schema.type) {
-    case 'object':
-      return { type: 'map', shape: shapeOf(schema, path) };
+    case 'object': {
+      const shape = shapes.get(schema) ?? shapeOf(schema, path);
+      shapes.set(schema, shape);
+      return { type: 'map', shape };
+    }
     case 'map':
       return mapOf(typeOfSchema(schema.items, `${path}.*`));
     case 'list':
@@ -68,7 +76,7 @@ export function typeOfSchema(schema: Schema, path = ''): Type {
 }
 
 function typeOfScalar({ type, format = '', enum: values }: ScalarSchema): Type {
-  if (type === 'string') return { type, sample: SAMPLES[format], values };
+  if (type === 'string') return { type, sample: SAMPLES[format], values, isWord: format === 'quantity' };
   if (type === 'int-or-string') return ANY;
   return { type: type === 'boolean' ? 'bool' : 'json.Number' };
 }
@@ -83,7 +91,8 @@ function shapeOf(schema: ObjectSchema, path: string, alwaysSet = schema.alwaysSe
       const known = types.get(name);
       const field = known ? undefined : schema.fields.get(name);
       if (!field) return known;
-      const type = typeOfSchema(field, path === '' ? name : `${path}.${name}`);
+      const found = typeOfSchema(field, path === '' ? name : `${path}.${name}`);
+      const type = found.type === 'string' && schema.name !== undefined ? { ...found, isWord: true } : found;
       types.set(name, alwaysSet.includes(name) || schema.required?.includes(name) ? type : optional(type));
       return types.get(name);
     },
@@ -94,5 +103,7 @@ function shapeOf(schema: ObjectSchema, path: string, alwaysSet = schema.alwaysSe
 export function nameOf({ name }: ObjectSchema, path: string): string {
   const goName = name?.split('.').at(-1);
   if (goName === undefined) return path === '' ? 'the object' : printable(path);
-  return goName === 'ObjectMeta' ? 'metadata' : `${/^[AEIOU]/.test(goName) ? 'an' : 'a'} ${printable(goName)}`;
+  return goName === 'ObjectMeta'
+    ? 'metadata'
+    : `${/^[AEIOU]/.test(goName) ? 'an' : 'a'} ${printable(goName)}`;
 }

@@ -1,17 +1,22 @@
 // The operations of a JSON patch: each path is followed through the kind's fields, and each value checked there.
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlMap, type YamlNode, type YamlScalar } from '../../../languages/yaml/tree.ts';
-import { type Schema, schemaAt, UNKNOWN } from '../../../schema/schema.ts';
+import { type Schema, schemaAt } from '../../../schema/schema.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import { notOneOf } from '../../common/choices.ts';
 import { type Destination, isIgnored, reportIgnored } from './destination.ts';
-import { FieldChecker, noSuchField, type Place, placeIn } from './fields.ts';
+import { FieldChecker, noSuchField, type Place, placeIn, placeOfObject } from './fields.ts';
 import type { Reading } from './reading.ts';
 import { notJsonPatch, unknownField } from './rules.ts';
 
 const OPERATIONS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 
-export function checkJsonPatch(tree: YamlNode, reading: Reading, root: string, destination: Destination): void {
+export function checkJsonPatch(
+  tree: YamlNode,
+  reading: Reading,
+  root: string,
+  destination: Destination,
+): void {
   if (tree.type === 'list') {
     const checker = new FieldChecker(reading, destination);
     for (const item of tree.items) if (item.type === 'map') checkOperation(item, root, checker);
@@ -26,7 +31,8 @@ export function checkJsonPatch(tree: YamlNode, reading: Reading, root: string, d
 function checkOperation(operation: YamlMap, root: string, checker: FieldChecker): void {
   const { reading } = checker;
   // With a root, KWOK decodes each operation into a struct, which takes its keys in any letter case.
-  if (operation.entries.some(({ name }) => name.includes(HOLE) || (root !== '' && /[A-Z]/.test(name)))) return;
+  if (operation.entries.some(({ name }) => name.includes(HOLE) || (root !== '' && /[A-Z]/.test(name))))
+    return;
   const [op, path, value] = ['op', 'path', 'value'].map((name) => entryOf(operation, name)?.value);
   if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text))
     return reading.report(notJsonPatch, op.start, () => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`);
@@ -38,7 +44,11 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
     return reading.report(notJsonPatch, operation.start, message, missing === 'value');
   }
   const place = path?.type === 'scalar' ? follow(path, root, checker) : undefined;
-  if (writes && value) checker.check(value, { ...(place ?? { schema: UNKNOWN, name: 'value' }), isWhole: true });
+  if (writes && value)
+    checker.check(value, {
+      ...(place ?? placeIn(placeOfObject(checker.destination), 'value')),
+      isWhole: true,
+    });
 }
 
 /** The place that a path leads to, if that is known and nothing is wrong with the path. */
@@ -46,14 +56,19 @@ function follow(path: YamlScalar, root: string, { reading, destination }: FieldC
   const { text, start } = path;
   if (text.startsWith(HOLE) || path.value === null) return undefined;
   if (text !== '' && !text.startsWith('/') && !root.endsWith('/')) {
-    reading.report(notJsonPatch, start, `a path starts with "/", or it leads elsewhere; write /${printable(text)}`, true);
+    reading.report(
+      notJsonPatch,
+      start,
+      `a path starts with "/", or it leads elsewhere; write /${printable(text)}`,
+      true,
+    );
     return undefined;
   }
   const segments = `${root === '' ? '' : '/'}${root}${text}`.split('/').slice(1);
   const [top = ''] = segments;
   const ignored = isIgnored(top, destination);
   if (root === '' && ignored) return void reportIgnored(top, start, reading);
-  let place: Place = { schema: destination.schema, name: 'the object', isObject: true, doubtful: ignored };
+  let place: Place = { ...placeOfObject(destination), doubtful: ignored };
   for (const [index, segment] of segments.entries()) {
     // A value that is not known may be any number of segments.
     if (segment.includes(HOLE) && place.schema.type === 'object') return undefined;
@@ -79,6 +94,11 @@ function whyNoStep(schema: Schema, segments: readonly string[], index: number): 
     return `${printable(parent)} is a list, so ${quote(segment)} makes the patch fail; write an index, or - to append`;
   }
   if (schema.type === 'object' || schema.type === 'map' || schema.type === 'unknown') return undefined;
-  const key = printable(segments.slice(index - 1).join('~1').replaceAll(HOLE, '...'));
+  const key = printable(
+    segments
+      .slice(index - 1)
+      .join('~1')
+      .replaceAll(HOLE, '...'),
+  );
   return `${quote(parent.replaceAll(HOLE, '...'))} has no fields, so the patch fails; write a "/" in a key as ~1: ${key}`;
 }

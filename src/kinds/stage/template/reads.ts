@@ -2,7 +2,7 @@
 import { type Finding, softened } from '../../../findings/finding.ts';
 import { defineRule, type Rule } from '../../../findings/rule.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
-import { isAtLeast } from '../../../kwok/releases.ts';
+import { isAtLeast, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { firstRelease, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../../../kwok/template-functions.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import type { FunctionName, Template } from '../../../languages/template/tree.ts';
@@ -147,7 +147,7 @@ export function checkReads(
 }
 
 function whyTooNew(name: string, { target, settings: { kwokVersion } }: StageContext): string | undefined {
-  const added = firstRelease(name, target);
+  const added = kwokVersion === LATEST_KWOK ? undefined : firstRelease(name, target);
   if (added === undefined || isAtLeast(kwokVersion, added)) return undefined;
   const instead = PREDECESSORS.get(name);
   const fix = instead ? `use ${instead}, or upgrade KWOK` : 'upgrade KWOK, or do without it';

@@ -56,8 +56,10 @@ class Routes {
     const found = new Map<string, Mistake>();
     const isNew = (arm: Block): boolean => arm.prints && !arm.fails && !this.visited.has(arm);
     const onward: Route = (choice) => (choice.isLoop ? undefined : choice.arms.find(isNew)) ?? first(choice);
+    // To print nothing is a mistake only in an apply, which needs its apiVersion and kind.
+    const mustPrint = this.code.action === 'apply';
     for (const target of [this.output, ...this.output.arms()]) {
-      if (target !== this.output && !isNew(target)) continue;
+      if (target !== this.output && !isNew(target) && !(mustPrint && target.parent === this.output)) continue;
       const route = toward(target, onward);
       const mistakes = this.read((choice, isLast) => {
         const arm = route(choice, isLast);
@@ -98,7 +100,9 @@ class Routes {
     this.room -= same ? render.cost >> 3 : render.cost;
     if (same) return same.mistakes;
     const found = checkOutput(render, this.code, this.context);
-    const mistakes = new Map(found.map((mistake) => [`${mistake.rule.id} ${mistake.offset}`, mistake]));
+    // With one decision in all, the route is that arm's own.
+    const own = taken.length === 1 && { block: taken[0] ?? this.output };
+    const mistakes = new Map(found.map((one) => [`${one.rule.id} ${one.offset}`, { ...one, ...own }]));
     this.known.push({ taken, mistakes });
     return mistakes;
   }

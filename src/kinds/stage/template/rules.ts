@@ -31,7 +31,8 @@ export const applyWithoutKind = defineRule({
   id: 'stage/template-apply-kind',
   severity: 'deny',
   summary: 'An apply has no `apiVersion` or no `kind`.',
-  explanation: 'An apply sends a whole object, of any kind. KWOK finds its resource by these two fields alone.',
+  explanation:
+    'An apply sends a whole object, of any kind. KWOK finds its resource by these two fields alone.',
   bad: stage({ steps: [{ apply: { template: 'kind: ConfigMap\nmetadata: {name: seen}' } }] }),
   good: stage({
     steps: [{ apply: { template: 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: seen}' } }],
@@ -108,7 +109,8 @@ export const bareCollection = defineRule({
   id: 'stage/template-bare-collection',
   severity: 'warn',
   summary: 'A template prints a list or a map with no function to format it.',
-  explanation: 'Go prints a list as `[a b]`, which YAML reads as one item, and a map as `map[a:b]`, which is a string.',
+  explanation:
+    'Go prints a list as `[a b]`, which YAML reads as one item, and a map as `map[a:b]`, which is a string.',
   bad: stagePatching({ template: 'capacity: {{ .status.allocatable }}' }, NODES),
   good: stagePatching({ template: 'capacity: {{ toJson .status.allocatable }}' }, NODES),
 });

@@ -41,9 +41,21 @@ const NOT_IN_A_TIME = /[^\dTZtz:.,+\-\ue000]/;
 
 /** What a format is called, how to write it, and the characters that it cannot hold. */
 const FORMATS: Partial<Record<string, readonly [noun: string, fix: string, foreign: RegExp]>> = {
-  'date-time': ['an RFC 3339 time', 'write one such as 2026-01-02T15:04:05Z, as Now and now | Quote do', NOT_IN_A_TIME],
-  'micro-time': ['a time with six decimals', 'write now | date "2006-01-02T15:04:05.000000Z07:00"', NOT_IN_A_TIME],
-  quantity: ['a quantity', 'write a number and a suffix such as m, k, M, G, Ki, Mi or Gi', /[^\d.+\-eEinumkKMGTP\s\ue000]/],
+  'date-time': [
+    'an RFC 3339 time',
+    'write one such as 2026-01-02T15:04:05Z, as Now and now | Quote do',
+    NOT_IN_A_TIME,
+  ],
+  'micro-time': [
+    'a time with six decimals',
+    'write now | date "2006-01-02T15:04:05.000000Z07:00"',
+    NOT_IN_A_TIME,
+  ],
+  quantity: [
+    'a quantity',
+    'write a number and a suffix such as m, k, M, G, Ki, Mi or Gi',
+    /[^\d.+\-eEinumkKMGTP\s\ue000]/,
+  ],
   byte: ['base64', 'encode it with b64enc', /[^A-Za-z\d+/=\s\ue000]/],
   'label-value': ['a label value', `${labelValue.advice}, or write an annotation`, /[^\w.\-\ue000]/],
 };
@@ -56,29 +68,43 @@ export function checkScalar(node: YamlScalar, place: Place, reading: Reading): v
   const isBlock = node.style === 'literal' || node.style === 'folded';
   if (node.value === null || (isBlock && !reading.isComplete)) return;
   if (!node.text.includes(HOLE)) return void checkCase(node, node, place, reading);
+  // Any text in quotes will do for most strings.
+  if (node.style === 'double' && schema.type === 'string' && !schema.format && !schema.enum) return;
   const { render } = reading;
   const hole = node.text === HOLE ? render.holeAt(render.text.indexOf(HOLE, node.start)) : undefined;
   // A tag can make anything of a value.
   const isBare = node.style === 'plain' && !render.hasTags;
-  if (isBare && hole?.form === 'text' && (hole.type.type === 'list' || hole.type.type === 'map')) {
-    const printed = hole.type.type === 'list' ? '[a b], which YAML reads as one item' : 'map[a:b], which is a string';
+  if (isBare && hole?.form === 'text' && isMisprinted(hole.type)) {
+    const printed =
+      hole.type.type === 'list' ? '[a b], which YAML reads as one item' : 'map[a:b], which is a string';
     const message = `Go prints ${describeType(hole.type)} as ${printed}; pipe it through toJson`;
     return reading.report(bareCollection, node.start, message);
   }
   if (schema.type === 'unknown' || (node.style === 'plain' && !isBare)) return;
-  const cases = hole ? casesOf(hole, isBare) : [];
+  const cases = hole && (isBare || schema.type === 'string') ? casesOf(hole, isBare, schema) : [];
   if (cases.some((one) => !checkCase(one, node, place, reading))) return;
   if (cases.length === 0 || !isBare) checkPartlyKnown(node, place, reading);
 }
 
-function casesOf({ type, form }: Hole, isBare: boolean): Case[] {
+/** Go prints a list of one item as YAML would. */
+function isMisprinted(type: Type): boolean {
+  return type.type === 'map' || (type.type === 'list' && (type.elements?.length ?? 2) > 1);
+}
+
+function isCollection({ type }: Schema): boolean {
+  return type === 'object' || type === 'map' || type === 'list';
+}
+
+function casesOf({ type, form }: Hole, isBare: boolean, schema: Schema): Case[] {
   if (form !== 'text') return [];
   const read = (text: string): Value => (isBare ? plainValue(text) : text);
   // A bare text with other characters may be YAML of any shape.
   const candidates = type.candidates?.filter((text) => !isBare || /^\w[\w.+-]*$/.test(text)) ?? [];
   const cases = candidates.map((text): Case => ({ value: read(text), text, doubtful: true }));
-  if (isBare && type.type === 'string' && type.values?.includes('True')) cases.push({ value: true, doubtful: true });
-  const sample = sampleOf(type, isBare);
+  if (isBare && type.type === 'string' && type.values?.includes('True'))
+    cases.push({ value: true, doubtful: true });
+  const isWord = type.type === 'string' && type.isWord === true && isCollection(schema);
+  const sample = isWord ? 'a' : sampleOf(type, isBare);
   // A layout such as 2006-1-2 is right on some days.
   const doubtful = type.optional === true || type.type === 'string';
   return sample === undefined ? cases : [...cases, { value: read(sample), doubtful }];
@@ -107,13 +133,24 @@ function checkCase(one: Case, node: YamlScalar, place: Place, reading: Reading):
     return false;
   }
   const choices = 'enum' in schema ? schema.enum : undefined;
-  if (!choices || text === undefined || typeof value !== 'string' || value === '' || choices.includes(value)) return true;
+  if (!choices || text === undefined || typeof value !== 'string' || value === '' || choices.includes(value))
+    return true;
   const refuses = 'enforcesEnum' in schema && schema.enforcesEnum;
-  reading.report(outsideEnum, node.start, () => {
-    const effect = refuses ? 'so the API server refuses it' : 'though the API server stores it';
-    return `${quote(value)} is not a value of ${printable(place.name)}, ${effect}; ${suggest(value, choices)}`;
-  }, doubtful || !refuses);
+  reading.report(
+    outsideEnum,
+    node.start,
+    () => {
+      const effect = refuses ? 'so the API server refuses it' : 'though the API server stores it';
+      return `${quote(value)} is not a value of ${printable(place.name)}, ${effect}; ${suggest(value, choices)}`;
+    },
+    doubtful || !refuses || (!place.isCustom && mayBeNewer(value, choices, place)),
+  );
   return false;
+}
+
+/** A newer Kubernetes may have more values, and the API server checks few of those in a status. */
+function mayBeNewer(value: string, choices: readonly string[], place: Place): boolean {
+  return place.inStatus === true || nearest(value, choices) === undefined;
 }
 
 /** A scalar with holes in it can be wrong by its quotes, or by the characters around the holes. */
@@ -126,13 +163,17 @@ function checkPartlyKnown(node: YamlScalar, place: Place, reading: Reading): voi
   }
   if (schema.type === 'string' || schema.type === 'int-or-string') return;
   const isPlain = node.style === 'plain';
-  const isCollection = schema.type === 'object' || schema.type === 'map' || schema.type === 'list';
-  const mayFit = isCollection ? node.text.startsWith(HOLE) : /^[-+.\de_\ue000]*$/.test(node.text);
+
+  const mayFit = isCollection(schema) ? node.text.startsWith(HOLE) : /^[-+.\de_\ue000]*$/.test(node.text);
   if (!isPlain || !mayFit)
     reading.report(wrongValue, node.start, () => wrongType({ value: '' }, node, place), isPlain || doubtful);
 }
 
-export function reportWrongType(node: YamlList | YamlMap, { schema, name, doubtful }: Place, reading: Reading): void {
+export function reportWrongType(
+  node: YamlList | YamlMap,
+  { schema, name, doubtful }: Place,
+  reading: Reading,
+): void {
   const isMap = schema.type === 'object' || schema.type === 'map';
   const fix =
     (schema.type === 'list' && 'start each item with "- "') ||
@@ -151,9 +192,13 @@ function wrongFormat({ schema, name }: Place, text: string | undefined, sample: 
 function wrongType({ value, text }: Case, node: YamlScalar, place: Place): string {
   const { schema, name, parent } = place;
   const is = { string: 'a string', boolean: 'a bool' }[String(typeof value)] ?? 'a number';
-  const what = text === undefined ? 'what this prints' : typeof value === 'string' ? quote(text) : printable(text);
+  const what =
+    text === undefined ? 'what this prints' : typeof value === 'string' ? quote(text) : printable(text);
   const field = `${parent?.schema.type === 'list' ? 'an item of ' : ''}${printable(name)}`;
-  const wanted = schema.type === 'integer' && Number.isInteger(value) ? `an ${schema.format ?? 'int64'}` : TYPES[schema.type];
+  const wanted =
+    schema.type === 'integer' && Number.isInteger(value)
+      ? `an ${schema.format ?? 'int64'}`
+      : TYPES[schema.type];
   return `${field} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${fixFor({ value, text }, node, schema)}`;
 }
 
@@ -171,7 +216,9 @@ function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, sch
       if (format && schema.format !== 'label-value') return format[1];
       if (isPrinted || text === undefined) return 'pipe it through Quote';
       const choices = schema.enum;
-      return choices ? suggest(typeof value === 'boolean' ? String(value) : text, choices) : `write ${quote(text)}`;
+      return choices
+        ? suggest(typeof value === 'boolean' ? String(value) : text, choices)
+        : `write ${quote(text)}`;
     }
     default: {
       const bare = text === undefined || !/^[\w.+-]+$/.test(text) ? null : plainValue(text);
@@ -184,6 +231,7 @@ function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, sch
 
 function suggest(value: string, choices: readonly string[]): string {
   const near = nearest(value, choices);
-  const written = (choice: string): string => (plainValue(choice) === choice ? printable(choice) : quote(choice));
+  const written = (choice: string): string =>
+    plainValue(choice) === choice ? printable(choice) : quote(choice);
   return `write ${near === undefined ? printable(series(choices.filter(Boolean).map(written), 'or'), 120) : written(near)}`;
 }

@@ -58,18 +58,28 @@ const CLASSES: Partial<Record<Type['type'], string>> = {
 /** Reports the first thing that makes the call fail, and says whether there was none. */
 export function checkArguments(call: Call, signature: Signature): boolean {
   const { name, args, scope } = call;
-  const { parameters, variadic } = signature;
+  const { variadic } = signature;
+  // Go declares `eq` with one parameter, and fails without a second.
+  const parameters =
+    name === 'eq' ? [...signature.parameters, ...signature.parameters] : signature.parameters;
   if (args.length < parameters.length || (!variadic && args.length > parameters.length)) {
-    scope.report('argument-count', call.start, true, () => wrongCount(call, signature));
+    scope.report('argument-count', call.start, true, () => wrongCount(call, { ...signature, parameters }));
     return false;
   }
-  for (const [index, arg] of args.entries()) {
-    const wanted = parameters[index]?.type ?? variadic ?? 'any';
+  let index = 0;
+  for (const arg of args) {
+    const wanted = parameters[index++]?.type ?? variadic ?? 'any';
     if (accepts(wanted, arg)) continue;
     // A missing field passes as a nil map.
     const always = wanted !== 'map[string]any' || !arg.type.optional;
     const [, noun = '', convert] = PARAMETERS[wanted] ?? [];
-    return refuse(call, arg, noun, always, () => otherOrder(call, signature) ?? conversion(call, arg, convert));
+    return refuse(
+      call,
+      arg,
+      noun,
+      always,
+      () => otherOrder(call, signature) ?? conversion(call, arg, convert),
+    );
   }
   const list = args[LIST_ARGUMENT.get(name) ?? args.length];
   if (list && !['list', 'any', 'nil'].includes(list.type.type)) {
@@ -99,7 +109,8 @@ export function refuse(call: Call, arg: Argument, wanted: string, always: boolea
 }
 
 function accepts(wanted: GoType, { type, isLiteral }: Argument): boolean {
-  const [expected = type.type] = PARAMETERS[wanted] ?? [];
+  if (wanted === 'any') return true;
+  const expected = PARAMETERS[wanted]?.[0] ?? type.type;
   if (type.type === expected || type.type === 'any' || type.type === 'nil') return true;
   if (!isLiteral) return false;
   return wanted === 'float64' || (wanted === 'int' && !constantOf(type)?.includes('.'));
@@ -107,7 +118,10 @@ function accepts(wanted: GoType, { type, isLiteral }: Argument): boolean {
 
 function wrongCount({ name, args, piped }: Call, { parameters, variadic }: Signature): string {
   const wanted = `${variadic ? 'at least ' : ''}${counted(parameters.length, 'argument')}`;
-  const usage = [name, ...parameters.map((one) => one.name ?? (one.type === 'any' ? 'value' : one.type))].join(' ');
+  const usage = [
+    name,
+    ...parameters.map((one) => one.name ?? (one.type === 'any' ? 'value' : one.type)),
+  ].join(' ');
   const fix = args.length === 0 || args.length > parameters.length + 1 ? `(${usage})` : usage;
   const gets = `${args.length}${piped ? ', counting the piped value' : ''}`;
   return `${name} takes ${wanted} and gets ${gets}, so the template fails; write ${fix}`;
@@ -119,7 +133,8 @@ function otherOrder(call: Call, { parameters, variadic }: Signature): string | u
   const last = rest.pop();
   if (!first || !last) return undefined;
   const swapped = [last, ...rest, first];
-  if (!swapped.every((arg, index) => accepts(parameters[index]?.type ?? variadic ?? 'any', arg))) return undefined;
+  if (!swapped.every((arg, index) => accepts(parameters[index]?.type ?? variadic ?? 'any', arg)))
+    return undefined;
   const texts = swapped.map((arg) => {
     const text = textOf(call, arg);
     return call.piped && arg === last && /\s/.test(text) ? `(${text})` : text;
@@ -128,6 +143,9 @@ function otherOrder(call: Call, { parameters, variadic }: Signature): string | u
 }
 
 function conversion(call: Call, arg: Argument, convert: string | undefined): string {
+  const other = textOf(call, arg).toLowerCase();
+  if (convert?.startsWith('toDate') && call.scope.analysis.environment.signature(other))
+    return `write ${other}`;
   if (call.name === 'ternary') return `test it, as in ${applied(call, 'eq "true"', arg)}`;
   if (convert === undefined || arg.type.type === 'bool') return 'check the order of the arguments';
   const isCollection = arg.type.type === 'list' || arg.type.type === 'map';
@@ -145,7 +163,13 @@ function checkComparison(call: Call): boolean {
   // `eq` takes a missing field for unequal to anything.
   const always = orders || !(a.type.optional || b.type.optional);
   if (collection && (orders || classA || classB)) {
-    return refuse(call, collection, 'a number or a string', always, () => `write ${applied(call, 'len', collection)}`);
+    return refuse(
+      call,
+      collection,
+      'a number or a string',
+      always,
+      () => `write ${applied(call, 'len', collection)}`,
+    );
   }
   if (!classA || !classB) return true;
   if (classA !== classB) {
@@ -157,7 +181,8 @@ function checkComparison(call: Call): boolean {
   }
   if (orders && a.type.type === 'json.Number' && b.type.type === 'json.Number') {
     const fix = (): string => `write ${name} ${applied(call, 'int', a)} ${applied(call, 'int', b)}`;
-    const message = (): string => `${name} compares the object's numbers as text, so 10 is less than 9; ${fix()}`;
+    const message = (): string =>
+      `${name} compares the object's numbers as text, so 10 is less than 9; ${fix()}`;
     scope.report('misread-argument', call.start, false, message);
   }
   return true;
@@ -166,9 +191,12 @@ function checkComparison(call: Call): boolean {
 function sameClass(call: Call, a: Argument, b: Argument): string {
   const [one, other] = [a, b].sort((x, y) => rank(x.type) - rank(y.type));
   if (!one || !other) return '';
-  if (other.type.type !== 'bool') return `write ${applied(call, other.type.type === 'float64' ? 'float64' : 'int', one)}`;
+  if (other.type.type !== 'bool')
+    return `write ${applied(call, other.type.type === 'float64' ? 'float64' : 'int', one)}`;
   const text = constantOf(one.type);
-  return text === 'true' || text === 'false' ? `write ${text} with no quotes` : `write ${applied(call, 'toString', other)}`;
+  return text === 'true' || text === 'false'
+    ? `write ${text} with no quotes`
+    : `write ${applied(call, 'toString', other)}`;
 }
 
 /** The side with the lower rank is the one to convert. */

@@ -3,7 +3,7 @@ import { spend } from '../../../budget/budget.ts';
 import { printable } from '../../../text/printable.ts';
 import type { Command, FunctionName, NumberLiteral, Operand, Pipeline } from '../tree.ts';
 import { type Argument, type Call, checkArguments } from './arguments.ts';
-import { typeOfFields } from './fields.ts';
+import { typeOfField, typeOfFields } from './fields.ts';
 import { literal, stringOf } from './printed.ts';
 import { formatted, resultOf } from './results.ts';
 import type { Scope } from './scope.ts';
@@ -12,8 +12,14 @@ import { ANY, OPAQUE, type Type } from './type.ts';
 /** The value of a pipeline, which is also given to the variables that it sets. */
 export function typeOfPipeline(pipeline: Pipeline, scope: Scope): Type {
   const reads = scope.analysis.itemReads;
+  const { testing, tested } = scope;
+  // A bool that is kept in a variable is a test, made for a later condition.
+  scope.testing ||= pipeline.targets.length > 0;
   const type = typeOfCommands(pipeline, scope);
-  for (const target of pipeline.targets) bind(pipeline, target, type, scope.analysis.itemReads > reads, scope);
+  scope.testing = testing;
+  if (!testing && type.type !== 'bool') scope.tested = tested;
+  for (const target of pipeline.targets)
+    bind(pipeline, target, type, scope.analysis.itemReads > reads, scope);
   return type;
 }
 
@@ -47,9 +53,11 @@ function typeOfCommand({ head, args }: Command, piped: Argument | undefined, sco
     'fields' in head && last !== undefined
       ? typeOfOperand({ ...head, fields: head.fields.slice(0, -1), end: head.end - last.length - 1 }, scope)
       : undefined;
-  if (owner?.type === 'time' && last === 'Format') return formatted(given[0] ?? piped?.type, head.start, scope);
+  if (owner?.type === 'time' && last === 'Format')
+    return formatted(given[0] ?? piped?.type, head.start, scope);
   // It may be a method.
-  if (owner && owner.type !== 'map') return ANY;
+  if (owner && last && owner.type !== 'map')
+    return typeOfField(owner, last, head.end - last.length - 1, scope);
   scope.report('wrong-type', head.start, !owner?.optional, () => {
     const text = printable(scope.analysis.text.slice(head.start, head.end));
     const isFunction = last !== undefined && scope.analysis.environment.signature(last);
@@ -111,7 +119,8 @@ function typeOfCall(
     return { type, start: node.start, end: node.end, isLiteral: node.type === 'number' };
   });
   if (piped) args.push(piped);
-  [scope.inBranch, scope.testing] = [inBranch, testing];
+  scope.inBranch = inBranch;
+  scope.testing = testing;
   if (!testing) scope.tested = tested;
 
   const { environment } = scope.analysis;
@@ -119,7 +128,15 @@ function typeOfCall(
   const own = environment.call(name, types);
   const signature = environment.signature(name.name);
   if (!signature) return OPAQUE;
-  const call: Call = { name: name.name, start: name.start, args, types, piped: Boolean(piped), tested, scope };
+  const call: Call = {
+    name: name.name,
+    start: name.start,
+    args,
+    types,
+    piped: Boolean(piped),
+    tested,
+    scope,
+  };
   return checkArguments(call, signature) ? (own ?? resultOf(call, signature)) : OPAQUE;
 }
 

@@ -52,7 +52,8 @@ export function typeOfField(
   const type = lookUp(owner, name, scope);
   if (type) return type;
   scope.report('unknown-field', offset, false, () => {
-    const fix = owner.shape.explain?.(name) ?? otherStart(name, scope, first) ?? otherName(owner.shape, name, scope);
+    const fix =
+      owner.shape.explain?.(name) ?? otherStart(name, scope, first) ?? otherName(owner.shape, name, scope);
     return `${subject(owner, scope, first)} has no ${quote(name)}, so KWOK reads no value; ${fix}`;
   });
   return ANY;
@@ -74,7 +75,11 @@ function subject(owner: Type, { movedBy }: Scope, first: Field | Variable | Chai
 }
 
 /** The fix for a path that starts at the dot and was meant to start at `$`, or the other way round. */
-function otherStart(name: string, scope: Scope, first: Field | Variable | Chain | undefined): string | undefined {
+function otherStart(
+  name: string,
+  scope: Scope,
+  first: Field | Variable | Chain | undefined,
+): string | undefined {
   if (!first || first.type === 'chain' || (first.type === 'variable' && first.name !== '$')) return undefined;
   const [other, prefix] = first.type === 'field' ? [scope.peek('$'), '$'] : [scope.dot, ''];
   const has = other?.type === 'map' && other.shape.field(name);

@@ -22,8 +22,11 @@ const MAX_EXPANSION = 8;
 
 /** Checks the types in a template that compiles. */
 export function inferTypes(text: string, template: Template, environment: Environment): Inferred {
-  let reassigned: Set<string> | undefined;
-  const analysis = new Analysis(text, environment, (name) => (reassigned ??= reassignedIn(template)).has(name));
+  // Most templates have no `=` but in `:=`.
+  let reassigned = /[^:]=/.test(text) ? undefined : new Set<string>();
+  const analysis = new Analysis(text, environment, (name) =>
+    (reassigned ??= reassignedIn(template)).has(name),
+  );
   return new Inference(analysis, template).run();
 }
 
@@ -54,7 +57,9 @@ class Inference {
     for (const definition of template.definitions) {
       const { name, body } = definition;
       // An empty body does not replace another.
-      const isEmpty = body.every((one) => one.type === 'comment' || (one.type === 'text' && !one.value.trim()));
+      const isEmpty = body.every(
+        (one) => one.type === 'comment' || (one.type === 'text' && !one.value.trim()),
+      );
       if (!isEmpty || !this.definitions.has(name.value)) this.definitions.set(name.value, definition);
     }
   }
@@ -73,7 +78,8 @@ class Inference {
     }
     const problems = analysis.problems.filter(
       ({ type, offset }) =>
-        type !== 'unknown-field' || ![...this.polymorphic].some(({ start, end }) => start <= offset && offset < end),
+        type !== 'unknown-field' ||
+        ![...this.polymorphic].some(({ start, end }) => start <= offset && offset < end),
     );
     return { problems, output };
   }
@@ -119,7 +125,10 @@ class Inference {
     const choice: Choice = { type: 'choice', isLoop, arms: [] };
     const scope = outer.child();
     for (const branch of control.branches) {
-      const arm = new Block(block, isLoop ? (isWholeField(branch) ? 'range' : 'computed range') : 'condition');
+      const arm = new Block(
+        block,
+        isLoop ? (isWholeField(branch) ? 'range' : 'computed range') : 'condition',
+      );
       choice.arms.push(arm);
       this.body(branch.body, this.enter(control, branch, scope), arm);
     }
@@ -165,7 +174,8 @@ class Inference {
     }
     if (!definition || !this.mayFollow(definition)) return block.print(hole(OPAQUE), start);
     const first = this.followed.get(definition) ?? dot;
-    if (first.type !== dot.type || describeType(first) !== describeType(dot)) this.polymorphic.add(definition);
+    if (first.type !== dot.type || describeType(first) !== describeType(dot))
+      this.polymorphic.add(definition);
     this.followed.set(definition, first);
     this.running.push(definition);
     this.body(definition.body, new Scope(this.analysis, scope, dot), block);
@@ -181,7 +191,12 @@ class Inference {
 /** Whether a range goes over a field as it stands, and not over something cut down to one item, say. */
 function isWholeField({ pipeline: { commands } }: Branch): boolean {
   const [{ head, args }] = commands;
-  return commands.length === 1 && args.length === 0 && (head.type !== 'variable' || head.fields.length > 0) && head.type !== 'pipeline';
+  return (
+    commands.length === 1 &&
+    args.length === 0 &&
+    (head.type !== 'variable' || head.fields.length > 0) &&
+    head.type !== 'pipeline'
+  );
 }
 
 /** The types of the key and the item in a range over `type`. */
@@ -190,7 +205,8 @@ function elementsOf(type: Type, offset: number, scope: Scope): [Type, Type] {
   if (type.type === 'map') return [STRING, type.shape.entries ? OPAQUE : (type.shape.rest ?? ANY)];
   if (['string', 'json.Number', 'bool', 'float64'].includes(type.type)) {
     scope.report('wrong-type', offset, !type.optional, () => {
-      const fix = type.type === 'json.Number' ? 'count with until (int ...)' : 'use with, or range over a list';
+      const fix =
+        type.type === 'json.Number' ? 'count with until (int ...)' : 'use with, or range over a list';
       return `range cannot go over ${describeType(type)}, so the template fails; ${fix}`;
     });
   }

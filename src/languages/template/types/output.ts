@@ -154,7 +154,8 @@ export class PartialRender {
     if (!arm) return undefined;
     this.taken.push(arm);
     if (arm.under === 'condition') return this.render(arm, loops, isLast);
-    if (loops >= MAX_DOUBLING || this.render(arm, loops + 1, false) !== 'break') this.render(arm, loops + 1, isLast);
+    if (loops >= MAX_DOUBLING || this.render(arm, loops + 1, false) !== 'break')
+      this.render(arm, loops + 1, isLast);
     return undefined;
   }
 

@@ -13,6 +13,7 @@ import {
   describeType,
   dictOf,
   INT,
+  type ListType,
   mapOf,
   mayHoldLines,
   optional,
@@ -50,11 +51,15 @@ const RESULTS = new Map<string, Result>(
     dig: typeOfDig,
     dict: typeOfDict,
     'set unset merge mergeOverwrite': forgetFields,
-    'list tuple': ({ types }) => ({ type: 'list', items: types.length > 0 ? types.reduce(union) : ANY, elements: types }),
-    'first last': (_, list) => (list.type === 'list' ? optional(list.items) : ANY),
+    'list tuple': ({ types }) => ({
+      type: 'list',
+      items: types.length > 0 ? types.reduce((a, b) => union(a, b)) : ANY,
+      elements: types,
+    }),
+    'first last': (_, list) => (list.type === 'list' ? optional(itemOf(list)) : ANY),
     'rest initial reverse uniq compact without slice': (_, list) =>
-      list.type === 'list' ? { type: 'list', items: list.items } : undefined,
-    concat: ({ types }) => (types.length > 1 ? types.reduce(union) : ANY),
+      list.type === 'list' ? { type: 'list', items: itemOf(list) } : undefined,
+    concat: ({ types }) => (types.length > 1 ? types.reduce((a, b) => union(a, b)) : ANY),
     toString: (_: Call, value: Type) =>
       value.type === 'list' || value.type === 'map' ? undefined : stringOf(print(value)),
     unixEpoch: () => ({ type: 'string', sample: '1136239445' }),
@@ -87,8 +92,7 @@ export function resultOf(call: Call, { result }: Signature): Type {
 
 /** Only the last can be missing, since the others are passed over if they are. */
 function firstPresent(types: readonly Type[]): Type {
-  const all = types.length > 0 ? types.reduce(union) : ANY;
-  return { ...all, optional: types.at(-1)?.optional ?? false };
+  return types.reduce((all, next) => union(all, next, next.optional ?? false), types[0] ?? ANY);
 }
 
 function typeOfDefault(call: Call, fallback: Type, given: Type): Type {
@@ -107,7 +111,13 @@ function typeOfDefault(call: Call, fallback: Type, given: Type): Type {
 
 function typeOfIndex(call: Call, start: Type): Type {
   const [collection, ...keys] = call.args;
-  if (collection && start.type === 'map' && start.sparse && start.optional && !call.tested.includes(start.sparse)) {
+  if (
+    collection &&
+    start.type === 'map' &&
+    start.sparse &&
+    start.optional &&
+    !call.tested.includes(start.sparse)
+  ) {
     call.scope.report('unguarded-index', collection.start, false, () => {
       const fix = `write index (or ${textOf(call, collection)} dict) "key"`;
       return `index fails on an object with no ${start.sparse ?? ''}; ${fix}`;
@@ -117,13 +127,21 @@ function typeOfIndex(call: Call, start: Type): Type {
     const isNumber = key.type.type === 'int' || key.type.type === 'int64';
     if (type.type === 'map' && isNumber) refuse(call, key, 'a key', true, () => 'put it in quotes');
     else if (type.type === 'map') return typeOfKey(call, present(type), key);
-    else if (type.type === 'list' && (isNumber || key.type.type === 'any')) return type.items;
+    else if (type.type === 'list' && (isNumber || key.type.type === 'any')) return itemOf(type, key.type);
     else if (type.type === 'list') {
       const isName = key.type.type === 'string' && !/^\d*$/.test(constantOf(key.type) ?? '');
-      refuse(call, key, 'an int', true, () => (isName ? 'range over the list' : `write ${applied(call, 'int', key)}`));
+      refuse(call, key, 'an int', true, () =>
+        isName ? 'range over the list' : `write ${applied(call, 'int', key)}`,
+      );
     }
     return type.opaque ? type : ANY;
   }, start);
+}
+
+/** Some of the items of a list that is written out may never be picked, unless `index` is left to chance. */
+function itemOf({ items, elements }: ListType, index?: Type): Type {
+  const constant = constantOf(index);
+  return elements?.[Number(constant)] ?? (index ? items : present(items));
 }
 
 function typeOfKey({ scope }: Call, map: Type, key: Argument | undefined): Type {
@@ -195,7 +213,8 @@ function typeOfDate(call: Call, layout: Type, { type }: Type): Type {
 export function formatted(layout: Type | undefined, offset: number, scope: Scope): Type {
   const text = constantOf(layout);
   if (text === undefined) return STRING;
-  if (!/yyyy|YYYY|%[YFHs]|HH:mm|^RFC\d/.test(text)) return { type: 'string', sample: text.replace(/Z07(:?00)?/, 'Z') };
+  if (!/yyyy|YYYY|%[YFHs]|HH:mm|^RFC\d/.test(text))
+    return { type: 'string', sample: text.replace(/Z07(:?00)?/, 'Z') };
   scope.report('misread-argument', offset, false, () => {
     return `Go prints ${quote(text)} as it stands; write the layout as its example time, "2006-01-02T15:04:05Z07:00"`;
   });

@@ -137,6 +137,7 @@ export class Scope {
 
   readDot(): Type {
     if (this.dotVaries) this.analysis.itemReads++;
+    if (this.testing && this.dot.candidates) this.dot = { ...this.dot, candidates: undefined };
     return this.current(this.dot);
   }
 

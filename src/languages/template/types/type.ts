@@ -24,6 +24,8 @@ export interface StringType extends Known {
   readonly sample?: string | undefined;
   /** Its enum. Unlike a candidate, each of these may have been ruled out by the time the template runs. */
   readonly values?: readonly string[] | undefined;
+  /** It is a name, a quantity or the like, and never the JSON of a list or a map. */
+  readonly isWord?: boolean;
 }
 
 export interface ScalarType extends Known {
@@ -107,20 +109,19 @@ export function mayHoldLines(type: Type): boolean {
 }
 
 /** The type of a value that is either of two. */
-export function union(a: Type, b: Type): Type {
+export function union(a: Type, b: Type, optional = Boolean(a.optional) || Boolean(b.optional)): Type {
   if (a === b) return a;
-  const known = {
-    optional: Boolean(a.optional) || Boolean(b.optional),
-    opaque: mayHoldLines(a) || mayHoldLines(b),
-    candidates: [...candidatesOf(a), ...candidatesOf(b)].slice(0, MAX_CANDIDATES),
-  };
   if (a.type === 'map' && b.type === 'map') {
     const [one, other = one] = [a.shape, b.shape].filter((shape) => !isEmptyDict(shape));
-    return { ...known, type: 'map', shape: one && one === other && !one.entries ? one : mapOf(ANY).shape };
+    return { type: 'map', optional, shape: one && one === other && !one.entries ? one : mapOf(ANY).shape };
   }
-  if (a.type === 'list' && b.type === 'list') return { ...known, type: 'list', items: itemsOfBoth(a, b) };
-  if (a.type !== b.type || a.type === 'map' || a.type === 'list') return { ...known, type: 'any' };
-  return { ...known, type: a.type };
+  if (a.type === 'list' && b.type === 'list') return { type: 'list', optional, items: itemsOfBoth(a, b) };
+  return {
+    type: a.type !== b.type || a.type === 'map' || a.type === 'list' ? 'any' : a.type,
+    optional,
+    opaque: mayHoldLines(a) || mayHoldLines(b),
+    candidates: candidatesOf(a).concat(candidatesOf(b)).slice(0, MAX_CANDIDATES),
+  };
 }
 
 function isEmptyDict({ entries, changed }: Shape): boolean {

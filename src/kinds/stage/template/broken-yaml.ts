@@ -1,0 +1,110 @@
+// Output that is not YAML: why not, and what else can be seen in it.
+import type { Problem } from '../../../languages/problem.ts';
+import type { PartialRender, Piece } from '../../../languages/template/types/output.ts';
+import { HOLE } from '../../../languages/template/types/printed.ts';
+import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
+import type { YamlNode } from '../../../languages/yaml/tree.ts';
+import type { Reading } from './reading.ts';
+import { notYaml } from './rules.ts';
+
+/** One line in two nested ranges is printed this often. */
+const MAX_COPIES = 4;
+
+/** Says whether it did. The text of a value that is not followed may be just what is missing. */
+export function reportProblem({ offset, message }: Problem, template: string, reading: Reading): boolean {
+  const { render } = reading;
+  const near = render.piecesIn(previousLine(render.text, offset), offset + 1);
+  if (near.some(({ printed }) => printed.holes.some(({ type }) => type.opaque))) return false;
+  const piece = render.pieceAt(offset);
+  // What a branch printed last can spoil the line that follows it.
+  const before = near.findLast(
+    ({ block, printed }) => block !== piece?.block && /\S/.test(printed.text),
+  )?.block;
+  const block = piece && before?.lineage().includes(piece.block) ? before : piece?.block;
+  // A value that prints as nothing leaves room for what stands below it.
+  const mayBeEmpty = render.text.slice(0, lineStart(render.text, offset)).trimEnd().endsWith(` ${HOLE}`);
+  const doubtful = mayBeEmpty || near.some(({ printed }) => printed.inexact);
+  reading.report(
+    notYaml,
+    offset,
+    () => `not YAML: ${cause(render, offset, template) ?? message}`,
+    doubtful,
+    block,
+  );
+  return true;
+}
+
+/** The reason, where it lies in the template's actions and not in the YAML as it is written. */
+function cause(render: PartialRender, offset: number, template: string): string | undefined {
+  const start = lineStart(render.text, offset);
+  const first = start + indentAt(render.text, start, / */y);
+  const pieces = render.piecesIn(Math.min(first, offset), offset + 1);
+  const prints = (text: string, piece: Piece): boolean =>
+    piece.source !== 'text' && piece.printed.text.includes(text);
+  if (pieces.some((piece) => prints('{{', piece)))
+    return 'this prints "{{" instead of running it; if it is escaped for Helm, render the chart first';
+  if (pieces.some((piece) => prints('\n', piece)))
+    return 'this prints several lines; indent them all below their key, as YAML .value 1 does';
+  const [from, to] = [render.sourceOffset(first), render.sourceOffset(offset)];
+  const isJoined =
+    new Set(pieces).size < pieces.length ||
+    /-}}\s*\n|\n\s*{{-/.test(template.slice(Math.min(from, to), Math.max(from, to)));
+  if (isJoined && first < offset)
+    return 'two lines are joined into one; remove the "-" that trims the line break, as in {{- end -}}';
+  const last = pieces.at(-1);
+  if (last && prints('"', last) && render.text.slice(first, offset).includes('"'))
+    return 'this action prints quotes of its own; remove those around it';
+  return last && prints(': ', last)
+    ? 'this prints ": ", which a value holds only in quotes; pipe it through Quote'
+    : undefined;
+}
+
+/** Finds the other mistakes in a text that is broken in one place. */
+export function checkAround(
+  problem: Problem,
+  reading: Reading,
+  mayRepair: boolean,
+  check: (tree: YamlNode | undefined) => void,
+): void {
+  const { render, mistakes } = reading;
+  // The mistake may just as well be in the line before.
+  const suspect = previousLine(render.text, problem.offset);
+  const repaired = mayRepair ? withLineAligned(render, problem) : undefined;
+  if (!repaired) return check(parseAbove(render.text, { ...problem, offset: suspect }));
+  const known = mistakes.length;
+  check(repaired);
+  const [from, to] = [render.sourceOffset(suspect), render.sourceOffset(problem.offset)];
+  mistakes.push(...mistakes.splice(known).filter(({ offset }) => offset < from || offset > to));
+}
+
+/** The document with one line of the template outdented to the key above it, if that is all that it takes. */
+function withLineAligned(render: PartialRender, problem: Problem): YamlNode | undefined {
+  let { text } = render;
+  let { offset } = problem;
+  for (let copies = 0; copies < MAX_COPIES; copies++) {
+    const start = lineStart(text, offset);
+    const surplus = indentAt(text, start, / */y) - indentAt(text, previousLine(text, offset), / *(?:- +)*/y);
+    if (surplus <= 0 || start === 0) return undefined;
+    // The spaces move to the end of the line above, so that every token keeps its offset.
+    text = `${text.slice(0, start - 1)}${' '.repeat(surplus)}\n${text.slice(start + surplus)}`;
+    const parsed = parseYaml(text);
+    if (parsed.ok) return parsed.tree;
+    offset = parsed.problem.offset;
+    if (render.sourceOffset(offset) !== render.sourceOffset(problem.offset)) return undefined;
+  }
+  return undefined;
+}
+
+export function lineStart(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+}
+
+/** The start of the last line that is not blank, above the one that holds `offset`. */
+function previousLine(text: string, offset: number): number {
+  return lineStart(text, text.slice(0, lineStart(text, offset)).trimEnd().length);
+}
+
+function indentAt(text: string, start: number, indent: RegExp): number {
+  indent.lastIndex = start;
+  return indent.exec(text)?.[0].length ?? 0;
+}
