@@ -3,9 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { hasStatus } from '../cluster/errors.ts';
 import { inCluster } from '../install/installation.ts';
 import { ADD_ONS, OPERATOR, WEBHOOK } from '../install/inventory.ts';
-import { podOf } from '../install/live/deployment.ts';
+import { podOf, rolloutOf } from '../install/live/deployment.ts';
 import { findInstallation } from '../install/live/locate.ts';
 import { type InstallContext, read, readMetadata } from '../install/live/objects.ts';
+import { webhooksOf } from '../install/live/webhooks.ts';
 import type { InCluster } from '../install/settings.ts';
 import { DEFAULT_SETTINGS } from '../install/values.ts';
 import { deployment } from '../install/workload.ts';
@@ -13,6 +14,16 @@ import { valueAt } from '../schema/value.ts';
 import { series } from '../text/phrases.ts';
 import { printable } from '../text/printable.ts';
 import { isAutoscaled } from './ownership.ts';
+
+/** The values that are fields of the pod under the same name. */
+const POD_VALUES = [
+  'affinity',
+  'hostNetwork',
+  'imagePullSecrets',
+  'nodeSelector',
+  'priorityClassName',
+  'tolerations',
+];
 
 /** Throws if it would do harm to go on, and otherwise gives warnings. */
 export async function preflight(context: InstallContext, settings: InCluster): Promise<string[]> {
@@ -55,35 +66,39 @@ async function requireAddOns({ cluster, signal }: InstallContext, settings: InCl
   }
 }
 
-/** What the live Deployment was given, and `settings` would return to its default. */
+/** What the installation was given, and `settings` would return to its default. */
 async function droppedSettings(context: InstallContext, settings: InCluster): Promise<string[]> {
   const live = await read(context, WEBHOOK.deployment);
   if (!live) return [];
+  const now = settingsIn(live);
   const next = settingsIn(deployment(settings));
   const standard = settingsIn(deployment({ ...DEFAULT_SETTINGS, namespace: settings.namespace }));
+  // The first follows from --tls, and the second may be an autoscaler's.
+  for (const name of ['--cert-dir', ...(isAutoscaled(live) ? ['replicas'] : [])]) now.delete(name);
   const isStandard = (name: string, value: unknown): boolean => isDeepStrictEqual(value, standard.get(name));
-  return [...settingsIn(live)]
+  const dropped = [...now]
     .filter(([name, value]) => !isStandard(name, value) && isStandard(name, next.get(name)))
-    .filter(([name]) => name !== '--cert-dir' && !(name === 'replicas' && isAutoscaled(live)))
-    .map(([name, value]) =>
-      printable(name === '--policy' ? 'policy' : name.startsWith('--') ? String(value) : name),
-    );
+    .map(([name, value]) => (name === '--policy' ? 'policy' : name.startsWith('--') ? String(value) : name));
+  // With --warn-only, or before its pods are ready, an installation fails open whatever its failure policy.
+  const mayClose = settings.failurePolicy === 'fail' && !now.has('--warn-only') && rolloutOf(live).isComplete;
+  if (mayClose && (await failsOpen(context))) dropped.push('--failure-policy=ignore');
+  return dropped.map((setting) => printable(setting));
+}
+
+async function failsOpen(context: InstallContext): Promise<boolean> {
+  const webhooks = webhooksOf(await read(context, WEBHOOK.validating));
+  return (
+    webhooks.length > 0 &&
+    webhooks.every((one) => one.failurePolicy === 'Ignore' && one.clientConfig.caBundle)
+  );
 }
 
 /** By the name of the flag or the value. */
 function settingsIn(object: object): Map<string, unknown> {
   const { pod, container } = podOf(object);
-  const podFields = [
-    'affinity',
-    'hostNetwork',
-    'imagePullSecrets',
-    'nodeSelector',
-    'priorityClassName',
-    'tolerations',
-  ];
   return new Map([
     ...container.args.map((arg): [string, unknown] => [arg.replace(/=.*/s, ''), arg]),
-    ...podFields.map((field): [string, unknown] => [field, pod[field]]),
+    ...POD_VALUES.map((field): [string, unknown] => [field, pod[field]]),
     ['replicas', ['spec', 'replicas'].reduce(valueAt, object)],
     ['resources', container.resources],
     ['extraEnv', container.env],

@@ -38,7 +38,7 @@ interface Configuration {
 const SWITCHED_OFF =
   "admission is switched off: the API server needs the plugins MutatingAdmissionWebhook and ValidatingAdmissionWebhook (kwokctl's --kube-admission)";
 
-/** It throws if it can prove nothing either way. */
+/** It throws if it cannot tell. */
 export async function examine(context: InstallContext): Promise<Report> {
   const configurations = await Promise.all(
     CONFIGURATIONS.map(async (entry) => ({ entry, live: await read(context, entry) })),
@@ -75,7 +75,9 @@ async function unsafeRoles(context: InstallContext, probes: Report['probes']): P
   if (!probes.some(({ kind, failsOpen }) => kind.crd && failsOpen)) return [];
   const { edit } = AGGREGATED_ROLES;
   if (!(await read(context, edit).catch(unlessForbidden))) return [];
-  return [`${titleOf(edit)} lets a namespace's editors write hooks, but the check of pods/exec is not enforced`];
+  return [
+    `${titleOf(edit)} lets a namespace's editors write hooks, but the check of pods/exec is not enforced`,
+  ];
 }
 
 /** The probes decide whether admission reaches us. The rest explains why not. */

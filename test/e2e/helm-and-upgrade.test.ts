@@ -169,14 +169,18 @@ describeWithCluster(
         await admissionWorks();
         const before = await identity();
 
+        // Old and new pods both answer until the upgrade is over.
+        let next;
         async function rollOut() {
           await eventually(async () =>
             JSON.stringify((await scene.get(WEBHOOK.deployment)).spec).includes(IMAGE),
           );
-          await scene.startPod();
+          next = await scene.startPod();
+          server.services.route('stagedoor', 'stagedoor', [old.port, next.port]);
           await scene.rollOut();
         }
         expect(await failuresDuring(() => Promise.all([upgrade(), rollOut()]))).toEqual([]);
+        server.services.route('stagedoor', 'stagedoor', [next.port]);
         await old.stop();
         await admissionWorks();
         expect(await identity()).toEqual(before);

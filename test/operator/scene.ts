@@ -32,6 +32,7 @@ export function describeOperator(
   suite: (scene: Scene, server: ApiServer) => void,
   options: ApiServerOptions = {},
 ) {
+  // A suite may move the operator to the namespace `plat`.
   const audit = auditLog({
     level: 'Metadata',
     users: [ACCOUNT, ACCOUNT.replace('stagedoor', 'plat'), PRIVILEGED],

@@ -81,7 +81,10 @@ describeOperator(
       await scene.run('uninstall');
       scene.namespace = 'plat';
       const policy = file('policy.yaml', 'rules:\n  hook-action/timeout: warn\n');
-      const values = file('values.yaml', 'tolerations: [{ operator: Exists }]\nlogLevel: debug\n');
+      const values = file(
+        'values.yaml',
+        'tolerations: [{ operator: Exists }]\nlogLevel: debug\nfailurePolicy: ignore\n',
+      );
       const installing = install('--namespace=plat', `--policy=${policy}`, `--values=${values}`);
       await scene.startPod(['--policy', policy]);
       expect(await installing).not.toContain('drops');
@@ -89,7 +92,7 @@ describeOperator(
 
       const output = await install();
       expect(output).toContain(
-        "warning: this drops the installation's policy, --log-level=debug and tolerations",
+        "warning: this drops the installation's policy, --log-level=debug, tolerations and --failure-policy=ignore",
       );
       expect(output).toContain('installed in namespace plat');
       expect((await scene.get(WEBHOOK.clusterBinding)).subjects[0].namespace).toBe('plat');
@@ -146,7 +149,7 @@ describeOperator(
       expect(await scene.failurePolicies()).toBe('Fail,Fail');
 
       // The first run opens them. The second finds a Deployment, and must not close them.
-      for (const _ of [1, 2]) {
+      for (let run = 0; run < 2; run++) {
         const installer = new Running(['operator', '--once', '--image=typo'], {
           KUBECONFIG: server.kubeconfig,
         });

@@ -14,7 +14,7 @@ import { eventually } from './wait.ts';
 export interface ApiServerOptions {
   /** An exact version, such as 1.21.2. */
   version?: string;
-  /** Users besides `admin`, each with its groups. They hold no rights until RBAC gives them some. */
+  /** Users besides `admin`, each with its groups. They hold no permissions until RBAC gives them some. */
   users?: Record<string, string[]>;
   /** More flags for kube-apiserver. */
   flags?: string[];

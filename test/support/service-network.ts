@@ -4,7 +4,7 @@ import net from 'node:net';
 import type { Duplex } from 'node:stream';
 
 /**
- * Plays kube-proxy. The API server's egress selector sends each connection to a Service through this
+ * Stubs kube-proxy. The API server's egress selector sends each connection to a Service through this
  * proxy, which hands it to the next of the loopback ports behind that Service. So a manifest's own
  * Service and port work as they stand, with several replicas, and without root.
  */

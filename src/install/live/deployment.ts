@@ -45,7 +45,7 @@ const container = z.looseObject({
   name: z.string(),
   image: z.string().default(''),
   args: z.array(z.string()).default([]),
-  env: z.array(z.object({ name: z.string(), value: z.string().optional() })).optional(),
+  env: z.array(z.looseObject({ name: z.string(), value: z.string().optional() })).optional(),
 });
 const pod = z.looseObject({ containers: z.tuple([container], container) });
 const template = z.object({ spec: z.object({ template: z.object({ spec: pod }) }) });
