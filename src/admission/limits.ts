@@ -16,8 +16,8 @@ export const tooCostly = defineRule({
   severity: 'deny',
   summary: 'Judging the object would take more work, memory or time than one review may use.',
   explanation:
-    'Every write waits for the same webhook, so each review has limits. An object past them is unchecked, and no policy can lower this rule. A stored one can still change its metadata, and so lose its finalizers.',
-  bad: '# Too long to print: a Stage with megabytes of templates, all of which call unknown functions.\n',
+    'Every write waits for the same webhook, so each review has limits. An object past them is unchecked, and no policy can lower this rule. A stored one can still change its metadata, and so lose its finalizers. The limit on time also counts the wait behind other large objects, so there a retry may help.',
+  bad: '# Too long to print: a hook whose selector has 640,000 empty matchExpressions.\n',
   good: stage({}),
 });
 

@@ -7,6 +7,7 @@ import { LIMITS, MIB } from '../../src/server/limits.ts';
 import { COSTLY, hookOfPods } from '../support/costly.ts';
 import { RawClient } from '../support/raw-client.ts';
 import { operationsIn, review, type WriteOptions } from '../support/review.ts';
+import { sleep } from '../support/wait.ts';
 import { type InProcess, startWebhook } from '../support/webhook.ts';
 
 const EMPTY_EXPRESSIONS = COSTLY['640,000 empty matchExpressions']();
@@ -68,6 +69,14 @@ describe('with the usual limits', () => {
     expect((await costly).status.message).toMatch(/the limit of [\d,]+ steps.*\[object\/too-costly\]/);
   });
 
+  it('lets the costliest object that can be stored lose its finalizer', async () => {
+    const object = hookSelecting({ matchExpressions: Array(1_000_000).fill({}) });
+    expect(await validate(webhook, ...withoutFinalizer(object))).toMatchObject({
+      allowed: true,
+      warnings: [expect.stringContaining('[object/too-costly]')],
+    });
+  });
+
   it.each([
     ['an unknown field', 'later', true],
     ['a malformed field', 'weight', false],
@@ -106,6 +115,18 @@ it('refuses past the heap limit, and goes on with a new worker', async () => {
   const unreadable = await webhook.post('/validate', review(stage({ later: Array(3_000_000).fill({}) })));
   expect(unreadable).toMatchObject({ status: 413, body: { message: expect.stringContaining('80 MiB') } });
   expect((await webhook.post('/validate', padded(hook()))).body.response.allowed).toBe(true);
+});
+
+it('finishes a review in the worker before it shuts down', async () => {
+  let stopped: Promise<void> | undefined;
+  const facts = { lookUp: () => ({ facts: { hasHookAction: () => true }, learnMore: async () => false }) };
+  const stopAndAllow = async () => {
+    stopped = webhook.stop();
+    return sleep(200, true);
+  };
+  const webhook = await startWebhook({}, { cluster: { facts, review: stopAndAllow } });
+  expect((await webhook.post('/validate', padded(hook()))).body.response.allowed).toBe(true);
+  await stopped;
 });
 
 it('fails the call if the worker cannot start, and still answers small reviews', async () => {
