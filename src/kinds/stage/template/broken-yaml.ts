@@ -46,9 +46,9 @@ function cause(render: PartialRender, offset: number, template: string): string 
   if (pieces.some((piece) => prints('\n', piece)))
     return 'this prints several lines; indent them all below their key, as YAML .value 1 does';
   const [from, to] = [render.sourceOffset(first), render.sourceOffset(offset)];
-  const isJoined =
-    new Set(pieces).size < pieces.length ||
-    /-}}\s*\n|\n\s*{{-/.test(template.slice(Math.min(from, to), Math.max(from, to)));
+  const between = template.slice(Math.min(from, to), Math.max(from, to));
+  const isTrimmed = between.includes('\n') && /{{-|-}}/.test(between);
+  const isJoined = isTrimmed || new Set(pieces).size < pieces.length;
   if (isJoined && first < offset)
     return 'two lines are joined into one; remove the "-" that trims the line break, as in {{- end -}}';
   const last = pieces.at(-1);

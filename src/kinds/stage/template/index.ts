@@ -1,11 +1,9 @@
 import type { Finding } from '../../../findings/finding.ts';
 import { defineRule } from '../../../findings/rule.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
-import type { Target } from '../../../kwok/target.ts';
 import { checkNames } from '../../../languages/template/checker.ts';
 import { parseTemplate } from '../../../languages/template/parser.ts';
-import { apiVersionOf } from '../../../schema/resource.ts';
-import { contextOf, type StageContext } from '../context.ts';
+import type { StageContext } from '../context.ts';
 import { stagePatching } from '../example.ts';
 import { scopeFor } from './functions.ts';
 import { checkReads } from './reads.ts';
@@ -24,12 +22,7 @@ const doesNotCompile = defineRule({
 });
 
 /** Compiles a template as KWOK does, then checks what it reads and what it writes. It runs nothing. */
-export function checkTemplate(
-  code: TemplateCode,
-  given: StageContext | Target,
-  templateFunctions: ReadonlySet<string> = new Set(),
-): Finding[] {
-  const context = 'target' in given ? given : contextFor(given, templateFunctions);
+export function checkTemplate(code: TemplateCode, context: StageContext): Finding[] {
   const parsed = parseTemplate(code.text);
   if (!parsed.ok) return [doesNotCompile.within(code, parsed.problem)];
   const problems = checkNames(
@@ -40,16 +33,6 @@ export function checkTemplate(
   if (problems.length > 0) return problems.map((problem) => doesNotCompile.within(code, problem));
   const { findings, output } = checkReads(code, parsed.tree, context);
   return [...findings, ...checkWrites(code, output, context)].sort((a, b) => offsetOf(a) - offsetOf(b));
-}
-
-/** For callers that have no context yet. */
-function contextFor(target: Target, templateFunctions: ReadonlySet<string>): StageContext {
-  const resourceRef = { apiGroup: apiVersionOf(target), kind: target.kind };
-  const kwokServiceAccount = { namespace: '', name: '' };
-  return {
-    ...contextOf({ resourceRef }, { kwokVersion: '0.8', templateFunctions, kwokServiceAccount }),
-    target,
-  };
 }
 
 function offsetOf({ details }: Finding): number {

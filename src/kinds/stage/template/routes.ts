@@ -26,21 +26,30 @@ type Mistakes = ReadonlyMap<string, Mistake>;
 export function checkWrites(code: TemplateCode, output: Block, context: StageContext): Finding[] {
   if (output.fails) return [];
   const routes = new Routes(code, output, context);
-  const counted = [...routes.explore()].filter(([key, { block }]) => routes.confirms(key, block));
-  // Routes may break in different places for one reason.
-  const broken = counted.find(([, { rule }]) => rule === notYaml);
-  return counted
-    .filter((one) => one[1].rule !== notYaml || one === broken)
-    .map(([key, mistake]) => {
-      const finding = mistake.rule.within(code, mistake);
-      if (mistake.rule.severity === 'warn') return finding;
-      return !mistake.doubtful && routes.allShow(key) ? finding : softened(finding);
-    });
+  const counted = new Map<string, Mistake>();
+  let isBroken = false;
+  for (const [key, mistake] of routes.explore()) {
+    // Routes may break in different places for one reason.
+    if (counted.has(key) || (isBroken && mistake.rule === notYaml)) continue;
+    const mayRefuse = !mistake.doubtful && mistake.block === output;
+    if ((counted.size >= MAX_PROBLEMS && !mayRefuse) || !routes.confirms(key, mistake.block)) continue;
+    counted.set(key, mistake);
+    isBroken ||= mistake.rule === notYaml;
+  }
+  return [...counted].map(([key, mistake]) => {
+    const finding = mistake.rule.within(code, mistake);
+    if (mistake.rule.severity === 'warn') return finding;
+    return !mistake.doubtful && routes.allShow(key) ? finding : softened(finding);
+  });
 }
 
 class Routes {
   private readonly known: { readonly taken: readonly Block[]; readonly mistakes: Mistakes }[] = [];
   private readonly visited = new Set<Block>();
+  /** For an arm, what is seen on the two routes through it that agree on nothing else. */
+  private readonly extremes = new Map<Block, (Mistakes | undefined)[]>();
+  /** What is seen where no range has items and no condition holds. */
+  private leanest: Mistakes | undefined;
   private room: number;
 
   constructor(
@@ -52,36 +61,39 @@ class Routes {
   }
 
   /** Reads routes until each arm that prints has been on one. Mostly the first does it, as ranges go round twice. */
-  explore(): Map<string, Mistake> {
-    const found = new Map<string, Mistake>();
+  *explore(): Iterable<[string, Mistake]> {
     const isNew = (arm: Block): boolean => arm.prints && !arm.fails && !this.visited.has(arm);
     const onward: Route = (choice) => (choice.isLoop ? undefined : choice.arms.find(isNew)) ?? first(choice);
     // To print nothing is a mistake only in an apply, which needs its apiVersion and kind.
     const mustPrint = this.code.action === 'apply';
     for (const target of [this.output, ...this.output.arms()]) {
-      if (target !== this.output && !isNew(target) && !(mustPrint && target.parent === this.output)) continue;
+      if (target.parent && !isNew(target) && !(mustPrint && !target.parent.parent && !target.fails)) continue;
       const route = toward(target, onward);
-      const mistakes = this.read((choice, isLast) => {
-        const arm = route(choice, isLast);
-        if (arm) this.visited.add(arm);
-        return arm;
-      });
-      for (const [key, mistake] of mistakes ?? []) {
-        if (!found.has(key) && (found.size < MAX_PROBLEMS || !mistake.doubtful)) found.set(key, mistake);
-      }
+      yield* (
+        this.read((choice, isLast) => {
+          const arm = route(choice, isLast);
+          if (arm) this.visited.add(arm);
+          return arm;
+        }) ?? []
+      );
     }
-    return found;
   }
 
   confirms(key: string, block: Block): boolean {
     // A condition may well test whether a range is empty.
     const isConditional = block.lineage().some(({ under }) => under === 'condition');
     const opposite: Route = (choice) => (choice.isLoop && !isConditional ? first(choice) : last(choice));
-    return [first, opposite].every((route) => this.read(toward(block, route))?.has(key));
+    const seen =
+      this.extremes.get(block) ?? [first, opposite].map((route) => this.read(toward(block, route)));
+    this.extremes.set(block, seen);
+    return seen.every((mistakes) => mistakes?.has(key));
   }
 
   allShow(key: string): boolean {
-    return Boolean(this.read(last)?.has(key)) && this.known.every(({ mistakes }) => mistakes.has(key));
+    this.leanest ??= this.read(last);
+    return (
+      this.leanest !== undefined && this.room >= 0 && this.known.every(({ mistakes }) => mistakes.has(key))
+    );
   }
 
   /** Nothing once the room is used up. */

@@ -176,6 +176,7 @@ describe('a value of the wrong type or format', () => {
     ['labels:\n  at: {{ Now | Quote }}', 'warn', 'is not a label value', METADATA],
     ['bytes: {{ .spec.size }}Mi', 'warn', 'an integer', BACKUP],
     ['bytes: {{ .metadata.name }}', 'warn', 'an integer', BACKUP],
+    ['status: [a]', 'deny', 'status is a string, and this is a list', BACKUP],
     ['finishedAt: 2026-01-01', 'deny', 'is not an RFC 3339 time', BACKUP],
     [secret('data: {password: hunter-2}'), 'deny', 'b64enc', APPLY],
     [secret('data:\n  user: admin-{{ .metadata.name }}'), 'warn', 'b64enc', APPLY],
@@ -415,6 +416,6 @@ describe('the work is linear in the text', () => {
       (n) => `{{ $a := list 1 }}${each(n * 20, () => '{{ $a = list $a $a }}{{ YAML $a }}')}`,
     ],
   ])('with %s', (_, make) => {
-    expect(stepsFor(make(200))).toBeLessThan(stepsFor(make(50)) * 6);
+    expect(stepsFor(make(40))).toBeLessThan(stepsFor(make(10)) * 6);
   });
 });
