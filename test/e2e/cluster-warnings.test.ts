@@ -103,7 +103,7 @@ describeWithCluster(
         [
           'v1',
           'Deployment',
-          'serves no "Deployment" in v1, so the Stage never runs; did you mean apiGroup: apps/v1?',
+          'serves no "Deployment" in v1, so the Stage runs only if another Stage has made KWOK load apps; did you mean apiGroup: apps/v1?',
         ],
         ['apps/v1beta1', 'Deployment', 'did you mean apiGroup: apps/v1?'],
         ['apps/v1', 'Deploymnet', 'did you mean kind: Deployment?'],
@@ -152,15 +152,18 @@ describeWithCluster(
           'spec.next.statusSubresource: VirtualMachineInstance has no subresource "status"; write statusSubresource: ""',
         ],
         [stagePatching({}, MACHINE), 'remove this field'],
-        [stagePatching({ subresource: 'stauts' }, DEPLOYMENT), 'did you mean status?'],
         [
-          stage({ ...WIDGET, next: { statusTemplate: 'a: b', statusSubresource: '' } }),
+          stagePatching({ subresource: 'stauts', template: 'replicas: 1' }, DEPLOYMENT),
+          'did you mean status?',
+        ],
+        [
+          stage({ ...WIDGET, next: { statusTemplate: 'phase: b', statusSubresource: '' } }),
           '[stage/status-ignored]',
         ],
-        [stagePatching({ ...toMain, template: 'status: {a: b}' }, WIDGET), '[stage/status-ignored]'],
+        [stagePatching({ ...toMain, template: 'status: {phase: b}' }, WIDGET), '[stage/status-ignored]'],
         [
           stagePatching(
-            { ...toMain, type: 'json', template: '- {op: add, path: /status/a, value: b}' },
+            { ...toMain, type: 'json', template: '- {op: add, path: /status/phase, value: b}' },
             WIDGET,
           ),
           '[stage/status-ignored]',
@@ -170,9 +173,9 @@ describeWithCluster(
       it.each([
         stagePatching({}, WIDGET),
         stagePatching({ subresource: undefined }, MACHINE),
-        stagePatching({ ...toMain, template: 'spec:\n  status: a' }, WIDGET),
+        stagePatching({ ...toMain, template: 'spec:\n  extra:\n    status: a' }, WIDGET),
         stagePatching({ ...toMain, subresource: 'scale', template: 'spec: {replicas: 1}' }, DEPLOYMENT),
-        stagePatching({ type: 'strategic' }, DEPLOYMENT),
+        stagePatching({ type: 'strategic', template: 'replicas: 1' }, DEPLOYMENT),
       ])('is quiet about a right one (%#)', (object) => expectWarnings(object));
 
       it('refuses a strategic patch on a custom resource, in place of the warning', async () => {
@@ -192,7 +195,7 @@ describeWithCluster(
         );
         const skipped = stage({
           ...WIDGET,
-          steps: [{ delete: true, patch: { type: 'strategic', template: 'a: b' } }],
+          steps: [{ delete: true, patch: { type: 'strategic', template: 'spec: {port: 1}' } }],
         });
         await expectWarnings(skipped, '[stage/after-delete]', '[stage/strategic-on-custom]');
       });
@@ -206,7 +209,7 @@ describeWithCluster(
         [
           POD,
           '.status.containerStatuses[].state.runing.startedAt',
-          'has no field "runing"; did you mean running?',
+          'has no field "runing", so KWOK finds no value; did you mean running?',
         ],
         [POD, '.status.containerStatuses[0].restartCount', '[stage/jq-number-in]'],
         [POD, '.status.phaze', 'did you mean phase?'],
@@ -343,12 +346,16 @@ describeWithCluster(
     });
 
     it('loses only the warning while the API server is silent, and then catches up', async () => {
-      const misspelt = stageMatching({ key: '.spec.paralelism', operator: 'Exists' }, on('batch/v1', 'Job'));
+      await server.must('POST', CRDS, customKind('slow.example.com', 'Gizmo', WIDGET_SCHEMA));
+      const misspelt = stageMatching(
+        { key: '.spec.prats', operator: 'Exists' },
+        on('slow.example.com/v1', 'Gizmo'),
+      );
       const resume = relay.pause();
       const reply = await attempt(misspelt).finally(resume);
       expect(reply).toMatchObject({ status: 201, warnings: [] });
       await eventually(async () =>
-        expect((await attempt(misspelt)).warnings.join()).toContain('did you mean parallelism?'),
+        expect((await attempt(misspelt)).warnings.join()).toContain('did you mean parts?'),
       );
     });
 
@@ -375,7 +382,9 @@ describeWithCluster(
     it('starts, admits and says why warnings are missing when the API server is away', async () => {
       relay.close();
       const alone = await serve({ args: ['--cluster', `--kubeconfig=${kubeconfig}`] });
-      const { response } = (await alone.post('/validate', review(stage(on('v1', 'Deployment'))))).body;
+      const { response } = (
+        await alone.post('/validate', review(stage(on('absent.example.com/v1', 'Thing'))))
+      ).body;
       await eventually(() => alone.output.includes('some warnings may be left out')).finally(() =>
         alone.stop(),
       );
