@@ -122,23 +122,20 @@ describeWithCluster(
       ])('%s %s is', (group, kind) => expectWarnings(stage(on(group, kind))));
 
       it('follows a CRD as it comes, changes and goes', async () => {
+        const status = having({ phase: TEXT });
         const gadget = stagePatching(
           {},
           { ...on('new.example.com/v1', 'Gadget'), weightFrom: { expressionFrom: '.size' } },
         );
         await expectWarnings(gadget, '[stage/kind-not-served]');
-        await server.must(
-          'POST',
-          CRDS,
-          customKind('new.example.com', 'Gadget', having({ status: having({}) })),
-        );
+        await server.must('POST', CRDS, customKind('new.example.com', 'Gadget', having({ status })));
         await expectWarnings(gadget, '[stage/unknown-subresource]', '[stage/jq-unknown-field]');
-        const mended = customKind('new.example.com', 'Gadget', having({ size: NUMBER }), {
+        const fixed = customKind('new.example.com', 'Gadget', having({ size: NUMBER, status }), {
           subresources: { status: {} },
         });
-        await server.must('PATCH', `${CRDS}/${mended.metadata.name}`, mended);
+        await server.must('PATCH', `${CRDS}/${fixed.metadata.name}`, fixed);
         await expectWarnings(gadget);
-        await server.must('DELETE', `${CRDS}/${mended.metadata.name}`);
+        await server.must('DELETE', `${CRDS}/${fixed.metadata.name}`);
         await expectWarnings(gadget, '[stage/kind-not-served]');
       });
     });
@@ -347,6 +344,9 @@ describeWithCluster(
 
     it('loses only the warning while the API server is silent, and then catches up', async () => {
       await server.must('POST', CRDS, customKind('slow.example.com', 'Gizmo', WIDGET_SCHEMA));
+      await eventually(async () =>
+        (await attempt(stage(on('v1', 'Gizmo')))).warnings.join().includes('slow.example.com'),
+      );
       const misspelt = stageMatching(
         { key: '.spec.prats', operator: 'Exists' },
         on('slow.example.com/v1', 'Gizmo'),
