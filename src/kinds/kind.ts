@@ -18,7 +18,7 @@ export interface Settings {
   readonly templateFunctions: ReadonlySet<string>;
   /** For HookActions that set none. */
   readonly hookActionTimeoutSeconds?: number | undefined;
-  /** The account that KWOK runs as, whose rights `--cluster` compares with what a Stage needs. */
+  /** The account that KWOK runs as, whose permissions `--cluster` compares with what a Stage needs. */
   readonly kwokServiceAccount: Account;
 }
 
