@@ -5,7 +5,7 @@ import { catalogue } from '../../src/catalogue/index.ts';
 import { applyPatch, operationsIn, review } from './review.ts';
 
 const SEEDS = [...catalogue.values()]
-  .filter(({ id }) => !id.startsWith('file/'))
+  .filter(({ id, bad }) => !id.startsWith('file/') && typeof bad !== 'string')
   .flatMap(({ bad, good }) => [JSON.stringify(bad), JSON.stringify(good)]);
 
 const AWKWARD = [
