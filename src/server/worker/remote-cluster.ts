@@ -22,14 +22,15 @@ export function remoteCluster(call: CallServer): ClusterAccess {
 }
 
 function remoteLookup(call: CallServer): FactsLookup {
-  const known = new Map<string, never>();
+  // By query. Each answer has the type of its method, which the compiler cannot follow to another process.
+  let known: Record<string, never> = {};
   const missed = new Map<string, FactQuery>();
   const fact =
-    (method: keyof ClusterFacts) =>
-    <Answer>(...args: unknown[]): Answer | undefined => {
+    <Method extends keyof ClusterFacts>(method: Method) =>
+    (...args: Parameters<ClusterFacts[Method]>): ReturnType<ClusterFacts[Method]> | undefined => {
       const key = JSON.stringify([method, args]);
-      if (!known.has(key)) missed.set(key, { method, args });
-      return known.get(key);
+      if (!(key in known)) missed.set(key, { method, args });
+      return known[key];
     };
   return {
     facts: {
@@ -43,13 +44,13 @@ function remoteLookup(call: CallServer): FactsLookup {
     async learnMore() {
       if (missed.size === 0) return false;
       const answers: [string, never][] = await call({ type: 'facts', queries: [...missed] });
-      for (const [key, answer] of answers) known.set(key, answer);
+      for (const [key, answer] of answers) known[key] = answer;
       missed.clear();
       return true;
     },
     async recheck() {
       const isOutOfDate: unknown = await call({ type: 'recheck' });
-      if (isOutOfDate) known.clear();
+      if (isOutOfDate) known = {};
       return Boolean(isOutOfDate);
     },
   };
