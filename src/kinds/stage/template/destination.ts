@@ -1,7 +1,10 @@
+// Where the output is sent, and where each of its values lands.
 import type { ApiResource } from '../../../schema/resource.ts';
 import { type Schema, UNKNOWN } from '../../../schema/schema.ts';
 import { specIgnored, statusIgnored } from '../subresource.ts';
 import type { Reading } from './reading.ts';
+
+const LABELS: Schema = { type: 'map', items: { type: 'string', format: 'label-value' } };
 
 /** Where the output is sent, and how. */
 export interface Destination {
@@ -25,6 +28,41 @@ export function destinationOf(
     schema: subresource === '' || subresource === 'status' ? schema : UNKNOWN,
     subresource,
     type,
+  };
+}
+
+/** Where a value of the output lands. */
+export interface Place {
+  readonly schema: Schema;
+  /** Its key, or that of the list that it is an item of. */
+  readonly name: string;
+  readonly parent?: Place;
+  /** The value may never be stored or even validated. */
+  readonly doubtful?: boolean | undefined;
+  /** It is the object itself, or its own metadata. */
+  readonly isObject?: boolean;
+  readonly isMetadata?: boolean | undefined;
+  /** It lies in the object's status, or in a custom resource. */
+  readonly inStatus?: boolean | undefined;
+  readonly isCustom: boolean;
+  /** The value is not merged with what is stored, and so has to be complete. */
+  readonly isWhole?: boolean | undefined;
+}
+
+export function placeOfObject({ schema, resource }: Destination): Place {
+  return { schema, name: 'the object', isObject: true, isCustom: resource?.openApi !== undefined };
+}
+
+export function placeIn(parent: Place, key: string | number, schema = UNKNOWN): Place {
+  return {
+    schema: parent.isMetadata && key === 'labels' ? LABELS : schema,
+    name: typeof key === 'string' ? key : parent.name,
+    parent,
+    doubtful: parent.doubtful,
+    isMetadata: parent.isObject && key === 'metadata',
+    inStatus: parent.isObject ? key === 'status' : parent.inStatus,
+    isCustom: parent.isCustom,
+    isWhole: parent.isWhole === true || typeof key === 'number',
   };
 }
 

@@ -6,15 +6,23 @@ import { targetOf } from '../../../kwok/target.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlEntry, type YamlMap, type YamlNode } from '../../../languages/yaml/tree.ts';
 import { openKind } from '../../../schema/built-in.ts';
-import { type Schema, schemaAt, UNKNOWN } from '../../../schema/schema.ts';
+import { schemaAt, UNKNOWN } from '../../../schema/schema.ts';
 import { series } from '../../../text/phrases.ts';
 import { quote } from '../../../text/printable.ts';
 import type { StageContext } from '../context.ts';
-import { type Destination, destinationOf, isIgnored, reportIgnored } from './destination.ts';
-import { FieldChecker, placeIn, placeOfObject } from './fields.ts';
+import {
+  type Destination,
+  destinationOf,
+  isIgnored,
+  placeIn,
+  placeOfObject,
+  reportIgnored,
+} from './destination.ts';
+import { FieldChecker, lacks } from './fields.ts';
 import { checkJsonPatch } from './json-patch.ts';
 import type { Reading } from './reading.ts';
 import { applyWithoutKind, missingField, wrongLevel, wrongValue } from './rules.ts';
+import { isClosed } from './unknown-fields.ts';
 
 /** What may stand beside `status` in a patch, whatever the kind. */
 const OBJECT_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
@@ -133,17 +141,6 @@ function checkIdentity(tree: YamlNode, kind: string | undefined, reading: Readin
     reading.report(missingField, metadata?.key.start ?? tree.start, message);
   }
   return true;
-}
-
-/** Whether the key is certainly not there. */
-function lacks(node: YamlNode, name: string): boolean {
-  if (node.type === 'map')
-    return !node.entries.some((entry) => entry.name === name || entry.name.includes(HOLE));
-  return node.type === 'list' || !node.text.includes(HOLE);
-}
-
-function isClosed(schema: Schema): boolean {
-  return schema.type === 'object' && !schema.open;
 }
 
 function without(map: YamlMap, isLeftOut: (entry: YamlEntry) => boolean): YamlMap {

@@ -4,10 +4,18 @@ import { entryOf, type YamlMap, type YamlNode, type YamlScalar } from '../../../
 import { type Schema, schemaAt } from '../../../schema/schema.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import { notOneOf } from '../../common/choices.ts';
-import { type Destination, isIgnored, reportIgnored } from './destination.ts';
-import { FieldChecker, noSuchField, type Place, placeIn, placeOfObject } from './fields.ts';
+import {
+  type Destination,
+  isIgnored,
+  type Place,
+  placeIn,
+  placeOfObject,
+  reportIgnored,
+} from './destination.ts';
+import { FieldChecker } from './fields.ts';
 import type { Reading } from './reading.ts';
 import { notJsonPatch, unknownField } from './rules.ts';
+import { isClosed, noSuchField } from './unknown-fields.ts';
 
 const OPERATIONS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 
@@ -37,7 +45,12 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
   if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text))
     return reading.report(notJsonPatch, op.start, () => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`);
   const writes = op?.type === 'scalar' && (op.text === 'add' || op.text === 'replace');
-  const missing = (!op && 'op') || (!path && root === '' && 'path') || (writes && !value && 'value');
+  const moves = op?.type === 'scalar' && (op.text === 'move' || op.text === 'copy');
+  const missing =
+    (!op && 'op') ||
+    (!path && root === '' && 'path') ||
+    (writes && !value && 'value') ||
+    (moves && !entryOf(operation, 'from') && 'from');
   if (missing && reading.isComplete) {
     const effect = missing === 'value' ? 'so it writes null at best' : 'so the patch fails';
     const message = `this operation has no ${missing}, ${effect}; add it, in line with its other keys`;
@@ -76,7 +89,7 @@ function follow(path: YamlScalar, root: string, { reading, destination }: FieldC
     const { schema } = place;
     const problem = whyNoStep(schema, segments, index);
     if (problem !== undefined) return void reading.report(notJsonPatch, start, problem, place.doubtful);
-    if (schema.type === 'object' && !schema.open && !schema.fields.has(name)) {
+    if (isClosed(schema) && !schema.fields.has(name)) {
       // The rule about roots speaks of an unknown one.
       if (index > 0 || root === '') reading.report(unknownField, start, noSuchField(name, place, schema));
       return undefined;

@@ -6,9 +6,10 @@ import { LimitProblem } from '../../../languages/yaml/builder.ts';
 import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
 import type { YamlNode } from '../../../languages/yaml/tree.ts';
 import type { StageContext } from '../context.ts';
+import { checkAround, lineStart, reportProblem } from './broken-yaml.ts';
 import { checkDocument } from './document.ts';
 import { type Mistake, Reading } from './reading.ts';
-import { checkAround, lineStart, reportProblem } from './broken-yaml.ts';
+import { missingField, unknownField, wrongLevel } from './rules.ts';
 
 /** A hole at the start of a line that is plainly a key, or the start of one. */
 const KEY = new RegExp(`${HOLE}(?:[-./_][^\\s:]*)?:(?:\\s|$)`, 'y');
@@ -32,7 +33,9 @@ export function checkOutput(render: PartialRender, code: TemplateCode, context: 
     const rest = parseYaml(text);
     check(rest.ok ? rest.tree : parseAbove(text, rest.problem));
   }
-  return reading.mistakes;
+  // A key that is misspelt or misplaced is also missing where it belongs.
+  const isAstray = reading.mistakes.some(({ rule }) => rule === unknownField || rule === wrongLevel);
+  return isAstray ? reading.mistakes.filter(({ rule }) => rule !== missingField) : reading.mistakes;
 }
 
 /** Where the first line starts, from `from` on, on which a value may print YAML of its own, and not one scalar. */

@@ -20,6 +20,8 @@ export class Reading {
   readonly mistakes: Mistake[] = [];
   /** Whether every line was read. If not, nothing is known to be missing, and a later key may set a value right. */
   isComplete = true;
+  /** The variables whose format has been found wrong. */
+  readonly blamed = new Set<string | undefined>();
   /** Counted apart, so that no number of warnings can crowd out a refusal. */
   private readonly counts = { refusals: 0, warnings: 0 };
 

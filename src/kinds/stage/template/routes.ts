@@ -26,15 +26,16 @@ type Mistakes = ReadonlyMap<string, Mistake>;
 export function checkWrites(code: TemplateCode, output: Block, context: StageContext): Finding[] {
   if (output.fails) return [];
   const routes = new Routes(code, output, context);
-  const counted = new Map<string, Mistake>();
-  let isBroken = false;
-  for (const [key, mistake] of routes.explore()) {
-    // Routes may break in different places for one reason.
-    if (counted.has(key) || (isBroken && mistake.rule === notYaml)) continue;
-    const mayRefuse = !mistake.doubtful && mistake.block === output;
-    if ((counted.size >= MAX_PROBLEMS && !mayRefuse) || !routes.confirms(key, mistake.block)) continue;
-    counted.set(key, mistake);
-    isBroken ||= mistake.rule === notYaml;
+  let counted = new Map<string, Mistake>();
+  for (const seen of routes.explore()) {
+    const confirmed = [...seen].filter(([key, mistake]) => {
+      const mayRefuse = !mistake.doubtful && mistake.block === output;
+      return counted.has(key) || ((counted.size < MAX_PROBLEMS || mayRefuse) && routes.confirms(mistake));
+    });
+    // What shows on other routes may well follow from the line that breaks this one.
+    const isBroken = confirmed.some(([, { rule }]) => rule === notYaml);
+    counted = new Map(isBroken ? confirmed : [...confirmed, ...counted]);
+    if (isBroken) break;
   }
   return [...counted].map(([key, mistake]) => {
     const finding = mistake.rule.within(code, mistake);
@@ -61,7 +62,7 @@ class Routes {
   }
 
   /** Reads routes until each arm that prints has been on one. Mostly the first does it, as ranges go round twice. */
-  *explore(): Iterable<[string, Mistake]> {
+  *explore(): Iterable<Mistakes> {
     const isNew = (arm: Block): boolean => arm.prints && !arm.fails && !this.visited.has(arm);
     const onward: Route = (choice) => (choice.isLoop ? undefined : choice.arms.find(isNew)) ?? first(choice);
     // To print nothing is a mistake only in an apply, which needs its apiVersion and kind.
@@ -69,24 +70,29 @@ class Routes {
     for (const target of [this.output, ...this.output.arms()]) {
       if (target.parent && !isNew(target) && !(mustPrint && !target.parent.parent && !target.fails)) continue;
       const route = toward(target, onward);
-      yield* (
-        this.read((choice, isLast) => {
-          const arm = route(choice, isLast);
-          if (arm) this.visited.add(arm);
-          return arm;
-        }) ?? []
-      );
+      const seen = this.read((choice, isLast) => {
+        const arm = route(choice, isLast);
+        if (arm) this.visited.add(arm);
+        return arm;
+      });
+      if (seen) yield seen;
     }
   }
 
-  confirms(key: string, block: Block): boolean {
+  confirms(mistake: Mistake): boolean {
+    const { block } = mistake;
     // A condition may well test whether a range is empty.
     const isConditional = block.lineage().some(({ under }) => under === 'condition');
     const opposite: Route = (choice) => (choice.isLoop && !isConditional ? first(choice) : last(choice));
     const seen =
       this.extremes.get(block) ?? [first, opposite].map((route) => this.read(toward(block, route)));
     this.extremes.set(block, seen);
-    return seen.every((mistakes) => mistakes?.has(key));
+    // What other arms print may change where it shows, or as what.
+    const isAlike = (other: Mistake): boolean =>
+      (isConditional && other.block === block) ||
+      (other.rule === mistake.rule &&
+        (other.offset === mistake.offset || wordingOf(other) === wordingOf(mistake)));
+    return seen.every((mistakes) => mistakes && [...mistakes.values()].some(isAlike));
   }
 
   allShow(key: string): boolean {
@@ -118,6 +124,10 @@ class Routes {
     this.known.push({ taken, mistakes });
     return mistakes;
   }
+}
+
+function wordingOf({ message }: Mistake): string {
+  return typeof message === 'string' ? message : message();
 }
 
 /** Goes to `target` on the last turn of the loops around it, and otherwise follows `route`. */

@@ -3,10 +3,12 @@ import { spend } from '../../../budget/budget.ts';
 import { printable } from '../../../text/printable.ts';
 import type { Command, FunctionName, NumberLiteral, Operand, Pipeline } from '../tree.ts';
 import { type Argument, type Call, checkArguments } from './arguments.ts';
+import { checkComparison } from './comparisons.ts';
 import { typeOfField, typeOfFields } from './fields.ts';
 import { literal, stringOf } from './printed.ts';
-import { formatted, resultOf } from './results.ts';
+import { resultOf } from './results.ts';
 import type { Scope } from './scope.ts';
+import { formatted } from './times.ts';
 import { ANY, OPAQUE, type Type } from './type.ts';
 
 /** The value of a pipeline, which is also given to the variables that it sets. */
@@ -40,7 +42,8 @@ export function bind(
 ): void {
   if (reassigns && scope.assign(name, type)) return;
   if (reassigns) reportUndeclared(name, start, scope);
-  scope.declare(name, type, varies);
+  const isTime = type.type === 'time' || (type.type === 'string' && type.sample !== undefined);
+  scope.declare(name, isTime ? { ...type, variable: name } : type, varies);
 }
 
 function typeOfCommand({ head, args }: Command, piped: Argument | undefined, scope: Scope): Type {
@@ -137,7 +140,9 @@ function typeOfCall(
     tested,
     scope,
   };
-  return checkArguments(call, signature) ? (own ?? resultOf(call, signature)) : OPAQUE;
+  return checkArguments(call, signature) && checkComparison(call)
+    ? (own ?? resultOf(call, signature))
+    : OPAQUE;
 }
 
 /** Go's parser lets `=` declare a variable, and lets an `else` see those of the branch before it. */

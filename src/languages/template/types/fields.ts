@@ -1,5 +1,6 @@
 // Reading a field, and what to say when the value cannot have it.
 import { nearest } from '../../../text/nearest.ts';
+import { series } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import type { Chain, Field, Variable } from '../tree.ts';
 import type { Scope } from './scope.ts';
@@ -13,6 +14,9 @@ const NUMBER_METHODS = new Map<string, Type>([
 
 /** The other methods of a time are not followed. */
 const TIME_METHODS = new Set(['UTC', 'Local', 'Add', 'AddDate', 'Round', 'Truncate']);
+
+/** So few fields are named in a message. */
+const FEW_FIELDS = 6;
 
 const HELM_OBJECTS = new Set(['Values', 'Release', 'Chart', 'Capabilities', 'Files', 'Template']);
 
@@ -97,5 +101,9 @@ function otherName(shape: Shape, name: string, scope: Scope): string {
     return inner?.type === 'map' && inner.shape.field(name);
   });
   if (holder !== undefined) return `did you mean .${printable(holder)}.${printable(name)}?`;
-  return near === undefined ? 'read a field that it has' : `did you mean .${printable(near)}?`;
+  if (near !== undefined) return `did you mean .${printable(near)}?`;
+  const names = [...shape.names()].map((one) => `.${one}`);
+  return names.length <= FEW_FIELDS
+    ? `read ${printable(series(names, 'or'), 120)}`
+    : 'kubectl explain lists its fields';
 }

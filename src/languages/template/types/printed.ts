@@ -62,7 +62,9 @@ export function print(type: Type): Printed {
 }
 
 export function quoted({ text, holes, inexact = false }: Printed): Printed {
-  return { text: text === HOLE ? `"${HOLE}"` : JSON.stringify(text), holes, inexact };
+  // Line breaks are escaped, so that no text can bring lines of its own.
+  const escaped = holes.map((one): Hole => (one.type.opaque ? { type: STRING, form: 'text' } : one));
+  return { text: text === HOLE ? `"${HOLE}"` : JSON.stringify(text), holes: escaped, inexact };
 }
 
 /** Puts `width` spaces before every line. */
@@ -117,7 +119,7 @@ class Serializer {
       case 'time':
         return quoted(hole(RFC_3339));
       case 'string':
-        return quoted(print(type.opaque ? STRING : type));
+        return quoted(print(type));
       case 'list':
         return concat(['[', concat(this.members(type, '', 1), ','), ']']);
       case 'map':

@@ -1,16 +1,13 @@
 // What the functions of Go and Sprig give, where more is known than their signatures say.
-import { quote } from '../../../text/printable.ts';
-import { parseDuration } from '../../go/time.ts';
 import type { GoType, Signature } from '../signature.ts';
 import { applied, type Argument, type Call, refuse, textOf } from './arguments.ts';
 import { lookUp, typeOfField } from './fields.ts';
 import { concat, indented, print, quoted, stringOf, toJson } from './printed.ts';
 import { typeOfPrintf } from './printf.ts';
-import type { Scope } from './scope.ts';
+import { checkDuration, typeOfDate } from './times.ts';
 import {
   ANY,
   constantOf,
-  describeType,
   dictOf,
   INT,
   type ListType,
@@ -86,7 +83,7 @@ export function resultOf(call: Call, { result }: Signature): Type {
   const [first = ANY, second = ANY] = call.types;
   const type = RESULTS.get(call.name)?.(call, first, second) ?? BY_SIGNATURE[result];
   if (type) return type;
-  const opaque = call.types.some((one) => mayHoldLines(one) || one.type === 'list');
+  const opaque = call.types.some((one) => mayHoldLines(one.type === 'list' ? one.items : one));
   return { type: result === 'string' ? 'string' : 'any', opaque };
 }
 
@@ -196,38 +193,4 @@ function inQuotes({ types }: Call, value: Type, wrap: typeof quoted): Type | und
 function typeOfIndent({ name }: Call, width: Type, text: Type): Type {
   const printed = indented(print(text), Number(constantOf(width)));
   return stringOf(name === 'indent' ? printed : concat(['\n', printed]));
-}
-
-function typeOfDate(call: Call, layout: Type, { type }: Type): Type {
-  const [first, time] = call.args;
-  if (time && (type === 'string' || type === 'json.Number')) {
-    call.scope.report('misread-argument', time.start, false, () => {
-      const fix = applied(call, type === 'string' ? 'toDate "2006-01-02T15:04:05Z07:00"' : 'int64', time);
-      return `${call.name} cannot read ${describeType(time.type)}, and prints the present time instead; write ${fix}`;
-    });
-  }
-  return formatted(layout, first?.start ?? call.start, call.scope);
-}
-
-/** A time in a layout. Go's layouts are one time written out, so each is a sample of what it prints. */
-export function formatted(layout: Type | undefined, offset: number, scope: Scope): Type {
-  const text = constantOf(layout);
-  if (text === undefined) return STRING;
-  if (!/yyyy|YYYY|%[YFHs]|HH:mm|^RFC\d/.test(text))
-    return { type: 'string', sample: text.replace(/Z07(:?00)?/, 'Z') };
-  scope.report('misread-argument', offset, false, () => {
-    return `Go prints ${quote(text)} as it stands; write the layout as its example time, "2006-01-02T15:04:05Z07:00"`;
-  });
-  return STRING;
-}
-
-function checkDuration({ name, args: [first], scope }: Call, duration: Type): undefined {
-  const text = constantOf(duration);
-  if (!first || text === undefined || parseDuration(text) !== undefined) return;
-  const fails = name.startsWith('must');
-  scope.report(fails ? 'wrong-type' : 'misread-argument', first.start, fails, () => {
-    const [, sign = '', days] = /^([+-]?)(\d{1,5}) ?d(?:ays?)?$/.exec(text) ?? [];
-    const fix = days ? `write "${sign}${Number(days) * 24}h"` : 'use the units h, m and s, as in "1h30m"';
-    return `${quote(text)} is not a Go duration, so ${fails ? 'the template fails' : `${name} leaves the time as it is`}; ${fix}`;
-  });
 }

@@ -10,6 +10,8 @@ interface Known {
   readonly candidates?: readonly string[] | undefined;
   /** Text that the template builds in a way that is not followed. It may hold line breaks and indentation. */
   readonly opaque?: boolean;
+  /** The variable that holds a time. If it is in the wrong format, that is one mistake, however often it is printed. */
+  readonly variable?: string;
 }
 
 export interface AnyType extends Known {

@@ -1,0 +1,112 @@
+// Keys that the kind lacks, and what was meant by them.
+import { spend } from '../../../budget/budget.ts';
+import { HOLE } from '../../../languages/template/types/printed.ts';
+import type { YamlEntry } from '../../../languages/yaml/tree.ts';
+import { type ObjectSchema, type Schema, schemaAt } from '../../../schema/schema.ts';
+import { nearest } from '../../../text/nearest.ts';
+import { series } from '../../../text/phrases.ts';
+import { printable, quote } from '../../../text/printable.ts';
+import { type Place, placeIn } from './destination.ts';
+import { nameOf } from './input.ts';
+import type { Reading } from './reading.ts';
+import { unknownField } from './rules.ts';
+
+/** So few fields are named in a message. */
+const FEW_FIELDS = 6;
+
+/** Whether it has no fields but those that it declares. */
+export function isClosed(schema: Schema): schema is ObjectSchema & { open?: false } {
+  return schema.type === 'object' && !schema.open;
+}
+
+/** Gives the place of the field that the key is a slip for, if there is one. `above` is the entry before it. */
+export function reportUnknown(
+  { name, key }: YamlEntry,
+  above: YamlEntry | undefined,
+  place: Place,
+  reading: Reading,
+): Place | undefined {
+  const { schema } = place;
+  if (!isClosed(schema)) return undefined;
+  const meant = nearest(name, schema.fields.keys());
+  // Keys in a row that belong elsewhere are one mistake, such as a wrong indent.
+  const follows =
+    above &&
+    !schema.fields.has(above.name) &&
+    (meant ?? nearest(above.name, schema.fields.keys())) === undefined;
+  if (!follows) reading.report(unknownField, key.start, noSuchField(name, place, schema, above?.name));
+  return meant === undefined
+    ? undefined
+    : { ...placeIn(place, meant, schemaAt(schema, meant)), doubtful: true };
+}
+
+export function noSuchField(name: string, place: Place, schema: ObjectSchema, above?: string): () => string {
+  return () =>
+    `${nameOf(schema, place.name)} has no field ${quote(name)}, so it is dropped; ${fixFor(name, place, schema, above)}`;
+}
+
+function fixFor(name: string, place: Place, { fields }: ObjectSchema, above: string | undefined): string {
+  spend(fields.size);
+  if (name === place.name) return `the output is already under ${printable(name)}, so leave this level out`;
+  if (name.startsWith('$')) return 'only a strategic patch has directives';
+  const near = nearest(name, fields.keys());
+  if (near?.toLowerCase() === name.toLowerCase()) return `did you mean ${printable(near)}?`;
+
+  const holders = [...fields].filter(([, field]) => holds(field, name)).map(([key]) => key);
+  if (above !== undefined && holders.includes(above)) return `nest it under ${printable(above)}`;
+  const outer = place.parent?.schema.type === 'list' ? place.parent.parent : place.parent;
+  if (outer && holds(outer.schema, name))
+    return `it belongs beside ${printable(place.name)}${outer.isObject ? ', at the top of the object' : ', so outdent it'}`;
+  // The shortest, since `state` is likelier than `lastState`.
+  const [holder] = holders.sort((a, b) => a.length - b.length);
+  if (holder !== undefined && holders.length <= 3) return `nest it under ${printable(holder)}`;
+
+  if (near !== undefined) return `did you mean ${printable(near)}?`;
+  return fields.size <= FEW_FIELDS ? `use ${printable(series([...fields.keys()], 'or'), 120)}` : 'remove it';
+}
+
+function holds(schema: Schema, name: string): boolean {
+  const inner = schema.type === 'list' ? schema.items : schema;
+  return inner.type === 'object' && inner.fields.has(name);
+}
+
+/** Checks an entry that stands for all those of a map that `YAML` or `toJson` prints. */
+export function checkSpread(
+  { key }: YamlEntry,
+  above: YamlEntry | undefined,
+  place: Place,
+  reading: Reading,
+): void {
+  const { schema } = place;
+  const { form, type } = reading.render.holeAt(key.start + 1) ?? {};
+  if (form !== 'key' || type?.type !== 'map' || !isClosed(schema) || above?.name.includes(HOLE)) return;
+  const names = [...type.shape.names()];
+  spend(names.length);
+  if (names.some((name) => schema.fields.has(name))) return;
+  const value = above?.value;
+  // The key above has nothing under it, or only the first of these lines.
+  const isMeant =
+    value?.type === 'map'
+      ? value.entries.at(-1)?.name === HOLE
+      : value?.type === 'scalar' && value.text === '';
+  // A null for a scalar may well be meant, before a map of which nothing is known.
+  const mayFit =
+    names.length === 0 &&
+    type.shape.rest?.type === 'any' &&
+    schema.fields.get(above?.name ?? '')?.type === 'string';
+  if (above && isMeant && !mayFit) {
+    const fix = 'indent them all, as YAML .value 1 does by two spaces';
+    reading.report(
+      unknownField,
+      key.start,
+      `these keys land beside ${printable(above.name)}, not under it, and are dropped; ${fix}`,
+    );
+  } else if (names.length > 0) {
+    const problem = `${nameOf(schema, place.name)} has none of the fields of ${type.shape.name}`;
+    reading.report(
+      unknownField,
+      key.start,
+      `${problem}, so they are dropped; print them under the right key`,
+    );
+  }
+}

@@ -1,0 +1,117 @@
+// What to say of a value that does not fit its field, and how to put it right.
+import { labelValue } from '../../../findings/names.ts';
+import { HOLE } from '../../../languages/template/types/printed.ts';
+import type { YamlList, YamlMap, YamlScalar } from '../../../languages/yaml/tree.ts';
+import { plainValue } from '../../../languages/yaml/values.ts';
+import type { Schema } from '../../../schema/schema.ts';
+import { fits } from '../../../schema/value.ts';
+import { nearest } from '../../../text/nearest.ts';
+import { series } from '../../../text/phrases.ts';
+import { printable, quote } from '../../../text/printable.ts';
+import type { Place } from './destination.ts';
+
+/** One thing that a scalar may turn out to be. */
+export interface Case {
+  readonly value: YamlScalar['value'];
+  /** As it is printed, if it is the very value and not a sample of its kind. */
+  readonly text?: string | undefined;
+  readonly doubtful?: boolean | undefined;
+}
+
+const TYPES: Record<Schema['type'], string> = {
+  object: 'a map',
+  map: 'a map',
+  list: 'a list',
+  string: 'a string',
+  integer: 'an integer',
+  number: 'a number',
+  boolean: 'a bool',
+  'int-or-string': 'an integer or a string',
+  unknown: 'anything',
+};
+
+const NOT_IN_A_TIME = /[^\dTZtz:.,+\-\ue000]/;
+
+/** What a format is called, how to write it, and the characters that it cannot hold. */
+export const FORMATS: Partial<Record<string, readonly [noun: string, fix: string, foreign: RegExp]>> = {
+  'date-time': [
+    'an RFC 3339 time',
+    'write one such as 2026-01-02T15:04:05Z, as Now and now | Quote do',
+    NOT_IN_A_TIME,
+  ],
+  'micro-time': [
+    'a time with six decimals',
+    'write now | date "2006-01-02T15:04:05.000000Z07:00"',
+    NOT_IN_A_TIME,
+  ],
+  quantity: [
+    'a quantity',
+    'write a number and a suffix such as m, k, M, G, Ki, Mi or Gi',
+    /[^\d.+\-eEinumkKMGTP\s\ue000]/,
+  ],
+  byte: ['base64', 'encode it with b64enc', /[^A-Za-z\d+/=\s\ue000]/],
+  'label-value': ['a label value', `${labelValue.advice}, or write an annotation`, /[^\w.\-\ue000]/],
+};
+
+export function wrongCollection({ type }: YamlList | YamlMap, { schema, name }: Place): string {
+  const fixes: Partial<Record<Schema['type'], string>> = {
+    list: 'start each item with "- "',
+    object: 'write its keys with no "- " before them',
+    map: 'write its keys with no "- " before them',
+  };
+  const fix = fixes[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
+  return `${printable(name)} is ${TYPES[schema.type]}, and this is a ${type}, so the patch fails; ${fix}`;
+}
+
+export function wrongFormat({ schema, name }: Place, text: string | undefined, sample: string): string {
+  const [noun = 'valid', fix = 'correct it'] = FORMATS[('format' in schema && schema.format) || ''] ?? [];
+  const what = text === undefined ? `this prints a text such as ${quote(sample)}, which` : quote(text);
+  return `${what} is not ${noun}, as ${printable(name)} must be, so the patch fails; ${fix}`;
+}
+
+export function wrongType({ value, text }: Case, node: YamlScalar, place: Place): string {
+  const { schema, name, parent } = place;
+  const is = { string: 'a string', boolean: 'a bool' }[String(typeof value)] ?? 'a number';
+  const what =
+    text === undefined ? 'what this prints' : typeof value === 'string' ? quote(text) : printable(text);
+  const field = `${parent?.schema.type === 'list' ? 'an item of ' : ''}${printable(name)}`;
+  const wanted =
+    schema.type === 'integer' && Number.isInteger(value)
+      ? `an ${schema.format ?? 'int64'}`
+      : TYPES[schema.type];
+  return `${field} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${fixFor({ value, text }, node, schema)}`;
+}
+
+function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, schema: Schema): string {
+  const isPrinted = written.includes(HOLE);
+  switch (schema.type) {
+    case 'list':
+      return 'write each item below the key after "- ", or print a list with toJson';
+    case 'object':
+    case 'map':
+      return 'write keys and values, with a space after each colon';
+    case 'string':
+    case 'int-or-string': {
+      const format = FORMATS[schema.format ?? ''];
+      if (format && schema.format !== 'label-value') return format[1];
+      if (isPrinted || text === undefined) return 'pipe it through Quote';
+      const choices = schema.enum;
+      return choices
+        ? suggest(typeof value === 'boolean' ? String(value) : text, choices)
+        : `write ${quote(text)}`;
+    }
+    default: {
+      const bare = text === undefined || !/^[\w.+-]+$/.test(text) ? null : plainValue(text);
+      if (!isPrinted && bare !== null && fits(bare, schema)) return `write ${String(bare)}`;
+      if (isPrinted && style !== 'plain') return 'print it with no quotes and no Quote';
+      return schema.type === 'boolean' ? 'write true or false' : 'write a plain number that fits';
+    }
+  }
+}
+
+export function suggest(value: string, choices: readonly string[]): string {
+  const near = nearest(value, choices);
+  const written = (choice: string): string =>
+    plainValue(choice) === choice ? printable(choice) : quote(choice);
+  return `write ${near === undefined ? printable(series(choices.filter(Boolean).map(written), 'or'), 120) : written(near)}`;
+}
