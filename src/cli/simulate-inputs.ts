@@ -139,6 +139,7 @@ class Reader {
     for await (const found of objectsAt([path])) {
       if (!(found instanceof FileObject)) this.outcomes.push(found);
       else if (found.kind === 'CustomResourceDefinition') this.visit(found);
+      else if (kindOf(found) === stageKind) continue;
       else if (found.kind && found.apiVersion) this.subjects.push(subjectOf(found));
       else {
         const place = placeOf(found.source.locationOf(found.node.start));
@@ -165,7 +166,7 @@ class Reader {
         (domain.length === 0 || one.group === domain.join('.')),
     );
     if (!kind) throw new Error(`${quote(reference)} is no file, and the cluster has no kind ${quote(type)}`);
-    const namespace = kind.namespaced ? (inNamespace ?? 'default') : undefined;
+    const namespace = kind.namespaced ? (inNamespace ?? cluster.namespace) : undefined;
     const object = await cluster.get({
       apiVersion: apiVersionOf(kind),
       resource: kind.resource,

@@ -3,8 +3,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Policy } from '../admission/policy.ts';
 import { Verdict } from '../admission/verdict.ts';
 import { stage as stageKind } from '../kinds/stage/index.ts';
-import { compile } from '../languages/jq/checker.ts';
 import { BUILTINS } from '../languages/jq/builtins.ts';
+import { compile } from '../languages/jq/checker.ts';
 import { identityOf, type Outcome, reportedFindings } from '../lint/outcome.ts';
 import { nameOf } from '../lint/report/format.ts';
 import { fits } from '../schema/value.ts';
@@ -110,7 +110,7 @@ async function simulate(paths: string[], flags: SimulateFlags): Promise<void> {
     if (!result) continue;
     const name = nameOf(identityOf(result.object, String(result.object.kind)));
     for (const { stage, finding } of result.findings)
-      outcomes.push(...judged({ stage, finding: finding.withNote(`on ${name}`) }, inputs, policy, subject));
+      outcomes.push(...judged({ stage, finding: finding.withNote(`on ${name}`) }, inputs, policy));
     totals.objects++;
     totals.runs += result.runs.length;
     totals.unknown += result.runs.filter(({ last }) => last.end === 'unknown').length;
@@ -122,9 +122,10 @@ async function simulate(paths: string[], flags: SimulateFlags): Promise<void> {
         await once(process.stdout, 'drain').catch(() => undefined);
     }
   }
-  for (const found of simulation.starved()) outcomes.push(...judged(found, inputs, policy));
+  for (const found of simulation.coverage.starved()) outcomes.push(...judged(found, inputs, policy));
 
-  await report(outcomes, format.finish({ ...totals, unplayed: simulation.unplayed() }), flags, progress);
+  const unplayed = simulation.coverage.unplayed(flags.delete ?? false);
+  await report(outcomes, format.finish({ ...totals, unplayed }), flags, progress);
   if (totals.unknown > 0) process.exitCode = EXIT.failed;
   else if (totals.unexpected > 0) process.exitCode ||= EXIT.refused;
 }
@@ -144,16 +145,10 @@ function play(simulation: Simulation, { object }: Subject, outcomes: Outcome[]):
   }
 }
 
-/** Gives a finding the level that the policy has for its Stage, and its place in that Stage's file or the object's. */
-function judged(
-  { stage, finding }: StageFinding,
-  inputs: Inputs,
-  policy: Policy,
-  subject?: Subject,
-): Outcome[] {
-  const origin = (stage && inputs.stages.get(stage)) ?? subject;
-  if (!origin) return [];
-  const verdict = new Verdict(policy, stage && { kind: stageKind, object: origin.object });
+/** Gives a finding the level that the policy has for its Stage, and its place in that Stage's file. */
+function judged({ stage, finding }: StageFinding, inputs: Inputs, policy: Policy): Outcome[] {
+  const { object = {}, locate } = inputs.stages.get(stage) ?? {};
+  const verdict = new Verdict(policy, { kind: stageKind, object });
   verdict.add(finding);
-  return reportedFindings(verdict, identityOf(origin.object, String(origin.object.kind)), origin.locate);
+  return reportedFindings(verdict, identityOf(object, stageKind.kind), locate);
 }

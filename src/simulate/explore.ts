@@ -1,21 +1,13 @@
 // Follows every branch of chance from one object, depth first and the likeliest first, on a virtual clock.
-import { allocate } from '../budget/budget.ts';
 import { Path } from '../findings/path.ts';
 import type { KwokVersion } from '../kwok/releases.ts';
 import { Fingerprints, hasFinerTime } from './fingerprint.ts';
-import { isTerminating, type JsonObject } from './json.ts';
-import type { End, Lifecycle, Play, State, Transition } from './lifecycle.ts';
+import { addedMemory, isTerminating, type JsonObject, sizeOf } from './json.ts';
+import type { End, Lifecycle, Loss, Play, State, Transition } from './lifecycle.ts';
 import { LimitReached, type Limits, MAX_PLAYS } from './limits.ts';
-import {
-  type Candidate,
-  candidatesOf,
-  delayOf,
-  MatchFailure,
-  type Mismatch,
-  mismatchOf,
-  type Scene,
-} from './match.ts';
+import { type Context, MatchFailure, type Mismatch, mismatchOf } from './match.ts';
 import { Player, type Stores } from './play.ts';
+import { type Candidate, candidatesOf, delayOf } from './scheduling.ts';
 import { blaming, type Report, type Stage, Unknown } from './stage.ts';
 
 export interface Options {
@@ -48,7 +40,7 @@ export class Exploration implements Lifecycle {
   readonly start: State;
   readonly states: State[] = [];
   readonly cycles: { from: State; plays: Play[] }[] = [];
-  readonly losers = new Map<Stage, { loser: Candidate; winner: Candidate }>();
+  readonly losses = new Map<Stage, Loss>();
   readonly nearest = new Map<Stage, Mismatch>();
 
   readonly #fingerprints = new Fingerprints();
@@ -66,7 +58,7 @@ export class Exploration implements Lifecycle {
     private readonly options: Options,
   ) {
     this.start = this.#visit(object, { now: options.now, written: -Infinity });
-    for (let top; (top = this.#stack.at(-1)); ) {
+    for (let top; (top = this.#stack.at(-1));) {
       const next = top.transitions.next();
       if (!next.done) {
         top.state.transitions.push(next.value);
@@ -83,12 +75,16 @@ export class Exploration implements Lifecycle {
   #state(object: JsonObject, situation: string, explore: (state: State) => Iterable<Transition>): State {
     const key = `${this.#fingerprints.of(object)} ${situation}`;
     const state = this.#finished.get(key) ?? { object, transitions: [] };
-    if (!this.#finished.has(key)) this.#stack.push({ key, state, transitions: explore(state)[Symbol.iterator]() });
+    if (!this.#finished.has(key))
+      this.#stack.push({ key, state, transitions: explore(state)[Symbol.iterator]() });
     return state;
   }
 
   #end(object: JsonObject, end: End, cause?: string): State {
-    return Object.assign(this.#state(object, `${end} ${cause ?? ''}`, () => []), { end, cause });
+    return Object.assign(
+      this.#state(object, `${end} ${cause ?? ''}`, () => []),
+      { end, cause },
+    );
   }
 
   /** KWOK matches the object. `error` is that of the play which led here. */
@@ -103,30 +99,32 @@ export class Exploration implements Lifecycle {
   *#matchAndPlay(state: State, clock: Clock, error: string | undefined): Iterable<Transition> {
     let candidates;
     try {
-      candidates = this.world.limits.run(() => this.#match(state, this.#scene(state.object, clock.now)));
+      candidates = this.world.limits.run(() => this.#match(state, this.#context(state.object, clock.now)));
     } catch (thrown) {
       Object.assign(state, this.#halt(thrown));
       return;
     }
     const fingerprint = this.#fingerprints.of(state.object);
     this.#trail.set(fingerprint, { state, plays: this.#plays.length });
-    yield* candidates.length > 0 ? this.#branch(state.object, candidates, clock) : this.#rest(state, clock, error);
+    yield* candidates.length > 0
+      ? this.#branch(state.object, candidates, clock)
+      : this.#rest(state, clock, error);
     this.#trail.delete(fingerprint);
   }
 
   /** The Stages that can win, the likeliest first. */
-  #match(state: State, scene: Scene): Candidate[] {
+  #match(state: State, context: Context): Candidate[] {
     const matching = this.world.stages.filter((stage) =>
       blaming(stage, Path.spec.child('selector'), () => {
-        const mismatch = mismatchOf(stage, scene);
+        const mismatch = mismatchOf(stage, context);
         if (mismatch) this.#remember(state, mismatch);
         return !mismatch;
       }),
     );
-    const candidates = candidatesOf(matching, scene, this.world.report).sort((a, b) => b.chance - a.chance);
+    const candidates = candidatesOf(matching, context, this.world.report);
     const [winner] = candidates;
-    for (const loser of candidates)
-      if (winner && loser.chance === 0) this.losers.set(loser.stage, { loser, winner });
+    for (const { stage, weight, chance } of candidates)
+      if (winner && chance === 0) this.losses.set(stage, { weight, winner });
     return candidates.filter(({ chance }) => chance > 0);
   }
 
@@ -134,21 +132,33 @@ export class Exploration implements Lifecycle {
     if (mismatch.held >= (this.nearest.get(mismatch.stage)?.held ?? 0))
       this.nearest.set(mismatch.stage, mismatch);
     if (!this.options.explain) return;
-    allocate(500);
+    this.world.limits.keep(500);
     (state.mismatches ??= []).push(mismatch);
   }
 
   *#branch(object: JsonObject, candidates: Candidate[], clock: Clock): Iterable<Transition> {
+    const { limits } = this.world;
     for (const [index, candidate] of candidates.entries()) {
       try {
-        blaming(candidate.stage, Path.spec, () => this.world.limits.admitPlay(index > 0));
+        blaming(candidate.stage, Path.spec, () => {
+          limits.admitPlay();
+          if (index > 0 || candidates.length === 1) return;
+          const bytes = this.#plays.reduce((sum, { actions }) => sum + sizeOf(actions), sizeOf(object));
+          limits.admitBranches(candidates.length - 1, bytes);
+        });
       } catch (thrown) {
-        const chance = candidates.slice(index).reduce((sum, other) => sum + other.chance, 0);
-        yield { chance, to: this.#end(object, 'unknown', this.#halt(thrown).cause) };
+        yield this.#giveUp(object, candidates.slice(index), thrown);
         return;
       }
       yield* this.#play(object, candidate, clock);
     }
+  }
+
+  #giveUp(object: JsonObject, candidates: Candidate[], thrown: unknown): Transition {
+    const why = (): string => 'it matches, but a limit was reached before its turn';
+    for (const { stage } of candidates) this.nearest.set(stage, { stage, held: Infinity, why });
+    const chance = candidates.reduce((sum, candidate) => sum + candidate.chance, 0);
+    return { chance, to: this.#end(object, 'unknown', this.#halt(thrown).cause) };
   }
 
   *#play(object: JsonObject, { stage, weight, chance }: Candidate, before: Clock): Iterable<Transition> {
@@ -158,17 +168,23 @@ export class Exploration implements Lifecycle {
     let halt;
     try {
       limits.run(() => {
-        delay = delayOf(stage, this.#scene(object, before.now), report);
+        delay = delayOf(stage, this.#context(object, before.now), report);
         clock = blaming(stage, Path.spec.child('delay'), () => advance(before, delay.min));
-        player.play(this.#scene(object, clock.written));
+        player.play(this.#context(object, clock.written));
       });
     } catch (thrown) {
       halt = this.#halt(thrown);
     }
     const error = halt?.end === 'failed' ? halt.cause : player.failure?.message;
     const play = { stage, weight, delay, actions: player.actions, error };
+    // Text is held twice, in the object and in its fingerprint, at up to two bytes a character.
+    limits.keep(
+      4 * sizeOf(play.actions) + addedMemory(play.actions, []) + addedMemory(player.object, object),
+    );
     this.#plays.push(play);
-    const to = halt ? this.#end(player.object, halt.end, halt.cause) : this.#after(play, player, object, clock);
+    const to = halt
+      ? this.#end(player.object, halt.end, halt.cause)
+      : this.#after(play, player, object, clock);
     yield { chance, play, to };
     this.#plays.pop();
   }
@@ -181,7 +197,11 @@ export class Exploration implements Lifecycle {
 
     const earlier = this.#trail.get(this.#fingerprints.of(object));
     // A time that is stored to the second stops changing once two plays fall within the same one.
-    const willSettle = earlier?.state.object === before && object !== before && delay.min < 1000 && !hasFinerTime(object, before);
+    const willSettle =
+      earlier?.state.object === before &&
+      object !== before &&
+      delay.min < 1000 &&
+      !hasFinerTime(object, before);
     if (!earlier || willSettle) return this.#visit(object, clock, error);
     this.cycles.push({ from: earlier.state, plays: this.#plays.slice(earlier.plays) });
     return Object.assign(this.#end(object, 'loop'), { backTo: earlier.state });
@@ -194,7 +214,11 @@ export class Exploration implements Lifecycle {
     else if (!this.options.delete) state.end = 'settled';
     else {
       const { object, deleted } = this.world.stores.own.delete(state.object, clock.now);
-      yield { chance: 1, to: deleted ? this.#end(object, 'deleted') : this.#visit(object, clock) };
+      yield {
+        chance: 1,
+        isDeletion: true,
+        to: deleted ? this.#end(object, 'deleted') : this.#visit(object, clock),
+      };
     }
   }
 
@@ -204,7 +228,7 @@ export class Exploration implements Lifecycle {
     return { end: thrown instanceof Unknown ? 'unknown' : 'failed', cause: thrown.message };
   }
 
-  #scene(object: JsonObject, now: number): Scene {
+  #context(object: JsonObject, now: number): Context {
     const { kwokVersion, now: startTime } = this.options;
     return { object, now, startTime, kwokVersion, random: this.world.random };
   }

@@ -1,11 +1,12 @@
 // The findings that take a whole lifecycle to see. Those of one match or one play are made where they happen.
 import { softened } from '../findings/finding.ts';
 import { Path } from '../findings/path.ts';
+import type { Action } from '../kwok/actions.ts';
 import { series } from '../text/phrases.ts';
 import { printable, quote } from '../text/printable.ts';
 import type { Lifecycle, Play, Run, State } from './lifecycle.ts';
 import { hotLoop, terminating } from './rules.ts';
-import type { StageFinding } from './stage.ts';
+import type { Stage, StageFinding } from './stage.ts';
 import type { Storage } from './storage/storage.ts';
 
 const MAX_IN_A_ROW = 20;
@@ -49,28 +50,33 @@ function hasNoDelay({ delay }: Play): boolean {
   return delay.max === 0;
 }
 
-/** It points at the Stage that added the finalizer, or else at the last one that played. */
-export function* leftTerminating(run: Run, storage: Storage): Iterable<StageFinding> {
+/** It points at the Stage that added the finalizer, or else at one that deletes, or else at the last that played. */
+export function* leftTerminating(
+  run: Run,
+  storage: Storage,
+  stages: readonly Stage[],
+): Iterable<StageFinding> {
   if (run.last.end !== 'terminating') return;
-  const steps = run.steps().map(({ transition }) => transition);
-  const stages = steps.flatMap(({ play }) => play?.stage ?? []);
-  const last = stages.at(-1);
+  const transitions = run.steps().map(({ transition }) => transition);
+  const played = [...new Set(transitions.flatMap(({ play }) => play?.stage ?? []))];
+  const about = (message: string, finalizer?: string): StageFinding[] => {
+    const adds = (action: Action): boolean =>
+      action.type === 'finalizers' && (action.body.add ?? []).some(({ value }) => value === finalizer);
+    const places = [
+      ...played.flatMap((stage) =>
+        stage.actions.filter(adds).map(({ path }) => ({ stage, path: path.child('add') })),
+      ),
+      ...stages.flatMap((stage) =>
+        stage.actions.filter(({ type }) => type === 'delete').map(({ path }) => ({ stage, path })),
+      ),
+      ...[...played.toReversed(), ...stages].map((stage) => ({ stage, path: Path.spec })),
+    ];
+    return places.slice(0, 1).map(({ stage, path }) => ({ stage, finding: terminating.at(path, message) }));
+  };
   const finalizers = storage.finalizersOf(run.last.object);
-  for (const name of finalizers.slice(0, 10)) {
-    const message = `the object is left terminating: no Stage removes the finalizer ${quote(name)}`;
-    const added = [...new Set(stages)].flatMap((stage) =>
-      stage.actions
-        .filter(
-          (action) => action.type === 'finalizers' && action.body.add?.some(({ value }) => value === name),
-        )
-        .map(({ path }) => ({ stage, finding: terminating.at(path.child('add'), message) })),
-    );
-    const path = last ? Path.spec : Path.root.child('metadata').child('finalizers');
-    yield added[0] ?? { stage: last, finding: terminating.at(path, message) };
-  }
+  for (const name of finalizers.slice(0, 10))
+    yield* about(`the object is left terminating: no Stage removes the finalizer ${quote(name)}`, name);
   // A Pod that came terminating may be waiting for something other than these Stages.
-  if (finalizers.length > 0 || steps.every(({ play }) => play)) return;
-  const message =
-    'the Pod is left terminating: no Stage deletes it; add one that selects on .metadata.deletionTimestamp';
-  yield { stage: last, finding: terminating.at(last ? Path.spec : Path.root.child('metadata'), message) };
+  if (finalizers.length === 0 && transitions.some(({ isDeletion }) => isDeletion))
+    yield* about('the Pod is left terminating: with no kubelet, a Stage must match it then and delete it');
 }

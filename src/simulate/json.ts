@@ -48,6 +48,27 @@ export function timestamp(milliseconds: number): string {
   return new Date(milliseconds).toISOString().replace(/\.\d+/, '');
 }
 
+/** A copy of a map or a list is read, checked and compared again. */
+export function chargeForCopy(value: object): void {
+  spend(15 * costOf(value));
+}
+
+/** About how much memory the maps and lists of `value` take, less those that it shares with `before`. */
+export function addedMemory(value: unknown, before: unknown): number {
+  if (value === before || typeof value !== 'object' || value === null) return 0;
+  const members: Iterable<[Segment, unknown]> = Array.isArray(value)
+    ? value.entries()
+    : Object.entries(value);
+  let bytes = 100 * costOf(value);
+  for (const [key, member] of members) bytes += addedMemory(member, valueAt(before, key));
+  return bytes;
+}
+
+/** An item of a list is much cheaper than a field. */
+function costOf(value: object): number {
+  return 1 + (Array.isArray(value) ? value.length / 5 : Object.keys(value).length);
+}
+
 const measured = new WeakMap<object, { bytes: number; depth: number }>();
 
 /** About how many bytes the value takes as JSON. */

@@ -1,8 +1,9 @@
 // What can happen to one object: its states, and the plays that lead from one to the next. A cycle ends in a state of
 // its own, so the graph has none.
 import type { JsonObject } from './json.ts';
-import type { Candidate, Delay, Mismatch } from './match.ts';
+import type { Mismatch } from './match.ts';
 import type { RenderedAction } from './play.ts';
+import type { Candidate, Delay } from './scheduling.ts';
 import type { Stage } from './stage.ts';
 
 export interface Play {
@@ -15,8 +16,9 @@ export interface Play {
 
 export interface Transition {
   readonly chance: number;
-  /** Absent where a user deletes the object, and where branches are not followed. */
+  /** Absent where a user deletes the object, and where a limit keeps Stages from playing. */
   readonly play?: Play;
+  readonly isDeletion?: boolean;
   readonly to: State;
 }
 
@@ -37,14 +39,19 @@ export interface State {
   mismatches?: Mismatch[];
 }
 
+/** Of a Stage that matched, and had no chance in the draw. */
+export interface Loss {
+  readonly weight: number | null;
+  readonly winner: Candidate;
+}
+
 export interface Lifecycle {
   readonly start: State;
   /** Each state comes before all that it leads to. */
   readonly states: readonly State[];
   /** The plays of each cycle, and the state where it starts. */
   readonly cycles: readonly { readonly from: State; readonly plays: readonly Play[] }[];
-  /** For each Stage that matched and had no chance, the Stage that was likeliest to win. */
-  readonly losers: ReadonlyMap<Stage, { readonly loser: Candidate; readonly winner: Candidate }>;
+  readonly losses: ReadonlyMap<Stage, Loss>;
   /** For each Stage that did not match, the time when it came nearest. */
   readonly nearest: ReadonlyMap<Stage, Mismatch>;
 }

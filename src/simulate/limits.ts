@@ -6,7 +6,12 @@ export const MAX_PLAYS = 1000;
 
 /** For one match or one play. An ordinary play takes some thousands of steps. */
 export const PER_PLAY: Allowance = { steps: 2_000_000, bytes: 64_000_000 };
-const PER_OBJECT = { steps: 15_000_000, bytes: 128_000_000, branches: 1000 };
+const PER_OBJECT = {
+  steps: 15_000_000,
+  bytes: 128_000_000,
+  branches: 1000,
+  'bytes of branches': 100_000_000,
+};
 
 /** Once so many objects have reached a limit, the others get a fraction of each, so that a long list ends too. */
 const PATIENCE = 3;
@@ -19,14 +24,16 @@ export class LimitReached extends Error {
   }
 }
 
-export function isLimit(error: unknown): error is Error {
-  return error instanceof LimitReached || error instanceof BudgetExceeded;
+/** The limit that an error stands for, if any. */
+export function limitOf(error: unknown): string | undefined {
+  if (error instanceof RangeError && error.message.includes('call stack')) return 'the limit of the stack';
+  return error instanceof LimitReached || error instanceof BudgetExceeded ? error.message : undefined;
 }
 
 /** What one object has used. */
 export class Limits {
   isReached = false;
-  readonly #used = { steps: 0, bytes: 0, branches: 0 };
+  readonly #used = { steps: 0, bytes: 0, branches: 0, 'bytes of branches': 0 };
   readonly #share: number;
 
   constructor(objectsOverLimit: number) {
@@ -40,19 +47,31 @@ export class Limits {
       return withBudget(budget, work);
     } finally {
       this.#used.steps += budget.allowance.steps - budget.steps;
-      this.#used.bytes += budget.allowance.bytes - Math.max(budget.bytes, 0);
       this.isReached ||= budget.steps < 0 || budget.bytes < 0;
     }
   }
 
-  /** Throws unless there is room for another play, which may start a new branch. */
-  admitPlay(isNewBranch: boolean): void {
-    if (isNewBranch) this.#used.branches++;
-    for (const resource of ['steps', 'bytes', ...(isNewBranch ? ['branches' as const] : [])] as const) {
-      const limit = PER_OBJECT[resource] * this.#share;
-      if (this.#used[resource] <= limit) continue;
-      this.isReached = true;
-      throw new LimitReached(`${limit.toLocaleString('en')} ${resource} for one object`);
-    }
+  /** Counts memory that the lifecycle holds on to. What a play takes and lets go is its budget's concern. */
+  keep(bytes: number): void {
+    this.#used.bytes += bytes;
+  }
+
+  /** Throws unless there is room for another play. */
+  admitPlay(): void {
+    this.#take('steps', 0);
+    this.#take('bytes', 0);
+  }
+
+  /** Throws unless there is room for more branches. Each is a run, for which the report repeats `bytes` of plays. */
+  admitBranches(count: number, bytes: number): void {
+    this.#take('branches', count);
+    this.#take('bytes of branches', count * bytes);
+  }
+
+  #take(resource: keyof typeof PER_OBJECT, amount: number): void {
+    const limit = PER_OBJECT[resource] * this.#share;
+    if ((this.#used[resource] += amount) <= limit) return;
+    this.isReached = true;
+    throw new LimitReached(`${limit.toLocaleString('en')} ${resource} for one object`);
   }
 }

@@ -1,22 +1,21 @@
 // One play of one Stage: its actions in order, as KWOK's controller sends them.
 import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../findings/finding.ts';
-import { Path } from '../findings/path.ts';
 import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
 import type { Finalizers } from '../kwok/stage.ts';
+import { targetOf } from '../kwok/target.ts';
 import type { KindReference } from '../schema/resource.ts';
-import { series } from '../text/phrases.ts';
-import { printable, quote } from '../text/printable.ts';
-import { at, type JsonObject, listAt, recordAt, textAt, withFields } from './json.ts';
-import type { Scene } from './match.ts';
+import { quote } from '../text/printable.ts';
+import { finalizerOperations } from './finalizers.ts';
+import { type JsonObject, listAt, recordAt, textAt, withFields } from './json.ts';
+import type { Context } from './match.ts';
 import { Rendered } from './render.ts';
-import { droppedField, failed, lostConditions } from './rules.ts';
+import { failed } from './rules.ts';
 import { blaming, type Report, type Stage } from './stage.ts';
-import { Decoder, type DroppedField, isGoType } from './storage/decode.ts';
+import { decode, type DroppedField, isGoType } from './storage/decode.ts';
 import { type Patch, PATCH_TYPES, patched } from './storage/patches.ts';
 import { Rejection } from './storage/rejection.ts';
 import type { Storage, Written } from './storage/storage.ts';
-import { targetOf } from '../kwok/target.ts';
 
 /** An action as it was rendered, whether or not it was sent. */
 export type RenderedAction =
@@ -36,7 +35,6 @@ export interface Stores {
 }
 
 const APPLY_TYPES = ['apply', 'merge', 'strategic'];
-const CONDITIONS = Path.status.child('conditions');
 
 export class Player {
   readonly actions: RenderedAction[] = [];
@@ -56,14 +54,14 @@ export class Player {
   }
 
   /** A failed action ends the play, and the earlier ones stand. */
-  play(scene: Scene): void {
+  play(context: Context): void {
     for (const action of this.stage.actions) {
-      this.failure = blaming(this.stage, action.path, () => this.#perform(action, scene));
+      this.failure = blaming(this.stage, action.path, () => this.#perform(action, context));
       if (this.failure) return this.#report([this.failure]);
     }
   }
 
-  #perform(action: Action, scene: Scene): Finding | undefined {
+  #perform(action: Action, context: Context): Finding | undefined {
     switch (action.type) {
       case 'event': {
         const { type = '', reason = '', message = '' } = action.body;
@@ -72,15 +70,15 @@ export class Player {
       }
       case 'delete':
         this.actions.push({ op: 'delete' });
-        if (!this.deleted) this.#store(this.stores.own.delete(this.object, scene.now, 0));
+        if (!this.deleted) this.#store(this.stores.own.delete(this.object, context.now, 0));
         return undefined;
       case 'finalizers':
         return rejected(
-          () => this.#changeFinalizers(action.body, scene.now),
+          () => this.#changeFinalizers(action.body, context.now),
           ({ message }) => failed.at(action.path, message),
         );
       default:
-        return this.#renderAndSend(action, scene);
+        return this.#renderAndSend(action, context);
     }
   }
 
@@ -91,7 +89,7 @@ export class Player {
     this.#patch({ type: 'json', subresource: '', data }, now);
   }
 
-  #renderAndSend(action: PatchAction, scene: Scene): Finding | undefined {
+  #renderAndSend(action: PatchAction, context: Context): Finding | undefined {
     const { stage } = this;
     const { template: text = '', root = '', subresource = '' } = action.body;
     const type = action.body.type || implicitType(action.type, stage.target);
@@ -100,7 +98,7 @@ export class Player {
       return failed.at(pathOf(action, 'type'), `KWOK knows no ${action.type} of the type ${quote(type)}`);
     const source = { text, path: pathOf(action, 'template') };
     const rendered = blaming(stage, source, () =>
-      Rendered.of(source, root, { ...scene, target: stage.target }),
+      Rendered.of(source, root, { ...context, target: stage.target }),
     );
     if (!(rendered instanceof Rendered)) return failed.within(source, rendered);
 
@@ -109,15 +107,12 @@ export class Player {
       this.actions.push({ op: action.type, type, subresource, data });
       const dropped =
         action.type === 'patch' && patchType
-          ? this.#patch({ type: patchType, subresource, data }, scene.now)
-          : this.#apply(recordAt(data), type, subresource, scene.now);
+          ? this.#patch({ type: patchType, subresource, data }, context.now)
+          : this.#apply(recordAt(data), type, subresource, context.now);
       this.#report(rendered.placeholders());
-      for (const { path, reason } of dropped.slice(0, 100))
-        this.#report([
-          rendered.finding(droppedField, () => `${path.toString()} is dropped: ${reason()}`, path),
-        ]);
+      this.#report(rendered.dropped(dropped));
       if (type === 'merge' && listAt(data, 'status', 'conditions').length > 0)
-        this.#findLostConditions(before, rendered);
+        this.#report(rendered.lostConditions(before, this.object, isGoType(this.stores.own.resource.schema)));
     };
     return rejected(send, ({ message, path, value }) => rendered.finding(failed, message, path, value));
   }
@@ -128,12 +123,11 @@ export class Player {
     const [matched, storage] = [this.matched, this.stores.own];
     const { schema } = storage.resource;
     const draft = patched(matched, patch, schema);
-    const decoder = new Decoder();
-    const tried =
-      this.stage.target.typed && patch.type !== 'json' ? decoder.object(draft, schema, matched) : draft;
-    if (isDeepStrictEqual(tried, matched)) return decoder.dropped;
+    const decoded =
+      this.stage.target.typed && patch.type !== 'json' ? decode(draft, schema, matched) : undefined;
+    if (isDeepStrictEqual(decoded?.object ?? draft, matched)) return decoded?.dropped ?? [];
     this.sentPatch = true;
-    return this.#store(storage.patch(this.object, patch, now, this.object === matched ? draft : undefined));
+    return this.#store(storage.patch(this.object, patch, now, this.object === matched ? decoded : undefined));
   }
 
   /** Another object is only tried, as if it were new: it has no part in this one's lifecycle. */
@@ -154,28 +148,6 @@ export class Player {
     return created.dropped ?? [];
   }
 
-  #findLostConditions(before: JsonObject, rendered: Rendered): void {
-    const typesOf = (object: JsonObject): unknown[] =>
-      listAt(object, 'status', 'conditions').map((one) => at(one, 'type'));
-    const kept = new Set(typesOf(this.object));
-    const lost = typesOf(before).filter((type) => !kept.has(type));
-    if (lost.length === 0) return;
-    const names = series(
-      lost.slice(0, 8).map((type) => printable(String(type))),
-      'and',
-    );
-    const fix = isGoType(this.stores.own.resource.schema)
-      ? 'write "type: strategic"'
-      : 'write the others out again';
-    this.#report([
-      rendered.finding(
-        lostConditions,
-        `a merge patch replaces the list, and loses ${names}; ${fix}`,
-        CONDITIONS,
-      ),
-    ]);
-  }
-
   #store({ object, deleted = false, dropped = [] }: Written): readonly DroppedField[] {
     [this.object, this.deleted] = [object, deleted];
     return dropped;
@@ -194,25 +166,4 @@ function rejected(work: () => void, describe: (rejection: Rejection) => Finding)
     if (error instanceof Rejection) return describe(error);
     throw error;
   }
-}
-
-/** A JSON patch. What to add is judged by the list as it was, unless the step empties it. */
-function finalizerOperations(
-  present: readonly unknown[],
-  { add = [], remove = [], empty }: Finalizers,
-): object[] {
-  const path = '/metadata/finalizers';
-  const unwanted = new Set<unknown>(remove.map(({ value = '' }) => value));
-  const added = add.map(({ value = '' }) => value);
-  if (empty || present.every((name) => unwanted.has(name))) {
-    return [
-      ...(present.length > 0 ? [{ op: 'remove', path }] : []),
-      ...(added.length > 0 ? [{ op: 'add', path, value: added }] : []),
-    ];
-  }
-  const removals = present.flatMap((name, index) =>
-    unwanted.has(name) ? [{ op: 'remove', path: `${path}/${index}` }] : [],
-  );
-  const additions = added.filter((name) => !present.includes(name));
-  return [...removals.reverse(), ...additions.map((value) => ({ op: 'add', path: `${path}/-`, value }))];
 }

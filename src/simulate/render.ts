@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { allocate, spend } from '../budget/budget.ts';
 import type { Finding, Message } from '../findings/finding.ts';
-import type { Path, Segment } from '../findings/path.ts';
+import { Path, type Segment } from '../findings/path.ts';
 import type { Rule, Source } from '../findings/rule.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
 import { renderTemplate } from '../kwok/runtime/template.ts';
@@ -11,18 +11,20 @@ import type { Problem } from '../languages/problem.ts';
 import { LimitProblem } from '../languages/yaml/builder.ts';
 import { parseYaml } from '../languages/yaml/parser.ts';
 import { entryOf, toJson, winningEntries, type YamlNode } from '../languages/yaml/tree.ts';
+import { series } from '../text/phrases.ts';
 import { positionAt } from '../text/position.ts';
 import { printable, quote } from '../text/printable.ts';
-import { sizeOf, withFields } from './json.ts';
+import { type JsonObject, listAt, sizeOf, textAt, withFields } from './json.ts';
 import { LimitReached } from './limits.ts';
-import { placeholder } from './rules.ts';
+import { droppedField, lostConditions, placeholder } from './rules.ts';
+import type { DroppedField } from './storage/decode.ts';
 import { Rejection, show } from './storage/rejection.ts';
 
 /** What Go prints for a missing value, and for an argument that does not fit its verb in `printf`. */
-const PLACEHOLDER = /<no value>|%!\w?\([^)]{0,40}\)?/;
+const PLACEHOLDER = /<no value>|%!.?\([^)]{0,40}\)?/;
 
-/** How much more memory JSON takes as objects than as text, counting the stored copy. */
-const BYTES_PER_CHARACTER = 10;
+/** Of one patch. More are seldom other mistakes. */
+const MAX_DROPPED = 50;
 
 export class Rendered {
   private constructor(
@@ -54,7 +56,8 @@ export class Rendered {
   /** What KWOK sends as a patch of this type. */
   data(type: string): unknown {
     const value = toJson(this.tree);
-    allocate(sizeOf(value) * BYTES_PER_CHARACTER);
+    // Aliases can make far more of it than the output is long.
+    allocate(sizeOf(value));
     if (this.root === '') return value;
     return type === 'json' ? underRoot(value, this.root) : { [this.root]: value };
   }
@@ -72,6 +75,25 @@ export class Rendered {
     const start =
       place && value !== undefined && place.node.type === 'scalar' ? place.node.start : place?.start;
     return rule.within(this.source, { offset: this.sourceOffset(start ?? this.tree.start), message });
+  }
+
+  dropped(fields: readonly DroppedField[]): Finding[] {
+    return fields
+      .slice(0, MAX_DROPPED)
+      .map(({ path, reason }) =>
+        this.finding(droppedField, () => `${path.toString()} is dropped: ${reason()}`, path),
+      );
+  }
+
+  /** For a merge patch that writes conditions. */
+  *lostConditions(before: JsonObject, after: JsonObject, takesStrategic: boolean): Iterable<Finding> {
+    const typesOf = (object: JsonObject): string[] =>
+      listAt(object, 'status', 'conditions').map((condition) => printable(textAt(condition, 'type')));
+    const kept = new Set(typesOf(after));
+    const lost = typesOf(before).filter((type) => !kept.has(type));
+    const fix = takesStrategic ? 'write "type: strategic"' : 'write the others out again';
+    const message = `a merge patch replaces the list, and loses ${series(lost.slice(0, 8), 'and')}; ${fix}`;
+    if (lost.length > 0) yield this.finding(lostConditions, message, Path.status.child('conditions'));
   }
 
   *placeholders(node = this.tree): Iterable<Finding> {

@@ -5,14 +5,15 @@ import { runJq } from '../kwok/runtime/jq.ts';
 import { targetOf } from '../kwok/target.ts';
 import { openKind } from '../schema/built-in.ts';
 import { type ApiResource, apiVersionOf, type KindReference } from '../schema/resource.ts';
-import { printable } from '../text/printable.ts';
+import { messageOf } from '../text/phrases.ts';
+import { printable, quote } from '../text/printable.ts';
+import { Coverage } from './coverage.ts';
 import { Exploration, type Options } from './explore.ts';
 import { hotLoops, leftTerminating } from './findings.ts';
 import { type JsonObject, textAt } from './json.ts';
 import { type Lifecycle, type Run, runsOf } from './lifecycle.ts';
 import { Limits, PER_PLAY } from './limits.ts';
-import type { Candidate, Mismatch } from './match.ts';
-import { starved } from './rules.ts';
+import { unknown } from './rules.ts';
 import { type Sample, samplesOf } from './samples.ts';
 import type { Stage, StageFinding } from './stage.ts';
 import type { DroppedField } from './storage/decode.ts';
@@ -42,26 +43,19 @@ export interface Unmet {
   readonly found: string;
 }
 
-export interface Unplayed {
-  readonly stage: string;
-  readonly why: string;
-}
-
 export class Simulation {
+  readonly coverage: Coverage;
   readonly #stores = new Map<string, Storage>();
   readonly #stagesOf = new Map<Storage, Stage[]>();
-  readonly #played = new Set<Stage>();
-  readonly #tried = new Set<Storage>();
-  readonly #losers = new Map<Stage, { loser: Candidate; winner: Candidate }>();
-  readonly #nearest = new Map<Stage, Mismatch>();
   readonly #reported = new Set<string>();
   #objects = 0;
   #objectsOverLimit = 0;
 
   constructor(
-    private readonly stages: readonly Stage[],
+    stages: readonly Stage[],
     private readonly options: SimulationOptions,
   ) {
+    this.coverage = new Coverage(stages);
     for (const stage of stages.filter(({ target }) => target.kind !== '')) {
       const storage = this.#storageOf(stage.target);
       if (!this.#stagesOf.get(storage)?.push(stage)) this.#stagesOf.set(storage, [stage]);
@@ -86,69 +80,34 @@ export class Simulation {
     const world = { stages: this.#stagesOf.get(own) ?? [], stores, limits, random: seededRandom(), report };
     const lifecycle = new Exploration(object, world, this.options);
     const runs = runsOf(lifecycle).map((run) => ({ ...run, unmet: this.#unmet(run.last.object) }));
-    [...hotLoops(lifecycle), ...runs.flatMap((run) => [...leftTerminating(run, own)])].forEach(report);
+    [...hotLoops(lifecycle), ...runs.flatMap((run) => [...leftTerminating(run, own, world.stages)])].forEach(
+      report,
+    );
     if (limits.isReached) this.#objectsOverLimit++;
-    this.#tried.add(own);
-    this.#remember(lifecycle);
+    this.coverage.add(lifecycle, world.stages);
     return { object, lifecycle, runs, findings, dropped };
-  }
-
-  /** Once every object is played: the Stages that only ever lost, for want of a weight. */
-  *starved(): Iterable<StageFinding> {
-    for (const [stage, { loser, winner }] of this.#losers) {
-      // A weight that is written as 0 beside a `weightFrom` keeps a Stage for the objects that ask for it.
-      const isMeant = stage.spec.weight !== undefined && stage.spec.weightFrom;
-      if (this.#played.has(stage) || loser.weight !== 0 || isMeant) continue;
-      const message = `it matches but never wins: its weight is 0, and that of ${printable(winner.stage.name)} is ${winner.weight ?? 0}; give it a weight`;
-      yield { stage, finding: starved.at(Path.spec.child('weight'), message) };
-    }
-  }
-
-  unplayed(): Unplayed[] {
-    const unplayed = this.stages.filter((stage) => !this.#played.has(stage));
-    return unplayed.map((stage) => ({ stage: stage.name, why: this.#whyNot(stage) }));
-  }
-
-  #whyNot(stage: Stage): string {
-    if (stage.target.kind === '') return 'it names no kind';
-    const storage = this.#storageOf(stage.target);
-    const { resource } = storage;
-    if (!this.#tried.has(storage))
-      return printable(`no object is a ${resource.kind} of ${apiVersionOf(resource)}`, 200);
-    const lost = this.#losers.get(stage);
-    if (lost)
-      return `it matches, but its weight is ${lost.loser.weight ?? 'unusable'}, so ${printable(lost.winner.stage.name)} wins`;
-    const why = this.#nearest.get(stage)?.why() ?? 'no run got as far as playing it';
-    return `${why}${why === '.metadata.deletionTimestamp does not exist' && !this.options.delete ? '; try --delete' : ''}`;
-  }
-
-  #remember({ states, losers, nearest }: Lifecycle): void {
-    for (const { transitions } of states)
-      for (const { play } of transitions) if (play) this.#played.add(play.stage);
-    for (const [stage, lost] of losers) this.#losers.set(stage, lost);
-    for (const [stage, mismatch] of nearest) {
-      if (mismatch.held > (this.#nearest.get(stage)?.held ?? -1)) this.#nearest.set(stage, mismatch);
-    }
   }
 
   /** One finding for each rule and place, however many plays and objects run into it. */
   #isNew({ stage, finding }: StageFinding): boolean {
-    const { rule, path, details } = finding;
-    const key = [
-      rule.id,
-      stage?.name ?? this.#objects,
-      path.pointer(),
-      details.code?.offset ?? finding.message,
-    ].join('\n');
-    return !this.#reported.has(key) && Boolean(this.#reported.add(key));
+    const { rule, path, details, softened } = finding;
+    // A limit on a whole object stops whichever Stage comes next.
+    const place = rule === unknown && path === Path.spec ? '' : `${stage.name} ${path.pointer()}`;
+    const key = [rule.id, softened, place, details.code?.offset ?? finding.message].join();
+    return this.#reported.size < this.#reported.add(key).size;
   }
 
   #unmet(object: JsonObject): Unmet[] {
     return (this.options.expect ?? []).flatMap((expect) => {
-      const result = withBudget(new Budget(PER_PLAY), () => runJq(expect, object, this.options.now));
-      if (!result.ok) return [{ expect, found: `an error: ${result.problem.message}` }];
+      let result;
+      try {
+        result = withBudget(new Budget(PER_PLAY), () => runJq(expect, object, this.options.now));
+      } catch (error) {
+        throw new Error(`cannot judge --expect ${quote(expect)}: ${messageOf(error)}`, { cause: error });
+      }
+      if (!result.ok) return { expect, found: `an error (${printable(result.problem.message, 200)})` };
       const wrong = result.value.findIndex((value) => value === false || value === null);
-      return wrong === -1 && result.value.length > 0 ? [] : [{ expect, found: show(result.value[wrong]) }];
+      return wrong === -1 && result.value.length > 0 ? [] : { expect, found: show(result.value[wrong]) };
     });
   }
 

@@ -3,12 +3,12 @@ import type { Finding } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
 import type { Source } from '../findings/rule.ts';
 import { type Action, actionsOf } from '../kwok/actions.ts';
-import type { Stage as Written, Spec, ValueFrom } from '../kwok/stage.ts';
 import { FIELD_ADDED_IN, isAtLeast, type KwokVersion } from '../kwok/releases.ts';
+import type { Spec, Stage as Written, ValueFrom } from '../kwok/stage.ts';
 import { type Target, targetOf } from '../kwok/target.ts';
 import { Unsupported } from '../languages/problem.ts';
 import { printable } from '../text/printable.ts';
-import { isLimit } from './limits.ts';
+import { limitOf } from './limits.ts';
 import { unknown } from './rules.ts';
 
 export interface Stage {
@@ -51,8 +51,7 @@ function asOfRelease(spec: Spec, version: KwokVersion): Spec {
 }
 
 export interface StageFinding {
-  /** Absent where no Stage is to blame. */
-  readonly stage: Stage | undefined;
+  readonly stage: Stage;
   readonly finding: Finding;
 }
 
@@ -74,7 +73,8 @@ export function blaming<Result>(stage: Stage, field: Source | Path, work: () => 
     return work();
   } catch (error) {
     const path = 'text' in field ? field.path : field;
-    if (isLimit(error)) throw new Unknown(stage, unknown.at(path, `stopped at ${error.message}`));
+    const limit = limitOf(error);
+    if (limit) throw new Unknown(stage, unknown.at(path, `stopped at ${limit}`));
     if (!(error instanceof Unsupported)) throw error;
     throw new Unknown(
       stage,

@@ -20,7 +20,8 @@ export function describePlay(play: Play | undefined, before: JsonObject, after: 
   const texts = [...new Set(shown.sort(([a], [b]) => RANKS[a] - RANKS[b]).map(([, text]) => text))];
   const first = texts.findIndex((text) => text.startsWith('status.'));
   const others = (play?.actions ?? []).flatMap((action) => {
-    if (action.op === 'event') return `event ${brief(action.reason)}`;
+    if (action.op === 'event')
+      return `event ${brief(action.reason)}${/^(Normal|Warning)$/.test(action.type) ? '' : ' (dropped for its type)'}`;
     if (action.op !== 'apply') return [];
     return `applies ${brief(at(action.data, 'kind'))} ${brief(at(action.data, 'metadata', 'name') ?? 'with a new name')}`;
   });

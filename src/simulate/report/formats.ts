@@ -4,7 +4,8 @@ import { jsonFormat } from '../../lint/report/json.ts';
 import { findingText, type Paint } from '../../lint/report/text.ts';
 import { counted } from '../../text/phrases.ts';
 import { printable } from '../../text/printable.ts';
-import type { Result, Unplayed } from '../simulation.ts';
+import type { Unplayed } from '../coverage.ts';
+import type { Result } from '../simulation.ts';
 import { runsAsJson } from './json.ts';
 import { diagram, flowchart } from './mermaid.ts';
 import { timeline } from './timeline.ts';
@@ -52,7 +53,7 @@ export function textReport(paint: Paint, width: number): SimulationFormat {
       return {
         opening: timelines.join(''),
         finding: (reported) => findingText(reported, paint),
-        closing: (summary) => [...totals.unplayed.map(neverPlayed), lastLine(totals, summary), ''].join('\n'),
+        closing: (summary) => [...neverPlayed(totals.unplayed), lastLine(totals, summary), ''].join('\n'),
       };
     },
   };
@@ -76,6 +77,7 @@ export function mermaidReport(): SimulationFormat {
 }
 
 const HEADINGS_PER_GROUP = 4;
+const MAX_UNPLAYED = 50;
 
 /** Objects whose lifecycles read the same are shown once. */
 class Groups {
@@ -97,8 +99,11 @@ class Groups {
   }
 }
 
-function neverPlayed({ stage, why }: Unplayed): string {
-  return `Never played: ${printable(stage, 253)} (${why})`;
+function neverPlayed(unplayed: readonly Unplayed[]): string[] {
+  const lines = unplayed.slice(0, MAX_UNPLAYED).map(({ stage, why }) => `${printable(stage, 253)} (${why})`);
+  if (unplayed.length > MAX_UNPLAYED)
+    lines.push(`${unplayed.length - MAX_UNPLAYED} more, which --output json lists`);
+  return lines.map((line) => `Never played: ${line}`);
 }
 
 function lastLine(

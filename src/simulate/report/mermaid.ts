@@ -1,6 +1,6 @@
 // Lifecycles as a Mermaid flowchart: a box for each state, and an arrow for each play.
-import type { Lifecycle, State } from '../lifecycle.ts';
 import { printable } from '../../text/printable.ts';
+import type { Lifecycle, State } from '../lifecycle.ts';
 import { describePlay } from './changes.ts';
 import { delayText, endDetail, percentage } from './words.ts';
 
@@ -15,14 +15,10 @@ export function diagram({ start }: Lifecycle): string {
   const ids = new Map([[start, `${ID}0`]]);
   const lines = [`${ID}0([${label(['start', ...ending(start)])}])`];
   for (const [from, id] of ids) {
-    for (const { chance, play, to } of from.transitions) {
+    for (const { chance, play, isDeletion, to } of from.transitions) {
       if (lines.length > MAX_ARROWS)
         return [...lines, `${id} -.-> ${ID}more[${label(['and more'])}]`].join('\n');
-      const name = play
-        ? printable(play.stage.name)
-        : to.end === 'unknown'
-          ? 'not followed'
-          : 'a user deletes it';
+      const name = printable(play?.stage.name ?? (isDeletion ? 'a user deletes it' : 'not followed'));
       const details = [chance < 1 && percentage(chance), play?.delay.max && delayText(play.delay)].filter(
         Boolean,
       );
@@ -62,6 +58,9 @@ export function flowchart(diagrams: readonly { headings: string[]; body: string 
 /** All but plain characters become entities, so that no text is read as Mermaid, Markdown or HTML. */
 function label(lines: string[]): string {
   const escape = (line: string): string =>
-    line.replace(/[^A-Za-z0-9 .,/()+=→-]|d(?=irection)/gu, (one) => `#${one.codePointAt(0) ?? 0};`);
+    line.replace(
+      /[^A-Za-z0-9 .,:/()+='%→-]|:(?! )|%(?=%)|d(?=irection)/gu,
+      (one) => `#${one.codePointAt(0) ?? 0};`,
+    );
   return `"${lines.filter(Boolean).map(escape).join('<br>') || 'no change'}"`;
 }

@@ -8,8 +8,8 @@ import { describePlay } from './changes.ts';
 import { delayText, duration, endDetail, percentage } from './words.ts';
 
 /** Past these, `--output json` is the better report. */
-const MAX_ROWS = 120;
-const MAX_INDENT = 50;
+const MAX_ROWS = 60;
+const MAX_INDENT = 36;
 const MAX_LINES_PER_PLAY = 3;
 /** Of a longer stretch with no branch, only the first plays and the last are shown. */
 const MAX_STRETCH = 24;
@@ -125,8 +125,8 @@ class Timeline {
     const { play, to } = transition;
     this.#plays++;
     if (!play) {
-      const what = to.end === 'unknown' && from.object === to.object ? 'not followed' : 'a user deletes it';
-      this.rows.push(`${lead}${what}`);
+      if (transition.isDeletion) this.rows.push(`${lead}a user deletes it`);
+      else if (lead !== indent) this.rows.push(`${lead}the other branches`);
       return;
     }
     const changes = describePlay(play, from.object, to.object);
@@ -169,6 +169,6 @@ class Timeline {
   }
 }
 
-function stageOf({ play }: Transition): string {
-  return play ? printable(play.stage.name) : 'the deletion';
+function stageOf({ play, isDeletion }: Transition): string {
+  return printable(play?.stage.name ?? (isDeletion ? 'the deletion' : 'a limit'));
 }

@@ -3,7 +3,7 @@ import { printable } from '../../text/printable.ts';
 import { listAt } from '../json.ts';
 import type { State } from '../lifecycle.ts';
 import { MAX_PLAYS } from '../limits.ts';
-import type { Delay } from '../match.ts';
+import type { Delay } from '../scheduling.ts';
 
 /** Never rounded to 0% or 100%, unless it is. */
 export function percentage(chance: number): string {

@@ -67,25 +67,29 @@ function hasUniqueKeys(keys: string[], items: unknown[]): boolean {
   return new Set(identities).size === items.length;
 }
 
-/** OpenAPI has its own ways to say that a bound is exclusive, and that items are unique. */
+/** Those that mean the same in a CRD and in JSON Schema. No others reach ajv. */
+const SAME_KEYWORDS =
+  /^(type|format|enum|pattern|required|multipleOf|(min|max)(imum|Length|Items|Properties))$/;
+
 function toJsonSchema(schema: JsonObject): JsonObject {
-  const nested = Object.entries(schema).map(([keyword, value]): [string, unknown] => {
-    if (keyword === 'properties' && isRecord(value)) {
-      const fields = Object.entries(value).map(([name, field]) => [name, toJsonSchema(recordAt(field))]);
-      return [keyword, Object.fromEntries(fields)];
-    }
-    if (/^(all|any|one)Of$/.test(keyword))
-      return [keyword, listAt(value).map((one) => toJsonSchema(recordAt(one)))];
-    const isSchema = ['items', 'additionalProperties', 'not'].includes(keyword) && isRecord(value);
-    return [keyword, isSchema ? toJsonSchema(value) : value];
+  const nested = (value: unknown): unknown => (isRecord(value) ? toJsonSchema(value) : value);
+  const keywords = Object.entries(schema).map(([keyword, value]): [string, unknown] => {
+    if (/^(items|additionalProperties|not)$/.test(keyword)) return [keyword, nested(value)];
+    if (/^(all|any|one)Of$/.test(keyword)) return [keyword, listAt(value).map(nested)];
+    if (keyword !== 'properties') return [keyword, SAME_KEYWORDS.test(keyword) ? value : undefined];
+    return [
+      keyword,
+      Object.fromEntries(Object.entries(recordAt(value)).map(([name, field]) => [name, nested(field)])),
+    ];
   });
+  const type = schema['x-kubernetes-int-or-string'] ? ['integer', 'string'] : schema.type;
   const isUnique = ['map', 'set'].includes(String(schema['x-kubernetes-list-type']));
-  return withFields(Object.fromEntries(nested), {
+  return withFields(Object.fromEntries(keywords), {
+    type,
+    nullable: type ? schema.nullable : undefined,
     exclusiveMinimum: schema.exclusiveMinimum ? schema.minimum : undefined,
     exclusiveMaximum: schema.exclusiveMaximum ? schema.maximum : undefined,
     [LIST_KEYS]: isUnique ? listAt(schema, 'x-kubernetes-list-map-keys') : undefined,
-    ...(schema['x-kubernetes-int-or-string'] ? { type: ['integer', 'string'] } : {}),
-    ...(schema.type === undefined && { nullable: undefined }),
   });
 }
 

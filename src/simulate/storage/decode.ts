@@ -15,19 +15,28 @@ export interface DroppedField {
   readonly reason: () => string;
 }
 
-export class Decoder {
+export interface Decoded {
+  readonly object: JsonObject;
+  readonly dropped: readonly DroppedField[];
+}
+
+/** Whatever the object shares with `decoded` has been through here already. */
+export function decode(object: JsonObject, schema: Schema, decoded?: JsonObject): Decoded {
+  const decoder = new Decoder();
+  return {
+    object: recordAt(decoder.value(object, decoded, schema, Path.root, false)),
+    dropped: decoder.dropped,
+  };
+}
+
+class Decoder {
   readonly dropped: DroppedField[] = [];
 
-  /** Whatever the object shares with `decoded` has been through here already. */
-  object(object: JsonObject, schema: Schema, decoded?: JsonObject): JsonObject {
-    return recordAt(this.#value(object, decoded, schema, Path.root, isGoType(schema)));
-  }
-
-  #value(value: unknown, decoded: unknown, schema: Schema, path: Path, inGo: boolean): unknown {
+  value(value: unknown, decoded: unknown, schema: Schema, path: Path, inGo: boolean): unknown {
     spend();
     if (value === decoded || schema.type === 'unknown') return value;
     const isGo = inGo || isGoType(schema);
-    if (isGo && value === null) return this.#value(ZEROS[schema.type], undefined, schema, path, isGo);
+    if (isGo && value === null) return this.value(ZEROS[schema.type], undefined, schema, path, isGo);
     if (!fits(value, schema)) {
       if (isGo)
         throw invalid(path, value, `is ${describe(schema)}, not ${show(value)}${hint(value, schema)}`);
@@ -35,7 +44,7 @@ export class Decoder {
     }
     if (schema.type === 'list' && Array.isArray(value)) {
       return value.map((item, index) =>
-        this.#value(item, valueAt(decoded, index), schema.items, path.index(index), isGo),
+        this.value(item, valueAt(decoded, index), schema.items, path.index(index), isGo),
       );
     }
     if (isRecord(value)) return this.#fields(value, decoded, schema, path, isGo);
@@ -54,13 +63,13 @@ export class Decoder {
         if (declared?.open) fields.set(name, member);
         else this.dropped.push({ path: place, reason });
       } else if (member !== null || !declared) {
-        const stored = this.#value(member, valueAt(decoded, name), field, place, isGo);
+        const stored = this.value(member, valueAt(decoded, name), field, place, isGo);
         if (!isGo || !declared || !isOmitted(stored, name, declared)) fields.set(name, stored);
       }
     }
     for (const [name, fallback, field] of declared ? defaultsOf(declared) : []) {
       if (fields.has(name)) continue;
-      fields.set(name, fallback && this.#value(fallback, undefined, field, path.child(name), isGo));
+      fields.set(name, fallback && this.value(fallback, undefined, field, path.child(name), isGo));
     }
     return Object.fromEntries(fields);
   }
@@ -124,7 +133,7 @@ function defaultsOf(schema: ObjectSchema): Default[] {
 }
 
 function canonical(text: string, { format }: ScalarSchema): string {
-  if (format === 'date-time') return timestamp(Date.parse(text));
+  if (format === 'date-time') return /:\d\dZ$/.test(text) ? text : timestamp(Date.parse(text));
   return format === 'quantity' ? canonicalQuantity(text) : text;
 }
 

@@ -1,10 +1,10 @@
 // RFC 6902, with the two liberties that KWOK's Go library takes: a negative index, and a test for null.
 import { applyPatch, Pointer } from 'rfc6902';
 import * as z from 'zod';
-import { allocate, spend } from '../../budget/budget.ts';
+import { spend } from '../../budget/budget.ts';
 import { Path } from '../../findings/path.ts';
 import { quote } from '../../text/printable.ts';
-import { type JsonObject, recordAt } from '../json.ts';
+import { chargeForCopy, type JsonObject, recordAt, sizeOf } from '../json.ts';
 import { Rejection, show } from './rejection.ts';
 
 const pointer = z.string().startsWith('/');
@@ -21,13 +21,27 @@ export function jsonPatch(object: JsonObject, operations: unknown): JsonObject {
   if (operations === null) return object;
   if (!Array.isArray(operations))
     throw new Rejection(`a JSON patch is a list of operations, but the template gives ${show(operations)}`);
-  const result = recordAt(copyOf(object));
+  let result = object;
   for (const [index, written] of operations.entries()) {
+    const path = Path.root.index(index);
     const operation = operationSchema.safeParse(written).data;
-    const complaint = operation ? perform(operation, result) : `${show(written)} ${MALFORMED}`;
-    if (complaint) throw new Rejection(complaint, Path.root.index(index), written);
+    if (!operation) throw new Rejection(`${show(written)} ${MALFORMED}`, path, written);
+    // The library changes an object in place, so it gets copies of the parts that it will change.
+    for (const changed of operation.op === 'move' ? [operation.from, operation.path] : [operation.path])
+      result = recordAt(copiedAlong(result, Pointer.fromJSON(changed).tokens.slice(1, -1)));
+    const complaint = perform(operation, result);
+    if (complaint) throw new Rejection(complaint, path, written);
   }
   return result;
+}
+
+function copiedAlong(value: unknown, [token, ...rest]: string[]): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  chargeForCopy(value);
+  const copy: object = Array.isArray(value) ? value.slice() : { ...value };
+  if (token !== undefined && Object.hasOwn(copy, token))
+    Reflect.set(copy, token, copiedAlong(Reflect.get(copy, token), rest));
+  return copy;
 }
 
 /** Changes `object`, or says why it cannot. */
@@ -37,19 +51,16 @@ function perform(operation: z.infer<typeof operationSchema>, object: JsonObject)
   const [above, last] = [path.slice(0, path.lastIndexOf('/')), path.slice(path.lastIndexOf('/') + 1)];
   const parent = read(above);
   const cannot = `cannot ${op} ${quote(path)}`;
-  spend(10 + (Array.isArray(parent) ? parent.length / 100 : 0));
   if (typeof parent !== 'object' || parent === null) {
     const hint = /^\/metadata\/(labels|annotations)\/[^/]+$/.test(above)
       ? '; write a "/" inside a key as "~1"'
       : '';
     return `${cannot}: the object has no ${quote(above)}${hint}`;
   }
-  // The copy is charged for, since each can double the object.
-  if (
-    'from' in operation &&
-    (op === 'copy' ? copyOf(read(operation.from)) : read(operation.from)) === undefined
-  )
+  if ('from' in operation && read(operation.from) === undefined)
     return `cannot ${op} from ${quote(operation.from)}: there is no such value`;
+  // Each copy can double the object.
+  if (op === 'copy') spend(sizeOf(read(operation.from)));
   if (op === 'test' && operation.value === null && read(path) === undefined) return undefined;
   const fromEnd =
     Array.isArray(parent) && /^-\d+$/.test(last) && parent.length + Number(last) + Number(op === 'add');
@@ -59,14 +70,4 @@ function perform(operation: z.infer<typeof operationSchema>, object: JsonObject)
   return error
     ? `${cannot}: ${op === 'test' ? `it is ${show(read(path))}` : 'there is no such value'}`
     : undefined;
-}
-
-/** Unlike `structuredClone`, it gives a part that is in two places a copy for each. */
-function copyOf(value: unknown): unknown {
-  if (value === undefined) return undefined;
-  const text = JSON.stringify(value);
-  allocate(text.length * 4);
-  spend(text.length / 10);
-  const copy: unknown = JSON.parse(text);
-  return copy;
 }

@@ -1,11 +1,10 @@
 // The three types of patch. None changes its input.
-import { spend } from '../../budget/budget.ts';
 import { Path } from '../../findings/path.ts';
 import { Unsupported } from '../../languages/problem.ts';
 import { type ListSchema, type Schema, schemaAt, UNKNOWN } from '../../schema/schema.ts';
 import { isRecord, valueAt } from '../../schema/value.ts';
 import { quote } from '../../text/printable.ts';
-import type { JsonObject } from '../json.ts';
+import { chargeForCopy, type JsonObject, recordAt } from '../json.ts';
 import { jsonPatch } from './json-patch.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 
@@ -31,8 +30,8 @@ function mergeFields(
   patch: JsonObject,
   combine: (stored: unknown, given: unknown, name: string) => unknown,
 ): JsonObject {
-  const fields = new Map(isRecord(stored) ? Object.entries(stored) : []);
-  spend(fields.size + 1);
+  chargeForCopy(recordAt(stored));
+  const fields = new Map(Object.entries(recordAt(stored)));
   for (const [name, given] of Object.entries(patch)) {
     if (given === null) fields.delete(name);
     else fields.set(name, combine(fields.get(name), given, name));
@@ -62,7 +61,7 @@ function mergeStrategically(stored: unknown, patch: JsonObject, schema: Schema, 
 }
 
 function mergeLists(stored: unknown[], patch: unknown[], schema: ListSchema, path: Path): unknown[] {
-  spend(stored.length + patch.length);
+  chargeForCopy(stored);
   if (patch.some((item) => directiveOf(item) === 'replace'))
     return patch.filter((item) => directiveOf(item) === undefined);
   const keyOf = (item: unknown): unknown => (schema.mergeKey ? valueAt(item, schema.mergeKey) : item);

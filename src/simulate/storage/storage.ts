@@ -13,7 +13,7 @@ import {
   withMetadata,
 } from '../json.ts';
 import { validateCustom } from './crd-validation.ts';
-import { Decoder, type DroppedField, isGoType } from './decode.ts';
+import { decode, type Decoded, type DroppedField, isGoType } from './decode.ts';
 import { fill, withCreateDefaults, withWriteDefaults } from './defaults.ts';
 import { merge, type Patch, patched } from './patches.ts';
 import { route, take } from './subresources.ts';
@@ -38,7 +38,7 @@ export class Storage {
   /** Completes a new object, and keeps what it already has, even its status. */
   create(written: JsonObject, uid: string, now: number): Written {
     const { group, kind, namespaced, schema } = this.resource;
-    const decoder = new Decoder();
+    const { object: read, dropped } = decode(written, schema);
     const metadata = {
       name: `${textAt(written, 'metadata', 'generateName') || `${kind.toLowerCase()}-`}${uid.slice(-5)}`,
       namespace: namespaced ? 'default' : undefined,
@@ -47,27 +47,26 @@ export class Storage {
       generation: group !== '' || kind === 'Pod' ? 1 : undefined,
       creationTimestamp: timestamp(now),
     };
-    const whole = fill(decoder.object(written, schema), {
+    const whole = fill(read, {
       apiVersion: apiVersionOf(this.resource),
       kind,
       metadata,
     });
     const object = withWriteDefaults(this.#builtIn, withCreateDefaults(this.#builtIn, whole), {}, now);
-    return { object, dropped: decoder.dropped };
+    return { object, dropped };
   }
 
-  /** `draft` is the patch applied to `stored`, where the caller has that already. */
-  patch(stored: JsonObject, patch: Patch, now: number, draft?: JsonObject): Written {
+  /** `decoded` is the patched object, where the caller has that already. */
+  patch(stored: JsonObject, patch: Patch, now: number, decoded?: Decoded): Written {
     const { schema } = this.resource;
     route(patch, this.resource);
-    const decoder = new Decoder();
-    const sent = decoder.object(draft ?? patched(stored, patch, schema), schema, stored);
-    const { taken, dropped } = take(sent, stored, patch.subresource, this.resource);
+    const sent = decoded ?? decode(patched(stored, patch, schema), schema, stored);
+    const { taken, dropped } = take(sent.object, stored, patch.subresource, this.resource);
     const changed = withWriteDefaults(this.#builtIn, taken, stored, now);
-    const result = { object: stored, dropped: [...decoder.dropped, ...dropped] };
+    const result = { object: stored, dropped: [...sent.dropped, ...dropped] };
     if (isDeepStrictEqual(changed, stored)) return result;
     this.validate(changed, stored);
-    const object = this.#revised(changed, stored);
+    const object = this.#revised(changed, stored, patch.subresource);
     const isDue = isTerminating(object) && !at(object, 'metadata', 'deletionGracePeriodSeconds');
     return { ...result, object, deleted: isDue && this.finalizersOf(object).length === 0 };
   }
@@ -105,14 +104,13 @@ export class Storage {
   }
 
   /** Counts a change. The generation follows what the main resource holds besides metadata. */
-  #revised(object: JsonObject, stored: JsonObject): JsonObject {
+  #revised(object: JsonObject, stored: JsonObject, subresource = ''): JsonObject {
     const { generation, resourceVersion } = recordAt(stored, 'metadata');
     const uncounted = ['metadata', ...(this.resource.subresources.includes('status') ? ['status'] : [])];
     const counted = Object.keys({ ...object, ...stored }).flatMap((name) =>
       uncounted.includes(name) ? [] : [[name]],
     );
-    if (this.#builtIn === 'Deployment' && object.status === stored.status)
-      counted.push(['metadata', 'annotations']);
+    if (this.#builtIn === 'Deployment' && subresource === '') counted.push(['metadata', 'annotations']);
     const isNew =
       isTerminating(object) !== isTerminating(stored) ||
       counted.some((path) => !isDeepStrictEqual(at(object, ...path), at(stored, ...path)));

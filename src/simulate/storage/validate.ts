@@ -93,19 +93,24 @@ export function validatePodSpec(spec: JsonObject, old: JsonObject): void {
   }
 }
 
-function mayChange(name: string, spec: JsonObject, old: JsonObject): boolean {
-  const without = (field: string, from: JsonObject): string[] =>
-    listAt(from, name).map((item) =>
-      JSON.stringify(Object.entries({ ...recordAt(item), [field]: 0 }).sort()),
-    );
-  const isSubset = (field: string, some: JsonObject, all: JsonObject): boolean => {
-    const items = new Set(without(field, all));
-    return without(field, some).every((item) => items.has(item));
+/** The field `aside` may differ. */
+function isAmong(items: readonly unknown[], aside = ''): (item: unknown) => boolean {
+  const compared = (item: unknown): JsonObject => ({ ...recordAt(item), [aside]: undefined });
+  return (item) => {
+    spend(10 * items.length);
+    return items.some((other) => isDeepStrictEqual(compared(item), compared(other)));
   };
-  spend(sizeOf(spec[name]) / 4);
-  if (CONTAINER_LISTS.includes(name)) return isDeepStrictEqual(without('image', spec), without('image', old));
-  if (name === 'tolerations') return isSubset('tolerationSeconds', old, spec);
-  if (name === 'schedulingGates') return isSubset('', spec, old);
+}
+
+function mayChange(name: string, spec: JsonObject, old: JsonObject): boolean {
+  const [items, before] = [listAt(spec, name), listAt(old, name)];
+  if (CONTAINER_LISTS.includes(name))
+    return (
+      items.length === before.length && items.every((item, index) => isAmong([before[index]], 'image')(item))
+    );
+  if (name === 'tolerations')
+    return before.every((item, index) => item === items[index] || isAmong(items, 'tolerationSeconds')(item));
+  if (name === 'schedulingGates') return items.every(isAmong(before));
   if (name === 'activeDeadlineSeconds') return Number(spec[name]) <= Number(old[name] ?? Infinity);
   // Until a Pod is free to be scheduled, it can still be steered.
   return ['nodeSelector', 'affinity'].includes(name) && textAt(old, 'schedulingGates', 0, 'name') !== '';

@@ -1,0 +1,160 @@
+// What a person reads, and the command as a whole.
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { ROOT, stagedoor } from '../support/stagedoor.ts';
+import { HAS_TERMINAL, onTerminal } from '../support/terminal.ts';
+import { after, fileOf, NOW, POD, run, simulated, simulatedText, stage, when, writes } from './simulating.ts';
+
+const EXAMPLES = path.join(ROOT, 'examples/simulate');
+const start = (template: string, more = {}) =>
+  stage('start', { ...when('.status.phase', 'Pending'), ...writes(template), ...more });
+
+it('has examples that pass check --strict', async () => {
+  expect(await run('check', '--strict', EXAMPLES)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('4 objects'),
+  });
+});
+
+it('shows in docs/simulate.md what the command really prints', async () => {
+  const page = fs.readFileSync(path.join(ROOT, 'docs/simulate.md'), 'utf8');
+  const sessions = [...page.matchAll(/^\$ stagedoor (simulate .*)\n([^]*?)^```/gm)];
+  expect(sessions.length).toBeGreaterThan(2);
+  for (const [, line, output] of sessions) {
+    const args = line.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", ''));
+    expect((await stagedoor(args)).stdout).toBe(output);
+  }
+  const { stdout } = await run('simulate', EXAMPLES, '--object', `${EXAMPLES}/job-pod.yaml`, '-o', 'mermaid');
+  expect(page).toContain(`\`\`\`mermaid\n${stdout.replace(/^%%.*\n/gm, '')}\`\`\``);
+});
+
+describe('a caret', () => {
+  const HEAD =
+    'apiVersion: kwok.x-k8s.io/v1alpha1\nkind: Stage\nmetadata: {name: start}\nspec:\n  resourceRef: {kind: Pod}\n  selector: {}\n';
+  const conditions = (...statuses: string[]) => [
+    'conditions:',
+    ...statuses.flatMap((status, index) => [`- type: T${index}`, `  status: ${status}`]),
+  ];
+
+  it.each([
+    [
+      'the call that fails',
+      ['phase: Running', 'message: {{ index .status.podIPs 0 }}'],
+      '10:19',
+      'index of nothing',
+    ],
+    [
+      'the value with the wrong type',
+      conditions('"True"', 'False'),
+      '13:17',
+      'is a string, not false; put it in quotes',
+    ],
+    ['the action that wrote it', ['startTime: {{ .metadata.name }}'], '9:1[89]|9:2[01]', 'is a time such as'],
+    ['the field that is dropped', ['phase: Running', 'podIp: 10.0.0.2'], '10:7', 'did you mean podIP?'],
+    [
+      'the line that is not YAML',
+      ['phase: Running', 'message: {{ "a: b" }}'],
+      '10:\\d+',
+      'its line 2 is `message: a: b`',
+    ],
+  ])('points at %s', async (_, lines, place, message) => {
+    const text = `${HEAD}  next:\n    statusTemplate: |\n${lines.map((line) => `      ${line}\n`).join('')}`;
+    const [{ line, column, ...finding }] = (await simulated(text, [POD])).own;
+    expect(`${line}:${column}`).toMatch(new RegExp(`^(${place})$`));
+    expect(finding.message).toContain(message);
+  });
+});
+
+it('shows objects that fare the same once, and their finding once', async () => {
+  const pods = Array.from({ length: 6 }, (_, index) => ({ ...POD, metadata: { name: `web-${index}` } }));
+  const { stdout } = await simulatedText([start('phase: Running\nmessage: {{ .spec.hostname }}')], pods);
+  expect(stdout).toMatch(
+    /^Pod default\/web-0\n.*web-1\n.*web-2\nand 3 more that fare the same\n {2}0s {2}start/,
+  );
+  expect(stdout.match(/\[simulate\/placeholder]/g)).toHaveLength(1);
+});
+
+it('shortens a long stretch, and says where a branch joins another', async () => {
+  const count = stage('count', {
+    ...when('.status.message != "30"', 'true'),
+    ...after(1000),
+    ...writes('message: "{{ add1 .status.message }}"'),
+  });
+  expect((await simulatedText([count], [POD])).stdout).toContain(
+    '  ... 25 more plays of count\n  +1s  count  status.message 29 → 30\n  settled at 30s\n',
+  );
+  const finish = stage('finish', { ...when('.status.phase', 'Running'), ...writes('phase: Failed') });
+  const twin = { ...start('phase: Running'), metadata: { name: 'twin' } };
+  expect((await simulatedText([start('phase: Running'), twin, finish], [POD])).stdout).toContain(
+    'goes on with finish, as above',
+  );
+});
+
+describe("a user's text", () => {
+  const name = 'a\x1b[2J"] --> x\n%%{init: {}}%% <b>`\u202e direction TB';
+  const stages = [
+    { ...start(`phase: ${JSON.stringify(name)}`), metadata: { name } },
+    stage(`${name}2`, when('.spec.nodeName', name)),
+  ];
+  const pods = [{ ...POD, metadata: { name } }];
+
+  it.each(['text', 'json', 'mermaid'])('cannot steer a terminal in %s', async (format) => {
+    const { stdout, stderr } = await simulatedText(
+      stages,
+      pods,
+      '--explain',
+      '--expect',
+      '.status.phase | error',
+      '-o',
+      format,
+    );
+    expect(stdout).toContain('[2J'.replace('[', format === 'mermaid' ? '#91;' : '['));
+    expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+  });
+
+  it('stays inside its labels and comments in Mermaid', async () => {
+    const { stdout } = await simulatedText(stages, pods, '-o', 'mermaid');
+    const diagram = stdout.replace(/^%% .*\n/gm, '').replace(/"([^"<>`{}\n]|<br>)*"/g, 'LABEL');
+    expect(diagram).toBe(
+      'flowchart TD\n  subgraph o0 [LABEL]\n    o0s0([LABEL])\n    o0s0 -->|LABEL| o0s1([LABEL])\n  end\n',
+    );
+    expect(stdout).not.toMatch(/%%\{|^ .*direction TB/m);
+  });
+});
+
+describe('the exit status', () => {
+  const warned = [start('phase: Running\nmessage: {{ .spec.hostname }}')];
+
+  it.each([
+    [0, []],
+    [1, ['--strict']],
+    [0, ['--expect', '.status.phase == "Running"', '--expect', '.spec.containers[] | .name, .image']],
+    [1, ['--expect', '.status.phase == "Running"', '--expect', '.status.podIP']],
+    [1, ['--expect', 'empty']],
+    [1, ['--policy', fileOf('rules: {simulate/placeholder: deny}')]],
+    [0, ['--strict', '--policy', fileOf('rules: {simulate/placeholder: "off"}')]],
+    [2, ['--object', fileOf([{ ...POD, spec: { containers: 'app' } }])]],
+    [2, ['--object', fileOf('metadata: {name: web}')]],
+    [2, ['--object', fileOf('')]],
+  ])('is %d with %j', async (status, flags) => {
+    expect((await simulatedText(warned, [POD], ...flags)).status).toBe(status);
+  });
+
+  it.each([
+    [[], 'name the files of the Stages, or give --cluster'],
+    [[fileOf([POD])], 'found no Stage to play'],
+    [[EXAMPLES, '--plays', '0'], 'Give a number from 1 to 1000.'],
+    [[EXAMPLES, '--now', 'noon'], `Give a time such as ${NOW}.`],
+    [[EXAMPLES, '--expect', '.a ='], 'It is not jq'],
+  ])('is 2 for %j', async (args, message) => {
+    expect(await stagedoor(['simulate', ...args])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(message),
+    });
+  });
+});
+
+it.runIf(HAS_TERMINAL)('shows its progress on a terminal', async () => {
+  expect(await onTerminal(['simulate', EXAMPLES])).toContain('Objects: 2 of 2\r\x1b[K');
+});

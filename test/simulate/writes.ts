@@ -1,0 +1,386 @@
+// Writes on which the model of storage must agree with a real API server. No result is written down: the server gives it.
+import { POD } from './simulating.ts';
+
+export function crd(
+  kind: string,
+  properties: object,
+  { group = 'example.com', version = 'v1', scope = 'Namespaced', status = true } = {},
+) {
+  const plural = `${kind.toLowerCase()}s`;
+  const schema = { openAPIV3Schema: { type: 'object', properties } };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved' } },
+    spec: {
+      group,
+      scope,
+      names: { kind, plural },
+      versions: [
+        { name: version, served: true, storage: true, schema, subresources: status ? { status: {} } : {} },
+      ],
+    },
+  };
+}
+
+const text = { type: 'string' };
+const object = (properties: object, more = {}) => ({ type: 'object', properties, ...more });
+
+const FIELDS = {
+  spec: object({ size: { type: 'integer', minimum: 0, exclusiveMinimum: true } }, { required: ['size'] }),
+  status: object({
+    phase: { ...text, enum: ['Queued', 'Ready'] },
+    tier: { ...text, default: 'basic' },
+    code: { ...text, pattern: '^[a-z]+$', maxLength: 5 },
+    note: { ...text, nullable: true },
+    seenAt: { ...text, format: 'date-time' },
+    ratio: { type: 'number' },
+    port: { 'x-kubernetes-int-or-string': true },
+    closed: { type: 'object' },
+    extra: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+    counts: { type: 'object', additionalProperties: { type: 'integer' } },
+    tags: { type: 'array', items: text, 'x-kubernetes-list-type': 'set' },
+    conditions: {
+      type: 'array',
+      'x-kubernetes-list-type': 'map',
+      'x-kubernetes-list-map-keys': ['type'],
+      items: object({ type: text, status: text }, { required: ['type'] }),
+    },
+  }),
+};
+
+export const WIDGET_CRD = crd('Widget', FIELDS);
+export const GADGET_CRD = crd('Gadget', FIELDS, { status: false });
+
+const template = { metadata: { labels: { app: 'web' } }, spec: POD.spec };
+const storage = { storage: '1Gi' };
+const core = (kind: string, fields = {}) => ({ apiVersion: 'v1', kind, ...fields });
+
+export const OBJECTS = {
+  Pod: { ...POD, spec: { ...POD.spec, nodeName: 'node-0' } },
+  Node: core('Node'),
+  Namespace: core('Namespace'),
+  ConfigMap: core('ConfigMap', { data: { a: '1' } }),
+  Service: core('Service', { spec: { type: 'LoadBalancer', ports: [{ port: 80 }] } }),
+  Claim: core('PersistentVolumeClaim', {
+    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: storage } },
+  }),
+  Volume: core('PersistentVolume', {
+    spec: {
+      accessModes: ['ReadWriteOnce'],
+      capacity: storage,
+      nfs: { server: 'example.com', path: '/data' },
+    },
+  }),
+  Deployment: {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    spec: { selector: { matchLabels: { app: 'web' } }, template },
+  },
+  Job: {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    spec: { template: { spec: { ...POD.spec, restartPolicy: 'Never' } } },
+  },
+  Widget: { apiVersion: 'example.com/v1', kind: 'Widget', spec: { size: 1 } },
+  Gadget: { apiVersion: 'example.com/v1', kind: 'Gadget', spec: { size: 1 } },
+};
+
+const main = (data: unknown, type = 'merge') => ({ type, data });
+const via = (subresource: string, data: unknown, type = 'merge') => ({ type, subresource, data });
+const status = (fields: unknown, type = 'merge') => via('status', { status: fields }, type);
+const strategic = (fields: unknown) => status(fields, 'strategic');
+const spec = (fields: object, type = 'strategic') => main({ spec: fields }, type);
+const metadata = (fields: object, type = 'merge') => main({ metadata: fields }, type);
+const json = (op: string, path: string, more = {}) => main([{ op, path, ...more }], 'json');
+const conditions = (...types: string[]) =>
+  strategic({ conditions: types.map((type) => ({ type, status: 'True' })) });
+
+const [userDeletes, stageDeletes] = [{}, { gracePeriodSeconds: 0 }];
+const [hold, release] = [metadata({ finalizers: ['example.com/hold'] }), metadata({ finalizers: null })];
+const TIME = '2026-01-01T03:04:05.678+02:00';
+const everywhere = {
+  metadata: { labels: { a: 'b' }, annotations: { c: 'd' }, finalizers: ['example.com/hold'] },
+};
+
+export const WRITES: [keyof typeof OBJECTS, string, ...object[]][] = [
+  [
+    'Pod',
+    'the order of merged conditions',
+    conditions('A', 'B', 'C'),
+    conditions('D'),
+    conditions('C', 'E', 'A'),
+    conditions('B', 'F'),
+    conditions('G', 'A'),
+  ],
+  [
+    'Pod',
+    'directives',
+    conditions('A', 'B'),
+    strategic({ conditions: [{ type: 'A', $patch: 'delete' }] }),
+    strategic({ conditions: [{ $patch: 'replace' }, { type: 'C', status: 'True' }] }),
+    strategic({ $patch: 'replace', phase: 'Running' }),
+    strategic({ $patch: 'add' }),
+  ],
+  [
+    'Pod',
+    'directives with nothing stored',
+    strategic({
+      conditions: [
+        { type: 'A', $patch: 'delete' },
+        { type: 'B', status: 'True', reason: null },
+      ],
+    }),
+  ],
+  ['Pod', 'a condition with no type', conditions('A'), strategic({ conditions: [{ status: 'True' }] })],
+  ['Pod', 'an empty list', conditions('A'), strategic({ conditions: [] }), status({ conditions: [] })],
+  [
+    'Pod',
+    'zero values',
+    strategic({
+      reason: '',
+      containerStatuses: [{ name: 'app', started: false, state: { terminated: { exitCode: 0, signal: 0 } } }],
+    }),
+  ],
+  [
+    'Pod',
+    'times',
+    strategic({ startTime: TIME }),
+    strategic({ startTime: '' }),
+    strategic({ startTime: '2026-01-01' }),
+    strategic({ startTime: null }),
+  ],
+  [
+    'Pod',
+    'addresses',
+    strategic({ podIP: '10.0.0.2', hostIP: '10.0.0.1' }),
+    strategic({ podIP: '10.0.0.3' }),
+    strategic({ podIP: null }),
+    status({ podIP: null, podIPs: [{ ip: '10.0.0.4' }] }),
+  ],
+  [
+    'Pod',
+    'wrong types',
+    strategic({ phase: 1 }),
+    strategic({ conditions: {} }),
+    strategic('text'),
+    strategic({ containerStatuses: [{ name: 'app', restartCount: 1.5 }] }),
+  ],
+  [
+    'Pod',
+    'unknown fields',
+    strategic({ phaze: 'Running', Phase: 'Running', message: 'kept' }),
+    strategic({ phase: 'Runing' }),
+  ],
+  ['Pod', 'a null status', conditions('A'), strategic(null)],
+  [
+    'Pod',
+    'the wrong resource',
+    main({ status: { phase: 'Running' } }),
+    via('status', { ...everywhere, spec: { nodeName: 'other' } }),
+    via('nothing', {}),
+  ],
+  [
+    'Pod',
+    'what may change in the spec',
+    spec({ containers: [{ name: 'app', image: 'example.com/app:2' }] }),
+    spec({ activeDeadlineSeconds: 9 }),
+    json('add', '/spec/tolerations/-', { value: { key: 'a', operator: 'Exists' } }),
+  ],
+  [
+    'Pod',
+    'what may not',
+    spec({ containers: [{ name: 'more', image: 'a' }] }),
+    json('add', '/spec/tolerations/-', { value: { key: 'a', operator: 'Exists' } }),
+    spec({ tolerations: [] }),
+    spec({ nodeSelector: { a: 'b' } }),
+    spec({ restartPolicy: null }),
+    spec({ containers: [{ name: 'app', command: ['a'] }] }),
+  ],
+  [
+    'Pod',
+    'finalizers',
+    hold,
+    metadata({ finalizers: ['example.com/more'] }, 'strategic'),
+    metadata({ finalizers: ['plain'] }),
+    metadata({ finalizers: ['a b/c'] }),
+  ],
+  [
+    'Pod',
+    'a negative index',
+    hold,
+    json('add', '/metadata/finalizers/-1', { value: 'a.b/c' }),
+    json('remove', '/metadata/finalizers/-2'),
+    json('remove', '/metadata/finalizers/-2'),
+  ],
+  [
+    'Pod',
+    'a grace period',
+    hold,
+    userDeletes,
+    metadata({ finalizers: ['example.com/late'] }),
+    release,
+    stageDeletes,
+  ],
+  ['Pod', 'a finalizer after no grace', hold, userDeletes, stageDeletes, stageDeletes, release],
+  ['Pod', 'deletion once done', strategic({ phase: 'Failed' }), userDeletes],
+  [
+    'Pod',
+    "the server's own metadata",
+    metadata({ name: 'other' }),
+    metadata({ uid: 'other' }),
+    metadata({ generation: 7, creationTimestamp: TIME }),
+    metadata({ deletionTimestamp: TIME }),
+  ],
+  [
+    'Node',
+    'quantities',
+    strategic({
+      capacity: {
+        cpu: 0.5,
+        memory: '1024Mi',
+        pods: 1000,
+        'example.com/a': '2000m',
+        'ephemeral-storage': '1.5Gi',
+      },
+    }),
+    strategic({ capacity: { cpu: '1500m', memory: '1536' } }),
+    strategic({ capacity: { memory: '1GB' } }),
+  ],
+  [
+    'Node',
+    'a cordon and taints',
+    spec({ unschedulable: true, taints: [{ key: 'a', effect: 'NoSchedule' }] }),
+    spec({ unschedulable: false, taints: [{ key: 'b', effect: 'NoExecute' }] }),
+    spec({ taints: [{ key: 'c', effect: 'Never' }] }),
+  ],
+  [
+    'Node',
+    'addresses',
+    strategic({ addresses: [{ type: 'InternalIP', address: '10.0.0.1' }] }),
+    strategic({
+      addresses: [
+        { type: 'Hostname', address: 'a' },
+        { type: 'InternalIP', address: '10.0.0.2' },
+      ],
+    }),
+    conditions('Ready'),
+  ],
+  [
+    'Node',
+    'labels',
+    metadata({ labels: { a: '' } }),
+    metadata({ labels: { 'a b': 'c' } }),
+    metadata({ labels: { a: true } }),
+    metadata({ annotations: { A: 'any text' } }),
+    metadata({ labels: { a: null } }),
+  ],
+  [
+    'ConfigMap',
+    'JSON patches',
+    json('copy', '/data/b', { from: '/data/a' }),
+    json('move', '/data/c', { from: '/data/a' }),
+    json('test', '/data/b', { value: '2' }),
+    json('remove', '/data/a'),
+    json('add', '/binaryData/a', { value: '' }),
+    json('add', '/data/b/c', { value: '' }),
+    json('change', '/data/b'),
+    main({}, 'json'),
+  ],
+  ['ConfigMap', 'a test for what is not there', json('test', '/data/z', { value: null })],
+  ['ConfigMap', 'no status', status({}), main({ status: { a: 1 } }), main({ data: { a: 2 } }), userDeletes],
+  ['Namespace', 'deletion', userDeletes, stageDeletes],
+  [
+    'Service',
+    'an ingress',
+    status({ loadBalancer: { ingress: [{ hostname: 'example.com' }] } }),
+    status({ loadBalancer: null }),
+    via('status', everywhere),
+  ],
+  [
+    'Claim',
+    'binding',
+    spec({ volumeName: 'a' }),
+    status({ phase: 'Bound', capacity: storage }),
+    userDeletes,
+    release,
+  ],
+  ['Volume', 'a phase', status({ phase: 'Available' })],
+  [
+    'Deployment',
+    'counters',
+    status({ replicas: 2, readyReplicas: 0, collisionCount: 0 }),
+    status({ replicas: 0 }),
+    conditions('Available'),
+    via('status', everywhere),
+  ],
+  [
+    'Deployment',
+    'scale',
+    spec({ replicas: 0 }),
+    via('scale', { spec: { replicas: 4 } }),
+    metadata({ annotations: { a: 'b' } }),
+  ],
+  [
+    'Job',
+    'counters',
+    status({ active: 1, ready: 0, succeeded: 0, startTime: TIME }),
+    via('status', everywhere),
+  ],
+  [
+    'Widget',
+    'pruning and defaults',
+    status({
+      phaze: 'Ready',
+      closed: { a: 1 },
+      extra: { a: { b: 1 } },
+      conditions: [{ type: 'A', more: 1 }],
+    }),
+    status({ tier: null }),
+    main({ other: 1, metadata: { other: 1 } }),
+  ],
+  [
+    'Widget',
+    'types',
+    status({ ratio: 1, port: 'http', seenAt: TIME }),
+    status({ ratio: '1' }),
+    status({ port: true }),
+    status({ counts: { a: 'b' } }),
+    status({ tags: 'a' }),
+    status({ seenAt: 'today' }),
+  ],
+  [
+    'Widget',
+    'constraints',
+    status({ phase: 'Melted' }),
+    status({ code: 'A' }),
+    status({ code: 'abcdef' }),
+    spec({ size: 0 }, 'merge'),
+    spec({ size: null }, 'merge'),
+    spec({ size: 2 }, 'merge'),
+  ],
+  [
+    'Widget',
+    'lists',
+    status({ tags: ['a', 'a'] }),
+    status({ conditions: [{ type: 'A' }, { type: 'A' }] }),
+    status({ conditions: [{}] }),
+    status({ tags: [], conditions: [{ type: 'B' }] }),
+    status({ tags: [null] }),
+  ],
+  [
+    'Widget',
+    'the wrong resource',
+    main({ status: { phase: 'Melted' } }),
+    via('status', { ...everywhere, spec: { size: 0 } }),
+    strategic({ phase: 'Ready' }),
+  ],
+  ['Widget', 'deletion', metadata({ finalizers: ['plain'] }), stageDeletes, userDeletes, release],
+  [
+    'Gadget',
+    'no status subresource',
+    main({ status: { phase: 'Ready' } }),
+    status({ phase: 'Queued' }),
+    json('add', '/status/code', { value: null }),
+  ],
+];
