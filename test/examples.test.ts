@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { kinds } from '../src/kinds/index.ts';
 import { freePort } from './support/ports.ts';
-import { ROOT } from './support/stagedoor.ts';
+import { ROOT, stagedoor } from './support/stagedoor.ts';
 import { temporaryFolder } from './support/tether.ts';
 import { eventually } from './support/wait.ts';
 
@@ -49,6 +49,11 @@ it.each(['README.md', 'examples/README.md'])('answers the curl lines of %s', asy
 it('shows in the README the refusal that the bad Stage really gets', async () => {
   const { causes } = JSON.parse(await run(curlLines(output)[0])).response.status.details;
   for (const { field, message } of causes) expect(read('README.md')).toContain(`* ${field}: ${message}`);
+});
+
+it('shows in the README a timeline that the example really gets', async () => {
+  const timeline = read('README.md').match(/^Pod .*?(?=```)/ms)![0];
+  expect((await stagedoor(['simulate', path.join(ROOT, 'examples/simulate')])).stdout).toContain(timeline);
 });
 
 const folders = kinds.map(({ kind }) => kind.replace(/\B[A-Z]/g, '-$&').toLowerCase());

@@ -1,4 +1,4 @@
-# The API server accepts this Stage. KWOK can compile neither its key nor its template.
+# The API server accepts this Stage. KWOK cannot compile its key, and its patch would fail on every Pod.
 apiVersion: kwok.x-k8s.io/v1alpha1
 kind: Stage
 metadata:
@@ -17,4 +17,5 @@ spec:
     statusTemplate: |
       phase: Running
       startTime: {{ Now | Quote }}
-      message: {{ toYaml .metadata.name }}
+      conditions:
+      - {type: Ready, status: True}

@@ -17,4 +17,5 @@ spec:
     statusTemplate: |
       phase: Running
       startTime: {{ Now | Quote }}
-      message: {{ YAML .metadata.name }}
+      conditions:
+      - {type: Ready, status: "True"}
