@@ -20,9 +20,6 @@ const { metafile } = await build({
     // node-fetch, under the Kubernetes client, loads this only as a fallback for Node's own URL. It would
     // load `punycode`, which makes Node 21 and later print a deprecation warning.
     'whatwg-url': 'node:url',
-    // The same parser, less its debugging: the build for Node prints every token to standard output if
-    // LOG_TOKENS or LOG_STREAM happens to be set.
-    yaml: './node_modules/yaml/browser/index.js',
   },
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {

@@ -55,9 +55,16 @@ it.each([
     stdout: expect.stringContaining('[stage/negative]'),
   });
 
+  const examples = path.join(project, 'lib/node_modules/stagedoor/examples/simulate');
+  expect(await run(project, bin, 'simulate', examples)).toContain('status.phase Pending → Running');
+
   await run(project, bin, 'certs');
   const webhook = await serve({ bin, certDir: path.join(project, 'certs') });
   onTestFinished(() => webhook.stop());
   const { body } = await webhook.post('/validate', review(stage({ weight: -1 })));
   expect(body.response.status.message).toContain('[stage/negative]');
+  // A large review goes to the worker, which is a file of its own, and a template needs the snapshot.
+  const large = stage({ next: { statusTemplate: `# ${'x'.repeat(70_000)}\nphase: Runing` } });
+  const { response } = (await webhook.post('/validate', review(large))).body;
+  expect(response.warnings).toEqual([expect.stringContaining('[stage/patch-enum]')]);
 });
