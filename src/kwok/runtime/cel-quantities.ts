@@ -1,5 +1,4 @@
 // Kubernetes' quantities and resource lists, as KWOK gives them to CEL.
-import { spend } from '../../budget/budget.ts';
 import { unreadable } from '../../languages/cel/evaluate/conversions.ts';
 import { divisor, orderings } from '../../languages/cel/evaluate/operators.ts';
 import {
@@ -14,18 +13,11 @@ import {
 } from '../../languages/cel/evaluate/overloads.ts';
 import { CelError, HostObject, type Value } from '../../languages/cel/evaluate/value.ts';
 import { toInt64 } from '../../languages/go/integers.ts';
-import { unsupported } from '../../languages/unsupported.ts';
+import { type Amount, inUnits, parseQuantity } from './quantity.ts';
 
-const QUANTITY = /^(?=.)([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\d+))?$/;
-const POWERS_OF_1024 = ' KMGTPE';
-/** From nano. */
-const POWERS_OF_1000 = 'num kMGTPE';
-const NANO = -9;
 const MILLI = -3;
-const MOST_DIGITS = 100;
 
-/** `digits` times ten to the `exponent`. Go keeps the two apart, which shows in the last place of a float. */
-class Quantity extends HostObject {
+class Quantity extends HostObject implements Amount {
   readonly type = 'kubernetes.Quantity';
 
   constructor(
@@ -41,7 +33,7 @@ class Quantity extends HostObject {
 
   plus(other: Quantity): Quantity {
     const exponent = Math.min(this.exponent, other.exponent);
-    return new Quantity(this.inUnits(exponent) + other.inUnits(exponent), exponent);
+    return new Quantity(inUnits(this, exponent) + inUnits(other, exponent), exponent);
   }
 
   minus(other: Quantity): Quantity {
@@ -52,27 +44,14 @@ class Quantity extends HostObject {
     return new Quantity(-this.digits, this.exponent);
   }
 
-  /** How many times ten to the `exponent` it is, rounded away from zero. */
-  inUnits(exponent: number): bigint {
-    const scale = 10n ** BigInt(Math.abs(this.exponent - exponent));
-    if (exponent <= this.exponent) return this.digits * scale;
-    return (this.digits + (this.digits < 0n ? 1n - scale : scale - 1n)) / scale;
-  }
-
   toFloat(): number {
     return Number(this.digits) * Number(`1e${this.exponent}`);
   }
 }
 
-function parseQuantity(text: string): Quantity {
-  const match = QUANTITY.exec(text) ?? unreadable(text, 'a quantity, such as "500m" or "2Gi"');
-  const [, sign, whole = '', fraction = '', binary = ' ', decimal = ' ', power = 0] = match;
-  const exponent = Number(power) + NANO + 3 * POWERS_OF_1000.indexOf(decimal) - fraction.length;
-  if (text.length + Math.abs(exponent) > MOST_DIGITS)
-    throw unsupported(`a quantity of over ${MOST_DIGITS} digits`);
-  const digits = BigInt(whole + fraction) * 1024n ** BigInt(POWERS_OF_1024.indexOf(binary));
-  const exact = new Quantity(sign === '-' ? -digits : digits, exponent);
-  return exponent < NANO ? new Quantity(exact.inUnits(NANO), NANO) : exact;
+function readQuantity(text: string): Quantity {
+  const { digits, exponent } = parseQuantity(text) ?? unreadable(text, 'a quantity, such as "500m" or "2Gi"');
+  return new Quantity(digits, exponent);
 }
 
 export class ResourceList extends HostObject {
@@ -92,9 +71,8 @@ export class ResourceList extends HostObject {
   /** A resource that is not listed is zero. */
   override get(name: Value): Quantity {
     if (typeof name !== 'string') throw new CelError('a resource is named by a string');
-    spend(10);
     const amount = this.amounts.get(name);
-    return parseQuantity(
+    return readQuantity(
       typeof amount === 'string' || typeof amount === 'number' ? String(amount).trim() : '0',
     );
   }
@@ -105,7 +83,7 @@ const resourceList = instanceOf(ResourceList);
 
 export const QUANTITY_FUNCTIONS: Functions = {
   ...orderings((a, b) => (quantity(a) && quantity(b) ? Number(a.minus(b).digits) : undefined)),
-  Quantity: [overload([string], parseQuantity)],
+  Quantity: [overload([string], readQuantity)],
   '+': [overload([quantity, quantity], (a, b) => a.plus(b))],
   '-': [overload([quantity, quantity], (a, b) => a.minus(b)), overload([quantity], (a) => a.negated())],
   '*': scaling(
@@ -126,7 +104,7 @@ function scaling(
   byFloat: (a: number, b: number) => number,
 ): Implementation[] {
   const scaled = (amount: Quantity, by: bigint): Quantity =>
-    new Quantity(BigInt.asIntN(64, byInt(amount.inUnits(MILLI), by)), MILLI);
+    new Quantity(BigInt.asIntN(64, byInt(inUnits(amount, MILLI), by)), MILLI);
   return [
     overload([quantity, int], scaled),
     overload([quantity, uint], (amount, { value }) => scaled(amount, BigInt.asIntN(64, value))),

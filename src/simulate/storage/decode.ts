@@ -2,11 +2,11 @@
 // is pruned and given its CRD's defaults.
 import { spend } from '../../budget/budget.ts';
 import { Path } from '../../findings/path.ts';
+import { canonicalQuantity } from '../../kwok/runtime/quantity.ts';
 import { type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../../schema/schema.ts';
 import { fits, isRecord, valueAt } from '../../schema/value.ts';
 import { didYouMean } from '../../text/phrases.ts';
 import { type JsonObject, recordAt, timestamp } from '../json.ts';
-import { canonicalQuantity } from './quantity.ts';
 import { invalid, show } from './rejection.ts';
 
 /** A field that was sent, and is not stored. */

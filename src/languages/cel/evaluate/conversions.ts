@@ -1,6 +1,7 @@
 // `int(x)` and its like.
 import { allocate } from '../../../budget/budget.ts';
 import { quote } from '../../../text/printable.ts';
+import { formatFloat } from '../../go/floats.ts';
 import { parseDuration, parseRfc3339, SECOND } from '../../go/time.ts';
 import { unsupported } from '../../unsupported.ts';
 import {
@@ -64,7 +65,7 @@ export const CONVERSIONS: Functions = {
     overload([bool], String),
     overload([int], String),
     overload([uint], ({ value }) => String(value)),
-    overload([double], formatDouble),
+    overload([double], (value) => formatFloat(value)),
     overload([bytes], decode),
     overload([duration], formatDuration),
     overload([timestamp], formatTimestamp),
@@ -99,7 +100,7 @@ function reading(wanted: string, read: (text: string) => Value | undefined): Imp
 
 function truncated(value: number, isLargeEnough: boolean): bigint {
   if (!isLargeEnough || value === Infinity)
-    throw new CelError(`${formatDouble(value)} is out of the integer's range`);
+    throw new CelError(`${formatFloat(value)} is out of the integer's range`);
   return BigInt(Math.trunc(value));
 }
 
@@ -109,14 +110,6 @@ function parseDouble(text: string): number | undefined {
   if (/^[+-]?0x.*p/i.test(text)) throw unsupported('a hexadecimal double');
   const isDecimal = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(text);
   return isDecimal && Number.isFinite(Number(text)) ? Number(text) : undefined;
-}
-
-/** Go's `%g`. */
-function formatDouble(value: number): string {
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? 'NaN' : value > 0 ? '+Inf' : '-Inf';
-  if (value === 0) return Object.is(value, -0) ? '-0' : '0';
-  const isPlain = Math.abs(value) >= 1e-4 && Math.abs(value) < 1e6;
-  return isPlain ? String(value) : value.toExponential().replace(/(?<=e[+-])\d$/, '0$&');
 }
 
 function encode(text: string): Uint8Array {

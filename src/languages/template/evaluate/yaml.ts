@@ -3,7 +3,7 @@ import { spend } from '../../../budget/budget.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { plainValue } from '../../yaml/values.ts';
 import { fail, unsupported } from './errors.ts';
-import { formatFloat } from './floats.ts';
+import { formatFloat } from '../../go/floats.ts';
 import { toJson } from './json.ts';
 import { charged, hex, repeat } from './text.ts';
 import { descend, Dict, JsonNumber, List, type Value } from './value.ts';
