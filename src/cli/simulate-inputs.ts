@@ -15,6 +15,7 @@ import { readCrd } from '../schema/from-crd.ts';
 import { type ApiResource, apiVersionOf, isCalled, type KindReference } from '../schema/resource.ts';
 import { isRecord } from '../schema/value.ts';
 import { type JsonObject, textAt } from '../simulate/json.ts';
+import type { Sample } from '../simulate/samples.ts';
 import { kindOfObject } from '../simulate/simulation.ts';
 import { type Stage, stageOf } from '../simulate/stage.ts';
 import { quote } from '../text/printable.ts';
@@ -28,12 +29,10 @@ export interface InputFlags extends JudgeFlags {
 }
 
 /** An object as it was written. */
-export interface Subject {
+export interface Subject extends Partial<Sample> {
   readonly object: JsonObject;
   /** Absent unless it is in a file. */
   readonly locate?: ((finding: Finding) => Location) | undefined;
-  /** Set for a sample. */
-  readonly description?: string;
 }
 
 export interface Inputs {

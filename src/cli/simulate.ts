@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Policy } from '../admission/policy.ts';
 import { Verdict } from '../admission/verdict.ts';
+import { type Finding, softened } from '../findings/finding.ts';
 import { stage as stageKind } from '../kinds/stage/index.ts';
 import { BUILTINS } from '../languages/jq/builtins.ts';
 import { compile } from '../languages/jq/checker.ts';
@@ -69,6 +70,9 @@ export const command = withJudgeFlags(
   .addHelpText('after', EXAMPLES)
   .action(simulate);
 
+for (const option of command.options.filter(({ long }) => long === '--cluster'))
+  option.description = "take the cluster's schemas, and its Stages if no path is given; it only reads";
+
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -110,7 +114,7 @@ async function simulate(paths: string[], flags: SimulateFlags): Promise<void> {
     if (!result) continue;
     const name = nameOf(identityOf(result.object, String(result.object.kind)));
     for (const { stage, finding } of result.findings)
-      outcomes.push(...judged({ stage, finding: finding.withNote(`on ${name}`) }, inputs, policy));
+      outcomes.push(...judged({ stage, finding: foundOn(finding, name, subject) }, inputs, policy));
     totals.objects++;
     totals.runs += result.runs.length;
     totals.unknown += result.runs.filter(({ last }) => last.end === 'unknown').length;
@@ -143,6 +147,13 @@ function play(simulation: Simulation, { object }: Subject, outcomes: Outcome[]):
     outcomes.push({ type: 'failure', message: `${name} cannot be stored: ${error.message}` });
     return undefined;
   }
+}
+
+/** What goes wrong on an empty sample may go well on every real object, so it is at most a warning. */
+function foundOn(finding: Finding, name: string, { isEmpty }: Subject): Finding {
+  return isEmpty
+    ? softened(finding.withNote(`on ${name}, which is empty; give a real one with --object`))
+    : finding.withNote(`on ${name}`);
 }
 
 /** Gives a finding the level that the policy has for its Stage, and its place in that Stage's file. */

@@ -49,10 +49,8 @@ export class Coverage {
       .filter((stage) => !this.#played.has(stage))
       .map((stage) => {
         const why = this.#why(stage);
-        return {
-          stage: stage.name,
-          why: AWAITS_DELETION.test(why) && !wereDeleted ? `${why}; try --delete` : why,
-        };
+        const hint = wereDeleted ? 'no object outlived its deletion' : 'try --delete';
+        return { stage: stage.name, why: AWAITS_DELETION.test(why) ? `${why}; ${hint}` : why };
       });
   }
 

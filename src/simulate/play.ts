@@ -4,8 +4,9 @@ import type { Finding } from '../findings/finding.ts';
 import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
 import type { Finalizers } from '../kwok/stage.ts';
 import { targetOf } from '../kwok/target.ts';
+import { openKind } from '../schema/built-in.ts';
 import type { KindReference } from '../schema/resource.ts';
-import { quote } from '../text/printable.ts';
+import { printable, quote } from '../text/printable.ts';
 import { finalizerOperations } from './finalizers.ts';
 import { type JsonObject, listAt, recordAt, textAt, withFields } from './json.ts';
 import type { Context } from './match.ts';
@@ -57,8 +58,9 @@ export class Player {
   play(context: Context): void {
     for (const action of this.stage.actions) {
       this.failure = blaming(this.stage, action.path, () => this.#perform(action, context));
-      if (this.failure) return this.#report([this.failure]);
+      if (this.failure) break;
     }
+    if (this.failure) this.#report([this.failure]);
   }
 
   #perform(action: Action, context: Context): Finding | undefined {
@@ -143,6 +145,11 @@ export class Player {
       const patch: Patch = { type: merges ? 'strategic' : 'merge', subresource, data };
       return this.deleted ? [] : this.#store(storage.patch(this.object, patch, now));
     }
+    // The scope of a kind with no schema is only a guess.
+    if (storage.resource.namespaced && storage.resource.schema !== openKind() && !namespace && !own.namespace)
+      throw new Rejection(
+        `an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`,
+      );
     const created = storage.create(data, textAt(own, 'uid'), now);
     if (subresource === '') storage.validate(withFields(created.object, { status: undefined }), {});
     return created.dropped ?? [];

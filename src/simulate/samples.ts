@@ -1,8 +1,9 @@
 // Objects to play on when the user gives none.
+import { openKind } from '../schema/built-in.ts';
 import { type ApiResource, apiVersionOf } from '../schema/resource.ts';
-import type { Schema } from '../schema/schema.ts';
+import { type Schema, schemaAt } from '../schema/schema.ts';
 import { printable } from '../text/printable.ts';
-import { type JsonObject, recordAt, textAt } from './json.ts';
+import { type JsonObject, recordAt, textAt, withFields } from './json.ts';
 import type { Stage } from './stage.ts';
 import { fill } from './storage/defaults.ts';
 import { isGoType } from './storage/decode.ts';
@@ -10,6 +11,8 @@ import { isGoType } from './storage/decode.ts';
 export interface Sample {
   readonly object: JsonObject;
   readonly description: string;
+  /** Nothing is known of its kind, so it may lack fields that every real object has. */
+  readonly isEmpty?: boolean;
 }
 
 const container = (name: string): JsonObject => ({ name, image: `example.com/${name}:1.0` });
@@ -66,18 +69,19 @@ const BUILT_IN = new Map<string, Sample[]>([
 export function samplesOf(resource: ApiResource, stages: readonly Stage[]): Sample[] {
   const type = { apiVersion: apiVersionOf(resource), kind: resource.kind };
   const own = (isGoType(resource.schema) && BUILT_IN.get(resource.kind)) || [minimalSample(resource)];
-  const plain = own.map(({ object, description }) => ({ object: { ...type, ...object }, description }));
-  const asked = new Map<string, { labels?: JsonObject | undefined; annotations?: JsonObject | undefined }>();
-  for (const { spec } of stages) {
-    const { matchLabels: labels, matchAnnotations: annotations } = spec.selector ?? {};
+  const plain = own.map((sample) => ({ ...sample, object: { ...type, ...sample.object } }));
+  const asked = new Map<string, JsonObject>();
+  for (const stage of stages) {
+    const [labels, annotations] = [askedBy(stage, 'labels'), askedBy(stage, 'annotations')];
     const terms = [labels, annotations].flatMap((map) => Object.entries(map ?? {}).sort());
     if (terms.length > 0) asked.set(terms.map((term) => term.join('=')).join(', '), { labels, annotations });
   }
   const further = [...asked].flatMap(([terms, metadata], index) =>
-    plain.map(({ object, description }) => {
+    plain.map(({ object, description, ...rest }) => {
       const name = `${textAt(object, 'metadata', 'name')}-${index + 2}`;
       return {
-        object: fill({ metadata: { name, ...metadata } }, object),
+        ...rest,
+        object: fill({ metadata: withFields({ name }, metadata) }, object),
         description: `${description} with ${printable(terms, 200)}`,
       };
     }),
@@ -85,13 +89,28 @@ export function samplesOf(resource: ApiResource, stages: readonly Stage[]): Samp
   return [...plain, ...further];
 }
 
+/** jq that reads one label or annotation, as in `.metadata.labels.app` or `.metadata.labels["a.io/b"]`. */
+const ONE_KEY = /^\.metadata\.(labels|annotations)(?:\.(\w+)|\."([^"\\]+)"|\.?\["([^"\\]+)"\])$/;
+
+function askedBy({ spec: { selector } }: Stage, map: 'labels' | 'annotations'): JsonObject | undefined {
+  const inJq = (selector?.matchExpressions ?? []).flatMap((term): [string, string][] => {
+    const { key = '', operator, values: [value] = [] } = term.jq ?? term;
+    const [, read, plain, quoted, indexed] = ONE_KEY.exec(key.trim()) ?? [];
+    const name = plain ?? quoted ?? indexed;
+    return read === map && name && operator === 'In' && value !== undefined ? [[name, value]] : [];
+  });
+  const fixed = map === 'labels' ? selector?.matchLabels : selector?.matchAnnotations;
+  const entries = [...inJq, ...Object.entries(fixed ?? {})];
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
 function minimalSample({ schema }: ApiResource): Sample {
-  const spec = schema.type === 'object' && (schema.fields.get('spec') ?? (schema.open ? schema : undefined));
-  const object = { ...recordAt(minimal(schema, 0)), ...(spec && { spec: minimal(spec, 0) }) };
-  return {
-    description: 'the least that its schema requires',
-    object: { ...object, metadata: { name: 'sample' } },
-  };
+  const metadata = { name: 'sample' };
+  if (schema === openKind())
+    return { description: 'empty, for want of its CRD', object: { metadata, spec: {} }, isEmpty: true };
+  const spec = schemaAt(schema, 'spec');
+  const object = { ...recordAt(minimal(schema, 0)), ...(spec && { spec: minimal(spec, 0) }), metadata };
+  return { description: 'the least that its schema requires', object };
 }
 
 const EXAMPLES = new Map([

@@ -148,6 +148,16 @@ describe('steps', () => {
     });
   });
 
+  it.each([
+    ['v1', 'ConfigMap', '{name: a}', 'failed'],
+    ['v1', 'ConfigMap', '{name: a, namespace: b}', 'settled'],
+    ['v1', 'Namespace', '{name: a}', 'settled'],
+    ['example.com/v1', 'Widget', '{name: a}', 'settled'],
+  ])('lets a Node apply a %s %s with the metadata %s, or not', async (apiVersion, kind, metadata, end) => {
+    const template = `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: ${metadata}`;
+    expect(await finalOf([{ apply: { template } }], OBJECTS.Node)).toMatchObject({ end });
+  });
+
   it('plays as an older release does', async () => {
     const reap = [stage('reap', { next: { statusTemplate: 'phase: Failed', delete: true } })];
     const opsIn = async (version: string) =>
@@ -195,6 +205,29 @@ describe('objects', () => {
       { kind: 'Gadget', spec: { size: 1 } },
       { kind: 'Job', spec: { completions: 1, template: { spec: { containers: [{ name: 'sample' }] } } } },
     ]);
+  });
+
+  it.each(['.metadata.labels.fail', '.metadata.labels["a.io/fail"]', '.metadata.annotations."a.io/fail"'])(
+    'has a sample for a Stage that wants a value in %s',
+    async (key) => {
+      expect((await simulated([stage('fail', when(key, 'yes'))])).unplayed).toEqual([]);
+    },
+  );
+
+  it('only warns of a failure on the empty sample of a kind with no schema', async () => {
+    const stages = [stage('first', writes('a: {{ index .spec.parts 0 }}'), WIDGET)];
+    expect((await simulated(stages)).own).toMatchObject([
+      { level: 'warning', message: expect.stringContaining('give a real one with --object') },
+    ]);
+    expect((await simulated(stages, [WIDGET])).own).toMatchObject([{ level: 'error' }]);
+  });
+
+  it('says why a Stage that waits for deletion never played', async () => {
+    const selector = { matchExpressions: [{ key: '.metadata.deletionTimestamp', operator: 'Exists' }] };
+    const whyWith = async (...flags: string[]) =>
+      (await simulated([stage('reap', { selector }, WIDGET)], [WIDGET], ...flags)).unplayed[0].why;
+    expect(await whyWith()).toMatch(/; try --delete$/);
+    expect(await whyWith('--delete')).toMatch(/; no object outlived its deletion$/);
   });
 
   it('says why each Stage never played, by the term that it got furthest with', async () => {
