@@ -16,7 +16,3 @@ spec:
     event: { type: Warning, reason: OOMKilled, message: The container ran out of memory }
     statusTemplate: |
       phase: Failed
-      conditions:
-      - type: Ready
-        status: "False"
-        lastTransitionTime: {{ Now | Quote }}

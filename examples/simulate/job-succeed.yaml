@@ -15,7 +15,3 @@ spec:
   next:
     statusTemplate: |
       phase: Succeeded
-      conditions:
-      - type: Ready
-        status: "False"
-        lastTransitionTime: {{ Now | Quote }}

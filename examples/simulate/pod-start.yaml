@@ -14,7 +14,4 @@ spec:
     statusTemplate: |
       phase: Running
       podIP: {{ PodIP | Quote }}
-      conditions:
-      - type: Ready
-        status: "True"
-        lastTransitionTime: {{ Now | Quote }}
+      startTime: {{ Now | Quote }}

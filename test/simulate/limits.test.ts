@@ -21,7 +21,7 @@ it.each([
   ],
   [
     'a large object that loops',
-    [widget(writes(`${COUNT}\na: {{ repeat 500000 "x" }}{{ .status.count }}`))],
+    [widget(writes(`${COUNT}\na: &a {{ repeat 5000 "x" }}\nb: [{{ repeat 100 "*a, " }}]`))],
     '128,000,000 bytes for one object',
   ],
   [
@@ -49,8 +49,8 @@ it.each([
   const { status, stdout } = await stagedoor(args, { env: { NODE_OPTIONS: '--max-old-space-size=300' } });
   const { runs } = JSON.parse(stdout);
   expect(status).toBe(2);
-  expect(runs).toContainEqual(
-    expect.objectContaining({ end: 'unknown', cause: expect.stringMatching(`the limit of ${limit}$`) }),
+  expect(runs.map(({ end, cause }) => `${end}: ${cause}`)).toContainEqual(
+    expect.stringMatching(`^unknown: .*the limit of ${limit}$`),
   );
   expect(runs.reduce((sum, { chance }) => sum + chance, 0)).toBeCloseTo(1, 6);
 });

@@ -19,11 +19,11 @@ it('has examples that pass check --strict', async () => {
 
 it('shows in docs/simulate.md what the command really prints', async () => {
   const page = fs.readFileSync(path.join(ROOT, 'docs/simulate.md'), 'utf8');
-  const sessions = [...page.matchAll(/^\$ stagedoor (simulate .*)\n([^]*?)^```/gm)];
-  expect(sessions.length).toBeGreaterThan(2);
-  for (const [, line, output] of sessions) {
+  const sessions = [...page.matchAll(/^\$ stagedoor (.*?)(?: <<'EOF'\n([^]*?)^EOF)?\n([^]*?)^```/gm)];
+  expect(sessions).toHaveLength(4);
+  for (const [, line, input, output] of sessions) {
     const args = line.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", ''));
-    expect((await stagedoor(args)).stdout).toBe(output);
+    expect((await stagedoor(args, { input })).stdout).toBe(output);
   }
   const { stdout } = await run('simulate', EXAMPLES, '--object', `${EXAMPLES}/job-pod.yaml`, '-o', 'mermaid');
   expect(page).toContain(`\`\`\`mermaid\n${stdout.replace(/^%%.*\n/gm, '')}\`\`\``);
