@@ -37,7 +37,7 @@ const EVALUATING = [
   'src/languages/*/evaluate/**',
   'src/kwok/runtime/**',
   'src/simulate/**',
-  'src/cli/simulate.ts',
+  'src/cli/simulate*.ts',
 ];
 
 const NO_EVALUATOR = {
