@@ -1,4 +1,4 @@
-// Standard output that cannot be written: a full disk, or a pipe that nobody reads.
+// Standard output that cannot be written: a full disk, or a pipe or a terminal that nobody reads.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -9,13 +9,14 @@ import { jsonRequest } from '../support/json-request.ts';
 import { freePort } from '../support/ports.ts';
 import { review } from '../support/review.ts';
 import { BIN, environment, localCertificates } from '../support/stagedoor.ts';
+import { HAS_TERMINAL, scriptArguments } from '../support/terminal.ts';
 import { eventually } from '../support/wait.ts';
 
 const hasFullDisk = fs.existsSync('/dev/full');
 const fullDisk = () => fs.openSync('/dev/full', 'w');
 
 it.runIf(hasFullDisk).each([['rules'], ['--help']])('%s fails in one line on a full disk', (...args) => {
-  const options = { input: JSON.stringify(stage({ weight: -1 })), stdio: ['pipe', fullDisk(), 'pipe'] };
+  const options = { stdio: ['ignore', fullDisk(), 'pipe'] };
   const { status, stderr } = spawnSync(process.execPath, [BIN, ...args], options);
   expect([status, String(stderr)]).toEqual([
     2,
@@ -23,17 +24,11 @@ it.runIf(hasFullDisk).each([['rules'], ['--help']])('%s fails in one line on a f
   ]);
 });
 
-it.runIf(hasFullDisk).each([
-  ['a full disk', fullDisk],
-  ['an unread pipe', () => 'pipe' as const],
-])('serve answers, and stops on SIGTERM, with its log on %s', async (_, stdout) => {
+/** The arguments of a server, and a way to make it log more than a pipe holds. */
+async function talkativeServer() {
   const [certDir, port, probePort] = [await localCertificates(), await freePort(), await freePort()];
-  const args = [BIN, 'serve', `--port=${port}`, `--probe-port=${probePort}`, `--cert-dir=${certDir}`];
-  const child = spawn(process.execPath, args, { env: environment(), stdio: ['ignore', stdout(), 'inherit'] });
-  onTestFinished(() => void child.kill('SIGKILL'));
-  await eventually(async () => (await fetch(`http://127.0.0.1:${probePort}/readyz`)).ok);
-
-  // Each refusal logs 700 bytes, which in all is more than a pipe holds.
+  const args = ['serve', `--port=${port}`, `--probe-port=${probePort}`, `--cert-dir=${certDir}`];
+  // Each refusal logs 700 bytes.
   const { request, ...envelope } = review({ ...stage({ weight: -1 }), metadata: { name: 'a'.repeat(253) } });
   const body = { ...envelope, request: { ...request, userInfo: { username: 'b'.repeat(200) } } };
   const options = {
@@ -41,9 +36,40 @@ it.runIf(hasFullDisk).each([
     ca: fs.readFileSync(`${certDir}/ca.crt`),
     agent: new https.Agent({ keepAlive: true }),
   };
-  for (let sent = 0; sent < 600; sent++) {
-    expect((await jsonRequest(`https://127.0.0.1:${port}/validate`, options, body)).status).toBe(200);
+  async function expectAnswers() {
+    await eventually(async () => (await fetch(`http://127.0.0.1:${probePort}/readyz`)).ok);
+    for (let sent = 0; sent < 600; sent++) {
+      expect((await jsonRequest(`https://127.0.0.1:${port}/validate`, options, body)).status).toBe(200);
+    }
   }
+  return { args, expectAnswers };
+}
+
+it.runIf(hasFullDisk).each([
+  ['a full disk', fullDisk],
+  ['an unread pipe', () => 'pipe' as const],
+])('serve answers, and stops on SIGTERM, with its log on %s', async (_, stdout) => {
+  const { args, expectAnswers } = await talkativeServer();
+  const child = spawn(process.execPath, [BIN, ...args], {
+    env: environment(),
+    stdio: ['ignore', stdout(), 'inherit'],
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await expectAnswers();
   child.kill('SIGTERM');
   expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+it.runIf(HAS_TERMINAL)('serve logs to a terminal, and goes on when Ctrl-S has stopped it', async () => {
+  const { args, expectAnswers } = await talkativeServer();
+  const terminal = spawn('script', scriptArguments(args, 'echo $$; '), { env: environment() });
+  onTestFinished(() => void terminal.kill('SIGKILL'));
+  let shown = '';
+  terminal.stdout.on('data', (text) => (shown += text));
+  await eventually(() => shown.includes('"serving"'));
+  terminal.stdin.write('\x13');
+  await expectAnswers();
+  process.kill(parseInt(shown), 'SIGTERM');
+  expect(await once(terminal, 'exit')).toEqual([0, null]);
+  expect(shown.split('"refused"').length).toBeLessThan(600);
 });
