@@ -1,4 +1,4 @@
-import type { FastifyError, FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
 import { admit, type Phase } from '../admission/admit.ts';
 import { acknowledgeProbe } from '../admission/probe.ts';
@@ -48,11 +48,9 @@ export function addRoutes(app: FastifyInstance, context: RouteContext): void {
       return { apiVersion: ENVELOPE.apiVersion, kind: ENVELOPE.kind, response };
     });
   }
-  app.setNotFoundHandler(({ body, ip }, reply) => {
-    if (body instanceof Body) backlog.release(body);
-    const message = 'no such route; POST an AdmissionReview to /mutate or /validate';
-    logRejection(log, ip, message, 404);
-    return reply.code(404).send({ message });
+  app.setNotFoundHandler((request, reply) => {
+    if (request.body instanceof Body) backlog.release(request.body);
+    answerUnknownRoute(log, request, reply);
   });
   app.setErrorHandler<FastifyError | Rejection>((error, { ip }, reply) => {
     const { statusCode = 500, message } = error;
@@ -65,4 +63,10 @@ export function addRoutes(app: FastifyInstance, context: RouteContext): void {
     return reply.code(statusCode).send({ message: printable(message + detail, 1000) });
   });
   app.addHook('onClose', () => worker.stop());
+}
+
+export function answerUnknownRoute(log: Logger, { ip }: FastifyRequest, reply: FastifyReply): void {
+  const message = 'no such route; POST an AdmissionReview to /mutate or /validate';
+  logRejection(log, ip, message, 404);
+  reply.code(404).send({ message });
 }

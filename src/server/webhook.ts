@@ -3,11 +3,12 @@ import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyInstance } from 'fastify';
+import type { Logger } from 'pino';
 import type { CertificateEvents, KeyPair } from '../tls/source.ts';
 import type { Limits } from './limits.ts';
 import { listen } from './listen.ts';
 import { logRejection } from './log.ts';
-import { addRoutes, type RouteContext } from './routes.ts';
+import { addRoutes, answerUnknownRoute, type RouteContext } from './routes.ts';
 
 export type TlsVersion = '1.2' | '1.3';
 
@@ -35,16 +36,14 @@ export class Webhook implements CertificateEvents {
     this.server.on('secureConnection', (socket) => {
       this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
     });
-    this.server.on('clientError', (error: NodeJS.ErrnoException, socket: Partial<TLSSocket>) => {
-      // Node leaves the verdict on a client's certificate on the socket. A client that only left is not news.
-      const reason = String(socket.authorizationError ?? error.code);
-      if (reason !== 'ECONNRESET') logRejection(options.log, socket.remoteAddress, reason);
-    });
+    logEarlyRejections(this.server, options.log);
     this.app = Fastify({
       // A request that reaches a closing server still deserves its answer: the API server will not retry it.
       return503OnClosing: false,
       // The API server adds `?timeout=` to every call, and we read no parameter.
       routerOptions: { querystringParser: () => ({}) },
+      // A path that cannot be decoded would otherwise be turned away with no log line.
+      frameworkErrors: (_, request, reply) => answerUnknownRoute(options.log, request, reply),
       serverFactory: (route) =>
         this.server.on('request', (request, response) => {
           if (this.draining) response.setHeader('connection', 'close');
@@ -104,11 +103,30 @@ function createServer(limits: Limits, mutual: boolean): https.Server {
   return https.createServer({
     requestCert: mutual,
     rejectUnauthorized: mutual,
+    // We read no Host header, and Node would turn a request without one away in silence.
+    requireHostHeader: false,
     handshakeTimeout: limits.handshake,
     headersTimeout: limits.headers,
     requestTimeout: limits.request,
     keepAliveTimeout: limits.keepAlive,
     connectionsCheckingInterval: limits.sweep,
+  });
+}
+
+/** For what Node turns away before fastify sees a request. */
+function logEarlyRejections(server: https.Server, log: Logger): void {
+  server.on('clientError', (error: NodeJS.ErrnoException, socket: Partial<TLSSocket>) => {
+    // Node leaves the verdict on a client's certificate on the socket. A client that only left is not news.
+    const reason = String(socket.authorizationError ?? error.code);
+    if (reason !== 'ECONNRESET') logRejection(log, socket.remoteAddress, reason);
+  });
+  server.on('checkExpectation', ({ socket }, response) => {
+    logRejection(log, socket.remoteAddress, 'an unknown Expect header', 417);
+    response.writeHead(417).end();
+  });
+  server.on('connect', ({ socket }) => {
+    logRejection(log, socket.remoteAddress, 'the method CONNECT');
+    socket.destroy();
   });
 }
 

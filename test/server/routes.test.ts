@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { hookActionRunning } from '../../src/kinds/hook-action/example.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
 import { assertAnswered, mangledWrite } from '../support/mangled.ts';
+import { RawClient } from '../support/raw-client.ts';
 import { review } from '../support/review.ts';
 import { serve, type Served } from '../support/stagedoor.ts';
 import { eventually } from '../support/wait.ts';
@@ -64,6 +65,22 @@ it('logs a request that it rejects, without quoting it', async () => {
     reason: 'the body is not JSON',
   });
   expect(webhook.output).not.toContain('swordfish');
+});
+
+it.each([
+  ['a path that cannot be decoded', 'POST /%zz HTTP/1.1', 'no such route'],
+  ['no Host header', 'POST /validate HTTP/1.1', 'the body is empty'],
+  ['an unknown expectation', 'POST /validate HTTP/1.1\r\nExpect: more', 'an unknown Expect header'],
+  ['a malformed content type', 'POST /validate HTTP/1.1\r\nContent-Type: ;', 'Unsupported Media Type'],
+  ['an unknown method', 'FETCH /validate HTTP/1.1', 'HPE_INVALID_METHOD'],
+  ['the method CONNECT', 'CONNECT localhost:1 HTTP/1.1', 'the method CONNECT'],
+])('logs one line for a request with %s', async (_, head, reason) => {
+  const [client, before] = [new RawClient(webhook), webhook.logs().length];
+  client.send(`${head}\r\nConnection: close\r\n\r\n`);
+  await client.closed;
+  await expect
+    .poll(() => webhook.logs().slice(before))
+    .toMatchObject([{ msg: 'rejected', client: '127.0.0.1', reason: expect.stringContaining(reason) }]);
 });
 
 it('answers generated and mangled reviews, with patches that apply', async () => {
