@@ -26,7 +26,7 @@ export function bindEnvironment(command: Command): void {
 function standIn(command: Command, option: Option, text: string): void {
   const key = option.attributeName();
   if (!option.required) {
-    if (isOn(text)) command.setOptionValueWithSource(key, !option.negate, 'env');
+    command.setOptionValueWithSource(key, isOn(text) !== option.negate, 'env');
     return;
   }
   const parse: (text: string, earlier: unknown) => unknown = option.parseArg?.bind(option) ?? String;

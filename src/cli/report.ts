@@ -48,8 +48,20 @@ export function withJudgeFlags(command: Command): Command {
 
 export function excludeFlag(): Option {
   return new Option('--exclude <glob>', 'leave out the paths that match; may be repeated').argParser(
-    (glob, globs: string[] | undefined) => [...(globs ?? []), glob],
+    (text, earlier: string[] | undefined) => [...(earlier ?? []), ...splitGlobs(text)],
   );
+}
+
+/** Commas separate values, as for other flags that may be repeated, but not inside a glob's braces. */
+function splitGlobs(text: string): string[] {
+  const globs: string[] = [];
+  let isOpen = false;
+  for (const part of text.split(',')) {
+    const glob: string = isOpen ? `${globs.pop() ?? ''},${part}` : part.trim();
+    globs.push(glob);
+    isOpen = glob.split('{').length > glob.split('}').length;
+  }
+  return globs.filter(Boolean);
 }
 
 export function terminalPaint(): Paint {
@@ -98,7 +110,7 @@ export async function report(
   return summary;
 }
 
-export function statusOf({ failures, errors, warnings }: Summary, { strict }: JudgeFlags): number {
+function statusOf({ failures, errors, warnings }: Summary, { strict }: JudgeFlags): number {
   if (failures.length > 0) return EXIT.failed;
   return errors > 0 || (strict && warnings > 0) ? EXIT.refused : EXIT.fine;
 }

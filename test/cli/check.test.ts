@@ -72,6 +72,7 @@ it.each([
   [['tree/notes.txt'], 1, '1 error, 0 warnings.'],
   [['bad #1.yaml', '--policy=policy.yaml'], 0, '0 errors, 1 warning.'],
   [['tree', '--exclude', 'deep', '--exclude=*.yml'], 0, 'skipped 1: 0 errors'],
+  [['tree', '--exclude=*.{txt,{a,b},yml}, tree/deep,'], 0, 'skipped 1: 0 errors'],
   [['doubtful.yaml', '--kwok-version=0.7'], 1, '[stage/kwok-version]'],
   [['tree/other.json'], 0, 'Found no Stage, ExecutionHook, HookAction or Node to check, skipped 1'],
 ])('%j exits with %i', async (args, status, words) => {

@@ -111,6 +111,14 @@ describe('manifests --values', () => {
     expect(printed.stdout).not.toContain('CustomResourceDefinition');
   });
 
+  it('lets a variable that is "false" win over the file too', async () => {
+    const args = ['manifests', values('on', 'warnOnly: true\ncrds: false\n')];
+    const env = { STAGEDOOR_WARN_ONLY: 'false', STAGEDOOR_NO_CRDS: 'false' };
+    const { stdout } = await stagedoor(args, { env });
+    expect(stdout).toContain('CustomResourceDefinition');
+    expect(stdout).not.toContain('--warn-only');
+  });
+
   it('keeps pods off fake nodes, and under their selector, whatever the values say', async () => {
     const { selector, template } = specOf(await print(values('all', JSON.stringify(EVERY_VALUE))));
     expect(template.metadata.labels).toMatchObject(selector.matchLabels);
