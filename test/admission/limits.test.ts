@@ -3,6 +3,7 @@ import { admit } from '../../src/admission/admit.ts';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { nodeConfiguredBy } from '../../src/kinds/node/example.ts';
+import { stage } from '../../src/kinds/stage/example.ts';
 import { COSTLY } from '../support/costly.ts';
 import { findingsOf, review } from '../support/review.ts';
 
@@ -33,6 +34,12 @@ it.each(['mutate', 'validate'])(
     expect(await withNoBudget(phase, hook(), { warnOnly: true })).toMatchObject(admitted);
   },
 );
+
+it('spends the budget on suggestions only for the findings that are shown', async () => {
+  const object = stage({ next: { patches: Array(5000).fill({ template: `{{${' Qoute'.repeat(20)}}}` }) } });
+  const { response } = await admit('validate', review(object).request, { policy: STANDARD_POLICY });
+  expect(response.status?.message).toMatch(/did you mean Quote\?.*99950 more errors left out/);
+});
 
 it('holds check and audit to the same budget, through judge', () => {
   expect(findingsOf(COSTLY['640,000 empty matchExpressions']())).toEqual(['deny spec object/too-costly']);

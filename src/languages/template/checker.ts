@@ -67,12 +67,19 @@ class NameChecker implements Visitor {
 
   private report({ type, name, start }: FunctionName | Variable): void {
     if (this.problems.length === MAX_PROBLEMS) return;
-    const advice = type === 'function' ? this.adviseOnFunction(name) : this.adviseOnVariable(name);
-    this.problems.push({ offset: start, message: `unknown ${type} ${quote(name)}; ${advice}` });
+    const { scope } = this;
+    // Which variables are declared must be asked now. The search for a function can wait until it is shown.
+    const advice = type === 'function' ? this.variableMeantBy(name) : this.adviseOnVariable(name);
+    this.problems.push({
+      offset: start,
+      get message() {
+        return `unknown ${type} ${quote(name)}; ${advice ?? scope.advise(name)}`;
+      },
+    });
   }
 
-  private adviseOnFunction(name: string): string {
-    return this.variables.has(`$${name}`) ? `did you mean $${printable(name)}?` : this.scope.advise(name);
+  private variableMeantBy(name: string): string | undefined {
+    return this.variables.has(`$${name}`) ? `did you mean $${printable(name)}?` : undefined;
   }
 
   private adviseOnVariable(name: string): string {
