@@ -1,4 +1,4 @@
-import { X509Certificate } from 'node:crypto';
+import type { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import { Command, Option } from 'commander';
 import type { Logger } from 'pino';
@@ -13,6 +13,7 @@ import { type TlsVersion, Webhook } from '../server/webhook.ts';
 import { messageOf } from '../text/phrases.ts';
 import { apiServerClock } from '../tls/clock.ts';
 import { watchCertificateFiles } from '../tls/files.ts';
+import { readCertificates } from '../tls/key-pair.ts';
 import { DEFAULT_LIFETIMES, TLS_MODES, type TlsMode } from '../tls/names.ts';
 import type { CertificateSource } from '../tls/source.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
@@ -107,7 +108,6 @@ async function serve(flags: Flags): Promise<void> {
   const webhook = new Webhook({
     limits: LIMITS,
     workerFile: WORKER_FILE,
-
     policy,
     log,
     metrics,
@@ -164,9 +164,9 @@ async function certificateSource(
 /** Node would take a file with no certificate in it, and then turn every caller away. */
 function readClientCa(file: string): X509Certificate[] {
   try {
-    const pem = fs.readFileSync(file, 'utf8');
-    const blocks = pem.match(/-----BEGIN [^-]*CERTIFICATE-----[^-]*-----END [^-]*-----/g) ?? [pem];
-    return blocks.map((block) => new X509Certificate(block));
+    const certificates = readCertificates(fs.readFileSync(file, 'utf8'));
+    if (certificates.length === 0) throw new Error('it has no BEGIN CERTIFICATE line');
+    return certificates;
   } catch (error) {
     throw new Error(`--client-ca ${file} is no certificate in PEM: ${messageOf(error)}`, { cause: error });
   }

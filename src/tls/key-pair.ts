@@ -7,7 +7,7 @@ const PEM_BLOCK = /-----BEGIN ([A-Z0-9 ]+)-----[^]*?-----END \1-----/g;
 /** Every certificate in a PEM text. It throws if one is damaged, or the text was cut short. */
 export function readCertificates(pem: string): X509Certificate[] {
   if (/^-/m.test(pem.replace(PEM_BLOCK, ''))) throw new Error('a certificate is cut short');
-  const blocks = [...pem.matchAll(PEM_BLOCK)].filter(([, label]) => label === 'CERTIFICATE');
+  const blocks = [...pem.matchAll(PEM_BLOCK)].filter(([, label]) => label?.endsWith('CERTIFICATE'));
   try {
     return blocks.map(([block]) => new X509Certificate(block));
   } catch (error) {
