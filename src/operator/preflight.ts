@@ -1,4 +1,4 @@
-// What the operator looks at before its first write, so that a slip in its flags harms no working installation.
+// What the operator looks at before its first write, so that a mistake in its flags harms no working installation.
 import { isDeepStrictEqual } from 'node:util';
 import { hasStatus } from '../cluster/errors.ts';
 import { inCluster } from '../install/installation.ts';

@@ -179,14 +179,14 @@ describeWithCluster(
         await eventually(() => expect(log).toEqual(['listed before', 'changed after', 'deleted before']));
       });
 
-      it.each(['reset', 'silence'])('catches up after a %s', async (fault) => {
+      it.each(['reset', 'silence'])('catches up after a %s', async (outage) => {
         const { relay, relayed } = await behindRelay();
-        const { reaches } = follow(relayed, fault, { renewSeconds: 1 });
+        const { reaches } = follow(relayed, outage, { renewSeconds: 1 });
         await reaches(undefined);
-        await set(fault, 'before');
+        await set(outage, 'before');
         await reaches('before');
-        relay[fault]();
-        await set(fault, 'after');
+        relay[outage]();
+        await set(outage, 'after');
         await reaches('after');
       });
 

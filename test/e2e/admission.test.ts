@@ -34,7 +34,7 @@ describeWithCluster('behind a real API server', (server) => {
     ['execution-hook', 'ExecutionHook'],
     ['hook-action', 'HookAction'],
     ['node', 'Node'],
-  ])('has kubectl list both faults of the bad %s, and admits the good one', async (folder, kind) => {
+  ])('has kubectl list both findings of the bad %s, and admits the good one', async (folder, kind) => {
     const bad = await server.kubectl(['apply', '-f', `${ROOT}/examples/${folder}/bad.yaml`]);
     expect(bad.status).toBe(1);
     expect(bad.stderr).toMatch(

@@ -81,7 +81,7 @@ describeWithCluster(
       relay?.close();
     });
 
-    /** The other examples need an author with few rights, or an account for KWOK. */
+    /** The other examples need an author with few permissions, or an account for KWOK. */
     const rules = [...catalogue.values()].filter(
       ({ id, needs }) => needs === 'cluster' && !id.endsWith('-rights'),
     );
@@ -293,7 +293,7 @@ describeWithCluster(
         [stage({ ...WIDGET, steps: applyAs }), ['lacks list and watch', 'lacks impersonate on users "ada"']],
       ])('lacks what it was not given (%#)', (object, messages) => expectWarnings(object, ...messages));
 
-      it('is seen to gain a right, through a group too', async () => {
+      it('is seen to gain a permission, through a group too', async () => {
         await grant(server, {
           to: 'group:system:serviceaccounts:kube-system',
           verbs: ['impersonate'],

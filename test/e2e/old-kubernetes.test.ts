@@ -49,7 +49,7 @@ describeWithCluster(
       expect((await report(source({ uid: 'a', resourceVersion: '1' }))).status).toBe(200);
     });
 
-    it('lets the stored fault be mended', async () => {
+    it('lets the stored mistake be fixed', async () => {
       expect(
         (await server.request('PATCH', `${NODES}/early`, { spec: nodeConfiguredBy().spec })).status,
       ).toBe(200);

@@ -106,7 +106,7 @@ describeWithCluster(
       expect(rulesIn(asked)).toEqual(['stage/kind-not-served', 'execution-hook/unknown-action']);
     });
 
-    it("check --cluster reviews the rights of the policy's account for KWOK", async () => {
+    it("check --cluster reviews the permissions of the policy's account for KWOK", async () => {
       await server.must('POST', '/api/v1/namespaces/default/serviceaccounts', { metadata: { name: 'sim' } });
       const rule = catalogue.get('stage/kwok-rights')!;
       const policy = `--policy=${inFolder('account.json', { kwokServiceAccount: 'default/sim' })}`;

@@ -49,7 +49,7 @@ interface Grant {
   namespace?: string;
 }
 
-/** Resolves once the right is in force, to a function that takes it away again. */
+/** Resolves once the permission is in force, to a function that takes it away again. */
 export async function grant(
   server: ApiServer,
   { to, verbs, resources, group = '', names, namespace }: Grant,

@@ -1,4 +1,4 @@
-// An admin's slips, one after another on one cluster, with the real garbage collector and role aggregation.
+// An admin's mistakes, one after another on one cluster, with the real garbage collector and role aggregation.
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
@@ -20,7 +20,7 @@ const IMAGE = '--image=stagedoor:local';
 const ACTIONS = '/apis/apps.k8s.io/v1alpha1/namespaces/default/hookaction';
 
 describeOperator(
-  "an admin's slips",
+  "an admin's mistakes",
   (scene, server) => {
     const once = (...args: string[]) => scene.run('operator', '--once', IMAGE, ...args);
     const writeHook = (user = 'admin') =>
