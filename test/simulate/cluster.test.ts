@@ -91,6 +91,21 @@ describeWithCluster('simulate beside a real API server', (server) => {
     }
   });
 
+  const limited = { ...OBJECTS.Pod.spec.containers[0], resources: { limits: { cpu: '1' } } };
+  it.each([
+    ...Object.values(OBJECTS),
+    { ...OBJECTS.Pod, spec: { ...OBJECTS.Pod.spec, containers: [limited] } },
+  ])('gives a new $kind no default that the server does not', async (written) => {
+    const named = { ...written, metadata: { name: `object-${count++}` } };
+    const real = await server.must('POST', collectionOf(written), named);
+    const { object } = new Storage(resolveKind(kindOfObject(written), { crds })!).create(named, '', 0);
+    // The server picks these, and this one gives no Pod an account.
+    const picked = /^(metadata|clusterIPs?|nodePort|serviceAccountName)$/;
+    expect(real).toMatchObject(
+      JSON.parse(JSON.stringify(object, (name, value) => (picked.test(name) ? undefined : value))),
+    );
+  });
+
   describe('--cluster', () => {
     const simulate = (...args: string[]) =>
       stagedoor(['simulate', '--cluster', '--kubeconfig', server.kubeconfig, ...args]);

@@ -3,12 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../schema/value.ts';
 import { at, type JsonObject, listAt, recordAt, textAt, timestamp, withFields } from '../json.ts';
 
-const REPLICATED = (): JsonObject => ({ spec: { replicas: 1 } });
-
 /** By kind: what a new object gets, where it does not have it. */
 const ON_CREATE = new Map<string, (object: JsonObject) => JsonObject>([
   ['Pod', newPod],
-  ['Service', () => ({ spec: { type: 'ClusterIP', sessionAffinity: 'None' } })],
+  ['Service', newService],
   ['PersistentVolumeClaim', () => ({ spec: { volumeMode: 'Filesystem' }, status: { phase: 'Pending' } })],
   [
     'PersistentVolume',
@@ -25,9 +23,12 @@ const ON_CREATE = new Map<string, (object: JsonObject) => JsonObject>([
       status: { phase: 'Active' },
     }),
   ],
-  ['Deployment', REPLICATED],
-  ['ReplicaSet', REPLICATED],
-  ['StatefulSet', REPLICATED],
+  ['Deployment', newDeployment],
+  ['ReplicaSet', () => ({ spec: { replicas: 1 } })],
+  [
+    'StatefulSet',
+    () => ({ spec: { replicas: 1, revisionHistoryLimit: 10, podManagementPolicy: 'OrderedReady' } }),
+  ],
   [
     'Job',
     (job) => ({
@@ -35,6 +36,7 @@ const ON_CREATE = new Map<string, (object: JsonObject) => JsonObject>([
         parallelism: 1,
         backoffLimit: 6,
         suspend: false,
+        completionMode: 'NonIndexed',
         ...(at(job, 'spec', 'parallelism') === undefined && { completions: 1 }),
       },
     }),
@@ -42,7 +44,8 @@ const ON_CREATE = new Map<string, (object: JsonObject) => JsonObject>([
 ]);
 
 export function withCreateDefaults(kind: string, object: JsonObject): JsonObject {
-  return fill(object, ON_CREATE.get(kind)?.(object) ?? {});
+  const filled = fill(object, ON_CREATE.get(kind)?.(object) ?? {});
+  return kind === 'Service' ? withPorts(filled) : filled;
 }
 
 /** Adds what is missing, at any depth. */
@@ -61,11 +64,63 @@ function newPod(pod: JsonObject): JsonObject {
     effect: 'NoExecute',
     tolerationSeconds: 300,
   }));
-  // KWOK only plays on a Pod that is bound to one of its Nodes.
+  // A Pod that has been stored, and still has no account, comes from a cluster that gives none.
+  const isStored = textAt(pod, 'metadata', 'creationTimestamp') !== '';
   return {
-    spec: { nodeName: 'node-0', tolerations },
+    spec: {
+      // KWOK only plays on a Pod that is bound to one of its Nodes.
+      nodeName: 'node-0',
+      serviceAccountName: isStored ? undefined : 'default',
+      priority: 0,
+      preemptionPolicy: 'PreemptLowerPriority',
+      tolerations,
+    },
     status: { phase: 'Pending', qosClass: qosClassOf(pod) },
   };
+}
+
+function newDeployment(deployment: JsonObject): JsonObject {
+  const rolls = at(deployment, 'spec', 'strategy', 'type') !== 'Recreate';
+  const rollingUpdate = { maxSurge: '25%', maxUnavailable: '25%' };
+  const strategy = rolls ? { type: 'RollingUpdate', rollingUpdate } : undefined;
+  return { spec: { replicas: 1, strategy, revisionHistoryLimit: 10, progressDeadlineSeconds: 600 } };
+}
+
+const CLUSTER_IP = '10.96.0.2';
+const FIRST_NODE_PORT = 30_000;
+
+function newService(service: JsonObject): JsonObject {
+  const { type = 'ClusterIP', clusterIP = CLUSTER_IP } = recordAt(service, 'spec');
+  const addresses = {
+    clusterIP,
+    clusterIPs: [clusterIP],
+    ipFamilies: ['IPv4'],
+    internalTrafficPolicy: 'Cluster',
+  };
+  return {
+    spec: {
+      type,
+      sessionAffinity: 'None',
+      ...(type !== 'ExternalName' && addresses),
+      ...(isOnNodes(service) && { externalTrafficPolicy: 'Cluster' }),
+    },
+  };
+}
+
+function withPorts(service: JsonObject): JsonObject {
+  const spec = recordAt(service, 'spec');
+  const allocates = isOnNodes(service) && spec.allocateLoadBalancerNodePorts !== false;
+  const ports = listAt(spec, 'ports').map((port, index) =>
+    fill(recordAt(port), {
+      targetPort: at(port, 'port'),
+      nodePort: allocates ? FIRST_NODE_PORT + index : undefined,
+    }),
+  );
+  return ports.length > 0 ? { ...service, spec: { ...spec, ports } } : service;
+}
+
+function isOnNodes(service: JsonObject): boolean {
+  return ['NodePort', 'LoadBalancer'].includes(textAt(service, 'spec', 'type'));
 }
 
 function qosClassOf(pod: JsonObject): string {
@@ -86,6 +141,8 @@ const POD_SPEC = {
   dnsPolicy: 'ClusterFirst',
   schedulerName: 'default-scheduler',
   terminationGracePeriodSeconds: 30,
+  enableServiceLinks: true,
+  securityContext: {},
 };
 
 /** What every write fills in, the first one too. */
@@ -113,6 +170,7 @@ function podSpec(spec: JsonObject): JsonObject {
     listAt(spec, list).map((container) =>
       fill(recordAt(container), {
         imagePullPolicy: /^[^:@]*$|:latest$/.test(textAt(container, 'image')) ? 'Always' : 'IfNotPresent',
+        resources: withFields({}, { requests: at(container, 'resources', 'limits') }),
         terminationMessagePath: '/dev/termination-log',
         terminationMessagePolicy: 'File',
       }),

@@ -39,21 +39,17 @@ export class Storage {
   create(written: JsonObject, uid: string, now: number): Written {
     const { group, kind, namespaced, schema } = this.resource;
     const { object: read, dropped } = decode(written, schema);
+    const name = `${textAt(written, 'metadata', 'generateName') || `${kind.toLowerCase()}-`}${uid.slice(-5)}`;
     const metadata = {
-      name: `${textAt(written, 'metadata', 'generateName') || `${kind.toLowerCase()}-`}${uid.slice(-5)}`,
       namespace: namespaced ? 'default' : undefined,
       uid,
       resourceVersion: '1',
       generation: group !== '' || kind === 'Pod' ? 1 : undefined,
       creationTimestamp: timestamp(now),
     };
-    const whole = fill(read, {
-      apiVersion: apiVersionOf(this.resource),
-      kind,
-      metadata,
-    });
-    const object = withWriteDefaults(this.#builtIn, withCreateDefaults(this.#builtIn, whole), {}, now);
-    return { object, dropped };
+    const named = fill(read, { apiVersion: apiVersionOf(this.resource), kind, metadata: { name } });
+    const whole = fill(withCreateDefaults(this.#builtIn, named), { metadata });
+    return { object: withWriteDefaults(this.#builtIn, whole, {}, now), dropped };
   }
 
   /** `decoded` is the patched object, where the caller has that already. */
