@@ -4,7 +4,7 @@ import type { KwokVersion } from '../kwok/releases.ts';
 import { Fingerprints, hasFinerTime } from './fingerprint.ts';
 import { addedMemory, isTerminating, type JsonObject, sizeOf } from './json.ts';
 import type { End, Lifecycle, Loss, Play, State, Transition } from './lifecycle.ts';
-import { LimitReached, type Limits, MAX_PLAYS } from './limits.ts';
+import { LimitReached, type Limits, MAX_PLAYS, ROUNDS, UNLIKELY } from './limits.ts';
 import { type Context, MatchFailure, type Mismatch, mismatchOf } from './match.ts';
 import { Player, type Stores } from './play.ts';
 import { type Candidate, candidatesOf, delayOf } from './scheduling.ts';
@@ -51,6 +51,8 @@ export class Exploration implements Lifecycle {
   /** The plays on that way, and by fingerprint the states where they matched, with the number of plays before each. */
   readonly #plays: Play[] = [];
   readonly #trail = new Map<number, { state: State; plays: number }>();
+  /** Of that way. */
+  #chance = 1;
 
   constructor(
     object: JsonObject,
@@ -91,9 +93,17 @@ export class Exploration implements Lifecycle {
   #visit(object: JsonObject, clock: Clock, error?: string): State {
     const plays = this.#plays.length;
     if (plays === this.options.plays) return this.#end(object, error ? 'failed' : 'stopped', error);
-    if (plays === MAX_PLAYS) return this.#end(object, 'loop');
+    if (this.#goesRound()) return Object.assign(this.#end(object, 'loop'), { cutAfter: plays });
     const situation = `match ${this.options.plays ? plays : ''} ${error ?? ''}`;
     return this.#state(object, situation, (state) => this.#matchAndPlay(state, clock, error));
+  }
+
+  /** The way out of a long loop is still followed, since likelier branches may join it. */
+  #goesRound(): boolean {
+    const plays = this.#plays;
+    const isUnlikely = plays.length >= UNLIKELY.plays && this.#chance < UNLIKELY.chance;
+    if (plays.length < MAX_PLAYS && !isUnlikely) return false;
+    return plays.filter(({ stage }) => stage === plays.at(-1)?.stage).length > ROUNDS;
   }
 
   *#matchAndPlay(state: State, clock: Clock, error: string | undefined): Iterable<Transition> {
@@ -181,12 +191,15 @@ export class Exploration implements Lifecycle {
     limits.keep(
       4 * sizeOf(play.actions) + addedMemory(play.actions, []) + addedMemory(player.object, object),
     );
+    const chanceBefore = this.#chance;
+    this.#chance *= chance;
     this.#plays.push(play);
     const to = halt
       ? this.#end(player.object, halt.end, halt.cause)
       : this.#after(play, player, object, clock);
     yield { chance, play, to };
     this.#plays.pop();
+    this.#chance = chanceBefore;
   }
 
   #after({ stage, delay, error }: Play, player: Player, before: JsonObject, clock: Clock): State {

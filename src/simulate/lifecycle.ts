@@ -35,6 +35,8 @@ export interface State {
   cause?: string | undefined;
   /** The earlier state that a loop came back to. */
   backTo?: State | undefined;
+  /** For a loop that came back to none, how many plays were followed. */
+  cutAfter?: number;
   /** Only with `--explain`. */
   mismatches?: Mismatch[];
 }

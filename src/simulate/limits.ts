@@ -4,6 +4,12 @@ import { type Allowance, Budget, BudgetExceeded, withBudget } from '../budget/bu
 /** A run that is still changing after this many plays is a loop. */
 export const MAX_PLAYS = 1000;
 
+/** So is one that goes on only by luck, such as a crash loop that counts its restarts, or it would branch without end. */
+export const UNLIKELY = { plays: 100, chance: 1e-6 };
+
+/** A Stage that has played more often than this in one run is part of such a loop. */
+export const ROUNDS = 10;
+
 /** For one match or one play. An ordinary play takes some thousands of steps. */
 export const PER_PLAY: Allowance = { steps: 2_000_000, bytes: 64_000_000 };
 const PER_OBJECT = {

@@ -1,11 +1,11 @@
 // One play of one Stage: its actions in order, as KWOK's controller sends them.
 import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../findings/finding.ts';
+import { Path } from '../findings/path.ts';
 import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
 import type { Finalizers } from '../kwok/stage.ts';
 import { targetOf } from '../kwok/target.ts';
-import { openKind } from '../schema/built-in.ts';
-import type { KindReference } from '../schema/resource.ts';
+import type { ApiResource, KindReference } from '../schema/resource.ts';
 import { printable, quote } from '../text/printable.ts';
 import { finalizerOperations } from './finalizers.ts';
 import { type JsonObject, listAt, recordAt, textAt, withFields } from './json.ts';
@@ -145,11 +145,7 @@ export class Player {
       const patch: Patch = { type: merges ? 'strategic' : 'merge', subresource, data };
       return this.deleted ? [] : this.#store(storage.patch(this.object, patch, now));
     }
-    // The scope of a kind with no schema is only a guess.
-    if (storage.resource.namespaced && storage.resource.schema !== openKind() && !namespace && !own.namespace)
-      throw new Rejection(
-        `an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`,
-      );
+    checkPlace(storage.resource, data, own);
     const created = storage.create(data, textAt(own, 'uid'), now);
     if (subresource === '') storage.validate(withFields(created.object, { status: undefined }), {});
     return created.dropped ?? [];
@@ -163,6 +159,26 @@ export class Player {
   #report(findings: Iterable<Finding>): void {
     for (const finding of findings) this.report({ stage: this.stage, finding });
   }
+}
+
+/** Their kinds are the same in every cluster. */
+const STABLE_GROUPS = ['', 'apps', 'batch'];
+
+/** Throws unless the API server has a place for an applied object. `own` is the metadata of the one that applies it. */
+function checkPlace(resource: ApiResource, applied: JsonObject, own: JsonObject): void {
+  const [apiVersion, kind] = [textAt(applied, 'apiVersion'), textAt(applied, 'kind')];
+  const isKnown = resource.resource !== '';
+  if (isKnown ? resource.kind !== kind : STABLE_GROUPS.includes(resource.group)) {
+    const fix = isKnown ? `write ${printable(resource.kind)}` : 'check its group and its spelling';
+    throw new Rejection(
+      `there is no kind ${quote(kind)} in ${quote(apiVersion)}; ${fix}`,
+      Path.root.child('kind'),
+    );
+  }
+  if (isKnown && resource.namespaced && !textAt(applied, 'metadata', 'namespace') && !own.namespace)
+    throw new Rejection(
+      `an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`,
+    );
 }
 
 function rejected(work: () => void, describe: (rejection: Rejection) => Finding): Finding | undefined {

@@ -21,7 +21,7 @@ import type { DroppedField } from './storage/decode.ts';
 import { Rejection, show } from './storage/rejection.ts';
 
 /** What Go prints for a missing value, and for an argument that does not fit its verb in `printf`. */
-const PLACEHOLDER = /<no value>|%!.?\([^)]{0,40}\)?/;
+const PLACEHOLDER = /<no value>|<nil>|%!.?\([^)]{0,40}\)?/;
 
 /** Of one patch. More are seldom other mistakes. */
 const MAX_DROPPED = 50;
@@ -108,12 +108,15 @@ export class Rendered {
     }
     const [found] = PLACEHOLDER.exec(node.text) ?? [];
     if (found === undefined) return;
-    const offset = node.start + Math.max(this.output.slice(node.start, node.end).search(PLACEHOLDER), 0);
+    const within = Math.max(this.output.slice(node.start, node.end).search(PLACEHOLDER), 0);
+    const offset = this.sourceOffset(node.start + within);
+    // One that the template spells out is meant.
+    if (this.source.text.startsWith(found, offset)) return;
     const fix = found.startsWith('<')
       ? 'the value is missing; give it a default, or put the line inside "with"'
       : 'an argument of printf does not fit its verb; %v takes any';
     const message = `${quote(found)} is sent, because ${fix}`;
-    yield placeholder.within(this.source, { offset: this.sourceOffset(offset), message });
+    yield placeholder.within(this.source, { offset, message });
   }
 }
 

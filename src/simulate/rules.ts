@@ -63,7 +63,7 @@ export const placeholder = defineRule({
   id: 'simulate/placeholder',
   severity: 'warn',
   needs,
-  summary: 'A template writes `<no value>`, or the `%!` of a failed `printf`.',
+  summary: 'A template writes `<no value>`, `<nil>`, or the `%!` of a failed `printf`.',
   explanation: 'Go prints these in place of a missing or mistyped value, and the object stores them as text.',
   bad: writing('message: started by {{ .metadata.labels.team }}'),
   good: writing('message: started by {{ .metadata.labels.team | default "nobody" }}'),

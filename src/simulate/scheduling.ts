@@ -50,6 +50,9 @@ const JITTER: Setting = {
   without: 'there is no jitter',
 };
 
+const NANOSECONDS =
+  'this delay is under a millisecond, since KWOK takes a number for nanoseconds; give a duration, such as duration(string(n) + "s")';
+
 /** Each Stage with its chance, the likeliest first. */
 export function candidatesOf(stages: readonly Stage[], context: Context, report: Report): Candidate[] {
   const weights = stages.map((stage) => {
@@ -81,6 +84,8 @@ export function delayOf(stage: Stage, context: Context, report: Report): Delay {
     valueOf(stage, setting, compute(stage, setting, from, context), fixed, report);
   const duration = value(DURATION, delay.durationFrom, delay.durationMilliseconds ?? 0);
   if (duration === undefined) return { min: 0, max: 0 };
+  if (delay.durationFrom?.cel && duration > 0 && duration < 1)
+    report({ stage, finding: ignoredValue.at(DURATION.path, NANOSECONDS) });
 
   let from = delay.jitterDurationFrom;
   if (from && isLoneCel(from)) {

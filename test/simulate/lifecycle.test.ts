@@ -59,6 +59,38 @@ describe('chance', () => {
     ]);
   });
 
+  it('ends a counter that goes on only by luck as a loop, and not at the limit of branches', async () => {
+    const retry = { ...when('.status.phase', 'Running'), ...after(1000) };
+    const stages = [
+      start,
+      stage('retry', { ...retry, ...writes('message: "{{ add1 .status.message }}"') }),
+      stage('succeed', phase('Running', 'Succeeded')),
+      stage('fail', phase('Running', 'Failed')),
+    ];
+    const { runs, own, status } = await simulated(stages, [POD]);
+    expect(runs.filter(({ end }) => end !== 'settled')).toMatchObject([
+      { end: 'loop', final: { status: { message: '99' } } },
+    ]);
+    expect([own, status]).toEqual([[], 0]);
+  });
+
+  it('follows the way out of a long loop to its end', async () => {
+    const stages = [
+      start,
+      stage('retry', {
+        ...phase('Running', 'Running\nmessage: "{{ add1 .status.message }}"', after(1000)),
+        weight: 999,
+      }),
+      stage('succeed', phase('Running', 'Succeeded\nmessage: null', { weight: 1 })),
+      stage('reap', { ...when('.status.phase', 'Succeeded'), next: { delete: true } }),
+    ];
+    const { runs } = await simulated(stages, [POD]);
+    expect(runs).toMatchObject([
+      { end: 'deleted', chance: expect.closeTo(1 - 0.999 ** 999) },
+      { end: 'loop', chance: expect.closeTo(0.999 ** 999) },
+    ]);
+  });
+
   it('gives the same report for the same input, random functions and all', async () => {
     const stages = [
       stage('name', { ...when('.status.message'), ...writes('message: {{ uuidv4 }} {{ randInt 0 9999 }}') }),
@@ -152,6 +184,8 @@ describe('steps', () => {
     ['v1', 'ConfigMap', '{name: a}', 'failed'],
     ['v1', 'ConfigMap', '{name: a, namespace: b}', 'settled'],
     ['v1', 'Namespace', '{name: a}', 'settled'],
+    ['v1', 'Configmap', '{name: a, namespace: b}', 'failed'],
+    ['v1', 'Deployment', '{name: a, namespace: b}', 'failed'],
     ['example.com/v1', 'Widget', '{name: a}', 'settled'],
   ])('lets a Node apply a %s %s with the metadata %s, or not', async (apiVersion, kind, metadata, end) => {
     const template = `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: ${metadata}`;
@@ -168,7 +202,32 @@ describe('steps', () => {
   });
 });
 
+describe('findings', () => {
+  const delayed = (durationFrom: object) => ({ ...writes('a: b'), delay: { durationFrom } });
+
+  it.each([
+    [['placeholder'], writes('a: {{ toString .spec.absent }}')],
+    [[], writes('a: "100%! (done), err: <nil>"')],
+    [['ignored-value'], delayed({ expressionFrom: '.spec.seconds + "s"' })],
+    [[], delayed({ expressionFrom: '.spec.absent[] | tostring' })],
+    [['ignored-value'], delayed({ cel: { expression: 'self.spec.seconds' } })],
+    [[], delayed({ cel: { expression: 'duration(string(self.spec.seconds) + "s")' } })],
+  ])('are %j for %j', async (rules, spec) => {
+    const { own } = await simulated([stage('once', spec, WIDGET)], [{ ...WIDGET, spec: { seconds: 30 } }]);
+    expect(own.map(({ rule }) => rule.replace('simulate/', ''))).toEqual(rules);
+  });
+});
+
 describe('objects', () => {
+  it.each([
+    [OBJECTS.Pod, '.spec.serviceAccountName', 'default'],
+    [OBJECTS.Service, '.spec.clusterIP', '10.96.0.2'],
+    [OBJECTS.Service, '.spec.ports[0] | [.targetPort, .nodePort] | tojson', '[80,30000]'],
+    [OBJECTS.Deployment, '.spec.strategy.type', 'RollingUpdate'],
+  ])('fills in the default number %#', async (object, key, value) => {
+    expect((await simulated([stage('reads', when(key, value), object)], [object])).unplayed).toEqual([]);
+  });
+
   it('completes one as the API server would, and keeps what it has', async () => {
     const pod = {
       ...POD,

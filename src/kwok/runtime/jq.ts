@@ -101,8 +101,10 @@ function run(program: Query, { object, target, now }: RunContext): Outcome {
 function fromFirstResult(text: string, context: RunContext, use: (first: Value) => Computed): Computed {
   const program = compiled(text);
   if (!program.ok) return { type: 'unusable', problem: program.problem, isCompileError: true };
-  const [first] = run(program.value, context).values;
-  return first === undefined ? { type: 'fixed' } : use(first);
+  const { values, problem } = run(program.value, context);
+  // An error about a null only says that the object has no value to give.
+  if (problem && !/\bnull\b/.test(problem.message)) return { type: 'fixed', ignored: problem.message };
+  return values[0] === undefined ? { type: 'fixed' } : use(values[0]);
 }
 
 function ignored(value: Value, wanted: string): Computed {

@@ -2,7 +2,6 @@
 import { printable } from '../../text/printable.ts';
 import { listAt } from '../json.ts';
 import type { State } from '../lifecycle.ts';
-import { MAX_PLAYS } from '../limits.ts';
 import type { Delay } from '../scheduling.ts';
 
 /** Never rounded to 0% or 100%, unless it is. */
@@ -33,13 +32,13 @@ export function delayText({ min, max }: Delay): string {
 }
 
 /** What follows the name of an end, if anything does. */
-export function endDetail({ end, cause, backTo, object }: State): string | undefined {
+export function endDetail({ end, cause, backTo, cutAfter = 0, object }: State): string | undefined {
   if (end === 'stopped') return 'by --plays';
   if (end === 'loop') {
     const next = backTo?.transitions.map(({ play }) => printable(play?.stage.name ?? '')).slice(0, 3);
     return next
       ? `back to ${next.join(' or ')}`
-      : `still changing after ${MAX_PLAYS.toLocaleString('en')} plays`;
+      : `still changing after ${cutAfter.toLocaleString('en')} plays`;
   }
   if (end !== 'terminating') return cause && printable(cause, 300);
   const finalizers = ['metadata', 'spec'].flatMap((part) => listAt(object, part, 'finalizers'));

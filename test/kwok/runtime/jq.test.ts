@@ -44,7 +44,8 @@ test.each([
 test.each([
   ['"1m0.5s"', { type: 'value', value: 60_500 }],
   ['now - 2 | todate', { type: 'value', value: -2000 }],
-  ['error', { type: 'fixed' }],
+  ['.spec.absent[]', { type: 'fixed' }],
+  ['1 + "s"', { type: 'fixed', ignored: 'cannot add: number (1) and string ("s")' }],
   ['.spec.priority', { type: 'fixed', ignored: expect.stringContaining('it gives number (3)') }],
   ['""', { type: 'unusable', problem: { offset: 0, message: 'an empty string cancels the delay' } }],
 ])('the delay %s is %j', (text, computed) => expect(jqDelay(text, pod)).toEqual(computed));
