@@ -82,24 +82,23 @@ export class SourceCheck {
     const { escaped, actions } = findHelm(object.node);
     let verdict = await judge(write);
     const judged = [...verdict.refusals.kept, ...verdict.warnings.kept];
-    if (escaped.length > 0) {
-      // The rules have misread an escaped template.
-      const fields = new Set(escaped.map(fieldOf));
+    const unknown = [...checkUnknownFields(object.value, kind.fields)];
+    // The rules have misread an escaped template, or a resourceRef that has apiVersion for apiGroup.
+    const misread = new Set(escaped.map(fieldOf));
+    if (unknown.some((finding) => fieldOf(finding) === '/spec/resourceRef/apiVersion'))
+      misread.add('/spec/resourceRef');
+    if (misread.size > 0) {
       verdict = new Verdict(policy, write);
       addAll(
         verdict,
         escaped,
-        judged.filter((finding) => !fields.has(fieldOf(finding))),
+        judged.filter((finding) => !misread.has(fieldOf(finding))),
       );
     }
     // The rules for a template name Helm's objects too, and one mistake gives one finding.
     const [action] = actions;
     if (action && !judged.some((finding) => lineOf(finding) === lineOf(action))) verdict.add(action);
-    addAll(
-      verdict,
-      checkUnknownFields(object.value, kind.fields),
-      checkRepeatedKeys(object.node, kind.fields),
-    );
+    addAll(verdict, unknown, checkRepeatedKeys(object.node, kind.fields));
     // KWOK makes nothing of the names in a config file.
     if (this.#config) addAll(verdict, this.#config.check(object));
     else if (!actions.map(fieldOf).includes('/metadata/name'))

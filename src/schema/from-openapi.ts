@@ -1,6 +1,6 @@
 // OpenAPI documents run to megabytes, mostly of descriptions. This keeps only what a `Schema` holds.
 import { type ListSchema, type ObjectSchema, type ScalarSchema, type Schema, UNKNOWN } from './schema.ts';
-import { alwaysSetIn, enumOf, formatOf, storesAnyValue } from './supplement.ts';
+import { alwaysSetIn, detailsOf, enumOf, formatOf, storesAnyValue } from './supplement.ts';
 import { isRecord, valueAt } from './value.ts';
 
 type Definition = Record<string, unknown>;
@@ -127,7 +127,10 @@ function scalar(definition: Definition): ScalarSchema | typeof UNKNOWN {
 }
 
 function supplemented(schema: Schema, field: string, owner: string | undefined): Schema {
-  if (owner === undefined || !storesAnyValue(owner)) return schema;
+  if (owner === undefined) return schema;
+  const details = schema.type === 'string' && detailsOf(owner, field);
+  if (details) return { ...schema, ...details };
+  if (!storesAnyValue(owner)) return schema;
   if (schema.type === 'list' || schema.type === 'map')
     return { ...schema, items: supplemented(schema.items, '', owner) };
   return schema.type === 'string'

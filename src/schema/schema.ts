@@ -42,13 +42,15 @@ export interface ListSchema extends Described {
 export interface ScalarSchema extends Described {
   readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string';
   /**
-   * OpenAPI's, such as `date-time`, `byte` or `int32`. There are two more: `quantity`, a string that may be written
-   * as a number, and `micro-time`, a time with exactly six decimals.
+   * OpenAPI's, such as `date-time`, `byte` or `int32`. There are three more: `quantity`, a string that may be
+   * written as a number, `micro-time`, a time with exactly six decimals, and `ip`.
    */
   readonly format?: string | undefined;
   readonly enum?: readonly string[] | undefined;
   /** Whether the API server refuses a value outside `enum`. For the status of a built-in kind, it seldom does. */
   readonly enforcesEnum?: boolean;
+  /** The values that Kubernetes itself uses in a field that takes any, such as a condition's type. */
+  readonly wellKnown?: readonly string[] | undefined;
 }
 
 /** Open-ended or not known: nothing may be said of what lies below. */

@@ -1,14 +1,17 @@
 // What is true of built-in kinds, but is not in their OpenAPI. Types go by their full Go names.
+import { type ScalarSchema } from './schema.ts';
 
 const CORE = 'io.k8s.api.core.v1.';
 
+const META = 'io.k8s.apimachinery.pkg.apis.meta.v1.';
+const APPS = 'io.k8s.api.apps.v1.';
 const CONDITION_STATUSES = ['True', 'False', 'Unknown'];
 const ADDRESS_TYPES = ['Hostname', 'InternalIP', 'ExternalIP', 'InternalDNS', 'ExternalDNS'];
 
 /** Set by the API server on create, or a struct that Go writes out even when it is empty. */
 const ALWAYS_SET = new Map([
   [`${CORE}PodSpec`, ['containers', 'restartPolicy', 'dnsPolicy', 'schedulerName']],
-  [`${CORE}PodStatus`, ['phase']],
+  [`${CORE}PodStatus`, ['phase', 'qosClass']],
   [`${CORE}NodeStatus`, ['nodeInfo', 'daemonEndpoints']],
   [`${CORE}ServiceSpec`, ['type']],
   [`${CORE}ServiceStatus`, ['loadBalancer']],
@@ -16,6 +19,11 @@ const ALWAYS_SET = new Map([
   [`${CORE}PersistentVolumeStatus`, ['phase']],
   [`${CORE}PersistentVolumeClaimStatus`, ['phase']],
   ['io.k8s.api.networking.v1.IngressStatus', ['loadBalancer']],
+  [`${APPS}DeploymentSpec`, ['replicas']],
+  [`${APPS}ReplicaSetSpec`, ['replicas']],
+  [`${APPS}ReplicaSetStatus`, ['replicas']],
+  [`${APPS}StatefulSetSpec`, ['replicas']],
+  [`${APPS}StatefulSetStatus`, ['replicas']],
 ]);
 
 export function alwaysSetIn(type: string | undefined): readonly string[] | undefined {
@@ -27,6 +35,42 @@ export function enumOf(type: string, field: string): readonly string[] | undefin
   return field === 'type' && type === `${CORE}NodeAddress` ? ADDRESS_TYPES : undefined;
 }
 
+const WELL_KNOWN = new Map([
+  [
+    `${CORE}PodCondition.type`,
+    ['Ready', 'ContainersReady', 'Initialized', 'PodScheduled', 'DisruptionTarget'],
+  ],
+  [
+    `${CORE}NodeCondition.type`,
+    ['Ready', 'MemoryPressure', 'DiskPressure', 'PIDPressure', 'NetworkUnavailable'],
+  ],
+  [`${APPS}DeploymentCondition.type`, ['Available', 'Progressing', 'ReplicaFailure']],
+  ['io.k8s.api.batch.v1.JobCondition.type', ['Complete', 'Failed', 'Suspended', 'FailureTarget']],
+  [`${META}OwnerReference.kind`, ['Job', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'Deployment', 'Node']],
+]);
+
+const ADDRESSES = new Set([
+  `${CORE}PodStatus.podIP`,
+  `${CORE}PodIP.ip`,
+  `${CORE}HostIP.ip`,
+  `${CORE}LoadBalancerIngress.ip`,
+  'io.k8s.api.networking.v1.IngressLoadBalancerIngress.ip',
+]);
+
+/** What is known of a string field besides its enum. */
+export function detailsOf(
+  type: string,
+  field: string,
+): Pick<ScalarSchema, 'format' | 'wellKnown'> | undefined {
+  const wellKnown = WELL_KNOWN.get(`${type}.${field}`);
+  return ADDRESSES.has(`${type}.${field}`) ? { format: 'ip' } : wellKnown && { wellKnown };
+}
+
+/** Most built-in types are stored with a zero value in place of a required field. These are refused. */
+export function enforcesRequired(type: string): boolean {
+  return type === `${CORE}Taint` || type === `${META}OwnerReference`;
+}
+
 /** The API server trusts controllers with the enums of a status. */
 export function storesAnyValue(type: string): boolean {
   return /(Status|Condition|NodeAddress)$/.test(type);
@@ -34,7 +78,7 @@ export function storesAnyValue(type: string): boolean {
 
 const FORMATS = new Map([
   ['io.k8s.apimachinery.pkg.api.resource.Quantity', 'quantity'],
-  ['io.k8s.apimachinery.pkg.apis.meta.v1.MicroTime', 'micro-time'],
+  [`${META}MicroTime`, 'micro-time'],
 ]);
 
 export function formatOf(type: string): string | undefined {

@@ -19,6 +19,17 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
+/** In a shorter word, one other letter may well make another word. */
+const SHORTEST_MISSPELT = 6;
+
+/** The name that `word` can only be a misspelling of: it differs in letter case, or in one letter of many. */
+export function misspeltName(word: string, names: readonly string[]): string | undefined {
+  spend(names.length);
+  if (word.length > LONGEST_WORD || names.includes(word)) return undefined;
+  const edits = word.length < SHORTEST_MISSPELT ? 0 : 1;
+  return names.find((name) => isWithin(edits, word.toLowerCase(), 0, name.toLowerCase(), 0));
+}
+
 /** Whether so many insertions, deletions, substitutions or swaps of neighbours turn `a` from `i` into `b` from `j`. */
 function isWithin(edits: number, a: string, i: number, b: string, j: number): boolean {
   if (Math.abs(a.length - i - (b.length - j)) > edits) return false;

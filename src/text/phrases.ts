@@ -1,4 +1,5 @@
 import { nearest } from './nearest.ts';
+import { printable, quote } from './printable.ts';
 
 /** "a", "a or b", "a, b or c". */
 export function series(words: readonly string[], conjunction: 'and' | 'or'): string {
@@ -20,4 +21,17 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
 /** What a caught value says of itself. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Such as "use a, b or c", if there are some fields, and few enough to name. */
+export function fewFields(fields: Iterable<string>, verb: string): string | undefined {
+  const names = [...fields];
+  const listed = `${verb} ${series(names, 'or')}`;
+  return names.length > 0 && printable(listed, 100) === listed ? listed : undefined;
+}
+
+/** The advice to write the value that is nearest to `written`, or else one of them all. */
+export function chooseFrom(values: readonly string[], written: string): string {
+  const near = nearest(written, values);
+  return `write ${near === undefined ? printable(series(values.map(quote), 'or'), 120) : quote(near)}`;
 }

@@ -2,19 +2,20 @@
 import type { Finding } from '../../findings/finding.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
+import { type SchemaSources } from '../../kubernetes/resolve.ts';
 import type { Target } from '../../kwok/target.ts';
 import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
 import { builtInKinds } from '../../schema/built-in.ts';
 import { apiVersionOf, findIn, isCalled, type ServedKind } from '../../schema/resource.ts';
-import { nearest } from '../../text/nearest.ts';
+import { misspeltName, nearest } from '../../text/nearest.ts';
 import { printable, quote } from '../../text/printable.ts';
 import type { StageContext } from './context.ts';
 import { stage } from './example.ts';
 
-const notServed = defineRule({
+export const notServed = defineRule({
   id: 'stage/kind-not-served',
   severity: 'warn',
-  summary: '`resourceRef` names a kind that is not served in that group and version.',
+  summary: '`resourceRef` or an apply names a kind that is not served in that group and version.',
   explanation:
     'KWOK matches the kind, its singular or its plural in any letter case, but no short name. Given a version with no ' +
     "group, it searches the groups that it has loaded, so the Stage runs only if another one has made it load the kind's " +
@@ -23,30 +24,44 @@ const notServed = defineRule({
   good: stage({ resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } }),
 });
 
-export function checkServed({ target, resource, sources }: StageContext, path: Path): Finding[] {
-  const { facts, crds = [] } = sources;
-  const discovery = facts?.discovery();
-  if (discovery?.incomplete.has(target.group) || findIn(crds, target)) return [];
-  if (discovery ? findIn(discovery.groups.get(target.group) ?? [], target) : resource) return [];
+export function checkServed({ target, sources }: StageContext, path: Path): Finding[] {
+  const unserved = findUnserved(target, sources);
+  if (!unserved) return [];
+  const { problem, meant, knowsAll } = unserved;
+  return [
+    notServed.at(
+      path,
+      `${problem}, so the Stage ${effectOf(target, meant, knowsAll)}; ${fixFor(target, unserved, 'apiGroup')}`,
+    ),
+  ];
+}
 
+/** The same for the kind that an apply names. */
+export function whyNotApplied(target: Target, sources: SchemaSources): string | undefined {
+  const unserved = findUnserved(target, sources);
+  return unserved && `${unserved.problem}, so the apply fails; ${fixFor(target, unserved, 'apiVersion')}`;
+}
+
+interface Unserved {
+  readonly problem: string;
+  readonly meant: ServedKind | undefined;
+  /** Whether a cluster has listed its kinds. */
+  readonly knowsAll: boolean;
+}
+
+function findUnserved(target: Target, { facts, crds = [] }: SchemaSources): Unserved | undefined {
+  const discovery = facts?.discovery();
+  if (discovery?.incomplete.has(target.group) || findIn(crds, target)) return undefined;
+  if (findIn(discovery ? (discovery.groups.get(target.group) ?? []) : builtInKinds(), target))
+    return undefined;
   const served = discovery ? [...discovery.groups.values()].flat() : builtInKinds();
-  // The files may hold only some of a group's CRDs, so a name that is merely like one of theirs says nothing.
-  const meant = named(target, [...served, ...crds]) ?? similar(target, served);
-  if (!discovery && !isSurelyMissing(target, meant)) return [];
+  const meant = named(target, [...served, ...crds]) ?? misspelt(target, crds) ?? similar(target, served);
+  if (!discovery && !isSurelyMissing(target, meant)) return undefined;
   const where = printable(apiVersionOf(target) || 'v1');
   const problem = discovery
     ? `the cluster serves no ${quote(target.kind)} in ${where}`
     : `${where} has no ${quote(target.kind)}`;
-  const otherwise = discovery
-    ? 'install its CRD, or see kubectl api-resources'
-    : 'write apiGroup as group/version';
-  const fix = meant ? correction(target, meant) : otherwise;
-  return [
-    notServed.at(
-      path,
-      `${problem}, so the Stage ${effectOf(target, meant, discovery !== undefined)}; ${fix}`,
-    ),
-  ];
+  return { problem, meant, knowsAll: discovery !== undefined };
 }
 
 /** Without a cluster, a kind that we do not know may be a custom resource, or belong to another Kubernetes. */
@@ -54,7 +69,8 @@ function isSurelyMissing({ group, version }: Target, meant: ServedKind | undefin
   if (group === '') return true;
   // Any other group is that of a CRD, which has a dot.
   if (!BUILT_IN_GROUPS.has(group)) return !group.includes('.') || meant?.group === group;
-  return meant !== undefined && !/alpha|beta/.test(version);
+  // A cluster may have the alpha and beta versions of the newer groups turned on. The oldest groups have none left.
+  return meant !== undefined && (!group.includes('.') || !/alpha|beta/.test(version));
 }
 
 function effectOf(
@@ -76,6 +92,11 @@ function named({ group, version, kind }: Target, all: readonly ServedKind[]): Se
   return found.find((one) => one.group === group) ?? found.find((one) => one.version === version) ?? found[0];
 }
 
+/** The files may hold only some of a group's CRDs, so a name that is merely like one of theirs says nothing. */
+function misspelt({ group, kind }: Target, crds: readonly ServedKind[]): ServedKind | undefined {
+  return crds.find((crd) => crd.group === group && misspeltName(kind, [crd.kind]));
+}
+
 function similar({ group, kind }: Target, all: readonly ServedKind[]): ServedKind | undefined {
   const nearestOf = (among: readonly ServedKind[]): ServedKind | undefined => {
     const near = nearest(
@@ -89,10 +110,14 @@ function similar({ group, kind }: Target, all: readonly ServedKind[]): ServedKin
   return inGroup.length > 0 ? (nearestOf(inGroup) ?? nearestOf(all)) : undefined;
 }
 
-function correction(target: Target, meant: ServedKind): string {
+function fixFor(target: Target, { meant, knowsAll }: Unserved, versionField: string): string {
+  if (!meant)
+    return knowsAll
+      ? 'install its CRD, or see kubectl api-resources'
+      : `write ${versionField} as group/version`;
   const fields = [];
   if (apiVersionOf(meant) !== apiVersionOf(target))
-    fields.push(`apiGroup: ${printable(apiVersionOf(meant))}`);
+    fields.push(`${versionField}: ${printable(apiVersionOf(meant))}`);
   if (!isCalled(meant, target.kind.toLowerCase())) fields.push(`kind: ${printable(meant.kind)}`);
   return `did you mean ${fields.join(' with ')}?`;
 }

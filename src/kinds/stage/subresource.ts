@@ -46,8 +46,9 @@ export const statusIgnored = defineRule({
 export const specIgnored = defineRule({
   id: 'stage/spec-ignored',
   severity: 'warn',
-  summary: 'A patch sends `spec` to the status subresource.',
-  explanation: 'The API server accepts the patch and ignores the change.',
+  summary: 'A patch sends `spec`, or metadata that the kind does not take there, to the status subresource.',
+  explanation:
+    "The API server accepts the patch and ignores the change. That goes for a Deployment's labels too, and for a custom resource's labels, annotations and finalizers.",
   bad: stagePatching({ root: 'spec', template: 'replicas: 1' }, DEPLOYMENTS),
   good: stagePatching({ root: 'spec', template: 'replicas: 1', subresource: undefined }, DEPLOYMENTS),
 });
@@ -92,7 +93,14 @@ function checkPatchDestination(action: PatchAction, context: StageContext): Find
 
 function checkRoot(action: PatchAction, top: string, { schema, target }: StageContext): Finding | undefined {
   const path = pathOf(action, 'root');
-  if (action.body.type !== 'json' && /[./]/.test(top)) {
+  const { type, root = '' } = action.body;
+  if (type === 'json' && root.startsWith('/')) {
+    const fix = root === '/' ? 'remove this field' : `write root: ${printable(root.slice(1))}`;
+    return softened(
+      rootAsPath.at(path, `KWOK puts a "/" before the root, so every path starts with "//"; ${fix}`),
+    );
+  }
+  if (type !== 'json' && /[./]/.test(top)) {
     const [first = ''] = top.split(/[./]/, 2).filter(Boolean);
     const fix = `write root: ${printable(first) || '""'}, and nest the rest in the template`;
     return rootAsPath.at(path, `${quote(top)} is sent as one literal key; ${fix}`);

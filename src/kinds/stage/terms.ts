@@ -3,8 +3,9 @@ import { spend } from '../../budget/budget.ts';
 import type { Message } from '../../findings/finding.ts';
 import { defineRule } from '../../findings/rule.ts';
 import type { Selector } from '../../kwok/stage.ts';
-import { nearest } from '../../text/nearest.ts';
-import { series } from '../../text/phrases.ts';
+import { fits } from '../../schema/value.ts';
+import { misspeltName } from '../../text/nearest.ts';
+import { chooseFrom } from '../../text/phrases.ts';
 import { printable, quote } from '../../text/printable.ts';
 import { stage, stageMatching } from './example.ts';
 import { describeType, isNumber, nameOf, type TypedPath } from './typed-path.ts';
@@ -34,7 +35,7 @@ export const contradiction = defineRule({
 export const alwaysSet = defineRule({
   id: 'stage/selector-always-set',
   severity: 'warn',
-  summary: '`DoesNotExist` is asked of a field that is always there.',
+  summary: '`DoesNotExist` or `!has()` is asked of a field that is always there.',
   explanation: 'The API server fills the field in when the object is created, so the Stage never matches.',
   bad: stageMatching({ key: '.status.phase', operator: 'DoesNotExist' }),
   good: stageMatching(phaseIn('Pending')),
@@ -54,21 +55,26 @@ export function whyNeverEqual(field: TypedPath, value: string | number | boolean
     const { enum: values } = schema;
     return () => `${nameOf(field)} is never ${shown(value)}; ${chooseFrom(values, String(value))}`;
   }
+  const meant = schema.type === 'string' && schema.wellKnown && misspeltName(String(value), schema.wellKnown);
+  if (meant) return `Kubernetes never sets ${nameOf(field)} to ${shown(value)}; write ${quote(meant)}`;
+  if (schema.type === 'string' && schema.format === 'date-time' && value !== '' && !fits(value, schema))
+    return `${nameOf(field)} is a time, and so never ${shown(value)}; test whether it exists`;
   if (type === typeof value) return undefined;
   const isScalar = type === 'string' || type === 'number' || type === 'boolean';
   const scalarFix = type === 'string' ? `write "${String(value)}"` : 'write the value with no quotes';
   return `${describeType(field)}, and so never ${shown(value)}; ${isScalar ? scalarFix : 'compare what it holds'}`;
 }
 
+/** Why a test that the field is absent never holds. */
+export function whyNeverAbsent(field: TypedPath): string {
+  const fix = field.schema.type === 'object' ? 'test a field inside it' : 'test its value';
+  return `${nameOf(field)} is there from the object's creation, so the Stage never matches; ${fix}`;
+}
+
 /** `""` is how people say "not set". */
 function isOutside(value: string, values: readonly string[]): boolean {
   spend(values.length);
   return value !== '' && !values.includes(value);
-}
-
-export function chooseFrom(values: readonly string[], written: string): string {
-  const near = nearest(written, values);
-  return `write ${near === undefined ? printable(series(values.map(quote), 'or'), 120) : quote(near)}`;
 }
 
 function shown(value: string | number | boolean): string {

@@ -1,7 +1,7 @@
 // A path through the fields of a kind, as jq and CEL take it.
 import { type Schema, UNKNOWN } from '../../schema/schema.ts';
 import { nearest } from '../../text/nearest.ts';
-import { series } from '../../text/phrases.ts';
+import { fewFields } from '../../text/phrases.ts';
 import { printable, quote } from '../../text/printable.ts';
 
 /** Where in an object the values of an expression come from. */
@@ -97,10 +97,5 @@ export function explainMissing(from: TypedPath, name: string, effect: string, to
   const near = nearest(name, schema.fields.keys());
   const meant =
     owner && near?.toLowerCase() !== name.toLowerCase() ? `${from.text ?? ''}.${owner[0]}.${name}` : near;
-  return `${nameOf(from)} ${missing}; ${meant ? `did you mean ${printable(meant)}?` : choices([...schema.fields.keys()])}`;
-}
-
-function choices(names: string[]): string {
-  const listed = `use ${series(names, 'or')}`;
-  return names.length > 0 && printable(listed, 100) === listed ? listed : 'kubectl explain lists its fields';
+  return `${nameOf(from)} ${missing}; ${meant ? `did you mean ${printable(meant)}?` : (fewFields(schema.fields.keys(), 'use') ?? 'kubectl explain lists its fields')}`;
 }

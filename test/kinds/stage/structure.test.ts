@@ -107,8 +107,13 @@ describe('actions', () => {
     ],
     [{ root: 'status.conditions' }, WIDGETS, ['deny .root patch-root']],
     [{ subresource: '' }, WIDGETS, []],
+    [{ type: 'json', root: '/status', template: '[]' }, {}, ['warn .root patch-root']],
     [{ template: ' \n' }, {}, ['deny .template no-template']],
-    [{ type: 'strategic' }, { resourceRef: { apiGroup: 'storage.k8s.io/v1', kind: 'VolumeAttachment' } }, []],
+    [
+      { type: 'strategic', template: 'attached: true' },
+      { resourceRef: { apiGroup: 'storage.k8s.io/v1', kind: 'VolumeAttachment' } },
+      [],
+    ],
     [
       { type: 'strategic' },
       { resourceRef: { apiGroup: 'gateway.networking.k8s.io/v1', kind: 'Gateway' } },

@@ -6,6 +6,7 @@ import { parse } from '../../../languages/cel/parser.ts';
 import type { StageContext } from '../context.ts';
 import { Terms } from '../terms.ts';
 import { explain } from './advice.ts';
+import { checkOperands } from './operands.ts';
 import { PathChecker } from './path-checker.ts';
 import { checkDurations, checkResult } from './result.ts';
 import { doesNotCompile } from './rules.ts';
@@ -28,6 +29,7 @@ export function* checkCel(code: CelCode, context: StageContext, terms = new Term
   checker.follow(tree);
   yield* checker.findings;
   if (code.use === 'selector' && checker.findings.length === 0) yield* checker.addTerms(tree, terms);
+  if (!target.typed) yield* checkOperands(program);
   yield* checkResult(program);
   yield* checkDurations(program);
 }

@@ -2,10 +2,23 @@ import { spend } from '../../../budget/budget.ts';
 import type { Finding, Message } from '../../../findings/finding.ts';
 import type { Rule } from '../../../findings/rule.ts';
 import type { CelCode } from '../../../kwok/code.ts';
-import { type Binary, childrenOf, type Comprehension, type Expression } from '../../../languages/cel/tree.ts';
+import {
+  type Binary,
+  childrenOf,
+  type Comprehension,
+  type Expression,
+  type Select,
+} from '../../../languages/cel/tree.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import type { StageContext } from '../context.ts';
-import { contradiction, impossibleValue, type Terms, whyNeverEqual } from '../terms.ts';
+import {
+  alwaysSet,
+  contradiction,
+  impossibleValue,
+  type Terms,
+  whyNeverAbsent,
+  whyNeverEqual,
+} from '../terms.ts';
 import {
   ANYWHERE,
   explainMissing,
@@ -45,6 +58,8 @@ export class PathChecker {
     if (node.type === 'logical' && node.operator === '&&') {
       for (const operand of node.operands) yield* this.addTerms(operand, terms);
     }
+    const has = node.type === 'unary' && node.operator === '!' ? node.operand : node;
+    if (has.type === 'has') yield* this.addPresence(has, has === node, terms);
     if (node.type !== 'binary') return;
     const { text, isPlain } = this.paths.get(node.left) ?? ANYWHERE;
     const compared = comparedIn(node).map(constantOf);
@@ -59,6 +74,22 @@ export class PathChecker {
     };
     const message = terms.add(term);
     if (message !== undefined) yield contradiction.within(this.code, { offset: node.start, message });
+  }
+
+  /** Only of a string: to `has()` an empty struct, a zero and a false may be absent, where jq finds them. */
+  private *addPresence(node: Select, exists: boolean, terms: Terms): Iterable<Finding> {
+    const field = fieldOf(this.paths.get(node.operand) ?? ANYWHERE, node.field.text);
+    if (field?.text === undefined || !field.isPlain || field.schema.type !== 'string') return;
+    const offset = node.start;
+    if (!exists && field.isAlwaysSet)
+      yield alwaysSet.within(this.code, { offset, message: whyNeverAbsent(field) });
+    const message = terms.add({
+      subject: field.text,
+      hasOneValue: true,
+      operator: exists ? 'Exists' : 'DoesNotExist',
+      values: [],
+    });
+    if (message !== undefined) yield contradiction.within(this.code, { offset, message });
   }
 
   private pathOf(node: Expression): TypedPath {

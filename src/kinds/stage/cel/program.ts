@@ -1,7 +1,8 @@
 import type { CelCode } from '../../../kwok/code.ts';
 import type { Checked } from '../../../languages/cel/checker.ts';
 import { type Expression, isOrdering } from '../../../languages/cel/tree.ts';
-import { type CelType, DYN, INT } from '../../../languages/cel/types.ts';
+import { BOOL, type CelType, DOUBLE, DYN, INT, listOf, mapOf, STRING } from '../../../languages/cel/types.ts';
+import { type Schema } from '../../../schema/schema.ts';
 import type { TypedPath } from '../typed-path.ts';
 
 /** A Stage's expression, parsed and checked. */
@@ -19,4 +20,24 @@ export function typeIn({ types }: Program, node: Expression): CelType {
 /** Such a comparison is typed int, but yields a bool. */
 export function ordersQuantities(program: Program, node: Expression): boolean {
   return isOrdering(node) && typeIn(program, node) === INT;
+}
+
+const JSON_TYPES: Partial<Record<Schema['type'], CelType>> = {
+  string: STRING,
+  integer: INT,
+  number: DOUBLE,
+  boolean: BOOL,
+  list: listOf(DYN),
+  map: mapOf(STRING, DYN),
+  object: mapOf(STRING, DYN),
+};
+
+/** The type of what a node gives when it runs. */
+export function yieldedType(program: Program, node: Expression): CelType {
+  if (ordersQuantities(program, node)) return BOOL;
+  const checked = typeIn(program, node);
+  // To the compiler, every field of a kind other than Pod and Node is `dyn`.
+  return checked.type === 'dyn'
+    ? (JSON_TYPES[program.paths.get(node)?.schema.type ?? 'unknown'] ?? checked)
+    : checked;
 }

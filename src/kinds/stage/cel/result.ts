@@ -2,22 +2,11 @@ import { type Finding, softened } from '../../../findings/finding.ts';
 import type { Rule } from '../../../findings/rule.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import { type Call, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
-import {
-  BOOL,
-  type CelType,
-  DOUBLE,
-  DYN,
-  INT,
-  listOf,
-  mapOf,
-  STRING,
-  typeName,
-} from '../../../languages/cel/types.ts';
+import { typeName } from '../../../languages/cel/types.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
-import type { Schema } from '../../../schema/schema.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import { DURATION_FIX, isDuration } from '../timing.ts';
-import { ordersQuantities, type Program, typeIn } from './program.ts';
+import { type Program, typeIn, yieldedType } from './program.ts';
 import {
   delayInNanoseconds,
   delayIsNoDuration,
@@ -37,16 +26,6 @@ interface Use {
 }
 
 const NUMBERS = ['int', 'uint', 'double'];
-
-const JSON_TYPES: Partial<Record<Schema['type'], CelType>> = {
-  string: STRING,
-  integer: INT,
-  number: DOUBLE,
-  boolean: BOOL,
-  list: listOf(DYN),
-  map: mapOf(STRING, DYN),
-  object: mapOf(STRING, DYN),
-};
 
 const USES: Record<CelCode['use'], Use> = {
   selector: {
@@ -123,15 +102,6 @@ function resultProblem(program: Program, branch: Expression): Problem | undefine
   if (takes.includes(type.name)) return use === 'delay' ? durationProblem(branch) : undefined;
   const problem = `a ${use} must be ${wanted}, but this is of type ${printable(typeName(type))}`;
   return { offset: branch.start, message: `${problem}; ${fixes[type.name] ?? usualFix}` };
-}
-
-function yieldedType(program: Program, node: Expression): CelType {
-  if (ordersQuantities(program, node)) return BOOL;
-  const checked = typeIn(program, node);
-  // To the compiler, every field of a kind other than Pod and Node is `dyn`.
-  return checked.type === 'dyn'
-    ? (JSON_TYPES[program.paths.get(node)?.schema.type ?? 'unknown'] ?? checked)
-    : checked;
 }
 
 function isNonZeroNumber(program: Program, node: Expression): boolean {

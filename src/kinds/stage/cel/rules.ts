@@ -30,6 +30,19 @@ export const unknownField = defineRule({
   good: stageMatching({ cel: { expression: 'self.spec.replicas > 0' } }, DEPLOYMENTS),
 });
 
+export const wrongOperand = defineRule({
+  id: 'stage/cel-type',
+  severity: 'warn',
+  summary: 'A CEL operator or method is applied to a field of a type that it refuses.',
+  explanation:
+    'For kinds other than Pod and Node it compiles, and fails with "no such overload" when it runs. Their times are strings, and their whole numbers are ints.',
+  bad: stageMatching({ cel: { expression: 'self.metadata.creationTimestamp < Now()' } }, DEPLOYMENTS),
+  good: stageMatching(
+    { cel: { expression: 'timestamp(self.metadata.creationTimestamp) < Now()' } },
+    DEPLOYMENTS,
+  ),
+});
+
 export const selectorIsNoBool = defineRule({
   id: 'stage/cel-selector-type',
   severity: 'deny',

@@ -1,6 +1,8 @@
 // What jq's builtins and operators make of the paths that they are given.
 import { ANYWHERE, isNumber, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
 
+export const TO_ITEMS = 'write [] after it to reach its items';
+
 /** The result of a test, which may be false. */
 export const TRUTH: TypedPath = { schema: { type: 'boolean' } };
 
@@ -13,6 +15,21 @@ function filtered(path: TypedPath): TypedPath {
 export const INT: TypedPath = { schema: { type: 'integer' } };
 export const INT_OR_FLOAT: TypedPath = { schema: { type: 'number' } };
 const FLOAT: TypedPath = { schema: { type: 'number' } };
+
+/** A number written as a string. */
+export const NUMERAL: TypedPath = { schema: { type: 'string' } };
+
+export function asText(path: TypedPath): TypedPath {
+  return isNumber(path) ? NUMERAL : ANYWHERE;
+}
+
+/** What `type` gives. */
+export const TYPE_NAMES = ['null', 'boolean', 'number', 'string', 'array', 'object'];
+
+/** The builtins that fail on anything but a string, by `name/arity`. */
+export const STRING_FUNCTIONS: ReadonlySet<string> = new Set(
+  'startswith/1 endswith/1 test/1 test/2 split/1 ascii_downcase/0 ascii_upcase/0'.split(' '),
+);
 
 export function isFloat(path: TypedPath): boolean {
   return isNumber(path) && path !== INT && path !== INT_OR_FLOAT;
@@ -61,6 +78,7 @@ const FLOWS: Record<string, Flow> = {
   'not/0 any/0 all/0 in/1 IN/2 test/2': truth,
   'length/0': (input) => (isNumber(input) || input.schema.type === 'unknown' ? INT_OR_FLOAT : INT),
   'tonumber/0': (input) => (input.schema.type === 'string' ? INT : INT_OR_FLOAT),
+  'tostring/0': asText,
   'floor/0 ceil/0 round/0 now/0 fromdate/0 fromdateiso8601/0': () => FLOAT,
   'select/1': judging('condition', someOf, filtered),
   'sort_by/1 unique_by/1': judging('value', itemsOf, someOf),

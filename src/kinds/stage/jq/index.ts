@@ -1,4 +1,5 @@
 import { type Finding, softened } from '../../../findings/finding.ts';
+import { qualifiedName } from '../../../findings/names.ts';
 import type { JqCode } from '../../../kwok/code.ts';
 import { isAtLeast, JQ_FUNCTION_ADDED_IN, type KwokVersion, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { BUILTINS } from '../../../languages/jq/builtins.ts';
@@ -8,7 +9,7 @@ import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
 import { printable } from '../../../text/printable.ts';
 import type { StageContext } from '../context.ts';
 import { lacking, notInRelease } from '../releases.ts';
-import { Terms } from '../terms.ts';
+import { impossibleValue, Terms } from '../terms.ts';
 import { isDuration } from '../timing.ts';
 import { rootOf } from '../typed-path.ts';
 import { keyAsPath } from './key-as-path.ts';
@@ -24,7 +25,9 @@ export function checkJq(
   terms = new Terms(),
 ): Iterable<Finding> {
   const compiled = compile(code.text, BUILTINS);
-  if (!compiled.ok) return reportProblems(code, compiled.problems);
+  const label = explainLabel(code);
+  if (!compiled.ok) return reportProblems(code, label ? [label] : compiled.problems);
+  if (label && code.text === 'type') return [impossibleValue.within(code, label)];
   const query = compiled.tree.body;
   const tooNew = checkFunctions(code, query, settings.kwokVersion);
   if (tooNew.length > 0) return tooNew;
@@ -37,6 +40,14 @@ export function checkJq(
   return checker.findings.map((finding) =>
     finding.rule === keyIsSubtraction && !neverMatches(code, query, finding) ? softened(finding) : finding,
   );
+}
+
+/** Set for a key that is written as in a label selector. A path that only lacks its first dot is not. */
+function explainLabel({ requirement, text }: JqCode): Problem | undefined {
+  if (!requirement || !qualifiedName.accepts(text) || /^(?:metadata|spec|status)\b/.test(text))
+    return undefined;
+  const fix = `for a label, write .metadata.labels["${printable(text, 96)}"]`;
+  return { offset: 0, message: `this key is a jq program, in which a path starts with a dot; ${fix}` };
 }
 
 function* reportProblems(code: JqCode, problems: readonly Problem[]): Iterable<Finding> {

@@ -14,11 +14,33 @@ import {
   walk,
 } from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import { quote } from '../../../text/printable.ts';
 import { impossibleValue, whyNeverEqual } from '../terms.ts';
-import { ANYWHERE, explainMissing, fieldOf, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
-import { arithmetic, FLOW_OF, INT, INT_OR_FLOAT, oneOf, TRUTH } from './functions.ts';
+import {
+  ANYWHERE,
+  describeType,
+  explainMissing,
+  fieldOf,
+  isNumber,
+  itemsOf,
+  listOf,
+  someOf,
+  type TypedPath,
+} from '../typed-path.ts';
+import {
+  arithmetic,
+  asText,
+  FLOW_OF,
+  INT,
+  INT_OR_FLOAT,
+  oneOf,
+  STRING_FUNCTIONS,
+  TO_ITEMS,
+  TRUTH,
+  TYPE_NAMES,
+} from './functions.ts';
 import { keyAsPath } from './key-as-path.ts';
-import { assignmentAsTest, filterAsIndex, keyIsSubtraction, unknownField } from './rules.ts';
+import { assignmentAsTest, filterAsIndex, keyIsSubtraction, unknownField, wrongInput } from './rules.ts';
 import { assignmentIn, constantOf, explainFilter, isFilter } from './syntax.ts';
 
 /** Follows a program's paths through the fields of a kind, and notes the steps and tests that lead nowhere. */
@@ -52,6 +74,13 @@ export class PathChecker {
       case 'group':
       case 'label':
         return this.follow(node.body, input);
+      case 'interpolation': {
+        const [only, other] = this.followAll(
+          node.parts.filter((part) => constantOf(part) !== ''),
+          input,
+        );
+        return only && !other ? asText(only) : ANYWHERE;
+      }
       case 'array':
         return node.items ? listOf(this.follow(node.items, input)) : ANYWHERE;
       case 'definitions':
@@ -117,10 +146,26 @@ export class PathChecker {
         return this.followField(step, step.name, from);
       case 'index':
         if (step.key.type === 'string') return this.followField(step, step.key.value, from);
+        if (
+          step.key.type === 'literal' &&
+          typeof step.key.value === 'number' &&
+          ['map', 'object'].includes(from.schema.type)
+        )
+          this.report(
+            wrongInput,
+            step.start,
+            `${describeType(from)} and has no positions, so this fails; name a key`,
+          );
         return from.schema.type === 'map' || typeof constantOf(step.key) === 'number'
           ? itemsOf(from)
           : ANYWHERE;
       case 'iterate':
+        if (isScalar(from))
+          this.report(
+            wrongInput,
+            step.start,
+            `${describeType(from)} and has no items, so this fails; remove []`,
+          );
         return itemsOf(from);
       case 'slice':
         return from.schema.type === 'list' ? someOf(from) : ANYWHERE;
@@ -131,11 +176,14 @@ export class PathChecker {
 
   private followField(step: Step, name: string, from: TypedPath): TypedPath {
     if (this.findings.length >= MAX_PROBLEMS || this.isMisreadKey(step, from)) return ANYWHERE;
+    return this.stepInto(from, name, step.start);
+  }
+
+  private stepInto(from: TypedPath, name: string, offset: number): TypedPath {
     const field = fieldOf(from, name);
-    if (field) return field;
-    const toItems = 'write [] after it to reach its items';
-    this.report(unknownField, step.start, () => explainMissing(from, name, 'KWOK finds no value', toItems));
-    return ANYWHERE;
+    if (!field)
+      this.report(unknownField, offset, () => explainMissing(from, name, 'KWOK finds no value', TO_ITEMS));
+    return field ?? ANYWHERE;
   }
 
   /** Some keys compile as paths: `.labels.example.com` steps into a string, and `.labels.zone-1` subtracts from one. */
@@ -177,27 +225,73 @@ export class PathChecker {
         return TRUTH;
       case 'sum':
       case 'product':
-        return arithmetic(
-          this.followAll(operands, input),
-          node.operators.map(({ symbol }) => symbol),
-        );
+        return this.followArithmetic(node, input);
     }
   }
 
   private followComparison({ operands, operators }: Operation, input: TypedPath): TypedPath {
     const paths = this.followAll(operands, input);
-    if (operators[0]?.symbol !== '==' && operators[0]?.symbol !== '!=') return TRUTH;
-    for (const [side, operand] of operands.entries()) {
-      const value = constantOf(operand);
-      const why = value === undefined ? undefined : whyNeverEqual(paths[1 - side] ?? ANYWHERE, value);
-      if (why) this.report(impossibleValue, operand.start, why);
-    }
+    this.checkTypeTest(operands);
+    const orders = /[<>]/.test(operators[0]?.symbol ?? '');
+    for (const [side, operand] of operands.entries())
+      this.compare(paths[1 - side] ?? ANYWHERE, operand, orders);
     return TRUTH;
   }
 
-  private followCall({ name, args }: Call, input: TypedPath): TypedPath {
+  /** Without its dot, the field `type` is the builtin of that name. */
+  private checkTypeTest([left, right]: Operation['operands']): void {
+    if (left.type !== 'call' || left.name !== 'type' || this.defined.has('type')) return;
+    if (right.type !== 'string' || TYPE_NAMES.includes(right.value)) return;
+    const message = `with no dot this is jq's function type, which never gives ${quote(right.value)}; write .type`;
+    this.report(impossibleValue, left.start, message);
+  }
+
+  private followArithmetic({ operands, operators }: Operation, input: TypedPath): TypedPath {
+    const paths = this.followAll(operands, input);
+    const [first = ANYWHERE] = paths;
+    const [operator] = operators;
+    if (operator?.symbol === '+' && isNumber(first) && operands[1].type === 'string') {
+      const message = `${describeType(first)}, and adding a string to it fails; pipe it through tostring first`;
+      this.report(wrongInput, operator.start, message);
+    }
+    return arithmetic(
+      paths,
+      operators.map(({ symbol }) => symbol),
+    );
+  }
+
+  private compare(field: TypedPath, operand: Query, orders = false): void {
+    const value = constantOf(operand);
+    if (value === undefined) return;
+    const why = orders ? whyUnordered(field, value) : whyNeverEqual(field, value);
+    if (why) this.report(impossibleValue, operand.start, why);
+  }
+
+  /** What a builtin asks of its input. */
+  private checkCall({ name, args, start }: Call, input: TypedPath): void {
+    const [first] = args;
+    const { type } = input.schema;
+    if (name === 'IN' && first && args.length === 1) {
+      const isSeveral = first.type === 'operation' && first.family === 'comma';
+      for (const operand of isSeveral ? first.operands : [first]) this.compare(input, operand);
+    }
+    if (name === 'has' && first?.type === 'string' && type === 'object')
+      this.stepInto(input, first.value, first.start);
+    const needsText =
+      STRING_FUNCTIONS.has(`${name}/${args.length}`) || (name === 'contains' && first?.type === 'string');
+    if (!needsText || input.text === undefined || ['string', 'int-or-string', 'unknown'].includes(type))
+      return;
+    const fix =
+      type === 'list' ? TO_ITEMS : isScalar(input) ? 'pipe it through tostring' : 'name one of its fields';
+    this.report(wrongInput, start, `${describeType(input)} and not a string, so ${name} fails; ${fix}`);
+  }
+
+  private followCall(call: Call, input: TypedPath): TypedPath {
+    const { name, args } = call;
+    if (this.defined.has(name)) return ANYWHERE;
+    this.checkCall(call, input);
     const flow = FLOW_OF.get(`${name}/${args.length}`);
-    if (!flow || this.defined.has(name)) return ANYWHERE;
+    if (!flow) return ANYWHERE;
     return flow(input, {
       value: (at, subject) => (args[at] ? this.follow(args[at], subject) : ANYWHERE),
       condition: (at, subject) => (args[at] ? this.followCondition(args[at], subject) : ANYWHERE),
@@ -225,8 +319,24 @@ export class PathChecker {
   }
 }
 
+function isScalar({ schema, text }: TypedPath): boolean {
+  return text !== undefined && !['object', 'map', 'list', 'unknown'].includes(schema.type);
+}
+
 /** `{}`, `[]` or `empty`: the usual fallbacks, which add nothing to step into. */
 function isBlank(query: Query): boolean {
   if (query.type === 'call') return query.name === 'empty';
   return (query.type === 'object' || query.type === 'array') && childrenOf(query).length === 0;
+}
+
+/** Why the field is neither less nor more than `value`. */
+function whyUnordered(field: TypedPath, value: string | number | boolean): string | undefined {
+  const isText = field.schema.type === 'string';
+  if (
+    field.text === undefined ||
+    !(isText ? typeof value === 'number' : isNumber(field) && typeof value === 'string')
+  )
+    return undefined;
+  const fix = isText ? 'pipe it through tonumber' : 'write the value with no quotes';
+  return `${describeType(field)}, so its value is not compared with ${typeof value === 'string' ? quote(value) : String(value)}; ${fix}`;
 }

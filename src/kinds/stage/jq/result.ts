@@ -3,20 +3,21 @@ import type { Finding } from '../../../findings/finding.ts';
 import type { JqCode, Requirement } from '../../../kwok/code.ts';
 import type { Query } from '../../../languages/jq/tree.ts';
 import { fits } from '../../../schema/value.ts';
+import { chooseFrom } from '../../../text/phrases.ts';
 import { quote } from '../../../text/printable.ts';
 import {
   alwaysSet,
-  chooseFrom,
   contradiction,
   impossibleValue,
   type Terms,
+  whyNeverAbsent,
   whyNeverEqual,
 } from '../terms.ts';
 import { DURATION_FIX, isDuration } from '../timing.ts';
-import { describeType, isNumber, nameOf, type TypedPath } from '../typed-path.ts';
-import { INT, isFloat, TRUTH } from './functions.ts';
+import { describeType, isNumber, type TypedPath } from '../typed-path.ts';
+import { INT, isFloat, NUMERAL, TO_ITEMS, TRUTH } from './functions.ts';
 import { conditionExists, ignoredDelay, ignoredWeight, numberIn } from './rules.ts';
-import { constantOf, lastPartOf } from './syntax.ts';
+import { alternativesOf, constantOf, isCount, lastPartOf } from './syntax.ts';
 
 /** A program, and where its values come from. */
 export interface Result {
@@ -51,10 +52,12 @@ function checkPresence({ code, query, path }: Result, operator: string): Finding
     const message = `this gives true or false, and ${operator} counts false as a value too; ${fix}`;
     return [conditionExists.within(code, { offset: lastPartOf(query).start, message })];
   }
+  if (isCount(query)) {
+    const message = `length gives 0 for nothing, and ${operator} counts 0 as a value too; add | select(. > 0)`;
+    return [conditionExists.within(code, { offset: lastPartOf(query).start, message })];
+  }
   if (operator !== 'DoesNotExist' || !path.isAlwaysSet) return [];
-  const fix = path.schema.type === 'object' ? 'test a field inside it' : 'test its value with In';
-  const message = `${nameOf(path)} is there from the object's creation, so the Stage never matches; ${fix}`;
-  return [alwaysSet.within(code, { offset: query.start, message })];
+  return [alwaysSet.within(code, { offset: query.start, message: whyNeverAbsent(path) })];
 }
 
 function checkValues({ code, query, path }: Result, requirement: Requirement): Finding[] {
@@ -66,7 +69,7 @@ function checkValues({ code, query, path }: Result, requirement: Requirement): F
       numberIn.within(code, { offset, message: `${describeType(path)} and ${effect}; add | tostring` }),
     ];
   if (schema.type === 'list' || schema.type === 'map' || schema.type === 'object') {
-    const fix = schema.type === 'list' ? 'write [] after it to reach its items' : 'name one of its fields';
+    const fix = schema.type === 'list' ? TO_ITEMS : 'name one of its fields';
     return [impossibleValue.within(code, { offset, message: `${describeType(path)} and ${effect}; ${fix}` })];
   }
   return requirement.values.flatMap((value, index) => {
@@ -82,26 +85,45 @@ function whyNoBoolean(path: TypedPath, value: string): string | undefined {
 }
 
 function checkDelay({ code, query, path }: Result): Finding[] {
-  const last = lastPartOf(query);
-  const constant = constantOf(last);
-  const report = (problem: string, fix: string): Finding[] => [
+  const ignored = (part: Query, [problem, fix]: Advice): Finding =>
     ignoredDelay.within(code, {
-      offset: last.start,
+      offset: part.start,
       message: `${problem}, so KWOK uses the fixed delay; ${fix}`,
-    }),
-  ];
-  if (typeof constant === 'string') {
-    const works =
-      constant === '' || isDuration(constant) || fits(constant, { type: 'string', format: 'date-time' });
-    return works ? [] : report(`${quote(constant)} is no duration`, DURATION_FIX);
+    });
+  const advice = whyNoDelay(path);
+  if (advice) return [ignored(lastPartOf(query), advice)];
+  for (const part of alternativesOf(query)) {
+    const constantAdvice = whyNoDuration(constantOf(part));
+    if (constantAdvice) return [ignored(part, constantAdvice)];
   }
-  if (isNumber(path)) return report(describeType(path), 'for seconds, add | "\\(.)s"');
-  if (['string', 'int-or-string', 'unknown'].includes(path.schema.type)) return [];
-  return report(describeType(path), 'give a string, such as "30s" or a time');
+  return [];
+}
+
+type Advice = readonly [problem: string, fix: string];
+
+function whyNoDelay(path: TypedPath): Advice | undefined {
+  if (path === NUMERAL) return ['this gives a number with no unit', 'for seconds, add | "\\(.)s"'];
+  if (isNumber(path)) return [describeType(path), 'for seconds, add | "\\(.)s"'];
+  if (['string', 'int-or-string', 'unknown'].includes(path.schema.type)) return undefined;
+  return [describeType(path), 'give a string, such as "30s" or a time'];
+}
+
+/** A fallback of 0 or false is a way to ask for the fixed delay. */
+function whyNoDuration(constant: ReturnType<typeof constantOf>): Advice | undefined {
+  if (!constant || constant === true) return undefined;
+  if (typeof constant === 'number')
+    return [`${constant} is a number`, `write "${constant}ms" or "${constant}s"`];
+  const works = isDuration(constant) || fits(constant, { type: 'string', format: 'date-time' });
+  return works ? undefined : [`${quote(constant)} is no duration`, DURATION_FIX];
 }
 
 function checkWeight({ code, query, path }: Result): Finding[] {
+  const offset = lastPartOf(query).start;
+  if (['boolean', 'list', 'map', 'object'].includes(path.schema.type)) {
+    const message = `${describeType(path)}, so KWOK uses the fixed weight; give a number as a string, such as "5"`;
+    return [ignoredWeight.within(code, { offset, message })];
+  }
   if (path !== INT) return [];
   const message = 'KWOK ignores a whole number that jq made, and uses the fixed weight; add | tostring';
-  return [ignoredWeight.within(code, { offset: lastPartOf(query).start, message })];
+  return [ignoredWeight.within(code, { offset, message })];
 }

@@ -37,6 +37,15 @@ export const unknownField = defineRule({
   good: exists('.metadata.deletionTimestamp'),
 });
 
+export const wrongInput = defineRule({
+  id: 'stage/jq-type',
+  severity: 'warn',
+  summary: 'A jq function, an index or a `+` is applied to a field of a type that it refuses.',
+  explanation: 'The program fails when it runs, and KWOK takes a failure for "no value".',
+  bad: exists('.metadata.finalizers | select(contains("example.com/hold"))'),
+  good: exists('.metadata.finalizers[] | select(contains("example.com/hold"))'),
+});
+
 export const numberIn = defineRule({
   id: 'stage/jq-number-in',
   severity: 'warn',
@@ -50,9 +59,9 @@ export const numberIn = defineRule({
 export const conditionExists = defineRule({
   id: 'stage/jq-condition-exists',
   severity: 'warn',
-  summary: 'A true-or-false test stands under `Exists` or `DoesNotExist`.',
+  summary: 'A true-or-false test, or a count, stands under `Exists` or `DoesNotExist`.',
   explanation:
-    'These operators ask only whether there is a value, and `false` is one, so the test decides nothing.',
+    'These operators ask only whether there is a value, and `false` and 0 are values, so it decides nothing.',
   bad: exists('.status.phase == "Running"'),
   good: stageMatching({ key: '.status.phase == "Running"', operator: 'In', values: ['true'] }),
 });
@@ -90,7 +99,7 @@ export const ignoredDelay = defineRule({
 export const ignoredWeight = defineRule({
   id: 'stage/jq-weight-type',
   severity: 'warn',
-  summary: 'A jq weight yields a whole number that jq made itself.',
+  summary: 'A jq weight yields a whole number that jq made itself, or no number at all.',
   explanation:
     "KWOK takes a string or a float, as the object's own numbers are. For a literal, a `length` or the result of " +
     '`tonumber`, it uses the fixed weight.',

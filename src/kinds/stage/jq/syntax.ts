@@ -18,6 +18,16 @@ export function lastPartOf(query: Query): Query {
   return last ? lastPartOf(last) : query;
 }
 
+/** The parts that may each give the query's result: the sides of a `//`, and the branches of an `if`. */
+export function alternativesOf(query: Query): Query[] {
+  const last = lastPartOf(query);
+  if (last.type === 'operation' && last.family === 'alternative')
+    return last.operands.flatMap(alternativesOf);
+  if (last.type !== 'if') return [last];
+  const results = last.branches.map(({ result }) => result);
+  return (last.otherwise ? [...results, last.otherwise] : results).flatMap(alternativesOf);
+}
+
 /** The part that is run first, and whose failure nothing catches. */
 export function firstPartOf(query: Query): Query {
   if (query.type === 'group') return firstPartOf(query.body);
@@ -28,6 +38,17 @@ export function firstPartOf(query: Query): Query {
 export function assignmentIn(query: Query): Operator | undefined {
   const last = lastPartOf(query);
   return last.type === 'operation' ? last.operators.find(({ symbol }) => symbol === '=') : undefined;
+}
+
+/** Whether the query is the `length` of just one value, and so gives one number. */
+export function isCount(query: Query): boolean {
+  if (query.type !== 'operation' || query.family !== 'pipe') return false;
+  const [counted, call, more] = query.operands;
+  if (more || call.type !== 'call' || call.name !== 'length') return false;
+  return (
+    counted.type === 'array' ||
+    (counted.type === 'path' && !counted.base && counted.steps.every(({ type }) => type === 'field'))
+  );
 }
 
 /** Whether the key of an index reads like a filter. */

@@ -1,6 +1,7 @@
 // Where the output is sent, and where each of its values lands.
 import type { ApiResource } from '../../../schema/resource.ts';
 import { type Schema, UNKNOWN } from '../../../schema/schema.ts';
+import { quote } from '../../../text/printable.ts';
 import { specIgnored, statusIgnored } from '../subresource.ts';
 import type { Reading } from './reading.ts';
 
@@ -74,6 +75,14 @@ export function isIgnored(field: string, { resource, subresource, type }: Destin
   return field === 'spec' && subresource === 'status';
 }
 
+/** Whether the status subresource passes over this field of the metadata. Most built-in kinds take it. */
+export function isMetadataIgnored(field: string, { resource, subresource, type }: Destination): boolean {
+  if (subresource !== 'status' || type === 'apply' || !resource?.subresources.includes('status'))
+    return false;
+  if (resource.openApi) return ['labels', 'annotations', 'finalizers'].includes(field);
+  return resource.kind === 'Deployment' && field === 'labels';
+}
+
 export function reportIgnored(field: string, at: number, reading: Reading): void {
   const [rule, sent, fix] =
     field === 'status'
@@ -82,6 +91,6 @@ export function reportIgnored(field: string, at: number, reading: Reading): void
   reading.report(
     rule,
     at,
-    `the API server ignores a ${field} that is sent to ${sent}; write it in a patch with ${fix}`,
+    `the API server ignores ${quote(field)} in a patch of ${sent}; write it in a patch with ${fix}`,
   );
 }

@@ -1,4 +1,5 @@
 // The top level of what a template writes: a merge patch or an object to apply, and where each part of it goes.
+import { dnsSubdomain } from '../../../findings/names.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
 import { implicitType } from '../../../kwok/actions.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
@@ -6,10 +7,12 @@ import { targetOf } from '../../../kwok/target.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlEntry, type YamlMap, type YamlNode } from '../../../languages/yaml/tree.ts';
 import { openKind } from '../../../schema/built-in.ts';
+import { type ApiResource } from '../../../schema/resource.ts';
 import { schemaAt, UNKNOWN } from '../../../schema/schema.ts';
 import { series } from '../../../text/phrases.ts';
 import { quote } from '../../../text/printable.ts';
 import type { StageContext } from '../context.ts';
+import { notServed, whyNotApplied } from '../served.ts';
 import {
   type Destination,
   destinationOf,
@@ -27,6 +30,8 @@ import { isClosed } from './unknown-fields.ts';
 /** What may stand beside `status` in a patch, whatever the kind. */
 const OBJECT_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
 
+const NOT_IN_A_NAME = new RegExp(`[^a-z\\d.${HOLE}-]`);
+
 export function checkDocument(
   tree: YamlNode,
   reading: Reading,
@@ -34,14 +39,21 @@ export function checkDocument(
   context: StageContext,
 ): void {
   const type = code.type || implicitType(code.action, context.target);
-  if (code.action === 'apply') return checkApply(tree, reading, code, context);
+  if (code.action === 'apply') {
+    checkApply(tree, reading, code, context);
+    return;
+  }
   const destination = destinationOf(context.resource, context.schema, code.subresource, type);
-  if (type === 'json') return checkJsonPatch(tree, reading, code.root, destination);
+  if (type === 'json') {
+    checkJsonPatch(tree, reading, code.root, destination);
+    return;
+  }
   if (type !== 'merge' && type !== 'strategic') return;
   if (tree.type === 'list' && entryOf(tree.items[0], 'op') && entryOf(tree.items[0], 'path')) {
     const isKnown = code.root === '' || schemaAt(destination.schema, code.root)?.type === 'object';
     const message = `these are the operations of a JSON patch, and KWOK sends a ${type} patch; set type: json`;
-    return reading.report(wrongValue, tree.start, message, !isKnown);
+    reading.report(wrongValue, tree.start, message, !isKnown);
+    return;
   }
   const isTyped = context.target.typed !== undefined;
   if (code.root === '') checkWhole(tree, reading, destination, isTyped);
@@ -64,8 +76,10 @@ function checkPart(
   };
   const inner = root === 'status' ? entryOf(tree, 'status') : undefined;
   const mayBeMeant = !isClosed(schema) && inner?.value.type !== 'map';
-  if (tree.type !== 'map' || !inner || mayBeMeant || schemaAt(schema, 'status'))
-    return checker.check(tree, place);
+  if (tree.type !== 'map' || !inner || mayBeMeant || schemaAt(schema, 'status')) {
+    checker.check(tree, place);
+    return;
+  }
   const message =
     'the output already goes under status, so this sets status.status; remove this key and outdent its fields';
   reading.report(wrongLevel, inner.key.start, message, !isTyped);
@@ -81,7 +95,10 @@ function checkPart(
 function checkWhole(tree: YamlNode, reading: Reading, destination: Destination, isTyped: boolean): void {
   const { schema } = destination;
   const place = placeOfObject(destination);
-  if (tree.type !== 'map') return new FieldChecker(reading, destination).check(tree, place);
+  if (tree.type !== 'map') {
+    new FieldChecker(reading, destination).check(tree, place);
+    return;
+  }
   const status = schemaAt(schema, 'status') ?? UNKNOWN;
   const belongsInStatus = ({ name }: YamlEntry): boolean => {
     if (OBJECT_KEYS.has(name) || name.startsWith('$') || name.includes(HOLE) || schemaAt(schema, name))
@@ -113,7 +130,11 @@ function checkApply(
     const value = entryOf(tree, name)?.value;
     return value?.type === 'scalar' && !value.text.includes(HOLE) ? value.text : undefined;
   });
-  const resource = apiGroup && kind ? resolveKind(targetOf({ apiGroup, kind }), sources) : undefined;
+  const target = apiGroup && kind ? targetOf({ apiGroup, kind }) : undefined;
+  const resource = target && resolveKind(target, sources);
+  const unserved = target && !resource && whyNotApplied(target, sources);
+  if (unserved) reading.report(notServed, entryOf(tree, 'kind')?.value.start ?? tree.start, unserved);
+  if (resource) checkName(entryOf(entryOf(tree, 'metadata')?.value, 'name')?.value, resource, reading);
   if (reading.isComplete && !checkIdentity(tree, kind, reading)) return;
   checkWhole(
     tree,
@@ -141,6 +162,25 @@ function checkIdentity(tree: YamlNode, kind: string | undefined, reading: Readin
     reading.report(missingField, metadata?.key.start ?? tree.start, message);
   }
   return true;
+}
+
+/** Kinds of the other built-in groups, such as a Role, may have a freer name. */
+function checkName(
+  name: YamlNode | undefined,
+  { group, kind, openApi }: ApiResource,
+  reading: Reading,
+): void {
+  const needsDnsName =
+    openApi !== undefined || (!group.includes('.') && group !== 'policy' && kind !== 'Event');
+  if (
+    !needsDnsName ||
+    name?.type !== 'scalar' ||
+    typeof name.value !== 'string' ||
+    !NOT_IN_A_NAME.test(name.text)
+  )
+    return;
+  const problem = `${quote(name.text.replaceAll(HOLE, '...'))} cannot be a name, so the API server refuses the object`;
+  reading.report(wrongValue, name.start, `${problem}; ${dnsSubdomain.advice}`, true);
 }
 
 function without(map: YamlMap, isLeftOut: (entry: YamlEntry) => boolean): YamlMap {

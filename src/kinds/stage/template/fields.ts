@@ -1,22 +1,30 @@
 // The maps and lists of the output, against the fields of the kind.
 import { spend } from '../../../budget/budget.ts';
+import { annotationKey, malformed, qualifiedName } from '../../../findings/names.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import {
   entryOf,
+  isEmpty,
   type YamlEntry,
   type YamlList,
   type YamlMap,
   type YamlNode,
 } from '../../../languages/yaml/tree.ts';
 import { type ObjectSchema, schemaAt } from '../../../schema/schema.ts';
+import { enforcesRequired } from '../../../schema/supplement.ts';
 import { series } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
-import { type Destination, type Place, placeIn } from './destination.ts';
+import { type Destination, isMetadataIgnored, type Place, placeIn, reportIgnored } from './destination.ts';
 import type { Reading } from './reading.ts';
 import { missingField, repeatedKey, wrongValue } from './rules.ts';
 import { checkSpread, isClosed, reportUnknown } from './unknown-fields.ts';
 import { wrongCollection } from './value-messages.ts';
 import { checkScalar } from './values.ts';
+
+const KEY_FORMATS = new Map([
+  ['labels', qualifiedName],
+  ['annotations', annotationKey],
+]);
 
 export class FieldChecker {
   /** A node that starts before this has been checked, and is here again through an alias. */
@@ -72,8 +80,11 @@ export class FieldChecker {
         checkSpread(entry, above, place, this.reading);
         this.check(value, placeIn(place, 'the value', field));
       } else if (winner && winner !== entry) {
-        repeats ||= this.checkRepeat(entry, winner);
+        repeats ||= this.checkLoop(entry, winner) || this.checkTwice(entry, winner, place);
+      } else if (place.isMetadata && isMetadataIgnored(name, this.destination)) {
+        reportIgnored(name, key.start, this.reading);
       } else if (field || !isClosed(schema)) {
+        if (place.parent?.isMetadata) this.checkKey(entry, place);
         this.check(value, placeIn(place, name, field));
       } else {
         const meant = reportUnknown(entry, above, place, this.reading);
@@ -82,11 +93,42 @@ export class FieldChecker {
       }
       above = entry;
     }
-    if (schema.type === 'object' && place.isCustom && place.isWhole) this.checkRequired(map, place, schema);
+    if (schema.type === 'object' && place.isWhole) this.checkRequired(map, place, schema);
+  }
+
+  /** The key of a label or an annotation. */
+  private checkKey({ name, key, value }: YamlEntry, place: Place): void {
+    const format = KEY_FORMATS.get(place.name);
+    if (!format || isEmpty(value) || format.accepts(name)) return;
+    this.reading.report(
+      wrongValue,
+      key.start,
+      () => `the patch fails: ${malformed(name, 'key', format)}`,
+      true,
+    );
+  }
+
+  /** Says whether `entry` is lost to the same key further down. A scalar outside a list may be meant as a default. */
+  private checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, place: Place): boolean {
+    const { render } = this.reading;
+    const isItem = place.parent?.schema.type === 'list';
+    if (winner.merged || (value.type === 'scalar' && !isItem)) return false;
+    const [first, second] = [render.pieceAt(key.start), render.pieceAt(winner.key.start)];
+    if (first?.source !== 'text' || second?.source !== 'text' || first.block !== second.block) return false;
+    if (render.sourceOffset(key.start) >= render.sourceOffset(winner.key.start)) return false;
+    const [lost, kept] = [value, winner.value].map(({ start, end }) => render.text.slice(start, end).trim());
+    if (lost === kept) return false;
+    const fix = isItem ? 'start each item with "- "' : 'join the two';
+    this.reading.report(
+      repeatedKey,
+      winner.key.start,
+      `${quote(name)} is written twice, and only the last counts; ${fix}`,
+    );
+    return true;
   }
 
   /** Says whether `entry` is lost to the same key from the next turn of a range. */
-  private checkRepeat({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
+  private checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
     const { render } = this.reading;
     const block = render.pieceAt(key.start)?.block;
     if (block?.under !== 'range' || block.mayJump) return false;
@@ -100,18 +142,25 @@ export class FieldChecker {
     return true;
   }
 
-  /** Only what a CRD requires is enforced as it stands, and an apply may find it set already. */
+  /** A list that is merged may have the field already, and so may the object that an apply finds. */
   private checkRequired(
     map: YamlMap,
     place: Place,
     { required = [], defaults, name: goType }: ObjectSchema,
   ): void {
-    if (goType !== undefined || this.destination.type === 'apply') return;
-    const missing = required.filter((name) => !defaults?.has(name) && this.lacks(map, name));
+    const { type } = this.destination;
+    const list = place.parent?.schema;
+    const isMerged = type === 'strategic' && list?.type === 'list' && list.merges;
+    if (goType === undefined ? !place.isCustom || type === 'apply' : !enforcesRequired(goType) || isMerged)
+      return;
+    // The defaults of a built-in type are only its zero values.
+    const missing = required.filter(
+      (name) => (goType !== undefined || !defaults?.has(name)) && this.lacks(map, name),
+    );
     if (missing.length === 0) return;
     const fields = printable(series(missing, 'and'), 100);
     const fix = `add ${missing.length > 1 ? 'them' : 'it'}`;
-    const message = `the CRD requires ${fields} in ${printable(place.name)}, so the patch is refused; ${fix}`;
+    const message = `${goType ? 'the API server' : 'the CRD'} requires ${fields} in ${printable(place.name)}, so the patch is refused; ${fix}`;
     this.reading.report(missingField, map.start, message);
   }
 

@@ -75,8 +75,9 @@ export function typeOfSchema(schema: Schema, path = ''): Type {
   }
 }
 
-function typeOfScalar({ type, format = '', enum: values }: ScalarSchema): Type {
-  if (type === 'string') return { type, sample: SAMPLES[format], values, isWord: format === 'quantity' };
+function typeOfScalar({ type, format = '', enum: values, wellKnown }: ScalarSchema): Type {
+  if (type === 'string')
+    return { type, sample: SAMPLES[format], values, wellKnown, isWord: format === 'quantity' };
   if (type === 'int-or-string') return ANY;
   return { type: type === 'boolean' ? 'bool' : 'json.Number' };
 }

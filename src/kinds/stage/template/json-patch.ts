@@ -7,6 +7,7 @@ import { notOneOf } from '../../common/choices.ts';
 import {
   type Destination,
   isIgnored,
+  isMetadataIgnored,
   type Place,
   placeIn,
   placeOfObject,
@@ -42,8 +43,10 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
   if (operation.entries.some(({ name }) => name.includes(HOLE) || (root !== '' && /[A-Z]/.test(name))))
     return;
   const [op, path, value] = ['op', 'path', 'value'].map((name) => entryOf(operation, name)?.value);
-  if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text))
-    return reading.report(notJsonPatch, op.start, () => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`);
+  if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text)) {
+    reading.report(notJsonPatch, op.start, () => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`);
+    return;
+  }
   const writes = op?.type === 'scalar' && (op.text === 'add' || op.text === 'replace');
   const moves = op?.type === 'scalar' && (op.text === 'move' || op.text === 'copy');
   const missing =
@@ -54,8 +57,11 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
   if (missing && reading.isComplete) {
     const effect = missing === 'value' ? 'so it writes null at best' : 'so the patch fails';
     const message = `this operation has no ${missing}, ${effect}; add it, in line with its other keys`;
-    return reading.report(notJsonPatch, operation.start, message, missing === 'value');
+    reading.report(notJsonPatch, operation.start, message, missing === 'value');
+    return;
   }
+  // A test changes nothing, and may read any part of the object.
+  if (op?.type === 'scalar' && op.text === 'test') return;
   const place = path?.type === 'scalar' ? follow(path, root, checker) : undefined;
   if (writes && value)
     checker.check(value, {
@@ -72,7 +78,7 @@ function follow(path: YamlScalar, root: string, { reading, destination }: FieldC
     reading.report(
       notJsonPatch,
       start,
-      `a path starts with "/", or it leads elsewhere; write /${printable(text)}`,
+      `a path starts with "/", or it leads elsewhere; write /${printable(text.includes('/') ? text : text.replace(/^\./, '').replaceAll('.', '/'))}`,
       true,
     );
     return undefined;
@@ -80,7 +86,10 @@ function follow(path: YamlScalar, root: string, { reading, destination }: FieldC
   const segments = `${root === '' ? '' : '/'}${root}${text}`.split('/').slice(1);
   const [top = ''] = segments;
   const ignored = isIgnored(top, destination);
-  if (root === '' && ignored) return void reportIgnored(top, start, reading);
+  if (root === '' && ignored) {
+    reportIgnored(top, start, reading);
+    return;
+  }
   let place: Place = { ...placeOfObject(destination), doubtful: ignored };
   for (const [index, segment] of segments.entries()) {
     // A value that is not known may be any number of segments.
@@ -88,7 +97,14 @@ function follow(path: YamlScalar, root: string, { reading, destination }: FieldC
     const name = segment.replaceAll('~1', '/').replaceAll('~0', '~');
     const { schema } = place;
     const problem = whyNoStep(schema, segments, index);
-    if (problem !== undefined) return void reading.report(notJsonPatch, start, problem, place.doubtful);
+    if (problem !== undefined) {
+      reading.report(notJsonPatch, start, problem, place.doubtful);
+      return;
+    }
+    if (place.isMetadata && isMetadataIgnored(name, destination)) {
+      reportIgnored(name, start, reading);
+      return;
+    }
     if (isClosed(schema) && !schema.fields.has(name)) {
       // The rule about roots speaks of an unknown one.
       if (index > 0 || root === '') reading.report(unknownField, start, noSuchField(name, place, schema));

@@ -9,7 +9,7 @@ import type { StageContext } from '../context.ts';
 import { checkAround, lineStart, reportProblem } from './broken-yaml.ts';
 import { checkDocument } from './document.ts';
 import { type Mistake, Reading } from './reading.ts';
-import { missingField, unknownField, wrongLevel } from './rules.ts';
+import { laterDocument, missingField, unknownField, wrongLevel } from './rules.ts';
 
 /** A hole at the start of a line that is plainly a key, or the start of one. */
 const KEY = new RegExp(`${HOLE}(?:[-./_][^\\s:]*)?:(?:\\s|$)`, 'y');
@@ -27,6 +27,7 @@ export function checkOutput(render: PartialRender, code: TemplateCode, context: 
     checkAround(parsed.problem, reading, unknown === Infinity, check);
   } else if (parsed.ok && unknown === Infinity) {
     check(parsed.tree);
+    checkRest(parsed.tree.end, reading);
   } else {
     reading.isComplete = false;
     const text = withoutUnknownLines(render);
@@ -36,6 +37,19 @@ export function checkOutput(render: PartialRender, code: TemplateCode, context: 
   // A key that is misspelt or misplaced is also missing where it belongs.
   const isAstray = reading.mistakes.some(({ rule }) => rule === unknownField || rule === wrongLevel);
   return isAstray ? reading.mistakes.filter(({ rule }) => rule !== missingField) : reading.mistakes;
+}
+
+/** Looks for a second document after the one that ends at `end`. */
+function checkRest(end: number, reading: Reading): void {
+  const from = lineStart(reading.render.text, end);
+  const rest = reading.render.text.slice(from);
+  const marker = rest.search(/^---\s/m);
+  if (marker === -1 || from + marker < end || !/^(?!---) *[^\s#]/m.test(rest.slice(marker))) return;
+  reading.report(
+    laterDocument,
+    from + marker,
+    'KWOK ignores all that follows this "---"; give each document a step of its own',
+  );
 }
 
 /** Where the first line starts, from `from` on, on which a value may print YAML of its own, and not one scalar. */

@@ -56,6 +56,15 @@ const RULES: Record<TypeProblem['type'], Rule> = {
     bad: stagePatching({ template: 'startTime: {{ now | dateModify "-1d" | Quote }}' }),
     good: stagePatching({ template: 'startTime: {{ now | dateModify "-24h" | Quote }}' }),
   }),
+  'impossible-value': defineRule({
+    id: 'stage/template-comparison',
+    severity: 'warn',
+    summary: 'A template compares a field with a value that it never has.',
+    explanation:
+      "The value is outside the field's enum, so the test always comes out the same. Letter case counts.",
+    bad: stagePatching({ template: '{{ if eq .status.phase "pending" }}phase: Running{{ end }}' }),
+    good: stagePatching({ template: '{{ if eq .status.phase "Pending" }}phase: Running{{ end }}' }),
+  }),
   'unguarded-index': defineRule({
     id: 'stage/template-unguarded-index',
     severity: 'warn',

@@ -16,6 +16,15 @@ export const notYaml = defineRule({
   good: stagePatching({ template: 'phase: Failed\nreason: Evicted' }),
 });
 
+export const laterDocument = defineRule({
+  id: 'stage/template-later-document',
+  severity: 'warn',
+  summary: 'A template prints more than one YAML document.',
+  explanation: 'KWOK reads the first, and ignores the rest.',
+  bad: stagePatching({ template: 'phase: Failed\n---\nreason: Evicted' }),
+  good: stagePatching({ template: 'phase: Failed\nreason: Evicted' }),
+});
+
 export const notJsonPatch = defineRule({
   id: 'stage/template-json-patch',
   severity: 'deny',
@@ -89,7 +98,7 @@ export const missingField = defineRule({
   summary: 'An item of a list, or an applied object, lacks a field that it needs.',
   explanation:
     'A strategic patch finds an item by its merge key, and fails without it once the object has such a list. A ' +
-    "custom resource's list is replaced whole, so each item needs what the CRD requires. An object needs a name.",
+    "custom resource's list is replaced whole, so each item needs what the CRD requires. A taint needs its key and effect, and an object a name.",
   bad: stagePatching({ template: 'conditions:\n- {status: "True"}' }),
   good: stagePatching({ template: 'conditions:\n- {type: Ready, status: "True"}' }),
 });
@@ -99,8 +108,8 @@ const STATUS = '- {name: {{ .name | Quote }}, ready: true}';
 export const repeatedKey = defineRule({
   id: 'stage/patch-repeated-key',
   severity: 'warn',
-  summary: 'A `range` prints the same key for every item.',
-  explanation: 'The last of a repeated key wins, so all items but the last are lost, with no error.',
+  summary: 'A `range` prints the same key for every item, or a key is written twice.',
+  explanation: 'The last of a repeated key wins, so the others are lost, with no error.',
   bad: stagePatching({ template: `{{ range .spec.containers }}\ncontainerStatuses:\n${STATUS}\n{{ end }}` }),
   good: stagePatching({ template: `containerStatuses:\n{{ range .spec.containers }}\n${STATUS}\n{{ end }}` }),
 });

@@ -1,18 +1,15 @@
 // Keys that the kind lacks, and what was meant by them.
 import { spend } from '../../../budget/budget.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
-import type { YamlEntry } from '../../../languages/yaml/tree.ts';
+import { isEmpty, type YamlEntry } from '../../../languages/yaml/tree.ts';
 import { type ObjectSchema, type Schema, schemaAt } from '../../../schema/schema.ts';
 import { nearest } from '../../../text/nearest.ts';
-import { series } from '../../../text/phrases.ts';
+import { fewFields } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import { type Place, placeIn } from './destination.ts';
 import { nameOf } from './input.ts';
 import type { Reading } from './reading.ts';
 import { unknownField } from './rules.ts';
-
-/** So few fields are named in a message. */
-const FEW_FIELDS = 6;
 
 /** Whether it has no fields but those that it declares. */
 export function isClosed(schema: Schema): schema is ObjectSchema & { open?: false } {
@@ -34,26 +31,35 @@ export function reportUnknown(
     above &&
     !schema.fields.has(above.name) &&
     (meant ?? nearest(above.name, schema.fields.keys())) === undefined;
-  if (!follows) reading.report(unknownField, key.start, noSuchField(name, place, schema, above?.name));
+  if (!follows) reading.report(unknownField, key.start, noSuchField(name, place, schema, above));
   return meant === undefined
     ? undefined
     : { ...placeIn(place, meant, schemaAt(schema, meant)), doubtful: true };
 }
 
-export function noSuchField(name: string, place: Place, schema: ObjectSchema, above?: string): () => string {
+export function noSuchField(
+  name: string,
+  place: Place,
+  schema: ObjectSchema,
+  above?: YamlEntry,
+): () => string {
   return () =>
     `${nameOf(schema, place.name)} has no field ${quote(name)}, so it is dropped; ${fixFor(name, place, schema, above)}`;
 }
 
-function fixFor(name: string, place: Place, { fields }: ObjectSchema, above: string | undefined): string {
+function fixFor(name: string, place: Place, schema: ObjectSchema, above: YamlEntry | undefined): string {
+  const { fields } = schema;
   spend(fields.size);
   if (name === place.name) return `the output is already under ${printable(name)}, so leave this level out`;
   if (name.startsWith('$')) return 'only a strategic patch has directives';
   const near = nearest(name, fields.keys());
   if (near?.toLowerCase() === name.toLowerCase()) return `did you mean ${printable(near)}?`;
 
-  const holders = [...fields].filter(([, field]) => holds(field, name)).map(([key]) => key);
-  if (above !== undefined && holders.includes(above)) return `nest it under ${printable(above)}`;
+  const holders = holdersOf(schema, name);
+  const fitsAbove =
+    above &&
+    (holders.includes(above.name) || (isEmpty(above.value) && fields.get(above.name)?.type === 'map'));
+  if (fitsAbove) return `nest it under ${printable(above.name)}`;
   const outer = place.parent?.schema.type === 'list' ? place.parent.parent : place.parent;
   if (outer && holds(outer.schema, name))
     return `it belongs beside ${printable(place.name)}${outer.isObject ? ', at the top of the object' : ', so outdent it'}`;
@@ -62,7 +68,13 @@ function fixFor(name: string, place: Place, { fields }: ObjectSchema, above: str
   if (holder !== undefined && holders.length <= 3) return `nest it under ${printable(holder)}`;
 
   if (near !== undefined) return `did you mean ${printable(near)}?`;
-  return fields.size <= FEW_FIELDS ? `use ${printable(series([...fields.keys()], 'or'), 120)}` : 'remove it';
+  const owner = outer?.isObject && outer.schema.type === 'object' && holdersOf(outer.schema, name)[0];
+  if (owner) return `it belongs under ${printable(owner)}`;
+  return fewFields(fields.keys(), 'use') ?? 'remove it';
+}
+
+function holdersOf({ fields }: ObjectSchema, name: string): string[] {
+  return [...fields].filter(([, field]) => holds(field, name)).map(([key]) => key);
 }
 
 function holds(schema: Schema, name: string): boolean {

@@ -1,7 +1,7 @@
 // What to say of a value that does not fit its field, and how to put it right.
 import { labelValue } from '../../../findings/names.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
-import type { YamlList, YamlMap, YamlScalar } from '../../../languages/yaml/tree.ts';
+import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
 import type { Schema } from '../../../schema/schema.ts';
 import { fits } from '../../../schema/value.ts';
@@ -50,36 +50,44 @@ export const FORMATS: Partial<Record<string, readonly [noun: string, fix: string
     /[^\d.+\-eEinumkKMGTP\s\ue000]/,
   ],
   byte: ['base64', 'encode it with b64enc', /[^A-Za-z\d+/=\s\ue000]/],
+  ip: ['an IP address', 'write one such as 10.0.0.2', /[^\da-f.:\ue000]/i],
   'label-value': ['a label value', `${labelValue.advice}, or write an annotation`, /[^\w.\-\ue000]/],
 };
 
-export function wrongCollection({ type }: YamlList | YamlMap, { schema, name }: Place): string {
+export function wrongCollection({ type }: { type: 'list' | 'map' }, place: Place): string {
+  const { schema } = place;
   const fixes: Partial<Record<Schema['type'], string>> = {
     list: 'start each item with "- "',
     object: 'write its keys with no "- " before them',
     map: 'write its keys with no "- " before them',
   };
   const fix = fixes[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
-  return `${printable(name)} is ${TYPES[schema.type]}, and this is a ${type}, so the patch fails; ${fix}`;
+  return `${subjectOf(place)} is ${TYPES[schema.type]}, and this is a ${type}, so the patch fails; ${fix}`;
+}
+
+function subjectOf({ name, parent }: Place): string {
+  return `${parent?.schema.type === 'list' ? 'an item of ' : ''}${printable(name)}`;
 }
 
 export function wrongFormat({ schema, name }: Place, text: string | undefined, sample: string): string {
   const [noun = 'valid', fix = 'correct it'] = FORMATS[('format' in schema && schema.format) || ''] ?? [];
+  if (text !== undefined && /^(["']).*\1$/.test(text))
+    return `the inner quotes become part of ${printable(name)}, which is then not ${noun}, so the patch fails; keep one pair`;
   const what = text === undefined ? `this prints a text such as ${quote(sample)}, which` : quote(text);
   return `${what} is not ${noun}, as ${printable(name)} must be, so the patch fails; ${fix}`;
 }
 
 export function wrongType({ value, text }: Case, node: YamlScalar, place: Place): string {
-  const { schema, name, parent } = place;
-  const is = { string: 'a string', boolean: 'a bool' }[String(typeof value)] ?? 'a number';
+  const { schema } = place;
+  const is = typeof value === 'string' ? 'a string' : typeof value === 'boolean' ? 'a bool' : 'a number';
   const what =
     text === undefined ? 'what this prints' : typeof value === 'string' ? quote(text) : printable(text);
-  const field = `${parent?.schema.type === 'list' ? 'an item of ' : ''}${printable(name)}`;
+
   const wanted =
     schema.type === 'integer' && Number.isInteger(value)
       ? `an ${schema.format ?? 'int64'}`
       : TYPES[schema.type];
-  return `${field} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${fixFor({ value, text }, node, schema)}`;
+  return `${subjectOf(place)} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${fixFor({ value, text }, node, schema)}`;
 }
 
 function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, schema: Schema): string {
@@ -88,8 +96,11 @@ function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, sch
     case 'list':
       return 'write each item below the key after "- ", or print a list with toJson';
     case 'object':
-    case 'map':
+    case 'map': {
+      const [only, other] = schema.type === 'object' ? schema.fields.keys() : [];
+      if (only !== undefined && other === undefined) return `put the value under the key ${printable(only)}`;
       return 'write keys and values, with a space after each colon';
+    }
     case 'string':
     case 'int-or-string': {
       const format = FORMATS[schema.format ?? ''];

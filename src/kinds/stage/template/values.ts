@@ -6,15 +6,21 @@ import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
 import type { Schema } from '../../../schema/schema.ts';
 import { fits } from '../../../schema/value.ts';
-import { nearest } from '../../../text/nearest.ts';
+import { misspeltName, nearest } from '../../../text/nearest.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import type { Place } from './destination.ts';
 import type { Reading } from './reading.ts';
 import { bareCollection, outsideEnum, wrongValue } from './rules.ts';
-import { type Case, FORMATS, suggest, wrongFormat, wrongType } from './value-messages.ts';
+import { type Case, FORMATS, suggest, wrongCollection, wrongFormat, wrongType } from './value-messages.ts';
 
 /** What Go prints for a time that no function has formatted. */
 const GO_TIME = '2006-01-02 15:04:05.999999999 +0000 UTC';
+
+/** The formats that a value can lack and still be decoded. An older API server takes zeros before a number. */
+const VALIDATED = new Map<string | undefined, (text: string) => boolean>([
+  ['label-value', (text) => labelValue.accepts(text)],
+  ['ip', (text) => /^(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f:.]+|)$/i.test(text)],
+]);
 
 export function checkScalar(node: YamlScalar, place: Place, reading: Reading): void {
   const { schema } = place;
@@ -27,11 +33,22 @@ export function checkScalar(node: YamlScalar, place: Place, reading: Reading): v
   const hole = node.text === HOLE ? render.holeAt(render.text.indexOf(HOLE, node.start)) : undefined;
   // A tag can make anything of a value.
   const isBare = node.style === 'plain' && !render.hasTags;
+  if (
+    isBare &&
+    hole?.form === 'text' &&
+    hole.type.type === 'list' &&
+    !['list', 'unknown'].includes(schema.type)
+  ) {
+    reading.report(wrongValue, node.start, wrongCollection(hole.type, place), true);
+    return;
+  }
   if (isBare && hole?.form === 'text' && isMisprinted(hole.type)) {
     const printed =
       hole.type.type === 'list' ? '[a b], which YAML reads as one item' : 'map[a:b], which is a string';
-    const message = `Go prints ${describeType(hole.type)} as ${printed}; pipe it through toJson`;
-    return reading.report(bareCollection, node.start, message);
+    const fix = schema.type === 'string' ? 'print one of its fields' : 'pipe it through toJson';
+    const message = `Go prints ${describeType(hole.type)} as ${printed}; ${fix}`;
+    reading.report(bareCollection, node.start, message);
+    return;
   }
   if (schema.type === 'unknown' || (node.style === 'plain' && !isBare)) return;
   const cases = hole && (isBare || schema.type === 'string') ? casesOf(hole, isBare, schema) : [];
@@ -57,6 +74,7 @@ function casesOf({ type, form }: Hole, isBare: boolean, schema: Schema): Case[] 
   const candidates = type.candidates?.filter((text) => !isBare || /^\w[\w.+-]*$/.test(text)) ?? [];
   const cases = candidates.map((text): Case => ({ value: read(text), text, doubtful: true }));
 
+  if (type.type === 'bool' && !isBare) return [{ value: 'true', text: 'true', doubtful: true }];
   const isWord = type.type === 'string' && type.isWord === true && isCollection(schema);
   const sample = isWord ? 'a' : sampleOf(type, isBare);
   // A layout such as 2006-1-2 is right on some days.
@@ -84,16 +102,33 @@ function checkCase(one: Case, node: YamlScalar, place: Place, reading: Reading):
   const format = 'format' in schema ? schema.format : undefined;
   // A custom resource also takes a time in lower case.
   const normal = format === 'date-time' && typeof value === 'string' ? value.toUpperCase() : value;
-  if (!fits(normal, schema) || (format === 'label-value' && !labelValue.accepts(String(value)))) {
+  const isValid = VALIDATED.get(format);
+  if (!fits(normal, schema) || isValid?.(String(value)) === false) {
     const isFormat = typeof value === 'string' && schema.type === 'string';
     const message = (): string => (isFormat ? wrongFormat(place, text, value) : wrongType(one, node, place));
-    reading.report(wrongValue, node.start, message, doubtful || (isFormat && format === 'label-value'));
+    reading.report(wrongValue, node.start, message, doubtful || (isFormat && isValid !== undefined));
     return false;
   }
-  const choices = 'enum' in schema ? schema.enum : undefined;
-  if (!choices || text === undefined || typeof value !== 'string' || value === '' || choices.includes(value))
-    return true;
-  const refuses = 'enforcesEnum' in schema && schema.enforcesEnum;
+  return (
+    text === undefined ||
+    typeof value !== 'string' ||
+    value === '' ||
+    checkWord(value, node, { ...place, doubtful }, reading)
+  );
+}
+
+/** Says whether a string is among the values of its field. */
+function checkWord(value: string, node: YamlScalar, place: Place, reading: Reading): boolean {
+  const { schema, doubtful = false } = place;
+  if (schema.type !== 'string') return true;
+  const { enum: choices, enforcesEnum: refuses, wellKnown } = schema;
+  const meant = wellKnown && misspeltName(value, wellKnown);
+  if (meant) {
+    const message = `Kubernetes does not know ${quote(value)}, though the API server stores it; write ${meant}`;
+    reading.report(outsideEnum, node.start, message, true);
+    return false;
+  }
+  if (!choices || choices.includes(value)) return true;
   reading.report(
     outsideEnum,
     node.start,
@@ -117,7 +152,8 @@ function checkPartlyKnown(node: YamlScalar, place: Place, reading: Reading): voi
   const format = schema.type === 'string' ? FORMATS[schema.format ?? ''] : undefined;
   if (format?.[2].test(node.text)) {
     const message = (): string => wrongFormat(place, node.text.replaceAll(HOLE, '...'), '');
-    return reading.report(wrongValue, node.start, message, true);
+    reading.report(wrongValue, node.start, message, true);
+    return;
   }
   if (schema.type === 'string' || schema.type === 'int-or-string') return;
   const isPlain = node.style === 'plain';

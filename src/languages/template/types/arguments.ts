@@ -43,6 +43,13 @@ const LIST_ARGUMENT = new Map([
   ['chunk', 1],
 ]);
 
+/** By a function of lists and the type that it was given, the function that was meant. */
+const NOT_FOR_LISTS = new Map([
+  ['slice string', 'use substr or trunc for a string'],
+  ['concat string', 'use print to join strings'],
+  ['has map', 'use hasKey for a map'],
+]);
+
 /** Reports the first thing that makes the call fail, and says whether there was none. */
 export function checkArguments(call: Call, signature: Signature): boolean {
   const { name, args, scope } = call;
@@ -71,9 +78,7 @@ export function checkArguments(call: Call, signature: Signature): boolean {
   }
   const list = args[LIST_ARGUMENT.get(name) ?? args.length];
   if (list && !['list', 'any', 'nil'].includes(list.type.type)) {
-    const order = `the list goes ${list === args[0] ? 'first' : 'last'}`;
-    const fix = name === 'slice' && list.type.type === 'string' ? 'use substr or trunc for a string' : order;
-    return refuse(call, list, 'a list', !list.type.optional, () => (args.length > 1 ? fix : 'pass a list'));
+    return refuse(call, list, 'a list', !list.type.optional, () => withoutList(call, list));
   }
   return true;
 }
@@ -82,10 +87,15 @@ export function textOf({ scope }: Call, { start, end }: Span): string {
   return printable(scope.analysis.text.slice(start, end));
 }
 
-/** `function argument`, with the argument in parentheses if it needs them. */
-export function applied(call: Call, convert: string, arg: Argument): string {
+/** The argument, in parentheses if it needs them. */
+export function operandOf(call: Call, arg: Argument): string {
   const text = textOf(call, arg);
-  return `(${convert} ${/^[^("`].*\s/.test(text) ? `(${text})` : text})`;
+  return /^[^("`].*\s/.test(text) ? `(${text})` : text;
+}
+
+/** `(function argument)`. */
+export function applied(call: Call, convert: string, arg: Argument): string {
+  return `(${convert} ${operandOf(call, arg)})`;
 }
 
 export function refuse(call: Call, arg: Argument, wanted: string, always: boolean, fix: () => string): false {
@@ -102,6 +112,13 @@ function accepts(wanted: GoType, { type, isLiteral }: Argument): boolean {
   if (type.type === expected || type.type === 'any' || type.type === 'nil') return true;
   if (!isLiteral) return false;
   return wanted === 'float64' || (wanted === 'int' && !constantOf(type)?.includes('.'));
+}
+
+/** The fix for an argument that is not the list that it should be. */
+function withoutList({ name, args }: Call, given: Argument): string {
+  if (args.some(({ type }) => type.type === 'list'))
+    return `the list goes ${given === args[0] ? 'first' : 'last'}`;
+  return NOT_FOR_LISTS.get(`${name} ${given.type.type}`) ?? 'pass a list';
 }
 
 function wrongCount({ name, args, piped }: Call, { parameters, variadic }: Signature): string {
@@ -123,10 +140,7 @@ function otherOrder(call: Call, { parameters, variadic }: Signature): string | u
   const swapped = [last, ...rest, first];
   if (!swapped.every((arg, index) => accepts(parameters[index]?.type ?? variadic ?? 'any', arg)))
     return undefined;
-  const texts = swapped.map((arg) => {
-    const text = textOf(call, arg);
-    return call.piped && arg === last && /\s/.test(text) ? `(${text})` : text;
-  });
+  const texts = swapped.map((arg) => operandOf(call, arg));
   return `write ${printable([call.name, ...texts].join(' '), 120)}`;
 }
 
@@ -135,6 +149,12 @@ function conversion(call: Call, arg: Argument, convert: string | undefined): str
   if (convert?.startsWith('toDate') && call.scope.analysis.environment.signature(other))
     return `write ${other}`;
   if (call.name === 'ternary') return `test it, as in ${applied(call, 'eq "true"', arg)}`;
+  if (call.name === 'contains' && arg.type.type === 'list') return 'for a list, write has in its place';
+  const constant = constantOf(arg.type) ?? '';
+  if ((convert === 'int' ? /^\d+$/ : /^(?:true|false)$/).test(constant) && arg.type.type === 'string')
+    return 'write it with no quotes';
+  if (/^(?:must_?)?date_?modify$/i.test(call.name) && arg.type.type === 'int')
+    return 'write a duration such as "+30s"';
   if (convert === undefined || arg.type.type === 'bool') return 'check the order of the arguments';
   const isCollection = arg.type.type === 'list' || arg.type.type === 'map';
   if (isCollection && convert !== 'toString') return 'check the order of the arguments';

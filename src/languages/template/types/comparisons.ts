@@ -1,5 +1,9 @@
 // `eq`, `lt` and their like are declared with `any`, and check their arguments themselves.
-import { applied, type Argument, type Call, refuse } from './arguments.ts';
+import { spend } from '../../../budget/budget.ts';
+import { misspeltName } from '../../../text/nearest.ts';
+import { chooseFrom } from '../../../text/phrases.ts';
+import { quote } from '../../../text/printable.ts';
+import { applied, type Argument, type Call, refuse, textOf } from './arguments.ts';
 import { constantOf, describeType, type Type } from './type.ts';
 
 const COMPARISONS = new Set(['eq', 'ne', 'lt', 'le', 'gt', 'ge']);
@@ -41,6 +45,11 @@ export function checkComparison(call: Call): boolean {
     });
     return false;
   }
+  if (!orders)
+    for (const other of args.slice(1)) {
+      checkValue(call, a, other);
+      checkValue(call, other, a);
+    }
   if (orders && a.type.type === 'json.Number' && b.type.type === 'json.Number') {
     const fix = (): string => `write ${name} ${applied(call, 'int', a)} ${applied(call, 'int', b)}`;
     const message = (): string =>
@@ -50,12 +59,27 @@ export function checkComparison(call: Call): boolean {
   return true;
 }
 
+/** Reports a constant that the field never equals. `""` is how people say "not set". */
+function checkValue(call: Call, field: Argument, { type, start }: Argument): void {
+  const value = constantOf(type);
+  if (field.type.type !== 'string' || !value) return;
+  const { values, wellKnown = [] } = field.type;
+  spend(values?.length ?? 0);
+  if (values ? values.includes(value) : !misspeltName(value, wellKnown)) return;
+  call.scope.report('impossible-value', start, false, () => {
+    const effect = `${call.name} is always ${String(call.name === 'ne')} for it`;
+    return `${textOf(call, field)} is never ${quote(value)}, so ${effect}; ${chooseFrom(values ?? wellKnown, value)}`;
+  });
+}
+
 function sameClass(call: Call, a: Argument, b: Argument): string {
   const [one, other] = [a, b].sort((x, y) => rank(x.type) - rank(y.type));
   if (!one || !other) return '';
   if (other.type.type !== 'bool')
     return `write ${applied(call, other.type.type === 'float64' ? 'float64' : 'int', one)}`;
-  const text = constantOf(one.type);
+  const [text, bool] = [constantOf(one.type), constantOf(other.type)];
+  if (bool !== undefined && text === undefined && one.type.type === 'string')
+    return chooseFrom(one.type.values ?? [bool], bool);
   return text === 'true' || text === 'false'
     ? `write ${text} with no quotes`
     : `write ${applied(call, 'toString', other)}`;

@@ -58,6 +58,11 @@ function typeOfCommand({ head, args }: Command, piped: Argument | undefined, sco
       : undefined;
   if (owner?.type === 'time' && last === 'Format')
     return formatted(given[0] ?? piped?.type, head.start, scope);
+  if (owner?.type === 'time' && last === 'Add' && given[0]?.type === 'string') {
+    const message =
+      'Add takes nanoseconds and not a string, so the template fails; write now | dateModify "+5s"';
+    scope.report('wrong-type', head.start, true, () => message);
+  }
   // It may be a method.
   if (owner && last && owner.type !== 'map')
     return typeOfField(owner, last, head.end - last.length - 1, scope);
@@ -118,6 +123,7 @@ function typeOfCall(
   scope.testing ||= shortCircuits;
   const args = operands.map((node): Argument => {
     const type = typeOfOperand(node, scope);
+
     scope.inBranch ||= shortCircuits;
     return { type, start: node.start, end: node.end, isLiteral: node.type === 'number' };
   });
@@ -130,7 +136,11 @@ function typeOfCall(
   const types = args.map(({ type }) => type);
   const own = environment.call(name, types);
   const signature = environment.signature(name.name);
-  if (!signature) return OPAQUE;
+  // In `not eq a b`, the inner call is reported for its missing arguments, and the rest follows from that.
+  const lacksParentheses = operands.some(
+    (node) => node.type === 'function' && environment.signature(node.name)?.parameters.length,
+  );
+  if (!signature || lacksParentheses) return OPAQUE;
   const call: Call = {
     name: name.name,
     start: name.start,

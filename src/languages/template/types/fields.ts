@@ -1,6 +1,6 @@
 // Reading a field, and what to say when the value cannot have it.
 import { nearest } from '../../../text/nearest.ts';
-import { series } from '../../../text/phrases.ts';
+import { fewFields } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import type { Chain, Field, Variable } from '../tree.ts';
 import type { Scope } from './scope.ts';
@@ -14,9 +14,6 @@ const NUMBER_METHODS = new Map<string, Type>([
 
 /** The other methods of a time are not followed. */
 const TIME_METHODS = new Set(['UTC', 'Local', 'Add', 'AddDate', 'Round', 'Truncate']);
-
-/** So few fields are named in a message. */
-const FEW_FIELDS = 6;
 
 const HELM_OBJECTS = new Set(['Values', 'Release', 'Chart', 'Capabilities', 'Files', 'Template']);
 
@@ -41,14 +38,13 @@ export function typeOfField(
   first?: Field | Variable | Chain,
 ): Type {
   if (owner.type === 'any' || owner.type === 'nil') return ANY;
-  if (owner.type === 'time') return TIME_METHODS.has(name) ? owner : ANY;
+  if (owner.type === 'time')
+    return TIME_METHODS.has(name) ? owner : name.startsWith('Unix') ? { type: 'int64' } : ANY;
   if (owner.type !== 'map') {
     const method = owner.type === 'json.Number' ? NUMBER_METHODS.get(name) : undefined;
     if (method) return owner.optional ? optional(method) : method;
     scope.report('wrong-type', offset, !owner.optional, () => {
-      const fix =
-        otherStart(name, scope, first) ??
-        (owner.type === 'list' ? 'range over it, or take one item with index' : `remove .${printable(name)}`);
+      const fix = otherStart(name, scope, first) ?? withoutField(owner, name, first);
       return `${subject(owner, scope, first)} has no field ${quote(name)}, so the template fails; ${fix}`;
     });
     return ANY;
@@ -61,6 +57,17 @@ export function typeOfField(
     return `${subject(owner, scope, first)} has no ${quote(name)}, so KWOK reads no value; ${fix}`;
   });
   return ANY;
+}
+
+/** The fix for a field that is read from something other than a map. */
+function withoutField(owner: Type, name: string, first: Field | Variable | Chain | undefined): string {
+  if (owner.type === 'list') return 'range over it, or take one item with index';
+  if (owner.type === 'int' && first?.type === 'variable')
+    return 'of the two variables of a range, the item is the second';
+  if (owner.type !== 'string') return `remove .${printable(name)}`;
+  if (name === 'Format' || TIME_METHODS.has(name))
+    return 'take a time from now or toDate, not from Now or the object';
+  return `remove .${printable(name)}, or read a key that has dots with index`;
 }
 
 /** The type under a key, or nothing if the map cannot have it. */
@@ -103,7 +110,5 @@ function otherName(shape: Shape, name: string, scope: Scope): string {
   if (holder !== undefined) return `did you mean .${printable(holder)}.${printable(name)}?`;
   if (near !== undefined) return `did you mean .${printable(near)}?`;
   const names = [...shape.names()].map((one) => `.${one}`);
-  return names.length <= FEW_FIELDS
-    ? `read ${printable(series(names, 'or'), 120)}`
-    : 'kubectl explain lists its fields';
+  return fewFields(names, 'read') ?? 'kubectl explain lists its fields';
 }

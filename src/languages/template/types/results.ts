@@ -1,6 +1,6 @@
 // What the functions of Go and Sprig give, where more is known than their signatures say.
 import type { GoType, Signature } from '../signature.ts';
-import { applied, type Argument, type Call, refuse, textOf } from './arguments.ts';
+import { applied, type Argument, type Call, operandOf, refuse, textOf } from './arguments.ts';
 import { lookUp, typeOfField } from './fields.ts';
 import { concat, indented, print, quoted, stringOf, toJson } from './printed.ts';
 import { typeOfPrintf } from './printf.ts';
@@ -32,6 +32,7 @@ const BY_SIGNATURE: Partial<Record<GoType, Type>> = {
   '[]int': { type: 'list', items: INT },
   '[]any': { type: 'list', items: ANY },
   'map[string]any': mapOf(ANY),
+  'map[string]string': mapOf(STRING),
 };
 
 /** `mustFirst` gives what `first` gives, and so on. */
@@ -59,6 +60,8 @@ const RESULTS = new Map<string, Result>(
     concat: ({ types }) => (types.length > 1 ? types.reduce((a, b) => union(a, b)) : ANY),
     toString: (_: Call, value: Type) =>
       value.type === 'list' || value.type === 'map' ? undefined : stringOf(print(value)),
+    htmlDate: () => ({ type: 'string', sample: '2006-01-02' }),
+    'ago duration': () => ({ type: 'string', sample: '1m0s' }),
     unixEpoch: () => ({ type: 'string', sample: '1136239445' }),
     quote: (call, value) => inQuotes(call, value, quoted),
     squote: (call, value) => inQuotes(call, value, (printed) => concat(["'", printed, "'"])),
@@ -120,9 +123,25 @@ function typeOfIndex(call: Call, start: Type): Type {
       return `index fails on an object with no ${start.sparse ?? ''}; ${fix}`;
     });
   }
+  const last = keys.at(-1);
+  if (
+    collection &&
+    ['string', 'int'].includes(start.type) &&
+    (last?.type.type === 'map' || last?.type.type === 'list')
+  ) {
+    refuse(
+      call,
+      collection,
+      'a map or a list',
+      true,
+      () => `write index ${operandOf(call, last)} ${textOf(call, collection)}`,
+    );
+    return ANY;
+  }
   return keys.reduce((type, key) => {
     const isNumber = key.type.type === 'int' || key.type.type === 'int64';
-    if (type.type === 'map' && isNumber) refuse(call, key, 'a key', true, () => 'put it in quotes');
+    if (type.type === 'map' && isNumber)
+      refuse(call, key, 'a key', true, () => 'put it in quotes, or index a list, such as splitList gives');
     else if (type.type === 'map') return typeOfKey(call, present(type), key);
     else if (type.type === 'list' && (isNumber || key.type.type === 'any')) return itemOf(type, key.type);
     else if (type.type === 'list') {
@@ -153,6 +172,13 @@ function typeOfKey({ scope }: Call, map: Type, key: Argument | undefined): Type 
 function typeOfDig(call: Call): Type {
   const [fallback = ANY, map = ANY] = call.types.slice(-2);
   const keys = call.args.slice(0, -2);
+  const last = call.args.at(-1);
+  if (keys.length === 0 || (last && !['map', 'any', 'nil'].includes(map.type))) {
+    const message =
+      'dig takes keys, then a fallback, then the map, so the template fails; write dig "metadata" "labels" "key" "" $';
+    call.scope.report('wrong-type', call.start, true, () => message);
+    return ANY;
+  }
   return union(present(keys.reduce((type, key) => typeOfKey(call, type, key), map)), fallback);
 }
 

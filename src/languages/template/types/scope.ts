@@ -23,6 +23,7 @@ export interface TypeProblem {
     | 'wrong-type'
     | 'argument-count'
     | 'misread-argument'
+    | 'impossible-value'
     | 'unguarded-index'
     | 'undefined-template'
     | 'undefined-variable';

@@ -26,6 +26,8 @@ export interface StringType extends Known {
   readonly sample?: string | undefined;
   /** Its enum. Unlike a candidate, each of these may have been ruled out by the time the template runs. */
   readonly values?: readonly string[] | undefined;
+  /** Values that it commonly has, where it may have any. */
+  readonly wellKnown?: readonly string[] | undefined;
   /** It is a name, a quantity or the like, and never the JSON of a list or a map. */
   readonly isWord?: boolean;
 }

@@ -106,6 +106,25 @@ describe('an argument that is ignored or misread', () => {
   });
 });
 
+describe('a call that cannot mean what it seems to', () => {
+  it.each([
+    ['{{ eq .status.phase "Failed" "running" }}', 'warn template-comparison', 'write "Running"'],
+    [
+      '{{ range .status.conditions }}{{ ne "ready" .type }}{{ end }}',
+      'warn template-comparison',
+      'write "Ready"',
+    ],
+    ['{{ range .status.conditions }}{{ eq .status true }}{{ end }}', 'warn template-type', 'write "True"'],
+    ['{{ not eq .status.phase "Failed" }}', 'deny template-arguments', 'write (eq value value)'],
+    ['{{ .spec.nodeSelector | index "a" }}', 'deny template-type', 'write index .spec.nodeSelector "a"'],
+    ['{{ split "-" .metadata.name | last }}', 'deny template-type', 'pass a list'],
+    ['{{ dig "a" .metadata.labels }}', 'deny template-type', 'then a fallback'],
+    ['{{ has "a" .metadata.labels }}', 'warn template-type', 'use hasKey'],
+    ['{{ randAlpha "8" }}', 'deny template-type', 'with no quotes'],
+    ['{{ now.Add "5s" }}', 'deny template-type', 'dateModify'],
+  ])('%s', (actions, verdict, words) => expect(reading(actions)).toEqual([finding(verdict, words)]));
+});
+
 describe('calls', () => {
   it.each([
     ['{{ Quote }}', 'deny template-arguments'],

@@ -233,7 +233,53 @@ describe('a value of the wrong type or format', () => {
   ]);
 });
 
+describe('what the API server validates', () => {
+  findsOne('patch-value', [
+    ['podIP: ${PodIP}', 'warn', 'not an IP address'],
+    ['loadBalancer:\n  ingress:\n  - ip: {{ .metadata.name }}.lb', 'warn', 'not an IP address', SERVICE],
+    ['labels:\n  my label: a', 'warn', 'not a valid key', METADATA],
+    [
+      'apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .metadata.name }}_a',
+      'warn',
+      'cannot be a name',
+      APPLY,
+    ],
+    ['status: {{ list "a" }}', 'warn', 'this is a list', BACKUP],
+    ['startTime: {{ now | htmlDate }}', 'warn', 'not an RFC 3339 time'],
+    ['podIPs:\n- {{ PodIP }}', 'warn', 'under the key ip'],
+  ]);
+  findsOne('patch-enum', [
+    ['conditions:\n- type: Completed', 'warn', 'write Complete', JOB],
+    ['conditions:\n- type: Ready\n  status: {{ empty .spec.nodeName | Quote }}', 'warn', 'write "True"'],
+  ]);
+  findsOne('patch-missing-field', [
+    ['taints:\n- key: a', 'warn', 'requires effect', { ...NODE, ...SPEC }],
+    [secret('  ownerReferences:\n  - {apiVersion: v1, kind: Pod, name: a}'), 'warn', 'requires uid', APPLY],
+  ]);
+  findsOne('kind-not-served', [
+    ['apiVersion: v1\nkind: Job\nmetadata: {name: a}', 'warn', 'apiVersion: batch/v1', APPLY],
+  ]);
+});
+
 describe('what is lost or left out', () => {
+  findsOne('template-later-document', [[secret(`---\n${secret('')}`), 'warn', '5:1: KWOK ignores', APPLY]]);
+  findsOne('patch-repeated-key', [
+    ['conditions: [{type: A}]\nconditions: [{type: B}]', 'warn', '2:1: "conditions" is written twice'],
+    ['conditions:\n- type: A\n  type: B', 'warn', 'start each item'],
+  ]);
+  findsOne('spec-ignored', [
+    ['labels: {a: b}', 'warn', '"labels"', { ...DEPLOYMENT, root: 'metadata' }],
+    [
+      '- {op: add, path: /metadata/annotations/a, value: b}',
+      'warn',
+      '"annotations"',
+      { ...BACKUP, ...JSON_PATCH, root: '' },
+    ],
+  ]);
+  findsOne('patch-field', [
+    ['allocatable:\ncpu: 1', 'warn', 'nest it under allocatable', NODE],
+    ['taints: []', 'warn', 'it belongs under spec', NODE],
+  ]);
   findsOne('patch-repeated-key', [
     [
       '{{ range .spec.containers }}\ncontainerStatuses:\n- name: {{ .name }}\n{{ end }}',
@@ -286,7 +332,12 @@ describe('what is lost or left out', () => {
   ]);
 
   findsOne('template-apply-kind', [
-    ['apiVersion: v1\nmetadata:\n  name: a\n  ownerReferences:\n  - kind: Pod', 'deny', 'has no kind', APPLY],
+    [
+      'apiVersion: v1\nmetadata:\n  name: a\n  ownerReferences:\n  - {apiVersion: v1, kind: Pod, name: a, uid: b}',
+      'deny',
+      'has no kind',
+      APPLY,
+    ],
     ['metadata:\n  name: a\n{{ if . }}data: {}\n{{ end }}', 'deny', '', APPLY],
     ['# nothing', 'deny', '', APPLY],
     [`{{ if .spec.hostPID }}\n${secret('{{ end }}')}`, 'warn', '', APPLY],
@@ -306,9 +357,9 @@ describe('what works gets no finding', () => {
       '{{ range $i, $c := .spec.containers }}{{ if eq $i 0 }}\ncontainerStatuses:{{ end }}\n- name: {{ .name }}{{ end }}',
     ],
     ['reason: A\n{{ if .spec.volumes }}podIPs:{{ end }}\n{{ range .spec.volumes }}- ip: a\n{{ end }}'],
-    ['podIPs:{{ range .spec.volumes }}\n- ip: a{{ end }}{{ if not .spec.volumes }} []{{ end }}'],
-    ['podIPs:{{ if not .spec.volumes }} []{{ end }}{{ range .spec.volumes }}\n- ip: a{{ end }}'],
-    ['podIPs:{{ range .spec.volumes }}\n- ip: a{{ else }} []{{ end }}'],
+    ['podIPs:{{ range .spec.volumes }}\n- ip: 10.0.0.2{{ end }}{{ if not .spec.volumes }} []{{ end }}'],
+    ['podIPs:{{ if not .spec.volumes }} []{{ end }}{{ range .spec.volumes }}\n- ip: 10.0.0.2{{ end }}'],
+    ['podIPs:{{ range .spec.volumes }}\n- ip: 10.0.0.2{{ else }} []{{ end }}'],
     ['conditions:\n{{ if .spec.hostPID }}- type: A{{ else }}- type: B{{ end }}\n  status: "True"'],
     ['{{ if .spec.hostPID }}reason: A{{ else }}{{ fail "no" }}: : :{{ end }}'],
     // A key again, to no harm.
@@ -368,7 +419,7 @@ describe('what works gets no finding', () => {
     ],
     ['conditions:\n- type: A\n{{ repeat 2 " " }}status: "True"'],
     ['{{ .spec.key }}:\n  status: a\n{{ YAML .spec.more 1 }}\n  b: 1', WIDGET],
-    ['phase: Running\n---\n: [ {{ Now }}'],
+    ['phase: Running\n---\n# nothing\n---'],
     // Directives, other patches and applies.
     ['$retainKeys: [phase]\nconditions:\n- {type: A, $patch: delete}\npodIPs:\n- $patch: replace\n- {}'],
     ['conditions:\n- status: "True"', { type: 'merge' }],
@@ -389,8 +440,18 @@ describe('what works gets no finding', () => {
     ['# ops\n{{- YAML .spec.op 0 }}\n  path: /a', { ...WIDGET, ...JSON_PATCH }],
     ['- op: add\n  path: /a\n  value:\n{{ YAML .spec.value 2 }}', { ...WIDGET, ...JSON_PATCH }],
     [secret('data:\n  a: {{ b64enc "b" }}\n  c: YQ==\nstringData: {d: e-f}'), APPLY],
-    ['apiVersion: v1\n{{ if . }}kind: A{{ else }}kind: B{{ end }}\nmetadata: {generateName: a}', APPLY],
+    [
+      'apiVersion: v1\n{{ if . }}kind: Secret{{ else }}kind: ConfigMap{{ end }}\nmetadata: {generateName: a}',
+      APPLY,
+    ],
     ['apiVersion: v1\n{{- YAML .spec.rest | nindent 0 }}', { ...WIDGET, ...APPLY }],
+    ['- {op: test, path: /status/phase, value: Running}', { ...WHOLE, ...JSON_PATCH }],
+    ['phase: Pending\nphase: Running'],
+    ['conditions: []\n{{ if .spec.nodeName }}\nconditions: [{type: A}]\n{{ end }}'],
+    ['podIP: fd00::{{ len .spec.containers }}\npodIPs: [{ip: "::1"}]'],
+    ['labels: {"not a key": null}\nownerReferences: [{uid: a, controller: false}]', METADATA],
+    ['annotations: {a: b}', { ...DEPLOYMENT, root: 'metadata' }],
+    ['apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: "a:B"}', APPLY],
     ['apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {phase: Running}', APPLY],
   ])('%j', (text, options?) => {
     expect(findings(text, options)).toEqual([]);
