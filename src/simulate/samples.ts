@@ -17,6 +17,9 @@ export interface Sample {
 
 const container = (name: string): JsonObject => ({ name, image: `example.com/${name}:1.0` });
 
+const storage = { storage: '1Gi' };
+const VOLUME = { storageClassName: 'standard', accessModes: ['ReadWriteOnce'] };
+
 const BUILT_IN = new Map<string, Sample[]>([
   [
     'Pod',
@@ -58,12 +61,27 @@ const BUILT_IN = new Map<string, Sample[]>([
         description: 'a claim of 1Gi',
         object: {
           metadata: { name: 'data' },
-          spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+          spec: { ...VOLUME, resources: { requests: storage } },
+        },
+      },
+    ],
+  ],
+  [
+    'PersistentVolume',
+    [
+      {
+        description: 'a volume of 1Gi',
+        object: {
+          metadata: { name: 'disk' },
+          spec: { ...VOLUME, capacity: storage, hostPath: { path: '/data' } },
         },
       },
     ],
   ],
 ]);
+
+/** Every Stage is tried on every sample, so the time grows with the square of their number. */
+const MAX_COPIES = 50;
 
 /** The kind's own samples, and a copy of them for each set of labels and annotations that a Stage asks for. */
 export function samplesOf(resource: ApiResource, stages: readonly Stage[]): Sample[] {
@@ -76,7 +94,7 @@ export function samplesOf(resource: ApiResource, stages: readonly Stage[]): Samp
     const terms = [labels, annotations].flatMap((map) => Object.entries(map ?? {}).sort());
     if (terms.length > 0) asked.set(terms.map((term) => term.join('=')).join(', '), { labels, annotations });
   }
-  const further = [...asked].flatMap(([terms, metadata], index) =>
+  const further = [...asked].slice(0, MAX_COPIES).flatMap(([terms, metadata], index) =>
     plain.map(({ object, description, ...rest }) => {
       const name = `${textAt(object, 'metadata', 'name')}-${index + 2}`;
       return {

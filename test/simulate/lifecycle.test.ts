@@ -273,6 +273,21 @@ describe('objects', () => {
     },
   );
 
+  it('copies a sample at most 50 times', async () => {
+    const stages = Array.from({ length: 52 }, (_, n) =>
+      stage(`s${n}`, when('.metadata.labels.n', `${n}`), OBJECTS.Node),
+    );
+    expect((await simulated(stages)).unplayed).toMatchObject([{ stage: 's50' }, { stage: 's51' }]);
+  });
+
+  it.each([OBJECTS.Claim, OBJECTS.Volume])(
+    'gives a sample $kind a class, which CEL may read',
+    async (object) => {
+      const selector = { matchExpressions: [{ cel: { expression: 'self.spec.storageClassName != ""' } }] };
+      expect(await simulated([stage('bind', { selector }, object)])).toMatchObject({ own: [], unplayed: [] });
+    },
+  );
+
   it('only warns of a failure on the empty sample of a kind with no schema', async () => {
     const stages = [stage('first', writes('a: {{ index .spec.parts 0 }}'), WIDGET)];
     expect((await simulated(stages)).own).toMatchObject([
