@@ -61,9 +61,13 @@ export async function readInputs(paths: string[], flags: InputFlags, policy: Pol
 
   const ask = cluster && (await asking(cluster));
   for (const name of flags.object ?? []) {
-    const isLive = cluster && ask && /^[\w.-]+\/[^/]+$/.test(name) && !fs.existsSync(name);
-    if (isLive) await reader.readLive(name, flags.namespace, cluster, ask);
-    else await reader.readFile(name);
+    if (!isLive(name)) await reader.readFile(name);
+    else if (cluster && ask) await reader.readLive(name, flags.namespace, cluster, ask);
+    else
+      outcomes.push({
+        type: 'failure',
+        message: `${quote(name)} is no file; for an object in a cluster, add --cluster`,
+      });
   }
   const kinds = [
     ...[...stages.keys()].map(({ target }) => target),
@@ -75,6 +79,11 @@ export async function readInputs(paths: string[], flags: InputFlags, policy: Pol
   });
   const subjects = flags.object && reader.subjects;
   return { stages, subjects, outcomes, resolve: (kind) => resolveKind(kind, { facts, crds }) };
+}
+
+/** Whether `--object` names a `KIND/NAME`, and not a file. */
+function isLive(name: string): boolean {
+  return /^\w[\w.-]*\/[^/]+$/.test(name) && !/\.(ya?ml|json)$/.test(name) && !fs.existsSync(name);
 }
 
 /** Answers a question about a cluster, once all that it asks for has loaded. */

@@ -123,6 +123,17 @@ describe("a user's text", () => {
   });
 });
 
+it.each([
+  ['pod/web-0', '"pod/web-0" is no file; for an object in a cluster, add --cluster'],
+  ['pods/web.yaml', 'cannot read pods/web.yaml: no such file or directory'],
+])('says only that there is no %s', async (name, message) => {
+  expect(await run('simulate', EXAMPLES, '--object', name)).toEqual({
+    status: 2,
+    stderr: `error: ${message}\n`,
+    stdout: 'Played 0 of 4 Stages on 0 objects: 0 runs, 0 errors, 0 warnings, 1 failure.\n',
+  });
+});
+
 describe('the exit status', () => {
   const warned = [start('phase: Running\nmessage: {{ .spec.hostname }}')];
 

@@ -53,7 +53,11 @@ export function textReport(paint: Paint, width: number): SimulationFormat {
       return {
         opening: timelines.join(''),
         finding: (reported) => findingText(reported, paint),
-        closing: (summary) => [...neverPlayed(totals.unplayed), lastLine(totals, summary), ''].join('\n'),
+        // With no object, it goes without saying that no Stage played.
+        closing: (summary) =>
+          [...(totals.objects > 0 ? neverPlayed(totals.unplayed) : []), lastLine(totals, summary), ''].join(
+            '\n',
+          ),
       };
     },
   };
