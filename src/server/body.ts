@@ -19,11 +19,24 @@ export class Rejection extends Error {
   }
 }
 
+/** A chunk takes some 200 bytes beside its own, so a body sent byte by byte would fill the heap. */
+const TINY_CHUNK = { bytes: 1024, joinedEvery: 256 };
+
 export class Body {
   chunks: Buffer[] = [];
   size = 0;
   /** Its bytes were let go, to make room for others. */
   isDropped = false;
+  #tinyChunks = 0;
+  #joinedChunks = 0;
+
+  append(chunk: Buffer): void {
+    this.size += chunk.length;
+    if (this.isDropped) return;
+    this.chunks.push(chunk);
+    if (chunk.length < TINY_CHUNK.bytes && ++this.#tinyChunks % TINY_CHUNK.joinedEvery === 0)
+      this.#joinedChunks = this.chunks.push(Buffer.concat(this.chunks.splice(this.#joinedChunks)));
+  }
 }
 
 /**
@@ -53,8 +66,7 @@ export class Backlog {
     const complete = (): void => end(null);
     const abort = (): void => end(new Rejection(400, 'the connection ended before the body did'));
     const append = (chunk: Buffer): void => {
-      body.size += chunk.length;
-      if (!body.isDropped) body.chunks.push(chunk);
+      body.append(chunk);
       if (body.size > limit) end(tooLarge(limit));
       else if (body.size > smallBody) this.hold(body);
     };
