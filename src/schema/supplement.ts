@@ -10,7 +10,10 @@ const ADDRESS_TYPES = ['Hostname', 'InternalIP', 'ExternalIP', 'InternalDNS', 'E
 
 /** Set by the API server on create, or a struct that Go writes out even when it is empty. */
 const ALWAYS_SET = new Map([
-  [`${CORE}PodSpec`, ['containers', 'restartPolicy', 'dnsPolicy', 'schedulerName']],
+  [
+    `${CORE}PodSpec`,
+    ['containers', 'restartPolicy', 'dnsPolicy', 'schedulerName', 'terminationGracePeriodSeconds'],
+  ],
   [`${CORE}PodStatus`, ['phase', 'qosClass']],
   [`${CORE}NodeStatus`, ['nodeInfo', 'daemonEndpoints']],
   [`${CORE}ServiceSpec`, ['type']],

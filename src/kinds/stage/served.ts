@@ -68,7 +68,8 @@ function findUnserved(target: Target, { facts, crds = [] }: SchemaSources): Unse
 function isSurelyMissing({ group, version }: Target, meant: ServedKind | undefined): boolean {
   if (group === '') return true;
   // Any other group is that of a CRD, which has a dot.
-  if (!BUILT_IN_GROUPS.has(group)) return !group.includes('.') || meant?.group === group;
+  const isMeant = meant && (meant.group === group || misspeltName(group, [meant.group]) !== undefined);
+  if (!BUILT_IN_GROUPS.has(group)) return !group.includes('.') || isMeant === true;
   // A cluster may have the alpha and beta versions of the newer groups turned on. The oldest groups have none left.
   return meant !== undefined && (!group.includes('.') || !/alpha|beta/.test(version));
 }

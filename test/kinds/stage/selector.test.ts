@@ -205,6 +205,7 @@ describe('a delay or a weight', () => {
     weighing('.spec.priority // 1'),
     weighing('2.0'),
     stage({ weight: 99, steps: [] }),
+    stage({ delay: { durationFrom: cel('size(self.spec.containers) * 1000000000') } }),
   ])('that it can use gets none (%#)', (object) => expect(said(object)).toEqual([]));
 });
 
@@ -218,6 +219,7 @@ describe('the kind', () => {
     ['v2', 'HorizontalPodAutoscaler', 'load autoscaling; did you mean apiGroup: autoscaling/v2?'],
     ['batch/v1beta1', 'CronJob', 'did you mean apiGroup: batch/v1?'],
     ['example.com/v1', 'Wigdet', 'did you mean kind: Widget?'],
+    ['exmaple.com/v1', 'Widget', 'did you mean apiGroup: example.com/v1?'],
     ['v1beta1', 'Gadget', 'load its group; write apiGroup as group/version'],
     ['v1', 'PVC', 'never runs; did you mean kind: PersistentVolumeClaim?'],
     ['apps/v1', 'Job', 'never runs; did you mean apiGroup: batch/v1?'],

@@ -67,7 +67,9 @@ export function* checkResult(program: Program): Iterable<Finding> {
     yield isCertain ? finding : softened(finding);
   }
 
-  const number = code.use === 'delay' && branches.find((branch) => isNonZeroNumber(program, branch));
+  const number =
+    code.use === 'delay' &&
+    branches.find((branch) => isNonZeroNumber(program, branch) && !countsNanoseconds(branch));
   if (number) {
     const message =
       'KWOK reads a number here as nanoseconds; write duration("5s"), or duration(string(n) + "ms")';
@@ -102,6 +104,13 @@ function resultProblem(program: Program, branch: Expression): Problem | undefine
   if (takes.includes(type.name)) return use === 'delay' ? durationProblem(branch) : undefined;
   const problem = `a ${use} must be ${wanted}, but this is of type ${printable(typeName(type))}`;
   return { offset: branch.start, message: `${problem}; ${fixes[type.name] ?? usualFix}` };
+}
+
+/** With a factor of a million or more, as in `n * 1000000000`, the author knows the unit. */
+function countsNanoseconds(node: Expression): boolean {
+  return nodesOf(node).some(
+    (part) => part.type === 'literal' && NUMBERS.includes(part.scalar) && Number(part.value) >= 1e6,
+  );
 }
 
 function isNonZeroNumber(program: Program, node: Expression): boolean {

@@ -66,15 +66,18 @@ export function checkAround(
   mayRepair: boolean,
   check: (tree: YamlNode | undefined) => void,
 ): void {
-  const { render, mistakes } = reading;
+  const { render, findings } = reading;
   // The mistake may just as well be in the line before.
   const suspect = previousLine(render.text, problem.offset);
   const repaired = mayRepair ? withLineAligned(render, problem) : undefined;
-  if (!repaired) return check(parseAbove(render.text, { ...problem, offset: suspect }));
-  const known = mistakes.length;
+  if (!repaired) {
+    check(parseAbove(render.text, { ...problem, offset: suspect }));
+    return;
+  }
+  const known = findings.length;
   check(repaired);
   const [from, to] = [render.sourceOffset(suspect), render.sourceOffset(problem.offset)];
-  mistakes.push(...mistakes.splice(known).filter(({ offset }) => offset < from || offset > to));
+  findings.push(...findings.splice(known).filter(({ offset }) => offset < from || offset > to));
 }
 
 /** The document with one line of the template outdented to the key above it, if that is all that it takes. */

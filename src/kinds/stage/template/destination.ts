@@ -33,11 +33,11 @@ export function destinationOf(
 }
 
 /** Where a value of the output lands. */
-export interface Place {
+export interface OutputPath {
   readonly schema: Schema;
   /** Its key, or that of the list that it is an item of. */
   readonly name: string;
-  readonly parent?: Place;
+  readonly parent?: OutputPath;
   /** The value may never be stored or even validated. */
   readonly doubtful?: boolean | undefined;
   /** It is the object itself, or its own metadata. */
@@ -50,11 +50,11 @@ export interface Place {
   readonly isWhole?: boolean | undefined;
 }
 
-export function placeOfObject({ schema, resource }: Destination): Place {
+export function pathOfObject({ schema, resource }: Destination): OutputPath {
   return { schema, name: 'the object', isObject: true, isCustom: resource?.openApi !== undefined };
 }
 
-export function placeIn(parent: Place, key: string | number, schema = UNKNOWN): Place {
+export function childOf(parent: OutputPath, key: string | number, schema = UNKNOWN): OutputPath {
   return {
     schema: parent.isMetadata && key === 'labels' ? LABELS : schema,
     name: typeof key === 'string' ? key : parent.name,

@@ -17,8 +17,8 @@ import {
   type Destination,
   destinationOf,
   isIgnored,
-  placeIn,
-  placeOfObject,
+  childOf,
+  pathOfObject,
   reportIgnored,
 } from './destination.ts';
 import { FieldChecker, lacks } from './fields.ts';
@@ -70,14 +70,14 @@ function checkPart(
 ): void {
   const schema = schemaAt(destination.schema, root) ?? UNKNOWN;
   const checker = new FieldChecker(reading, destination);
-  const place = {
-    ...placeIn(placeOfObject(destination), root, schema),
+  const path = {
+    ...childOf(pathOfObject(destination), root, schema),
     doubtful: isIgnored(root, destination),
   };
   const inner = root === 'status' ? entryOf(tree, 'status') : undefined;
   const mayBeMeant = !isClosed(schema) && inner?.value.type !== 'map';
   if (tree.type !== 'map' || !inner || mayBeMeant || schemaAt(schema, 'status')) {
-    checker.check(tree, place);
+    checker.check(tree, path);
     return;
   }
   const message =
@@ -85,18 +85,18 @@ function checkPart(
   reading.report(wrongLevel, inner.key.start, message, !isTyped);
   checker.check(
     without(tree, (entry) => entry.name === 'status'),
-    place,
+    path,
   );
   if (inner.value.type === 'map')
-    new FieldChecker(reading, destination).check(inner.value, { ...place, doubtful: true });
+    new FieldChecker(reading, destination).check(inner.value, { ...path, doubtful: true });
 }
 
 /** The output is a patch of the whole object, or the object itself. */
 function checkWhole(tree: YamlNode, reading: Reading, destination: Destination, isTyped: boolean): void {
   const { schema } = destination;
-  const place = placeOfObject(destination);
+  const path = pathOfObject(destination);
   if (tree.type !== 'map') {
-    new FieldChecker(reading, destination).check(tree, place);
+    new FieldChecker(reading, destination).check(tree, path);
     return;
   }
   const status = schemaAt(schema, 'status') ?? UNKNOWN;
@@ -117,7 +117,7 @@ function checkWhole(tree: YamlNode, reading: Reading, destination: Destination, 
   if (destination.type !== 'apply')
     for (const { name, key } of ignored) reportIgnored(name, key.start, reading);
   const rest = without(tree, (entry) => belongsInStatus(entry) || isIgnored(entry.name, destination));
-  new FieldChecker(reading, destination).check(rest, place);
+  new FieldChecker(reading, destination).check(rest, path);
 }
 
 function checkApply(

@@ -14,7 +14,13 @@ import { type ObjectSchema, schemaAt } from '../../../schema/schema.ts';
 import { enforcesRequired } from '../../../schema/supplement.ts';
 import { series } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
-import { type Destination, isMetadataIgnored, type Place, placeIn, reportIgnored } from './destination.ts';
+import {
+  type Destination,
+  isMetadataIgnored,
+  type OutputPath,
+  childOf,
+  reportIgnored,
+} from './destination.ts';
 import type { Reading } from './reading.ts';
 import { missingField, repeatedKey, wrongValue } from './rules.ts';
 import { checkSpread, isClosed, reportUnknown } from './unknown-fields.ts';
@@ -35,23 +41,23 @@ export class FieldChecker {
     readonly destination: Destination,
   ) {}
 
-  check(node: YamlNode, place: Place): void {
+  check(node: YamlNode, path: OutputPath): void {
     spend();
     if (node.start < this.reached) return;
     this.reached = node.start;
-    const { type } = place.schema;
-    if (node.type === 'scalar') checkScalar(node, place, this.reading);
-    else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.list(node, place);
+    const { type } = path.schema;
+    if (node.type === 'scalar') checkScalar(node, path, this.reading);
+    else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.list(node, path);
     else if (node.type === 'map' && (type === 'object' || type === 'map' || type === 'unknown'))
-      this.map(node, place);
-    else this.reading.report(wrongValue, node.start, wrongCollection(node, place), place.doubtful);
+      this.map(node, path);
+    else this.reading.report(wrongValue, node.start, wrongCollection(node, path), path.doubtful);
   }
 
-  private list({ items }: YamlList, place: Place): void {
-    const { schema } = place;
+  private list({ items }: YamlList, path: OutputPath): void {
+    const { schema } = path;
     const isStrategic = this.destination.type === 'strategic';
     const values = isStrategic ? items.filter((item) => !entryOf(item, '$patch')) : items;
-    const inner = placeIn(place, 0, schemaAt(schema, 0));
+    const inner = childOf(path, 0, schemaAt(schema, 0));
     for (const item of values) this.check(item, inner);
 
     const key = isStrategic && schema.type === 'list' && schema.merges ? schema.mergeKey : undefined;
@@ -59,15 +65,15 @@ export class FieldChecker {
     // With `$patch: replace` among them, the items are not merged.
     if (key === undefined || !keyless || items.some((item) => entryOf(item, '$patch') && !entryOf(item, key)))
       return;
-    const message = `a strategic patch finds an item of ${printable(place.name)} by its ${key}, and fails without one; add it`;
+    const message = `a strategic patch finds an item of ${printable(path.name)} by its ${key}, and fails without one; add it`;
     this.reading.report(missingField, keyless.start, message);
   }
 
-  private map(map: YamlMap, outer: Place): void {
+  private map(map: YamlMap, outer: OutputPath): void {
     const { schema } = outer;
     // A key that is not known may be any other, and take its place.
     const hasHoles = map.entries.some(({ name }) => name.includes(HOLE));
-    const place = hasHoles ? { ...outer, doubtful: true } : outer;
+    const path = hasHoles ? { ...outer, doubtful: true } : outer;
     let repeats = false;
     let above: YamlEntry | undefined;
     for (const entry of map.entries) {
@@ -77,28 +83,28 @@ export class FieldChecker {
       const winner = entryOf(map, name);
       this.reached = Math.max(this.reached, key.start);
       if (hasHoles && name.includes(HOLE)) {
-        checkSpread(entry, above, place, this.reading);
-        this.check(value, placeIn(place, 'the value', field));
+        checkSpread(entry, above, path, this.reading);
+        this.check(value, childOf(path, 'the value', field));
       } else if (winner && winner !== entry) {
-        repeats ||= this.checkLoop(entry, winner) || this.checkTwice(entry, winner, place);
-      } else if (place.isMetadata && isMetadataIgnored(name, this.destination)) {
+        repeats ||= this.checkLoop(entry, winner) || this.checkTwice(entry, winner, path);
+      } else if (path.isMetadata && isMetadataIgnored(name, this.destination)) {
         reportIgnored(name, key.start, this.reading);
       } else if (field || !isClosed(schema)) {
-        if (place.parent?.isMetadata) this.checkKey(entry, place);
-        this.check(value, placeIn(place, name, field));
+        if (path.parent?.isMetadata) this.checkKey(entry, path);
+        this.check(value, childOf(path, name, field));
       } else {
-        const meant = reportUnknown(entry, above, place, this.reading);
+        const meant = reportUnknown(entry, above, path, this.reading);
         // The items of a misspelt list are checked as they will be once it is spelt right.
         if (meant?.schema.type === 'list' && value.type === 'list') this.check(value, meant);
       }
       above = entry;
     }
-    if (schema.type === 'object' && place.isWhole) this.checkRequired(map, place, schema);
+    if (schema.type === 'object' && path.isWhole) this.checkRequired(map, path, schema);
   }
 
   /** The key of a label or an annotation. */
-  private checkKey({ name, key, value }: YamlEntry, place: Place): void {
-    const format = KEY_FORMATS.get(place.name);
+  private checkKey({ name, key, value }: YamlEntry, path: OutputPath): void {
+    const format = KEY_FORMATS.get(path.name);
     if (!format || isEmpty(value) || format.accepts(name)) return;
     this.reading.report(
       wrongValue,
@@ -109,9 +115,9 @@ export class FieldChecker {
   }
 
   /** Says whether `entry` is lost to the same key further down. A scalar outside a list may be meant as a default. */
-  private checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, place: Place): boolean {
+  private checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, path: OutputPath): boolean {
     const { render } = this.reading;
-    const isItem = place.parent?.schema.type === 'list';
+    const isItem = path.parent?.schema.type === 'list';
     if (winner.merged || (value.type === 'scalar' && !isItem)) return false;
     const [first, second] = [render.pieceAt(key.start), render.pieceAt(winner.key.start)];
     if (first?.source !== 'text' || second?.source !== 'text' || first.block !== second.block) return false;
@@ -145,13 +151,13 @@ export class FieldChecker {
   /** A list that is merged may have the field already, and so may the object that an apply finds. */
   private checkRequired(
     map: YamlMap,
-    place: Place,
+    path: OutputPath,
     { required = [], defaults, name: goType }: ObjectSchema,
   ): void {
     const { type } = this.destination;
-    const list = place.parent?.schema;
+    const list = path.parent?.schema;
     const isMerged = type === 'strategic' && list?.type === 'list' && list.merges;
-    if (goType === undefined ? !place.isCustom || type === 'apply' : !enforcesRequired(goType) || isMerged)
+    if (goType === undefined ? !path.isCustom || type === 'apply' : !enforcesRequired(goType) || isMerged)
       return;
     // The defaults of a built-in type are only its zero values.
     const missing = required.filter(
@@ -160,7 +166,7 @@ export class FieldChecker {
     if (missing.length === 0) return;
     const fields = printable(series(missing, 'and'), 100);
     const fix = `add ${missing.length > 1 ? 'them' : 'it'}`;
-    const message = `${goType ? 'the API server' : 'the CRD'} requires ${fields} in ${printable(place.name)}, so the patch is refused; ${fix}`;
+    const message = `${goType ? 'the API server' : 'the CRD'} requires ${fields} in ${printable(path.name)}, so the patch is refused; ${fix}`;
     this.reading.report(missingField, map.start, message);
   }
 

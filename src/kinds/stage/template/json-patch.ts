@@ -8,9 +8,9 @@ import {
   type Destination,
   isIgnored,
   isMetadataIgnored,
-  type Place,
-  placeIn,
-  placeOfObject,
+  type OutputPath,
+  childOf,
+  pathOfObject,
   reportIgnored,
 } from './destination.ts';
 import { FieldChecker } from './fields.ts';
@@ -42,7 +42,7 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
   // With a root, KWOK decodes each operation into a struct, which takes its keys in any letter case.
   if (operation.entries.some(({ name }) => name.includes(HOLE) || (root !== '' && /[A-Z]/.test(name))))
     return;
-  const [op, path, value] = ['op', 'path', 'value'].map((name) => entryOf(operation, name)?.value);
+  const [op, pointer, value] = ['op', 'path', 'value'].map((name) => entryOf(operation, name)?.value);
   if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text)) {
     reading.report(notJsonPatch, op.start, () => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`);
     return;
@@ -51,7 +51,7 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
   const moves = op?.type === 'scalar' && (op.text === 'move' || op.text === 'copy');
   const missing =
     (!op && 'op') ||
-    (!path && root === '' && 'path') ||
+    (!pointer && root === '' && 'path') ||
     (writes && !value && 'value') ||
     (moves && !entryOf(operation, 'from') && 'from');
   if (missing && reading.isComplete) {
@@ -62,23 +62,28 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
   }
   // A test changes nothing, and may read any part of the object.
   if (op?.type === 'scalar' && op.text === 'test') return;
-  const place = path?.type === 'scalar' ? follow(path, root, checker) : undefined;
+  const path = pointer?.type === 'scalar' ? follow(pointer, root, checker) : undefined;
   if (writes && value)
     checker.check(value, {
-      ...(place ?? placeIn(placeOfObject(checker.destination), 'value')),
+      ...(path ?? childOf(pathOfObject(checker.destination), 'value')),
       isWhole: true,
     });
 }
 
-/** The place that a path leads to, if that is known and nothing is wrong with the path. */
-function follow(path: YamlScalar, root: string, { reading, destination }: FieldChecker): Place | undefined {
-  const { text, start } = path;
-  if (text.startsWith(HOLE) || path.value === null) return undefined;
+/** Where a JSON Pointer leads, if that is known and nothing is wrong with it. */
+function follow(
+  pointer: YamlScalar,
+  root: string,
+  { reading, destination }: FieldChecker,
+): OutputPath | undefined {
+  const { text, start } = pointer;
+  if (text.startsWith(HOLE) || pointer.value === null) return undefined;
   if (text !== '' && !text.startsWith('/') && !root.endsWith('/')) {
+    const meant = text.includes('/') ? text : text.replace(/^\./, '').replaceAll('.', '/');
     reading.report(
       notJsonPatch,
       start,
-      `a path starts with "/", or it leads elsewhere; write /${printable(text.includes('/') ? text : text.replace(/^\./, '').replaceAll('.', '/'))}`,
+      `a path starts with "/", or it leads elsewhere; write /${printable(meant)}`,
       true,
     );
     return undefined;
@@ -90,30 +95,30 @@ function follow(path: YamlScalar, root: string, { reading, destination }: FieldC
     reportIgnored(top, start, reading);
     return;
   }
-  let place: Place = { ...placeOfObject(destination), doubtful: ignored };
+  let path: OutputPath = { ...pathOfObject(destination), doubtful: ignored };
   for (const [index, segment] of segments.entries()) {
     // A value that is not known may be any number of segments.
-    if (segment.includes(HOLE) && place.schema.type === 'object') return undefined;
+    if (segment.includes(HOLE) && path.schema.type === 'object') return undefined;
     const name = segment.replaceAll('~1', '/').replaceAll('~0', '~');
-    const { schema } = place;
+    const { schema } = path;
     const problem = whyNoStep(schema, segments, index);
     if (problem !== undefined) {
-      reading.report(notJsonPatch, start, problem, place.doubtful);
+      reading.report(notJsonPatch, start, problem, path.doubtful);
       return;
     }
-    if (place.isMetadata && isMetadataIgnored(name, destination)) {
+    if (path.isMetadata && isMetadataIgnored(name, destination)) {
       reportIgnored(name, start, reading);
       return;
     }
     if (isClosed(schema) && !schema.fields.has(name)) {
       // The rule about roots speaks of an unknown one.
-      if (index > 0 || root === '') reading.report(unknownField, start, noSuchField(name, place, schema));
+      if (index > 0 || root === '') reading.report(unknownField, start, noSuchField(name, path, schema));
       return undefined;
     }
-    place = placeIn(place, schema.type === 'list' ? 0 : name, schemaAt(schema, name));
-    if (segment.includes(HOLE)) place = { ...place, doubtful: true };
+    path = childOf(path, schema.type === 'list' ? 0 : name, schemaAt(schema, name));
+    if (segment.includes(HOLE)) path = { ...path, doubtful: true };
   }
-  return place;
+  return path;
 }
 
 function whyNoStep(schema: Schema, segments: readonly string[], index: number): string | undefined {

@@ -8,14 +8,18 @@ import type { YamlNode } from '../../../languages/yaml/tree.ts';
 import type { StageContext } from '../context.ts';
 import { checkAround, lineStart, reportProblem } from './broken-yaml.ts';
 import { checkDocument } from './document.ts';
-import { type Mistake, Reading } from './reading.ts';
+import { type RouteFinding, Reading } from './reading.ts';
 import { laterDocument, missingField, unknownField, wrongLevel } from './rules.ts';
 
 /** A hole at the start of a line that is plainly a key, or the start of one. */
 const KEY = new RegExp(`${HOLE}(?:[-./_][^\\s:]*)?:(?:\\s|$)`, 'y');
 const TOP_LEVEL_KEY = /^[a-z][\w./-]*:\s/gim;
 
-export function checkOutput(render: PartialRender, code: TemplateCode, context: StageContext): Mistake[] {
+export function checkOutput(
+  render: PartialRender,
+  code: TemplateCode,
+  context: StageContext,
+): RouteFinding[] {
   const reading = new Reading(render);
   const check = (tree: YamlNode | undefined): void => tree && checkDocument(tree, reading, code, context);
   const parsed = parseYaml(render.text);
@@ -35,8 +39,8 @@ export function checkOutput(render: PartialRender, code: TemplateCode, context: 
     check(rest.ok ? rest.tree : parseAbove(text, rest.problem));
   }
   // A key that is misspelt or misplaced is also missing where it belongs.
-  const isAstray = reading.mistakes.some(({ rule }) => rule === unknownField || rule === wrongLevel);
-  return isAstray ? reading.mistakes.filter(({ rule }) => rule !== missingField) : reading.mistakes;
+  const isAstray = reading.findings.some(({ rule }) => rule === unknownField || rule === wrongLevel);
+  return isAstray ? reading.findings.filter(({ rule }) => rule !== missingField) : reading.findings;
 }
 
 /** Looks for a second document after the one that ends at `end`. */

@@ -4,7 +4,7 @@ import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import type { Block, PartialRender } from '../../../languages/template/types/output.ts';
 
 /** A finding on one route, before it is known whether it holds on others. */
-export interface Mistake {
+export interface RouteFinding {
   readonly rule: Rule;
   /** In the template. */
   readonly offset: number;
@@ -17,7 +17,7 @@ export interface Mistake {
 
 /** One pass over the output of one route. */
 export class Reading {
-  readonly mistakes: Mistake[] = [];
+  readonly findings: RouteFinding[] = [];
   /** Whether every line was read. If not, nothing is known to be missing, and a later key may set a value right. */
   isComplete = true;
   /** The variables whose format has been found wrong. */
@@ -34,6 +34,6 @@ export class Reading {
     doubtful ||= rule.severity === 'warn' || !this.isComplete || Boolean(piece?.printed.inexact);
     const mayRefuse = !doubtful && !where.parent;
     if (this.counts[mayRefuse ? 'refusals' : 'warnings']++ >= MAX_PROBLEMS) return;
-    this.mistakes.push({ rule, offset: this.render.sourceOffset(at), message, doubtful, block: where });
+    this.findings.push({ rule, offset: this.render.sourceOffset(at), message, doubtful, block: where });
   }
 }

@@ -1,4 +1,4 @@
-// Which routes through a template's branches are read, and which of the mistakes seen on them count.
+// Which routes through a template's branches are read, and which of the findings seen on them count.
 //
 // Conditions are not evaluated, so a route may be one that no object takes: it may enter both `if .a` and
 // `if not .a`. A mistake therefore counts only if it stays when every other condition goes one way, and also when
@@ -14,43 +14,43 @@ import {
 } from '../../../languages/template/types/output.ts';
 import type { StageContext } from '../context.ts';
 import { checkOutput } from './output.ts';
-import type { Mistake } from './reading.ts';
-import { notYaml } from './rules.ts';
+import type { RouteFinding } from './reading.ts';
+import { missingField, notYaml } from './rules.ts';
 
 /** All routes together print no more than this, which keeps the time linear however the template branches. */
 const ROOM = { perCharacter: 6, besides: 64 * 1024 };
 
-/** The mistakes on one route, by their rule and their place in the template. */
-type Mistakes = ReadonlyMap<string, Mistake>;
+/** The findings on one route, by their rule and their place in the template. */
+type RouteFindings = ReadonlyMap<string, RouteFinding>;
 
 export function checkWrites(code: TemplateCode, output: Block, context: StageContext): Finding[] {
   if (output.fails) return [];
   const routes = new Routes(code, output, context);
-  let counted = new Map<string, Mistake>();
+  let counted = new Map<string, RouteFinding>();
   for (const seen of routes.explore()) {
-    const confirmed = [...seen].filter(([key, mistake]) => {
-      const mayRefuse = !mistake.doubtful && mistake.block === output;
-      return counted.has(key) || ((counted.size < MAX_PROBLEMS || mayRefuse) && routes.confirms(mistake));
+    const confirmed = [...seen].filter(([key, candidate]) => {
+      const mayRefuse = !candidate.doubtful && candidate.block === output;
+      return counted.has(key) || ((counted.size < MAX_PROBLEMS || mayRefuse) && routes.confirms(candidate));
     });
     // What shows on other routes may well follow from the line that breaks this one.
     const isBroken = confirmed.some(([, { rule }]) => rule === notYaml);
     counted = new Map(isBroken ? confirmed : [...confirmed, ...counted]);
     if (isBroken) break;
   }
-  return [...counted].map(([key, mistake]) => {
-    const finding = mistake.rule.within(code, mistake);
-    if (mistake.rule.severity === 'warn') return finding;
-    return !mistake.doubtful && routes.allShow(key) ? finding : softened(finding);
+  return [...counted].map(([key, candidate]) => {
+    const finding = candidate.rule.within(code, candidate);
+    if (candidate.rule.severity === 'warn') return finding;
+    return !candidate.doubtful && routes.allShow(key) ? finding : softened(finding);
   });
 }
 
 class Routes {
-  private readonly known: { readonly taken: readonly Block[]; readonly mistakes: Mistakes }[] = [];
+  private readonly known: { readonly taken: readonly Block[]; readonly findings: RouteFindings }[] = [];
   private readonly visited = new Set<Block>();
   /** For an arm, what is seen on the two routes through it that agree on nothing else. */
-  private readonly extremes = new Map<Block, (Mistakes | undefined)[]>();
+  private readonly extremes = new Map<Block, (RouteFindings | undefined)[]>();
   /** What is seen where no range has items and no condition holds. */
-  private leanest: Mistakes | undefined;
+  private leanest: RouteFindings | undefined;
   private room: number;
 
   constructor(
@@ -62,7 +62,7 @@ class Routes {
   }
 
   /** Reads routes until each arm that prints has been on one. Mostly the first does it, as ranges go round twice. */
-  *explore(): Iterable<Mistakes> {
+  *explore(): Iterable<RouteFindings> {
     const isNew = (arm: Block): boolean => arm.prints && !arm.fails && !this.visited.has(arm);
     const onward: Route = (choice) => (choice.isLoop ? undefined : choice.arms.find(isNew)) ?? first(choice);
     // To print nothing is a mistake only in an apply, which needs its apiVersion and kind.
@@ -79,8 +79,8 @@ class Routes {
     }
   }
 
-  confirms(mistake: Mistake): boolean {
-    const { block } = mistake;
+  confirms(candidate: RouteFinding): boolean {
+    const { block } = candidate;
     // A condition may well test whether a range is empty.
     const isConditional = block.lineage().some(({ under }) => under === 'condition');
     const opposite: Route = (choice) => (choice.isLoop && !isConditional ? first(choice) : last(choice));
@@ -88,22 +88,22 @@ class Routes {
       this.extremes.get(block) ?? [first, opposite].map((route) => this.read(toward(block, route)));
     this.extremes.set(block, seen);
     // What other arms print may change where it shows, or as what.
-    const isAlike = (other: Mistake): boolean =>
+    const isAlike = (other: RouteFinding): boolean =>
       (isConditional && other.block === block) ||
-      (other.rule === mistake.rule &&
-        (other.offset === mistake.offset || wordingOf(other) === wordingOf(mistake)));
-    return seen.every((mistakes) => mistakes && [...mistakes.values()].some(isAlike));
+      (other.rule === candidate.rule &&
+        (other.offset === candidate.offset || wordingOf(other) === wordingOf(candidate)));
+    return seen.every((findings) => findings && [...findings.values()].some(isAlike));
   }
 
   allShow(key: string): boolean {
     this.leanest ??= this.read(last);
     return (
-      this.leanest !== undefined && this.room >= 0 && this.known.every(({ mistakes }) => mistakes.has(key))
+      this.leanest !== undefined && this.room >= 0 && this.known.every(({ findings }) => findings.has(key))
     );
   }
 
   /** Nothing once the room is used up. */
-  private read(route: Route): Mistakes | undefined {
+  private read(route: Route): RouteFindings | undefined {
     if (this.room < 0) return undefined;
     const render = new PartialRender(this.output, route, this.room);
     if (render.cost > this.room) {
@@ -116,17 +116,21 @@ class Routes {
     );
     // A render costs much less than reading it.
     this.room -= same ? render.cost >> 3 : render.cost;
-    if (same) return same.mistakes;
-    const found = checkOutput(render, this.code, this.context);
+    if (same) return same.findings;
+    // A field that is left out when its value is missing, as in `with .metadata.uid`, is mostly there.
+    const printsNothing = taken.length === 1 && !taken[0]?.prints;
+    const found = checkOutput(render, this.code, this.context).filter(
+      ({ rule }) => !printsNothing || rule !== missingField,
+    );
     // With one decision in all, the route is that arm's own.
     const own = taken.length === 1 && { block: taken[0] ?? this.output };
-    const mistakes = new Map(found.map((one) => [`${one.rule.id} ${one.offset}`, { ...one, ...own }]));
-    this.known.push({ taken, mistakes });
-    return mistakes;
+    const findings = new Map(found.map((one) => [`${one.rule.id} ${one.offset}`, { ...one, ...own }]));
+    this.known.push({ taken, findings });
+    return findings;
   }
 }
 
-function wordingOf({ message }: Mistake): string {
+function wordingOf({ message }: RouteFinding): string {
   return typeof message === 'string' ? message : message();
 }
 

@@ -6,7 +6,7 @@ import { type ObjectSchema, type Schema, schemaAt } from '../../../schema/schema
 import { nearest } from '../../../text/nearest.ts';
 import { fewFields } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
-import { type Place, placeIn } from './destination.ts';
+import { type OutputPath, childOf } from './destination.ts';
 import { nameOf } from './input.ts';
 import type { Reading } from './reading.ts';
 import { unknownField } from './rules.ts';
@@ -16,14 +16,14 @@ export function isClosed(schema: Schema): schema is ObjectSchema & { open?: fals
   return schema.type === 'object' && !schema.open;
 }
 
-/** Gives the place of the field that the key is a slip for, if there is one. `above` is the entry before it. */
+/** Gives the path of the field that the key is a typo of, if there is one. `above` is the entry before it. */
 export function reportUnknown(
   { name, key }: YamlEntry,
   above: YamlEntry | undefined,
-  place: Place,
+  path: OutputPath,
   reading: Reading,
-): Place | undefined {
-  const { schema } = place;
+): OutputPath | undefined {
+  const { schema } = path;
   if (!isClosed(schema)) return undefined;
   const meant = nearest(name, schema.fields.keys());
   // Keys in a row that belong elsewhere are one mistake, such as a wrong indent.
@@ -31,26 +31,26 @@ export function reportUnknown(
     above &&
     !schema.fields.has(above.name) &&
     (meant ?? nearest(above.name, schema.fields.keys())) === undefined;
-  if (!follows) reading.report(unknownField, key.start, noSuchField(name, place, schema, above));
+  if (!follows) reading.report(unknownField, key.start, noSuchField(name, path, schema, above));
   return meant === undefined
     ? undefined
-    : { ...placeIn(place, meant, schemaAt(schema, meant)), doubtful: true };
+    : { ...childOf(path, meant, schemaAt(schema, meant)), doubtful: true };
 }
 
 export function noSuchField(
   name: string,
-  place: Place,
+  path: OutputPath,
   schema: ObjectSchema,
   above?: YamlEntry,
 ): () => string {
   return () =>
-    `${nameOf(schema, place.name)} has no field ${quote(name)}, so it is dropped; ${fixFor(name, place, schema, above)}`;
+    `${nameOf(schema, path.name)} has no field ${quote(name)}, so it is dropped; ${fixFor(name, path, schema, above)}`;
 }
 
-function fixFor(name: string, place: Place, schema: ObjectSchema, above: YamlEntry | undefined): string {
+function fixFor(name: string, path: OutputPath, schema: ObjectSchema, above: YamlEntry | undefined): string {
   const { fields } = schema;
   spend(fields.size);
-  if (name === place.name) return `the output is already under ${printable(name)}, so leave this level out`;
+  if (name === path.name) return `the output is already under ${printable(name)}, so leave this level out`;
   if (name.startsWith('$')) return 'only a strategic patch has directives';
   const near = nearest(name, fields.keys());
   if (near?.toLowerCase() === name.toLowerCase()) return `did you mean ${printable(near)}?`;
@@ -60,9 +60,9 @@ function fixFor(name: string, place: Place, schema: ObjectSchema, above: YamlEnt
     above &&
     (holders.includes(above.name) || (isEmpty(above.value) && fields.get(above.name)?.type === 'map'));
   if (fitsAbove) return `nest it under ${printable(above.name)}`;
-  const outer = place.parent?.schema.type === 'list' ? place.parent.parent : place.parent;
+  const outer = path.parent?.schema.type === 'list' ? path.parent.parent : path.parent;
   if (outer && holds(outer.schema, name))
-    return `it belongs beside ${printable(place.name)}${outer.isObject ? ', at the top of the object' : ', so outdent it'}`;
+    return `it belongs beside ${printable(path.name)}${outer.isObject ? ', at the top of the object' : ', so outdent it'}`;
   // The shortest, since `state` is likelier than `lastState`.
   const [holder] = holders.sort((a, b) => a.length - b.length);
   if (holder !== undefined && holders.length <= 3) return `nest it under ${printable(holder)}`;
@@ -86,10 +86,10 @@ function holds(schema: Schema, name: string): boolean {
 export function checkSpread(
   { key }: YamlEntry,
   above: YamlEntry | undefined,
-  place: Place,
+  path: OutputPath,
   reading: Reading,
 ): void {
-  const { schema } = place;
+  const { schema } = path;
   const { form, type } = reading.render.holeAt(key.start + 1) ?? {};
   if (form !== 'key' || type?.type !== 'map' || !isClosed(schema) || above?.name.includes(HOLE)) return;
   const names = [...type.shape.names()];
@@ -114,7 +114,7 @@ export function checkSpread(
       `these keys land beside ${printable(above.name)}, not under it, and are dropped; ${fix}`,
     );
   } else if (names.length > 0) {
-    const problem = `${nameOf(schema, place.name)} has none of the fields of ${type.shape.name}`;
+    const problem = `${nameOf(schema, path.name)} has none of the fields of ${type.shape.name}`;
     reading.report(
       unknownField,
       key.start,

@@ -8,7 +8,7 @@ import { fits } from '../../../schema/value.ts';
 import { nearest } from '../../../text/nearest.ts';
 import { series } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
-import type { Place } from './destination.ts';
+import type { OutputPath } from './destination.ts';
 
 /** One thing that a scalar may turn out to be. */
 export interface Case {
@@ -49,27 +49,27 @@ export const FORMATS: Partial<Record<string, readonly [noun: string, fix: string
     'write a number and a suffix such as m, k, M, G, Ki, Mi or Gi',
     /[^\d.+\-eEinumkKMGTP\s\ue000]/,
   ],
-  byte: ['base64', 'encode it with b64enc', /[^A-Za-z\d+/=\s\ue000]/],
+  byte: ['base64', 'encode it with b64enc', /[^A-Za-z\d+/=\r\n\ue000]/],
   ip: ['an IP address', 'write one such as 10.0.0.2', /[^\da-f.:\ue000]/i],
   'label-value': ['a label value', `${labelValue.advice}, or write an annotation`, /[^\w.\-\ue000]/],
 };
 
-export function wrongCollection({ type }: { type: 'list' | 'map' }, place: Place): string {
-  const { schema } = place;
+export function wrongCollection({ type }: { type: 'list' | 'map' }, path: OutputPath): string {
+  const { schema } = path;
   const fixes: Partial<Record<Schema['type'], string>> = {
     list: 'start each item with "- "',
     object: 'write its keys with no "- " before them',
     map: 'write its keys with no "- " before them',
   };
   const fix = fixes[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
-  return `${subjectOf(place)} is ${TYPES[schema.type]}, and this is a ${type}, so the patch fails; ${fix}`;
+  return `${subjectOf(path)} is ${TYPES[schema.type]}, and this is a ${type}, so the patch fails; ${fix}`;
 }
 
-function subjectOf({ name, parent }: Place): string {
+function subjectOf({ name, parent }: OutputPath): string {
   return `${parent?.schema.type === 'list' ? 'an item of ' : ''}${printable(name)}`;
 }
 
-export function wrongFormat({ schema, name }: Place, text: string | undefined, sample: string): string {
+export function wrongFormat({ schema, name }: OutputPath, text: string | undefined, sample: string): string {
   const [noun = 'valid', fix = 'correct it'] = FORMATS[('format' in schema && schema.format) || ''] ?? [];
   if (text !== undefined && /^(["']).*\1$/.test(text))
     return `the inner quotes become part of ${printable(name)}, which is then not ${noun}, so the patch fails; keep one pair`;
@@ -77,8 +77,8 @@ export function wrongFormat({ schema, name }: Place, text: string | undefined, s
   return `${what} is not ${noun}, as ${printable(name)} must be, so the patch fails; ${fix}`;
 }
 
-export function wrongType({ value, text }: Case, node: YamlScalar, place: Place): string {
-  const { schema } = place;
+export function wrongType({ value, text }: Case, node: YamlScalar, path: OutputPath): string {
+  const { schema } = path;
   const is = typeof value === 'string' ? 'a string' : typeof value === 'boolean' ? 'a bool' : 'a number';
   const what =
     text === undefined ? 'what this prints' : typeof value === 'string' ? quote(text) : printable(text);
@@ -87,7 +87,7 @@ export function wrongType({ value, text }: Case, node: YamlScalar, place: Place)
     schema.type === 'integer' && Number.isInteger(value)
       ? `an ${schema.format ?? 'int64'}`
       : TYPES[schema.type];
-  return `${subjectOf(place)} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${fixFor({ value, text }, node, schema)}`;
+  return `${subjectOf(path)} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${fixFor({ value, text }, node, schema)}`;
 }
 
 function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, schema: Schema): string {

@@ -8,7 +8,7 @@ import type { Schema } from '../../../schema/schema.ts';
 import { fits } from '../../../schema/value.ts';
 import { misspeltName, nearest } from '../../../text/nearest.ts';
 import { printable, quote } from '../../../text/printable.ts';
-import type { Place } from './destination.ts';
+import type { OutputPath } from './destination.ts';
 import type { Reading } from './reading.ts';
 import { bareCollection, outsideEnum, wrongValue } from './rules.ts';
 import { type Case, FORMATS, suggest, wrongCollection, wrongFormat, wrongType } from './value-messages.ts';
@@ -22,11 +22,11 @@ const VALIDATED = new Map<string | undefined, (text: string) => boolean>([
   ['ip', (text) => /^(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f:.]+|)$/i.test(text)],
 ]);
 
-export function checkScalar(node: YamlScalar, place: Place, reading: Reading): void {
-  const { schema } = place;
+export function checkScalar(node: YamlScalar, path: OutputPath, reading: Reading): void {
+  const { schema } = path;
   const isBlock = node.style === 'literal' || node.style === 'folded';
   if (node.value === null || (isBlock && !reading.isComplete)) return;
-  if (!node.text.includes(HOLE)) return void checkCase(node, node, place, reading);
+  if (!node.text.includes(HOLE)) return void checkCase(node, node, path, reading);
   // Any text in quotes will do for most strings.
   if (node.style === 'double' && schema.type === 'string' && !schema.format && !schema.enum) return;
   const { render } = reading;
@@ -39,7 +39,7 @@ export function checkScalar(node: YamlScalar, place: Place, reading: Reading): v
     hole.type.type === 'list' &&
     !['list', 'unknown'].includes(schema.type)
   ) {
-    reading.report(wrongValue, node.start, wrongCollection(hole.type, place), true);
+    reading.report(wrongValue, node.start, wrongCollection(hole.type, path), true);
     return;
   }
   if (isBare && hole?.form === 'text' && isMisprinted(hole.type)) {
@@ -54,8 +54,8 @@ export function checkScalar(node: YamlScalar, place: Place, reading: Reading): v
   const cases = hole && (isBare || schema.type === 'string') ? casesOf(hole, isBare, schema) : [];
   const variable = hole?.type.variable;
   if (variable !== undefined && reading.blamed.has(variable)) return;
-  if (cases.some((one) => !checkCase(one, node, place, reading))) return void reading.blamed.add(variable);
-  if (cases.length === 0 || !isBare) checkPartlyKnown(node, place, reading);
+  if (cases.some((one) => !checkCase(one, node, path, reading))) return void reading.blamed.add(variable);
+  if (cases.length === 0 || !isBare) checkPartlyKnown(node, path, reading);
 }
 
 /** Go prints a list of one item as YAML would. */
@@ -94,18 +94,18 @@ function sampleOf(type: Type, isBare: boolean): string | undefined {
 }
 
 /** Says whether the case is in order. */
-function checkCase(one: Case, node: YamlScalar, place: Place, reading: Reading): boolean {
+function checkCase(one: Case, node: YamlScalar, path: OutputPath, reading: Reading): boolean {
   const { value, text } = one;
-  const { schema } = place;
+  const { schema } = path;
   if (value === null) return true;
-  const doubtful = one.doubtful === true || place.doubtful === true;
+  const doubtful = one.doubtful === true || path.doubtful === true;
   const format = 'format' in schema ? schema.format : undefined;
   // A custom resource also takes a time in lower case.
   const normal = format === 'date-time' && typeof value === 'string' ? value.toUpperCase() : value;
   const isValid = VALIDATED.get(format);
   if (!fits(normal, schema) || isValid?.(String(value)) === false) {
     const isFormat = typeof value === 'string' && schema.type === 'string';
-    const message = (): string => (isFormat ? wrongFormat(place, text, value) : wrongType(one, node, place));
+    const message = (): string => (isFormat ? wrongFormat(path, text, value) : wrongType(one, node, path));
     reading.report(wrongValue, node.start, message, doubtful || (isFormat && isValid !== undefined));
     return false;
   }
@@ -113,13 +113,13 @@ function checkCase(one: Case, node: YamlScalar, place: Place, reading: Reading):
     text === undefined ||
     typeof value !== 'string' ||
     value === '' ||
-    checkWord(value, node, { ...place, doubtful }, reading)
+    checkWord(value, node, { ...path, doubtful }, reading)
   );
 }
 
 /** Says whether a string is among the values of its field. */
-function checkWord(value: string, node: YamlScalar, place: Place, reading: Reading): boolean {
-  const { schema, doubtful = false } = place;
+function checkWord(value: string, node: YamlScalar, path: OutputPath, reading: Reading): boolean {
+  const { schema, doubtful = false } = path;
   if (schema.type !== 'string') return true;
   const { enum: choices, enforcesEnum: refuses, wellKnown } = schema;
   const meant = wellKnown && misspeltName(value, wellKnown);
@@ -134,24 +134,24 @@ function checkWord(value: string, node: YamlScalar, place: Place, reading: Readi
     node.start,
     () => {
       const effect = refuses ? 'so the API server refuses it' : 'though the API server stores it';
-      return `${quote(value)} is not a value of ${printable(place.name)}, ${effect}; ${suggest(value, choices)}`;
+      return `${quote(value)} is not a value of ${printable(path.name)}, ${effect}; ${suggest(value, choices)}`;
     },
-    doubtful || !refuses || (!place.isCustom && mayBeNewer(value, choices, place)),
+    doubtful || !refuses || (!path.isCustom && mayBeNewer(value, choices, path)),
   );
   return false;
 }
 
 /** A newer Kubernetes may have more values, and the API server checks few of those in a status. */
-function mayBeNewer(value: string, choices: readonly string[], place: Place): boolean {
-  return place.inStatus === true || nearest(value, choices) === undefined;
+function mayBeNewer(value: string, choices: readonly string[], path: OutputPath): boolean {
+  return path.inStatus === true || nearest(value, choices) === undefined;
 }
 
 /** A scalar with holes in it can be wrong by its quotes, or by the characters around the holes. */
-function checkPartlyKnown(node: YamlScalar, place: Place, reading: Reading): void {
-  const { schema, doubtful } = place;
+function checkPartlyKnown(node: YamlScalar, path: OutputPath, reading: Reading): void {
+  const { schema, doubtful } = path;
   const format = schema.type === 'string' ? FORMATS[schema.format ?? ''] : undefined;
   if (format?.[2].test(node.text)) {
-    const message = (): string => wrongFormat(place, node.text.replaceAll(HOLE, '...'), '');
+    const message = (): string => wrongFormat(path, node.text.replaceAll(HOLE, '...'), '');
     reading.report(wrongValue, node.start, message, true);
     return;
   }
@@ -160,5 +160,5 @@ function checkPartlyKnown(node: YamlScalar, place: Place, reading: Reading): voi
 
   const mayFit = isCollection(schema) ? node.text.startsWith(HOLE) : /^[-+.\de_\ue000]*$/.test(node.text);
   if (!isPlain || !mayFit)
-    reading.report(wrongValue, node.start, () => wrongType({ value: '' }, node, place), isPlain || doubtful);
+    reading.report(wrongValue, node.start, () => wrongType({ value: '' }, node, path), isPlain || doubtful);
 }

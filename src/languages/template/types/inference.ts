@@ -172,7 +172,10 @@ class Inference {
         return `the template ${quote(name.value)} is not defined; ${fix}`;
       });
     }
-    if (!definition || !this.mayFollow(definition)) return block.print(hole(OPAQUE), start);
+    if (!definition || !this.mayFollow(definition)) {
+      block.print(hole(OPAQUE), start);
+      return;
+    }
     const first = this.followed.get(definition) ?? dot;
     if (first.type !== dot.type || describeType(first) !== describeType(dot))
       this.polymorphic.add(definition);

@@ -245,6 +245,7 @@ describe('what the API server validates', () => {
       APPLY,
     ],
     ['status: {{ list "a" }}', 'warn', 'this is a list', BACKUP],
+    [secret('data:\n  a: key of {{ .metadata.name }}'), 'warn', 'not base64', APPLY],
     ['startTime: {{ now | htmlDate }}', 'warn', 'not an RFC 3339 time'],
     ['podIPs:\n- {{ PodIP }}', 'warn', 'under the key ip'],
   ]);
@@ -446,7 +447,10 @@ describe('what works gets no finding', () => {
     ],
     ['apiVersion: v1\n{{- YAML .spec.rest | nindent 0 }}', { ...WIDGET, ...APPLY }],
     ['- {op: test, path: /status/phase, value: Running}', { ...WHOLE, ...JSON_PATCH }],
-    ['phase: Pending\nphase: Running'],
+    [
+      'apiVersion: v1\nkind: Secret\nmetadata:\n  labels: {}\n  {{ with .metadata.name }}name: {{ . }}{{ end }}',
+      APPLY,
+    ],
     ['conditions: []\n{{ if .spec.nodeName }}\nconditions: [{type: A}]\n{{ end }}'],
     ['podIP: fd00::{{ len .spec.containers }}\npodIPs: [{ip: "::1"}]'],
     ['labels: {"not a key": null}\nownerReferences: [{uid: a, controller: false}]', METADATA],
