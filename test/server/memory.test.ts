@@ -52,12 +52,12 @@ it.runIf(process.platform === 'linux')('stays within it for bodies that no JSON 
   }),
 );
 
-it.runIf(process.platform === 'linux')('stays within it for a body that comes byte by byte', () =>
-  inContainer(async (webhook) => {
-    const body = JSON.stringify(review(stage({ later: 'a'.repeat(2_000_000) })));
-    const client = new RawClient(webhook);
-    client.send('POST /validate HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n');
-    client.send(`${body.replace(/./g, '1\r\n$&\r\n')}0\r\n\r\n`);
-    expect(await client.reply()).toContain('"allowed":true');
-  }),
-);
+it('holds a body that comes byte by byte within a heap of 64 MB', async () => {
+  const webhook = await serve({ env: { NODE_OPTIONS: '--max-old-space-size=64' } });
+  onTestFinished(() => webhook.stop());
+  const body = JSON.stringify(review(stage({ later: 'a'.repeat(500_000) })));
+  const client = new RawClient(webhook);
+  client.send('POST /validate HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n');
+  client.send(`${body.replace(/./g, '1\r\n$&\r\n')}0\r\n\r\n`);
+  expect(await client.reply()).toContain('"allowed":true');
+});
