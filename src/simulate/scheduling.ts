@@ -58,8 +58,11 @@ export function candidatesOf(stages: readonly Stage[], context: Context, report:
   const weights = stages.map((stage) => {
     const { weight = 0, weightFrom } = stage.spec;
     const result = compute(stage, WEIGHT, weightFrom, context);
-    if (result?.type === 'unusable' && weightFrom?.cel && stages.length > 1)
+    if (result?.type === 'unusable' && weightFrom?.cel) {
+      // KWOK never asks for the weight of a Stage that matches alone.
+      if (stages.length === 1) return null;
       throw new MatchFailure(stage, result.source, result.problem);
+    }
     return valueOf(stage, WEIGHT, result, weight, report) ?? null;
   });
   // With no positive weight the draw is even, among those whose weight is usable if any is.

@@ -210,6 +210,7 @@ describe('findings', () => {
     [[], writes('a: "100%! (done), err: <nil>"')],
     [['ignored-value'], delayed({ expressionFrom: '.spec.seconds + "s"' })],
     [[], delayed({ expressionFrom: '.spec.absent[] | tostring' })],
+    [[], { ...writes('a: b'), weightFrom: { cel: { expression: 'self.spec.absent' } } }],
     [['ignored-value'], delayed({ cel: { expression: 'self.spec.seconds' } })],
     [[], delayed({ cel: { expression: 'duration(string(self.spec.seconds) + "s")' } })],
   ])('are %j for %j', async (rules, spec) => {

@@ -1,7 +1,7 @@
 // Bad input ends, and says at which limit. The built command runs with a small heap, so that growth is a crash.
 import { expect, it } from 'vitest';
 import { stagedoor } from '../support/stagedoor.ts';
-import { after, fileOf, simulated, stage, when, WIDGET, writes } from './simulating.ts';
+import { after, fileOf, POD, simulated, stage, when, WIDGET, writes } from './simulating.ts';
 
 const widget = (spec: object, name = 'costly') => stage(name, spec, WIDGET);
 const jsonPatch = (template: string) => widget({ steps: [{ patch: { type: 'json', template } }] });
@@ -78,6 +78,20 @@ it.each(['env "HOME"', 'getHostByName "localhost"', 'genCA "a" 1'])(
     expect(status).toBe(2);
   },
 );
+
+it.each([
+  ['the time zone "Asia/Tokyo"', writes('a: {{ dateInZone "15:04" now "Asia/Tokyo" }}')],
+  ["printf's %p", writes('a: {{ printf "%p" . }}')],
+  ['building a v1.Pod', { selector: { matchExpressions: [{ cel: { expression: 'v1.Pod{} == self' } }] } }],
+  ['the directive $retainKeys', writes('$retainKeys: [phase]')],
+  [
+    'the subresource "resize"',
+    { steps: [{ patch: { subresource: 'resize', template: 'spec: {priority: 1}' } }] },
+  ],
+])('names %s as not modelled on a Pod', async (feature, spec) => {
+  const { runs } = await simulated([stage('rare', spec)], [POD]);
+  expect(runs).toMatchObject([{ end: 'unknown', cause: expect.stringContaining(feature) }]);
+});
 
 it('refuses an endless --expect', async () => {
   await expect(simulated([widget({})], undefined, '--expect', 'until(false; .)')).rejects.toThrow(

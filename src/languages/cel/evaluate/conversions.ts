@@ -80,7 +80,7 @@ export const CONVERSIONS: Functions = {
   ],
 };
 
-export function readDuration(text: string): Duration {
+function readDuration(text: string): Duration {
   return new Duration(parseDuration(text) ?? unreadable(text, 'a duration, such as "1m30s"'));
 }
 
