@@ -97,7 +97,10 @@ class Timeline {
       this.#play(step.from, step.transition, indent, indent);
     }
     const joined = this.#shown.get(state);
-    if (joined !== undefined) return this.#note(indent, `goes on with ${joined}, as above`);
+    if (joined !== undefined) {
+      this.#note(indent, `goes on with ${joined}, as above`);
+      return;
+    }
     this.#explain(state, indent);
     if (state.end) this.#end(state, state.end, indent, elapsed);
     else this.#fork(state, indent, elapsed);
@@ -111,7 +114,8 @@ class Timeline {
       const left = transitions.length - index;
       if (this.#plays >= MAX_ROWS || indent.length > MAX_INDENT) {
         this.#isCut = true;
-        return this.#note(`${indent}└─ `, `... ${left} ${left === 1 ? 'branch' : 'branches'} not shown`);
+        this.#note(`${indent}└─ `, `... ${left} ${left === 1 ? 'branch' : 'branches'} not shown`);
+        return;
       }
       const [fork, rail] = left > 1 ? ['├─', '│'] : ['└─', ' '];
       const lead = `${indent}${fork} ${percentage(transition.chance).padStart(width)}  `;

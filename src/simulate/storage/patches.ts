@@ -4,7 +4,7 @@ import { Unsupported } from '../../languages/problem.ts';
 import { type ListSchema, type Schema, schemaAt, UNKNOWN } from '../../schema/schema.ts';
 import { isRecord, valueAt } from '../../schema/value.ts';
 import { quote } from '../../text/printable.ts';
-import { chargeForCopy, type JsonObject, recordAt } from '../json.ts';
+import { chargeForCopy, type JsonObject, listAt, recordAt } from '../json.ts';
 import { jsonPatch } from './json-patch.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 
@@ -55,12 +55,18 @@ function mergeStrategically(stored: unknown, patch: JsonObject, schema: Schema, 
     const field = schemaAt(schema, name) ?? UNKNOWN;
     if (isRecord(given)) return mergeStrategically(before, given, field, path.child(name));
     if (!Array.isArray(given)) return given;
-    if (!Array.isArray(before)) return given.filter((item) => directiveOf(item) === undefined);
-    return field.type === 'list' && field.merges ? mergeLists(before, given, field, path.child(name)) : given;
+    const items = listAt(given);
+    if (!Array.isArray(before)) return items.filter((item) => directiveOf(item) === undefined);
+    return field.type === 'list' && field.merges ? mergeLists(before, items, field, path.child(name)) : items;
   });
 }
 
-function mergeLists(stored: unknown[], patch: unknown[], schema: ListSchema, path: Path): unknown[] {
+function mergeLists(
+  stored: readonly unknown[],
+  patch: readonly unknown[],
+  schema: ListSchema,
+  path: Path,
+): unknown[] {
   chargeForCopy(stored);
   if (patch.some((item) => directiveOf(item) === 'replace'))
     return patch.filter((item) => directiveOf(item) === undefined);

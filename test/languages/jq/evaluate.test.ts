@@ -127,20 +127,25 @@ describe('nothing crashes the evaluator', () => {
     });
   });
 
+  const values = [
+    ...'null true 0 -1 2.5 nan infinite -infinite 1e18 99999999999999999999 "" "a" "g" "(" "%" "%Y" "é🚀"'.split(
+      ' ',
+    ),
+    ...'. .a .[] empty [] [[]] [null] [nan] [[0],1] [[[0]]] ["a",0] [1e300,1] {} {start:nan,end:[]}'.split(
+      ' ',
+    ),
+    '("1.0" | fromjson)',
+  ];
+
+  test.each('+ - * / % < == // |= +='.split(' '))('in %s on any two values', (operator) => {
+    for (const a of values) for (const b of values) expectOrderlyEnd(`(${a}) ${operator} (${b})`);
+  });
+
   test('in any call of a builtin', () => {
-    const value = fc.constantFrom(
-      ...'null true 0 -1 2.5 nan infinite -infinite 1e18 99999999999999999999 "" "a" "g" "(" "%" "%Y" "é🚀"'.split(
-        ' ',
-      ),
-      ...'. .a .[] empty [] [[]] [null] [nan] [[0],1] [[[0]]] ["a",0] [1e300,1] {} {start:nan,end:[]}'.split(
-        ' ',
-      ),
-      '("1.0" | fromjson)',
-    );
     const call = fc
       .tuple(
         fc.constantFrom(...FUNCTIONS.filter(isModelled)),
-        fc.array(value, { minLength: 4, maxLength: 4 }),
+        fc.array(fc.constantFrom(...values), { minLength: 4, maxLength: 4 }),
       )
       .map(
         ([[name, arity], [input, ...args]]) =>
