@@ -1,7 +1,7 @@
 import { allocate, spend } from '../budget/budget.ts';
 import type { Finding } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
-import { holdsFault, typeFaults } from '../kinds/common/types.ts';
+import { checkTypes, holdsWrongType } from '../kinds/common/types.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { type Schema, schemaAt } from '../schema/schema.ts';
 import { fits, isRecord } from '../schema/value.ts';
@@ -23,8 +23,8 @@ export function read<Value>({ schema: parser, fields: schema }: Kind<Value>, obj
     return { value: parser.parse(object), typeFindings: () => [], isBlanked: () => false };
   return {
     value: parser.parse(cleaned(object, schema)),
-    typeFindings: () => typeFaults(object, schema),
-    isBlanked: (path) => holdsFault(object, schema, path),
+    typeFindings: () => checkTypes(object, schema),
+    isBlanked: (path) => holdsWrongType(object, schema, path),
   };
 }
 

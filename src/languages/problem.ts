@@ -9,7 +9,7 @@ export interface Problem {
 export type Parsed<Tree> =
   { readonly ok: true; readonly tree: Tree } | { readonly ok: false; readonly problem: Problem };
 
-/** A checker stops after this many, so that a text made of faults costs no more than a sound one. */
+/** A checker stops after this many, so that a text made of mistakes costs no more than a sound one. */
 export const MAX_PROBLEMS = 20;
 
 /** Among more of a text's own names than this, a suggestion would cost more than it is worth. */

@@ -17,18 +17,18 @@ const wrongType = defineRule({
   good: stage({ selector: { matchLabels: { ready: 'true' } } }),
 });
 
-export function* typeFaults(value: unknown, schema: Schema, path = Path.root): Iterable<Finding> {
+export function* checkTypes(value: unknown, schema: Schema, path = Path.root): Iterable<Finding> {
   if (!fits(value, schema)) {
     yield wrongType.at(path, () => mismatch(value, schema)).with({ offending: value });
     return;
   }
   for (const member of members(value, schema, path)) {
-    if (member.schema) yield* typeFaults(member.value, member.schema, member.path);
+    if (member.schema) yield* checkTypes(member.value, member.schema, member.path);
   }
 }
 
-/** Whether a type fault lies on the way to `path`, or anywhere below it. */
-export function holdsFault(object: object, root: Schema, path: Path): boolean {
+/** Whether a value of the wrong type lies on the way to `path`, or anywhere below it. */
+export function holdsWrongType(object: object, root: Schema, path: Path): boolean {
   let value: unknown = object;
   let schema: Schema | undefined = root;
   for (const segment of path.segments()) {
@@ -37,7 +37,7 @@ export function holdsFault(object: object, root: Schema, path: Path): boolean {
     if (!schema || value === undefined || (value === null && typeof segment === 'string')) return false;
     if (!fits(value, schema)) return true;
   }
-  const [first] = typeFaults(value, schema);
+  const [first] = checkTypes(value, schema);
   return first !== undefined;
 }
 

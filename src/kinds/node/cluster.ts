@@ -32,8 +32,8 @@ function* check(node: Node, { facts, old }: ClusterContext<Node>): Iterable<Find
 }
 
 function checkKept(placed: PlacedSource, facts: ClusterFacts): Finding[] {
-  const [fault] = checkConfigSource(placed);
-  const minor = fault ? undefined : facts.minorVersion();
+  const [finding] = checkConfigSource(placed);
+  const minor = finding ? undefined : facts.minorVersion();
   if (minor === undefined || minor < TURNED_OFF) return [];
   const unless = minor < REMOVED ? ' unless its DynamicKubeletConfig gate is on' : '';
   const fix = "remove it, and use the kubelet's --config file";

@@ -20,12 +20,12 @@ const STANDARD = ['kubernetes', 'orphan', 'foregroundDeletion'];
 
 export function* checkFinalizers({ add = [] }: Finalizers, target: Target, path: Path): Iterable<Finding> {
   for (const [index, { value = '' }] of add.entries()) {
-    const fault = faultOf(value, target);
-    if (fault) yield badFinalizer.at(path.child('add').index(index).child('value'), fault);
+    const message = whyInvalid(value, target);
+    if (message) yield badFinalizer.at(path.child('add').index(index).child('value'), message);
   }
 }
 
-function faultOf(name: string, { typed }: Target): string | undefined {
+function whyInvalid(name: string, { typed }: Target): string | undefined {
   if (name === '') return 'is required; name a finalizer, such as example.com/cleanup';
   if (!qualifiedName.accepts(name)) return malformed(name, 'finalizer', qualifiedName);
   if (!typed || name.includes('/') || STANDARD.includes(name)) return undefined;

@@ -33,14 +33,14 @@ const FUNCTION_FIXES = new Map([
 /** A key written as a path, such as `.labels.app.kubernetes.io/name`. */
 const KEY_AS_PATH = /\.(labels|annotations|nodeSelector)\.([\w./-]+)/g;
 
-/** Further than this from a fault, no key can have caused it: Kubernetes allows 317 characters. */
+/** Further than this from a problem, no key can have caused it: Kubernetes allows 317 characters. */
 const LONGEST_KEY = 340;
 
-/** The checker's faults, worded with what we know of KWOK. Those that share a message are told once. */
+/** The checker's problems, worded with what we know of KWOK. Those that share a message are told once. */
 export function explain(program: Program, target: Target): Problem[] {
   const problems = new Map<string, Problem>();
-  for (const fault of program.problems) {
-    const problem = keyAsPath(program.code.text, fault.offset) ?? reword(fault, program, target);
+  for (const found of program.problems) {
+    const problem = keyAsPath(program.code.text, found.offset) ?? reword(found, program, target);
     if (!problems.has(problem.message)) problems.set(problem.message, problem);
   }
   return [...problems.values()];
@@ -62,12 +62,12 @@ function keyAsPath(text: string, offset: number): Problem | undefined {
   return undefined;
 }
 
-function reword(fault: TypeProblem, program: Program, target: Target): Problem {
-  const { cause, node, offset, message } = fault;
+function reword(problem: TypeProblem, program: Program, target: Target): Problem {
+  const { cause, node, offset, message } = problem;
   if (cause === 'hidden-field' && (node.type === 'select' || node.type === 'has')) {
     return { offset, message: hiddenField(node, program) };
   }
-  const fix = kwokFix(fault, program, target) ?? fault.fix;
+  const fix = kwokFix(problem, program, target) ?? problem.fix;
   return { offset, message: fix ? `${message}; ${fix}` : message };
 }
 

@@ -20,7 +20,7 @@ const READINGS = new Map([
 ]);
 
 /**
- * Recognises a map key written as if it were a path, such as `.metadata.labels.app-name`, around a fault at
+ * Recognises a map key written as if it were a path, such as `.metadata.labels.app-name`, around a problem at
  * `offset`. It reads the text, since there is often no tree. `end` is where the key ends.
  */
 export function keyAsPath(text: string, offset: number): { message: string; end: number } | undefined {
