@@ -24,6 +24,15 @@ export const notServed = defineRule({
   good: stage({ resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } }),
 });
 
+/** What Kubernetes 1.21 still serves in the oldest groups, and the snapshot's release no longer does. */
+const RETIRED = new Set([
+  'autoscaling/v2beta1 HorizontalPodAutoscaler',
+  'autoscaling/v2beta2 HorizontalPodAutoscaler',
+  'batch/v1beta1 CronJob',
+  'extensions/v1beta1 Ingress',
+  'policy/v1beta1 PodDisruptionBudget',
+]);
+
 export function checkServed({ target, sources }: StageContext, path: Path): Finding[] {
   const unserved = findUnserved(target, sources);
   if (!unserved) return [];
@@ -70,8 +79,9 @@ function isSurelyMissing({ group, version }: Target, meant: ServedKind | undefin
   // Any other group is that of a CRD, which has a dot.
   const isMeant = meant && (meant.group === group || misspeltName(group, [meant.group]) !== undefined);
   if (!BUILT_IN_GROUPS.has(group)) return !group.includes('.') || isMeant === true;
-  // A cluster may have the alpha and beta versions of the newer groups turned on. The oldest groups have none left.
-  return meant !== undefined && (!group.includes('.') || !/alpha|beta/.test(version));
+  if (!meant || RETIRED.has(`${group}/${version} ${meant.kind}`)) return false;
+  // A cluster may have the alpha and beta versions of the newer groups turned on.
+  return !group.includes('.') || !/alpha|beta/.test(version);
 }
 
 function effectOf(
