@@ -128,5 +128,7 @@ export function isLoneCel({ cel, jq, expressionFrom }: ValueFrom): boolean {
 /** The maps that a match expression names, unless its operator lets an object without them through. */
 function mapsTestedBy(code: Code): OptionalMap[] {
   if (code.language === 'jq' && !['In', 'Exists'].includes(code.requirement?.operator ?? '')) return [];
-  return (['labels', 'annotations'] as const).filter((map) => code.text.includes(map));
+  // An owner labels its objects, to find them again.
+  const text = code.text.replace('ownerReferences', 'labels');
+  return (['labels', 'annotations'] as const).filter((map) => text.includes(map));
 }

@@ -33,6 +33,11 @@ export function alwaysSetIn(type: string | undefined): readonly string[] | undef
   return ALWAYS_SET.get(type ?? '');
 }
 
+/** The API server gives a Namespace its name as a label, and a Job the labels of its Pods. */
+export function isAlwaysLabelled(type: string | undefined): boolean {
+  return type === `${CORE}Namespace` || type === 'io.k8s.api.batch.v1.Job';
+}
+
 export function enumOf(type: string, field: string): readonly string[] | undefined {
   if (field === 'status' && type.endsWith('Condition')) return CONDITION_STATUSES;
   return field === 'type' && type === `${CORE}NodeAddress` ? ADDRESS_TYPES : undefined;

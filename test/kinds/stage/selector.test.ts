@@ -204,6 +204,9 @@ describe('a delay or a weight', () => {
     waiting('.metadata.deletionTimestamp'),
     weighing('.spec.priority // 1'),
     weighing('2.0'),
+    weighing('.metadata.annotations.rate | tonumber * 100'),
+    stage({ delay: { durationFrom: cel('size(self.spec.containers) * 1000 * 1000') } }),
+    stage({ delay: { durationFrom: cel('size(self.spec.containers) * int(duration("5s"))') } }),
     stage({ weight: 99, steps: [] }),
     stage({ delay: { durationFrom: cel('size(self.spec.containers) * 1000000000') } }),
   ])('that it can use gets none (%#)', (object) => expect(said(object)).toEqual([]));
@@ -217,7 +220,8 @@ describe('the kind', () => {
       'runs only if another Stage has made KWOK load apps; did you mean apiGroup: apps/v1?',
     ],
     ['v2', 'HorizontalPodAutoscaler', 'load autoscaling; did you mean apiGroup: autoscaling/v2?'],
-    ['batch/v1beta1', 'CronJob', 'did you mean apiGroup: batch/v1?'],
+    ['batch/v1beta1', 'Job', 'did you mean apiGroup: batch/v1?'],
+    ['extensions/v1beta1', 'Deployment', 'did you mean apiGroup: apps/v1?'],
     ['example.com/v1', 'Wigdet', 'did you mean kind: Widget?'],
     ['exmaple.com/v1', 'Widget', 'did you mean apiGroup: example.com/v1?'],
     ['v1beta1', 'Gadget', 'load its group; write apiGroup as group/version'],
@@ -237,6 +241,8 @@ describe('the kind', () => {
     ['serving.knative.dev/v1', 'Service'],
     ['resource.k8s.io/v1beta2', 'ResourceClaim'],
     ['scheduling.k8s.io/v1', 'Workload'],
+    ['batch/v1beta1', 'CronJob'],
+    ['extensions/v1beta1', 'ingresses'],
     ['example.com/v1', 'Gadget'],
   ])('%s may have %s', (group, name) => expect(said(stage(on(group, name)))).toEqual([]));
 

@@ -106,11 +106,14 @@ function resultProblem(program: Program, branch: Expression): Problem | undefine
   return { offset: branch.start, message: `${problem}; ${fixes[type.name] ?? usualFix}` };
 }
 
-/** With a factor of a million or more, as in `n * 1000000000`, the author knows the unit. */
+/** With factors of a million or more, as in `n * 1000 * 1000`, or with a duration, the author knows the unit. */
 function countsNanoseconds(node: Expression): boolean {
-  return nodesOf(node).some(
-    (part) => part.type === 'literal' && NUMBERS.includes(part.scalar) && Number(part.value) >= 1e6,
-  );
+  let factor = 1;
+  for (const part of nodesOf(node)) {
+    if (part.type === 'call' && part.name.text === 'duration') return true;
+    if (part.type === 'literal' && NUMBERS.includes(part.scalar)) factor *= Math.max(1, Number(part.value));
+  }
+  return factor >= 1e6;
 }
 
 function isNonZeroNumber(program: Program, node: Expression): boolean {

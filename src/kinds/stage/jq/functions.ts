@@ -14,6 +14,8 @@ function filtered(path: TypedPath): TypedPath {
 // gojq keeps the whole numbers that it makes apart from floats, which all of an object's numbers are.
 export const INT: TypedPath = { schema: { type: 'integer' } };
 export const INT_OR_FLOAT: TypedPath = { schema: { type: 'number' } };
+/** Read from a string, so mostly whole. One that is multiplied may well be a fraction. */
+export const PARSED: TypedPath = { schema: { type: 'integer' } };
 const FLOAT: TypedPath = { schema: { type: 'number' } };
 
 /** A number written as a string. */
@@ -32,7 +34,7 @@ export const STRING_FUNCTIONS: ReadonlySet<string> = new Set(
 );
 
 export function isFloat(path: TypedPath): boolean {
-  return isNumber(path) && path !== INT && path !== INT_OR_FLOAT;
+  return isNumber(path) && ![INT, INT_OR_FLOAT, PARSED].includes(path);
 }
 
 /** Values that come from any of several paths. */
@@ -77,7 +79,7 @@ const FLOWS: Record<string, Flow> = {
   'first/0 last/0 min/0 max/0': itemsOf,
   'not/0 any/0 all/0 in/1 IN/2 test/2': truth,
   'length/0': (input) => (isNumber(input) || input.schema.type === 'unknown' ? INT_OR_FLOAT : INT),
-  'tonumber/0': (input) => (input.schema.type === 'string' ? INT : INT_OR_FLOAT),
+  'tonumber/0': (input) => (input.schema.type === 'string' ? PARSED : INT_OR_FLOAT),
   'tostring/0': asText,
   'floor/0 ceil/0 round/0 now/0 fromdate/0 fromdateiso8601/0': () => FLOAT,
   'select/1': judging('condition', someOf, filtered),

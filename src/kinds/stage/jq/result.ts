@@ -15,7 +15,7 @@ import {
 } from '../terms.ts';
 import { DURATION_FIX, isDuration } from '../timing.ts';
 import { describeType, isNumber, type TypedPath } from '../typed-path.ts';
-import { INT, isFloat, NUMERAL, TO_ITEMS, TRUTH } from './functions.ts';
+import { INT, isFloat, NUMERAL, PARSED, TO_ITEMS, TRUTH } from './functions.ts';
 import { conditionExists, ignoredDelay, ignoredWeight, numberIn } from './rules.ts';
 import { alternativesOf, constantOf, isCount, lastPartOf } from './syntax.ts';
 
@@ -123,7 +123,7 @@ function checkWeight({ code, query, path }: Result): Finding[] {
     const message = `${describeType(path)}, so KWOK uses the fixed weight; give a number as a string, such as "5"`;
     return [ignoredWeight.within(code, { offset, message })];
   }
-  if (path !== INT) return [];
+  if (path !== INT && path !== PARSED) return [];
   const message = 'KWOK ignores a whole number that jq made, and uses the fixed weight; add | tostring';
   return [ignoredWeight.within(code, { offset, message })];
 }

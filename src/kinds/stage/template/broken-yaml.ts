@@ -23,7 +23,7 @@ export function reportProblem({ offset, message }: Problem, template: string, re
   const block = piece && before?.lineage().includes(piece.block) ? before : piece?.block;
   // A value that prints as nothing leaves room for what stands below it.
   const mayBeEmpty = render.text.slice(0, lineStart(render.text, offset)).trimEnd().endsWith(` ${HOLE}`);
-  const doubtful = mayBeEmpty || near.some(({ printed }) => printed.inexact);
+  const doubtful = mayBeEmpty || joinsUnknown(near) || near.some(({ printed }) => printed.inexact);
   reading.report(
     notYaml,
     offset,
@@ -32,6 +32,15 @@ export function reportProblem({ offset, message }: Problem, template: string, re
     block,
   );
   return true;
+}
+
+/** Whether an action is joined to another whose text is not known, and so may be empty. */
+function joinsUnknown(pieces: readonly Piece[]): boolean {
+  return pieces.some(
+    ({ printed }, index) =>
+      printed.text === HOLE &&
+      [pieces[index - 1], pieces[index + 1]].some((one) => one && one.source !== 'text'),
+  );
 }
 
 /** The reason, where it lies in the template's actions and not in the YAML as it is written. */

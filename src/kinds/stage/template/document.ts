@@ -75,7 +75,8 @@ function checkPart(
     doubtful: isIgnored(root, destination),
   };
   const inner = root === 'status' ? entryOf(tree, 'status') : undefined;
-  const mayBeMeant = !isClosed(schema) && inner?.value.type !== 'map';
+  const hasOwnFields = tree.type === 'map' && tree.entries.some(({ name }) => !OBJECT_KEYS.has(name));
+  const mayBeMeant = !isClosed(schema) && (hasOwnFields || inner?.value.type !== 'map');
   if (tree.type !== 'map' || !inner || mayBeMeant || schemaAt(schema, 'status')) {
     checker.check(tree, path);
     return;

@@ -9,6 +9,7 @@ import type { FunctionName, Template } from '../../../languages/template/tree.ts
 import { inferTypes } from '../../../languages/template/types/inference.ts';
 import type { Block } from '../../../languages/template/types/output.ts';
 import type { TypeProblem } from '../../../languages/template/types/scope.ts';
+import { isAlwaysLabelled } from '../../../schema/supplement.ts';
 import type { StageContext } from '../context.ts';
 import { stagePatching } from '../example.ts';
 import { lacking, notInRelease } from '../releases.ts';
@@ -132,7 +133,7 @@ export function checkReads(
   const { problems, output } = inferTypes(code.text, template, {
     name: TEMPLATE_NAME,
     input: typeOfInput(context),
-    guaranteed: code.tested ?? [],
+    guaranteed: guaranteedMaps(code, context),
     // A fork may give any name another meaning.
     signature: (name) => (forked.has(name) ? undefined : TEMPLATE_FUNCTIONS.get(name)),
     call(node, args) {
@@ -153,6 +154,13 @@ export function checkReads(
     return problem.certain || rule.severity === 'warn' ? finding : softened(finding);
   });
   return { findings: [...findings, ...onHost.values(), ...tooNew.values()], output };
+}
+
+function guaranteedMaps({ tested }: TemplateCode, { schema }: StageContext): string[] {
+  return [
+    ...(tested ?? []),
+    ...(schema.type === 'object' && isAlwaysLabelled(schema.name) ? ['labels'] : []),
+  ];
 }
 
 function whyTooNew(name: string, { target, settings: { kwokVersion } }: StageContext): string | undefined {

@@ -15,13 +15,13 @@ import { ANY, OPAQUE, type Type } from './type.ts';
 export function typeOfPipeline(pipeline: Pipeline, scope: Scope): Type {
   const reads = scope.analysis.itemReads;
   const { testing, tested } = scope;
-  // A bool that is kept in a variable is a test, made for a later condition.
+  // What is kept in a variable may be a test, made for a later condition.
   scope.testing ||= pipeline.targets.length > 0;
   const type = typeOfCommands(pipeline, scope);
-  scope.testing = testing;
-  if (!testing && type.type !== 'bool') scope.tested = tested;
   for (const target of pipeline.targets)
     bind(pipeline, target, type, scope.analysis.itemReads > reads, scope);
+  scope.testing = testing;
+  if (!testing) scope.tested = tested;
   return type;
 }
 

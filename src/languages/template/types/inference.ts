@@ -9,7 +9,7 @@ import { bind, typeOfCommands, typeOfPipeline } from './expressions.ts';
 import { Block, type Choice } from './output.ts';
 import { hole, literal, print } from './printed.ts';
 import { Analysis, type Environment, Scope, type TypeProblem } from './scope.ts';
-import { ANY, describeType, INT, OPAQUE, STRING, type Type } from './type.ts';
+import { ANY, constantOf, describeType, INT, OPAQUE, STRING, type Type } from './type.ts';
 
 export interface Inferred {
   readonly problems: readonly TypeProblem[];
@@ -181,7 +181,9 @@ class Inference {
       this.polymorphic.add(definition);
     this.followed.set(definition, first);
     this.running.push(definition);
-    this.body(definition.body, new Scope(this.analysis, scope, dot), block);
+    // A condition may keep an argument from the lines that do not suit it, and conditions are not evaluated.
+    const known = isWrittenOut(dot) && hasCondition(definition) ? ANY : dot;
+    this.body(definition.body, new Scope(this.analysis, scope, known), block);
     this.running.pop();
   }
 
@@ -189,6 +191,17 @@ class Inference {
     if (this.running.length === MAX_CALL_DEPTH || this.running.includes(definition)) return false;
     return (this.room -= definition.end - definition.start) >= 0;
   }
+}
+
+function isWrittenOut(type: Type): boolean {
+  if (type.type === 'map') return type.shape.entries !== undefined;
+  return type.type === 'list' ? type.elements !== undefined : constantOf(type) !== undefined;
+}
+
+function hasCondition(definition: Definition): boolean {
+  let found = false;
+  walk(definition, { enterControl: ({ type }) => (found ||= type !== 'range') });
+  return found;
 }
 
 /** Whether a range goes over a field as it stands, and not over something cut down to one item, say. */

@@ -15,7 +15,7 @@ export interface Printed {
   readonly text: string;
   /** One for each `HOLE` in the text. */
   readonly holes: readonly Hole[];
-  /** Some inputs give it another shape: a list may be empty, and a field missing. */
+  /** Some inputs give it another shape: a list may be empty, and a field missing. `YAML` is never exact. */
   readonly inexact?: boolean;
 }
 
@@ -78,12 +78,12 @@ export function toJson(type: Type): Printed {
   return new Serializer().json(type);
 }
 
-/** Block style at the top. What lies deeper is written as JSON, which has the same effect on the lines around it. */
+/** Block style at the top. What lies deeper, and every string, is written as JSON, which mostly has the same effect. */
 export function toYaml(type: Type): Printed {
   const serializer = new Serializer();
   if (type.type === 'any' || (type.type === 'string' && !type.printed)) return concat([hole(OPAQUE), '\n']);
   const lines = type.type === 'list' || type.type === 'map' ? serializer.members(type, '- ', 2) : [];
-  return concat([lines.length > 0 ? concat(lines, '\n') : serializer.json(type), '\n']);
+  return { ...concat([lines.length > 0 ? concat(lines, '\n') : serializer.json(type), '\n']), inexact: true };
 }
 
 class Serializer {

@@ -55,8 +55,9 @@ const RESULTS = new Map<string, Result>(
       elements: types,
     }),
     'first last': (_, list) => (list.type === 'list' ? optional(itemOf(list)) : ANY),
-    'rest initial reverse uniq compact without slice': (_, list) =>
-      list.type === 'list' ? { type: 'list', items: itemOf(list) } : undefined,
+    'rest initial reverse uniq compact without': (_, list) => someItemsOf(list),
+    // Of an empty list, it gives nil.
+    slice: (_, list) => optional(someItemsOf(list) ?? ANY),
     concat: ({ types }) => (types.length > 1 ? types.reduce((a, b) => union(a, b)) : ANY),
     toString: (_: Call, value: Type) =>
       value.type === 'list' || value.type === 'map' ? undefined : stringOf(print(value)),
@@ -158,6 +159,10 @@ function typeOfIndex(call: Call, start: Type): Type {
 function itemOf({ items, elements }: ListType, index?: Type): Type {
   const constant = constantOf(index);
   return elements?.[Number(constant)] ?? (index ? items : present(items));
+}
+
+function someItemsOf(list: Type): Type | undefined {
+  return list.type === 'list' ? { type: 'list', items: itemOf(list) } : undefined;
 }
 
 function typeOfKey({ scope }: Call, map: Type, key: Argument | undefined): Type {

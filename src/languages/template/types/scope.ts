@@ -2,7 +2,7 @@
 import { MAX_PROBLEMS } from '../../problem.ts';
 import type { Signature } from '../signature.ts';
 import type { FunctionName } from '../tree.ts';
-import { ANY, OPAQUE, present, type Type, union } from './type.ts';
+import { ANY, OPAQUE, present, type Type, union, withoutCandidates } from './type.ts';
 
 /** What the program that runs a template gives it. */
 export interface Environment {
@@ -40,6 +40,8 @@ export class Analysis {
   inputChanged = false;
   /** Counts the reads of what a `range` sets, which shows whether a pipeline depends on the item. */
   itemReads = 0;
+  /** Whether the text may call `set` or `merge` anywhere. */
+  readonly changesMaps: boolean;
   /** Counted apart, so that no number of doubtful problems can crowd out a certain one. */
   private readonly counts = { certain: 0, doubtful: 0 };
 
@@ -48,7 +50,9 @@ export class Analysis {
     readonly environment: Environment,
     /** Whether any `=` sets the variable. */
     readonly isReassigned: (name: string) => boolean,
-  ) {}
+  ) {
+    this.changesMaps = /(?:set|[mM]erge(?:Overwrite)?)\s/.test(text);
+  }
 
   add(problem: TypeProblem): void {
     // A named template is read once for each place that runs it.
@@ -61,6 +65,8 @@ interface Binding {
   type: Type;
   /** Whether it holds something else for each item of a `range`. */
   varies: boolean;
+  /** The sparse maps that were read to set it. To test the variable is to test them. */
+  sources: readonly string[];
   readonly scope: Scope;
 }
 
@@ -107,7 +113,7 @@ export class Scope {
   }
 
   declare(name: string, type: Type, varies: boolean): void {
-    (this.bindings ??= new Map()).set(name, { type, varies, scope: this });
+    (this.bindings ??= new Map()).set(name, { type, varies, sources: this.tested, scope: this });
   }
 
   /** Says whether the variable exists. */
@@ -118,6 +124,7 @@ export class Scope {
     const { candidates } = union(ANY, type);
     binding.type = binding.scope === this ? type : { ...union(binding.type, type), candidates };
     binding.varies ||= this.loops > 0;
+    binding.sources = joined(binding.sources, this.tested);
     return true;
   }
 
@@ -130,15 +137,22 @@ export class Scope {
     const binding = this.find(name);
     if (!binding) return undefined;
     if (binding.varies) this.analysis.itemReads++;
-    if (this.testing && binding.type.candidates) binding.type = { ...binding.type, candidates: undefined };
-    // An earlier turn of the loop may have set it to anything.
-    if (binding.scope.loops < this.loops && this.analysis.isReassigned(name)) return OPAQUE;
+    if (this.testing) {
+      binding.type = withoutCandidates(binding.type);
+      this.tested = joined(this.tested, binding.sources);
+    }
+    // An earlier turn of the loop may have set it to anything, or changed its entries.
+    if (binding.scope.loops < this.loops) {
+      if (this.analysis.isReassigned(name)) return OPAQUE;
+      const { type } = binding;
+      if (type.type === 'map' && type.shape.entries && this.analysis.changesMaps) type.shape.changed = true;
+    }
     return this.current(binding.type);
   }
 
   readDot(): Type {
     if (this.dotVaries) this.analysis.itemReads++;
-    if (this.testing && this.dot.candidates) this.dot = { ...this.dot, candidates: undefined };
+    if (this.testing) this.dot = withoutCandidates(this.dot);
     return this.current(this.dot);
   }
 
@@ -150,8 +164,7 @@ export class Scope {
 
   /** Notes that a value was looked at. */
   mention(type: Type): void {
-    if (!this.testing || type.type !== 'map' || type.sparse === undefined) return;
-    if (!this.tested.includes(type.sparse)) this.tested = [...this.tested, type.sparse];
+    if (this.testing && type.type === 'map' && type.sparse) this.tested = joined(this.tested, [type.sparse]);
   }
 
   private current(type: Type): Type {
@@ -162,4 +175,8 @@ export class Scope {
   private find(name: string): Binding | undefined {
     return this.bindings?.get(name) ?? this.parent?.find(name);
   }
+}
+
+function joined(names: readonly string[], more: readonly string[]): readonly string[] {
+  return more.every((name) => names.includes(name)) ? names : [...new Set([...names, ...more])];
 }

@@ -100,6 +100,10 @@ export function present(type: Type): Type {
   return type.optional || type.candidates ? { ...type, optional: false, candidates: undefined } : type;
 }
 
+export function withoutCandidates(type: Type): Type {
+  return type.candidates ? { ...type, candidates: undefined } : type;
+}
+
 /** What a value prints as, if that is the same every time. */
 export function constantOf(type: Type | undefined): string | undefined {
   if (type?.type === 'string') return type.printed?.holes.length === 0 ? type.printed.text : undefined;
@@ -119,7 +123,9 @@ export function union(a: Type, b: Type, optional = Boolean(a.optional) || Boolea
     const [one, other = one] = [a.shape, b.shape].filter((shape) => !isEmptyDict(shape));
     return { type: 'map', optional, shape: one && one === other && !one.entries ? one : mapOf(ANY).shape };
   }
-  if (a.type === 'list' && b.type === 'list') return { type: 'list', optional, items: itemsOfBoth(a, b) };
+  // Lists may be the rows of a table, whose columns go to different fields, so no item is a candidate.
+  if (a.type === 'list' && b.type === 'list')
+    return { type: 'list', optional, items: withoutCandidates(itemsOfBoth(a, b)) };
   return {
     type: a.type !== b.type || a.type === 'map' || a.type === 'list' ? 'any' : a.type,
     optional,

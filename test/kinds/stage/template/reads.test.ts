@@ -78,6 +78,7 @@ describe('a value of the wrong type', () => {
     ['{{ index .spec.containers "app" }}', 'deny', 'range over the list'],
     ['{{ .spec.containers.name }}', 'deny', 'range over it'],
     ['{{ .spec.ports.port }}', 'warn', 'range over it', SERVICE],
+    ['{{ (slice .spec.containers 1).name }}', 'warn', 'range over it'],
     ['{{ range .metadata.finalizers }}{{ .metadata.name }}{{ end }}', 'warn', 'write $.metadata.name'],
     ['{{ range $i, $c := .spec.containers }}{{ $i.name }}{{ end }}', 'warn', 'an int has no field'],
     ['{{ .metadata.creationTimestamp.Format "2006" }}', 'deny', 'a string has no field'],
@@ -181,6 +182,12 @@ describe('calls', () => {
     expect(findingsOf(object)).toEqual(Array(count).fill(expect.stringContaining('unguarded-index')));
   });
 
+  it('takes an object that has an owner to have labels', () => {
+    const owned = { key: '.metadata.ownerReferences[].kind', operator: 'In', values: ['Job'] };
+    const template = 'reason: {{ index .metadata.labels "job-name" }}';
+    expect(findingsOf(stagePatching({ template }, { selector: { matchExpressions: [owned] } }))).toEqual([]);
+  });
+
   it("takes a fork's functions with any arguments", () => {
     expect(reading('{{ Shard 1 }}{{ Now "RFC3339" }}', { forked: ['Shard', 'Now'] })).toEqual([]);
   });
@@ -242,6 +249,14 @@ describe('what works gets no finding', () => {
     ['{{ $l := .metadata.labels }}{{ if not $l }}{{ $l = dict }}{{ end }}{{ index $l "a" }}'],
     ['{{ $has := hasKey .metadata "labels" }}{{ if $has }}{{ index .metadata.labels "a" }}{{ end }}'],
     ['{{ index .spec.template.metadata.labels "a" }}', DEPLOYMENT],
+    ['{{ index .metadata.labels "a" }}', JOB],
+    ['{{ index .metadata.labels "a" }}', { kind: 'Namespace' }],
+    ['{{ $a := .metadata.labels.a }}{{ if $a }}{{ index .metadata.labels "b" }}{{ end }}'],
+    ['{{ $keys := keys .metadata.labels }}{{ range $keys }}{{ index $.metadata.labels . }}{{ end }}'],
+    [
+      '{{ $d := dict "a" "" }}{{ range .spec.containers }}{{ with $d.a }}{{ .name }}{{ end }}{{ set $d "a" . }}{{ end }}',
+    ],
+    ['{{ define "d" }}{{ if kindIs "string" . }}{{ upper . }}{{ end }}{{ end }}{{ template "d" 1 }}'],
   ])('%s', (text, options?) => {
     expect(reading(text, options)).toEqual([]);
   });

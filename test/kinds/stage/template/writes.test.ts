@@ -37,6 +37,8 @@ describe('output that is not YAML', () => {
     ['message: "{{ toJson .metadata.labels }}"', 'warn', 'prints quotes of its own'],
     ['message: "{{ join "," .metadata.finalizers | Quote }}"', 'deny', 'prints quotes of its own'],
     ['message: Error: {{ .metadata.name }} died', 'deny', 'put it in quotes'],
+    ['message: {{ Quote .metadata.name }}{{ trim .status.reason }}', 'warn', 'already ended'],
+    ['message: "{{ YAML (dict "a" 1) }}"', 'warn', 'not YAML'],
     ['message: {{ printf "exit: %s" .metadata.name }}', 'deny', 'Quote'],
     ['phase: Failed\nmessage: {{- .metadata.name }}', 'deny', 'space after the colon'],
     ['startTime: {{ Now -}}\nphase: Running', 'deny', 'two lines are joined'],
@@ -455,6 +457,14 @@ describe('what works gets no finding', () => {
     ['podIP: fd00::{{ len .spec.containers }}\npodIPs: [{ip: "::1"}]'],
     ['labels: {"not a key": null}\nownerReferences: [{uid: a, controller: false}]', METADATA],
     ['annotations: {a: b}', { ...DEPLOYMENT, root: 'metadata' }],
+    [
+      'conditions:\n{{ range list (list "A" "True") (list "B" "False") }}\n- {type: {{ index . 0 }}, status: "{{ index . 1 }}"}\n{{ end }}',
+    ],
+    [
+      '{{ $end := ternary (list "Failed" "Error") (list "Succeeded" "Completed") true }}phase: {{ index $end 0 }}',
+    ],
+    ['{{ define "d" }}{{ if .at }}startTime: {{ .at }}{{ end }}{{ end }}{{ template "d" dict "at" false }}'],
+    ['phase: Done\nstatus: {code: 200}', WIDGET],
     ['apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: "a:B"}', APPLY],
     ['apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {phase: Running}', APPLY],
   ])('%j', (text, options?) => {
