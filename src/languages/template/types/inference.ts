@@ -124,6 +124,7 @@ class Inference {
     const isLoop = control.type === 'range';
     const choice: Choice = { type: 'choice', isLoop, arms: [] };
     const scope = outer.child();
+    if (!isLoop) scope.conditions++;
     for (const branch of control.branches) {
       const arm = new Block(
         block,

@@ -18,6 +18,7 @@ import {
   STRING,
   type Type,
   union,
+  withoutCandidates,
 } from './type.ts';
 
 type Result = (call: Call, first: Type, second: Type) => Type | undefined;
@@ -39,9 +40,10 @@ const BY_SIGNATURE: Partial<Record<GoType, Type>> = {
 const RESULTS = new Map<string, Result>(
   Object.entries<Result>({
     or: ({ types }) => firstPresent(types),
-    coalesce: ({ types }) => optional(firstPresent(types)),
+    coalesce: ({ types }) => optional(withoutEmpty(firstPresent(types))),
     default: typeOfDefault,
-    ternary: (_, first, second) => union(first, second),
+    // Its test may rule out some candidates of either value.
+    ternary: (_, first, second) => union(withoutCandidates(first), withoutCandidates(second)),
     index: typeOfIndex,
     len: checkLength,
     get: (call, map) => union(typeOfKey(call, map, call.args[1]), STRING),
@@ -91,9 +93,15 @@ export function resultOf(call: Call, { result }: Signature): Type {
   return { type: result === 'string' ? 'string' : 'any', opaque };
 }
 
-/** Only the last can be missing, since the others are passed over if they are. */
-function firstPresent(types: readonly Type[]): Type {
-  return types.reduce((all, next) => union(all, next, next.optional ?? false), types[0] ?? ANY);
+/** Only the last can be missing or empty, since the others are passed over if they are. */
+function firstPresent([first = ANY, ...rest]: readonly Type[]): Type {
+  return rest.reduce((all, next) => union(withoutEmpty(all), next, next.optional ?? false), first);
+}
+
+function withoutEmpty(type: Type): Type {
+  const isEmpty = (text: string | undefined): boolean => text === '' || text === '0' || text === 'false';
+  if (isEmpty(constantOf(type))) return ANY;
+  return type.candidates ? { ...type, candidates: type.candidates.filter((text) => !isEmpty(text)) } : type;
 }
 
 function typeOfDefault(call: Call, fallback: Type, given: Type): Type {

@@ -80,6 +80,8 @@ export class Scope {
   inBranch: boolean;
   /** How many `range` bodies lie around it. */
   loops: number;
+  /** How many `if` and `with` blocks do. */
+  conditions: number;
   /** Whether what is read here decides what runs next. */
   testing = false;
   /** The sparse maps that something has tested. Any mention in a condition counts: a doubt keeps us quiet. */
@@ -97,6 +99,7 @@ export class Scope {
     this.dotVaries = outer?.dotVaries ?? false;
     this.inBranch = outer?.inBranch ?? false;
     this.loops = outer?.loops ?? 0;
+    this.conditions = outer?.conditions ?? 0;
     this.tested = outer?.tested ?? [...analysis.environment.guaranteed];
     this.parent = dot ? undefined : outer;
     this.movedBy = this.parent?.movedBy;
@@ -147,7 +150,9 @@ export class Scope {
       const { type } = binding;
       if (type.type === 'map' && type.shape.entries && this.analysis.changesMaps) type.shape.changed = true;
     }
-    return this.current(binding.type);
+    // A condition may have ruled out some candidates without naming the variable.
+    const isGuarded = binding.scope.conditions < this.conditions;
+    return this.current(isGuarded ? withoutCandidates(binding.type) : binding.type);
   }
 
   readDot(): Type {

@@ -465,6 +465,11 @@ describe('what works gets no finding', () => {
     ],
     ['{{ define "d" }}{{ if .at }}startTime: {{ .at }}{{ end }}{{ end }}{{ template "d" dict "at" false }}'],
     ['phase: Done\nstatus: {code: 200}', WIDGET],
+    ['startTime: {{ dig "status" "startTime" "" . | default Now | Quote }}'],
+    ['{{ $none := false }}message: {{ or $none "a" }}'],
+    ['out: [{{ coalesce "" }}, 1]', WIDGET],
+    ['{{ $t := or .status.startTime "" }}startTime: {{ ternary Now $t (empty $t) | Quote }}'],
+    ['{{ $t := or .status.startTime "never" }}{{ if .status.startTime }}startTime: {{ $t }}{{ end }}'],
     ['apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: "a:B"}', APPLY],
     ['apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {phase: Running}', APPLY],
   ])('%j', (text, options?) => {
