@@ -49,8 +49,8 @@ class Routes {
   private readonly visited = new Set<Block>();
   /** For an arm, what is seen on the two routes through it that agree on nothing else. */
   private readonly extremes = new Map<Block, (RouteFindings | undefined)[]>();
-  /** What is seen where no range has items and no condition holds. */
-  private leanest: RouteFindings | undefined;
+  /** Whether the routes on which every condition holds, and on which none does, have been read. */
+  private hasReadBothEnds: boolean | undefined;
   private room: number;
 
   constructor(
@@ -96,10 +96,9 @@ class Routes {
   }
 
   allShow(key: string): boolean {
-    this.leanest ??= this.read(last);
-    return (
-      this.leanest !== undefined && this.room >= 0 && this.known.every(({ findings }) => findings.has(key))
-    );
+    // An arm that prints nothing has been on no route so far.
+    this.hasReadBothEnds ??= [first, last].every((route) => this.read(route));
+    return this.hasReadBothEnds && this.room >= 0 && this.known.every(({ findings }) => findings.has(key));
   }
 
   /** Nothing once the room is used up. */

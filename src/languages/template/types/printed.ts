@@ -82,9 +82,20 @@ export function toJson(type: Type): Printed {
 export function toYaml(type: Type): Printed {
   const serializer = new Serializer();
   if (type.type === 'any' || (type.type === 'string' && !type.printed)) return concat([hole(OPAQUE), '\n']);
-  const lines = type.type === 'list' || type.type === 'map' ? serializer.members(type, '- ', 2) : [];
+  const lines = type.type === 'list' || type.type === 'map' ? serializer.members(type, BLOCK) : [];
   return { ...concat([lines.length > 0 ? concat(lines, '\n') : serializer.json(type), '\n']), inexact: true };
 }
+
+/** How members are written. Where they are not known, `count` of them stand for them all. */
+interface Style {
+  readonly dash: string;
+  readonly colon: string;
+  readonly count: number;
+}
+
+const BLOCK: Style = { dash: '- ', colon: ': ', count: 2 };
+/** With no space after a colon, JSON can stand inside a plain scalar. */
+const COMPACT: Style = { dash: '', colon: ':', count: 1 };
 
 class Serializer {
   private values = 0;
@@ -95,18 +106,18 @@ class Serializer {
     return type.optional ? { ...printed, inexact: true } : printed;
   }
 
-  /** The items or entries. Where they are not known, `count` stand for them all. */
-  members(type: ListType | MapType, dash: string, count: number): Printed[] {
+  /** The items or entries. */
+  members(type: ListType | MapType, { dash, colon, count }: Style): Printed[] {
     const known = type.type === 'list' ? type.elements : type.shape.changed ? undefined : type.shape.entries;
     if (known && ('size' in known ? known.size : known.length) <= MAX_VALUES) {
       return 'size' in known
-        ? [...known].map(([key, value]) => concat([quoted(literal(key)), ': ', this.json(value)]))
+        ? [...known].map(([key, value]) => concat([quoted(literal(key)), colon, this.json(value)]))
         : known.map((element) => concat([dash, this.json(element)]));
     }
     const member =
       type.type === 'list'
         ? concat([dash, this.json(type.items)])
-        : concat([quoted(hole(type, 'key')), ': ', this.json(type.shape.rest ?? ANY)]);
+        : concat([quoted(hole(type, 'key')), colon, this.json(type.shape.rest ?? ANY)]);
     return Array.from({ length: count }, () => ({ ...member, inexact: true }));
   }
 
@@ -121,9 +132,9 @@ class Serializer {
       case 'string':
         return quoted(print(type));
       case 'list':
-        return concat(['[', concat(this.members(type, '', 1), ','), ']']);
+        return concat(['[', concat(this.members(type, COMPACT), ','), ']']);
       case 'map':
-        return concat(['{', concat(this.members(type, '', 1), ','), '}']);
+        return concat(['{', concat(this.members(type, COMPACT), ','), '}']);
       default:
         return print(type);
     }
