@@ -14,34 +14,13 @@ import {
   walk,
 } from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
-import { quote } from '../../../text/printable.ts';
 import { impossibleValue, whyNeverEqual } from '../terms.ts';
-import {
-  ANYWHERE,
-  describeType,
-  explainMissing,
-  fieldOf,
-  isNumber,
-  itemsOf,
-  listOf,
-  someOf,
-  type TypedPath,
-} from '../typed-path.ts';
-import {
-  arithmetic,
-  asText,
-  FLOW_OF,
-  INT,
-  INT_OR_FLOAT,
-  oneOf,
-  STRING_FUNCTIONS,
-  TO_ITEMS,
-  TRUTH,
-  TYPE_NAMES,
-} from './functions.ts';
+import { ANYWHERE, explainMissing, fieldOf, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
+import { arithmetic, asText, FLOW_OF, INT, INT_OR_FLOAT, oneOf, TO_ITEMS, TRUTH } from './functions.ts';
 import { keyAsPath } from './key-as-path.ts';
+import { whyCallFails, whyNoTypeName, whyStepFails, whySumFails, whyUnordered } from './operands.ts';
 import { assignmentAsTest, filterAsIndex, keyIsSubtraction, unknownField, wrongInput } from './rules.ts';
-import { assignmentIn, constantOf, explainFilter, isFilter } from './syntax.ts';
+import { assignmentIn, constantOf, explainFilter, isBlank, isFilter } from './syntax.ts';
 
 /** Follows a program's paths through the fields of a kind, and notes the steps and tests that lead nowhere. */
 export class PathChecker {
@@ -141,31 +120,16 @@ export class PathChecker {
   }
 
   private followStep(step: Step, from: TypedPath): TypedPath {
+    this.report(wrongInput, step.start, whyStepFails(step, from));
     switch (step.type) {
       case 'field':
         return this.followField(step, step.name, from);
       case 'index':
         if (step.key.type === 'string') return this.followField(step, step.key.value, from);
-        if (
-          step.key.type === 'literal' &&
-          typeof step.key.value === 'number' &&
-          ['map', 'object'].includes(from.schema.type)
-        )
-          this.report(
-            wrongInput,
-            step.start,
-            `${describeType(from)} and has no positions, so this fails; name a key`,
-          );
         return from.schema.type === 'map' || typeof constantOf(step.key) === 'number'
           ? itemsOf(from)
           : ANYWHERE;
       case 'iterate':
-        if (isScalar(from))
-          this.report(
-            wrongInput,
-            step.start,
-            `${describeType(from)} and has no items, so this fails; remove []`,
-          );
         return itemsOf(from);
       case 'slice':
         return from.schema.type === 'list' ? someOf(from) : ANYWHERE;
@@ -231,29 +195,18 @@ export class PathChecker {
 
   private followComparison({ operands, operators }: Operation, input: TypedPath): TypedPath {
     const paths = this.followAll(operands, input);
-    this.checkTypeTest(operands);
+    if (!this.defined.has('type')) this.report(impossibleValue, operands[0].start, whyNoTypeName(operands));
     const orders = /[<>]/.test(operators[0]?.symbol ?? '');
     for (const [side, operand] of operands.entries())
       this.compare(paths[1 - side] ?? ANYWHERE, operand, orders);
     return TRUTH;
   }
 
-  /** Without its dot, the field `type` is the builtin of that name. */
-  private checkTypeTest([left, right]: Operation['operands']): void {
-    if (left.type !== 'call' || left.name !== 'type' || this.defined.has('type')) return;
-    if (right.type !== 'string' || TYPE_NAMES.includes(right.value)) return;
-    const message = `with no dot this is jq's function type, which never gives ${quote(right.value)}; write .type`;
-    this.report(impossibleValue, left.start, message);
-  }
-
   private followArithmetic({ operands, operators }: Operation, input: TypedPath): TypedPath {
     const paths = this.followAll(operands, input);
     const [first = ANYWHERE] = paths;
     const [operator] = operators;
-    if (operator?.symbol === '+' && isNumber(first) && operands[1].type === 'string') {
-      const message = `${describeType(first)}, and adding a string to it fails; pipe it through tostring first`;
-      this.report(wrongInput, operator.start, message);
-    }
+    if (operator?.symbol === '+') this.report(wrongInput, operator.start, whySumFails(first, operands[1]));
     return arithmetic(
       paths,
       operators.map(({ symbol }) => symbol),
@@ -263,27 +216,24 @@ export class PathChecker {
   private compare(field: TypedPath, operand: Query, orders = false): void {
     const value = constantOf(operand);
     if (value === undefined) return;
-    const why = orders ? whyUnordered(field, value) : whyNeverEqual(field, value);
-    if (why) this.report(impossibleValue, operand.start, why);
+    this.report(
+      impossibleValue,
+      operand.start,
+      orders ? whyUnordered(field, value) : whyNeverEqual(field, value),
+    );
   }
 
   /** What a builtin asks of its input. */
-  private checkCall({ name, args, start }: Call, input: TypedPath): void {
+  private checkCall(call: Call, input: TypedPath): void {
+    const { name, args } = call;
     const [first] = args;
-    const { type } = input.schema;
     if (name === 'IN' && first && args.length === 1) {
       const isSeveral = first.type === 'operation' && first.family === 'comma';
       for (const operand of isSeveral ? first.operands : [first]) this.compare(input, operand);
     }
-    if (name === 'has' && first?.type === 'string' && type === 'object')
+    if (name === 'has' && first?.type === 'string' && input.schema.type === 'object')
       this.stepInto(input, first.value, first.start);
-    const needsText =
-      STRING_FUNCTIONS.has(`${name}/${args.length}`) || (name === 'contains' && first?.type === 'string');
-    if (!needsText || input.text === undefined || ['string', 'int-or-string', 'unknown'].includes(type))
-      return;
-    const fix =
-      type === 'list' ? TO_ITEMS : isScalar(input) ? 'pipe it through tostring' : 'name one of its fields';
-    this.report(wrongInput, start, `${describeType(input)} and not a string, so ${name} fails; ${fix}`);
+    this.report(wrongInput, call.start, whyCallFails(call, input));
   }
 
   private followCall(call: Call, input: TypedPath): TypedPath {
@@ -314,29 +264,8 @@ export class PathChecker {
     return result;
   }
 
-  private report(rule: Rule, offset: number, message: Message): void {
-    if (this.findings.length < MAX_PROBLEMS) this.findings.push(rule.within(this.code, { offset, message }));
+  private report(rule: Rule, offset: number, message: Message | undefined): void {
+    if (message && this.findings.length < MAX_PROBLEMS)
+      this.findings.push(rule.within(this.code, { offset, message }));
   }
-}
-
-function isScalar({ schema, text }: TypedPath): boolean {
-  return text !== undefined && !['object', 'map', 'list', 'unknown'].includes(schema.type);
-}
-
-/** `{}`, `[]` or `empty`: the usual fallbacks, which add nothing to step into. */
-function isBlank(query: Query): boolean {
-  if (query.type === 'call') return query.name === 'empty';
-  return (query.type === 'object' || query.type === 'array') && childrenOf(query).length === 0;
-}
-
-/** Why the field is neither less nor more than `value`. */
-function whyUnordered(field: TypedPath, value: string | number | boolean): string | undefined {
-  const isText = field.schema.type === 'string';
-  if (
-    field.text === undefined ||
-    !(isText ? typeof value === 'number' : isNumber(field) && typeof value === 'string')
-  )
-    return undefined;
-  const fix = isText ? 'pipe it through tonumber' : 'write the value with no quotes';
-  return `${describeType(field)}, so its value is not compared with ${typeof value === 'string' ? quote(value) : String(value)}; ${fix}`;
 }

@@ -1,5 +1,5 @@
 // What the shape of a jq query says, whatever it is run on.
-import type { Operation, Operator, Query } from '../../../languages/jq/tree.ts';
+import { childrenOf, type Operation, type Operator, type Query } from '../../../languages/jq/tree.ts';
 import { printable } from '../../../text/printable.ts';
 
 /** The value of a literal other than null. */
@@ -70,4 +70,10 @@ function asCondition(text: string, { family, operands, operators }: Operation): 
   return printable(
     `${dot}${text.slice(left.start, left.end)} ${symbol ?? '=='} ${text.slice(right.start, right.end)}`,
   );
+}
+
+/** `{}`, `[]` or `empty`: the usual fallbacks, which add nothing to step into. */
+export function isBlank(query: Query): boolean {
+  if (query.type === 'call') return query.name === 'empty';
+  return (query.type === 'object' || query.type === 'array') && childrenOf(query).length === 0;
 }
