@@ -5,6 +5,8 @@ import path from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { Cluster, User } from '@kubernetes/client-node/dist/config_types.js';
 import * as z from 'zod';
+// As `z.core.toDotPath` it would put all of zod's locales into the bundle that every command loads.
+import { toDotPath } from 'zod/v4/core';
 import { parseYaml } from '../../languages/yaml/parser.ts';
 import { toJson } from '../../languages/yaml/tree.ts';
 import { positionAt } from '../../text/position.ts';
@@ -106,7 +108,7 @@ function readFile(file: string): z.infer<typeof writtenFile> {
 
 function reasonOf(error: unknown): string {
   const [issue] = error instanceof z.ZodError ? error.issues : [];
-  return issue ? `${z.core.toDotPath(issue.path) || 'the file'}: ${issue.message}` : messageOf(error);
+  return issue ? `${toDotPath(issue.path) || 'the file'}: ${issue.message}` : messageOf(error);
 }
 
 function completeUser(user: User, written: z.infer<typeof writtenUser>, folder: string): UserEntry {
