@@ -25,6 +25,6 @@ WORKDIR /data
 USER 65532:65532
 EXPOSE 8443 8080
 # No shell in between, so that SIGTERM reaches the server.
-# docs/performance.md explains V8's two flags.
-ENTRYPOINT ["node", "--max-semi-space-size=8", "--heap-growing-percent=50", "/opt/stagedoor/dist/stagedoor.js"]
+# docs/performance.md explains V8's flags.
+ENTRYPOINT ["node", "--max-semi-space-size=8", "--heap-growing-percent=50", "--no-maglev", "/opt/stagedoor/dist/stagedoor.js"]
 CMD ["serve"]

@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 
 const BIN = 'dist/stagedoor.js';
 /** As in the Dockerfile. */
-const V8_FLAGS = ['--max-semi-space-size=8', '--heap-growing-percent=50'];
+const V8_FLAGS = ['--max-semi-space-size=8', '--heap-growing-percent=50', '--no-maglev'];
 const flags = process.argv.slice(2);
 const { values } = parseArgs({ args: flags, options: { 'cert-dir': { type: 'string' } }, strict: false });
 const certDir = values['cert-dir'] ?? (process.env.STAGEDOOR_CERT_DIR || 'certs');
