@@ -71,7 +71,13 @@ export async function backendInCluster(context: InstallContext): Promise<Backend
 export async function backendAt(url: URL): Promise<Backend> {
   const origin = printable(url.origin, 200);
   const remedy = `run "stagedoor certs", and apply "stagedoor manifests --url ${origin}" again`;
-  const known = { description: `at ${origin}`, pods: undefined, defects: [], host: readHost(url.hostname), remedy };
+  const known = {
+    description: `at ${origin}`,
+    pods: undefined,
+    defects: [],
+    host: readHost(url.hostname),
+    remedy,
+  };
   try {
     return { ...known, chain: await chainAt(url), causes: [] };
   } catch (error) {
@@ -98,8 +104,12 @@ async function missingPermissions({ cluster, namespace, signal }: InstallContext
     groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
     resourceAttributes: { verb: 'create', group, resource },
   };
-  const answer = await cluster.create({ apiVersion: `${group}/v1`, resource }, { spec }, { signal }).catch(unlessForbidden);
+  const answer = await cluster
+    .create({ apiVersion: `${group}/v1`, resource }, { spec }, { signal })
+    .catch(unlessForbidden);
   if (answer === undefined || accessReview.parse(answer).status.allowed) return [];
   const roles = `${titleOf(WEBHOOK.clusterBinding)} or its ClusterRole`;
-  return [`the webhook may not create ${resource}, so it cannot check the authors of hooks: ${roles} is missing or was edited; install again`];
+  return [
+    `the webhook may not create ${resource}, so it cannot check the authors of hooks: ${roles} is missing or was edited; install again`,
+  ];
 }

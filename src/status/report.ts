@@ -36,7 +36,8 @@ function settingRows({ image, hasPolicy, warnOnly }: PodSettings): [string, stri
 function verdict({ causes, probes }: Report): string {
   if (causes.length === 0) return 'Admission reaches stagedoor.';
   const outcomes = probes.map(({ outcome }) => outcome);
-  const answers = !outcomes.includes('missed') && outcomes.some((one) => one === 'reached' || one === 'failed');
+  const answers =
+    !outcomes.includes('missed') && outcomes.some((one) => one === 'reached' || one === 'failed');
   return answers ? 'stagedoor answers, but cannot judge every write:' : 'Admission does not reach stagedoor:';
 }
 
