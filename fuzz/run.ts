@@ -126,7 +126,7 @@ async function fuzz(
   const deadline = Date.now() + seconds * 1000;
   let shortest: Failure[] = [];
   let [tried, compiled, failed] = [0, 0, 0];
-  for (let batch = 0; Date.now() < deadline; batch++) {
+  for (let batch = 0; batch === 0 || Date.now() < deadline; batch++) {
     const inputs = fc.sample(arbitrary, { seed: Math.imul(seed, 1_000_003) + batch, numRuns: BATCH });
     const errors = await oracle?.ask(inputs);
     for (const [index, input] of inputs.entries()) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Path } from '../src/findings/path.ts';
 import { checkTemplate } from '../src/kinds/stage/template/index.ts';
-import { targetOf } from '../src/kwok/target.ts';
+import { contextFor } from '../test/kinds/stage/context.ts';
 import { carelessTemplates, FRAGMENTS, validTemplates } from '../test/languages/template/templates.ts';
 import type { Language } from './run.ts';
 
@@ -13,7 +13,7 @@ export const template: Language = {
   kinds: ['Pod', 'Node', 'other'],
   // Through the Stage's rules, so that those about a template's meaning are run too.
   problems: (text, kind) =>
-    [...checkTemplate({ ...PATCH, path: Path.root, text }, targetOf({ kind }), new Set())]
+    [...checkTemplate({ ...PATCH, path: Path.root, text }, contextFor(kind))]
       .filter(({ rule }) => rule.id === 'stage/template')
       .map(({ place, message }) => ({ offset: place?.offset ?? -1, message })),
 };
