@@ -129,6 +129,8 @@ export function isLoneCel({ cel, jq, expressionFrom }: ValueFrom): boolean {
 function mapsTestedBy(code: Code): OptionalMap[] {
   if (code.language === 'jq' && !['In', 'Exists'].includes(code.requirement?.operator ?? '')) return [];
   // An owner labels its objects, to find them again.
-  const text = code.text.replace('ownerReferences', 'labels');
-  return (['labels', 'annotations'] as const).filter((map) => text.includes(map));
+  const isOwned = code.text.includes('ownerReferences');
+  return (['labels', 'annotations'] as const).filter(
+    (map) => code.text.includes(map) || (map === 'labels' && isOwned),
+  );
 }

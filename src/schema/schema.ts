@@ -65,3 +65,11 @@ export function schemaAt(schema: Schema, segment: string | number): Schema | und
   if (schema.type === 'object') return schema.fields.get(String(segment));
   return schema.type === 'list' || schema.type === 'map' ? schema.items : undefined;
 }
+
+export function isCollection({ type }: Schema): boolean {
+  return type === 'object' || type === 'map' || type === 'list';
+}
+
+export function mayBeString({ type }: Schema): boolean {
+  return type === 'string' || type === 'int-or-string' || type === 'unknown';
+}

@@ -1,5 +1,5 @@
 // What is true of built-in kinds, but is not in their OpenAPI. Types go by their full Go names.
-import { type ScalarSchema } from './schema.ts';
+import type { ScalarSchema } from './schema.ts';
 
 const CORE = 'io.k8s.api.core.v1.';
 

@@ -20,7 +20,7 @@ const PER_OBJECT = {
 };
 
 /** Once so many objects have reached a limit, the others get a fraction of each, so that a long list ends too. */
-const PATIENCE = 3;
+const MAX_OBJECTS_OVER_LIMIT = 3;
 const FRACTION = 1 / 100;
 
 /** A limit other than the budget's. */
@@ -43,7 +43,7 @@ export class Limits {
   readonly #share: number;
 
   constructor(objectsOverLimit: number) {
-    this.#share = objectsOverLimit < PATIENCE ? 1 : FRACTION;
+    this.#share = objectsOverLimit < MAX_OBJECTS_OVER_LIMIT ? 1 : FRACTION;
   }
 
   /** Runs one match or one play on a budget of its own. */

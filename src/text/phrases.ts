@@ -31,7 +31,11 @@ export function fewFields(fields: Iterable<string>, verb: string): string | unde
 }
 
 /** The advice to write the value that is nearest to `written`, or else one of them all. */
-export function chooseFrom(values: readonly string[], written: string): string {
+export function chooseFrom(
+  values: readonly string[],
+  written: string,
+  spell: (value: string) => string = quote,
+): string {
   const near = nearest(written, values);
-  return `write ${near === undefined ? printable(series(values.map(quote), 'or'), 120) : quote(near)}`;
+  return `write ${near === undefined ? printable(series(values.map(spell), 'or'), 120) : spell(near)}`;
 }

@@ -2,7 +2,7 @@
 import type { Finding } from '../../findings/finding.ts';
 import type { Path } from '../../findings/path.ts';
 import { defineRule } from '../../findings/rule.ts';
-import { type SchemaSources } from '../../kubernetes/resolve.ts';
+import type { SchemaSources } from '../../kubernetes/resolve.ts';
 import type { Target } from '../../kwok/target.ts';
 import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
 import { builtInKinds } from '../../schema/built-in.ts';

@@ -77,7 +77,7 @@ function isOutside(value: string, values: readonly string[]): boolean {
   return value !== '' && !values.includes(value);
 }
 
-function shown(value: string | number | boolean): string {
+export function shown(value: string | number | boolean): string {
   return typeof value === 'string' ? quote(value) : String(value);
 }
 

@@ -1,6 +1,8 @@
 // What jq's steps, operators and builtins ask of their values. Each function gives a message if that is not met.
 import type { Call, Operation, Query, Step } from '../../../languages/jq/tree.ts';
+import { isCollection, mayBeString } from '../../../schema/schema.ts';
 import { quote } from '../../../text/printable.ts';
+import { shown } from '../terms.ts';
 import { describeType, isNumber, type TypedPath } from '../typed-path.ts';
 import { STRING_FUNCTIONS, TO_ITEMS, TYPE_NAMES } from './functions.ts';
 
@@ -17,8 +19,7 @@ export function whyCallFails({ name, args }: Call, input: TypedPath): string | u
   const { type } = input.schema;
   const needsText =
     STRING_FUNCTIONS.has(`${name}/${args.length}`) || (name === 'contains' && args[0]?.type === 'string');
-  if (!needsText || input.text === undefined || ['string', 'int-or-string', 'unknown'].includes(type))
-    return undefined;
+  if (!needsText || input.text === undefined || mayBeString(input.schema)) return undefined;
   const fix =
     type === 'list' ? TO_ITEMS : isScalar(input) ? 'pipe it through tostring' : 'name one of its fields';
   return `${describeType(input)} and not a string, so ${name} fails; ${fix}`;
@@ -35,8 +36,7 @@ export function whyUnordered(field: TypedPath, value: string | number | boolean)
   const differs = isText ? typeof value === 'number' : isNumber(field) && typeof value === 'string';
   if (field.text === undefined || !differs) return undefined;
   const fix = isText ? 'pipe it through tonumber' : 'write the value with no quotes';
-  const shown = typeof value === 'string' ? quote(value) : String(value);
-  return `${describeType(field)}, so its value is not compared with ${shown}; ${fix}`;
+  return `${describeType(field)}, so its value is not compared with ${shown(value)}; ${fix}`;
 }
 
 /** Without its dot, the field `type` is the builtin of that name. */
@@ -47,5 +47,5 @@ export function whyNoTypeName([left, right]: Operation['operands']): string | un
 }
 
 function isScalar({ schema, text }: TypedPath): boolean {
-  return text !== undefined && !['object', 'map', 'list', 'unknown'].includes(schema.type);
+  return text !== undefined && schema.type !== 'unknown' && !isCollection(schema);
 }

@@ -2,6 +2,7 @@
 import type { Finding } from '../../../findings/finding.ts';
 import type { JqCode, Requirement } from '../../../kwok/code.ts';
 import type { Query } from '../../../languages/jq/tree.ts';
+import { isCollection, mayBeString } from '../../../schema/schema.ts';
 import { fits } from '../../../schema/value.ts';
 import { chooseFrom } from '../../../text/phrases.ts';
 import { quote } from '../../../text/printable.ts';
@@ -68,7 +69,7 @@ function checkValues({ code, query, path }: Result, requirement: Requirement): F
     return [
       numberIn.within(code, { offset, message: `${describeType(path)} and ${effect}; add | tostring` }),
     ];
-  if (schema.type === 'list' || schema.type === 'map' || schema.type === 'object') {
+  if (isCollection(schema)) {
     const fix = schema.type === 'list' ? TO_ITEMS : 'name one of its fields';
     return [impossibleValue.within(code, { offset, message: `${describeType(path)} and ${effect}; ${fix}` })];
   }
@@ -104,7 +105,7 @@ type Advice = readonly [problem: string, fix: string];
 function whyNoDelay(path: TypedPath): Advice | undefined {
   if (path === NUMERAL) return ['this gives a number with no unit', 'for seconds, add | "\\(.)s"'];
   if (isNumber(path)) return [describeType(path), 'for seconds, add | "\\(.)s"'];
-  if (['string', 'int-or-string', 'unknown'].includes(path.schema.type)) return undefined;
+  if (mayBeString(path.schema)) return undefined;
   return [describeType(path), 'give a string, such as "30s" or a time'];
 }
 
@@ -119,7 +120,7 @@ function whyNoDuration(constant: ReturnType<typeof constantOf>): Advice | undefi
 
 function checkWeight({ code, query, path }: Result): Finding[] {
   const offset = lastPartOf(query).start;
-  if (['boolean', 'list', 'map', 'object'].includes(path.schema.type)) {
+  if (path.schema.type === 'boolean' || isCollection(path.schema)) {
     const message = `${describeType(path)}, so KWOK uses the fixed weight; give a number as a string, such as "5"`;
     return [ignoredWeight.within(code, { offset, message })];
   }

@@ -7,7 +7,7 @@ import { targetOf } from '../../../kwok/target.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlEntry, type YamlMap, type YamlNode } from '../../../languages/yaml/tree.ts';
 import { openKind } from '../../../schema/built-in.ts';
-import { type ApiResource } from '../../../schema/resource.ts';
+import type { ApiResource } from '../../../schema/resource.ts';
 import { schemaAt, UNKNOWN } from '../../../schema/schema.ts';
 import { series } from '../../../text/phrases.ts';
 import { quote } from '../../../text/printable.ts';

@@ -5,8 +5,7 @@ import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
 import type { Schema } from '../../../schema/schema.ts';
 import { fits } from '../../../schema/value.ts';
-import { nearest } from '../../../text/nearest.ts';
-import { series } from '../../../text/phrases.ts';
+import { chooseFrom } from '../../../text/phrases.ts';
 import { printable, quote } from '../../../text/printable.ts';
 import type { OutputPath } from './destination.ts';
 
@@ -30,7 +29,7 @@ const TYPES: Record<Schema['type'], string> = {
   unknown: 'anything',
 };
 
-const NOT_IN_A_TIME = /[^\dTZtz:.,+\-\ue000]/;
+const NOT_IN_A_TIME = /[^\dTZtz:.,+-]/;
 
 /** What a format is called, how to write it, and the characters that it cannot hold. */
 export const FORMATS: Partial<Record<string, readonly [noun: string, fix: string, foreign: RegExp]>> = {
@@ -47,11 +46,11 @@ export const FORMATS: Partial<Record<string, readonly [noun: string, fix: string
   quantity: [
     'a quantity',
     'write a number and a suffix such as m, k, M, G, Ki, Mi or Gi',
-    /[^\d.+\-eEinumkKMGTP\s\ue000]/,
+    /[^\d.+\-eEinumkKMGTP\s]/,
   ],
-  byte: ['base64', 'encode it with b64enc', /[^A-Za-z\d+/=\r\n\ue000]/],
-  ip: ['an IP address', 'write one such as 10.0.0.2', /[^\da-f.:\ue000]/i],
-  'label-value': ['a label value', `${labelValue.advice}, or write an annotation`, /[^\w.\-\ue000]/],
+  byte: ['base64', 'encode it with b64enc', /[^A-Za-z\d+/=\r\n]/],
+  ip: ['an IP address', 'write one such as 10.0.0.2', /[^\da-f.:]/i],
+  'label-value': ['a label value', `${labelValue.advice}, or write an annotation`, /[^\w.-]/],
 };
 
 export function wrongCollection({ type }: { type: 'list' | 'map' }, path: OutputPath): string {
@@ -82,7 +81,6 @@ export function wrongType({ value, text }: Case, node: YamlScalar, path: OutputP
   const is = typeof value === 'string' ? 'a string' : typeof value === 'boolean' ? 'a bool' : 'a number';
   const what =
     text === undefined ? 'what this prints' : typeof value === 'string' ? quote(text) : printable(text);
-
   const wanted =
     schema.type === 'integer' && Number.isInteger(value)
       ? `an ${schema.format ?? 'int64'}`
@@ -120,9 +118,9 @@ function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, sch
   }
 }
 
+/** In quotes only where YAML would not read the choice as a string. */
 export function suggest(value: string, choices: readonly string[]): string {
-  const near = nearest(value, choices);
-  const written = (choice: string): string =>
-    plainValue(choice) === choice ? printable(choice) : quote(choice);
-  return `write ${near === undefined ? printable(series(choices.filter(Boolean).map(written), 'or'), 120) : written(near)}`;
+  return chooseFrom(choices.filter(Boolean), value, (choice) =>
+    plainValue(choice) === choice ? printable(choice) : quote(choice),
+  );
 }

@@ -4,7 +4,7 @@ import { type Hole, HOLE } from '../../../languages/template/types/printed.ts';
 import { describeType, type Type } from '../../../languages/template/types/type.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
-import type { Schema } from '../../../schema/schema.ts';
+import { isCollection, type Schema } from '../../../schema/schema.ts';
 import { fits } from '../../../schema/value.ts';
 import { misspeltName, nearest } from '../../../text/nearest.ts';
 import { printable, quote } from '../../../text/printable.ts';
@@ -61,10 +61,6 @@ export function checkScalar(node: YamlScalar, path: OutputPath, reading: Reading
 /** Go prints a list of one item as YAML would. */
 function isMisprinted(type: Type): boolean {
   return type.type === 'map' || (type.type === 'list' && (type.elements?.length ?? 2) > 1);
-}
-
-function isCollection({ type }: Schema): boolean {
-  return type === 'object' || type === 'map' || type === 'list';
 }
 
 function casesOf({ type, form }: Hole, isBare: boolean, schema: Schema): Case[] {
@@ -150,7 +146,8 @@ function mayBeNewer(value: string, choices: readonly string[], path: OutputPath)
 function checkPartlyKnown(node: YamlScalar, path: OutputPath, reading: Reading): void {
   const { schema, doubtful } = path;
   const format = schema.type === 'string' ? FORMATS[schema.format ?? ''] : undefined;
-  if (format?.[2].test(node.text)) {
+  const known = node.text.replaceAll(HOLE, '');
+  if (format?.[2].test(known)) {
     const message = (): string => wrongFormat(path, node.text.replaceAll(HOLE, '...'), '');
     reading.report(wrongValue, node.start, message, true);
     return;
@@ -158,7 +155,7 @@ function checkPartlyKnown(node: YamlScalar, path: OutputPath, reading: Reading):
   if (schema.type === 'string' || schema.type === 'int-or-string') return;
   const isPlain = node.style === 'plain';
 
-  const mayFit = isCollection(schema) ? node.text.startsWith(HOLE) : /^[-+.\de_\ue000]*$/.test(node.text);
+  const mayFit = isCollection(schema) ? node.text.startsWith(HOLE) : /^[-+.\de_]*$/.test(known);
   if (!isPlain || !mayFit)
     reading.report(wrongValue, node.start, () => wrongType({ value: '' }, node, path), isPlain || doubtful);
 }
