@@ -3,55 +3,45 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** What each folder of src/ may import. docs/architecture.md draws the same graph. */
-const BASE = ['budget', 'text'];
-const MODEL = [...BASE, 'findings', 'schema', 'kubernetes'];
-const JUDGING = [...MODEL, 'kinds', 'kwok', 'admission'];
-const LAYERS = {
-  budget: [],
-  text: BASE,
-  languages: BASE,
-  findings: BASE,
-  schema: BASE,
-  kubernetes: MODEL,
-  kwok: [...MODEL, 'languages'],
-  kinds: [...MODEL, 'kwok', 'languages'],
-  simulate: [...MODEL, 'kwok', 'languages', 'lint'],
-  admission: [...JUDGING, 'languages'],
-  server: [...JUDGING, 'tls'],
-  lint: [...JUDGING, 'cluster', 'languages'],
-  catalogue: [...JUDGING, 'languages', 'lint', 'simulate'],
-  cluster: [...MODEL, 'languages'],
-  tls: [...BASE, 'cluster'],
-  install: [...JUDGING, 'cluster', 'tls', 'languages'],
-  status: [...JUDGING, 'cluster', 'tls', 'install'],
-  uninstall: [...BASE, 'cluster', 'install'],
-  operator: [...JUDGING, 'cluster', 'tls', 'install', 'status'],
-};
+/** The folders of src/. Each may import only those after it; docs/architecture.md says what they do. */
+const LAYERS = [
+  'cli',
+  'install',
+  'webhook',
+  'offline',
+  'cluster',
+  'admission',
+  'kinds',
+  'simulator',
+  'kwok',
+  'kubernetes',
+  'languages',
+  'core',
+];
 
 /** These folders decide; they never read a file or open a socket. */
-const PURE = [...JUDGING, 'languages', 'simulate'];
+const PURE = LAYERS.slice(LAYERS.indexOf('admission'));
 
-/** The only code that may load an evaluator. The webhook never runs a user's code. */
+/** The only code that may load an evaluator. The process that holds the webhook's sockets loads none of it. */
 const EVALUATING = [
   'src/languages/*/evaluate/**',
   'src/kwok/runtime/**',
-  'src/simulate/**',
+  'src/simulator/**',
+  'src/offline/simulate/**',
   'src/cli/simulate*.ts',
 ];
 
 const NO_EVALUATOR = {
-  regex: '/(evaluate|runtime)/|/go/regexp|/simulate/(?!rules\\.ts$)',
+  regex: '/(evaluate|runtime)/|/simulator/(?!rules\\.ts$)',
   allowTypeImports: true,
-  message: 'Only `simulate` may load an evaluator.',
+  message: 'Only the simulator may load an evaluator.',
 };
 
 function forbiddenIn(folder) {
-  const allowed = folder === 'cli' ? Object.keys(LAYERS) : LAYERS[folder];
-  const others = [...Object.keys(LAYERS), 'cli'].filter((other) => ![folder, ...allowed].includes(other));
+  const above = LAYERS.slice(0, LAYERS.indexOf(folder));
   return [
-    others.length > 0 && {
-      regex: `^(\\.\\./)+(${others.join('|')})/`,
+    above.length > 0 && {
+      regex: `^(\\.\\./)+(${above.join('|')})/`,
       message: 'Imports go one way: see docs/architecture.md.',
     },
     PURE.includes(folder) && {
@@ -93,7 +83,7 @@ export default defineConfig(
       'max-depth': ['error', 4],
     },
   },
-  [...Object.keys(LAYERS), 'cli'].map(layer),
+  LAYERS.map(layer),
   {
     files: ['src/**'],
     ignores: ['src/cli/**'],

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { catalogue } from '../src/catalogue/index.ts';
+import { catalogue } from '../src/offline/catalogue/index.ts';
 import { program } from '../test/support/conda.ts';
 import { jsonRequest } from '../test/support/json-request.ts';
 import { freePort } from '../test/support/ports.ts';

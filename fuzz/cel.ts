@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Path } from '../src/findings/path.ts';
+import { Path } from '../src/core/path.ts';
 import { checkCel } from '../src/kinds/stage/cel/index.ts';
 import { doesNotCompile } from '../src/kinds/stage/cel/rules.ts';
 import { environmentFor } from '../src/kwok/cel-environment.ts';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Path } from '../src/findings/path.ts';
+import { Path } from '../src/core/path.ts';
 import { checkJq } from '../src/kinds/stage/jq/index.ts';
 import { KEYWORDS, SYMBOLS } from '../src/languages/jq/lexer.ts';
 import { contextFor } from '../test/kinds/stage/context.ts';

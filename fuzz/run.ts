@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import type { Problem } from '../src/languages/problem.ts';
-import { messageOf } from '../src/text/phrases.ts';
+import { messageOf } from '../src/core/text/phrases.ts';
 import { cel } from './cel.ts';
 import { jq } from './jq.ts';
 import { template } from './template.ts';

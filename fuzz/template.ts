@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Path } from '../src/findings/path.ts';
+import { Path } from '../src/core/path.ts';
 import { checkTemplate } from '../src/kinds/stage/template/index.ts';
 import { contextFor } from '../test/kinds/stage/context.ts';
 import { carelessTemplates, FRAGMENTS, validTemplates } from '../test/languages/template/templates.ts';

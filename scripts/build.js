@@ -8,7 +8,7 @@ process.chdir(path.join(import.meta.dirname, '..'));
 fs.rmSync('dist', { recursive: true, force: true });
 
 const { metafile } = await build({
-  entryPoints: { stagedoor: 'src/cli/main.ts', worker: 'src/server/worker/main.ts' },
+  entryPoints: { stagedoor: 'src/cli/main.ts', worker: 'src/webhook/server/worker/main.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -28,7 +28,7 @@ const { metafile } = await build({
 });
 
 // It stays a file of its own, which is read only when a Stage needs it.
-fs.copyFileSync('src/schema/snapshot.json', 'dist/snapshot.json');
+fs.copyFileSync('src/kubernetes/schema/snapshot.json', 'dist/snapshot.json');
 
 fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledPackages().map(licenceOf).join('\n\n'));
 

@@ -1,7 +1,7 @@
 // Writes the files that are generated from src/ and committed. A test fails when one is stale.
 import fs from 'node:fs';
 import path from 'node:path';
-import { rulesPage } from '../src/catalogue/reference.ts';
+import { rulesPage } from '../src/offline/catalogue/reference.ts';
 import { knownIds } from '../src/cli/policy-flags.ts';
 import { GENERATED_FOLDERS, installFiles } from '../src/install/generate/index.ts';
 

@@ -1,4 +1,4 @@
-// `npm run snapshot`: writes src/schema/snapshot.json from the OpenAPI and discovery of the test API server.
+// `npm run snapshot`: writes src/kubernetes/schema/snapshot.json from the OpenAPI and discovery of the test API server.
 import fs from 'node:fs';
 import { startApiServer } from '../test/support/api-server.ts';
 import { DEFAULT_VERSION } from '../test/support/binaries.ts';

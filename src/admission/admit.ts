@@ -1,5 +1,5 @@
 // The one handler, from a request to its response.
-import { type Allowance, Budget, BudgetExceeded, withBudget } from '../budget/budget.ts';
+import { type Allowance, Budget, BudgetExceeded, withBudget } from '../core/budget.ts';
 import type { FactSource } from '../kubernetes/facts.ts';
 import type { AccessReview } from '../kubernetes/permission.ts';
 import { applyAuthorization, authorize, requiredPermissions } from './authorization.ts';

@@ -1,6 +1,6 @@
 // The core that the webhook, `check` and `audit` share: read, default, run the rules, ratchet, apply the policy.
-import { Budget, BudgetExceeded, spend, withBudget } from '../budget/budget.ts';
-import type { Finding } from '../findings/finding.ts';
+import { Budget, BudgetExceeded, spend, withBudget } from '../core/budget.ts';
+import type { Finding } from '../core/finding.ts';
 import type { ClusterFacts, FactsLookup, FactSource } from '../kubernetes/facts.ts';
 import { applyDefaults } from './defaults.ts';
 import { pastLimit, REVIEW_ALLOWANCE } from './limits.ts';

@@ -1,8 +1,8 @@
 // What one review may cost, and what becomes of a write that costs more.
-import type { Allowance } from '../budget/budget.ts';
-import { softened } from '../findings/finding.ts';
-import { Path } from '../findings/path.ts';
-import { defineRule } from '../findings/rule.ts';
+import type { Allowance } from '../core/budget.ts';
+import { softened } from '../core/finding.ts';
+import { Path } from '../core/path.ts';
+import { defineRule } from '../core/rule.ts';
 import { stage } from '../kinds/stage/example.ts';
 import type { Policy } from './policy.ts';
 import { Verdict } from './verdict.ts';

@@ -1,8 +1,8 @@
 // Validation ratcheting: what was stored before we came can still be labelled, fixed bit by bit, and deleted.
-import { allocate, spend } from '../budget/budget.ts';
-import type { Finding } from '../findings/finding.ts';
-import type { Path } from '../findings/path.ts';
-import { valueAt } from '../schema/value.ts';
+import { allocate, spend } from '../core/budget.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Path } from '../core/path.ts';
+import { valueAt } from '../kubernetes/schema/value.ts';
 
 /** How messages point to a second place: "listed at [3]", "opened at 2:7", "opened on line 2". */
 const POSITION = / at \[\d+\]| at \d+:\d+| on line \d+/g;

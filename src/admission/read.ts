@@ -1,10 +1,10 @@
-import { allocate, spend } from '../budget/budget.ts';
-import type { Finding } from '../findings/finding.ts';
-import type { Path } from '../findings/path.ts';
+import { allocate, spend } from '../core/budget.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Path } from '../core/path.ts';
 import { checkTypes, holdsWrongType } from '../kinds/common/types.ts';
 import type { Kind } from '../kinds/kind.ts';
-import { type Schema, schemaAt } from '../schema/schema.ts';
-import { fits, isRecord } from '../schema/value.ts';
+import { type Schema, schemaAt } from '../kubernetes/schema/schema.ts';
+import { fits, isRecord } from '../kubernetes/schema/value.ts';
 
 /** What V8 takes for a small object or list, and its place in another. */
 const BYTES_PER_COLLECTION = 64;

@@ -1,7 +1,7 @@
 // The AdmissionResponse, within what the API server passes on and the way kubectl prints best.
-import { describe, type Finding } from '../findings/finding.ts';
-import { counted } from '../text/phrases.ts';
-import { printable } from '../text/printable.ts';
+import { describe, type Finding } from '../core/finding.ts';
+import { counted } from '../core/text/phrases.ts';
+import { printable } from '../core/text/printable.ts';
 import type { PatchOperation } from './defaults.ts';
 import { nameOf, type Request } from './review.ts';
 import type { Tally, Verdict } from './verdict.ts';

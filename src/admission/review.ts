@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import { findKind } from '../kinds/index.ts';
 import type { Subject } from '../kubernetes/permission.ts';
-import { isRecord } from '../schema/value.ts';
-import { printable } from '../text/printable.ts';
+import { isRecord } from '../kubernetes/schema/value.ts';
+import { printable } from '../core/text/printable.ts';
 import { metadataText, type Write } from './write.ts';
 
 export const ENVELOPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;

@@ -1,5 +1,5 @@
 // The one place where a rule's severity is applied: for the webhook, `check`, `audit` and `simulate`.
-import type { Finding } from '../findings/finding.ts';
+import type { Finding } from '../core/finding.ts';
 import { type Exemption, exempts, isAuthorization, type Level, type Policy } from './policy.ts';
 import { metadataText, type Write } from './write.ts';
 

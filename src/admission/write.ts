@@ -1,7 +1,7 @@
-import type { Path } from '../findings/path.ts';
+import type { Path } from '../core/path.ts';
 import type { Kind } from '../kinds/kind.ts';
-import type { ApiResource } from '../schema/resource.ts';
-import { isRecord, valueAt } from '../schema/value.ts';
+import type { ApiResource } from '../kubernetes/schema/resource.ts';
+import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
 
 /** A create or an update of a kind that we know, whether it comes from the API server or from a file. */
 export interface Write<Value = unknown> {

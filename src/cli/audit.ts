@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { auditCluster } from '../lint/audit.ts';
-import type { Judge, Outcome } from '../lint/outcome.ts';
+import { auditCluster } from '../offline/audit.ts';
+import type { Judge, Outcome } from '../offline/outcome.ts';
 import { connectTo } from './cluster-flags.ts';
 import { loadPolicy } from './policy-flags.ts';
 import { FORMATS, judging, ProgressLine, report, type ReportFlags, withReportFlags } from './report.ts';

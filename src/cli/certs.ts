@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
-import { series } from '../text/phrases.ts';
-import { printable } from '../text/printable.ts';
-import { ensureLocalCertificates, type LocalCertificates } from '../tls/local.ts';
+import { series } from '../core/text/phrases.ts';
+import { printable } from '../core/text/printable.ts';
+import { ensureLocalCertificates, type LocalCertificates } from '../webhook/tls/local.ts';
 import { certDirFlag, repeatable } from './flags.ts';
 
 export const command = new Command('certs')

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { checkPaths } from '../lint/check.ts';
+import { checkPaths } from '../offline/check/check.ts';
 import { loadPolicy } from './policy-flags.ts';
 import { excludeFlag, FORMATS, judging, report, type ReportFlags, withReportFlags } from './report.ts';
 

@@ -1,6 +1,6 @@
 import type { Command, Option } from 'commander';
-import { messageOf } from '../text/phrases.ts';
-import { quote } from '../text/printable.ts';
+import { messageOf } from '../core/text/phrases.ts';
+import { quote } from '../core/text/printable.ts';
 
 /** What the kubelet puts into STAGEDOOR_PORT for a Service of our name, unless `enableServiceLinks` is off. */
 const SERVICE_LINK = /^tcp:\/\//;

@@ -1,6 +1,6 @@
 // How a command ends: its status, and what becomes of output that cannot be written.
-import { messageOf } from '../text/phrases.ts';
-import { printable } from '../text/printable.ts';
+import { messageOf } from '../core/text/phrases.ts';
+import { printable } from '../core/text/printable.ts';
 
 /** A command sets `refused` itself. For `failed` it throws an Error, whose message is all that the user sees. */
 export const EXIT = { fine: 0, refused: 1, failed: 2 } as const;

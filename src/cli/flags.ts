@@ -1,6 +1,6 @@
 // Flags and kinds of value that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
-import { dnsLabel } from '../findings/names.ts';
+import { dnsLabel } from '../core/names.ts';
 import { DEFAULT_NAMESPACE } from '../install/settings.ts';
 
 export function port(value: string): number {

@@ -2,13 +2,13 @@
 import fs from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parsePolicy } from '../admission/policy-file.ts';
-import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../findings/names.ts';
+import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../core/names.ts';
 import { type Given, mergeValues, parseValues, resolveValues } from '../install/resolve-values.ts';
 import { type AdmissionSettings, type InCluster, minorOf, SINCE } from '../install/settings.ts';
 import { DEFAULT_VALUES, imageSchema } from '../install/values.ts';
-import { readText, reasonOf } from '../lint/read-text.ts';
-import { printable } from '../text/printable.ts';
-import { TLS_MODES } from '../tls/names.ts';
+import { readText, reasonOf } from '../offline/input/read-text.ts';
+import { printable } from '../core/text/printable.ts';
+import { TLS_MODES } from '../webhook/tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
 import {
   knownIds,

@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { atUrl, inCluster } from '../install/installation.ts';
 import { authorityFor } from '../install/local-authority.ts';
 import { type Manifest, toYaml } from '../install/manifest.ts';
-import { operatorInstallation } from '../install/operator.ts';
+import { operatorInstallation } from '../install/operator-manifests.ts';
 import { certDirFlag, namespaceFlag } from './flags.ts';
 import {
   addFlags,

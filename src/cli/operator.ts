@@ -4,12 +4,12 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { ReconcileLoop } from '../cluster/reconcile-loop.ts';
 import { findInstallation } from '../install/live/locate.ts';
 import { DEFAULT_NAMESPACE, type InCluster } from '../install/settings.ts';
-import { describeEvent, type Listener, REASONS } from '../operator/events.ts';
-import { OperatorMetrics } from '../operator/metrics.ts';
-import { installOnce } from '../operator/once.ts';
-import { Operator } from '../operator/operator.ts';
-import { startProbes } from '../server/probes.ts';
-import { messageOf } from '../text/phrases.ts';
+import { describeEvent, type Listener, REASONS } from '../install/operator/events.ts';
+import { OperatorMetrics } from '../install/operator/metrics.ts';
+import { installOnce } from '../install/operator/once.ts';
+import { Operator } from '../install/operator/operator.ts';
+import { startProbes } from '../webhook/server/probes.ts';
+import { messageOf } from '../core/text/phrases.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { hostFlag, logLevelFlag, probePortFlag, seconds } from './flags.ts';
 import {

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { InvalidArgumentError, Option } from 'commander';
 import type { KnownIds } from '../admission/policy-file.ts';
 import { KWOK_VERSION_ADVICE, parseKwokVersion, type Policy, STANDARD_POLICY } from '../admission/policy.ts';
-import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
+import { catalogue, defaultsCatalogue } from '../offline/catalogue/index.ts';
 import type { KwokVersion } from '../kwok/releases.ts';
-import { readText, reasonOf } from '../lint/read-text.ts';
-import { printable } from '../text/printable.ts';
+import { readText, reasonOf } from '../offline/input/read-text.ts';
+import { printable } from '../core/text/printable.ts';
 
 export interface PolicyFlags {
   policy?: string;

@@ -4,14 +4,14 @@ import { type Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { judge } from '../admission/judge.ts';
 import type { Policy } from '../admission/policy.ts';
-import { catalogue } from '../catalogue/index.ts';
+import { catalogue } from '../offline/catalogue/index.ts';
 import type { Cluster } from '../cluster/cluster.ts';
-import type { Judge, Outcome } from '../lint/outcome.ts';
-import { type Format, Summary } from '../lint/report/format.ts';
-import { jsonFormat } from '../lint/report/json.ts';
-import { sarifFormat } from '../lint/report/sarif.ts';
-import { type Paint, painter, textFormat } from '../lint/report/text.ts';
-import { printable } from '../text/printable.ts';
+import type { Judge, Outcome } from '../offline/outcome.ts';
+import { type Format, Summary } from '../offline/report/format.ts';
+import { jsonFormat } from '../offline/report/json.ts';
+import { sarifFormat } from '../offline/report/sarif.ts';
+import { type Paint, painter, textFormat } from '../offline/report/text.ts';
+import { printable } from '../core/text/printable.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { EXIT } from './exit.ts';
 import { kwokVersionFlag, policyFlag, type PolicyFlags } from './policy-flags.ts';
@@ -76,7 +76,7 @@ export async function judging(
   cluster?: Cluster,
 ): Promise<AsyncIterable<Outcome>> {
   if (!flags.cluster) return run((write) => judge(write, policy));
-  const { askingCluster } = await import('../lint/ask-cluster.ts');
+  const { askingCluster } = await import('../offline/ask-cluster.ts');
   return askingCluster(cluster ?? (await connectTo(flags)), policy, run);
 }
 

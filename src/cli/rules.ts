@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { suggestId } from '../admission/policy-file.ts';
-import { catalogue, defaultsCatalogue } from '../catalogue/index.ts';
-import { defaultText, ruleList, ruleText } from '../catalogue/reference.ts';
-import { quote } from '../text/printable.ts';
+import { catalogue, defaultsCatalogue } from '../offline/catalogue/index.ts';
+import { defaultText, ruleList, ruleText } from '../offline/catalogue/reference.ts';
+import { quote } from '../core/text/printable.ts';
 
 export const command = new Command('rules')
   .summary('list the rules, or explain one')

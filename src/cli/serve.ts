@@ -6,16 +6,16 @@ import type { Policy } from '../admission/policy.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import type { LiveFacts } from '../cluster/facts/live-facts.ts';
 import type { AccessReview } from '../kubernetes/permission.ts';
-import { LIMITS } from '../server/limits.ts';
-import { Metrics } from '../server/metrics.ts';
-import { startProbes } from '../server/probes.ts';
-import { type TlsVersion, Webhook } from '../server/webhook.ts';
-import { messageOf } from '../text/phrases.ts';
-import { apiServerClock } from '../tls/clock.ts';
-import { watchCertificateFiles } from '../tls/files.ts';
-import { readCertificates } from '../tls/key-pair.ts';
-import { DEFAULT_LIFETIMES, TLS_MODES, type TlsMode } from '../tls/names.ts';
-import type { CertificateSource } from '../tls/source.ts';
+import { LIMITS } from '../webhook/server/limits.ts';
+import { Metrics } from '../webhook/server/metrics.ts';
+import { startProbes } from '../webhook/server/probes.ts';
+import { type TlsVersion, Webhook } from '../webhook/server/webhook.ts';
+import { messageOf } from '../core/text/phrases.ts';
+import { apiServerClock } from '../webhook/tls/clock.ts';
+import { watchCertificateFiles } from '../webhook/tls/files.ts';
+import { readCertificates } from '../webhook/tls/key-pair.ts';
+import { DEFAULT_LIFETIMES, TLS_MODES, type TlsMode } from '../webhook/tls/names.ts';
+import type { CertificateSource } from '../webhook/tls/source.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { certDirFlag, hostFlag, logLevelFlag, namespaceFlag, port, probePortFlag, seconds } from './flags.ts';
 import { createLog } from './log.ts';
@@ -156,7 +156,7 @@ async function certificateSource(
   if (!cluster || flags.tls !== 'self-managed') {
     return watchCertificateFiles(flags.certDir, webhook, log, cluster && apiServerClock(cluster, log));
   }
-  const { selfManagedCertificates } = await import('../tls/self-managed/index.ts');
+  const { selfManagedCertificates } = await import('../webhook/tls/self-managed/index.ts');
   const { namespace, caLifetime, leafLifetime, caOverlap: overlap } = flags;
   return selfManagedCertificates(cluster, { namespace, caLifetime, leafLifetime, overlap }, webhook, log);
 }

@@ -3,22 +3,27 @@ import fs from 'node:fs';
 import type { Policy } from '../admission/policy.ts';
 import { read } from '../admission/read.ts';
 import type { Cluster } from '../cluster/cluster.ts';
-import type { Finding } from '../findings/finding.ts';
+import type { Finding } from '../core/finding.ts';
 import { stage as stageKind } from '../kinds/stage/index.ts';
 import type { ClusterFacts } from '../kubernetes/facts.ts';
 import { resolveKind } from '../kubernetes/resolve.ts';
-import { checkPaths, objectsAt } from '../lint/check.ts';
-import { FileObject, kindOf } from '../lint/objects.ts';
-import { checked, identityOf, type Judge, type Outcome, reportedFindings } from '../lint/outcome.ts';
-import { type Location, placeOf } from '../lint/source.ts';
-import { readCrd } from '../schema/from-crd.ts';
-import { type ApiResource, apiVersionOf, isCalled, type KindReference } from '../schema/resource.ts';
-import { isRecord } from '../schema/value.ts';
-import { type JsonObject, textAt } from '../simulate/json.ts';
-import type { Sample } from '../simulate/samples.ts';
-import { kindOfObject } from '../simulate/simulation.ts';
-import { type Stage, stageOf } from '../simulate/stage.ts';
-import { quote } from '../text/printable.ts';
+import { checkPaths, objectsAt } from '../offline/check/check.ts';
+import { FileObject, kindOf } from '../offline/input/objects.ts';
+import { checked, identityOf, type Judge, type Outcome, reportedFindings } from '../offline/outcome.ts';
+import { type Location, placeOf } from '../offline/input/source.ts';
+import { readCrd } from '../kubernetes/schema/from-crd.ts';
+import {
+  type ApiResource,
+  apiVersionOf,
+  isCalled,
+  type KindReference,
+} from '../kubernetes/schema/resource.ts';
+import { isRecord } from '../kubernetes/schema/value.ts';
+import { type JsonObject, textAt } from '../kubernetes/json.ts';
+import type { Sample } from '../simulator/samples.ts';
+import { kindOfObject } from '../simulator/simulation.ts';
+import { type Stage, stageOf } from '../simulator/stage.ts';
+import { quote } from '../core/text/printable.ts';
 import { connectTo } from './cluster-flags.ts';
 import { type JudgeFlags, judging } from './report.ts';
 

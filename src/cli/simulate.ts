@@ -2,18 +2,23 @@ import { once } from 'node:events';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Policy } from '../admission/policy.ts';
 import { Verdict } from '../admission/verdict.ts';
-import { type Finding, softened } from '../findings/finding.ts';
+import { type Finding, softened } from '../core/finding.ts';
 import { stage as stageKind } from '../kinds/stage/index.ts';
 import { BUILTINS } from '../languages/jq/builtins.ts';
 import { compile } from '../languages/jq/checker.ts';
-import { identityOf, type Outcome, reportedFindings } from '../lint/outcome.ts';
-import { nameOf } from '../lint/report/format.ts';
-import { fits } from '../schema/value.ts';
-import { MAX_PLAYS } from '../simulate/limits.ts';
-import { jsonReport, mermaidReport, type SimulationFormat, textReport } from '../simulate/report/formats.ts';
-import { type Result, Simulation } from '../simulate/simulation.ts';
-import type { StageFinding } from '../simulate/stage.ts';
-import { Rejection } from '../simulate/storage/rejection.ts';
+import { identityOf, type Outcome, reportedFindings } from '../offline/outcome.ts';
+import { nameOf } from '../offline/report/format.ts';
+import { fits } from '../kubernetes/schema/value.ts';
+import { MAX_PLAYS } from '../simulator/limits.ts';
+import {
+  jsonReport,
+  mermaidReport,
+  type SimulationFormat,
+  textReport,
+} from '../offline/simulate/report/formats.ts';
+import { type Result, Simulation } from '../simulator/simulation.ts';
+import type { StageFinding } from '../simulator/stage.ts';
+import { Rejection } from '../kubernetes/storage/rejection.ts';
 import { EXIT } from './exit.ts';
 import { loadPolicy } from './policy-flags.ts';
 import { excludeFlag, ProgressLine, report, terminalPaint, withJudgeFlags } from './report.ts';

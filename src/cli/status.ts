@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { findInstallation } from '../install/live/locate.ts';
 import { DEFAULT_NAMESPACE } from '../install/settings.ts';
-import { examine } from '../status/examine.ts';
-import { formatReport } from '../status/report.ts';
+import { examine } from '../install/status/examine.ts';
+import { formatReport } from '../install/status/report.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { EXIT } from './exit.ts';
 import { foundNamespaceFlag } from './installation-flags.ts';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { findInstallation } from '../install/live/locate.ts';
 import { DEFAULT_NAMESPACE } from '../install/settings.ts';
-import { uninstall } from '../uninstall/uninstall.ts';
+import { uninstall } from '../install/uninstall.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { foundNamespaceFlag } from './installation-flags.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { printable } from '../text/printable.ts';
+import { printable } from '../core/text/printable.ts';
 
 /** The API server's messages name the user, the verb and the object, so they need room. */
 const LONGEST_MESSAGE = 1000;

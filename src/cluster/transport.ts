@@ -1,6 +1,6 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { messageOf } from '../text/phrases.ts';
+import { messageOf } from '../core/text/phrases.ts';
 import { Deadline } from './deadline.ts';
 import { ClusterError, refusal } from './errors.ts';
 import { type Access, Credentials } from './kubeconfig/credentials.ts';

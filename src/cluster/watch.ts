@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { messageOf } from '../text/phrases.ts';
+import { messageOf } from '../core/text/phrases.ts';
 import { Backoff } from './backoff.ts';
 import { hasStatus, refusal } from './errors.ts';
 import { acceptMetadata, listPages, type Selection } from './list.ts';

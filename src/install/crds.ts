@@ -1,6 +1,6 @@
 import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
-import type { Schema } from '../schema/schema.ts';
+import type { Schema } from '../kubernetes/schema/schema.ts';
 import { crdEntry } from './inventory.ts';
 import { header, type Manifest, type V1CustomResourceDefinition } from './manifest.ts';
 

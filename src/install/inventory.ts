@@ -1,6 +1,6 @@
 // The name of every object that an installation can have. The operator prunes by these tables and
 // `uninstall` removes by them, so an entry stays even when no release installs its object any more.
-import { SECRET_NAMES, type TlsMode, WEBHOOK_NAME } from '../tls/names.ts';
+import { SECRET_NAMES, type TlsMode, WEBHOOK_NAME } from '../webhook/tls/names.ts';
 
 export interface Entry {
   apiVersion: string;

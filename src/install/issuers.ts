@@ -1,5 +1,10 @@
 // What each `--tls` mode asks of its issuer.
-import { DEFAULT_LIFETIMES, ISSUER_ANNOTATIONS, SECRET_NAMES, serviceDnsNames } from '../tls/names.ts';
+import {
+  DEFAULT_LIFETIMES,
+  ISSUER_ANNOTATIONS,
+  SECRET_NAMES,
+  serviceDnsNames,
+} from '../webhook/tls/names.ts';
 import { type Entry, SECRETS, WEBHOOK } from './inventory.ts';
 import { header, type Manifest, type WithSpec } from './manifest.ts';
 import type { InCluster } from './settings.ts';

@@ -1,10 +1,10 @@
 import type { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf, series } from '../text/phrases.ts';
-import { printable } from '../text/printable.ts';
-import { covers, hostsOf, readHost } from '../tls/hosts.ts';
-import { isSignedBy, readCertificates } from '../tls/key-pair.ts';
+import { messageOf, series } from '../core/text/phrases.ts';
+import { printable } from '../core/text/printable.ts';
+import { covers, hostsOf, readHost } from '../webhook/tls/hosts.ts';
+import { isSignedBy, readCertificates } from '../webhook/tls/key-pair.ts';
 
 /** The CAs in `dir`, in PEM, once it is certain that with them the API server will trust us at `url`. */
 export function authorityFor(url: URL, dir: string): string {

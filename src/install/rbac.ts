@@ -5,7 +5,7 @@ import {
   SELF_MANAGED_CLUSTER_RULES,
   SELF_MANAGED_NAMESPACE_RULES,
   type TlsMode,
-} from '../tls/names.ts';
+} from '../webhook/tls/names.ts';
 import { AGGREGATED_ROLES, type Entry, type Identity, RBAC_GROUP } from './inventory.ts';
 import { header, type Manifest, type V1RoleBinding, withMetadata } from './manifest.ts';
 

@@ -2,9 +2,9 @@
 import * as z from 'zod';
 import { parseConfig, validateConfig } from '../admission/config-file.ts';
 import { isAuthorization, type Policy } from '../admission/policy.ts';
-import { isRecord, valueAt } from '../schema/value.ts';
-import { messageOf } from '../text/phrases.ts';
-import { DEFAULT_LIFETIMES } from '../tls/names.ts';
+import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
+import { messageOf } from '../core/text/phrases.ts';
+import { DEFAULT_LIFETIMES } from '../webhook/tls/names.ts';
 import type { InCluster } from './settings.ts';
 import { DEFAULT_VALUES, type Values, valuesSchema } from './values.ts';
 

@@ -1,10 +1,10 @@
 // The values of an installation: one set for the Helm chart, `manifests` and `operator`. The chart's values.yaml
 // and values.schema.json are generated from this file. Users keep values in git, so a key may be added but never changed.
 import * as z from 'zod';
-import { dnsSubdomain, labelValue, qualifiedName } from '../findings/names.ts';
+import { dnsSubdomain, labelValue, qualifiedName } from '../core/names.ts';
 import { KWOK_VERSIONS, LATEST_KWOK } from '../kwok/releases.ts';
-import { series } from '../text/phrases.ts';
-import { TLS_MODES } from '../tls/names.ts';
+import { series } from '../core/text/phrases.ts';
+import { TLS_MODES } from '../webhook/tls/names.ts';
 import { DEFAULT_NAMESPACE, type InCluster } from './settings.ts';
 
 /** No image is published. This is the name that docs/installing.md builds. */

@@ -1,6 +1,6 @@
 // The webhook's Deployment, and the ConfigMaps that it mounts. charts/stagedoor/templates has the same for Helm.
 import { createHash } from 'node:crypto';
-import { SECRET_NAMES } from '../tls/names.ts';
+import { SECRET_NAMES } from '../webhook/tls/names.ts';
 import { type Entry, WEBHOOK } from './inventory.ts';
 import { header, type Manifest, nonEmpty, type WithSpec } from './manifest.ts';
 import {

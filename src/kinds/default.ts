@@ -1,4 +1,4 @@
-import type { Path } from '../findings/path.ts';
+import type { Path } from '../core/path.ts';
 
 export interface DefaultDeclaration {
   /** `<kind>/<name>`, by which a policy file switches it on or off. It never changes. */

@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import type { Finding } from '../findings/finding.ts';
-import type { Path } from '../findings/path.ts';
-import type { Rule } from '../findings/rule.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Path } from '../core/path.ts';
+import type { Rule } from '../core/rule.ts';
 import type { Account, ClusterFacts } from '../kubernetes/facts.ts';
 import type { Permission } from '../kubernetes/permission.ts';
 import type { SchemaSources } from '../kubernetes/resolve.ts';
 import type { KwokVersion } from '../kwok/releases.ts';
-import type { Schema } from '../schema/schema.ts';
-import { schemaOf } from '../schema/zod.ts';
+import type { Schema } from '../kubernetes/schema/schema.ts';
+import { schemaOf } from '../kubernetes/schema/zod.ts';
 import type { Default } from './default.ts';
 
 /** What a policy file tells the rules and defaults. */

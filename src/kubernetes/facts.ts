@@ -1,5 +1,5 @@
 // What rules may know of a cluster. They stay synchronous and do no I/O: src/cluster/facts does the asking.
-import type { ApiResource, ServedKind } from '../schema/resource.ts';
+import type { ApiResource, ServedKind } from './schema/resource.ts';
 import type { Permission } from './permission.ts';
 
 export interface Account {

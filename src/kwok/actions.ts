@@ -1,5 +1,5 @@
 // A Stage says what it does in `steps`, or in the older `next`. This puts both into one form, as KWOK does.
-import { Path } from '../findings/path.ts';
+import { Path } from '../core/path.ts';
 import { FIELD_ADDED_IN, isAtLeast, type KwokVersion, LATEST_KWOK } from './releases.ts';
 import type { Finalizers, Next, Patch, Spec, StageEvent, Step } from './stage.ts';
 import type { Target } from './target.ts';

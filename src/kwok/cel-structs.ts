@@ -11,8 +11,8 @@ import {
   struct,
   TIMESTAMP,
 } from '../languages/cel/types.ts';
-import { builtInType } from '../schema/built-in.ts';
-import type { ObjectSchema, Schema } from '../schema/schema.ts';
+import { builtInType } from '../kubernetes/schema/built-in.ts';
+import type { ObjectSchema, Schema } from '../kubernetes/schema/schema.ts';
 
 export const QUANTITY = struct('cel.Quantity');
 export const RESOURCE_LIST = struct('cel.ResourceList');

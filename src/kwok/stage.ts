@@ -1,6 +1,15 @@
 // The fields of kwok.x-k8s.io/v1alpha1 as of KWOK 0.8. The CRD is KWOK's, so nothing here is described.
 import type { z } from 'zod';
-import { flag, integer, list, object, openObject, text, textMap, typeAndMetadata } from '../schema/zod.ts';
+import {
+  flag,
+  integer,
+  list,
+  object,
+  openObject,
+  text,
+  textMap,
+  typeAndMetadata,
+} from '../kubernetes/schema/zod.ts';
 
 const expression = object({ expression: text });
 const valueFrom = object({ cel: expression, jq: expression, expressionFrom: text });

@@ -1,4 +1,4 @@
-import type { Schema } from '../schema/schema.ts';
+import type { Schema } from '../kubernetes/schema/schema.ts';
 
 /** The kind that a Stage acts on. */
 export interface Target {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { simulated } from '../simulate/simulating.ts';
+import { simulated } from '../simulator/simulating.ts';
 import { rowsOf } from './rows.ts';
 
 /** Without Go's zero values, and with each string as `leaf` makes it. */

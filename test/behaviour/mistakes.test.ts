@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { checked, simulated } from '../simulate/simulating.ts';
+import { checked, simulated } from '../simulator/simulating.ts';
 import { decide } from '../support/review.ts';
 import { rowsOf } from './rows.ts';
 

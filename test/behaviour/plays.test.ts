@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { checked, simulated, stage } from '../simulate/simulating.ts';
+import { checked, simulated, stage } from '../simulator/simulating.ts';
 import { OBJECTS, rowsOf } from './rows.ts';
 
 const SUITES = ['play-template', 'play-jq', 'play-cel'];

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { catalogue } from '../../src/catalogue/index.ts';
+import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { nodeConfiguredBy } from '../../src/kinds/node/example.ts';

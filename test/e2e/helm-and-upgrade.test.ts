@@ -9,7 +9,7 @@ import { stage } from '../../src/kinds/stage/example.ts';
 import { stage as stageKind } from '../../src/kinds/stage/index.ts';
 import { installAddOnCrds } from '../install/add-ons.ts';
 import { EVERY_VALUE } from '../install/every-value.ts';
-import { Scene } from '../operator/scene.ts';
+import { Scene } from '../install/operator/scene.ts';
 import { grant } from '../support/asking.ts';
 import { CHART, helm } from '../support/helm.ts';
 import { manifests, mustApply, objectsIn } from '../support/manifests.ts';

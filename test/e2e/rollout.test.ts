@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { catalogue } from '../../src/catalogue/index.ts';
+import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { stage, stageMatching } from '../../src/kinds/stage/example.ts';

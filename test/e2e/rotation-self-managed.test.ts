@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { isSignedBy, leafOf, readCertificates } from '../../src/tls/key-pair.ts';
-import { SECRET_NAMES } from '../../src/tls/names.ts';
+import { isSignedBy, leafOf, readCertificates } from '../../src/webhook/tls/key-pair.ts';
+import { SECRET_NAMES } from '../../src/webhook/tls/names.ts';
 import { servedLeaf } from '../support/certificates.ts';
 import { CONFIGURATIONS, install, type Installation } from '../support/installation.ts';
 import { type Relay, startRelay } from '../support/relay.ts';

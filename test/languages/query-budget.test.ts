@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Budget, BudgetExceeded, withBudget } from '../../src/budget/budget.ts';
+import { Budget, BudgetExceeded, withBudget } from '../../src/core/budget.ts';
 import { check } from '../../src/languages/cel/checker.ts';
 import { environmentWith } from '../../src/languages/cel/environment.ts';
 import { parse } from '../../src/languages/cel/parser.ts';

@@ -1,7 +1,7 @@
 // Objects of every kind, sound and broken in any number of ways, and what must hold for all of them.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { catalogue } from '../../src/catalogue/index.ts';
+import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { applyPatch, operationsIn, review } from './review.ts';
 
 const SEEDS = [...catalogue.values()]

@@ -1,7 +1,7 @@
 // Makes the snapshot of the built-in kinds, for `npm run snapshot` and for the test that it is not stale.
 import type { ApiServer } from './api-server.ts';
 
-export const SNAPSHOT_FILE = new URL('../../src/schema/snapshot.json', import.meta.url);
+export const SNAPSHOT_FILE = new URL('../../src/kubernetes/schema/snapshot.json', import.meta.url);
 
 const CORE = 'io.k8s.api.core.v1.';
 const string = { type: 'string' };

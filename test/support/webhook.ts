@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pino } from 'pino';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
-import { type Limits, LIMITS } from '../../src/server/limits.ts';
-import { Metrics } from '../../src/server/metrics.ts';
-import { Webhook, type WebhookOptions } from '../../src/server/webhook.ts';
-import { watchCertificateFiles } from '../../src/tls/files.ts';
+import { type Limits, LIMITS } from '../../src/webhook/server/limits.ts';
+import { Metrics } from '../../src/webhook/server/metrics.ts';
+import { Webhook, type WebhookOptions } from '../../src/webhook/server/webhook.ts';
+import { watchCertificateFiles } from '../../src/webhook/tls/files.ts';
 import { jsonRequest } from './json-request.ts';
 import { localCertificates, WORKER_FILE } from './stagedoor.ts';
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterFacts, Discovery, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
 import { keyOf } from '../../kubernetes/permission.ts';
-import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
-import { type ApiResource, apiVersionOf, type ServedKind } from '../../schema/resource.ts';
-import type { Schema } from '../../schema/schema.ts';
+import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
+import { type ApiResource, apiVersionOf, type ServedKind } from '../../kubernetes/schema/resource.ts';
+import type { Schema } from '../../kubernetes/schema/schema.ts';
 import type { Cluster } from '../cluster.ts';
 import { type CacheOptions, FactCache } from './cache.ts';
 import { ACCOUNTS, type Crd, crdNameOf, CRDS, FactsClient, HOOK_ACTIONS } from './client.ts';

@@ -1,7 +1,7 @@
 // What the cluster serves: in two calls where it has aggregated discovery, and otherwise one for each version.
 import * as z from 'zod';
 import type { Discovery } from '../../kubernetes/facts.ts';
-import type { ServedKind } from '../../schema/resource.ts';
+import type { ServedKind } from '../../kubernetes/schema/resource.ts';
 import { pathOf } from '../paths.ts';
 
 export type Get = (path: string, accept?: string) => Promise<unknown>;

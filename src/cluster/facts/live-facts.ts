@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import type { Account, ClusterFacts, Discovery, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
-import { findBuiltIn } from '../../schema/built-in.ts';
-import { messageOf } from '../../text/phrases.ts';
+import { findBuiltIn } from '../../kubernetes/schema/built-in.ts';
+import { messageOf } from '../../core/text/phrases.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Watch } from '../watch.ts';
 import { CachedFacts } from './cached-facts.ts';

@@ -6,7 +6,7 @@ import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { User } from '@kubernetes/client-node/dist/config_types.js';
 import { OpenIDConnectAuth } from '@kubernetes/client-node/dist/oidc_auth.js';
 import * as z from 'zod';
-import { messageOf } from '../../text/phrases.ts';
+import { messageOf } from '../../core/text/phrases.ts';
 import { ClusterError } from '../errors.ts';
 import { isInteractive, runPlugin } from './exec-plugin.ts';
 import type { Target } from './target.ts';

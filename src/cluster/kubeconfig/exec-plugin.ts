@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import * as z from 'zod';
-import { messageOf } from '../../text/phrases.ts';
+import { messageOf } from '../../core/text/phrases.ts';
 import type { Target } from './target.ts';
 
 /** For a plugin that has nobody to wait for. */

@@ -9,10 +9,10 @@ import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { parseYaml } from '../../languages/yaml/parser.ts';
 import { toJson } from '../../languages/yaml/tree.ts';
-import { positionAt } from '../../text/position.ts';
-import { decode } from '../../text/decode.ts';
-import { messageOf } from '../../text/phrases.ts';
-import { printable } from '../../text/printable.ts';
+import { positionAt } from '../../core/text/position.ts';
+import { decode } from '../../core/text/decode.ts';
+import { messageOf } from '../../core/text/phrases.ts';
+import { printable } from '../../core/text/printable.ts';
 import { type ExecConfig, execConfig } from './exec-plugin.ts';
 
 export interface ClusterEntry extends Cluster {

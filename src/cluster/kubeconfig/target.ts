@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { didYouMean } from '../../text/phrases.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { didYouMean } from '../../core/text/phrases.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import { type ClusterEntry, KubectlConfig, type UserEntry } from './loader.ts';
 import { proxyFor } from './proxy.ts';
 

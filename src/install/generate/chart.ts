@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { type KnownIds, policySchema } from '../../admission/policy-file.ts';
-import { valueAt } from '../../schema/value.ts';
-import { TLS_MODES } from '../../tls/names.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
+import { TLS_MODES } from '../../webhook/tls/names.ts';
 import { ourCrds } from '../crds.ts';
 import { toYaml } from '../manifest.ts';
 import { aggregatedRoles, webhookPermissions } from '../rbac.ts';

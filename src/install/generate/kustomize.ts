@@ -1,9 +1,9 @@
 // The contents of manifests/: one kustomize folder for each way to install.
-import { TLS_MODES } from '../../tls/names.ts';
+import { TLS_MODES } from '../../webhook/tls/names.ts';
 import { ourCrds } from '../crds.ts';
 import { inCluster } from '../installation.ts';
 import { toYaml } from '../manifest.ts';
-import { IMAGE_ANNOTATION, operatorInstallation } from '../operator.ts';
+import { IMAGE_ANNOTATION, operatorInstallation } from '../operator-manifests.ts';
 import { DEFAULT_SETTINGS } from '../values.ts';
 
 const NOTICE = '# Generated from src/install by "npm run generate". To change it, use a kustomize overlay.\n';

@@ -1,6 +1,6 @@
-import { nearest } from '../../text/nearest.ts';
-import { series } from '../../text/phrases.ts';
-import { quote } from '../../text/printable.ts';
+import { nearest } from '../../core/text/nearest.ts';
+import { series } from '../../core/text/phrases.ts';
+import { quote } from '../../core/text/printable.ts';
 
 /** The message for a value outside its set; an empty one counts as absent. */
 export function notOneOf(value: string, choices: readonly string[]): string {

@@ -1,10 +1,10 @@
-import type { Finding } from '../../findings/finding.ts';
-import { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
-import { type Schema, schemaAt } from '../../schema/schema.ts';
-import { fits, isRecord, valueAt } from '../../schema/value.ts';
-import { series } from '../../text/phrases.ts';
-import { quote } from '../../text/printable.ts';
+import type { Finding } from '../../core/finding.ts';
+import { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
+import { type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
+import { fits, isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { series } from '../../core/text/phrases.ts';
+import { quote } from '../../core/text/printable.ts';
 import { stage } from '../stage/example.ts';
 
 const wrongType = defineRule({

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Finding } from '../../findings/finding.ts';
-import { dnsLabel, dnsSubdomain } from '../../findings/names.ts';
-import { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
-import { quote } from '../../text/printable.ts';
+import type { Finding } from '../../core/finding.ts';
+import { dnsLabel, dnsSubdomain } from '../../core/names.ts';
+import { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
+import { quote } from '../../core/text/printable.ts';
 import { execIn } from '../common/exec.ts';
 import type { ClusterContext, ClusterRules, RequiredPermission } from '../kind.ts';
 import { BY_LABEL, hook } from './example.ts';

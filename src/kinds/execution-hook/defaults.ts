@@ -1,4 +1,4 @@
-import { Path } from '../../findings/path.ts';
+import { Path } from '../../core/path.ts';
 import { type Default, defineDefault } from '../default.ts';
 import type { Settings } from '../kind.ts';
 import type { ExecutionHook, HookStatus, PodSelection } from './schema.ts';

@@ -1,5 +1,5 @@
-import type { Finding } from '../../findings/finding.ts';
-import { Path } from '../../findings/path.ts';
+import type { Finding } from '../../core/finding.ts';
+import { Path } from '../../core/path.ts';
 import { defineKind } from '../kind.ts';
 import { cluster } from './cluster.ts';
 import { defaults } from './defaults.ts';

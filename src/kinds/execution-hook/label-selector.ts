@@ -1,7 +1,7 @@
-import type { Finding } from '../../findings/finding.ts';
-import { labelValue, malformed, qualifiedName } from '../../findings/names.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import { labelValue, malformed, qualifiedName } from '../../core/names.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import { checkMatchLabels, checkOperator } from '../common/selectors.ts';
 import { hookSelecting } from './example.ts';
 import type { LabelSelector } from './schema.ts';

@@ -1,7 +1,7 @@
-import type { Finding } from '../../findings/finding.ts';
-import { dnsLabel, dnsSubdomain, malformed } from '../../findings/names.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import { dnsLabel, dnsSubdomain, malformed } from '../../core/names.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import { hookNaming } from './example.ts';
 
 const badName = defineRule({

@@ -1,5 +1,13 @@
 import type { z } from 'zod';
-import { flag, list, object, text, textMap, timestamp, typeAndMetadata } from '../../schema/zod.ts';
+import {
+  flag,
+  list,
+  object,
+  text,
+  textMap,
+  timestamp,
+  typeAndMetadata,
+} from '../../kubernetes/schema/zod.ts';
 
 const labelSelector = object({
   matchLabels: textMap.describe('Labels that a pod must have, all of them.'),

@@ -1,7 +1,7 @@
-import type { Finding } from '../../findings/finding.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
-import { quote } from '../../text/printable.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
+import { quote } from '../../core/text/printable.ts';
 import { notOneOf } from '../common/choices.ts';
 import { BY_LABEL, BY_NAME, hook } from './example.ts';
 import { checkLabelSelector } from './label-selector.ts';

@@ -1,5 +1,5 @@
-import { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import { execIn } from '../common/exec.ts';
 import type { ClusterRules, RequiredPermission } from '../kind.ts';
 import { hookActionWith } from './example.ts';

@@ -1,6 +1,6 @@
-import type { Finding } from '../../findings/finding.ts';
-import { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import { type Default, defineDefault } from '../default.ts';
 import { defineKind, type Settings } from '../kind.ts';
 import { checkAction } from './action.ts';

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { integer, list, object, openObject, text, typeAndMetadata } from '../../schema/zod.ts';
+import { integer, list, object, openObject, text, typeAndMetadata } from '../../kubernetes/schema/zod.ts';
 
 // Listed so that they reach the webhook and are explained; a CRD would silently prune them otherwise.
 const unsupported = openObject({}).describe('Not supported, and refused: use exec.');

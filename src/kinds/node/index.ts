@@ -1,4 +1,4 @@
-import type { Finding } from '../../findings/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { defineKind } from '../kind.ts';
 import { cluster } from './cluster.ts';
 import { checkConfigSource, sourcesIn } from './config-source.ts';

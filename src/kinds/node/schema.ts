@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { object, openObject, text, typeAndMetadata } from '../../schema/zod.ts';
+import { object, openObject, text, typeAndMetadata } from '../../kubernetes/schema/zod.ts';
 
 const configSource = object({
   configMap: object({

@@ -1,5 +1,5 @@
-import { type Finding, softenedIf } from '../../findings/finding.ts';
-import { Path } from '../../findings/path.ts';
+import { type Finding, softenedIf } from '../../core/finding.ts';
+import { Path } from '../../core/path.ts';
 import type { SchemaSources } from '../../kubernetes/resolve.ts';
 import { type Action, actionsOf, NEXT, pathOf } from '../../kwok/actions.ts';
 import { type Code, findCode } from '../../kwok/code.ts';

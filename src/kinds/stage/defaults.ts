@@ -1,4 +1,4 @@
-import { Path } from '../../findings/path.ts';
+import { Path } from '../../core/path.ts';
 import { actionsOf, implicitType, isPatchAction, NEXT } from '../../kwok/actions.ts';
 import type { Stage } from '../../kwok/stage.ts';
 import { targetOf } from '../../kwok/target.ts';

@@ -1,6 +1,6 @@
-import type { Finding } from '../../findings/finding.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import type { StageEvent } from '../../kwok/stage.ts';
 import { notOneOf } from '../common/choices.ts';
 import { stage } from './example.ts';

@@ -1,10 +1,10 @@
-import type { Finding } from '../../findings/finding.ts';
-import { malformed, qualifiedName } from '../../findings/names.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import { malformed, qualifiedName } from '../../core/names.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import type { Finalizers } from '../../kwok/stage.ts';
 import type { Target } from '../../kwok/target.ts';
-import { quote } from '../../text/printable.ts';
+import { quote } from '../../core/text/printable.ts';
 import { stage } from './example.ts';
 
 const badFinalizer = defineRule({

@@ -1,8 +1,8 @@
-import type { Finding } from '../../findings/finding.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import type { Impersonation } from '../../kwok/stage.ts';
-import { quote } from '../../text/printable.ts';
+import { quote } from '../../core/text/printable.ts';
 import { stagePatching } from './example.ts';
 
 const badUsername = defineRule({

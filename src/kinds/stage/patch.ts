@@ -1,8 +1,8 @@
-import { type Finding, softened } from '../../findings/finding.ts';
-import { defineRule } from '../../findings/rule.ts';
+import { type Finding, softened } from '../../core/finding.ts';
+import { defineRule } from '../../core/rule.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
-import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
-import { printable } from '../../text/printable.ts';
+import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
+import { printable } from '../../core/text/printable.ts';
 import { notOneOf } from '../common/choices.ts';
 import type { StageContext } from './context.ts';
 import { stagePatching } from './example.ts';

@@ -1,7 +1,7 @@
 // What a Stage uses that an older KWOK lacks.
-import { type Finding, softened } from '../../findings/finding.ts';
-import { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import { type Finding, softened } from '../../core/finding.ts';
+import { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import { NEXT } from '../../kwok/actions.ts';
 import { FIELD_ADDED_IN, isAtLeast, type KwokVersion, LATEST_KWOK } from '../../kwok/releases.ts';
 import type { Spec, ValueFrom } from '../../kwok/stage.ts';

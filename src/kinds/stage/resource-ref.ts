@@ -1,10 +1,10 @@
-import type { Finding } from '../../findings/finding.ts';
-import { dnsLabel, dnsSubdomain } from '../../findings/names.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import { dnsLabel, dnsSubdomain } from '../../core/names.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import type { Target } from '../../kwok/target.ts';
-import { findBuiltIn } from '../../schema/built-in.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { findBuiltIn } from '../../kubernetes/schema/built-in.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import type { StageContext } from './context.ts';
 import { stage } from './example.ts';
 import { checkServed } from './served.ts';

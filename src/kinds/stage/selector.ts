@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Finding } from '../../findings/finding.ts';
-import { annotationKey, malformed } from '../../findings/names.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import { annotationKey, malformed } from '../../core/names.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import type { MatchExpression, Selector } from '../../kwok/stage.ts';
-import { series } from '../../text/phrases.ts';
+import { series } from '../../core/text/phrases.ts';
 import { namesOfSet } from '../common/choices.ts';
 import { checkMatchLabels, checkOperator } from '../common/selectors.ts';
 import { stage, stageMatching } from './example.ts';

@@ -1,14 +1,14 @@
 // Whether there is such a kind as a Stage aims at.
-import type { Finding } from '../../findings/finding.ts';
-import type { Path } from '../../findings/path.ts';
-import { defineRule } from '../../findings/rule.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { Path } from '../../core/path.ts';
+import { defineRule } from '../../core/rule.ts';
 import type { SchemaSources } from '../../kubernetes/resolve.ts';
 import type { Target } from '../../kwok/target.ts';
-import { BUILT_IN_GROUPS } from '../../schema/built-in-groups.ts';
-import { builtInKinds } from '../../schema/built-in.ts';
-import { apiVersionOf, findIn, isCalled, type ServedKind } from '../../schema/resource.ts';
-import { misspeltName, nearest } from '../../text/nearest.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
+import { builtInKinds } from '../../kubernetes/schema/built-in.ts';
+import { apiVersionOf, findIn, isCalled, type ServedKind } from '../../kubernetes/schema/resource.ts';
+import { misspeltName, nearest } from '../../core/text/nearest.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import type { StageContext } from './context.ts';
 import { stage } from './example.ts';
 

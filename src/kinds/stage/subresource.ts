@@ -1,12 +1,12 @@
 // Where a patch goes: its root and its subresource, against what the kind has.
-import { type Finding, softened } from '../../findings/finding.ts';
-import { defineRule } from '../../findings/rule.ts';
+import { type Finding, softened } from '../../core/finding.ts';
+import { defineRule } from '../../core/rule.ts';
 import { resolveKind, type SchemaSources } from '../../kubernetes/resolve.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
 import { targetOf } from '../../kwok/target.ts';
-import type { ApiResource } from '../../schema/resource.ts';
-import { nearest } from '../../text/nearest.ts';
-import { printable, quote } from '../../text/printable.ts';
+import type { ApiResource } from '../../kubernetes/schema/resource.ts';
+import { nearest } from '../../core/text/nearest.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import type { StageContext } from './context.ts';
 import { stage, stagePatching } from './example.ts';
 

@@ -1,12 +1,12 @@
 // Whether the terms of a selector can hold, each by itself and all together. jq and CEL share these rules.
-import { spend } from '../../budget/budget.ts';
-import type { Message } from '../../findings/finding.ts';
-import { defineRule } from '../../findings/rule.ts';
+import { spend } from '../../core/budget.ts';
+import type { Message } from '../../core/finding.ts';
+import { defineRule } from '../../core/rule.ts';
 import type { Selector } from '../../kwok/stage.ts';
-import { fits } from '../../schema/value.ts';
-import { misspeltName } from '../../text/nearest.ts';
-import { chooseFrom } from '../../text/phrases.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { fits } from '../../kubernetes/schema/value.ts';
+import { misspeltName } from '../../core/text/nearest.ts';
+import { chooseFrom } from '../../core/text/phrases.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import { stage, stageMatching } from './example.ts';
 import { describeType, isNumber, nameOf, type TypedPath } from './typed-path.ts';
 

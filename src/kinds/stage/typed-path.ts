@@ -1,8 +1,8 @@
 // A path through the fields of a kind, as jq and CEL take it.
-import { type Schema, UNKNOWN } from '../../schema/schema.ts';
-import { nearest } from '../../text/nearest.ts';
-import { fewFields } from '../../text/phrases.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { type Schema, UNKNOWN } from '../../kubernetes/schema/schema.ts';
+import { nearest } from '../../core/text/nearest.ts';
+import { fewFields } from '../../core/text/phrases.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 
 /** Where in an object the values of an expression come from. */
 export interface TypedPath {

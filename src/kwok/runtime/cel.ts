@@ -7,7 +7,7 @@ import { parse } from '../../languages/cel/parser.ts';
 import type { Expression } from '../../languages/cel/tree.ts';
 import { toInt64 } from '../../languages/go/integers.ts';
 import { fromMilliseconds, parseDuration, toMilliseconds } from '../../languages/go/time.ts';
-import { quote } from '../../text/printable.ts';
+import { quote } from '../../core/text/printable.ts';
 import { environmentFor } from '../cel-environment.ts';
 import type { Target } from '../target.ts';
 import { QUANTITY_FUNCTIONS } from './cel-quantities.ts';

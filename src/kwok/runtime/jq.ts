@@ -8,7 +8,7 @@ import { evaluate, type Outcome } from '../../languages/jq/evaluate/interpreter.
 import { fromPlain, toJson } from '../../languages/jq/evaluate/json.ts';
 import { numeric, type Value } from '../../languages/jq/evaluate/value.ts';
 import type { Query } from '../../languages/jq/tree.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import type { Computed, Evaluated, RunContext } from './context.ts';
 import { cachedByText, failure, unusable, withinStack } from './running.ts';
 

@@ -1,5 +1,5 @@
 // Kubernetes' quantities, such as 500m and 4Gi.
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import { unsupported } from '../../languages/unsupported.ts';
 
 const QUANTITY = /^(?=.)([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\d+))?$/;

@@ -8,7 +8,7 @@ import { Time } from '../../languages/template/evaluate/time.ts';
 import { fromJson } from '../../languages/template/evaluate/value.ts';
 import { parseTemplate } from '../../languages/template/parser.ts';
 import type { Template } from '../../languages/template/tree.ts';
-import { printable } from '../../text/printable.ts';
+import { printable } from '../../core/text/printable.ts';
 import { firstRelease, hasFunction, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../template-functions.ts';
 import type { RunContext } from './context.ts';
 import { kwokFunctions } from './template-functions.ts';

@@ -1,5 +1,5 @@
-import { positionAt } from '../../text/position.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { positionAt } from '../../core/text/position.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { type Token, tokenize } from './lexer.ts';
 

@@ -1,4 +1,4 @@
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import type { Overload } from './overloads.ts';
 import { PROTOBUF } from './protobuf.ts';
 import { STANDARD_FUNCTIONS, STANDARD_TYPE_NAMES } from './standard-library.ts';

@@ -1,4 +1,4 @@
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import { MAX_PROBLEMS } from '../problem.ts';
 import { type Environment, Scope, type Struct, withoutLeadingDot } from './environment.ts';
 import { resultOfCall } from './overloads.ts';

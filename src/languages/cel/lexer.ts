@@ -1,5 +1,5 @@
-import { allocate, spend } from '../../budget/budget.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { allocate, spend } from '../../core/budget.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import type { Span } from '../span.ts';
 import type { Value } from './tree.ts';

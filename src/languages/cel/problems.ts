@@ -1,6 +1,6 @@
-import { nearest } from '../../text/nearest.ts';
-import { series } from '../../text/phrases.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { nearest } from '../../core/text/nearest.ts';
+import { series } from '../../core/text/phrases.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import type { Problem } from '../problem.ts';
 import type { Environment, Struct } from './environment.ts';
 import { MACRO_USAGE } from './macros.ts';

@@ -1,4 +1,4 @@
-import { allocate } from '../../budget/budget.ts';
+import { allocate } from '../../core/budget.ts';
 
 const TYPE_BYTES = 120;
 

@@ -1,4 +1,4 @@
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import { type CelType, DYN, mapParameters, NULL, parameter } from './types.ts';
 
 /** Deeper than brackets can nest, so only a type that is built up step by step gets there. */

@@ -1,5 +1,5 @@
 import { Decimal } from 'decimal.js';
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 
 /** Writes a float as Go does for the verbs e, f and g. Without a precision, it takes as few digits as identify it. */
 export function formatFloat(value: number, verb = 'g', precision?: number): string {

@@ -1,7 +1,7 @@
 // Go's regular expressions, for every evaluator. RE2 takes time in proportion to the pattern times the text.
 import { LRUCache } from 'lru-cache';
 import { RE2JS, RE2JSException } from 're2js';
-import { allocate, spend } from '../../budget/budget.ts';
+import { allocate, spend } from '../../core/budget.ts';
 import type { Span } from '../span.ts';
 
 /** The whole match, and then each group, or nothing for a group that took no part. */

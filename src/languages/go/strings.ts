@@ -1,5 +1,5 @@
 // Go's strings are UTF-8, and JavaScript's are UTF-16.
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 
 /** Orders by code points, as comparing bytes does. JavaScript's own order differs past U+D7FF. */
 export function compareStrings(a: string, b: string): number {

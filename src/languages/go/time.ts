@@ -1,5 +1,5 @@
 // Go's durations and times, in nanoseconds, for every evaluator.
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import { isInt64 } from './integers.ts';
 
 export const MILLISECOND = 1_000_000n;

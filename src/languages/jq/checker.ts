@@ -1,5 +1,5 @@
-import { spend } from '../../budget/budget.ts';
-import { quote } from '../../text/printable.ts';
+import { spend } from '../../core/budget.ts';
+import { quote } from '../../core/text/printable.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
 import { isFolded, isFoldedTarget } from './folding.ts';
 import { parse } from './parser/program.ts';

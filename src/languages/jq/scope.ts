@@ -1,5 +1,5 @@
-import { didYouMean, series } from '../../text/phrases.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { didYouMean, series } from '../../core/text/phrases.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 
 /** What a program may use without declaring it. */
 export interface Environment {

@@ -1,6 +1,6 @@
 // The syntax tree of a jq program. Runs of operators, path steps, definitions and `elif`s are lists, so a
 // tree is only as deep as its text is nested, and code that walks it may recurse.
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import type { Span } from '../span.ts';
 
 type Syntax<Type extends string, Fields = unknown> = Span & { readonly type: Type } & Readonly<Fields>;

@@ -1,5 +1,5 @@
-import { positionAt } from '../../text/position.ts';
-import { printable, quote } from '../../text/printable.ts';
+import { positionAt } from '../../core/text/position.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
 import { trimmedSpan } from './characters.ts';
 import type { Definition, FunctionName, Pipeline, Statement, Template, Variable } from './tree.ts';

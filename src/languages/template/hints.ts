@@ -1,4 +1,4 @@
-import { printable, quote } from '../../text/printable.ts';
+import { printable, quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { isKeyword, type Token } from './token.ts';
 import type { Operand } from './tree.ts';

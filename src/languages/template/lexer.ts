@@ -1,4 +1,4 @@
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import { MAX_TOKENS, SyntaxProblem, tooManyTokens } from '../problem.ts';
 import { endOfName, isDigit, isSpace, trimmedSpan } from './characters.ts';
 import { characterAfterName, strayCharacter } from './hints.ts';

@@ -1,4 +1,4 @@
-import { quote } from '../../text/printable.ts';
+import { quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { endOfName } from './characters.ts';
 

@@ -5,8 +5,8 @@
 //                 [ {{else}} body ] {{end}}
 //     named     = ( {{define}} | {{block}} ) body {{end}}
 
-import { positionAt } from '../../text/position.ts';
-import { quote } from '../../text/printable.ts';
+import { positionAt } from '../../core/text/position.ts';
+import { quote } from '../../core/text/printable.ts';
 import { parsing, SyntaxProblem, type Parsed } from '../problem.ts';
 import { deeper } from './depth.ts';
 import { Lexer } from './lexer.ts';

@@ -1,5 +1,5 @@
-import { spend } from '../../budget/budget.ts';
-import { quote } from '../../text/printable.ts';
+import { spend } from '../../core/budget.ts';
+import { quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import type { Span } from '../span.ts';
 

@@ -1,4 +1,4 @@
-import { nearest } from '../../text/nearest.ts';
+import { nearest } from '../../core/text/nearest.ts';
 import { MAX_CANDIDATES } from '../problem.ts';
 
 /** The variables that one template can see. */

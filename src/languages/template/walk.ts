@@ -1,4 +1,4 @@
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import type { Control, Definition, FunctionName, Operand, Pipeline, Statement, Variable } from './tree.ts';
 
 /** What a walk reports, in the order of the text. */

@@ -1,6 +1,6 @@
 // Makes the nodes of a tree: what anchors, tags, keys and merges mean, and the limits on them.
-import { spend } from '../../budget/budget.ts';
-import { printable } from '../../text/printable.ts';
+import { spend } from '../../core/budget.ts';
+import { printable } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { winningEntries, type YamlEntry, type YamlNode, type YamlScalar } from './tree.ts';
 import { plainValue, taggedValue } from './values.ts';

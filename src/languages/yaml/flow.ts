@@ -1,5 +1,5 @@
 // The values that indentation does not shape: scalars, aliases, and collections in brackets.
-import { quote } from '../../text/printable.ts';
+import { quote } from '../../core/text/printable.ts';
 import type { Properties, TreeBuilder } from './builder.ts';
 import { readBlock, readPlain, readQuoted } from './scalars.ts';
 import { BREAKS, type Scanner } from './scanner.ts';

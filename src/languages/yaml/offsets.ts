@@ -1,5 +1,5 @@
 // From a place in a scalar's text back to where it was written.
-import { allocate, spend } from '../../budget/budget.ts';
+import { allocate, spend } from '../../core/budget.ts';
 import { unescaped } from './scalars.ts';
 import { BREAKS, isBlank, isBreak } from './scanner.ts';
 import type { YamlScalar } from './tree.ts';

@@ -1,6 +1,6 @@
 // The text of a scalar, in each of the ways that YAML has of writing one.
-import { spend } from '../../budget/budget.ts';
-import { quote } from '../../text/printable.ts';
+import { spend } from '../../core/budget.ts';
+import { quote } from '../../core/text/printable.ts';
 import { BREAKS, isBlank, isBreak, type Scanner, TAB } from './scanner.ts';
 
 const PLAIN_END = new RegExp(`[${BREAKS}]|:(?![^ \\t${BREAKS}])|#(?<=[ \\t]#)`, 'g');

@@ -1,5 +1,5 @@
 // A YAML document as a tree that knows where each value was written.
-import { spend } from '../../budget/budget.ts';
+import { spend } from '../../core/budget.ts';
 import type { Span } from '../span.ts';
 
 /** An alias is the very node that its anchor names. */

@@ -4,7 +4,7 @@ import { judge } from '../../../src/admission/judge.ts';
 import { STANDARD_POLICY } from '../../../src/admission/policy.ts';
 import { stage, stagePatching } from '../../../src/kinds/stage/example.ts';
 import { stage as kind } from '../../../src/kinds/stage/index.ts';
-import { readCrd } from '../../../src/schema/from-crd.ts';
+import { readCrd } from '../../../src/kubernetes/schema/from-crd.ts';
 
 const status = {
   type: 'object',

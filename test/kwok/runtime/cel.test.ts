@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BudgetExceeded } from '../../../src/budget/budget.ts';
+import { BudgetExceeded } from '../../../src/core/budget.ts';
 import { celDelay, celWeight, matchCel } from '../../../src/kwok/runtime/cel.ts';
 import { Unsupported } from '../../../src/languages/problem.ts';
 import { CARELESS, expressionsOf, WELL_TYPED } from '../../languages/cel/programs.ts';

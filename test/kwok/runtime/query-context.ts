@@ -1,4 +1,4 @@
-import { Budget, withBudget } from '../../../src/budget/budget.ts';
+import { Budget, withBudget } from '../../../src/core/budget.ts';
 import type { RunContext } from '../../../src/kwok/runtime/context.ts';
 import { targetOf } from '../../../src/kwok/target.ts';
 

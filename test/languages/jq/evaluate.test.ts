@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BudgetExceeded } from '../../../src/budget/budget.ts';
+import { BudgetExceeded } from '../../../src/core/budget.ts';
 import { runJq } from '../../../src/kwok/runtime/jq.ts';
 import { BUILTINS } from '../../../src/languages/jq/builtins.ts';
 import { findBuiltin } from '../../../src/languages/jq/evaluate/builtins/index.ts';

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { Budget, BudgetExceeded, withBudget } from '../../../src/budget/budget.ts';
+import { Budget, BudgetExceeded, withBudget } from '../../../src/core/budget.ts';
 import { LimitProblem } from '../../../src/languages/yaml/builder.ts';
 import { parseAbove, parseYaml } from '../../../src/languages/yaml/parser.ts';
 import { nodeAt, toJson } from '../../../src/languages/yaml/tree.ts';

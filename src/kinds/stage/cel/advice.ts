@@ -3,7 +3,7 @@ import type { Target } from '../../../kwok/target.ts';
 import type { TypeProblem } from '../../../languages/cel/problems.ts';
 import { childrenOf, type Name, type Select } from '../../../languages/cel/tree.ts';
 import type { Problem } from '../../../languages/problem.ts';
-import { printable } from '../../../text/printable.ts';
+import { printable } from '../../../core/text/printable.ts';
 import { jqForm } from './jq-form.ts';
 import { ordersQuantities, type Program, typeIn } from './program.ts';
 

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../findings/finding.ts';
+import type { Finding } from '../../../core/finding.ts';
 import { environmentFor } from '../../../kwok/cel-environment.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import { check } from '../../../languages/cel/checker.ts';

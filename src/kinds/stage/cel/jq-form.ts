@@ -1,5 +1,5 @@
 import type { Binary, Call, Comprehension, Expression, Literal } from '../../../languages/cel/tree.ts';
-import { printable } from '../../../text/printable.ts';
+import { printable } from '../../../core/text/printable.ts';
 import { type Program, typeIn } from './program.ts';
 
 /** A longer one would push the message past what the API server keeps of a warning. */

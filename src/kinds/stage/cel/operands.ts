@@ -1,5 +1,5 @@
 // Operators and methods on the fields of a kind that CEL's compiler takes for a plain map.
-import type { Finding } from '../../../findings/finding.ts';
+import type { Finding } from '../../../core/finding.ts';
 import { type Binary, type Call, type Expression, isOrdering, nodesOf } from '../../../languages/cel/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
 import { type Program, typeIn, yieldedType } from './program.ts';

@@ -1,10 +1,10 @@
-import { type Finding, softened } from '../../../findings/finding.ts';
-import type { Rule } from '../../../findings/rule.ts';
+import { type Finding, softened } from '../../../core/finding.ts';
+import type { Rule } from '../../../core/rule.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import { type Call, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
 import { typeName } from '../../../languages/cel/types.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
-import { printable, quote } from '../../../text/printable.ts';
+import { printable, quote } from '../../../core/text/printable.ts';
 import { DURATION_FIX, isDuration } from '../timing.ts';
 import { type Program, typeIn, yieldedType } from './program.ts';
 import {

@@ -1,4 +1,4 @@
-import { defineRule } from '../../../findings/rule.ts';
+import { defineRule } from '../../../core/rule.ts';
 import { stage, stageMatching } from '../example.ts';
 
 const DEPLOYMENTS = { resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } };

@@ -1,12 +1,12 @@
-import type { Finding } from '../../../findings/finding.ts';
-import { Path } from '../../../findings/path.ts';
-import { defineRule } from '../../../findings/rule.ts';
+import type { Finding } from '../../../core/finding.ts';
+import { Path } from '../../../core/path.ts';
+import { defineRule } from '../../../core/rule.ts';
 import type { Account, ClusterFacts } from '../../../kubernetes/facts.ts';
 import { describePermission, keyOf, type Permission } from '../../../kubernetes/permission.ts';
 import { type Action, type PatchAction, pathOf } from '../../../kwok/actions.ts';
 import type { Target } from '../../../kwok/target.ts';
-import type { ServedKind } from '../../../schema/resource.ts';
-import { printable } from '../../../text/printable.ts';
+import type { ServedKind } from '../../../kubernetes/schema/resource.ts';
+import { printable } from '../../../core/text/printable.ts';
 import { stagePatching } from '../example.ts';
 import { findApplied } from '../subresource.ts';
 import { impersonating } from './author.ts';

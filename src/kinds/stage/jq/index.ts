@@ -1,12 +1,12 @@
-import { type Finding, softened } from '../../../findings/finding.ts';
-import { qualifiedName } from '../../../findings/names.ts';
+import { type Finding, softened } from '../../../core/finding.ts';
+import { qualifiedName } from '../../../core/names.ts';
 import type { JqCode } from '../../../kwok/code.ts';
 import { isAtLeast, JQ_FUNCTION_ADDED_IN, type KwokVersion, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { BUILTINS } from '../../../languages/jq/builtins.ts';
 import { compile } from '../../../languages/jq/checker.ts';
 import { type Call, type Query, walk } from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
-import { printable } from '../../../text/printable.ts';
+import { printable } from '../../../core/text/printable.ts';
 import type { StageContext } from '../context.ts';
 import { lacking, notInRelease } from '../releases.ts';
 import { impossibleValue, Terms } from '../terms.ts';

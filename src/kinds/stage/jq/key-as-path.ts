@@ -1,4 +1,4 @@
-import { printable } from '../../../text/printable.ts';
+import { printable } from '../../../core/text/printable.ts';
 
 /** A little more than the longest label key, 317 characters, and the path to it. */
 const REACH = 400;

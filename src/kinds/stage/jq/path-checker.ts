@@ -1,6 +1,6 @@
-import { spend } from '../../../budget/budget.ts';
-import type { Finding, Message } from '../../../findings/finding.ts';
-import type { Rule } from '../../../findings/rule.ts';
+import { spend } from '../../../core/budget.ts';
+import type { Finding, Message } from '../../../core/finding.ts';
+import type { Rule } from '../../../core/rule.ts';
 import type { JqCode } from '../../../kwok/code.ts';
 import {
   type Binding,

@@ -1,11 +1,11 @@
 // Whether KWOK can use what a jq program yields.
-import type { Finding } from '../../../findings/finding.ts';
+import type { Finding } from '../../../core/finding.ts';
 import type { JqCode, Requirement } from '../../../kwok/code.ts';
 import type { Query } from '../../../languages/jq/tree.ts';
-import { isCollection, mayBeString } from '../../../schema/schema.ts';
-import { fits } from '../../../schema/value.ts';
-import { chooseFrom } from '../../../text/phrases.ts';
-import { quote } from '../../../text/printable.ts';
+import { isCollection, mayBeString } from '../../../kubernetes/schema/schema.ts';
+import { fits } from '../../../kubernetes/schema/value.ts';
+import { chooseFrom } from '../../../core/text/phrases.ts';
+import { quote } from '../../../core/text/printable.ts';
 import {
   alwaysSet,
   contradiction,

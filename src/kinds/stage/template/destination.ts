@@ -1,7 +1,7 @@
 // Where the output is sent, and where each of its values lands.
-import type { ApiResource } from '../../../schema/resource.ts';
-import { type Schema, UNKNOWN } from '../../../schema/schema.ts';
-import { quote } from '../../../text/printable.ts';
+import type { ApiResource } from '../../../kubernetes/schema/resource.ts';
+import { type Schema, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
+import { quote } from '../../../core/text/printable.ts';
 import { specIgnored, statusIgnored } from '../subresource.ts';
 import type { Reading } from './reading.ts';
 

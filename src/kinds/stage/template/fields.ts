@@ -1,6 +1,6 @@
 // The maps and lists of the output, against the fields of the kind.
-import { spend } from '../../../budget/budget.ts';
-import { annotationKey, malformed, qualifiedName } from '../../../findings/names.ts';
+import { spend } from '../../../core/budget.ts';
+import { annotationKey, malformed, qualifiedName } from '../../../core/names.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import {
   entryOf,
@@ -10,10 +10,10 @@ import {
   type YamlMap,
   type YamlNode,
 } from '../../../languages/yaml/tree.ts';
-import { type ObjectSchema, schemaAt } from '../../../schema/schema.ts';
-import { enforcesRequired } from '../../../schema/supplement.ts';
-import { series } from '../../../text/phrases.ts';
-import { printable, quote } from '../../../text/printable.ts';
+import { type ObjectSchema, schemaAt } from '../../../kubernetes/schema/schema.ts';
+import { enforcesRequired } from '../../../kubernetes/schema/supplement.ts';
+import { series } from '../../../core/text/phrases.ts';
+import { printable, quote } from '../../../core/text/printable.ts';
 import {
   type Destination,
   isMetadataIgnored,

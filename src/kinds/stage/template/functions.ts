@@ -13,10 +13,10 @@ import {
   toYaml,
 } from '../../../languages/template/types/printed.ts';
 import { ANY, constantOf, STRING, type Type } from '../../../languages/template/types/type.ts';
-import { builtInType } from '../../../schema/built-in.ts';
-import { nearest } from '../../../text/nearest.ts';
-import { series } from '../../../text/phrases.ts';
-import { printable } from '../../../text/printable.ts';
+import { builtInType } from '../../../kubernetes/schema/built-in.ts';
+import { nearest } from '../../../core/text/nearest.ts';
+import { series } from '../../../core/text/phrases.ts';
+import { printable } from '../../../core/text/printable.ts';
 import { typeOfSchema } from './input.ts';
 
 /** Names from Helm and from other template languages, and what to write instead. */

@@ -1,5 +1,5 @@
-import type { Finding } from '../../../findings/finding.ts';
-import { defineRule } from '../../../findings/rule.ts';
+import type { Finding } from '../../../core/finding.ts';
+import { defineRule } from '../../../core/rule.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { checkNames } from '../../../languages/template/checker.ts';
 import { parseTemplate } from '../../../languages/template/parser.ts';

@@ -7,8 +7,8 @@ import {
   STRING,
   type Type,
 } from '../../../languages/template/types/type.ts';
-import type { ObjectSchema, ScalarSchema, Schema } from '../../../schema/schema.ts';
-import { printable } from '../../../text/printable.ts';
+import type { ObjectSchema, ScalarSchema, Schema } from '../../../kubernetes/schema/schema.ts';
+import { printable } from '../../../core/text/printable.ts';
 import type { StageContext } from '../context.ts';
 
 const SAMPLES: Partial<Record<string, string>> = {

@@ -1,8 +1,8 @@
 // The operations of a JSON patch: each path is followed through the kind's fields, and each value checked there.
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlMap, type YamlNode, type YamlScalar } from '../../../languages/yaml/tree.ts';
-import { type Schema, schemaAt } from '../../../schema/schema.ts';
-import { printable, quote } from '../../../text/printable.ts';
+import { type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
+import { printable, quote } from '../../../core/text/printable.ts';
 import { notOneOf } from '../../common/choices.ts';
 import {
   type Destination,

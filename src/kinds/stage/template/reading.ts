@@ -1,5 +1,5 @@
-import type { Message } from '../../../findings/finding.ts';
-import type { Rule } from '../../../findings/rule.ts';
+import type { Message } from '../../../core/finding.ts';
+import type { Rule } from '../../../core/rule.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import type { Block, PartialRender } from '../../../languages/template/types/output.ts';
 

@@ -3,7 +3,7 @@
 // Conditions are not evaluated, so a route may be one that no object takes: it may enter both `if .a` and
 // `if not .a`. A mistake therefore counts only if it stays when every other condition goes one way, and also when
 // every other goes the other way. It is certain only if no route is without it.
-import { type Finding, softened } from '../../../findings/finding.ts';
+import { type Finding, softened } from '../../../core/finding.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import {

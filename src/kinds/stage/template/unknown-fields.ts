@@ -1,11 +1,11 @@
 // Keys that the kind lacks, and what was meant by them.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { isEmpty, type YamlEntry } from '../../../languages/yaml/tree.ts';
-import { type ObjectSchema, type Schema, schemaAt } from '../../../schema/schema.ts';
-import { nearest } from '../../../text/nearest.ts';
-import { fewFields } from '../../../text/phrases.ts';
-import { printable, quote } from '../../../text/printable.ts';
+import { type ObjectSchema, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
+import { nearest } from '../../../core/text/nearest.ts';
+import { fewFields } from '../../../core/text/phrases.ts';
+import { printable, quote } from '../../../core/text/printable.ts';
 import { type OutputPath, childOf } from './destination.ts';
 import { nameOf } from './input.ts';
 import type { Reading } from './reading.ts';

@@ -1,12 +1,12 @@
 // What to say of a value that does not fit its field, and how to put it right.
-import { labelValue } from '../../../findings/names.ts';
+import { labelValue } from '../../../core/names.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
-import type { Schema } from '../../../schema/schema.ts';
-import { fits } from '../../../schema/value.ts';
-import { chooseFrom } from '../../../text/phrases.ts';
-import { printable, quote } from '../../../text/printable.ts';
+import type { Schema } from '../../../kubernetes/schema/schema.ts';
+import { fits } from '../../../kubernetes/schema/value.ts';
+import { chooseFrom } from '../../../core/text/phrases.ts';
+import { printable, quote } from '../../../core/text/printable.ts';
 import type { OutputPath } from './destination.ts';
 
 /** One thing that a scalar may turn out to be. */

@@ -1,13 +1,13 @@
 // The scalars of the output, against the type, format and enum of their fields.
-import { labelValue } from '../../../findings/names.ts';
+import { labelValue } from '../../../core/names.ts';
 import { type Hole, HOLE } from '../../../languages/template/types/printed.ts';
 import { describeType, type Type } from '../../../languages/template/types/type.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
-import { isCollection, type Schema } from '../../../schema/schema.ts';
-import { fits } from '../../../schema/value.ts';
-import { misspeltName, nearest } from '../../../text/nearest.ts';
-import { printable, quote } from '../../../text/printable.ts';
+import { isCollection, type Schema } from '../../../kubernetes/schema/schema.ts';
+import { fits } from '../../../kubernetes/schema/value.ts';
+import { misspeltName, nearest } from '../../../core/text/nearest.ts';
+import { printable, quote } from '../../../core/text/printable.ts';
 import type { OutputPath } from './destination.ts';
 import type { Reading } from './reading.ts';
 import { bareCollection, outsideEnum, wrongValue } from './rules.ts';

@@ -1,5 +1,5 @@
 // Looking into lists and maps.
-import { quote } from '../../../text/printable.ts';
+import { quote } from '../../../core/text/printable.ts';
 import { unsupported } from '../../unsupported.ts';
 import {
   CelError,

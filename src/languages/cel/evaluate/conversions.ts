@@ -1,6 +1,6 @@
 // `int(x)` and its like.
-import { allocate } from '../../../budget/budget.ts';
-import { quote } from '../../../text/printable.ts';
+import { allocate } from '../../../core/budget.ts';
+import { quote } from '../../../core/text/printable.ts';
 import { formatFloat } from '../../go/floats.ts';
 import { parseDuration, parseRfc3339, SECOND } from '../../go/time.ts';
 import { unsupported } from '../../unsupported.ts';

@@ -2,9 +2,9 @@
 //
 // No library does the job. Neither @marcbachmann/cel-js 8.0 nor @bufbuild/cel 0.6 can be stopped after so many steps,
 // and of 121 selectors recorded from KWOK on plain objects they get 7 and 5 wrong, before its own types come into it.
-import { spend } from '../../../budget/budget.ts';
-import { series } from '../../../text/phrases.ts';
-import { printable, quote } from '../../../text/printable.ts';
+import { spend } from '../../../core/budget.ts';
+import { series } from '../../../core/text/phrases.ts';
+import { printable, quote } from '../../../core/text/printable.ts';
 import type { Problem } from '../../problem.ts';
 import { placed, unsupported } from '../../unsupported.ts';
 import type { Checked } from '../checker.ts';

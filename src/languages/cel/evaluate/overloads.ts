@@ -1,5 +1,5 @@
 // How a function is written down: a list of overloads, of which the first that takes the arguments is run.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { Dictionary, Duration, isList, Timestamp, Uint, type Value } from './value.ts';
 
 /** It returns nothing if the arguments are not its own. */

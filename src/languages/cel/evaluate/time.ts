@@ -1,6 +1,6 @@
 // The parts of timestamps and durations, and how they are written.
-import { spend } from '../../../budget/budget.ts';
-import { quote } from '../../../text/printable.ts';
+import { spend } from '../../../core/budget.ts';
+import { quote } from '../../../core/text/printable.ts';
 import { dayOfYear, HOUR, MILLISECOND, MINUTE, SECOND } from '../../go/time.ts';
 import { duration, type Functions, type Implementation, overload, string, timestamp } from './overloads.ts';
 import { CelError, type Duration, type Timestamp } from './value.ts';

@@ -1,5 +1,5 @@
 // CEL's values. None is ever changed, so parts are shared freely, and whatever walks one pays for each visit.
-import { allocate, spend } from '../../../budget/budget.ts';
+import { allocate, spend } from '../../../core/budget.ts';
 import { isInt64 } from '../../go/integers.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { SECOND } from '../../go/time.ts';

@@ -1,5 +1,5 @@
 // The queries that declare something: functions, variables and labels.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import {
   type Binding,
   type Definition,

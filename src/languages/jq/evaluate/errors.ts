@@ -1,5 +1,5 @@
 // A program can catch an error and read its message, so the messages here are worded as gojq's are.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { toJson } from './json.ts';
 import { type List, type TypeName, typeOf, type Value } from './value.ts';
 

@@ -1,5 +1,5 @@
 // A filter takes one input and lazily yields any number of outputs. These are the ways to make and join them.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { describe, JqError } from './errors.ts';
 import { deletePaths, getPath, index, membersOf, setPath } from './paths.ts';
 import { type List, listOf, type Value } from './value.ts';

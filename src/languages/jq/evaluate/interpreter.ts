@@ -1,6 +1,6 @@
 // Runs a checked jq program as gojq 0.12.19 does, by walking its tree.
-import { spend } from '../../../budget/budget.ts';
-import { printable } from '../../../text/printable.ts';
+import { spend } from '../../../core/budget.ts';
+import { printable } from '../../../core/text/printable.ts';
 import type { Problem } from '../../problem.ts';
 import { placed } from '../../unsupported.ts';
 import type { Branch, Path, Query, Step } from '../tree.ts';

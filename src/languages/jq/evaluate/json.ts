@@ -1,5 +1,5 @@
 // Between jq's values and JSON, as text and as JavaScript's own values.
-import { allocate, spend } from '../../../budget/budget.ts';
+import { allocate, spend } from '../../../core/budget.ts';
 import {
   allocateItems,
   isDictionary,

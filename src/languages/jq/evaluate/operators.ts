@@ -1,5 +1,5 @@
 // jq's operators on values. One that returns nothing does not apply to its operands.
-import { allocate } from '../../../budget/budget.ts';
+import { allocate } from '../../../core/budget.ts';
 import { toInt64 } from '../../go/integers.ts';
 import { runesOf, spendOnSearch } from '../../go/strings.ts';
 import { describe, JqError, preview } from './errors.ts';

@@ -1,5 +1,5 @@
 // Reading, writing and deleting by key. A key is a string, a number, or a slice's `{start, end}`.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { runesOf } from '../../go/strings.ts';
 import { applying, describe, expected, JqError, Misapplied, preview } from './errors.ts';
 import { joinStrings } from './operators.ts';

@@ -1,4 +1,4 @@
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { type Callable, computed } from './filter.ts';
 import type { Value } from './value.ts';
 

@@ -1,5 +1,5 @@
 // jq's values. None is ever changed, so parts are shared freely, and whatever walks one pays for each visit.
-import { allocate, spend } from '../../../budget/budget.ts';
+import { allocate, spend } from '../../../core/budget.ts';
 import { compareStrings } from '../../go/strings.ts';
 
 /** A bigint is one of gojq's ints, and a number one of its floats. An object's keys are in no order. */

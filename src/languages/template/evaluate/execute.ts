@@ -1,6 +1,6 @@
 // Runs the statements of a template whose names have been checked.
-import { allocate, spend } from '../../../budget/budget.ts';
-import { quote } from '../../../text/printable.ts';
+import { allocate, spend } from '../../../core/budget.ts';
+import { quote } from '../../../core/text/printable.ts';
 import { type Problem, Unsupported } from '../../problem.ts';
 import { isEmpty } from '../checker.ts';
 import type { Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';

@@ -1,6 +1,6 @@
 // Evaluates what stands inside an action.
-import { spend } from '../../../budget/budget.ts';
-import { printable } from '../../../text/printable.ts';
+import { spend } from '../../../core/budget.ts';
+import { printable } from '../../../core/text/printable.ts';
 import { numberValue } from '../numbers.ts';
 import type { Signature } from '../signature.ts';
 import type {

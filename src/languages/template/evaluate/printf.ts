@@ -1,4 +1,4 @@
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { unsupported } from './errors.ts';
 import { type Directive, format, withType } from './format.ts';
 import { underlying, type Value } from './value.ts';

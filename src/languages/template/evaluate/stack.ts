@@ -1,5 +1,5 @@
-import { spend } from '../../../budget/budget.ts';
-import { printable } from '../../../text/printable.ts';
+import { spend } from '../../../core/budget.ts';
+import { printable } from '../../../core/text/printable.ts';
 import { fail, unsupported } from './errors.ts';
 import type { Result } from './value.ts';
 

@@ -1,5 +1,5 @@
 // Go's strings are bytes. Ours are JavaScript's, with a lone surrogate for each byte that is no part of a character.
-import { allocate, spend } from '../../../budget/budget.ts';
+import { allocate, spend } from '../../../core/budget.ts';
 import { compareStrings, runesOf } from '../../go/strings.ts';
 import { joinLooseBytes, LOOSE_BYTE } from '../strings.ts';
 import type { Dict, Value } from './value.ts';

@@ -1,5 +1,5 @@
 // Go's layouts, which show how the time 2006-01-02 15:04:05 -0700 would be written.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { dayOfYear, MILLISECOND } from '../../go/time.ts';
 import { unsupported } from './errors.ts';
 import type { Time } from './time.ts';

@@ -1,5 +1,5 @@
 // Go's values, as far as a template can meet them. A `bigint` is an `int`, a `number` is a `float64`, and `null` is nil.
-import { allocate, spend } from '../../../budget/budget.ts';
+import { allocate, spend } from '../../../core/budget.ts';
 import type { GoType } from '../signature.ts';
 import { unsupported } from './errors.ts';
 

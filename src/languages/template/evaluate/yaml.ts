@@ -1,5 +1,5 @@
 // Writes YAML as sigs.k8s.io/yaml does. No library here chooses the same quotes, order and folds.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { plainValue } from '../../yaml/values.ts';
 import { fail, unsupported } from './errors.ts';

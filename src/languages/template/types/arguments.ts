@@ -1,6 +1,6 @@
 // Whether a function takes the arguments that it is given.
-import { counted } from '../../../text/phrases.ts';
-import { printable } from '../../../text/printable.ts';
+import { counted } from '../../../core/text/phrases.ts';
+import { printable } from '../../../core/text/printable.ts';
 import type { Span } from '../../span.ts';
 import type { GoType, Signature } from '../signature.ts';
 import type { Scope } from './scope.ts';

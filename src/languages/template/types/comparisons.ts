@@ -1,8 +1,8 @@
 // `eq`, `lt` and their like are declared with `any`, and check their arguments themselves.
-import { spend } from '../../../budget/budget.ts';
-import { misspeltName } from '../../../text/nearest.ts';
-import { chooseFrom } from '../../../text/phrases.ts';
-import { quote } from '../../../text/printable.ts';
+import { spend } from '../../../core/budget.ts';
+import { misspeltName } from '../../../core/text/nearest.ts';
+import { chooseFrom } from '../../../core/text/phrases.ts';
+import { quote } from '../../../core/text/printable.ts';
 import { applied, type Argument, type Call, refuse, textOf } from './arguments.ts';
 import { constantOf, describeType, type Type } from './type.ts';
 

@@ -1,6 +1,6 @@
 // The types of pipelines, commands and operands.
-import { spend } from '../../../budget/budget.ts';
-import { printable } from '../../../text/printable.ts';
+import { spend } from '../../../core/budget.ts';
+import { printable } from '../../../core/text/printable.ts';
 import type { Command, FunctionName, NumberLiteral, Operand, Pipeline } from '../tree.ts';
 import { type Argument, type Call, checkArguments } from './arguments.ts';
 import { checkComparison } from './comparisons.ts';

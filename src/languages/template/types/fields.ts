@@ -1,7 +1,7 @@
 // Reading a field, and what to say when the value cannot have it.
-import { nearest } from '../../../text/nearest.ts';
-import { fewFields } from '../../../text/phrases.ts';
-import { printable, quote } from '../../../text/printable.ts';
+import { nearest } from '../../../core/text/nearest.ts';
+import { fewFields } from '../../../core/text/phrases.ts';
+import { printable, quote } from '../../../core/text/printable.ts';
 import type { Chain, Field, Variable } from '../tree.ts';
 import type { Scope } from './scope.ts';
 import { ANY, describeType, optional, type Shape, STRING, type Type } from './type.ts';

@@ -1,7 +1,7 @@
 // One pass over a template: it follows the dot and the variables, and notes what each block prints.
-import { spend } from '../../../budget/budget.ts';
-import { nearest } from '../../../text/nearest.ts';
-import { quote } from '../../../text/printable.ts';
+import { spend } from '../../../core/budget.ts';
+import { nearest } from '../../../core/text/nearest.ts';
+import { quote } from '../../../core/text/printable.ts';
 import { MAX_CANDIDATES } from '../../problem.ts';
 import type { Action, Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
 import { walk } from '../walk.ts';

@@ -1,5 +1,5 @@
 // What a template may print, and the partial render of that along one route through its branches.
-import { allocate, spend } from '../../../budget/budget.ts';
+import { allocate, spend } from '../../../core/budget.ts';
 import { HOLE, type Hole, type Printed } from './printed.ts';
 
 export interface Piece {

@@ -1,5 +1,5 @@
 // Text with holes in it: what a value prints as, bare, in quotes, as JSON or as YAML.
-import { spend } from '../../../budget/budget.ts';
+import { spend } from '../../../core/budget.ts';
 import { ANY, constantOf, type ListType, type MapType, OPAQUE, STRING, type Type } from './type.ts';
 
 /** Stands where a value is not known. It is a private-use character, which YAML reads as plain text. */

@@ -1,5 +1,5 @@
 // Sprig's functions of time. They seldom fail: given what they cannot read, they go on without it.
-import { quote } from '../../../text/printable.ts';
+import { quote } from '../../../core/text/printable.ts';
 import { parseDuration } from '../../go/time.ts';
 import { applied, type Call } from './arguments.ts';
 import type { Scope } from './scope.ts';

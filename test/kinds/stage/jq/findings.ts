@@ -1,5 +1,5 @@
-import { describe } from '../../../../src/findings/finding.ts';
-import { Path } from '../../../../src/findings/path.ts';
+import { describe } from '../../../../src/core/finding.ts';
+import { Path } from '../../../../src/core/path.ts';
 import { checkJq } from '../../../../src/kinds/stage/jq/index.ts';
 import type { JqCode } from '../../../../src/kwok/code.ts';
 import { contextFor } from '../context.ts';

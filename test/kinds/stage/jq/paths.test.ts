@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkJq } from '../../../../src/kinds/stage/jq/index.ts';
-import { type Schema, UNKNOWN } from '../../../../src/schema/schema.ts';
+import { type Schema, UNKNOWN } from '../../../../src/kubernetes/schema/schema.ts';
 import { contextFor } from '../context.ts';
 import { selector } from './findings.ts';
 

@@ -1,10 +1,10 @@
 import { expect } from 'vitest';
 import { STANDARD_POLICY } from '../../../../src/admission/policy.ts';
-import { describe } from '../../../../src/findings/finding.ts';
-import { Path } from '../../../../src/findings/path.ts';
+import { describe } from '../../../../src/core/finding.ts';
+import { Path } from '../../../../src/core/path.ts';
 import { contextOf } from '../../../../src/kinds/stage/context.ts';
 import { checkTemplate } from '../../../../src/kinds/stage/template/index.ts';
-import { readCrd } from '../../../../src/schema/from-crd.ts';
+import { readCrd } from '../../../../src/kubernetes/schema/from-crd.ts';
 
 const text = { type: 'string' };
 const object = (properties, more = {}) => ({ type: 'object', properties, ...more });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Budget, withBudget } from '../../../../src/budget/budget.ts';
+import { Budget, withBudget } from '../../../../src/core/budget.ts';
 import {
   APPLY,
   BACKUP,

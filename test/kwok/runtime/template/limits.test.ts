@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Budget, BudgetExceeded, withBudget } from '../../../../src/budget/budget.ts';
+import { Budget, BudgetExceeded, withBudget } from '../../../../src/core/budget.ts';
 import { TEMPLATE_FUNCTIONS } from '../../../../src/kwok/template-functions.ts';
 import { Unsupported } from '../../../../src/languages/problem.ts';
 import { parseTemplate } from '../../../../src/languages/template/parser.ts';

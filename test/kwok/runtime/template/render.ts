@@ -1,4 +1,4 @@
-import { Budget, withBudget } from '../../../../src/budget/budget.ts';
+import { Budget, withBudget } from '../../../../src/core/budget.ts';
 import { renderTemplate } from '../../../../src/kwok/runtime/template.ts';
 import { targetOf } from '../../../../src/kwok/target.ts';
 

@@ -1,5 +1,5 @@
 // Arrays and objects.
-import { spend } from '../../../../budget/budget.ts';
+import { spend } from '../../../../core/budget.ts';
 import { includes, runesOf } from '../../../go/strings.ts';
 import { applying, expected, JqError, Misapplied, preview } from '../errors.ts';
 import { type Filter, product, valuesOf } from '../filter.ts';

@@ -1,5 +1,5 @@
 // How a builtin is written down, and how it reads its input and arguments.
-import { spend } from '../../../../budget/budget.ts';
+import { spend } from '../../../../core/budget.ts';
 import { applying, Misapplied } from '../errors.ts';
 import { type Callable, computed, type Filter, type Item, operandsOf } from '../filter.ts';
 import { membersOf } from '../paths.ts';

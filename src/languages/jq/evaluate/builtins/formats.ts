@@ -1,5 +1,5 @@
 // `@base64` and the like.
-import { allocate } from '../../../../budget/budget.ts';
+import { allocate } from '../../../../core/budget.ts';
 import { unsupported } from '../../../unsupported.ts';
 import { applying, describe, JqError, Misapplied } from '../errors.ts';
 import { toJson, toText } from '../json.ts';

@@ -1,4 +1,4 @@
-import { printable } from '../../../../text/printable.ts';
+import { printable } from '../../../../core/text/printable.ts';
 import { unsupported } from '../../../unsupported.ts';
 import type { Callable } from '../filter.ts';
 import { COLLECTIONS } from './collections.ts';

@@ -1,5 +1,5 @@
 // The builtins that loop.
-import { allocate, spend } from '../../../../budget/budget.ts';
+import { allocate, spend } from '../../../../core/budget.ts';
 import {
   argumentsOf,
   type Callable,

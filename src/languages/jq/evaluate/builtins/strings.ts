@@ -1,5 +1,5 @@
 // Strings, and conversions to and from them.
-import { allocate, spend } from '../../../../budget/budget.ts';
+import { allocate, spend } from '../../../../core/budget.ts';
 import { runesOf } from '../../../go/strings.ts';
 import { Misapplied } from '../errors.ts';
 import { fromJson, toJson, toText } from '../json.ts';

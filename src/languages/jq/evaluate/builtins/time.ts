@@ -1,5 +1,5 @@
 // Dates. A time is seconds since 1970, or "broken down" into an array. The local time zone is taken to be UTC.
-import { printable } from '../../../../text/printable.ts';
+import { printable } from '../../../../core/text/printable.ts';
 import { dayOfYear } from '../../../go/time.ts';
 import { unsupported } from '../../../unsupported.ts';
 import { Misapplied, preview } from '../errors.ts';

@@ -1,4 +1,4 @@
-import { quote } from '../../../../text/printable.ts';
+import { quote } from '../../../../core/text/printable.ts';
 import { parseDuration, SECOND } from '../../../go/time.ts';
 import type { Family } from '../call.ts';
 import { fail, unsupported } from '../errors.ts';

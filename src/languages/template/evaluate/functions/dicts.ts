@@ -1,5 +1,5 @@
 // Go gives the keys of a map in a random order. We give them sorted, which is one of those.
-import { allocate } from '../../../../budget/budget.ts';
+import { allocate } from '../../../../core/budget.ts';
 import type { Family } from '../call.ts';
 import { fail, refuse, unsupported } from '../errors.ts';
 import { show } from '../format.ts';

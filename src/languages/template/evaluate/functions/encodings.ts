@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { fromBase32, toBase32 } from '@exodus/bytes/base32.js';
-import { allocate, spend } from '../../../../budget/budget.ts';
-import { quote } from '../../../../text/printable.ts';
+import { allocate, spend } from '../../../../core/budget.ts';
+import { quote } from '../../../../core/text/printable.ts';
 import type { Family } from '../call.ts';
 import { fail, unsupported } from '../errors.ts';
 import { toJson } from '../json.ts';

@@ -1,5 +1,5 @@
 // The methods of the values that are more than data. Each takes the value itself first.
-import { printable } from '../../../../text/printable.ts';
+import { printable } from '../../../../core/text/printable.ts';
 import { parseInt64 } from '../../../go/integers.ts';
 import { HOUR, MILLISECOND, MINUTE, SECOND } from '../../../go/time.ts';
 import { readSignatures } from '../../signature.ts';

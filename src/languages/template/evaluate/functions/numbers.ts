@@ -1,6 +1,6 @@
 // Sprig takes whatever it cannot read as a number for 0.
 import { Decimal } from 'decimal.js';
-import { spend } from '../../../../budget/budget.ts';
+import { spend } from '../../../../core/budget.ts';
 import { parseInt64, toInt64 } from '../../../go/integers.ts';
 import { floatValue } from '../../numbers.ts';
 import type { Family } from '../call.ts';

@@ -2,8 +2,8 @@
 import type { SemVer } from 'semver';
 import parse from 'semver/functions/parse.js';
 import satisfies from 'semver/functions/satisfies.js';
-import { spend } from '../../../../budget/budget.ts';
-import { quote } from '../../../../text/printable.ts';
+import { spend } from '../../../../core/budget.ts';
+import { quote } from '../../../../core/text/printable.ts';
 import type { Family } from '../call.ts';
 import { fail, unsupported } from '../errors.ts';
 import { Named } from '../value.ts';

@@ -1,0 +1,110 @@
+// Which fields of an object are the operator's. All are, but for those named here.
+import { isDeepStrictEqual } from 'node:util';
+import { OPERATOR } from '../inventory.ts';
+import type { LiveObject } from '../live/objects.ts';
+import { bundleOf } from '../live/webhooks.ts';
+import type { Manifest } from '../manifest.ts';
+import { CHECKSUM_ANNOTATIONS } from '../workload.ts';
+import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { ISSUER_ANNOTATIONS } from '../../webhook/tls/names.ts';
+
+export const FIELD_MANAGER = 'stagedoor-operator';
+
+const BUNDLES = 'webhooks.clientConfig.caBundle';
+
+/** What the API server allocates, or another controller rightly writes. */
+const THEIRS: Record<string, string[]> = {
+  Namespace: ['spec'],
+  // From the token controller before Kubernetes 1.24, and from OpenShift's registry.
+  ServiceAccount: ['secrets', 'imagePullSecrets'],
+  Service: ['spec.clusterIP', 'spec.clusterIPs', 'spec.ipFamilies', 'spec.ipFamilyPolicy'],
+  MutatingWebhookConfiguration: [BUNDLES],
+  ValidatingWebhookConfiguration: [BUNDLES],
+};
+
+/** Ours even where we do not want them: each belongs to another mode, or to a file that is gone. */
+const OUR_KEYS = [...Object.values(ISSUER_ANNOTATIONS), ...CHECKSUM_ANNOTATIONS];
+
+/** `object` without status, other people's labels and annotations, or anything else that is not ours. */
+export function ourPart(object: object, wanted: Manifest, live: LiveObject): unknown {
+  const theirs = ['status', ...(THEIRS[wanted.kind] ?? []), ...(isAutoscaled(live) ? ['spec.replicas'] : [])];
+  let part: unknown = object;
+  for (const field of theirs) part = edit(part, field.split('.'), () => undefined);
+  // The pods' metadata too, which is where `kubectl rollout restart` leaves its mark.
+  for (const path of [['metadata'], ['spec', 'template', 'metadata']]) {
+    part = edit(part, path, (metadata) => ourMetadata(metadata, path.reduce(valueAt, wanted)));
+  }
+  return part;
+}
+
+/** What to apply. It names the version that was read, so that it fails if anyone has written since. */
+export function toApply(wanted: Manifest, live: LiveObject): unknown {
+  const object = { ...wanted, metadata: { ...wanted.metadata, ...versionOf(live) } };
+  return isAutoscaled(live) ? edit(object, ['spec', 'replicas'], () => undefined) : object;
+}
+
+/**
+ * Makes a merge patch safe to send. It too names the version. As it replaces a list whole, it brings the bundles
+ * along, and leaves the owners to the apply.
+ */
+export function toPatch(patch: unknown, live: LiveObject): unknown {
+  const versioned = edit(patch, ['metadata'], (metadata) => ({
+    ...fieldsOf(metadata),
+    ...versionOf(live),
+    ownerReferences: undefined,
+  }));
+  const withBundle = (webhook: unknown): unknown =>
+    edit(webhook, ['clientConfig', 'caBundle'], () => bundleOf(live, valueAt(webhook, 'name')));
+  return edit(versioned, ['webhooks'], (list) => (Array.isArray(list) ? list.map(withBundle) : list));
+}
+
+/** The other field managers from which a write of ours took something. */
+export function overruled(before: LiveObject, after: LiveObject): string[] {
+  const kept = after.metadata.managedFields;
+  const losers = before.metadata.managedFields.filter(
+    (one) => !kept.some((other) => isDeepStrictEqual(one, other)),
+  );
+  return [...new Set(losers.map(({ manager }) => manager))].filter((manager) => manager !== FIELD_MANAGER);
+}
+
+/** A HorizontalPodAutoscaler would undo each repair. It never scales to zero, and `kubectl scale` is no such thing. */
+export function isAutoscaled(live: LiveObject): boolean {
+  return (
+    valueAt(live.spec, 'replicas') !== 0 &&
+    live.metadata.managedFields.some(
+      ({ manager, subresource }) => manager === 'kube-controller-manager' && subresource === 'scale',
+    )
+  );
+}
+
+function versionOf({ metadata: { uid, resourceVersion } }: LiveObject): object {
+  return { uid, resourceVersion };
+}
+
+function ourMetadata(metadata: unknown, wanted: unknown): object {
+  const ours = (map: string): object => {
+    const keys = [...Object.keys(fieldsOf(valueAt(wanted, map))), ...OUR_KEYS];
+    return Object.fromEntries(
+      Object.entries(fieldsOf(valueAt(metadata, map))).filter(([key]) => keys.includes(key)),
+    );
+  };
+  const owners = valueAt(metadata, 'ownerReferences');
+  const isOperator = (owner: unknown): boolean => valueAt(owner, 'name') === OPERATOR.clusterRole.name;
+  const ownerReferences = Array.isArray(owners) ? owners.filter(isOperator) : [];
+  return { labels: ours('labels'), annotations: ours('annotations'), ownerReferences };
+}
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+/** A copy in which `change` has replaced what lies at `path`, in every item of a list on the way. */
+function edit(value: unknown, path: string[], change: (old: unknown) => unknown): unknown {
+  const [step, ...rest] = path;
+  if (step === undefined) return change(value);
+  if (Array.isArray(value)) return value.map((item) => edit(item, path, change));
+  if (!isRecord(value)) return value;
+  const { [step]: old, ...others } = value;
+  const changed = edit(old, rest, change);
+  return changed === undefined ? others : { ...others, [step]: changed };
+}

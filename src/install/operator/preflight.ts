@@ -1,0 +1,106 @@
+// What the operator looks at before its first write, so that a mistake in its flags harms no working installation.
+import { isDeepStrictEqual } from 'node:util';
+import { hasStatus } from '../../cluster/errors.ts';
+import { inCluster } from '../installation.ts';
+import { ADD_ONS, OPERATOR, WEBHOOK } from '../inventory.ts';
+import { podOf, rolloutOf } from '../live/deployment.ts';
+import { findInstallation } from '../live/locate.ts';
+import { type InstallContext, read, readMetadata } from '../live/objects.ts';
+import { webhooksOf } from '../live/webhooks.ts';
+import type { InCluster } from '../settings.ts';
+import { DEFAULT_SETTINGS } from '../values.ts';
+import { deployment } from '../workload.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
+import { series } from '../../core/text/phrases.ts';
+import { printable } from '../../core/text/printable.ts';
+import { isAutoscaled } from './ownership.ts';
+
+/** The values that are fields of the pod under the same name. */
+const POD_VALUES = [
+  'affinity',
+  'hostNetwork',
+  'imagePullSecrets',
+  'nodeSelector',
+  'priorityClassName',
+  'tolerations',
+];
+
+/** Throws if it would do harm to go on, and otherwise gives warnings. */
+export async function preflight(context: InstallContext, settings: InCluster): Promise<string[]> {
+  await refuseSecondInstallation(context);
+  await requireAddOns(context, settings);
+  const dropped = await droppedSettings(context, settings);
+  const advice = 'an upgrade keeps only the flags and values that it is given';
+  return dropped.length > 0 ? [`this drops the installation's ${series(dropped, 'and')}; ${advice}`] : [];
+}
+
+/** It would take the ClusterRoleBinding from pods that are serving, and leave them and their CA key behind. */
+async function refuseSecondInstallation(context: InstallContext): Promise<void> {
+  const found = await findInstallation(context.cluster);
+  if (!found || found.namespace === context.namespace) return;
+  const there = { ...context, namespace: found.namespace };
+  const isAlive = await Promise.all(
+    [WEBHOOK, OPERATOR].map((one) => readMetadata(there, one.deployment)),
+  ).then(
+    (deployments) => deployments.some(Boolean),
+    (error: unknown) => {
+      if (!hasStatus(error, 403)) throw error;
+      return found.isRegistered;
+    },
+  );
+  if (!isAlive) return;
+  throw new Error(
+    `stagedoor is installed in namespace ${found.namespace}, and a cluster has room for one installation; ` +
+      `pass --namespace ${found.namespace}, or run "stagedoor uninstall" first`,
+  );
+}
+
+async function requireAddOns({ cluster, signal }: InstallContext, settings: InCluster): Promise<void> {
+  const used = inCluster(settings).map(({ apiVersion }) => apiVersion);
+  for (const [apiVersion, advice] of ADD_ONS) {
+    if (!used.includes(apiVersion)) continue;
+    await cluster.request({ method: 'GET', path: `/apis/${apiVersion}`, signal }).catch((error: unknown) => {
+      if (!hasStatus(error, 404)) throw error;
+      throw new Error(`the cluster has no ${apiVersion}, so nothing was changed; ${advice}`);
+    });
+  }
+}
+
+/** What the installation was given, and `settings` would return to its default. */
+async function droppedSettings(context: InstallContext, settings: InCluster): Promise<string[]> {
+  const live = await read(context, WEBHOOK.deployment);
+  if (!live) return [];
+  const now = settingsIn(live);
+  const next = settingsIn(deployment(settings));
+  const standard = settingsIn(deployment({ ...DEFAULT_SETTINGS, namespace: settings.namespace }));
+  // The first follows from --tls, and the second may be an autoscaler's.
+  for (const name of ['--cert-dir', ...(isAutoscaled(live) ? ['replicas'] : [])]) now.delete(name);
+  const isStandard = (name: string, value: unknown): boolean => isDeepStrictEqual(value, standard.get(name));
+  const dropped = [...now]
+    .filter(([name, value]) => !isStandard(name, value) && isStandard(name, next.get(name)))
+    .map(([name, value]) => (name === '--policy' ? 'policy' : name.startsWith('--') ? String(value) : name));
+  // With --warn-only, or before its pods are ready, an installation fails open whatever its failure policy.
+  const mayClose = settings.failurePolicy === 'fail' && !now.has('--warn-only') && rolloutOf(live).isComplete;
+  if (mayClose && (await failsOpen(context))) dropped.push('--failure-policy=ignore');
+  return dropped.map((setting) => printable(setting));
+}
+
+async function failsOpen(context: InstallContext): Promise<boolean> {
+  const webhooks = webhooksOf(await read(context, WEBHOOK.validating));
+  return (
+    webhooks.length > 0 &&
+    webhooks.every((one) => one.failurePolicy === 'Ignore' && one.clientConfig.caBundle)
+  );
+}
+
+/** By the name of the flag or the value. */
+function settingsIn(object: object): Map<string, unknown> {
+  const { pod, container } = podOf(object);
+  return new Map([
+    ...container.args.map((arg): [string, unknown] => [arg.replace(/=.*/s, ''), arg]),
+    ...POD_VALUES.map((field): [string, unknown] => [field, pod[field]]),
+    ['replicas', ['spec', 'replicas'].reduce(valueAt, object)],
+    ['resources', container.resources],
+    ['extraEnv', container.env],
+  ]);
+}

@@ -1,0 +1,115 @@
+// What stands behind the webhook configurations: pods, or a server at a URL.
+import type { X509Certificate } from 'node:crypto';
+import * as z from 'zod';
+import { WEBHOOK } from '../inventory.ts';
+import { type Container, podOf, rolloutOf } from '../live/deployment.ts';
+import { type InstallContext, read, titleOf, unlessForbidden } from '../live/objects.ts';
+import { messageOf } from '../../core/text/phrases.ts';
+import { printable } from '../../core/text/printable.ts';
+import { readHost } from '../../webhook/tls/hosts.ts';
+import { serviceDnsNames, TLS_MODES, type TlsMode } from '../../webhook/tls/names.ts';
+import { chainAt, chainInSecret } from './certificate.ts';
+import { podTroubles } from './pods.ts';
+
+export interface PodSettings {
+  image: string;
+  tls: TlsMode | undefined;
+  hasPolicy: boolean;
+  warnOnly: boolean;
+}
+
+export interface Backend {
+  description: string;
+  /** Absent for a server at a URL, and where there is no Deployment. */
+  pods: PodSettings | undefined;
+  /** The name that the API server expects in the certificate. */
+  host: string;
+  /** Empty if it cannot be seen from here. */
+  chain: X509Certificate[];
+  /** Why it may not answer. */
+  causes: string[];
+  /** Why it cannot do its work, even if it answers. */
+  defects: string[];
+  /** What to do about a bad certificate or bundle. */
+  remedy: string;
+}
+
+const accessReview = z.object({ status: z.object({ allowed: z.boolean() }) });
+
+const REMEDIES: Record<TlsMode, (namespace: string) => string> = {
+  'self-managed': (namespace) =>
+    `the pods see to that, so read "kubectl -n ${namespace} logs deployment/${WEBHOOK.deployment.name}"`,
+  'service-ca': () => "check OpenShift's service CA operator",
+  'cert-manager': () => 'check cert-manager and its CA injector',
+};
+
+export async function backendInCluster(context: InstallContext): Promise<Backend> {
+  const { namespace } = context;
+  const [service, live] = await Promise.all([
+    read(context, WEBHOOK.service),
+    read(context, WEBHOOK.deployment),
+  ]);
+  const [rollout, pods] = [live && rolloutOf(live), live && settingsOf(podOf(live).container)];
+  const mode = pods?.tls;
+  const progress = rollout?.progress ?? `there is no ${titleOf(WEBHOOK.deployment)}`;
+  const causes = [
+    ...(service ? [] : [`there is no ${titleOf(WEBHOOK.service)} in namespace ${namespace}`]),
+    ...(rollout?.isAvailable ? [] : [`no ready pod: ${progress}`, ...(await podTroubles(context))]),
+  ];
+  const [host = ''] = serviceDnsNames(namespace);
+  return {
+    description: [`in namespace ${namespace}`, ...(mode ? [`--tls ${mode}`] : []), progress].join(', '),
+    pods,
+    host,
+    chain: mode ? await chainInSecret(context, mode) : [],
+    causes,
+    defects: live ? await missingPermissions(context) : [],
+    remedy: mode ? REMEDIES[mode](namespace) : 'install again',
+  };
+}
+
+export async function backendAt(url: URL): Promise<Backend> {
+  const origin = printable(url.origin, 200);
+  const remedy = `run "stagedoor certs", and apply "stagedoor manifests --url ${origin}" again`;
+  const known = {
+    description: `at ${origin}`,
+    pods: undefined,
+    defects: [],
+    host: readHost(url.hostname),
+    remedy,
+  };
+  try {
+    return { ...known, chain: await chainAt(url), causes: [] };
+  } catch (error) {
+    const cause = `nothing answers at ${origin} from here either (${messageOf(error) || 'connection refused'}); is "stagedoor serve" running?`;
+    return { ...known, chain: [], causes: [cause] };
+  }
+}
+
+function settingsOf({ image, args, env = [] }: Container): PodSettings {
+  const variable = (key: string): string => env.find(({ name }) => name === `STAGEDOOR_${key}`)?.value ?? '';
+  return {
+    image: printable(image, 200),
+    tls: TLS_MODES.find((mode) => args.includes(`--tls=${mode}`)),
+    hasPolicy: args.some((arg) => arg.startsWith('--policy')) || variable('POLICY') !== '',
+    warnOnly: args.includes('--warn-only') || /^(true|1|yes|on)$/i.test(variable('WARN_ONLY')),
+  };
+}
+
+/** The probes need not show this: not every caller may write a hook, and not every write needs an access review. */
+async function missingPermissions({ cluster, namespace, signal }: InstallContext): Promise<string[]> {
+  const [group, resource] = ['authorization.k8s.io', 'subjectaccessreviews'];
+  const spec = {
+    user: `system:serviceaccount:${namespace}:${WEBHOOK.account.name}`,
+    groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
+    resourceAttributes: { verb: 'create', group, resource },
+  };
+  const answer = await cluster
+    .create({ apiVersion: `${group}/v1`, resource }, { spec }, { signal })
+    .catch(unlessForbidden);
+  if (answer === undefined || accessReview.parse(answer).status.allowed) return [];
+  const roles = `${titleOf(WEBHOOK.clusterBinding)} or its ClusterRole`;
+  return [
+    `the webhook may not create ${resource}, so it cannot check the authors of hooks: ${roles} is missing or was edited; install again`,
+  ];
+}

@@ -1,0 +1,136 @@
+// Whether admission reaches us, and if not, why.
+import { AGGREGATED_ROLES, CONFIGURATIONS, type Entry } from '../inventory.ts';
+import { isOperatorReady } from '../live/deployment.ts';
+import { type InstallContext, type LiveObject, read, titleOf, unlessForbidden } from '../live/objects.ts';
+import { isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
+import { type LiveWebhook, webhooksOf } from '../live/webhooks.ts';
+import { webhookNameOf } from '../webhooks.ts';
+import { series } from '../../core/text/phrases.ts';
+import { type Backend, backendAt, backendInCluster, type PodSettings } from './backend.ts';
+import { isTrusted, whyUnusable } from './certificate.ts';
+import { narrowings } from './configuration.ts';
+import { type Probe, probeAll } from './probe.ts';
+
+export interface Report {
+  /** Where the webhook runs. */
+  description: string;
+  pods: PodSettings | undefined;
+  probes: (Probe & { failsOpen: boolean })[];
+  notAfter: Date | undefined;
+  /** Why admission does not work. Empty if it does. */
+  causes: string[];
+  /** What lets the probes through, and is wrong all the same. */
+  warnings: string[];
+  operator: 'paused' | 'running' | undefined;
+}
+
+interface Configuration {
+  entry: Entry;
+  live: LiveObject | undefined;
+}
+
+const SWITCHED_OFF =
+  "admission is switched off: the API server needs the plugins MutatingAdmissionWebhook and ValidatingAdmissionWebhook (kwokctl's --kube-admission)";
+
+/** It throws if it cannot tell. */
+export async function examine(context: InstallContext): Promise<Report> {
+  const configurations = await Promise.all(
+    CONFIGURATIONS.map(async (entry) => ({ entry, live: await read(context, entry) })),
+  );
+  const webhooks = configurations.flatMap(({ live }) => webhooksOf(live));
+  const url = webhooks.find(({ clientConfig }) => clientConfig.url)?.clientConfig.url;
+  const namespace = await readNamespace(context).catch(unlessForbidden);
+  const [backend, tried] = await Promise.all([
+    url === undefined ? backendInCluster(context) : backendAt(new URL(url)),
+    probeAll(namespace ? context : { ...context, namespace: 'default' }),
+  ]);
+  const probes = tried.map((probe) => ({ ...probe, failsOpen: failsOpen(probe, webhooks) }));
+  const narrowed = configurations.flatMap(({ entry, live }) => (live ? narrowings(entry, live) : []));
+  const causes = diagnose(probes, configurations, backend, narrowed);
+
+  const [leaf] = backend.chain;
+  return {
+    description: backend.description,
+    pods: backend.pods,
+    probes,
+    notAfter: probes.find(({ notAfter }) => notAfter)?.notAfter ?? (leaf && new Date(leaf.validTo)),
+    causes,
+    warnings: causes.length > 0 ? [] : [...narrowed, ...(await unsafeRoles(context, probes))],
+    operator: isPaused(namespace) && !wasUninstalled(namespace) ? 'paused' : await running(context),
+  };
+}
+
+async function running(context: InstallContext): Promise<'running' | undefined> {
+  return (await isOperatorReady(context)) ? 'running' : undefined;
+}
+
+/** `kubectl apply` does not remove the role when it is no longer printed. */
+async function unsafeRoles(context: InstallContext, probes: Report['probes']): Promise<string[]> {
+  if (!probes.some(({ kind, failsOpen }) => kind.crd && failsOpen)) return [];
+  const { edit } = AGGREGATED_ROLES;
+  if (!(await read(context, edit).catch(unlessForbidden))) return [];
+  return [
+    `${titleOf(edit)} lets a namespace's editors write hooks, but the check of pods/exec is not enforced`,
+  ];
+}
+
+/** The probes decide whether admission reaches us. The rest explains why not. */
+function diagnose(
+  probes: Report['probes'],
+  configurations: Configuration[],
+  backend: Backend,
+  narrowed: string[],
+): string[] {
+  const missing = configurations.flatMap(({ entry, live }) => (live ? [] : [titleOf(entry)]));
+  if (missing.length > 0) {
+    const cause = `no configuration: there is no ${missing.join(', and no ')}; "stagedoor operator --once" or "stagedoor manifests" installs it`;
+    // The operator holds the configurations back until a pod is ready.
+    return [cause, ...(backend.pods ? backend.causes : [])];
+  }
+  const missed = probes.filter(({ outcome }) => outcome === 'missed');
+  if (missed.length === 0) {
+    const failed = probes.filter(({ outcome }) => outcome === 'failed');
+    if (backend.defects.length > 0) return backend.defects;
+    if (failed.length > 0) return [lastResort(failed)];
+    if (probes.some(({ outcome }) => outcome === 'reached')) return [];
+    throw new Error(untried(probes));
+  }
+  if (isSwitchedOff(missed, narrowed)) return [SWITCHED_OFF];
+  const causes = [...backend.causes, ...trustCauses(configurations, backend), ...narrowed];
+  return causes.length > 0 ? causes : [lastResort(missed)];
+}
+
+function failsOpen({ kind }: Probe, webhooks: LiveWebhook[]): boolean {
+  const own = webhooks.filter(({ name }) => name === webhookNameOf(kind));
+  return own.length === 0 || own.some(({ failurePolicy }) => failurePolicy === 'Ignore');
+}
+
+/** A webhook that fails closed either answers or fails the write. If it did neither, it was never called. */
+function isSwitchedOff(missed: Report['probes'], narrowed: string[]): boolean {
+  return narrowed.length === 0 && missed.some((probe) => !probe.failsOpen && probe.refusal === undefined);
+}
+
+function trustCauses(configurations: Configuration[], { chain, host, remedy }: Backend): string[] {
+  const bundleCauses = configurations.flatMap(({ entry, live }) => {
+    const bundles = webhooksOf(live).map(({ clientConfig }) => clientConfig.caBundle ?? '');
+    if (chain.length > 0 && bundles.some((bundle) => bundle !== '' && !isTrusted(chain, bundle))) {
+      return [`the caBundle of ${titleOf(entry)} does not match the certificate`];
+    }
+    return bundles.includes('') ? [`${titleOf(entry)} has no caBundle`] : [];
+  });
+  const causes = [whyUnusable(chain, host), ...bundleCauses];
+  return causes.flatMap((cause) => (cause === undefined ? [] : [`${cause}; ${remedy}`]));
+}
+
+/** When all that we can see is sound. */
+function lastResort(probes: Probe[]): string {
+  const refusal = probes.find((probe) => probe.refusal !== undefined)?.refusal;
+  if (refusal !== undefined) return `the API server says: ${refusal}`;
+  return `the webhook fails open, so only the API server's log says why it was passed over: either it cannot be reached from there, or ${SWITCHED_OFF}`;
+}
+
+function untried(probes: Probe[]): string {
+  const kinds = probes.filter(({ outcome }) => outcome === 'forbidden').map(({ kind }) => kind.kind);
+  const refusal = probes.find(({ outcome }) => outcome === 'forbidden')?.refusal ?? 'no kind is served';
+  return `cannot tell without permission for a dry-run write of a ${series(kinds, 'or')}: ${refusal}`;
+}

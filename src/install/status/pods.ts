@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { WEBHOOK } from '../inventory.ts';
+import { type InstallContext, read, titleOf } from '../live/objects.ts';
+import { selectorLabels } from '../pod.ts';
+import { printable } from '../../core/text/printable.ts';
+
+const conditions = z
+  .array(z.object({ type: z.string(), status: z.string(), message: z.string().default('') }))
+  .default([]);
+
+const deployment = z.object({ status: z.object({ conditions }) });
+
+const waiting = z.object({ reason: z.string().default(''), message: z.string().default('') });
+
+const pod = z.object({
+  metadata: z.object({ name: z.string() }),
+  status: z.object({
+    conditions,
+    containerStatuses: z.array(z.object({ state: z.object({ waiting: waiting.optional() }) })).default([]),
+  }),
+});
+
+/** Replicas mostly fail alike. */
+const MOST_PODS = 3;
+
+/** What Kubernetes says is keeping the webhook's pods back, as far as we can read it. */
+export async function podTroubles(context: InstallContext): Promise<string[]> {
+  const found = await Promise.all(
+    [uncreated(context), unready(context)].map((lines) => lines.catch(() => [])),
+  );
+  return found.flat().map((line) => printable(line, 500));
+}
+
+async function uncreated(context: InstallContext): Promise<string[]> {
+  const all = deployment.safeParse(await read(context, WEBHOOK.deployment)).data?.status.conditions ?? [];
+  const failures = all.filter(({ type, status }) => type === 'ReplicaFailure' && status === 'True');
+  return failures.map(({ message }) => `${titleOf(WEBHOOK.deployment)}: ${message}`);
+}
+
+async function unready({ cluster, namespace }: InstallContext): Promise<string[]> {
+  const labelSelector = Object.entries(selectorLabels('webhook'))
+    .map((label) => label.join('='))
+    .join();
+  const lines: string[] = [];
+  for await (const { items } of cluster.list(
+    { apiVersion: 'v1', resource: 'pods', namespace },
+    { labelSelector },
+  )) {
+    for (const { metadata, status } of z.array(pod).parse(items)) {
+      const stuck = status.containerStatuses.find(({ state }) => state.waiting)?.state.waiting;
+      const unmet = status.conditions.find((one) => one.status === 'False' && one.message !== '');
+      const why = stuck ? [stuck.reason, stuck.message].filter(Boolean).join(': ') : unmet?.message;
+      if (why) lines.push(`Pod ${metadata.name}: ${why}`);
+    }
+  }
+  return lines.slice(0, MOST_PODS);
+}

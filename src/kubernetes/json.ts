@@ -1,0 +1,93 @@
+// Objects as the simulator holds them: JSON that is never changed, so that states share the parts they have in common.
+import { spend } from '../core/budget.ts';
+import type { Segment } from '../core/path.ts';
+import { isRecord, valueAt } from './schema/value.ts';
+import { LimitReached } from '../simulator/limits.ts';
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+/** Far below what would overflow the stack. */
+const MAX_DEPTH = 200;
+
+export function at(value: unknown, ...segments: Segment[]): unknown {
+  return segments.reduce(valueAt, value);
+}
+
+export function recordAt(value: unknown, ...segments: Segment[]): JsonObject {
+  const found = at(value, ...segments);
+  return isRecord(found) ? found : {};
+}
+
+export function listAt(value: unknown, ...segments: Segment[]): readonly unknown[] {
+  const found = at(value, ...segments);
+  return Array.isArray(found) ? found : [];
+}
+
+export function textAt(value: unknown, ...segments: Segment[]): string {
+  const found = at(value, ...segments);
+  return typeof found === 'string' ? found : '';
+}
+
+/** A copy with these fields set, or removed where they are undefined. */
+export function withFields(object: JsonObject, fields: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries({ ...object, ...fields }).filter(([, value]) => value !== undefined),
+  );
+}
+
+export function withMetadata(object: JsonObject, fields: JsonObject): JsonObject {
+  return { ...object, metadata: withFields(recordAt(object, 'metadata'), fields) };
+}
+
+export function isTerminating(object: JsonObject): boolean {
+  return textAt(object, 'metadata', 'deletionTimestamp') !== '';
+}
+
+/** As a built-in kind stores a time: in UTC, to the second. */
+export function timestamp(milliseconds: number): string {
+  return new Date(milliseconds).toISOString().replace(/\.\d+/, '');
+}
+
+/** A copy of a map or a list is read, checked and compared again. */
+export function chargeForCopy(value: object): void {
+  spend(15 * costOf(value));
+}
+
+/** About how much memory the maps and lists of `value` take, less those that it shares with `before`. */
+export function addedMemory(value: unknown, before: unknown): number {
+  if (value === before || typeof value !== 'object' || value === null) return 0;
+  const members: Iterable<[Segment, unknown]> = Array.isArray(value)
+    ? value.entries()
+    : Object.entries(value);
+  let bytes = 100 * costOf(value);
+  for (const [key, member] of members) bytes += addedMemory(member, valueAt(before, key));
+  return bytes;
+}
+
+/** An item of a list is much cheaper than a field. */
+function costOf(value: object): number {
+  return 1 + (Array.isArray(value) ? value.length / 5 : Object.keys(value).length);
+}
+
+const measured = new WeakMap<object, { bytes: number; depth: number }>();
+
+/** About how many bytes the value takes as JSON. */
+export function sizeOf(value: unknown): number {
+  return measure(value, 0).bytes;
+}
+
+function measure(value: unknown, level: number): { bytes: number; depth: number } {
+  if (typeof value !== 'object' || value === null) return { bytes: String(value).length + 2, depth: 0 };
+  let size = measured.get(value);
+  if (level + (size?.depth ?? 0) > MAX_DEPTH) throw new LimitReached(`${MAX_DEPTH} levels of nesting`);
+  if (size) return size;
+  size = { bytes: 2, depth: 0 };
+  for (const [name, member] of Object.entries(value)) {
+    spend();
+    const { bytes, depth } = measure(member, level + 1);
+    size.bytes += bytes + (Array.isArray(value) ? 1 : name.length + 4);
+    size.depth = Math.max(size.depth, depth + 1);
+  }
+  measured.set(value, size);
+  return size;
+}

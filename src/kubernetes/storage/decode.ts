@@ -1,0 +1,161 @@
+// What the API server makes of an object when it reads it. A built-in kind passes through its Go types; a custom one
+// is pruned and given its CRD's defaults.
+import { spend } from '../../core/budget.ts';
+import { Path } from '../../core/path.ts';
+import { canonicalQuantity } from '../../kwok/runtime/quantity.ts';
+import { type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../schema/schema.ts';
+import { fits, isRecord, valueAt } from '../schema/value.ts';
+import { didYouMean } from '../../core/text/phrases.ts';
+import { type JsonObject, recordAt, timestamp } from '../json.ts';
+import { invalid, show } from './rejection.ts';
+
+/** A field that was sent, and is not stored. */
+export interface DroppedField {
+  readonly path: Path;
+  readonly reason: () => string;
+}
+
+export interface Decoded {
+  readonly object: JsonObject;
+  readonly dropped: readonly DroppedField[];
+}
+
+/** Whatever the object shares with `decoded` has been through here already. */
+export function decode(object: JsonObject, schema: Schema, decoded?: JsonObject): Decoded {
+  const decoder = new Decoder();
+  return {
+    object: recordAt(decoder.value(object, decoded, schema, Path.root, false)),
+    dropped: decoder.dropped,
+  };
+}
+
+class Decoder {
+  readonly dropped: DroppedField[] = [];
+
+  value(value: unknown, decoded: unknown, schema: Schema, path: Path, inGo: boolean): unknown {
+    spend();
+    if (value === decoded || schema.type === 'unknown') return value;
+    const isGo = inGo || isGoType(schema);
+    if (isGo && value === null) return this.value(ZEROS[schema.type], undefined, schema, path, isGo);
+    if (!fits(value, schema)) {
+      if (isGo)
+        throw invalid(path, value, `is ${describe(schema)}, not ${show(value)}${hint(value, schema)}`);
+      return value;
+    }
+    if (schema.type === 'list' && Array.isArray(value)) {
+      return value.map((item, index) =>
+        this.value(item, valueAt(decoded, index), schema.items, path.index(index), isGo),
+      );
+    }
+    if (isRecord(value)) return this.#fields(value, decoded, schema, path, isGo);
+    return isGo && schema.type === 'string' ? canonical(String(value), schema) : value;
+  }
+
+  #fields(value: JsonObject, decoded: unknown, schema: Schema, path: Path, isGo: boolean): JsonObject {
+    const fields = new Map<string, unknown>();
+    const declared = schema.type === 'object' ? schema : undefined;
+    for (const [name, member] of Object.entries(value)) {
+      const field = schemaAt(schema, name);
+      const place = declared ? path.child(name) : path.key(name);
+      if (!field) {
+        const reason = (): string =>
+          `there is no such field${didYouMean(name, declared?.fields.keys() ?? [])}`;
+        if (declared?.open) fields.set(name, member);
+        else this.dropped.push({ path: place, reason });
+      } else if (member !== null || !declared) {
+        const stored = this.value(member, valueAt(decoded, name), field, place, isGo);
+        if (!isGo || !declared || !isOmitted(stored, name, declared)) fields.set(name, stored);
+      }
+    }
+    for (const [name, fallback, field] of declared ? defaultsOf(declared) : []) {
+      if (fields.has(name)) continue;
+      fields.set(name, fallback && this.value(fallback, undefined, field, path.child(name), isGo));
+    }
+    return Object.fromEntries(fields);
+  }
+}
+
+/** The metadata of a custom resource is one too. */
+export function isGoType(schema: Schema): boolean {
+  return schema.type === 'object' && schema.name !== undefined;
+}
+
+const ZEROS = {
+  object: {},
+  map: {},
+  list: [],
+  string: '',
+  boolean: false,
+  integer: 0,
+  number: 0,
+  'int-or-string': 0,
+};
+
+// OpenAPI does not tell a Go pointer, which keeps its zero, from a plain field, which loses it. In a status most are
+// plain; elsewhere most strings are plain, and most numbers and bools are pointers.
+const IN_STATUS = /(Status|Condition|ContainerState\w+)$/;
+const POINTERS = new Set([
+  'started',
+  'ready',
+  'terminating',
+  'terminatingReplicas',
+  'collisionCount',
+  'storageClassName',
+]);
+const PLAIN =
+  /^(unschedulable|paused|minReadySeconds|host(Network|PID|IPC|Port)|nodePort|readOnly|stdin|tty|sizeBytes)$/;
+
+/** Go's `omitempty`. */
+function isOmitted(value: unknown, name: string, owner: ObjectSchema): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  if (isRecord(value)) return owner.fields.get(name)?.type === 'map' && Object.keys(value).length === 0;
+  if (value || POINTERS.has(name)) return false;
+  return value === '' || IN_STATUS.test(owner.name ?? '') || PLAIN.test(name);
+}
+
+/** In these types, Go writes a time that is not set as null. */
+const HAS_NULL_TIMES = /(Condition|ContainerState\w+)$/;
+
+type Default = [name: string, value: unknown, schema: Schema];
+
+const defaults = new WeakMap<ObjectSchema, Default[]>();
+
+function defaultsOf(schema: ObjectSchema): Default[] {
+  const found =
+    defaults.get(schema) ??
+    [...schema.fields].flatMap(([name, field]): Default[] => {
+      if (schema.defaults?.has(name)) return [[name, schema.defaults.get(name), field]];
+      const isTime = field.type === 'string' && field.format === 'date-time';
+      return isTime && HAS_NULL_TIMES.test(schema.name ?? '') ? [[name, null, field]] : [];
+    });
+  defaults.set(schema, found);
+  return found;
+}
+
+function canonical(text: string, { format }: ScalarSchema): string {
+  if (format === 'date-time') return /:\d\dZ$/.test(text) ? text : timestamp(Date.parse(text));
+  return format === 'quantity' ? canonicalQuantity(text) : text;
+}
+
+const NOUNS: Record<string, string> = {
+  object: 'a map',
+  boolean: 'a bool',
+  integer: 'a whole number',
+  int32: 'a whole number of 32 bits',
+  int64: 'a whole number',
+  'int-or-string': 'a whole number or a string',
+  'date-time': 'a time such as "2026-01-02T15:04:05Z"',
+  'micro-time': 'a time such as "2026-01-02T15:04:05.000000Z"',
+  quantity: 'a quantity such as 500m or 4Gi',
+  byte: 'base64',
+};
+
+function describe(schema: Schema): string {
+  return NOUNS[('format' in schema && schema.format) || ''] ?? NOUNS[schema.type] ?? `a ${schema.type}`;
+}
+
+function hint(value: unknown, schema: Schema): string {
+  const lostQuotes =
+    schema.type === 'string' && !schema.format && ['boolean', 'number'].includes(typeof value);
+  return lostQuotes ? '; put it in quotes' : '';
+}

@@ -1,0 +1,118 @@
+// The API server, as one kind's objects meet it: create, patch and delete.
+import { isDeepStrictEqual } from 'node:util';
+import { Path } from '../../core/path.ts';
+import { type ApiResource, apiVersionOf } from '../schema/resource.ts';
+import {
+  at,
+  isTerminating,
+  type JsonObject,
+  listAt,
+  recordAt,
+  textAt,
+  timestamp,
+  withMetadata,
+} from '../json.ts';
+import { validateCustom } from './crd-validation.ts';
+import { decode, type Decoded, type DroppedField, isGoType } from './decode.ts';
+import { fill, withCreateDefaults, withWriteDefaults } from './defaults.ts';
+import { merge, type Patch, patched } from './patches.ts';
+import { route, take } from './subresources.ts';
+import { validateEnums, validateMetadata, validatePodSpec } from './validate.ts';
+
+export interface Written {
+  /** The very object that was stored before, if the write changed nothing. */
+  readonly object: JsonObject;
+  /** The object is gone, and `object` is its last state. */
+  readonly deleted?: boolean;
+  readonly dropped?: readonly DroppedField[];
+}
+
+export class Storage {
+  /** The kind's name if it is built in, since a CRD may call its kind Pod too. */
+  readonly #builtIn: string;
+
+  constructor(readonly resource: ApiResource) {
+    this.#builtIn = isGoType(resource.schema) ? resource.kind : '';
+  }
+
+  /** Completes a new object, and keeps what it already has, even its status. */
+  create(written: JsonObject, uid: string, now: number): Written {
+    const { group, kind, namespaced, schema } = this.resource;
+    const { object: read, dropped } = decode(written, schema);
+    const name = `${textAt(written, 'metadata', 'generateName') || `${kind.toLowerCase()}-`}${uid.slice(-5)}`;
+    const metadata = {
+      namespace: namespaced ? 'default' : undefined,
+      uid,
+      resourceVersion: '1',
+      generation: group !== '' || kind === 'Pod' ? 1 : undefined,
+      creationTimestamp: timestamp(now),
+    };
+    const named = fill(read, { apiVersion: apiVersionOf(this.resource), kind, metadata: { name } });
+    const whole = fill(withCreateDefaults(this.#builtIn, named), { metadata });
+    return { object: withWriteDefaults(this.#builtIn, whole, {}, now), dropped };
+  }
+
+  /** `decoded` is the patched object, where the caller has that already. */
+  patch(stored: JsonObject, patch: Patch, now: number, decoded?: Decoded): Written {
+    const { schema } = this.resource;
+    route(patch, this.resource);
+    const sent = decoded ?? decode(patched(stored, patch, schema), schema, stored);
+    const { taken, dropped } = take(sent.object, stored, patch.subresource, this.resource);
+    const changed = withWriteDefaults(this.#builtIn, taken, stored, now);
+    const result = { object: stored, dropped: [...sent.dropped, ...dropped] };
+    if (isDeepStrictEqual(changed, stored)) return result;
+    this.validate(changed, stored);
+    const object = this.#revised(changed, stored, patch.subresource);
+    const isDue = isTerminating(object) && !at(object, 'metadata', 'deletionGracePeriodSeconds');
+    return { ...result, object, deleted: isDue && this.finalizersOf(object).length === 0 };
+  }
+
+  /** KWOK gives a grace period of 0. A user gives none, so that a Pod that still runs gets its own. */
+  delete(stored: JsonObject, now: number, gracePeriod?: 0): Written {
+    const isRunning =
+      this.#builtIn === 'Pod' && !/^(Succeeded|Failed)$/.test(textAt(stored, 'status', 'phase'));
+    const seconds =
+      gracePeriod ?? (isRunning ? Number(at(stored, 'spec', 'terminationGracePeriodSeconds')) : 0);
+    if (seconds === 0 && this.finalizersOf(stored).length === 0) return { object: stored, deleted: true };
+    if (isTerminating(stored) && !at(stored, 'metadata', 'deletionGracePeriodSeconds'))
+      return { object: stored };
+    const deletionTimestamp = timestamp(now + Math.min(seconds, 2 ** 31) * 1000);
+    const marked =
+      this.#builtIn === 'Namespace'
+        ? merge(stored, { metadata: { deletionTimestamp }, status: { phase: 'Terminating' } })
+        : withMetadata(stored, { deletionTimestamp, deletionGracePeriodSeconds: seconds });
+    return { object: this.#revised(marked, stored) };
+  }
+
+  /** What keeps a deleted object in place. */
+  finalizersOf(object: JsonObject): string[] {
+    const own = this.#builtIn === 'Namespace' ? listAt(object, 'spec', 'finalizers') : [];
+    return [...listAt(object, 'metadata', 'finalizers'), ...own].map(String);
+  }
+
+  /** `old` is empty for a new object. */
+  validate(object: JsonObject, old: JsonObject): void {
+    const { group, schema, openApi } = this.resource;
+    validateMetadata(object, old, group === '');
+    if (openApi) validateCustom(object, old, openApi);
+    else validateEnums(object, old, schema, Path.root);
+    if (this.#builtIn === 'Pod' && old.spec) validatePodSpec(recordAt(object, 'spec'), recordAt(old, 'spec'));
+  }
+
+  /** Counts a change. The generation follows what the main resource holds besides metadata. */
+  #revised(object: JsonObject, stored: JsonObject, subresource = ''): JsonObject {
+    const { generation, resourceVersion } = recordAt(stored, 'metadata');
+    const uncounted = ['metadata', ...(this.resource.subresources.includes('status') ? ['status'] : [])];
+    const counted = Object.keys({ ...object, ...stored }).flatMap((name) =>
+      uncounted.includes(name) ? [] : [[name]],
+    );
+    if (this.#builtIn === 'Deployment' && subresource === '') counted.push(['metadata', 'annotations']);
+    const isNew =
+      isTerminating(object) !== isTerminating(stored) ||
+      counted.some((path) => !isDeepStrictEqual(at(object, ...path), at(stored, ...path)));
+    return withMetadata(object, {
+      resourceVersion: String((Number(resourceVersion) || 0) + 1),
+      generation: typeof generation === 'number' && isNew ? generation + 1 : generation,
+    });
+  }
+}

@@ -1,0 +1,14 @@
+// Every rule and default there is. Each enters itself when its file is loaded, so this loads them all.
+import '../../admission/limits.ts';
+import { declaredRules } from '../../core/rule.ts';
+import '../../kinds/common/types.ts';
+import { declaredDefaults } from '../../kinds/default.ts';
+import '../../kinds/index.ts';
+import '../check/rules.ts';
+import '../../simulator/rules.ts';
+
+/** Every rule, by id. */
+export const catalogue = declaredRules();
+
+/** Every default, by id. */
+export const defaultsCatalogue = declaredDefaults();

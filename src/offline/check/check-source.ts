@@ -1,0 +1,135 @@
+// Judges one text: the webhook's verdict on each object, and the mistakes that only a file can have.
+import type { Policy } from '../../admission/policy.ts';
+import { Verdict } from '../../admission/verdict.ts';
+import { type Finding, softened } from '../../core/finding.ts';
+import type { Kind } from '../../kinds/kind.ts';
+import type { ApiResource } from '../../kubernetes/schema/resource.ts';
+import { quote } from '../../core/text/printable.ts';
+import { findHelm } from '../input/helm.ts';
+import { type ConfigMapEntry, entriesWithStages, KwokConfig } from './kwok-config.ts';
+import { checkName, checkRepeatedKeys, checkUnknownFields } from './object-checks.ts';
+import { checkNearMiss, FileObject, kindOf, meantKindOf } from '../input/objects.ts';
+import { checked, type Judge, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
+import { helmTemplate } from './rules.ts';
+import { embeddedSource, type Source } from '../input/source.ts';
+import { contentsOf, type DocumentFinding } from './syntax.ts';
+
+export interface SourceContext {
+  readonly policy: Policy;
+  readonly judge: Judge;
+  /** Told of every object, of any kind, but not of patches. */
+  readonly visit?: (object: FileObject) => void;
+  readonly crds: () => Promise<readonly ApiResource[]>;
+  /** The kustomization that lists the file as a patch. */
+  readonly patchOf?: string | undefined;
+  readonly isInConfigMap?: boolean;
+}
+
+const SKIPPED: Outcome = { type: 'skipped' };
+
+export class SourceCheck {
+  readonly #config: KwokConfig | undefined;
+  readonly #names = new Map<string, number>();
+
+  constructor(
+    private readonly source: Source,
+    private readonly context: SourceContext,
+  ) {
+    this.#config = KwokConfig.of(source, context.isInConfigMap ?? false);
+  }
+
+  async *outcomes(): AsyncIterable<Outcome> {
+    for (const one of contentsOf(this.source)) {
+      if (one instanceof FileObject) yield* this.#object(one);
+      else yield* one.type === 'document' ? this.#document(one) : [one];
+    }
+  }
+
+  #document({ finding: found, location }: DocumentFinding): Outcome[] {
+    // A ConfigMap may carry a template as text.
+    const finding = this.context.isInConfigMap && found.rule === helmTemplate ? softened(found) : found;
+    const level = new Verdict(this.context.policy).levelOf(finding);
+    if (level === 'off') return found.softened ? [] : [SKIPPED];
+    return [{ type: 'finding', level: level === 'deny' ? 'error' : 'warning', finding, location }];
+  }
+
+  async *#object(object: FileObject): AsyncIterable<Outcome> {
+    const { patchOf, visit, isInConfigMap } = this.context;
+    const kind = kindOf(object);
+    const entries = isInConfigMap ? [] : entriesWithStages(object);
+    if (patchOf === undefined) visit?.(object);
+    // Even a patch replaces an entry of a ConfigMap whole.
+    if (entries.length > 0) for (const entry of entries) yield* this.#configMapEntry(entry);
+    else if (patchOf === undefined) yield* kind ? await this.#judge(object, kind) : this.#nearMiss(object);
+    else {
+      const note = `skipped, since ${patchOf} lists it as a patch; run "kustomize build | stagedoor check -"`;
+      if (kind) yield noticeAt(this.source.locationOf(object.node.start), 'note', note);
+      yield SKIPPED;
+    }
+  }
+
+  #configMapEntry({ key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {
+    const { source, context } = this;
+    if (isManifest)
+      return new SourceCheck(embeddedSource(source, value), { ...context, isInConfigMap: true }).outcomes();
+    const note = `${quote(key.text)} is no manifest, so the Stage in it was not checked`;
+    return [noticeAt(source.locationOf(key.start), 'note', note), SKIPPED];
+  }
+
+  async #judge(object: FileObject, kind: Kind): Promise<Outcome[]> {
+    const { policy, judge, crds } = this.context;
+    const write = { kind, object: object.value, crds: kind.kind === 'Stage' ? await crds() : [] };
+    const { escaped, actions } = findHelm(object.node);
+    let verdict = await judge(write);
+    const judged = [...verdict.refusals.kept, ...verdict.warnings.kept];
+    const unknown = [...checkUnknownFields(object.value, kind.fields)];
+    // The rules have misread an escaped template, or a resourceRef that has apiVersion for apiGroup.
+    const misread = new Set(escaped.map(fieldOf));
+    if (unknown.some((finding) => fieldOf(finding) === '/spec/resourceRef/apiVersion'))
+      misread.add('/spec/resourceRef');
+    if (misread.size > 0) {
+      verdict = new Verdict(policy, write);
+      addAll(
+        verdict,
+        escaped,
+        judged.filter((finding) => !misread.has(fieldOf(finding))),
+      );
+    }
+    // The rules for a template name Helm's objects too, and one mistake gives one finding.
+    const [action] = actions;
+    if (action && !judged.some((finding) => lineOf(finding) === lineOf(action))) verdict.add(action);
+    addAll(verdict, unknown, checkRepeatedKeys(object.node, kind.fields));
+    // KWOK makes nothing of the names in a config file.
+    if (this.#config) addAll(verdict, this.#config.check(object));
+    else if (!actions.map(fieldOf).includes('/metadata/name'))
+      addAll(verdict, checkName(object, kind, this.#names));
+    return [...located(verdict, object, kind), escaped.length > 0 ? SKIPPED : checked(verdict)];
+  }
+
+  /** The rules of a kind may not hold for another version of it, so they do not run. */
+  #nearMiss(object: FileObject): Outcome[] {
+    const kind = meantKindOf(object);
+    if (!kind) return [SKIPPED];
+    const verdict = new Verdict(this.context.policy, { kind, object: object.value });
+    const levels = checkNearMiss(object, kind).map((finding) => verdict.add(finding));
+    if (levels.every((level) => level === 'off')) return [SKIPPED];
+    addAll(verdict, checkRepeatedKeys(object.node, kind.fields));
+    return [...located(verdict, object, kind), checked(verdict)];
+  }
+}
+
+function addAll(verdict: Verdict, ...groups: Iterable<Finding>[]): void {
+  for (const findings of groups) for (const finding of findings) verdict.add(finding);
+}
+
+function located(verdict: Verdict, object: FileObject, { kind }: Kind): Outcome[] {
+  return reportedFindings(verdict, { ...object.identity, kind }, (finding) => object.locate(finding));
+}
+
+function fieldOf({ path }: Finding): string {
+  return path.pointer();
+}
+
+function lineOf(finding: Finding): string {
+  return `${fieldOf(finding)}:${finding.place?.line}`;
+}

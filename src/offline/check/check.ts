@@ -1,0 +1,57 @@
+// Judges the files at some paths. What one file needs to know of the others is looked up once, if at all.
+import { readCrd } from '../../kubernetes/schema/from-crd.ts';
+import type { ApiResource } from '../../kubernetes/schema/resource.ts';
+import { SourceCheck, type SourceContext } from './check-source.ts';
+import { type Input, inputsAt } from '../input/files.ts';
+import { findPatches } from '../input/kustomize.ts';
+import { FileObject, objectsMentioning } from '../input/objects.ts';
+import { type Notice, noticeAt, type Outcome } from '../outcome.ts';
+import { SourceFile } from '../input/source.ts';
+import { contentsOf } from './syntax.ts';
+
+export interface CheckOptions extends Pick<SourceContext, 'policy' | 'judge' | 'visit'> {
+  /** Globs of the paths to leave out. */
+  readonly exclude?: readonly string[] | undefined;
+}
+
+const CRD = 'CustomResourceDefinition';
+
+export function checkPaths(paths: readonly string[], options: CheckOptions): AsyncIterable<Outcome> {
+  return checkInputs(inputsAt(paths, options.exclude), options);
+}
+
+export async function* checkInputs(inputs: readonly Input[], options: CheckOptions): AsyncIterable<Outcome> {
+  const patches = await findPatches(inputs.flatMap(({ realPath }) => realPath ?? []));
+  let found: Promise<ApiResource[]> | undefined;
+  const crds = (): Promise<ApiResource[]> =>
+    (found ??= crdsAmong(inputs.filter(({ realPath = '' }) => !patches.has(realPath))));
+  for (const input of inputs) {
+    const file = await input.read();
+    const patchOf = patches.get(input.realPath ?? '');
+    if (file instanceof SourceFile) yield* new SourceCheck(file, { ...options, crds, patchOf }).outcomes();
+    else yield file;
+  }
+}
+
+/** A CRD may come after the Stages for its kind, so this reads ahead. */
+async function crdsAmong(inputs: readonly Input[]): Promise<ApiResource[]> {
+  const resources: ApiResource[] = [];
+  for (const input of inputs) {
+    const file = await input.read();
+    if (!(file instanceof SourceFile)) continue;
+    for (const object of objectsMentioning(file, CRD))
+      if (object.kind === CRD) resources.push(...readCrd(object.value));
+  }
+  return resources;
+}
+
+/** The objects in the files, unjudged. A document that cannot be read is a failure. */
+export async function* objectsAt(paths: readonly string[]): AsyncIterable<FileObject | Notice> {
+  for (const input of inputsAt(paths)) {
+    const file = await input.read();
+    for (const one of file instanceof SourceFile ? contentsOf(file) : [file]) {
+      if (one instanceof FileObject || one.type !== 'document') yield one;
+      else yield noticeAt(one.location, one.finding.softened ? 'note' : 'failure', one.finding.message);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+// Stages that KWOK reads from a config file. No API server sees them, so nothing fills in or checks a field.
+import type { Finding } from '../../core/finding.ts';
+import { Path } from '../../core/path.ts';
+import { entryOf, winningEntries, type YamlScalar } from '../../languages/yaml/tree.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
+import { MANIFEST } from '../input/files.ts';
+import { type FileObject, objectsMentioning } from '../input/objects.ts';
+import { builtInStagesOff, noApiGroup } from './rules.ts';
+import type { Source } from '../input/source.ts';
+
+const STAGE_GROUP = 'kwok.x-k8s.io';
+const CONFIG_GROUP = `config.${STAGE_GROUP}`;
+
+/** The kinds that KWOK has controllers and built-in Stages for. */
+const TYPED = ['Node', 'Pod'];
+
+export interface ConfigMapEntry {
+  readonly key: YamlScalar;
+  readonly value: YamlScalar;
+  /** Otherwise it is a script or a page of text, say. */
+  readonly isManifest: boolean;
+}
+
+/** The entries of a ConfigMap that may hold Stages. */
+export function entriesWithStages({ apiVersion, kind, node }: FileObject): ConfigMapEntry[] {
+  const data = apiVersion === 'v1' && kind === 'ConfigMap' ? entryOf(node, 'data')?.value : undefined;
+  if (data?.type !== 'map') return [];
+  return [...winningEntries(data).values()].flatMap(({ name, key, value }) => {
+    if (value.type !== 'scalar' || !value.text.includes(STAGE_GROUP) || !/kind\W+stage/i.test(value.text))
+      return [];
+    const firstLine = /^(?!#|---)\S.*/m.exec(value.text)?.[0] ?? '';
+    return { key, value, isManifest: MANIFEST.test(name) || /^(?:apiVersion:|kind:|\{)/.test(firstLine) };
+  });
+}
+
+export class KwokConfig {
+  /** The kinds whose built-in Stages are lost with none in their place, until that has been said. */
+  #withoutStages: string[] = [];
+
+  /** Nothing for a file of manifests. Only a document of KWOK's own, or a ConfigMap around it, tells them apart. */
+  static of(source: Source, isInConfigMap: boolean): KwokConfig | undefined {
+    const settings = [...objectsMentioning(source, CONFIG_GROUP)].filter(
+      ({ apiVersion, kind }) => apiVersion?.startsWith(CONFIG_GROUP) && kind?.startsWith('Kwok'),
+    );
+    if (settings.length === 0 && !isInConfigMap) return undefined;
+    const config = new KwokConfig();
+    if (settings.some(hasBuiltInStages)) {
+      const targets = new Set(Array.from(objectsMentioning(source, STAGE_GROUP), targetKindOf));
+      config.#withoutStages = TYPED.filter((kind) => !targets.has(kind));
+    }
+    return config;
+  }
+
+  *check(object: FileObject): Iterable<Finding> {
+    if (object.kind !== 'Stage') return;
+    const lost = this.#withoutStages.splice(0);
+    if (lost.length > 0) {
+      const effect = lost.includes('Node') ? 'no Node gets ready and no Pod is scheduled' : 'no Pod starts';
+      yield builtInStagesOff.at(
+        Path.root.child('kind'),
+        `any Stage in a kwokctl config turns off all the built-in ones, and none here is for ${lost.join('s or ')}s, so ${effect}; add KWOK's stock Stages to the config`,
+      );
+    }
+    const kind = targetKindOf(object) ?? '';
+    const apiGroup = ['spec', 'resourceRef', 'apiGroup'].reduce<unknown>(valueAt, object.value);
+    if (TYPED.includes(kind) && (apiGroup ?? null) === null) {
+      yield noApiGroup.at(
+        Path.spec.child('resourceRef').child('apiGroup'),
+        `is not filled in for a config file, so KWOK uses its generic controller, which has no ${kind} functions and acts on unmanaged nodes too; write "apiGroup: v1"`,
+      );
+    }
+  }
+}
+
+/** kwokctl adds its built-in Stages to a config that has none, unless Stages come from the cluster. */
+function hasBuiltInStages({ kind, value }: FileObject): boolean {
+  return kind === 'KwokctlConfiguration' && ![valueAt(value.options, 'enableCRDs')].flat().includes('Stage');
+}
+
+function targetKindOf(object: FileObject): string | undefined {
+  return object.kind === 'Stage' ? object.textAt('spec', 'resourceRef', 'kind') : undefined;
+}

@@ -1,0 +1,108 @@
+// Mistakes in how an object is written, which the webhook never gets to see.
+import { metadataText } from '../../admission/write.ts';
+import type { Finding } from '../../core/finding.ts';
+import { dnsSubdomain, malformed } from '../../core/names.ts';
+import { Path, type Segment } from '../../core/path.ts';
+import { members } from '../../kinds/common/types.ts';
+import type { Kind } from '../../kinds/kind.ts';
+import { NOT_A_COMMENT } from '../../languages/yaml/causes.ts';
+import type { YamlNode } from '../../languages/yaml/tree.ts';
+import { type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
+import { fits, valueAt } from '../../kubernetes/schema/value.ts';
+import { didYouMean } from '../../core/text/phrases.ts';
+import { printable, quote } from '../../core/text/printable.ts';
+import type { FileObject } from '../input/objects.ts';
+import { badName, repeatedKey, repeatedName, unknownField } from './rules.ts';
+
+const METADATA = Path.root.child('metadata');
+const NAME = METADATA.child('name');
+
+export function* checkRepeatedKeys(
+  node: YamlNode,
+  schema: Schema | undefined,
+  path = Path.root,
+): Iterable<Finding> {
+  if (!schema || node.type === 'scalar') return;
+  if (node.type === 'list') {
+    for (const [index, item] of node.items.entries())
+      yield* checkRepeatedKeys(item, schemaAt(schema, index), path.index(index));
+    return;
+  }
+  const written = new Set<string>();
+  const winners = new Map<string, { value: YamlNode; isRepeated: boolean }>();
+  for (const { name, value, merged } of node.entries) {
+    winners.set(name, { value, isRepeated: !merged && written.has(name) });
+    if (!merged) written.add(name);
+  }
+  for (const [name, { value, isRepeated }] of winners) {
+    const at = schema.type === 'map' ? path.key(name) : path.child(name);
+    if (isRepeated) yield repeatedKey.at(at, 'is written twice, and the earlier value is lost; remove one');
+    if (value.type !== 'scalar') yield* checkRepeatedKeys(value, schemaAt(schema, name), at);
+  }
+}
+
+export function* checkUnknownFields(
+  value: unknown,
+  schema: Schema,
+  path = Path.root,
+  parent?: Schema,
+): Iterable<Finding> {
+  if (!fits(value, schema)) return;
+  for (const member of members(value, schema, path)) {
+    if (member.schema) yield* checkUnknownFields(member.value, member.schema, member.path, schema);
+    else if (schema.type === 'object' && !schema.open) {
+      const name = String(member.path.segment);
+      const advice = (): string =>
+        adviceOnMeaning(name, member.value, schema) ??
+        (didYouMean(name, schema.fields.keys()) || adviceOnLevel(name, schema, parent));
+      yield unknownField.at(member.path, () => `unknown field${advice()}`);
+    }
+  }
+}
+
+function adviceOnMeaning(name: string, value: unknown, schema: Schema): string | undefined {
+  if (name.startsWith('//')) return `; ${NOT_A_COMMENT}`;
+  if (!/^(apiVersion|group|version)$/.test(name) || !schemaAt(schema, 'apiGroup')) return undefined;
+  const example = name === 'apiVersion' && typeof value === 'string' ? printable(value) : 'GROUP/VERSION';
+  return `; KWOK takes the group and the version from apiGroup, so write "apiGroup: ${example}"`;
+}
+
+/** For a field that is indented one level too little or too far. */
+function adviceOnLevel(
+  name: string,
+  schema: Schema & { type: 'object' },
+  parent: Schema | undefined,
+): string {
+  const has = (other: Schema | undefined, field: Segment): boolean =>
+    other?.type === 'object' && !!schemaAt(other, field);
+  const holders = [...schema.fields].filter(([, inner]) => has(inner, name)).map(([holder]) => holder);
+  if (has(parent, name)) return '; it belongs one level up, so indent it less';
+  return holders.length === 1
+    ? `; it belongs under ${holders.join()}`
+    : '; remove it, or check its indentation';
+}
+
+/** The API server checks names before any webhook is asked. `seen` gathers where each of a file first stood. */
+export function* checkName(object: FileObject, kind: Kind, seen: Map<string, number>): Iterable<Finding> {
+  const metadata = valueAt(object.value, 'metadata');
+  const name = valueAt(metadata, 'name') ?? '';
+  const prefix = metadataText(object.value, 'generateName');
+  if (typeof name !== 'string') return;
+  if (name === '') {
+    if (prefix === undefined) yield badName.at(NAME, `is required; give the ${kind.kind} a name`);
+    else if (!dnsSubdomain.accepts(prefix.replace(/-$/, 'x')))
+      yield badName.at(METADATA.child('generateName'), malformed(prefix, 'start of a name', dnsSubdomain));
+    return;
+  }
+  if (!dnsSubdomain.accepts(name)) yield badName.at(NAME, malformed(name, 'name', dnsSubdomain));
+  const key = [kind.kind, kind.namespaced ? object.identity.namespace : '', name].join('/');
+  const first = seen.get(key);
+  if (first === undefined) seen.set(key, object.node.start);
+  else {
+    const other = `the ${kind.kind} on line ${object.source.locationOf(first).line}`;
+    yield repeatedName.at(
+      NAME,
+      `${quote(name)} is also the name of ${other}, which this one replaces; rename one`,
+    );
+  }
+}

@@ -1,0 +1,62 @@
+// Tells a chart's templates from KWOK's, which are written in the same language.
+import { type Finding, softened } from '../../core/finding.ts';
+import { Path } from '../../core/path.ts';
+import { winningEntries, type YamlNode } from '../../languages/yaml/tree.ts';
+import { helmTemplate } from '../check/rules.ts';
+
+const ADVICE = 'run "helm template CHART | stagedoor check -"';
+
+export const UNRENDERED = `this is an unrendered Helm template; ${ADVICE}`;
+
+/** An action with one of Helm's own objects or functions, which KWOK does not have. */
+const HELM_ACTION =
+  /\{\{(?:[^{}\n]{0,200}?[\s($])?-?(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|include "|tpl )/;
+const HELM_ACTION_OR_COMMENT = new RegExp(`${HELM_ACTION.source}|#(?<!\\S#).*`, 'g');
+
+/** An action that only prints a string, such as {{ `{{ .x }}` }} or {{ "{{" }}. */
+const LITERAL_ACTION = /\{\{-?\s*(?:printf?\s+)?(?:`[^`]*`|"(?:[^"\\\n]|\\.){0,2000}")\s*-?\}\}/g;
+
+/** Where `text` first shows itself to be a Helm template, outside a comment. */
+export function findHelmAction(text: string): number | undefined {
+  for (const { 0: found, index } of text.matchAll(HELM_ACTION_OR_COMMENT))
+    if (found.startsWith('{')) return index;
+  return undefined;
+}
+
+/** Where a template is escaped so that Helm hands it on: it prints "{{", and does nothing of KWOK's. */
+function findEscape(text: string): number | undefined {
+  for (const { 0: action, index } of text.matchAll(LITERAL_ACTION)) {
+    if (!action.includes('{{', 2)) continue;
+    const rest = text.replace(LITERAL_ACTION, '');
+    return !rest.includes('{{') || HELM_ACTION.test(rest) ? index : undefined;
+  }
+  return undefined;
+}
+
+/** A chart's template may happen to be YAML. These are only warnings, since an object may carry one as text. */
+export interface HelmFindings {
+  /** One for each template of which nothing can be read. */
+  readonly escaped: Finding[];
+  /** The first of Helm's actions in each other string. */
+  readonly actions: Finding[];
+}
+
+export function findHelm(
+  node: YamlNode,
+  path = Path.root,
+  found: HelmFindings = { escaped: [], actions: [] },
+): HelmFindings {
+  if (node.type === 'list') node.items.forEach((item, index) => findHelm(item, path.index(index), found));
+  else if (node.type === 'map') {
+    for (const { name, value } of winningEntries(node).values()) findHelm(value, path.child(name), found);
+  } else if (node.text.includes('{{')) {
+    const warn = (offset: number, message: string): Finding =>
+      softened(helmTemplate.within({ text: node.text, path }, { offset, message }));
+    const escape = /template$/i.test(String(path.segment)) ? findEscape(node.text) : undefined;
+    const action = findHelmAction(node.text);
+    if (escape !== undefined)
+      found.escaped.push(warn(escape, `this template is escaped for Helm, so it was not checked; ${ADVICE}`));
+    else if (action !== undefined) found.actions.push(warn(action, UNRENDERED));
+  }
+  return found;
+}

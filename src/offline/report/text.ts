@@ -1,0 +1,67 @@
+// The report for people, laid out as compilers do, so that editors and terminals can link to each place.
+import { styleText } from 'node:util';
+import { kinds } from '../../kinds/index.ts';
+import { counted, series } from '../../core/text/phrases.ts';
+import { printable } from '../../core/text/printable.ts';
+import type { ReportedFinding } from '../outcome.ts';
+import { placeOf } from '../input/source.ts';
+import { type Format, nameOf, sentenceOf, type Summary } from './format.ts';
+
+export type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
+
+const COLOURS = { error: 'red', warning: 'yellow' } as const;
+
+/** A backstop: rules shorten the values that they quote, and a SourceFile its lines. */
+const LONGEST = 2000;
+
+export function painter(colour: boolean): Paint {
+  return (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
+}
+
+export function textFormat(paint: Paint): Format {
+  return {
+    opening: '',
+    finding: (reported) => findingText(reported, paint),
+    closing: (summary) => `${lastLine(summary)}\n`,
+  };
+}
+
+export function findingText(reported: ReportedFinding, paint: Paint): string {
+  return heading(reported, paint) + excerpt(reported, paint);
+}
+
+function heading(reported: ReportedFinding, paint: Paint): string {
+  const { level, finding, object, location } = reported;
+  const where = location ? placeOf(location) : object && nameOf(object);
+  const parts = [paint('bold', `${where ?? ''}:`), paint(COLOURS[level], `${level}:`)];
+  return `${parts.join(' ')} ${printable(sentenceOf(reported), LONGEST)} ${paint('dim', `[${finding.rule.id}]`)}\n`;
+}
+
+function excerpt({ level, location }: ReportedFinding, paint: Paint): string {
+  if (!location) return '';
+  const [before = '', after = ''] = [location.before, location.after].map((part) =>
+    printable(part.replaceAll('\t', '  '), LONGEST),
+  );
+  const number = String(location.line).padStart(5);
+  const caret = ' '.repeat(widthOf(before)) + paint(COLOURS[level], '^');
+  return `${paint('dim', `${number} |`)} ${before}${after}\n${paint('dim', `${' '.repeat(number.length)} |`)} ${caret}\n`;
+}
+
+const WIDE = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}]/gu;
+
+/** In a terminal's cells. */
+function widthOf(text: string): number {
+  return text.replace(/\p{M}/gu, '').replace(WIDE, '..').replace(/./gu, '.').length;
+}
+
+function lastLine({ checked, skipped, errors, warnings, unlisted, failures }: Summary): string {
+  const ours = series(
+    kinds.map(({ kind }) => kind),
+    'or',
+  );
+  const objects = checked > 0 ? `Checked ${counted(checked, 'object')}` : `Found no ${ours} to check`;
+  const findings = [counted(errors, 'error'), counted(warnings, 'warning')];
+  if (unlisted > 0) findings.push(`${unlisted} of them not shown`);
+  if (failures.length > 0) findings.push(counted(failures.length, 'failure'));
+  return `${objects}, skipped ${skipped}: ${findings.join(', ')}.`;
+}

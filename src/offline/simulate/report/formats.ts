@@ -1,0 +1,127 @@
+// The three forms of a simulation's report. Each is the objects' lifecycles, and then the report of `check`.
+import { type Format, jsonItem, type Summary } from '../../report/format.ts';
+import { jsonFormat } from '../../report/json.ts';
+import { findingText, type Paint } from '../../report/text.ts';
+import { counted } from '../../../core/text/phrases.ts';
+import { printable } from '../../../core/text/printable.ts';
+import type { Unplayed } from '../../../simulator/coverage.ts';
+import type { Result } from '../../../simulator/simulation.ts';
+import { runsAsJson } from './json.ts';
+import { diagram, flowchart } from './mermaid.ts';
+import { timeline } from './timeline.ts';
+
+export interface Totals {
+  readonly stages: number;
+  readonly objects: number;
+  readonly runs: number;
+  readonly unknown: number;
+  /** Runs that ended otherwise than `--expect` says. */
+  readonly unexpected: number;
+  readonly unplayed: readonly Unplayed[];
+}
+
+export interface SimulationFormat {
+  /** What can be written at once. Nothing of `result` is kept, so that memory does not grow with the runs. */
+  object(heading: string, result: Result): Iterable<string>;
+  /** The rest. */
+  finish(totals: Totals): Format;
+}
+
+export function jsonReport(): SimulationFormat {
+  const opening = '{"runs":[';
+  let runs = 0;
+  return {
+    *object(_, result) {
+      for (const run of runsAsJson(result))
+        yield `${runs === 0 ? opening : ''}${jsonItem(run, runs++ === 0)}`;
+    },
+    finish({ unplayed }) {
+      const rest = jsonFormat({ unplayed });
+      return { ...rest, opening: `${runs === 0 ? opening : ''}\n],${rest.opening.slice(1)}` };
+    },
+  };
+}
+
+export function textReport(paint: Paint, width: number): SimulationFormat {
+  const groups = new Groups();
+  return {
+    object: (heading, result) => groups.add(heading, timeline(result, paint, width)),
+    finish(totals) {
+      const timelines = groups
+        .all()
+        .map(({ headings, body }) => `${paint('bold', headings.join('\n'))}\n${body}\n`);
+      return {
+        opening: timelines.join(''),
+        finding: (reported) => findingText(reported, paint),
+        // With no object, it goes without saying that no Stage played.
+        closing: (summary) =>
+          [...(totals.objects > 0 ? neverPlayed(totals.unplayed) : []), lastLine(totals, summary), ''].join(
+            '\n',
+          ),
+      };
+    },
+  };
+}
+
+/** All else that the text report says becomes a comment, so that the output is a diagram from end to end. */
+export function mermaidReport(): SimulationFormat {
+  const groups = new Groups();
+  const comment = (text: string): string => text.replaceAll('%%', '% %').replace(/^(?=.)/gm, '%% ');
+  return {
+    object: (heading, { lifecycle }) => groups.add(heading, diagram(lifecycle)),
+    finish(totals) {
+      const text = textReport((_, plain) => plain, Infinity).finish(totals);
+      return {
+        opening: flowchart(groups.all()),
+        finding: (reported, isFirst) => comment(text.finding(reported, isFirst)),
+        closing: (summary) => comment(text.closing(summary)),
+      };
+    },
+  };
+}
+
+const HEADINGS_PER_GROUP = 4;
+const MAX_UNPLAYED = 50;
+
+/** Objects whose lifecycles read the same are shown once. */
+class Groups {
+  readonly #headings = new Map<string, string[]>();
+
+  add(heading: string, body: string): [] {
+    if (!this.#headings.get(body)?.push(heading)) this.#headings.set(body, [heading]);
+    return [];
+  }
+
+  all(): { headings: string[]; body: string }[] {
+    return [...this.#headings].map(([body, all]) => {
+      const more = all.length - HEADINGS_PER_GROUP + 1;
+      return {
+        body,
+        headings: more > 1 ? [...all.slice(0, -more), `and ${more} more that fare the same`] : all,
+      };
+    });
+  }
+}
+
+function neverPlayed(unplayed: readonly Unplayed[]): string[] {
+  const lines = unplayed.slice(0, MAX_UNPLAYED).map(({ stage, why }) => `${printable(stage, 253)} (${why})`);
+  if (unplayed.length > MAX_UNPLAYED)
+    lines.push(`${unplayed.length - MAX_UNPLAYED} more, which --output json lists`);
+  return lines.map((line) => `Never played: ${line}`);
+}
+
+function lastLine(
+  { stages, objects, runs, unknown, unexpected, unplayed }: Totals,
+  summary: Summary,
+): string {
+  const counts = [
+    counted(runs, 'run'),
+    counted(summary.errors, 'error'),
+    counted(summary.warnings, 'warning'),
+  ];
+  if (unexpected > 0) counts.push(`${counted(unexpected, 'run')} not as expected`);
+  if (unknown > 0) counts.push(`${counted(unknown, 'run')} unknown`);
+  if (summary.failures.length > 0) counts.push(counted(summary.failures.length, 'failure'));
+  const played = `${unplayed.length > 0 ? `${stages - unplayed.length} of ` : ''}${counted(stages, 'Stage')}`;
+  return `Played ${played} on ${counted(objects, 'object')}: ${counts.join(', ')}.`;
+}

@@ -1,0 +1,45 @@
+// A run for scripts. They rely on its fields, so one may be added but never changed.
+import { recordAt } from '../../../kubernetes/json.ts';
+import type { State } from '../../../simulator/lifecycle.ts';
+import type { Result } from '../../../simulator/simulation.ts';
+
+export function* runsAsJson({ object, runs }: Result): Iterable<object> {
+  const { namespace, name, uid } = recordAt(object, 'metadata');
+  for (const run of runs) {
+    const { chance, last, unmet } = run;
+    let at = 0;
+    const plays = run.steps().flatMap(({ from, transition: { play } }) => {
+      if (!play) return [];
+      const {
+        stage,
+        weight,
+        delay: { min, max },
+        actions,
+        error,
+      } = play;
+      return {
+        stage: stage.name,
+        at: (at += min),
+        weight,
+        delay: { min, max },
+        actions,
+        error,
+        unmatched: unmatched(from),
+      };
+    });
+    yield {
+      object: { kind: object.kind, namespace, name, uid },
+      chance,
+      plays,
+      end: last.end,
+      cause: last.cause,
+      unmatched: unmatched(last),
+      unmet: unmet.length > 0 ? unmet : undefined,
+      final: last.object,
+    };
+  }
+}
+
+function unmatched({ mismatches }: State): object[] | undefined {
+  return mismatches?.map(({ stage, why }) => ({ stage: stage.name, why: why() }));
+}

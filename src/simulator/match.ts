@@ -1,0 +1,111 @@
+// Whether a Stage's selector matches an object, and why not.
+import { spend } from '../core/budget.ts';
+import { Path } from '../core/path.ts';
+import type { Source } from '../core/rule.ts';
+import { matchCel } from '../kwok/runtime/cel.ts';
+import type { RunContext } from '../kwok/runtime/context.ts';
+import { matchJq } from '../kwok/runtime/jq.ts';
+import type { MatchExpression } from '../kwok/stage.ts';
+import type { Problem } from '../languages/problem.ts';
+import { series } from '../core/text/phrases.ts';
+import { printable, quote } from '../core/text/printable.ts';
+import { at } from '../kubernetes/json.ts';
+import { failed } from './rules.ts';
+import { blaming, type Stage, type StageFinding } from './stage.ts';
+
+/** What a Stage's code runs in, whichever Stage it is. */
+export type Context = Omit<RunContext, 'target'>;
+
+export interface Mismatch {
+  readonly stage: Stage;
+  /** How many terms of its selector held. */
+  readonly held: number;
+  /** The first term that did not, and what it found. */
+  readonly why: () => string;
+}
+
+/** An error that keeps KWOK from playing any Stage on the object. */
+export class MatchFailure extends Error implements StageFinding {
+  readonly finding;
+
+  constructor(
+    readonly stage: Stage,
+    source: Source,
+    problem: Problem,
+  ) {
+    super(`the match of ${printable(stage.name)}: ${problem.message}`);
+    const message = `${problem.message}; no Stage can play on an object while a match fails`;
+    this.finding = failed.within(source, { offset: problem.offset, message });
+  }
+}
+
+const EXPRESSIONS = Path.spec.child('selector').child('matchExpressions');
+
+/** What it costs to start an evaluator, however little the term does. */
+const STEPS_PER_TERM = 20;
+
+const MAPS = [
+  ['matchLabels', 'labels', 'label'],
+  ['matchAnnotations', 'annotations', 'annotation'],
+] as const;
+
+/** Nothing if the Stage matches. KWOK tests labels, annotations, all jq and then all CEL, whatever the order. */
+export function mismatchOf(stage: Stage, context: Context): Mismatch | undefined {
+  const { selector } = stage.spec;
+  spend();
+  if (!selector) return { stage, held: 0, why: () => 'it has no selector' };
+  let held = 0;
+  for (const [field, map, noun] of MAPS) {
+    for (const [key, wanted] of Object.entries(selector[field] ?? {})) {
+      const found = at(context.object, 'metadata', map, key);
+      const state = (): string =>
+        typeof found === 'string' ? `is ${quote(found)}, not` : 'is missing, and must be';
+      if (found !== wanted)
+        return { stage, held, why: () => `the ${noun} ${printable(key)} ${state()} ${quote(wanted)}` };
+      held++;
+    }
+  }
+  const withTarget = { ...context, target: stage.target };
+  for (const wantsCel of [false, true]) {
+    for (const [index, term] of selector.matchExpressions?.entries() ?? []) {
+      // A term that has both is jq.
+      if (Boolean(term.cel && !term.jq && !term.key) !== wantsCel) continue;
+      spend(STEPS_PER_TERM);
+      const why = (wantsCel ? testCel : testJq)(stage, term, EXPRESSIONS.index(index), withTarget);
+      if (why) return { stage, held, why };
+      held++;
+    }
+  }
+  return undefined;
+}
+
+type Why = Mismatch['why'] | undefined;
+
+function testJq(stage: Stage, term: MatchExpression, path: Path, context: RunContext): Why {
+  const { key = '', operator = '', values = [] } = term.jq ?? term;
+  const source = { text: key, path: (term.jq ? path.child('jq') : path).child('key') };
+  const result = blaming(stage, source, () => matchJq({ key, operator, values }, context));
+  if (!result.ok) throw new MatchFailure(stage, source, result.problem);
+  const { matches, found } = result.value;
+  return matches ? undefined : () => `${oneLine(key)} ${jqMismatch(operator, values, found)}`;
+}
+
+function jqMismatch(operator: string, values: string[], found: string): string {
+  if (operator === 'NotIn') return `gives ${found}, which NotIn rules out`;
+  if (operator === 'DoesNotExist') return `gives ${found}, and must not exist`;
+  // To walk a list that is not there is an error to jq, and no more than an absence to a reader.
+  const isAbsent = found === 'nothing' || found.includes('cannot iterate over: null');
+  if (operator === 'Exists') return isAbsent ? 'does not exist' : `gives ${found}`;
+  return `gives ${isAbsent ? 'nothing' : found}, not ${series(values.slice(0, 5).map(quote), 'or')}`;
+}
+
+function testCel(stage: Stage, term: MatchExpression, path: Path, context: RunContext): Why {
+  const source = { text: term.cel?.expression ?? '', path: path.child('cel').child('expression') };
+  const result = blaming(stage, source, () => matchCel(source.text, context));
+  if (!result.ok) throw new MatchFailure(stage, source, result.problem);
+  return result.value ? undefined : () => `${oneLine(source.text)} is false`;
+}
+
+function oneLine(code: string): string {
+  return printable(code.trim().replace(/\s+/g, ' '), 120);
+}

@@ -1,0 +1,192 @@
+// One play of one Stage: its actions in order, as KWOK's controller sends them.
+import { isDeepStrictEqual } from 'node:util';
+import type { Finding } from '../core/finding.ts';
+import { Path } from '../core/path.ts';
+import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
+import type { Finalizers } from '../kwok/stage.ts';
+import { targetOf } from '../kwok/target.ts';
+import type { ApiResource, KindReference } from '../kubernetes/schema/resource.ts';
+import { printable, quote } from '../core/text/printable.ts';
+import { finalizerOperations } from './finalizers.ts';
+import { type JsonObject, listAt, recordAt, textAt, withFields } from '../kubernetes/json.ts';
+import type { Context } from './match.ts';
+import { Rendered } from './render.ts';
+import { failed } from './rules.ts';
+import { blaming, type Report, type Stage } from './stage.ts';
+import { decode, type DroppedField, isGoType } from '../kubernetes/storage/decode.ts';
+import { type Patch, PATCH_TYPES, patched } from '../kubernetes/storage/patches.ts';
+import { Rejection } from '../kubernetes/storage/rejection.ts';
+import type { Storage, Written } from '../kubernetes/storage/storage.ts';
+
+/** An action as it was rendered, whether or not it was sent. */
+export type RenderedAction =
+  | { readonly op: 'event'; readonly type: string; readonly reason: string; readonly message: string }
+  | {
+      readonly op: 'patch' | 'apply';
+      readonly type: string;
+      readonly subresource: string;
+      readonly data: unknown;
+    }
+  | { readonly op: 'delete' };
+
+/** Where the object is stored, and where an `apply` stores others. */
+export interface Stores {
+  readonly own: Storage;
+  of(kind: KindReference): Storage;
+}
+
+const APPLY_TYPES = ['apply', 'merge', 'strategic'];
+
+export class Player {
+  readonly actions: RenderedAction[] = [];
+  /** The stored object. Templates, finalizer steps and KWOK's check of a patch all see `matched` instead. */
+  object: JsonObject;
+  deleted = false;
+  sentPatch = false;
+  failure: Finding | undefined;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly matched: JsonObject,
+    private readonly stores: Stores,
+    private readonly report: Report,
+  ) {
+    this.object = matched;
+  }
+
+  /** A failed action ends the play, and the earlier ones stand. */
+  play(context: Context): void {
+    for (const action of this.stage.actions) {
+      this.failure = blaming(this.stage, action.path, () => this.#perform(action, context));
+      if (this.failure) break;
+    }
+    if (this.failure) this.#report([this.failure]);
+  }
+
+  #perform(action: Action, context: Context): Finding | undefined {
+    switch (action.type) {
+      case 'event': {
+        const { type = '', reason = '', message = '' } = action.body;
+        this.actions.push({ op: 'event', type, reason, message });
+        return undefined;
+      }
+      case 'delete':
+        this.actions.push({ op: 'delete' });
+        if (!this.deleted) this.#store(this.stores.own.delete(this.object, context.now, 0));
+        return undefined;
+      case 'finalizers':
+        return rejected(
+          () => this.#changeFinalizers(action.body, context.now),
+          ({ message }) => failed.at(action.path, message),
+        );
+      default:
+        return this.#renderAndSend(action, context);
+    }
+  }
+
+  #changeFinalizers(finalizers: Finalizers, now: number): void {
+    const data = finalizerOperations(listAt(this.matched, 'metadata', 'finalizers'), finalizers);
+    if (data.length === 0) return;
+    this.actions.push({ op: 'patch', type: 'json', subresource: '', data });
+    this.#patch({ type: 'json', subresource: '', data }, now);
+  }
+
+  #renderAndSend(action: PatchAction, context: Context): Finding | undefined {
+    const { stage } = this;
+    const { template: text = '', root = '', subresource = '' } = action.body;
+    const type = action.body.type || implicitType(action.type, stage.target);
+    const patchType = PATCH_TYPES.find((known) => known === type);
+    if (action.type === 'patch' ? !patchType : !APPLY_TYPES.includes(type))
+      return failed.at(pathOf(action, 'type'), `KWOK knows no ${action.type} of the type ${quote(type)}`);
+    const source = { text, path: pathOf(action, 'template') };
+    const rendered = blaming(stage, source, () =>
+      Rendered.of(source, root, { ...context, target: stage.target }),
+    );
+    if (!(rendered instanceof Rendered)) return failed.within(source, rendered);
+
+    const send = (): void => {
+      const [data, before] = [rendered.data(type), this.object];
+      this.actions.push({ op: action.type, type, subresource, data });
+      const dropped =
+        action.type === 'patch' && patchType
+          ? this.#patch({ type: patchType, subresource, data }, context.now)
+          : this.#apply(recordAt(data), type, subresource, context.now);
+      this.#report(rendered.placeholders());
+      this.#report(rendered.dropped(dropped));
+      if (type === 'merge' && listAt(data, 'status', 'conditions').length > 0)
+        this.#report(rendered.lostConditions(before, this.object, isGoType(this.stores.own.resource.schema)));
+    };
+    return rejected(send, ({ message, path, value }) => rendered.finding(failed, message, path, value));
+  }
+
+  /** KWOK first tries a patch on the object that it matched, and does not send one that changes nothing there. */
+  #patch(patch: Patch, now: number): readonly DroppedField[] {
+    if (this.deleted) return [];
+    const [matched, storage] = [this.matched, this.stores.own];
+    const { schema } = storage.resource;
+    const draft = patched(matched, patch, schema);
+    const decoded =
+      this.stage.target.typed && patch.type !== 'json' ? decode(draft, schema, matched) : undefined;
+    if (isDeepStrictEqual(decoded?.object ?? draft, matched)) return decoded?.dropped ?? [];
+    this.sentPatch = true;
+    return this.#store(storage.patch(this.object, patch, now, this.object === matched ? decoded : undefined));
+  }
+
+  /** Another object is only tried, as if it were new: it has no part in this one's lifecycle. */
+  #apply(data: JsonObject, type: string, subresource: string, now: number): readonly DroppedField[] {
+    const [apiGroup, kind] = [textAt(data, 'apiVersion'), textAt(data, 'kind')];
+    if (apiGroup === '' || kind === '') throw new Rejection('an applied object needs apiVersion and kind');
+    const { name, generateName, namespace } = recordAt(data, 'metadata');
+    if (!name && !generateName) throw new Rejection('an applied object needs metadata.name');
+    const storage = this.stores.of(targetOf({ apiGroup, kind }));
+    const own = recordAt(this.object, 'metadata');
+    if (storage === this.stores.own && name === own.name && (namespace ?? own.namespace) === own.namespace) {
+      const merges = type === 'strategic' || (type === 'apply' && isGoType(storage.resource.schema));
+      const patch: Patch = { type: merges ? 'strategic' : 'merge', subresource, data };
+      return this.deleted ? [] : this.#store(storage.patch(this.object, patch, now));
+    }
+    checkPlace(storage.resource, data, own);
+    const created = storage.create(data, textAt(own, 'uid'), now);
+    if (subresource === '') storage.validate(withFields(created.object, { status: undefined }), {});
+    return created.dropped ?? [];
+  }
+
+  #store({ object, deleted = false, dropped = [] }: Written): readonly DroppedField[] {
+    [this.object, this.deleted] = [object, deleted];
+    return dropped;
+  }
+
+  #report(findings: Iterable<Finding>): void {
+    for (const finding of findings) this.report({ stage: this.stage, finding });
+  }
+}
+
+/** Their kinds are the same in every cluster. */
+const STABLE_GROUPS = ['', 'apps', 'batch'];
+
+/** Throws unless the API server has a place for an applied object. `own` is the metadata of the one that applies it. */
+function checkPlace(resource: ApiResource, applied: JsonObject, own: JsonObject): void {
+  const [apiVersion, kind] = [textAt(applied, 'apiVersion'), textAt(applied, 'kind')];
+  const isKnown = resource.resource !== '';
+  if (isKnown ? resource.kind !== kind : STABLE_GROUPS.includes(resource.group)) {
+    const fix = isKnown ? `write ${printable(resource.kind)}` : 'check its group and its spelling';
+    throw new Rejection(
+      `there is no kind ${quote(kind)} in ${quote(apiVersion)}; ${fix}`,
+      Path.root.child('kind'),
+    );
+  }
+  if (isKnown && resource.namespaced && !textAt(applied, 'metadata', 'namespace') && !own.namespace)
+    throw new Rejection(
+      `an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`,
+    );
+}
+
+function rejected(work: () => void, describe: (rejection: Rejection) => Finding): Finding | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Rejection) return describe(error);
+    throw error;
+  }
+}

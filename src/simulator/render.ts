@@ -1,0 +1,151 @@
+// From a patch's template to the JSON that KWOK sends, and from a place in that JSON back to the template.
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { allocate, spend } from '../core/budget.ts';
+import type { Finding, Message } from '../core/finding.ts';
+import { Path, type Segment } from '../core/path.ts';
+import type { Rule, Source } from '../core/rule.ts';
+import type { RunContext } from '../kwok/runtime/context.ts';
+import { renderTemplate } from '../kwok/runtime/template.ts';
+import type { Problem } from '../languages/problem.ts';
+import { LimitProblem } from '../languages/yaml/builder.ts';
+import { parseYaml } from '../languages/yaml/parser.ts';
+import { entryOf, toJson, winningEntries, type YamlNode } from '../languages/yaml/tree.ts';
+import { series } from '../core/text/phrases.ts';
+import { positionAt } from '../core/text/position.ts';
+import { printable, quote } from '../core/text/printable.ts';
+import { type JsonObject, listAt, sizeOf, textAt, withFields } from '../kubernetes/json.ts';
+import { LimitReached } from './limits.ts';
+import { droppedField, lostConditions, placeholder } from './rules.ts';
+import type { DroppedField } from '../kubernetes/storage/decode.ts';
+import { Rejection, show } from '../kubernetes/storage/rejection.ts';
+
+/** What Go prints for a missing value, and for an argument that does not fit its verb in `printf`. */
+const PLACEHOLDER = /<no value>|<nil>|%!.?\([^)]{0,40}\)?/;
+
+/** Of one patch. More are seldom other mistakes. */
+const MAX_DROPPED = 50;
+
+export class Rendered {
+  private constructor(
+    private readonly source: Source,
+    private readonly tree: YamlNode,
+    private readonly output: string,
+    private readonly sourceOffset: (outputOffset: number) => number,
+    /** The key that the output goes under, if any. */
+    private readonly root: string,
+  ) {}
+
+  static of(source: Source, root: string, context: RunContext): Rendered | Problem {
+    const rendering = renderTemplate(source.text, context);
+    const { output, problem } = rendering;
+    if (problem) return problem;
+    const sourceOffset = (offset: number): number => rendering.sourceOffset(offset);
+    const parsed = parseYaml(output);
+    if (parsed.ok) return new Rendered(source, parsed.tree, output, sourceOffset, root);
+    const { offset, message } = parsed.problem;
+    if (parsed.problem instanceof LimitProblem) throw new LimitReached(`YAML that can be read: ${message}`);
+    const { line } = positionAt(output, Math.min(offset, output.trimEnd().length));
+    const text = printable(output.split('\n', line).at(-1) ?? '', 120);
+    return {
+      offset: sourceOffset(offset),
+      message: `the output is not YAML: ${message}; its line ${line} is \`${text}\``,
+    };
+  }
+
+  /** What KWOK sends as a patch of this type. */
+  data(type: string): unknown {
+    const value = toJson(this.tree);
+    // Aliases can make far more of it than the output is long.
+    allocate(sizeOf(value));
+    if (this.root === '') return value;
+    return type === 'json' ? underRoot(value, this.root) : { [this.root]: value };
+  }
+
+  /** A finding about a place in the patched object, at the part of the template that wrote it. */
+  finding(rule: Rule, message: Message, path?: Path, value?: unknown): Finding {
+    const segments = path?.segments() ?? [];
+    const [first] = segments;
+    // An operation of a JSON patch is known by its index; in the patched object, an item may have moved.
+    const places =
+      typeof first === 'number' && this.tree.type === 'list'
+        ? this.tree.items.slice(first).map((node) => ({ node, start: node.start }))
+        : placesOf(this.tree, 0, first === this.root ? segments.slice(1) : segments);
+    const place = places.find(({ node }) => isDeepStrictEqual(toJson(node), value)) ?? places[0];
+    const start =
+      place && value !== undefined && place.node.type === 'scalar' ? place.node.start : place?.start;
+    return rule.within(this.source, { offset: this.sourceOffset(start ?? this.tree.start), message });
+  }
+
+  dropped(fields: readonly DroppedField[]): Finding[] {
+    return fields
+      .slice(0, MAX_DROPPED)
+      .map(({ path, reason }) =>
+        this.finding(droppedField, () => `${path.toString()} is dropped: ${reason()}`, path),
+      );
+  }
+
+  /** For a merge patch that writes conditions. */
+  *lostConditions(before: JsonObject, after: JsonObject, takesStrategic: boolean): Iterable<Finding> {
+    const typesOf = (object: JsonObject): string[] =>
+      listAt(object, 'status', 'conditions').map((condition) => printable(textAt(condition, 'type')));
+    const kept = new Set(typesOf(after));
+    const lost = typesOf(before).filter((type) => !kept.has(type));
+    const fix = takesStrategic ? 'write "type: strategic"' : 'write the others out again';
+    const message = `a merge patch replaces the list, and loses ${series(lost.slice(0, 8), 'and')}; ${fix}`;
+    if (lost.length > 0) yield this.finding(lostConditions, message, Path.status.child('conditions'));
+  }
+
+  *placeholders(node = this.tree): Iterable<Finding> {
+    if (node === this.tree && !PLACEHOLDER.test(this.output)) return;
+    if (node.type !== 'scalar') {
+      const members =
+        node.type === 'list'
+          ? node.items
+          : [...winningEntries(node).values()].flatMap(({ key, value }) => [key, value]);
+      for (const member of members) yield* this.placeholders(member);
+      return;
+    }
+    const [found] = PLACEHOLDER.exec(node.text) ?? [];
+    if (found === undefined) return;
+    const within = Math.max(this.output.slice(node.start, node.end).search(PLACEHOLDER), 0);
+    const offset = this.sourceOffset(node.start + within);
+    // One that the template spells out is meant.
+    if (this.source.text.startsWith(found, offset)) return;
+    const fix = found.startsWith('<')
+      ? 'the value is missing; give it a default, or put the line inside "with"'
+      : 'an argument of printf does not fit its verb; %v takes any';
+    const message = `${quote(found)} is sent, because ${fix}`;
+    yield placeholder.within(this.source, { offset, message });
+  }
+}
+
+/** Every node that the path may lead to, with any index, and where its key starts. */
+function placesOf(
+  node: YamlNode,
+  start: number,
+  [segment, ...rest]: Segment[],
+): { node: YamlNode; start: number }[] {
+  spend();
+  if (segment === undefined) return [{ node, start }];
+  if (node.type === 'list') return node.items.flatMap((item) => placesOf(item, item.start, rest));
+  const entry = node.type === 'map' ? entryOf(node, String(segment)) : undefined;
+  return entry ? placesOf(entry.value, entry.key.start, rest) : [];
+}
+
+const operations = z
+  .array(z.object({ op: z.string(), path: z.string(), from: z.string(), value: z.unknown() }).partial())
+  .nullable();
+
+/** The root goes before each `path`, but not before `from`. */
+function underRoot(value: unknown, root: string): unknown {
+  const { success, data } = operations.safeParse(value);
+  if (!success)
+    throw new Rejection(
+      `a JSON patch is a list of maps with text in op and path, but the template gives ${show(value)}`,
+    );
+  const moved = data?.map(({ op = '', path = '', from, value }) =>
+    withFields({}, { op, path: `/${root}${path}`, from: from || undefined, value }),
+  );
+  return moved ?? null;
+}

@@ -1,0 +1,146 @@
+// Of the Stages that match: which can win the draw, and how long each waits before it plays.
+import { Path } from '../core/path.ts';
+import type { Source } from '../core/rule.ts';
+import { isLoneCel } from '../kwok/code.ts';
+import { celDelay, celWeight } from '../kwok/runtime/cel.ts';
+import type { Computed } from '../kwok/runtime/context.ts';
+import { jqDelay, jqWeight } from '../kwok/runtime/jq.ts';
+import type { ValueFrom } from '../kwok/stage.ts';
+import { type Context, MatchFailure } from './match.ts';
+import { ignoredValue } from './rules.ts';
+import { blaming, type Report, type Stage } from './stage.ts';
+
+export interface Candidate {
+  readonly stage: Stage;
+  /** Null where KWOK cannot use it. */
+  readonly weight: number | null;
+  readonly chance: number;
+}
+
+/** In milliseconds. */
+export interface Delay {
+  readonly min: number;
+  readonly max: number;
+  /** The longer delay that a jitter replaced. */
+  readonly replaced?: number;
+}
+
+/** A value that code may compute in place of the fixed one. */
+interface Setting {
+  readonly path: Path;
+  readonly evaluators: { readonly cel: typeof celWeight; readonly jq: typeof jqWeight };
+  /** What comes of having no value. */
+  readonly without: string;
+}
+
+const DELAY = Path.spec.child('delay');
+const WEIGHT: Setting = {
+  path: Path.spec.child('weightFrom'),
+  evaluators: { cel: celWeight, jq: jqWeight },
+  without: 'the Stage loses to any that has a weight',
+};
+const DURATION: Setting = {
+  path: DELAY.child('durationFrom'),
+  evaluators: { cel: celDelay, jq: jqDelay },
+  without: 'there is no delay at all',
+};
+const JITTER: Setting = {
+  ...DURATION,
+  path: DELAY.child('jitterDurationFrom'),
+  without: 'there is no jitter',
+};
+
+const NANOSECONDS =
+  'this delay is under a millisecond, since KWOK takes a number for nanoseconds; give a duration, such as duration(string(n) + "s")';
+
+/** Each Stage with its chance, the likeliest first. */
+export function candidatesOf(stages: readonly Stage[], context: Context, report: Report): Candidate[] {
+  const weights = stages.map((stage) => {
+    const { weight = 0, weightFrom } = stage.spec;
+    const result = compute(stage, WEIGHT, weightFrom, context);
+    if (result?.type === 'unusable' && weightFrom?.cel) {
+      // KWOK never asks for the weight of a Stage that matches alone.
+      if (stages.length === 1) return null;
+      throw new MatchFailure(stage, result.source, result.problem);
+    }
+    return valueOf(stage, WEIGHT, result, weight, report) ?? null;
+  });
+  // With no positive weight the draw is even, among those whose weight is usable if any is.
+  const shares = [
+    weights.map((weight) => Math.max(weight ?? 0, 0)),
+    weights.map((weight) => Number(weight === 0)),
+    weights.map(() => 1),
+  ].find((candidate) => candidate.some(Boolean));
+  const total = shares?.reduce((sum, share) => sum + share) ?? 1;
+  return stages
+    .map((stage, index) => ({
+      stage,
+      weight: weights[index] ?? null,
+      chance: (shares?.[index] ?? 0) / total,
+    }))
+    .sort((a, b) => b.chance - a.chance);
+}
+
+export function delayOf(stage: Stage, context: Context, report: Report): Delay {
+  const { delay = {} } = stage.spec;
+  const value = (setting: Setting, from: ValueFrom | undefined, fixed?: number): number | undefined =>
+    valueOf(stage, setting, compute(stage, setting, from, context), fixed, report);
+  const duration = value(DURATION, delay.durationFrom, delay.durationMilliseconds ?? 0);
+  if (duration === undefined) return { min: 0, max: 0 };
+  if (delay.durationFrom?.cel && duration > 0 && duration < 1)
+    report({ stage, finding: ignoredValue.at(DURATION.path, NANOSECONDS) });
+
+  let from = delay.jitterDurationFrom;
+  if (from && isLoneCel(from)) {
+    report({ stage, finding: ignoredValue.at(JITTER.path, 'KWOK ignores a jitter in CEL; write it in jq') });
+    from = undefined;
+  }
+  // The jitter is the upper bound, and wins where it is the smaller.
+  const max = Math.max(value(JITTER, from, delay.jitterDurationMilliseconds) ?? duration, 0);
+  return duration > max ? { min: max, max, replaced: duration } : { min: Math.max(duration, 0), max };
+}
+
+type Result = (Computed & { readonly source: Source }) | undefined;
+
+/** Where both are written, CEL is the one that runs. */
+function compute(
+  stage: Stage,
+  { path, evaluators }: Setting,
+  from: ValueFrom | undefined,
+  context: Context,
+): Result {
+  const language = from?.cel ? 'cel' : 'jq';
+  const written = from?.[language];
+  if (!written && !from?.expressionFrom) return undefined;
+  const source = written
+    ? { text: written.expression ?? '', path: path.child(language).child('expression') }
+    : { text: from.expressionFrom ?? '', path: path.child('expressionFrom') };
+  const result = blaming(stage, source, () =>
+    evaluators[language](source.text, { ...context, target: stage.target }),
+  );
+  if (result.type === 'unusable' && result.isCompileError)
+    throw new MatchFailure(stage, source, result.problem);
+  return { ...result, source };
+}
+
+/** Nothing where KWOK uses neither the result nor the fixed value. */
+function valueOf(
+  stage: Stage,
+  setting: Setting,
+  result: Result,
+  fixed: number | undefined,
+  report: Report,
+): number | undefined {
+  if (!result) return fixed;
+  if (result.type === 'value') return result.value;
+  const value = result.type === 'fixed' ? fixed : undefined;
+  const { offset, message } =
+    result.type === 'fixed' ? { offset: 0, message: result.ignored } : result.problem;
+  const outcome = value === undefined ? setting.without : 'it uses the fixed value instead';
+  if (message)
+    report({
+      stage,
+      finding: ignoredValue.within(result.source, { offset, message: `${message}; ${outcome}` }),
+    });
+  return value;
+}

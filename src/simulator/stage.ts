@@ -1,0 +1,84 @@
+// A Stage that is ready to be played, and what can be said of one.
+import type { Finding } from '../core/finding.ts';
+import type { Path } from '../core/path.ts';
+import type { Source } from '../core/rule.ts';
+import { type Action, actionsOf } from '../kwok/actions.ts';
+import { FIELD_ADDED_IN, isAtLeast, type KwokVersion } from '../kwok/releases.ts';
+import type { Spec, Stage as Written, ValueFrom } from '../kwok/stage.ts';
+import { type Target, targetOf } from '../kwok/target.ts';
+import { Unsupported } from '../languages/problem.ts';
+import { printable } from '../core/text/printable.ts';
+import { limitOf } from './limits.ts';
+import { unknown } from './rules.ts';
+
+export interface Stage {
+  readonly name: string;
+  readonly spec: Spec;
+  readonly target: Target;
+  /** Those that run, in order. */
+  readonly actions: readonly Action[];
+}
+
+export function stageOf({ metadata, spec = {} }: Written, version: KwokVersion): Stage {
+  return {
+    name: metadata?.name ?? metadata?.generateName ?? '',
+    spec: asOfRelease(spec, version),
+    target: targetOf(spec.resourceRef),
+    actions: actionsOf(spec, version).filter(({ ignoredFor }) => !ignoredFor),
+  };
+}
+
+/** An older KWOK does not see the forms of code that came after it. `actionsOf` knows the same of actions. */
+function asOfRelease(spec: Spec, version: KwokVersion): Spec {
+  if (isAtLeast(version, FIELD_ADDED_IN.cel)) return spec;
+  const { selector, weightFrom, delay } = spec;
+  const older = (from: ValueFrom | undefined): ValueFrom => ({ expressionFrom: from?.expressionFrom });
+  const matchExpressions = selector?.matchExpressions?.map(({ key, operator, values }) => ({
+    key,
+    operator,
+    values,
+  }));
+  return {
+    ...spec,
+    selector: selector && { ...selector, matchExpressions },
+    weightFrom: weightFrom && isAtLeast(version, FIELD_ADDED_IN.weightFrom) ? older(weightFrom) : undefined,
+    delay: {
+      ...delay,
+      durationFrom: older(delay?.durationFrom),
+      jitterDurationFrom: older(delay?.jitterDurationFrom),
+    },
+  };
+}
+
+export interface StageFinding {
+  readonly stage: Stage;
+  readonly finding: Finding;
+}
+
+export type Report = (found: StageFinding) => void;
+
+/** What KWOK would do from here on cannot be said. */
+export class Unknown extends Error implements StageFinding {
+  constructor(
+    readonly stage: Stage,
+    readonly finding: Finding,
+  ) {
+    super(`${printable(stage.name)}: ${finding.message}`);
+  }
+}
+
+/** Runs the work of one field of a Stage, and blames that field for a limit or for what is not modelled. */
+export function blaming<Result>(stage: Stage, field: Source | Path, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    const path = 'text' in field ? field.path : field;
+    const limit = limitOf(error);
+    if (limit) throw new Unknown(stage, unknown.at(path, `stopped at ${limit}`));
+    if (!(error instanceof Unsupported)) throw error;
+    throw new Unknown(
+      stage,
+      'text' in field ? unknown.within(field, error) : unknown.at(path, error.message),
+    );
+  }
+}

@@ -1,0 +1,89 @@
+// Every label's value comes from a fixed set of our own, never from a request's text.
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { Decision, Phase } from '../../admission/admit.ts';
+import type { Request } from '../../admission/review.ts';
+import { findKind } from '../../kinds/index.ts';
+
+export type Outcome = 'allowed' | 'patched' | 'warned' | 'waived' | 'refused' | 'error';
+
+/** From a small hook to the time-out of the webhook configurations. */
+const BUCKETS = [0.0001, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.25, 1, 5];
+
+export class Metrics {
+  readonly registry = new Registry();
+  private readonly registers = [this.registry];
+
+  private readonly reviews = new Counter({
+    name: 'stagedoor_reviews_total',
+    help: 'AdmissionReviews answered.',
+    labelNames: ['phase', 'kind', 'operation', 'outcome'],
+    registers: this.registers,
+  });
+
+  private readonly latency = new Histogram({
+    name: 'stagedoor_review_duration_seconds',
+    help: 'Time from a whole request to its answer.',
+    labelNames: ['phase'],
+    buckets: BUCKETS,
+    registers: this.registers,
+  });
+
+  private readonly findings = new Counter({
+    name: 'stagedoor_findings_total',
+    help: 'Findings, by rule and by what came of them.',
+    labelNames: ['rule', 'outcome'],
+    registers: this.registers,
+  });
+
+  readonly badRequests = new Counter({
+    name: 'stagedoor_bad_requests_total',
+    help: 'Requests that got no review: malformed, too large, or dropped under load.',
+    registers: this.registers,
+  });
+
+  readonly certificateExpiry = new Gauge({
+    name: 'stagedoor_certificate_expiry_timestamp_seconds',
+    help: 'When the served certificate expires; 0 while there is none.',
+    registers: this.registers,
+  });
+
+  readonly certificateReloads = new Counter({
+    name: 'stagedoor_certificate_reloads_total',
+    help: 'Certificates taken into service, the first included.',
+    registers: this.registers,
+  });
+
+  readonly certificateFailures = new Counter({
+    name: 'stagedoor_certificate_reload_failures_total',
+    help: 'Failures to load or renew a certificate.',
+    registers: this.registers,
+  });
+
+  readonly apiCalls = new Counter({
+    name: 'stagedoor_api_calls_total',
+    help: 'Calls to the API server, by method and HTTP status.',
+    labelNames: ['method', 'code'],
+    registers: this.registers,
+  });
+
+  constructor() {
+    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
+  }
+
+  countReview(phase: Phase, request: Request, decision: Decision, seconds: number): void {
+    const kind = findKind(request.kind)?.kind ?? 'other';
+    this.reviews.inc({ phase, kind, operation: request.operation, outcome: outcomeOf(decision) });
+    this.latency.observe({ phase }, seconds);
+    for (const outcome of ['refused', 'waived', 'warned'] as const) {
+      for (const rule of decision.rules?.[outcome] ?? []) this.findings.inc({ rule, outcome });
+    }
+  }
+}
+
+export function outcomeOf({ response, rules, error }: Decision): Outcome {
+  if (error !== undefined) return 'error';
+  if (!response.allowed) return 'refused';
+  if (rules?.waived.length) return 'waived';
+  if (response.warnings) return 'warned';
+  return response.patch ? 'patched' : 'allowed';
+}
