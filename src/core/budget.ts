@@ -18,6 +18,13 @@ export class BudgetExceeded extends Error {
   }
 }
 
+/** A limit other than the budget's. */
+export class LimitReached extends Error {
+  constructor(limit: string) {
+    super(`the limit of ${limit}`);
+  }
+}
+
 export class Budget {
   steps: number;
   bytes: number;

@@ -2,6 +2,7 @@
 // and values.schema.json are generated from this file. Users keep values in git, so a key may be added but never changed.
 import * as z from 'zod';
 import { dnsSubdomain, labelValue, qualifiedName } from '../core/names.ts';
+import { QUANTITY_SUFFIX } from '../kubernetes/quantity.ts';
 import { KWOK_VERSIONS, LATEST_KWOK } from '../kwok/releases.ts';
 import { series } from '../core/text/phrases.ts';
 import { TLS_MODES } from '../webhook/tls/names.ts';
@@ -40,10 +41,7 @@ const port = whole(1024, 65_535);
 const unchecked = z.record(z.string(), z.unknown());
 
 const quantity = z.union(
-  [
-    z.number().min(0),
-    matching(String.raw`(\d+\.?\d*|\.\d+)([KMGTPE]i|[mkMGTPE]|[eE][-+]?\d+)?`, 'write 500m or 256Mi'),
-  ],
+  [z.number().min(0), matching(String.raw`(\d+\.?\d*|\.\d+)${QUANTITY_SUFFIX}`, 'write 500m or 256Mi')],
   'write a quantity, such as 500m or 256Mi',
 );
 const quantities = z.record(key, quantity).optional();

@@ -1,8 +1,7 @@
 // Objects as the simulator holds them: JSON that is never changed, so that states share the parts they have in common.
-import { spend } from '../core/budget.ts';
+import { LimitReached, spend } from '../core/budget.ts';
 import type { Segment } from '../core/path.ts';
 import { isRecord, valueAt } from './schema/value.ts';
-import { LimitReached } from '../simulator/limits.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 

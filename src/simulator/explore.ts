@@ -1,10 +1,11 @@
 // Follows every branch of chance from one object, depth first and the likeliest first, on a virtual clock.
+import { LimitReached } from '../core/budget.ts';
 import { Path } from '../core/path.ts';
 import type { KwokVersion } from '../kwok/releases.ts';
 import { Fingerprints, hasFinerTime } from './fingerprint.ts';
 import { addedMemory, isTerminating, type JsonObject, sizeOf } from '../kubernetes/json.ts';
 import type { End, Lifecycle, Loss, Play, State, Transition } from './lifecycle.ts';
-import { LimitReached, type Limits, MAX_PLAYS, ROUNDS, UNLIKELY } from './limits.ts';
+import { type Limits, MAX_PLAYS, ROUNDS, UNLIKELY } from './limits.ts';
 import { type Context, MatchFailure, type Mismatch, mismatchOf } from './match.ts';
 import { Player, type Stores } from './play.ts';
 import { type Candidate, candidatesOf, delayOf } from './scheduling.ts';

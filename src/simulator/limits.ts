@@ -1,5 +1,5 @@
 // What bounds the time and the memory of a simulation, whatever the Stages do.
-import { type Allowance, Budget, BudgetExceeded, withBudget } from '../core/budget.ts';
+import { type Allowance, Budget, BudgetExceeded, LimitReached, withBudget } from '../core/budget.ts';
 
 /** A run that is still changing after this many plays is a loop. */
 export const MAX_PLAYS = 1000;
@@ -22,13 +22,6 @@ const PER_OBJECT = {
 /** Once so many objects have reached a limit, the others get a fraction of each, so that a long list ends too. */
 const MAX_OBJECTS_OVER_LIMIT = 3;
 const FRACTION = 1 / 100;
-
-/** A limit other than the budget's. */
-export class LimitReached extends Error {
-  constructor(limit: string) {
-    super(`the limit of ${limit}`);
-  }
-}
 
 /** The limit that an error stands for, if any. */
 export function limitOf(error: unknown): string | undefined {

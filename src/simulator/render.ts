@@ -1,7 +1,7 @@
 // From a patch's template to the JSON that KWOK sends, and from a place in that JSON back to the template.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { allocate, spend } from '../core/budget.ts';
+import { allocate, LimitReached, spend } from '../core/budget.ts';
 import type { Finding, Message } from '../core/finding.ts';
 import { Path, type Segment } from '../core/path.ts';
 import type { Rule, Source } from '../core/rule.ts';
@@ -15,7 +15,6 @@ import { series } from '../core/text/phrases.ts';
 import { positionAt } from '../core/text/position.ts';
 import { printable, quote } from '../core/text/printable.ts';
 import { type JsonObject, listAt, sizeOf, textAt, withFields } from '../kubernetes/json.ts';
-import { LimitReached } from './limits.ts';
 import { droppedField, lostConditions, placeholder } from './rules.ts';
 import type { DroppedField } from '../kubernetes/storage/decode.ts';
 import { Rejection, show } from '../kubernetes/storage/rejection.ts';

@@ -1,5 +1,6 @@
 // JSON values, and whether they fit a schema.
 import * as z from 'zod';
+import { QUANTITY } from '../quantity.ts';
 import type { Schema } from './schema.ts';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -45,8 +46,7 @@ const FORMATS = new Map<string, RegExp>([
   ['date-time', z.regexes.datetime({ offset: true })],
   ['micro-time', z.regexes.datetime({ offset: true, precision: 6 })],
   ['byte', /^[A-Za-z0-9+/]*={0,2}$/],
-  // Kubernetes takes a missing number for 0, so "Gi" alone is a quantity.
-  ['quantity', /^(?=.)[+-]?\d*(?:\.\d*)?(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/],
+  ['quantity', QUANTITY],
 ]);
 
 function hasFormat(text: string, format: string): boolean {

@@ -2,7 +2,7 @@
 // is pruned and given its CRD's defaults.
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
-import { canonicalQuantity } from '../../kwok/runtime/quantity.ts';
+import { canonicalQuantity } from '../quantity.ts';
 import { type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../schema/schema.ts';
 import { fits, isRecord, valueAt } from '../schema/value.ts';
 import { didYouMean } from '../../core/text/phrases.ts';

@@ -13,7 +13,7 @@ import {
 } from '../../languages/cel/evaluate/overloads.ts';
 import { CelError, HostObject, type Value } from '../../languages/cel/evaluate/value.ts';
 import { toInt64 } from '../../languages/go/integers.ts';
-import { type Amount, inUnits, parseQuantity } from './quantity.ts';
+import { type Amount, inUnits, parseQuantity } from '../../kubernetes/quantity.ts';
 
 const MILLI = -3;
 

@@ -1,8 +1,13 @@
 // Kubernetes' quantities, such as 500m and 4Gi.
-import { spend } from '../../core/budget.ts';
-import { unsupported } from '../../languages/unsupported.ts';
+import { spend } from '../core/budget.ts';
+import { unsupported } from '../languages/unsupported.ts';
 
-const QUANTITY = /^(?=.)([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\d+))?$/;
+/** A binary suffix, a decimal suffix, an exponent or nothing. Go can read this pattern too. */
+export const QUANTITY_SUFFIX = String.raw`(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\d+))?`;
+
+/** Kubernetes takes a missing number for 0, so "Gi" alone is a quantity. */
+export const QUANTITY = new RegExp(String.raw`^(?=.)([+-]?)(\d*)(?:\.(\d*))?${QUANTITY_SUFFIX}$`);
+
 const POWERS_OF_1024 = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 const POWERS_OF_1000 = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 const NANO = -9;
