@@ -2,11 +2,9 @@
 import type { Entry, Query, StringQuery } from '../tree.ts';
 import { format } from './builtins/formats.ts';
 import { expected } from './errors.ts';
-import { computed, type Item, mapped, product, valuesOf } from './filter.ts';
-import { filterOf } from './interpreter.ts';
+import { computed, type Item, mapped, product } from './filter.ts';
 import { joinStrings, withSign } from './operators.ts';
 import { index } from './paths.ts';
-import type { Scope } from './scope.ts';
 import { dictionaryOf, listOf, parseNumber, type Value } from './value.ts';
 
 type Construction = Extract<
@@ -17,8 +15,7 @@ type Construction = Extract<
 /** The outputs of a part of the construction, on the construction's input. */
 type Values = (part: Query) => Iterable<Value>;
 
-export function construct(query: Construction, input: Item, scope: Scope): Iterable<Item> {
-  const values: Values = (part) => valuesOf(filterOf(part, scope), input.value);
+export function construct(query: Construction, input: Item, values: Values): Iterable<Item> {
   return mapped(build(query, input.value, values), (value) => computed(input, value));
 }
 

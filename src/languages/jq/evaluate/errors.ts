@@ -1,5 +1,6 @@
 // A program can catch an error and read its message, so the messages here are worded as gojq's are.
 import { spend } from '../../../core/budget.ts';
+import { placed } from '../../unsupported.ts';
 import { toJson } from './json.ts';
 import { type List, type TypeName, typeOf, type Value } from './value.ts';
 
@@ -38,6 +39,15 @@ export function applying<Result>(name: string, input: Value, args: List, compute
     const why = error.reason === undefined ? `: ${describe(input)}` : ` ${preview(input)}: ${error.reason}`;
     throw new JqError(`${call} cannot be applied to${why}`);
   }
+}
+
+/** Gives a place to an error that has none yet. */
+export function located(error: unknown, offset: number): unknown {
+  if (error instanceof JqError) {
+    spend(10);
+    error.offset ??= offset;
+  }
+  return placed(error, offset);
 }
 
 export function expected(wanted: string, found: Value): JqError {

@@ -2,19 +2,18 @@
 import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
 import type { Problem } from '../../problem.ts';
-import { placed } from '../../unsupported.ts';
-import type { Branch, Path, Query, Step } from '../tree.ts';
-import { define, runBinding, runLabel, runLoop } from './bindings.ts';
+import type { Binding, Branch, Definition, Loop, Path, Query, Step } from '../tree.ts';
 import { findBuiltin } from './builtins/index.ts';
 import { construct } from './constructions.ts';
-import { Halt, JqError } from './errors.ts';
+import { Halt, JqError, located, THROW_STEPS } from './errors.ts';
 import { argumentsOf, computed, type Filter, type Item, member, members, valuesOf } from './filter.ts';
 import { runOperation } from './operations.ts';
 import { sliceKey } from './paths.ts';
-import { lookUp, type Scope, withValue } from './scope.ts';
+import { destructure, withNulls } from './patterns.ts';
+import { lookUp, type Scope, withFunction, withValue } from './scope.ts';
 import { isTruthy, listOf, type Value } from './value.ts';
 
-/** Every output, or else none and the error that ended the program. */
+/** If an error ended the program, there are no values. */
 export interface Outcome {
   readonly values: readonly Value[];
   readonly problem?: Problem;
@@ -36,12 +35,12 @@ export function evaluate(program: Query, input: Value, now: number): Outcome {
   }
 }
 
-export function filterOf(query: Query, scope: Scope): Filter {
+function filterOf(query: Query, scope: Scope): Filter {
   return (input) => run(query, input, scope);
 }
 
-/** Nothing is done until an output is asked for, and each output costs a step in every query that it leaves. */
-export function* run(query: Query, input: Item, scope: Scope): Iterable<Item> {
+/** Runs lazily. An output costs one step for each query that it passes through. */
+function* run(query: Query, input: Item, scope: Scope): Iterable<Item> {
   spend(2);
   try {
     for (const output of outputsOf(query, input, scope)) {
@@ -51,15 +50,6 @@ export function* run(query: Query, input: Item, scope: Scope): Iterable<Item> {
   } catch (error) {
     throw located(error, query.start);
   }
-}
-
-/** Gives a place to an error that has none yet. */
-export function located(error: unknown, offset: number): unknown {
-  if (error instanceof JqError) {
-    spend(10);
-    error.offset ??= offset;
-  }
-  return placed(error, offset);
 }
 
 function outputsOf(query: Query, input: Item, scope: Scope): Iterable<Item> {
@@ -77,7 +67,7 @@ function outputsOf(query: Query, input: Item, scope: Scope): Iterable<Item> {
     case 'call':
       return call(query.name, query.args, input, scope);
     case 'operation':
-      return runOperation(query, input, scope);
+      return runOperation(query, input, (operand) => filterOf(operand, scope));
     case 'if':
       return runIf(query.branches, query.otherwise, input, scope);
     case 'try':
@@ -94,7 +84,7 @@ function outputsOf(query: Query, input: Item, scope: Scope): Iterable<Item> {
     case 'break':
       return call(`break ${query.name}`, [], input, scope);
     default:
-      return construct(query, input, scope);
+      return construct(query, input, (part) => valuesOf(filterOf(part, scope), input.value));
   }
 }
 
@@ -147,7 +137,7 @@ function* runPath(path: Path, length: number, input: Item, scope: Scope): Iterab
   } else if (!previous || previous.type === 'optional') {
     yield* attempt(upTo(length - 1), input);
   } else {
-    // A `?` covers only the step before it, and that step's key is then computed from what the step is applied to.
+    // A `?` covers only the step before it. That step then computes its key from `from`, not from the path's input.
     for (const from of upTo(length - 2))
       yield* attempt(
         runStep(previous, () => [from], from, scope),
@@ -180,5 +170,77 @@ function* keysOf(step: Step, input: Value, scope: Scope): Iterable<Value | undef
     for (const [from = null, to = null] of argumentsOf(bounds, input)) yield sliceKey(from, to);
   } else {
     yield step.type === 'field' ? step.name : undefined;
+  }
+}
+
+/** A parameter `$x` is both the filter `x` and, in turn, each of its outputs. */
+function define(outer: Scope, { name, parameters, body }: Definition): Scope {
+  spend();
+  const scope = withFunction(outer, name, parameters.length, function* (input, args) {
+    const isValue = (_: unknown, position: number): boolean => parameters[position]?.startsWith('$') ?? false;
+    const withFilters = args.reduce(
+      (inner, filter, position) =>
+        withFunction(inner, parameters[position]?.replace('$', '') ?? '', 0, filter),
+      scope,
+    );
+    for (const values of argumentsOf(args.filter(isValue), input.value)) {
+      spend(args.length);
+      const inner = parameters
+        .filter(isValue)
+        .reduce(
+          (bound, parameter, position) => withValue(bound, parameter, values[position] ?? null),
+          withFilters,
+        );
+      yield* run(body, input, inner);
+    }
+  });
+  return scope;
+}
+
+/** With `?//`, an error moves on to the next pattern, and the variables that a pattern lacks are null. */
+function* runBinding({ source, patterns, body }: Binding, input: Item, scope: Scope): Iterable<Item> {
+  const start = patterns.length > 1 ? patterns.reduce(withNulls, scope) : scope;
+  for (const value of valuesOf(filterOf(source, scope), input.value)) {
+    for (const pattern of patterns) {
+      try {
+        for (const inner of destructure(pattern, value, start, filterOf)) yield* run(body, input, inner);
+        break;
+      } catch (error) {
+        if (!(error instanceof JqError) || error instanceof Halt || pattern === patterns.at(-1)) throw error;
+      }
+    }
+  }
+}
+
+/** The state becomes the update's last output, and stays as it is if there is none. */
+function* runLoop(loop: Loop, input: Item, scope: Scope): Iterable<Item> {
+  for (let state of valuesOf(filterOf(loop.initial, scope), input.value)) {
+    for (const item of run(loop.source, input, scope)) {
+      for (const inner of destructure(loop.pattern, item.value, scope, filterOf)) {
+        for (const output of run(loop.update, computed(item, state), inner)) {
+          state = output.value;
+          yield* emitted(loop, output, inner);
+        }
+      }
+    }
+    if (loop.type === 'reduce') yield computed(input, state);
+  }
+}
+
+function emitted({ type, extract }: Loop, state: Item, scope: Scope): Iterable<Item> {
+  if (type === 'reduce') return [];
+  return extract ? run(extract, state, scope) : [state];
+}
+
+function* runLabel(name: string, body: Query, input: Item, scope: Scope): Iterable<Item> {
+  spend(THROW_STEPS);
+  const signal = new Error(`break ${name}`);
+  const leave = (): never => {
+    throw signal;
+  };
+  try {
+    yield* run(body, input, withFunction(scope, signal.message, 0, leave));
+  } catch (error) {
+    if (error !== signal) throw error;
   }
 }

@@ -1,10 +1,9 @@
 // Runs of operators: which operands run, in what order, and on what input.
-import type { Operation } from '../tree.ts';
+import type { Operation, Query } from '../tree.ts';
+import { located } from './errors.ts';
 import { computed, type Filter, type Item, modify, pathsOf, valuesOf } from './filter.ts';
-import { filterOf, located } from './interpreter.ts';
 import { operate } from './operators.ts';
 import { setPath } from './paths.ts';
-import type { Scope } from './scope.ts';
 import { isTruthy, type Value } from './value.ts';
 
 type Combine = (left: Filter, right: Filter, symbol: string, input: Item) => Iterable<Item>;
@@ -24,15 +23,15 @@ const FAMILIES: Readonly<Record<Exclude<Operation['family'], 'comma'>, Combine>>
 export function* runOperation(
   { family, operands, operators }: Operation,
   input: Item,
-  scope: Scope,
+  filterOf: (operand: Query) => Filter,
 ): Iterable<Item> {
   if (family === 'comma') {
-    for (const operand of operands) yield* filterOf(operand, scope)(input);
+    for (const operand of operands) yield* filterOf(operand)(input);
     return;
   }
   const upTo = (last: number): Filter =>
     function* (from) {
-      const right = filterOf(operands[last] ?? operands[0], scope);
+      const right = filterOf(operands[last] ?? operands[0]);
       const operator = operators[last - 1];
       if (!operator) {
         yield* right(from);

@@ -1,8 +1,7 @@
 import { type Parsed, parsing, SyntaxProblem } from '../../problem.ts';
 import { type Import, type Node, type ObjectQuery, type Program, walk } from '../tree.ts';
 import { Cursor } from './cursor.ts';
-import { parseObject } from './literals.ts';
-import { parseQuery } from './query.ts';
+import { parseObject, parseQuery } from './query.ts';
 
 /** Reads the grammar of gojq 0.12.19. Whether the names exist is for the checker to say. */
 export function parse(text: string): Parsed<Program> {

@@ -1,43 +1,33 @@
-import { SyntaxProblem } from '../../problem.ts';
-import type { TokenType } from '../lexer.ts';
-import type { Binding, Definition, Family, Operation, Operator, Query } from '../tree.ts';
+// The recursive part of jq's grammar: queries, terms, paths and patterns may all hold each other.
+import { KEYWORDS, type TokenType } from '../lexer.ts';
+import type {
+  Binding,
+  Branch,
+  Call,
+  Definition,
+  Entry,
+  Group,
+  Loop,
+  ObjectQuery,
+  Path,
+  Pattern,
+  PatternEntry,
+  Query,
+  Step,
+  StringQuery,
+} from '../tree.ts';
 import type { Cursor } from './cursor.ts';
-import { parsePattern } from './literals.ts';
-import { parseTerm } from './term.ts';
-
-/** Operators that bind equally tightly. */
-interface Level {
-  readonly family: Family;
-  /** The higher, the tighter. */
-  readonly power: number;
-  readonly symbols: readonly TokenType[];
-  /** Whether one may follow another without parentheses: `a + b + c` may, `a < b < c` may not. */
-  readonly chains: boolean;
-}
-
-/** The power of `as`, `def` and `label`: they can follow a pipe or a comma, and no other operator. */
-const CLAUSE = 3;
-
-const LEVELS: readonly Level[] = [
-  { power: 1, family: 'pipe', chains: true, symbols: ['|'] },
-  { power: 2, family: 'comma', chains: true, symbols: [','] },
-  { power: 4, family: 'alternative', chains: true, symbols: ['//'] },
-  {
-    power: 5,
-    family: 'assignment',
-    chains: false,
-    symbols: ['=', '|=', '+=', '-=', '*=', '/=', '%=', '//='],
-  },
-  { power: 6, family: 'or', chains: true, symbols: ['or'] },
-  { power: 7, family: 'and', chains: true, symbols: ['and'] },
-  { power: 8, family: 'comparison', chains: false, symbols: ['==', '!=', '<', '<=', '>', '>='] },
-  { power: 9, family: 'sum', chains: true, symbols: ['+', '-'] },
-  { power: 10, family: 'product', chains: true, symbols: ['*', '/', '%'] },
-];
-
-const LEVEL_OF: ReadonlyMap<TokenType, Level> = new Map(
-  LEVELS.flatMap((level) => level.symbols.map((symbol) => [symbol, level])),
-);
+import {
+  atString,
+  parseBreak,
+  parseCapture,
+  parseField,
+  parseLiteral,
+  parseParameter,
+  parseVariable,
+  plainString,
+} from './leaves.ts';
+import { CLAUSE, LEVEL_OF, parseOperation } from './operators.ts';
 
 /** A query whose operators all have at least this `power`; by default, a whole one. */
 export function parseQuery(cursor: Cursor, power = 0): Query {
@@ -54,40 +44,15 @@ export function parseQuery(cursor: Cursor, power = 0): Query {
 }
 
 /** A query that stops at a pipe, a comma or `as`. */
-export function parseExpression(cursor: Cursor): Query {
+function parseExpression(cursor: Cursor): Query {
   return parseQuery(cursor, CLAUSE + 1);
 }
 
 /** The value in an object: expressions and pipes, since a comma there ends the entry. */
-export function parseEntryValue(cursor: Cursor): Query {
+function parseEntryValue(cursor: Cursor): Query {
   const first = parseExpression(cursor);
   const level = LEVEL_OF.get(cursor.token.type);
   return level?.family === 'pipe' ? parseOperation(cursor, first, level, parseExpression) : first;
-}
-
-/** Gathers the whole run of one level's operators in a loop, so that its length costs no stack. */
-function parseOperation(
-  cursor: Cursor,
-  first: Query,
-  { family, symbols, chains }: Level,
-  parseOperand: (cursor: Cursor) => Query,
-): Operation {
-  const operators = [takeOperator(cursor)];
-  const operands: [Query, Query, ...Query[]] = [first, parseOperand(cursor)];
-  while (symbols.includes(cursor.token.type)) {
-    if (!chains) {
-      const fix = family === 'comparison' ? 'join them with and' : 'join them with |, or compare with ==';
-      throw new SyntaxProblem(cursor.token.start, `one ${family} cannot follow another; ${fix}`);
-    }
-    operators.push(takeOperator(cursor));
-    operands.push(parseOperand(cursor));
-  }
-  return { type: 'operation', start: first.start, end: cursor.end, family, operands, operators };
-}
-
-function takeOperator(cursor: Cursor): Operator {
-  const { value, start, end } = cursor.take();
-  return { symbol: value, start, end };
 }
 
 function parseBinding(cursor: Cursor, source: Query): Binding {
@@ -124,6 +89,263 @@ function parseDefinition(cursor: Cursor): Definition {
   return { type: 'definition', start, end: cursor.end, name, parameters, body };
 }
 
-function parseParameter(cursor: Cursor): string {
-  return (cursor.at('variable') ? cursor.take() : cursor.expect('name', 'a parameter such as f or $x')).value;
+// Terms.
+
+/** What the operators join: a primary and the path steps after it. */
+function parseTerm(cursor: Cursor): Query {
+  return cursor.nested(parsePrimaryAndSteps);
+}
+
+function parsePrimaryAndSteps(cursor: Cursor): Query {
+  const { type } = cursor.token;
+  return type === 'field' || type === '.'
+    ? parseDotted(cursor)
+    : withSteps(cursor, parsePrimary(cursor, type));
+}
+
+function parsePrimary(cursor: Cursor, type: TokenType): Query {
+  switch (type) {
+    case '..':
+      return { type: 'recurse', start: cursor.take().start, end: cursor.end };
+    case 'null':
+      return parseLiteral(cursor, null);
+    case 'true':
+    case 'false':
+      return parseLiteral(cursor, type === 'true');
+    case 'number':
+      return parseLiteral(cursor, Number(cursor.token.value));
+    case 'string':
+    case 'open string':
+      return parseString(cursor);
+    case 'format':
+      return parseFormat(cursor);
+    case 'variable':
+    case 'qualified variable':
+      return parseVariable(cursor);
+    case 'name':
+    case 'qualified name':
+      return parseCall(cursor);
+    case '(':
+      return parseGroup(cursor);
+    case '[':
+      return parseArray(cursor);
+    case '{':
+      return parseObject(cursor);
+    case '+':
+    case '-':
+      return parseSign(cursor, type);
+    case 'if':
+      return parseIf(cursor);
+    case 'try':
+      return parseTry(cursor);
+    case 'reduce':
+    case 'foreach':
+      return parseLoop(cursor, type);
+    case 'break':
+      return parseBreak(cursor);
+    case 'def':
+    case 'label':
+      throw cursor.unexpected('parentheses around it');
+    default:
+      throw cursor.unexpected('a path, a value or a function');
+  }
+}
+
+function parseFormat(cursor: Cursor): Query {
+  const { start, value: name } = cursor.take();
+  const string = atString(cursor) ? parseString(cursor) : undefined;
+  return { type: 'format', start, end: cursor.end, name, string };
+}
+
+function parseCall(cursor: Cursor): Call {
+  const { start, value: name } = cursor.take();
+  const args = cursor.at('(') ? cursor.between('(', ')', () => cursor.list(';', parseQuery)) : [];
+  return { type: 'call', start, end: cursor.end, name, args };
+}
+
+function parseGroup(cursor: Cursor): Group {
+  const { start } = cursor.token;
+  const body = cursor.between('(', ')', parseQuery);
+  return { type: 'group', start, end: cursor.end, body };
+}
+
+function parseArray(cursor: Cursor): Query {
+  const { start } = cursor.token;
+  const items = cursor.between('[', ']', () => (cursor.at(']') ? undefined : parseQuery(cursor)));
+  return { type: 'array', start, end: cursor.end, items };
+}
+
+function parseSign(cursor: Cursor, symbol: '+' | '-'): Query {
+  const { start } = cursor.take();
+  const operand = parseTerm(cursor);
+  return { type: 'sign', start, end: cursor.end, symbol, operand };
+}
+
+function parseIf(cursor: Cursor): Query {
+  const { start } = cursor.token;
+  const { branches, otherwise } = cursor.between('if', 'end', () => ({
+    branches: cursor.list('elif', parseBranch),
+    otherwise: cursor.accept('else') ? parseQuery(cursor) : undefined,
+  }));
+  return { type: 'if', start, end: cursor.end, branches, otherwise };
+}
+
+function parseBranch(cursor: Cursor): Branch {
+  const condition = parseQuery(cursor);
+  cursor.expect('then');
+  const result = parseQuery(cursor);
+  return { type: 'branch', start: condition.start, end: cursor.end, condition, result };
+}
+
+/** Both parts are terms: `try .a + 1` adds to the result of the `try`. */
+function parseTry(cursor: Cursor): Query {
+  const { start } = cursor.expect('try');
+  const body = parseTerm(cursor);
+  const handler = cursor.accept('catch') ? parseTerm(cursor) : undefined;
+  return { type: 'try', start, end: cursor.end, body, handler };
+}
+
+function parseLoop(cursor: Cursor, type: Loop['type']): Loop {
+  const { start } = cursor.expect(type);
+  const source = parseExpression(cursor);
+  cursor.expect('as');
+  const pattern = parsePattern(cursor);
+  const parts = cursor.between('(', ')', () => {
+    const initial = parseQuery(cursor);
+    cursor.expect(';');
+    const update = parseQuery(cursor);
+    const extract = type === 'foreach' && cursor.accept(';') ? parseQuery(cursor) : undefined;
+    return { initial, update, extract };
+  });
+  return { type, start, end: cursor.end, source, pattern, ...parts };
+}
+
+// Paths.
+
+/** A term that starts with a dot: a path from the input, or the input itself. */
+function parseDotted(cursor: Cursor): Query {
+  if (cursor.at('field')) return parsePath(cursor, undefined, parseField(cursor));
+  const { start, end } = cursor.expect('.');
+  if (cursor.at('[') || atString(cursor)) return parsePath(cursor, undefined, parseAfterDot(cursor, start));
+  return withSteps(cursor, { type: 'identity', start, end });
+}
+
+/** `base`, and the steps after it if there are any. */
+function withSteps(cursor: Cursor, base: Query): Query {
+  const first = parseStep(cursor);
+  return first ? parsePath(cursor, base, first) : base;
+}
+
+function parsePath(cursor: Cursor, base: Query | undefined, first: Step): Path {
+  const steps = [first];
+  for (let step = parseStep(cursor); step; step = parseStep(cursor)) steps.push(step);
+  return { type: 'path', start: (base ?? first).start, end: cursor.end, base, steps };
+}
+
+function parseStep(cursor: Cursor): Step | undefined {
+  const { type, start } = cursor.token;
+  if (type === 'field') return parseField(cursor);
+  if (type === '[') return parseBrackets(cursor, start);
+  if (cursor.accept('.')) return parseAfterDot(cursor, start);
+  if (cursor.accept('?')) return { type: 'optional', start, end: cursor.end };
+  return undefined;
+}
+
+function parseAfterDot(cursor: Cursor, start: number): Step {
+  if (cursor.at('[')) return parseBrackets(cursor, start);
+  if (!atString(cursor)) throw cursor.unexpected('a field name right after the dot');
+  const key = parseString(cursor);
+  return { type: 'index', start, end: cursor.end, key };
+}
+
+function parseBrackets(cursor: Cursor, start: number): Step {
+  const { from, isSlice, to } = cursor.between('[', ']', parseBounds);
+  const { end } = cursor;
+  if (isSlice) return { type: 'slice', start, end, from, to };
+  return from ? { type: 'index', start, end, key: from } : { type: 'iterate', start, end };
+}
+
+/** A slice may leave out either bound, but not both. */
+function parseBounds(cursor: Cursor): { from: Query | undefined; isSlice: boolean; to: Query | undefined } {
+  const from = cursor.at(']') || cursor.at(':') ? undefined : parseQuery(cursor);
+  const isSlice = cursor.accept(':');
+  const to = !isSlice || (from && cursor.at(']')) ? undefined : parseQuery(cursor);
+  return { from, isSlice, to };
+}
+
+// Strings and objects, and the patterns that mirror them.
+
+function parseString(cursor: Cursor): StringQuery {
+  if (cursor.at('string')) return plainString(cursor.take());
+  const { start } = cursor.token;
+  const parts: Query[] = [];
+  while (cursor.at('open string')) {
+    parts.push(plainString(cursor.token), cursor.interpolated(start, parseQuery));
+  }
+  parts.push(plainString(cursor.take()));
+  return { type: 'interpolation', start, end: cursor.end, parts };
+}
+
+const BARE_KEYS = new Set<TokenType>(['name', ...KEYWORDS]);
+
+export function parseObject(cursor: Cursor): ObjectQuery {
+  const { start } = cursor.token;
+  const entries = cursor.between('{', '}', parseEntries);
+  return { type: 'object', start, end: cursor.end, entries };
+}
+
+/** The last entry may have a comma after it too. */
+function parseEntries(cursor: Cursor): Entry[] {
+  const entries: Entry[] = [];
+  while (!cursor.at('}')) {
+    entries.push(parseEntry(cursor));
+    if (!cursor.accept(',')) break;
+  }
+  return entries;
+}
+
+function parseEntry(cursor: Cursor): Entry {
+  const key = cursor.at('variable') ? parseVariable(cursor) : parseKey(cursor);
+  let value;
+  if (key.type === 'group' || cursor.at(':')) {
+    cursor.expect(':');
+    value = parseEntryValue(cursor);
+  }
+  return { type: 'entry', start: key.start, end: cursor.end, key, value };
+}
+
+/** The keys that objects and patterns share. A variable is read in one and declared in the other. */
+function parseKey(cursor: Cursor): StringQuery | Group {
+  if (BARE_KEYS.has(cursor.token.type)) return plainString(cursor.take());
+  if (atString(cursor)) return parseString(cursor);
+  if (cursor.at('(')) return parseGroup(cursor);
+  throw cursor.unexpected('a key: a name, a string, a variable or (...)');
+}
+
+function parsePattern(cursor: Cursor): Pattern {
+  if (cursor.at('[')) return cursor.nested(parseArrayPattern);
+  if (cursor.at('{')) return cursor.nested(parseObjectPattern);
+  return parseCapture(cursor);
+}
+
+function parseArrayPattern(cursor: Cursor): Pattern {
+  const { start } = cursor.token;
+  const items = cursor.between('[', ']', () => cursor.list(',', parsePattern));
+  return { type: 'array pattern', start, end: cursor.end, items };
+}
+
+function parseObjectPattern(cursor: Cursor): Pattern {
+  const { start } = cursor.token;
+  const entries = cursor.between('{', '}', () => cursor.list(',', parsePatternEntry));
+  return { type: 'object pattern', start, end: cursor.end, entries };
+}
+
+function parsePatternEntry(cursor: Cursor): PatternEntry {
+  const key = cursor.at('variable') ? parseCapture(cursor) : parseKey(cursor);
+  let value;
+  if (key.type !== 'capture' || cursor.at(':')) {
+    cursor.expect(':');
+    value = parsePattern(cursor);
+  }
+  return { type: 'pattern entry', start: key.start, end: cursor.end, key, value };
 }
