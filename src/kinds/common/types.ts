@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { defineRule } from '../../core/rule.ts';
+import { formatNoun, typeNoun } from '../../kubernetes/schema/nouns.ts';
 import { type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
 import { fits, isRecord, valueAt } from '../../kubernetes/schema/value.ts';
 import { series } from '../../core/text/phrases.ts';
@@ -64,35 +65,32 @@ export function* members(value: unknown, schema: Schema, path: Path): Iterable<M
 const MAX_NAMED = 7;
 
 function mismatch(value: unknown, schema: Schema): string {
-  const [name, fix] = expected(value, schema);
-  return `must be ${name}, not ${found(value)}; ${value === null ? 'fill in or remove this item' : fix}`;
+  const noun = schema.type === 'string' ? formatNoun(schema) : typeNoun(schema);
+  const advice = value === null ? 'fill in or remove this item' : howToWrite(value, schema);
+  return `must be ${noun}, not ${found(value)}; ${advice}`;
 }
 
-/** What the value must be, and how to write one. */
-function expected(value: unknown, schema: Schema): [string, string] {
+function howToWrite(value: unknown, schema: Schema): string {
   switch (schema.type) {
     case 'object': {
       const names = [...schema.fields.keys()];
       const fields = names.length > MAX_NAMED ? `, such as ${names[0] ?? ''}` : `: ${series(names, 'or')}`;
-      return [
-        'an object',
-        `write its field${names.length === 1 ? '' : 's'} by name${names.length > 0 ? fields : ''}`,
-      ];
+      return `write its field${names.length === 1 ? '' : 's'} by name${names.length > 0 ? fields : ''}`;
     }
     case 'map':
-      return ['a map', 'write its entries as "key: value"'];
+      return 'write its entries as "key: value"';
     case 'list':
-      return ['a list', 'start each item with "- "'];
+      return 'start each item with "- "';
     case 'string':
-      return schema.format ? ['a time', 'write it like 2026-03-01T10:00:00Z'] : ['a string', quoting(value)];
+      return schema.format ? 'write it like 2026-03-01T10:00:00Z' : quoting(value);
     case 'boolean':
-      return ['true or false', 'write it with no quotes'];
+      return 'write it with no quotes';
     default:
-      return ['a whole number', 'write digits that fit 64 bits, with no quotes, fraction or unit'];
+      return 'write digits that fit 64 bits, with no quotes, fraction or unit';
   }
 }
 
-/** YAML has made one boolean of `True` and `true`, and which is meant decides whether it ever matches. */
+/** YAML reads `True` and `true` as the same boolean, so the advice must name both strings. */
 function quoting(value: unknown): string {
   if (typeof value !== 'boolean') return 'put it in quotes';
   return value
@@ -103,5 +101,5 @@ function quoting(value: unknown): string {
 function found(value: unknown): string {
   if (typeof value === 'string') return `the string ${quote(value)}`;
   if (typeof value === 'number' || typeof value === 'boolean' || value === null) return String(value);
-  return Array.isArray(value) ? 'a list' : 'an object';
+  return Array.isArray(value) ? 'a list' : 'a map';
 }

@@ -1,6 +1,7 @@
 // A path through the fields of a kind, as jq and CEL take it.
 import { type Schema, UNKNOWN } from '../../kubernetes/schema/schema.ts';
-import { nearest } from '../../core/text/nearest.ts';
+import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
+import { typeNoun } from '../../kubernetes/schema/nouns.ts';
 import { fewFields } from '../../core/text/phrases.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 
@@ -68,20 +69,8 @@ export function isNumber({ schema }: TypedPath): boolean {
   return schema.type === 'integer' || schema.type === 'number';
 }
 
-const NOUNS: Record<Schema['type'], string> = {
-  object: 'a map',
-  map: 'a map',
-  list: 'a list',
-  string: 'a string',
-  integer: 'a number',
-  number: 'a number',
-  boolean: 'true or false',
-  'int-or-string': 'a number or a string',
-  unknown: 'a value',
-};
-
 export function describeType(path: TypedPath): string {
-  return `${nameOf(path)} is ${NOUNS[path.schema.type]}`;
+  return `${nameOf(path)} is ${typeNoun(path.schema)}`;
 }
 
 /** Why `fieldOf` found nothing, then `effect` and the fix. `toItems` says how the language reaches into a list. */
@@ -93,9 +82,8 @@ export function explainMissing(from: TypedPath, name: string, effect: string, to
   if (from.text === '' && (name === 'kind' || name === 'apiVersion')) {
     return `KWOK reads Pods and Nodes without their ${name}, so ${effect}; resourceRef already says it`;
   }
-  const owner = [...schema.fields].find(([, field]) => field.type === 'object' && field.fields.has(name));
-  const near = nearest(name, schema.fields.keys());
-  const meant =
-    owner && near?.toLowerCase() !== name.toLowerCase() ? `${from.text ?? ''}.${owner[0]}.${name}` : near;
-  return `${nameOf(from)} ${missing}; ${meant ? `did you mean ${printable(meant)}?` : (fewFields(schema.fields.keys(), 'use') ?? 'kubectl explain lists its fields')}`;
+  const near = nearestField(name, schema);
+  const meant = near?.type === 'below' ? `${from.text ?? ''}.${near.holder}.${name}` : near?.name;
+  const advice = meant ? `did you mean ${printable(meant)}?` : fewFields(schema.fields.keys(), 'use');
+  return `${nameOf(from)} ${missing}; ${advice ?? 'kubectl explain lists its fields'}`;
 }

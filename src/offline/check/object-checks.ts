@@ -2,14 +2,15 @@
 import { metadataText } from '../../admission/write.ts';
 import type { Finding } from '../../core/finding.ts';
 import { dnsSubdomain, malformed } from '../../core/names.ts';
-import { Path, type Segment } from '../../core/path.ts';
+import { Path } from '../../core/path.ts';
 import { members } from '../../kinds/common/types.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import { NOT_A_COMMENT } from '../../languages/yaml/causes.ts';
 import type { YamlNode } from '../../languages/yaml/tree.ts';
-import { type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
+import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
+import { type ObjectSchema, type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
 import { fits, valueAt } from '../../kubernetes/schema/value.ts';
-import { didYouMean } from '../../core/text/phrases.ts';
+import { series } from '../../core/text/phrases.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import type { FileObject } from '../input/objects.ts';
 import { badName, repeatedKey, repeatedName, unknownField } from './rules.ts';
@@ -53,36 +54,27 @@ export function* checkUnknownFields(
     else if (schema.type === 'object' && !schema.open) {
       const name = String(member.path.segment);
       const advice = (): string =>
-        adviceOnMeaning(name, member.value, schema) ??
-        (didYouMean(name, schema.fields.keys()) || adviceOnLevel(name, schema, parent));
-      yield unknownField.at(member.path, () => `unknown field${advice()}`);
+        adviceOnMeaning(name, member.value, schema) ?? adviceOnPlace(name, schema, parent);
+      yield unknownField.at(member.path, () => `unknown field; ${advice()}`);
     }
   }
 }
 
 function adviceOnMeaning(name: string, value: unknown, schema: Schema): string | undefined {
-  if (name.startsWith('//')) return `; ${NOT_A_COMMENT}`;
+  if (name.startsWith('//')) return NOT_A_COMMENT;
   if (!/^(apiVersion|group|version)$/.test(name) || !schemaAt(schema, 'apiGroup')) return undefined;
   const example = name === 'apiVersion' && typeof value === 'string' ? printable(value) : 'GROUP/VERSION';
-  return `; KWOK takes the group and the version from apiGroup, so write "apiGroup: ${example}"`;
+  return `KWOK takes the group and the version from apiGroup, so write "apiGroup: ${example}"`;
 }
 
-/** For a field that is indented one level too little or too far. */
-function adviceOnLevel(
-  name: string,
-  schema: Schema & { type: 'object' },
-  parent: Schema | undefined,
-): string {
-  const has = (other: Schema | undefined, field: Segment): boolean =>
-    other?.type === 'object' && !!schemaAt(other, field);
-  const holders = [...schema.fields].filter(([, inner]) => has(inner, name)).map(([holder]) => holder);
-  if (has(parent, name)) return '; it belongs one level up, so indent it less';
-  return holders.length === 1
-    ? `; it belongs under ${holders.join()}`
-    : '; remove it, or check its indentation';
+function adviceOnPlace(name: string, schema: ObjectSchema, parent: Schema | undefined): string {
+  const near = nearestField(name, schema, { parent });
+  if (!near) return 'remove it, or check its indentation';
+  if (near.type === 'below') return `it belongs under ${series([near.holder, ...near.otherHolders], 'or')}`;
+  return near.type === 'above' ? 'it belongs one level up, so indent it less' : `did you mean ${near.name}?`;
 }
 
-/** The API server checks names before any webhook is asked. `seen` gathers where each of a file first stood. */
+/** The API server checks names before any webhook is asked. `seen` has the offset of each name's first use in the file. */
 export function* checkName(object: FileObject, kind: Kind, seen: Map<string, number>): Iterable<Finding> {
   const metadata = valueAt(object.value, 'metadata');
   const name = valueAt(metadata, 'name') ?? '';

@@ -58,7 +58,7 @@ describe('a term', () => {
     [jq('.status.phase == "Failed"', 'In', 'True'), {}, /write "true"$/],
     [jq('.metadata.finalizers', 'In', 'a.io/b'), {}, /is a list .*write \[\] after it/],
     [jq('.status.conditions[] | select(.status == true)', 'Exists'), {}, /never true; write "True"$/],
-    [jq('select("3" == .spec.parallelism)', 'Exists'), JOB, /is a number, .*with no quotes$/],
+    [jq('select("3" == .spec.parallelism)', 'Exists'), JOB, /is a whole number, .*with no quotes$/],
     [jq('.spec.completions - .status.succeeded', 'In', '0'), JOB, /^warn jq-number-in/],
     [
       jq('.status.containerStatuses[].state.runing', 'Exists'),

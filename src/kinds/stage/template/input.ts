@@ -7,6 +7,7 @@ import {
   STRING,
   type Type,
 } from '../../../languages/template/types/type.ts';
+import { nearestField } from '../../../kubernetes/schema/nearest-field.ts';
 import type { ObjectSchema, ScalarSchema, Schema } from '../../../kubernetes/schema/schema.ts';
 import { printable } from '../../../core/text/printable.ts';
 import type { StageContext } from '../context.ts';
@@ -88,6 +89,10 @@ function shapeOf(schema: ObjectSchema, path: string, alwaysSet = schema.alwaysSe
     name: nameOf(schema, path),
     names: () => schema.fields.keys(),
     rest: schema.open ? ANY : undefined,
+    nearest(name) {
+      const near = nearestField(name, schema);
+      return near?.type === 'below' ? `${near.holder}.${name}` : near?.name;
+    },
     field(name) {
       const known = types.get(name);
       const field = known ? undefined : schema.fields.get(name);

@@ -2,6 +2,7 @@
 import { spend } from '../../../core/budget.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { isEmpty, type YamlEntry } from '../../../languages/yaml/tree.ts';
+import { hasField, nearestField } from '../../../kubernetes/schema/nearest-field.ts';
 import { type ObjectSchema, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
 import { nearest } from '../../../core/text/nearest.ts';
 import { fewFields } from '../../../core/text/phrases.ts';
@@ -49,37 +50,23 @@ export function noSuchField(
 
 function fixFor(name: string, path: OutputPath, schema: ObjectSchema, above: YamlEntry | undefined): string {
   const { fields } = schema;
-  spend(fields.size);
   if (name === path.name) return `the output is already under ${printable(name)}, so leave this level out`;
   if (name.startsWith('$')) return 'only a strategic patch has directives';
-  const near = nearest(name, fields.keys());
-  if (near?.toLowerCase() === name.toLowerCase()) return `did you mean ${printable(near)}?`;
-
-  const holders = holdersOf(schema, name);
-  const fitsAbove =
-    above &&
-    (holders.includes(above.name) || (isEmpty(above.value) && fields.get(above.name)?.type === 'map'));
-  if (fitsAbove) return `nest it under ${printable(above.name)}`;
   const outer = path.parent?.schema.type === 'list' ? path.parent.parent : path.parent;
-  if (outer && holds(outer.schema, name))
-    return `it belongs beside ${printable(path.name)}${outer.isObject ? ', at the top of the object' : ', so outdent it'}`;
-  // The shortest, since `state` is likelier than `lastState`.
-  const [holder] = holders.sort((a, b) => a.length - b.length);
-  if (holder !== undefined && holders.length <= 3) return `nest it under ${printable(holder)}`;
-
-  if (near !== undefined) return `did you mean ${printable(near)}?`;
-  const owner = outer?.isObject && outer.schema.type === 'object' && holdersOf(outer.schema, name)[0];
-  if (owner) return `it belongs under ${printable(owner)}`;
+  const near = nearestField(name, schema, { parent: outer?.schema, inLists: true });
+  if (above && near?.type !== 'case') {
+    const field = fields.get(above.name);
+    if (hasField(field, name, true) || (isEmpty(above.value) && field?.type === 'map'))
+      return `nest it under ${printable(above.name)}`;
+  }
+  if (near?.type === 'above')
+    return `it belongs beside ${printable(path.name)}${outer?.isObject ? ', at the top of the object' : ', so outdent it'}`;
+  if (near?.type === 'below') return `nest it under ${printable(near.holder)}`;
+  if (near) return `did you mean ${printable(near.name)}?`;
+  const top = outer?.isObject ? outer.schema : undefined;
+  const elsewhere = top?.type === 'object' ? nearestField(name, top) : undefined;
+  if (elsewhere?.type === 'below') return `it belongs under ${printable(elsewhere.holder)}`;
   return fewFields(fields.keys(), 'use') ?? 'remove it';
-}
-
-function holdersOf({ fields }: ObjectSchema, name: string): string[] {
-  return [...fields].filter(([, field]) => holds(field, name)).map(([key]) => key);
-}
-
-function holds(schema: Schema, name: string): boolean {
-  const inner = schema.type === 'list' ? schema.items : schema;
-  return inner.type === 'object' && inner.fields.has(name);
 }
 
 /** Checks an entry that stands for all those of a map that `YAML` or `toJson` prints. */

@@ -3,6 +3,7 @@ import { labelValue } from '../../../core/names.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
+import { formatNoun, typeNoun } from '../../../kubernetes/schema/nouns.ts';
 import type { Schema } from '../../../kubernetes/schema/schema.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
 import { chooseFrom } from '../../../core/text/phrases.ts';
@@ -17,40 +18,22 @@ export interface Case {
   readonly doubtful?: boolean | undefined;
 }
 
-const TYPES: Record<Schema['type'], string> = {
-  object: 'a map',
-  map: 'a map',
-  list: 'a list',
-  string: 'a string',
-  integer: 'an integer',
-  number: 'a number',
-  boolean: 'a bool',
-  'int-or-string': 'an integer or a string',
-  unknown: 'anything',
-};
-
 const NOT_IN_A_TIME = /[^\dTZtz:.,+-]/;
 
-/** What a format is called, how to write it, and the characters that it cannot hold. */
-export const FORMATS: Partial<Record<string, readonly [noun: string, fix: string, foreign: RegExp]>> = {
-  'date-time': [
-    'an RFC 3339 time',
-    'write one such as 2026-01-02T15:04:05Z, as Now and now | Quote do',
-    NOT_IN_A_TIME,
-  ],
-  'micro-time': [
-    'a time with six decimals',
-    'write now | date "2006-01-02T15:04:05.000000Z07:00"',
-    NOT_IN_A_TIME,
-  ],
-  quantity: [
-    'a quantity',
-    'write a number and a suffix such as m, k, M, G, Ki, Mi or Gi',
-    /[^\d.+\-eEinumkKMGTP\s]/,
-  ],
-  byte: ['base64', 'encode it with b64enc', /[^A-Za-z\d+/=\r\n]/],
-  ip: ['an IP address', 'write one such as 10.0.0.2', /[^\da-f.:]/i],
-  'label-value': ['a label value', `${labelValue.advice}, or write an annotation`, /[^\w.-]/],
+/** For each format: how to write it, and the characters that it cannot hold. */
+export const FORMATS: Partial<Record<string, { readonly advice: string; readonly foreign: RegExp }>> = {
+  'date-time': {
+    advice: 'write one such as 2026-01-02T15:04:05Z, as Now and now | Quote do',
+    foreign: NOT_IN_A_TIME,
+  },
+  'micro-time': { advice: 'write now | date "2006-01-02T15:04:05.000000Z07:00"', foreign: NOT_IN_A_TIME },
+  quantity: {
+    advice: 'write a number and a suffix such as m, k, M, G, Ki, Mi or Gi',
+    foreign: /[^\d.+\-eEinumkKMGTP\s]/,
+  },
+  byte: { advice: 'encode it with b64enc', foreign: /[^A-Za-z\d+/=\r\n]/ },
+  ip: { advice: 'write one such as 10.0.0.2', foreign: /[^\da-f.:]/i },
+  'label-value': { advice: `${labelValue.advice}, or write an annotation`, foreign: /[^\w.-]/ },
 };
 
 export function wrongCollection({ type }: { type: 'list' | 'map' }, path: OutputPath): string {
@@ -61,7 +44,7 @@ export function wrongCollection({ type }: { type: 'list' | 'map' }, path: Output
     map: 'write its keys with no "- " before them',
   };
   const fix = fixes[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
-  return `${subjectOf(path)} is ${TYPES[schema.type]}, and this is a ${type}, so the patch fails; ${fix}`;
+  return `${subjectOf(path)} is ${typeNoun(schema)}, and this is a ${type}, so the patch fails; ${fix}`;
 }
 
 function subjectOf({ name, parent }: OutputPath): string {
@@ -69,7 +52,8 @@ function subjectOf({ name, parent }: OutputPath): string {
 }
 
 export function wrongFormat({ schema, name }: OutputPath, text: string | undefined, sample: string): string {
-  const [noun = 'valid', fix = 'correct it'] = FORMATS[('format' in schema && schema.format) || ''] ?? [];
+  const noun = formatNoun(schema);
+  const fix = FORMATS[('format' in schema && schema.format) || '']?.advice ?? 'correct it';
   if (text !== undefined && /^(["']).*\1$/.test(text))
     return `the inner quotes become part of ${printable(name)}, which is then not ${noun}, so the patch fails; keep one pair`;
   const what = text === undefined ? `this prints a text such as ${quote(sample)}, which` : quote(text);
@@ -81,10 +65,7 @@ export function wrongType({ value, text }: Case, node: YamlScalar, path: OutputP
   const is = typeof value === 'string' ? 'a string' : typeof value === 'boolean' ? 'a bool' : 'a number';
   const what =
     text === undefined ? 'what this prints' : typeof value === 'string' ? quote(text) : printable(text);
-  const wanted =
-    schema.type === 'integer' && Number.isInteger(value)
-      ? `an ${schema.format ?? 'int64'}`
-      : TYPES[schema.type];
+  const wanted = schema.type === 'integer' && Number.isInteger(value) ? formatNoun(schema) : typeNoun(schema);
   return `${subjectOf(path)} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${fixFor({ value, text }, node, schema)}`;
 }
 
@@ -102,7 +83,7 @@ function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, sch
     case 'string':
     case 'int-or-string': {
       const format = FORMATS[schema.format ?? ''];
-      if (format && schema.format !== 'label-value') return format[1];
+      if (format && schema.format !== 'label-value') return format.advice;
       if (isPrinted || text === undefined) return 'pipe it through Quote';
       const choices = schema.enum;
       return choices

@@ -147,7 +147,7 @@ function checkPartlyKnown(node: YamlScalar, path: OutputPath, reading: Reading):
   const { schema, doubtful } = path;
   const format = schema.type === 'string' ? FORMATS[schema.format ?? ''] : undefined;
   const known = node.text.replaceAll(HOLE, '');
-  if (format?.[2].test(known)) {
+  if (format?.foreign.test(known)) {
     const message = (): string => wrongFormat(path, node.text.replaceAll(HOLE, '...'), '');
     reading.report(wrongValue, node.start, message, true);
     return;

@@ -1,5 +1,4 @@
 // Reading a field, and what to say when the value cannot have it.
-import { nearest } from '../../../core/text/nearest.ts';
 import { fewFields } from '../../../core/text/phrases.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
 import type { Chain, Field, Variable } from '../tree.ts';
@@ -99,15 +98,10 @@ function otherStart(
 
 function otherName(shape: Shape, name: string, scope: Scope): string {
   if (HELM_OBJECTS.has(name)) return 'only Helm has it, so render the chart first, or write the value here';
-  const near = nearest(name, shape.names());
+  const near = shape.nearest?.(name);
   if (near?.toLowerCase() === name.toLowerCase()) return `write .${printable(near)}`;
   if (/^[A-Z]/.test(name) && scope.analysis.environment.signature(name))
     return `${name} is a function, so write it with no dot`;
-  const holder = [...shape.names()].find((one) => {
-    const inner = shape.field(one);
-    return inner?.type === 'map' && inner.shape.field(name);
-  });
-  if (holder !== undefined) return `did you mean .${printable(holder)}.${printable(name)}?`;
   if (near !== undefined) return `did you mean .${printable(near)}?`;
   const names = [...shape.names()].map((one) => `.${one}`);
   return fewFields(names, 'read') ?? 'kubectl explain lists its fields';

@@ -61,6 +61,8 @@ export interface Shape {
   readonly field: (name: string) => Type | undefined;
   /** The type of every other key's value; nothing if there can be no other key. */
   readonly rest: Type | undefined;
+  /** The path that was probably meant by a name that it lacks, such as `metadata.name`. */
+  readonly nearest?: (name: string) => string | undefined;
   /** Why a field that one would expect is not there. */
   readonly explain?: (name: string) => string | undefined;
   /** The entries of a `dict`, until `set` or `merge` changes it. */

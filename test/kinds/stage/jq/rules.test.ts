@@ -84,7 +84,7 @@ describe('under Exists and DoesNotExist', () => {
 describe('under In and NotIn', () => {
   test('a number never equals a value', () => {
     expect(findingsOf('.metadata.generation', 'In', 'Widget')).toEqual([
-      '1:1: .metadata.generation is a number and the values are strings, so In never matches; add | tostring [stage/jq-number-in]',
+      '1:1: .metadata.generation is a whole number and the values are strings, so In never matches; add | tostring [stage/jq-number-in]',
     ]);
     expect(findingsOf('.spec | .priority // .activeDeadlineSeconds', 'NotIn')).toEqual([
       expect.stringContaining('NotIn always matches'),
