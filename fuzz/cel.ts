@@ -23,5 +23,5 @@ export const cel: Language = {
   problems: (text, kind) =>
     [...checkCel({ language: 'cel', use: 'selector', path: Path.root, text }, contextFor(kind))]
       .filter(({ rule }) => rule === doesNotCompile)
-      .map(({ place, message }) => ({ offset: place?.offset ?? -1, message })),
+      .map(({ span, message }) => ({ offset: span?.start ?? -1, message })),
 };

@@ -28,5 +28,5 @@ export const jq: Language = {
   problems: (text) =>
     [...checkJq({ language: 'jq', use: 'selector', path: Path.root, text }, pod)]
       .filter(({ rule }) => rule.severity === 'deny')
-      .map(({ place, message }) => ({ offset: place?.offset ?? -1, message })),
+      .map(({ span, message }) => ({ offset: span?.start ?? -1, message })),
 };

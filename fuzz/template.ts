@@ -15,5 +15,5 @@ export const template: Language = {
   problems: (text, kind) =>
     [...checkTemplate({ ...PATCH, path: Path.root, text }, contextFor(kind))]
       .filter(({ rule }) => rule.id === 'stage/template')
-      .map(({ place, message }) => ({ offset: place?.offset ?? -1, message })),
+      .map(({ span, message }) => ({ offset: span?.start ?? -1, message })),
 };

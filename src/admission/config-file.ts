@@ -32,10 +32,10 @@ function readYaml(text: string): unknown {
   };
   let value: unknown = null;
   for (const { start, content, unread } of documentsOf(text)) {
-    if (!content.ok) throw errorAt(content.problem.offset, content.problem.message);
+    if (!content.ok) throw errorAt(content.problem.span.start, content.problem.message);
     const { tree } = content;
     const problem = unread ?? findOddSpace(tree, text);
-    if (problem) throw errorAt(problem.offset, problem.message);
+    if (problem) throw errorAt(problem.span.start, problem.message);
     if (isEmpty(tree)) continue;
     if (value !== null) throw errorAt(start, 'a second document; keep only one');
     const [repeated] = repeatedKeys(tree);

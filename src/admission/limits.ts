@@ -1,6 +1,6 @@
 // What one review may cost, and what becomes of a write that costs more.
 import type { Allowance } from '../core/budget.ts';
-import { softened } from '../core/finding.ts';
+import { asPossible } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
 import { defineRule } from '../core/rule.ts';
 import { stage } from '../kinds/stage/example.ts';
@@ -28,6 +28,6 @@ export function pastLimit(write: Write, policy: Policy, limit: string): Verdict 
     `judging this object goes past ${limit} for one review; simplify it, or split it into several`,
   );
   const verdict = new Verdict(policy, write);
-  verdict.add(write.kind.failsOpen ? softened(finding) : finding, () => changesOnlyMetadata(write));
+  verdict.add(write.kind.failsOpen ? asPossible(finding) : finding, () => changesOnlyMetadata(write));
   return verdict;
 }

@@ -48,10 +48,10 @@ function identityOf(finding: Finding, own: Version, other: Version): string {
 }
 
 /** What a finding is about, beyond what its message says. */
-function subjectOf({ path, details }: Finding, own: Version, other: Version): string {
-  if ('offending' in details) return toJson(details.offending);
+function subjectOf({ path, span, subject }: Finding, own: Version, other: Version): string {
   // The message names the token, and the rest of the code may change.
-  if (details.code) return '';
+  if (span) return '';
+  if (subject !== undefined) return toJson(subject);
   const value = path.valueIn(own.object);
   if (typeof value !== 'object' && value !== undefined && value !== '') return toJson(value);
   // An absent value tells no two findings apart, so its list item does: one that only moved by its content, and

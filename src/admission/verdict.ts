@@ -46,11 +46,11 @@ export class Verdict {
   }
 
   /** What a finding comes to for this object, before ratcheting and `--warn-only`. */
-  levelOf({ rule, softened }: Finding): Level {
+  levelOf({ rule, certainty }: Finding): Level {
     let level = this.#policy.rules.get(rule.id) ?? rule.severity;
     if (isAuthorization(rule.id)) return level;
     for (const { rules } of this.#exemptions) if (level !== 'off') level = rules[rule.id] ?? level;
-    if (level === 'deny' && softened) level = 'warn';
+    if (level === 'deny' && certainty === 'possible') level = 'warn';
     return level === 'warn' && this.#ignored.has(rule.id) ? 'off' : level;
   }
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Policy } from '../admission/policy.ts';
 import { Verdict } from '../admission/verdict.ts';
-import { type Finding, softened } from '../core/finding.ts';
+import { asPossible, type Finding } from '../core/finding.ts';
 import { stage as stageKind } from '../kinds/stage/index.ts';
 import { BUILTINS } from '../languages/jq/builtins.ts';
 import { compile } from '../languages/jq/checker.ts';
@@ -157,7 +157,7 @@ function play(simulation: Simulation, { object }: Subject, outcomes: Outcome[]):
 /** What goes wrong on an empty sample may go well on every real object, so it is at most a warning. */
 function foundOn(finding: Finding, name: string, { isEmpty }: Subject): Finding {
   return isEmpty
-    ? softened(finding.withNote(`on ${name}, which is empty; give a real one with --object`))
+    ? asPossible(finding.withNote(`on ${name}, which is empty; give a real one with --object`))
     : finding.withNote(`on ${name}`);
 }
 

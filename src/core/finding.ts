@@ -1,67 +1,95 @@
-import { type Position, positionAt } from './text/position.ts';
+import type { Fix } from './fix.ts';
 import type { Path } from './path.ts';
 import type { Rule } from './rule.ts';
+import { type Position, positionAt } from './text/position.ts';
+import type { Span } from './text/span.ts';
 
-/** What is wrong, then the fix. A message that is costly to word is a function, called only if it is read. */
+/** What is wrong, then how to fix it. A message that is costly to word is a function, called only if it is shown. */
 export type Message = string | (() => string);
 
 export function worded(message: Message): string {
   return typeof message === 'string' ? message : message();
 }
 
-interface Details {
-  /** The code in the field, and the UTF-16 offset of the mistake in it. */
-  readonly code?: { readonly text: string; readonly offset: number };
-  /** What an update must leave as it is to be excused, where the message and the value at `path` do not say it. */
-  readonly offending?: unknown;
-  /** The mistake may never take effect, so no policy makes it more than a warning. */
-  readonly softened?: boolean;
+/** A `possible` mistake may never take effect, so no policy makes it more than a warning. */
+export type Certainty = 'certain' | 'possible';
+
+/** What a rule may say of a mistake besides its message. */
+export interface Details {
+  /** The default is `certain`. */
+  readonly certainty?: Certainty | undefined;
+  /**
+   * What tells this mistake from others of the same rule and field, as a JSON value with no position in it.
+   * The default is the text of the span, or else the field's value.
+   */
+  readonly subject?: unknown;
+  readonly fix?: Fix | undefined;
+}
+
+interface Fields extends Details {
+  /** The field's text and the part of it that is wrong, if the field holds code. */
+  readonly code?: { readonly text: string; readonly span: Span };
 }
 
 /** One mistake at one field. Whether it refuses the write is decided later, by ratcheting and the policy. */
 export class Finding {
+  #message: Message;
+  readonly #fields: Fields;
+
   constructor(
     readonly rule: Rule,
     readonly path: Path,
-    private wording: Message,
-    readonly details: Details = {},
-  ) {}
+    message: Message,
+    fields: Fields = {},
+  ) {
+    this.#message = message;
+    this.#fields = fields;
+  }
 
-  /** It holds neither the path nor the rule id. */
+  /** For people only. It holds neither the path nor the rule id. */
   get message(): string {
-    return (this.wording = worded(this.wording));
+    return (this.#message = worded(this.#message));
   }
 
-  /** Where in the field's text the mistake lies, when the field holds code. */
-  get place(): (Position & { readonly offset: number }) | undefined {
-    const { code } = this.details;
-    return code && { offset: code.offset, ...positionAt(code.text, code.offset) };
+  get span(): Span | undefined {
+    return this.#fields.code?.span;
   }
 
-  get softened(): boolean {
-    return this.details.softened ?? false;
+  /** The line and column in the field's text where the span starts. */
+  get position(): Position | undefined {
+    const { code } = this.#fields;
+    return code && positionAt(code.text, code.span.start);
+  }
+
+  get certainty(): Certainty {
+    return this.#fields.certainty ?? 'certain';
+  }
+
+  /** Undefined when the subject is the field's value. */
+  get subject(): unknown {
+    const { subject, code } = this.#fields;
+    return subject ?? code?.text.slice(code.span.start, code.span.end);
+  }
+
+  get fix(): Fix | undefined {
+    return this.#fields.fix;
   }
 
   with(details: Details): Finding {
-    return new Finding(this.rule, this.path, this.wording, { ...this.details, ...details });
+    return new Finding(this.rule, this.path, this.#message, { ...this.#fields, ...details });
   }
 
   /** The same finding, with a note in parentheses after its message. */
   withNote(note: string): Finding {
-    return new Finding(this.rule, this.path, () => `${this.message} (${note})`, this.details);
+    return new Finding(this.rule, this.path, () => `${this.message} (${note})`, this.#fields);
   }
 }
 
-export function softened(finding: Finding): Finding {
-  return finding.with({ softened: true });
-}
-
-/** Passes findings on, softened if they lie in a part that has no effect. */
-export function* softenedIf(ignored: boolean, findings: Iterable<Finding>): Iterable<Finding> {
-  for (const finding of findings) yield ignored ? softened(finding) : finding;
+export function asPossible(finding: Finding): Finding {
+  return finding.with({ certainty: 'possible' });
 }
 
 /** `1:22: what is wrong; the fix [rule id]`, without the path, which clients print themselves. */
-export function describe({ rule, message, place }: Finding): string {
-  return `${place ? `${place.line}:${place.column}: ` : ''}${message} [${rule.id}]`;
+export function describe({ rule, message, position }: Finding): string {
+  return `${position ? `${position.line}:${position.column}: ` : ''}${message} [${rule.id}]`;
 }

@@ -1,5 +1,6 @@
-import { Finding, type Message, worded } from './finding.ts';
+import { type Details, Finding, type Message, worded } from './finding.ts';
 import type { Path } from './path.ts';
+import type { Span } from './text/span.ts';
 
 export type Severity = 'deny' | 'warn';
 
@@ -25,11 +26,18 @@ export interface Source {
   readonly path: Path;
 }
 
+/** A mistake in a field that holds code. */
+export interface Report extends Details {
+  readonly span: Span;
+  /** It is read only if it is shown, and may be a getter. */
+  readonly message: Message;
+}
+
 export interface Rule extends RuleDeclaration {
   /** A finding about a field. */
-  at(path: Path, message: Message): Finding;
-  /** A finding at a UTF-16 offset inside a field's text. The message is read only if it is shown, and may be a getter. */
-  within(source: Source, problem: { readonly offset: number; readonly message: Message }): Finding;
+  at(path: Path, message: Message, details?: Details): Finding;
+  /** A finding about a span of a field's text. */
+  within(source: Source, report: Report): Finding;
 }
 
 const declared = new Map<string, Rule>();
@@ -39,9 +47,13 @@ export function defineRule(declaration: RuleDeclaration): Rule {
   if (declared.has(declaration.id)) throw new Error(`the rule ${declaration.id} is declared twice`);
   const rule: Rule = {
     ...declaration,
-    at: (path, message) => new Finding(rule, path, message),
-    within: ({ text, path }, problem) =>
-      new Finding(rule, path, () => worded(problem.message), { code: { text, offset: problem.offset } }),
+    at: (path, message, details) => new Finding(rule, path, message, details),
+    within: ({ text, path }, report) => {
+      const { span, certainty, subject, fix } = report;
+      // The span is often a whole node of a syntax tree.
+      const code = { text, span: { start: span.start, end: span.end } };
+      return new Finding(rule, path, () => worded(report.message), { code, certainty, subject, fix });
+    },
   };
   declared.set(rule.id, rule);
   return rule;

@@ -1,8 +1,11 @@
+import { pointAt, type Span } from '../core/text/span.ts';
+
 /** Why a text does not compile, and the fix where one is known. */
 export interface Problem {
-  /** UTF-16 offset into the text as the user wrote it. */
-  readonly offset: number;
+  readonly span: Span;
   readonly message: string;
+  /** What tells this problem from others in the same text, where the text of the span does not. */
+  readonly subject?: string | undefined;
 }
 
 /** What every parser returns. A parser stops at the first problem, since what follows it is guesswork. */
@@ -17,11 +20,15 @@ export const MAX_CANDIDATES = 200;
 
 /** Thrown inside a lexer or parser to give up; `parsing` turns it into a result. */
 export class SyntaxProblem extends Error implements Problem {
+  readonly span: Span;
+
   constructor(
-    readonly offset: number,
+    where: Span | number,
     message: string,
+    readonly subject?: string,
   ) {
     super(message);
+    this.span = typeof where === 'number' ? pointAt(where) : { start: where.start, end: where.end };
   }
 }
 
@@ -30,7 +37,8 @@ export function parsing<Tree>(parse: () => Tree): Parsed<Tree> {
     return { ok: true, tree: parse() };
   } catch (error) {
     if (!(error instanceof SyntaxProblem)) throw error;
-    return { ok: false, problem: { offset: error.offset, message: error.message } };
+    const { span, message, subject } = error;
+    return { ok: false, problem: { span, message, subject } };
   }
 }
 
@@ -38,7 +46,7 @@ export function parsing<Tree>(parse: () => Tree): Parsed<Tree> {
 export const MAX_TOKENS = 1_000_000;
 
 export function tooManyTokens(offset: number): SyntaxProblem {
-  return new SyntaxProblem(offset, 'the text has more than a million tokens; split it');
+  return new SyntaxProblem(offset, 'the text has more than a million tokens; split it', 'tokens');
 }
 
 /** Thrown by an evaluator for a function that it does not model, so that nothing is guessed. */
@@ -49,5 +57,9 @@ export class Unsupported extends Error implements Problem {
     readonly feature: string,
   ) {
     super(`${feature} is not modelled`);
+  }
+
+  get span(): Span {
+    return pointAt(this.offset);
   }
 }

@@ -1,5 +1,5 @@
 // The findings that take a whole lifecycle to see. Those of one match or one play are made where they happen.
-import { softened } from '../core/finding.ts';
+import { asPossible } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
 import type { Action } from '../kwok/actions.ts';
 import { series } from '../core/text/phrases.ts';
@@ -21,7 +21,7 @@ export function* hotLoops({ states, cycles }: Lifecycle): Iterable<StageFinding>
   }
   const about = ({ stage }: Play, from: State, message: string): StageFinding => {
     const finding = hotLoop.at(SELECTOR, message);
-    return { stage, finding: endless.has(from) ? finding : softened(finding) };
+    return { stage, finding: endless.has(from) ? finding : asPossible(finding) };
   };
 
   const hot = cycles.filter(({ plays }) => plays.every(hasNoDelay));

@@ -35,7 +35,7 @@ export class MatchFailure extends Error implements StageFinding {
   ) {
     super(`the match of ${printable(stage.name)}: ${problem.message}`);
     const message = `${problem.message}; no Stage can play on an object while a match fails`;
-    this.finding = failed.within(source, { offset: problem.offset, message });
+    this.finding = failed.within(source, { span: problem.span, message });
   }
 }
 

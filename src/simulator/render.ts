@@ -1,4 +1,5 @@
 // From a patch's template to the JSON that KWOK sends, and from a place in that JSON back to the template.
+import { pointAt } from '../core/text/span.ts';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { allocate, LimitReached, spend } from '../core/budget.ts';
@@ -42,12 +43,12 @@ export class Rendered {
     const sourceOffset = (offset: number): number => rendering.sourceOffset(offset);
     const parsed = parseYaml(output);
     if (parsed.ok) return new Rendered(source, parsed.tree, output, sourceOffset, root);
-    const { offset, message } = parsed.problem;
+    const { span, message } = parsed.problem;
     if (parsed.problem instanceof LimitProblem) throw new LimitReached(`YAML that can be read: ${message}`);
-    const { line } = positionAt(output, Math.min(offset, output.trimEnd().length));
+    const { line } = positionAt(output, Math.min(span.start, output.trimEnd().length));
     const text = printable(output.split('\n', line).at(-1) ?? '', 120);
     return {
-      offset: sourceOffset(offset),
+      span: pointAt(sourceOffset(span.start)),
       message: `the output is not YAML: ${message}; its line ${line} is \`${text}\``,
     };
   }
@@ -73,7 +74,7 @@ export class Rendered {
     const place = places.find(({ node }) => isDeepStrictEqual(toJson(node), value)) ?? places[0];
     const start =
       place && value !== undefined && place.node.type === 'scalar' ? place.node.start : place?.start;
-    return rule.within(this.source, { offset: this.sourceOffset(start ?? this.tree.start), message });
+    return rule.within(this.source, { span: pointAt(this.sourceOffset(start ?? this.tree.start)), message });
   }
 
   dropped(fields: readonly DroppedField[]): Finding[] {
@@ -115,7 +116,7 @@ export class Rendered {
       ? 'the value is missing; give it a default, or put the line inside "with"'
       : 'an argument of printf does not fit its verb; %v takes any';
     const message = `${quote(found)} is sent, because ${fix}`;
-    yield placeholder.within(this.source, { offset, message });
+    yield placeholder.within(this.source, { span: pointAt(offset), message });
   }
 }
 

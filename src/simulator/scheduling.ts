@@ -1,4 +1,5 @@
 // Of the Stages that match: which can win the draw, and how long each waits before it plays.
+import { pointAt } from '../core/text/span.ts';
 import { Path } from '../core/path.ts';
 import type { Source } from '../core/rule.ts';
 import { isLoneCel } from '../kwok/code.ts';
@@ -134,13 +135,13 @@ function valueOf(
   if (!result) return fixed;
   if (result.type === 'value') return result.value;
   const value = result.type === 'fixed' ? fixed : undefined;
-  const { offset, message } =
-    result.type === 'fixed' ? { offset: 0, message: result.ignored } : result.problem;
+  const { span, message } =
+    result.type === 'fixed' ? { span: pointAt(0), message: result.ignored } : result.problem;
   const outcome = value === undefined ? setting.without : 'it uses the fixed value instead';
   if (message)
     report({
       stage,
-      finding: ignoredValue.within(result.source, { offset, message: `${message}; ${outcome}` }),
+      finding: ignoredValue.within(result.source, { span, message: `${message}; ${outcome}` }),
     });
   return value;
 }

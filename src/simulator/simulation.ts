@@ -90,10 +90,10 @@ export class Simulation {
 
   /** One finding for each rule and place, however many plays and objects run into it. */
   #isNew({ stage, finding }: StageFinding): boolean {
-    const { rule, path, details, softened } = finding;
+    const { rule, path, span, certainty } = finding;
     // A limit on a whole object stops whichever Stage comes next.
     const place = rule === unknown && path === Path.spec ? '' : `${stage.name} ${path.pointer()}`;
-    const key = [rule.id, softened, place, details.code?.offset ?? finding.message].join();
+    const key = [rule.id, certainty, place, span?.start ?? finding.message].join();
     return this.#reported.size < this.#reported.add(key).size;
   }
 

@@ -94,7 +94,8 @@ function readFile(file: string): z.infer<typeof writtenFile> {
     const text = decode(fs.readFileSync(file));
     const parsed = parseYaml(text);
     // The problem's own message may quote the file, which holds credentials.
-    if (!parsed.ok) throw new Error(`invalid YAML on line ${positionAt(text, parsed.problem.offset).line}`);
+    if (!parsed.ok)
+      throw new Error(`invalid YAML on line ${positionAt(text, parsed.problem.span.start).line}`);
     return writtenFile.parse(toJson(parsed.tree) ?? {});
   } catch (error) {
     throw new Error(

@@ -20,7 +20,7 @@ const wrongType = defineRule({
 
 export function* checkTypes(value: unknown, schema: Schema, path = Path.root): Iterable<Finding> {
   if (!fits(value, schema)) {
-    yield wrongType.at(path, () => mismatch(value, schema)).with({ offending: value });
+    yield wrongType.at(path, () => mismatch(value, schema)).with({ subject: value });
     return;
   }
   for (const member of members(value, schema, path)) {

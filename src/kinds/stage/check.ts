@@ -1,4 +1,4 @@
-import { type Finding, softenedIf } from '../../core/finding.ts';
+import { asPossible, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import type { SchemaSources } from '../../kubernetes/resolve.ts';
 import { type Action, actionsOf, NEXT, pathOf } from '../../kwok/actions.ts';
@@ -32,15 +32,15 @@ export function* check({ spec = {} }: Stage, settings: Settings, sources: Schema
   yield* checkRelease(spec, settings.kwokVersion);
   yield* checkIdleActions(spec, actions);
   for (const action of actions)
-    yield* softenedIf(action.ignoredFor !== undefined, checkAction(action, context));
+    yield* possibleIf(action.ignoredFor !== undefined, checkAction(action, context));
   // With no statusTemplate it is part of no action, but it is wrong all the same.
   if (spec.next?.statusPatchAs && !spec.next.statusTemplate) {
     const ignored = Boolean(spec.steps?.length);
-    yield* softenedIf(ignored, checkImpersonation(spec.next.statusPatchAs, NEXT.child('statusPatchAs')));
+    yield* possibleIf(ignored, checkImpersonation(spec.next.statusPatchAs, NEXT.child('statusPatchAs')));
   }
   const terms = termsOf(spec.selector);
   for (const { code, ignored } of findCode(spec, actions)) {
-    yield* softenedIf(ignored, checkCode(code, context, terms));
+    yield* possibleIf(ignored, checkCode(code, context, terms));
   }
 }
 
@@ -63,4 +63,9 @@ function* checkAction(action: Action, context: StageContext): Iterable<Finding> 
     const { impersonation } = action.body;
     if (impersonation) yield* checkImpersonation(impersonation, pathOf(action, 'impersonation'));
   }
+}
+
+/** A mistake in a part that KWOK ignores never takes effect. */
+function* possibleIf(ignored: boolean, findings: Iterable<Finding>): Iterable<Finding> {
+  for (const finding of findings) yield ignored ? asPossible(finding) : finding;
 }

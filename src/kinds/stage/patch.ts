@@ -1,4 +1,4 @@
-import { type Finding, softened } from '../../core/finding.ts';
+import { asPossible, type Finding } from '../../core/finding.ts';
 import { defineRule } from '../../core/rule.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
@@ -63,7 +63,7 @@ export function* checkPatchAction(action: PatchAction, context: StageContext): I
       `is empty, so KWOK sends null; write what to ${action.type}`,
     );
     // An empty statusTemplate is a way to leave it out, and a blank one is most likely meant so.
-    yield action.shorthand ? softened(finding) : finding;
+    yield action.shorthand ? asPossible(finding) : finding;
   }
   yield* checkDestination(action, context);
   if (action.type === 'patch' && type === 'strategic') yield* checkStrategic(action, context);

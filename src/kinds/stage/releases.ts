@@ -1,5 +1,5 @@
 // What a Stage uses that an older KWOK lacks.
-import { type Finding, softened } from '../../core/finding.ts';
+import { asPossible, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { defineRule } from '../../core/rule.ts';
 import { NEXT } from '../../kwok/actions.ts';
@@ -40,7 +40,7 @@ export function* checkRelease(spec: Spec, version: KwokVersion): Iterable<Findin
     if (isAtLeast(version, added)) continue;
     const message = `${lacking(field, added, version)}, so it is dropped; use ${instead}, or upgrade KWOK`;
     const finding = notInRelease.at(path.child(field), message);
-    yield survives ? softened(finding) : finding;
+    yield survives ? asPossible(finding) : finding;
   }
 }
 

@@ -1,5 +1,5 @@
 // Where a patch goes: its root and its subresource, against what the kind has.
-import { type Finding, softened } from '../../core/finding.ts';
+import { asPossible, type Finding } from '../../core/finding.ts';
 import { defineRule } from '../../core/rule.ts';
 import { resolveKind, type SchemaSources } from '../../kubernetes/resolve.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
@@ -96,7 +96,7 @@ function checkRoot(action: PatchAction, top: string, { schema, target }: StageCo
   const { type, root = '' } = action.body;
   if (type === 'json' && root.startsWith('/')) {
     const fix = root === '/' ? 'remove this field' : `write root: ${printable(root.slice(1))}`;
-    return softened(
+    return asPossible(
       rootAsPath.at(path, `KWOK puts a "/" before the root, so every path starts with "//"; ${fix}`),
     );
   }
@@ -114,7 +114,7 @@ function checkRoot(action: PatchAction, top: string, { schema, target }: StageCo
     ? `write root: ${owner}, and nest ${printable(top)} in the template`
     : 'patch a field that it has';
   const problem = `${printable(target.kind)} has no top-level field ${quote(top)}, so the patch is dropped`;
-  return softened(rootAsPath.at(path, `${problem}; ${near ? `did you mean ${printable(near)}?` : nested}`));
+  return asPossible(rootAsPath.at(path, `${problem}; ${near ? `did you mean ${printable(near)}?` : nested}`));
 }
 
 function checkSubresource(action: PatchAction, resource: ApiResource | undefined): Finding | undefined {

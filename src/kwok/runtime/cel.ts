@@ -87,7 +87,10 @@ function compilerFor(typed: Target['typed']): (text: string) => Evaluated<Progra
     const checked = check(parsed.tree, environmentFor(typed));
     const [problem] = checked.problems;
     if (!problem) return { ok: true, value: { tree: parsed.tree, checked } };
-    return failure(problem.fix ? `${problem.message}; ${problem.fix}` : problem.message, problem.offset);
+    return failure(
+      problem.advice ? `${problem.message}; ${problem.advice}` : problem.message,
+      problem.span.start,
+    );
   });
 }
 

@@ -1,4 +1,5 @@
 // What running jq and running CEL have in common.
+import { pointAt } from '../../core/text/span.ts';
 import { LRUCache } from 'lru-cache';
 import { Unsupported } from '../../languages/problem.ts';
 import type { Computed, Evaluated } from './context.ts';
@@ -28,9 +29,9 @@ export function withinStack<Result>(work: () => Result): Result {
 }
 
 export function failure(message: string, offset = 0): Evaluated<never> {
-  return { ok: false, problem: { offset, message } };
+  return { ok: false, problem: { span: pointAt(offset), message } };
 }
 
 export function unusable(message: string): Computed {
-  return { type: 'unusable', problem: { offset: 0, message } };
+  return { type: 'unusable', problem: { span: pointAt(0), message } };
 }

@@ -28,12 +28,23 @@ export function check(tree: Expression, environment: Environment): Checked {
     return { problems: [typesTooLarge(tree)], types: new Map(), references };
   }
   const problems = [...inference.problems, ...planningProblems(types, references, environment)];
-  return { problems: problems.slice(0, MAX_PROBLEMS).sort((a, b) => a.offset - b.offset), types, references };
+  return {
+    problems: problems.slice(0, MAX_PROBLEMS).sort((a, b) => a.span.start - b.span.start),
+    types,
+    references,
+  };
 }
 
 function typesTooLarge(tree: Expression): TypeProblem {
   const message = 'the types in this expression grow too large to check';
-  return { cause: 'type', node: tree, offset: tree.start, message, fix: 'nest fewer lists and maps' };
+  return {
+    cause: 'type',
+    node: tree,
+    span: tree,
+    subject: 'size',
+    message,
+    advice: 'nest fewer lists and maps',
+  };
 }
 
 /** What cel-go refuses after the types have passed, when it turns the tree into a program. */
@@ -52,11 +63,18 @@ function* planningProblems(
       names.get(withoutLeadingDot(node.name))?.type !== 'type'
     ) {
       const message = `the variable ${quote(node.name)} holds a type, which no variable may`;
-      yield { cause: 'type', node, offset: node.start, message, fix: 'name the type itself' };
+      yield { cause: 'type', node, span: node, subject: node.name, message, advice: 'name the type itself' };
     }
     if (node.type === 'index' && (isTypeName(node.index) || isUnfitKey(node.index))) {
-      const fix = 'use a string, a number or a bool';
-      yield { cause: 'type', node, offset: node.index.start, message: 'this cannot be an index', fix };
+      const advice = 'use a string, a number or a bool';
+      yield {
+        cause: 'type',
+        node,
+        span: node.index,
+        subject: 'index',
+        message: 'this cannot be an index',
+        advice,
+      };
     }
   }
 }

@@ -85,13 +85,13 @@ export class Inference {
         this.field(node);
         return BOOL;
       case 'index':
-        return this.operator(node, { text: '[]', start: node.index.start });
+        return this.operator(node, { text: '[]', start: node.index.start, end: node.index.end });
       case 'unary':
-        return this.operator(node, { text: node.operator, start: node.start });
+        return this.operator(node, { text: node.operator, start: node.start, end: node.start + 1 });
       case 'binary':
         return this.operator(node, node.operator);
       case 'conditional':
-        return this.operator(node, { text: '?:', start: node.whenFalse.start });
+        return this.operator(node, { text: '?:', start: node.whenFalse.start, end: node.end });
       case 'logical':
         for (const pair of pairsOf(node.operands)) {
           this.visitAll(pair);

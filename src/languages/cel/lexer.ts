@@ -1,7 +1,7 @@
 import { allocate, spend } from '../../core/budget.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
-import type { Span } from '../span.ts';
+import type { Span } from '../../core/text/span.ts';
 import type { Value } from './tree.ts';
 
 export interface Token extends Span {

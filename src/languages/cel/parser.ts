@@ -93,7 +93,7 @@ class Parser {
       while (this.cursor.accept(text)) operands.push(this.operation(precedence));
       return { type: 'logical', operator: text, operands, start, end: this.cursor.end };
     }
-    const operator = { text, start: this.cursor.take().start };
+    const operator = { text, start: this.cursor.take().start, end: this.cursor.end };
     this.nesting.enter(level, operator.start);
     const right = this.operation(precedence);
     this.nesting.leave(level);
@@ -168,7 +168,7 @@ class Parser {
     }
     const name = dot + text;
     return this.cursor.at('(')
-      ? this.call(undefined, { text: name, start }, start)
+      ? this.call(undefined, { text: name, start, end }, start)
       : { type: 'name', name, start, end };
   }
 
@@ -206,8 +206,8 @@ class Parser {
   }
 
   private word(): Word {
-    const { text, start } = this.cursor.name();
-    return { text, start };
+    const { text, start, end } = this.cursor.name();
+    return { text, start, end };
   }
 
   private enclosed(): Expression {

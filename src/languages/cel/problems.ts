@@ -8,11 +8,14 @@ import type { Overload } from './overloads.ts';
 import type { Call, Expression, Name, Select, StructLiteral, Word } from './tree.ts';
 import { type CelType, DOUBLE, INT, NULL, STRING, typeName, UINT } from './types.ts';
 
-/** A problem that the checker found. The fix stands apart, so that a host that knows better can replace it. */
+/** A problem that the checker found. The advice stands apart, so that a host that knows better can replace it. */
 export interface TypeProblem extends Problem {
   readonly cause: 'unknown-name' | 'unknown-function' | 'unknown-field' | 'hidden-field' | 'type';
   readonly node: Expression;
-  readonly fix?: string | undefined;
+  readonly subject: string;
+  readonly advice?: string | undefined;
+  /** The known field that an unknown one is closest to. */
+  readonly nearest?: string | undefined;
 }
 
 /** More fields than this make too long a message. */
@@ -22,72 +25,92 @@ const NUMBERS = new Set([INT.name, UINT.name, DOUBLE.name]);
 
 export function unknownName(node: Name, variables: string[]): TypeProblem {
   const message = `unknown variable ${quote(node.name)}`;
-  const fix =
+  const advice =
     suggestion(node.name, [...variables, 'true', 'false', 'null']) ??
     `use ${series(variables.slice(0, MOST_LISTED).map(short), 'or')}, or put text in quotes`;
-  return { cause: 'unknown-name', node, offset: node.start, message, fix };
+  return { cause: 'unknown-name', node, span: node, subject: node.name, message, advice };
 }
 
 export function unknownFunction(node: Call, { functions }: Environment): TypeProblem {
-  const { text, start: offset } = node.name;
+  const { text } = node.name;
+  const found = { node, span: node.name, subject: `${text}()` };
   const usage = MACRO_USAGE.get(text);
   if (usage) {
     const message = `the macro ${text} is not written like this`;
-    return { cause: 'type', node, offset, message, fix: `write ${usage}` };
+    return { cause: 'type', ...found, message, advice: `write ${usage}` };
   }
   // Operators are functions too, and no misspelling of a name.
   const names = [...functions.keys(), ...MACRO_USAGE.keys()].filter((name) => /^\w{3}/.test(name));
   const message = `unknown function ${quote(text)}`;
-  return { cause: 'unknown-function', node, offset, message, fix: suggestion(text, names) };
+  return { cause: 'unknown-function', ...found, message, advice: suggestion(text, names) };
 }
 
 export function unknownStruct(node: StructLiteral, { structs }: Environment): TypeProblem {
   const message = `${quote(node.name)} is no type that can be built with {}`;
-  const fix = suggestion(node.name, [...structs.keys()]);
-  return { cause: 'type', node, offset: node.start, message, fix };
+  const advice = suggestion(node.name, [...structs.keys()]);
+  return { cause: 'type', node, span: node, subject: `${node.name}{}`, message, advice };
 }
 
 export function unknownField(node: Expression, field: Word, { type, fields }: Struct): TypeProblem {
   const names = [...fields.keys()];
   const isListable = names.length > 0 && names.length <= MOST_LISTED;
   const message = `${shown(type)} has no field ${quote(field.text)}`;
-  const fix = suggestion(field.text, names) ?? (isListable ? `it has ${series(names, 'and')}` : undefined);
-  return { cause: 'unknown-field', node, offset: field.start, message, fix };
+  const near = nearest(field.text, names);
+  const advice = near ? `did you mean ${near}?` : isListable ? `it has ${series(names, 'and')}` : undefined;
+  const subject = `${type.name}.${field.text}`;
+  return { cause: 'unknown-field', node, span: field, subject, message, advice, nearest: near };
 }
 
 /** The struct may well have the field, but the environment does not say. */
 export function hiddenField(node: Select, type: CelType): TypeProblem {
   const message = `the fields of ${type.name} are not declared`;
-  return { cause: 'hidden-field', node, offset: node.field.start, message };
+  return { cause: 'hidden-field', node, span: node.field, subject: type.name, message };
 }
 
 export function noFields(node: Select, type: CelType): TypeProblem {
-  const { text, start: offset } = node.field;
+  const { text } = node.field;
   const message = `${shown(type)} has no fields, so no ${quote(text)}`;
-  return { cause: 'type', node, offset, message, fix: fieldFix(text, type) };
+  return {
+    cause: 'type',
+    node,
+    span: node.field,
+    subject: `${shown(type)}.${text}`,
+    message,
+    advice: fieldAdvice(text, type),
+  };
 }
 
 export function wrongType(node: Expression, found: CelType, wanted: string): TypeProblem {
-  return { cause: 'type', node, offset: node.start, message: `expected ${wanted}, found ${shown(found)}` };
+  const message = `expected ${wanted}, found ${shown(found)}`;
+  return { cause: 'type', node, span: node, subject: `${shown(found)} as ${wanted}`, message };
 }
 
-export function noOperator(node: Expression, { text, start: offset }: Word, args: CelType[]): TypeProblem {
+export function noOperator(node: Expression, operator: Word, args: CelType[]): TypeProblem {
+  const { text } = operator;
   // A conditional's first argument is its condition, which has passed already.
   const operands = text === '?:' ? args.slice(1) : args;
   const message = misfit(text, operands.map(shown));
-  return { cause: 'type', node, offset, message, fix: operandFix(text, operands) };
+  const subject = signature({ name: text, isMethod: false, parameters: operands });
+  return { cause: 'type', node, span: operator, subject, message, advice: operandAdvice(text, operands) };
 }
 
 export function noOverload(node: Call, args: CelType[], overloads: readonly Overload[]): TypeProblem {
   const isMethod = node.receiver !== undefined;
-  const { text: name, start: offset } = node.name;
+  const subject = signature({ name: node.name.text, isMethod, parameters: args });
   const alike = overloads.filter((overload) => overload.isMethod === isMethod);
   const ways = (alike.length > 0 ? alike : overloads).map((overload) => signature(overload));
-  const message = `cannot call ${printable(signature({ name, isMethod, parameters: args }))}`;
-  return { cause: 'type', node, offset, message, fix: `call ${printable(series(ways, 'or'), 140)}` };
+  const message = `cannot call ${printable(subject)}`;
+  return {
+    cause: 'type',
+    node,
+    span: node.name,
+    subject,
+    message,
+    advice: `call ${printable(series(ways, 'or'), 140)}`,
+  };
 }
 
-function fieldFix(field: string, { type }: CelType): string | undefined {
+function fieldAdvice(field: string, { type }: CelType): string | undefined {
   if (field === 'length' || field === 'size') return 'write .size()';
   return type === 'list' ? 'pick an item with [0], or go through them with .exists(x, ...)' : undefined;
 }
@@ -98,7 +121,7 @@ function misfit(operator: string, types: string[]): string {
   return `cannot apply "${operator}" to ${types.join(' and ')}`;
 }
 
-function operandFix(operator: string, [left, right]: CelType[]): string | undefined {
+function operandAdvice(operator: string, [left, right]: CelType[]): string | undefined {
   if (!left || !right || operator === '[]') return undefined;
   if (operator === 'in')
     return right.name === STRING.name ? 'write text.contains(part), or list the choices in [...]' : undefined;

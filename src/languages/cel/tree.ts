@@ -1,9 +1,8 @@
-import type { Span } from '../span.ts';
+import type { Span } from '../../core/text/span.ts';
 
 /** A name or an operator, and where it stands. */
-export interface Word<Text extends string = string> {
+export interface Word<Text extends string = string> extends Span {
   readonly text: Text;
-  readonly start: number;
 }
 
 export type Value =

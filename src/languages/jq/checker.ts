@@ -1,3 +1,4 @@
+import type { Span } from '../../core/text/span.ts';
 import { spend } from '../../core/budget.ts';
 import { quote } from '../../core/text/printable.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
@@ -9,6 +10,7 @@ import {
   childrenOf,
   type Definition,
   type Loop,
+  nameIn,
   type Node,
   type Operation,
   type PatternEntry,
@@ -33,11 +35,16 @@ export function compile(text: string, environment: Environment): Compiled {
 /** What gojq would refuse to compile in a program that parses: names that are not in scope, and imports. */
 function check(program: Program, environment: Environment): Problem[] {
   const checker = new Checker(new Scope(environment));
-  for (const { start, path } of program.imports) {
-    checker.report(start, () => `cannot load the module ${quote(path)}; define its functions here with def`);
+  for (const imported of program.imports) {
+    const { path } = imported;
+    checker.report(
+      imported,
+      path,
+      () => `cannot load the module ${quote(path)}; define its functions here with def`,
+    );
   }
   checker.visit(program.body);
-  return checker.problems.sort((a, b) => a.offset - b.offset);
+  return checker.problems.sort((a, b) => a.span.start - b.span.start);
 }
 
 class Checker {
@@ -93,8 +100,9 @@ class Checker {
   }
 
   /** The message is only made for a problem that is kept, since looking for a suggestion is the costly part. */
-  report(offset: number, message: () => string): void {
-    if (this.problems.length < MAX_PROBLEMS) this.problems.push({ offset, message: message() });
+  report({ start, end }: Span, subject: string, message: () => string): void {
+    if (this.problems.length < MAX_PROBLEMS)
+      this.problems.push({ span: { start, end }, subject, message: message() });
   }
 
   private visitCall(call: Call): void {
@@ -102,7 +110,7 @@ class Checker {
     this.blocks(args);
     // gojq's debug(f) calls the plain debug, so it compiles where the program has defined that.
     if (name === 'debug' && args.length === 1 && this.scope.has({ type: 'function', name, arity: 0 })) return;
-    this.need(call, { type: 'function', name, arity: args.length });
+    this.need(nameIn(call), { type: 'function', name, arity: args.length });
   }
 
   /** A function can call itself, and a parameter `$x` is also the function `x`. */
@@ -138,8 +146,9 @@ class Checker {
     if (value) this.visit(value);
   }
 
-  private need({ start }: Node, wanted: Declaration): void {
-    if (!this.scope.has(wanted)) this.report(start, () => unknownName(wanted, this.scope));
+  private need(span: Span, wanted: Declaration): void {
+    if (!this.scope.has(wanted))
+      this.report(span, JSON.stringify(wanted), () => unknownName(wanted, this.scope));
   }
 
   private visitAll(nodes: readonly Node[]): void {

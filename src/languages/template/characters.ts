@@ -1,4 +1,4 @@
-import type { Span } from '../span.ts';
+import type { Span } from '../../core/text/span.ts';
 
 /** All that Go's `TrimSpace` removes. JavaScript's `trim` differs in U+0085 and U+FEFF. */
 const UNICODE_SPACE = /\p{White_Space}/u;

@@ -1,3 +1,4 @@
+import { pointAt } from '../../core/text/span.ts';
 import { positionAt } from '../../core/text/position.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
@@ -71,7 +72,7 @@ class NameChecker implements Visitor {
     // Which variables are declared must be asked now. The search for a function can wait until it is shown.
     const advice = type === 'function' ? this.variableMeantBy(name) : this.adviseOnVariable(name);
     this.problems.push({
-      offset: start,
+      span: pointAt(start),
       get message() {
         return `unknown ${type} ${quote(name)}; ${advice ?? scope.advise(name)}`;
       },
@@ -110,7 +111,10 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
     }
     const where =
       other === template ? 'as the whole template' : `on line ${positionAt(text, other.start).line}`;
-    problems.push({ offset: start, message: `${quote(name)} is also defined ${where}; rename one of them` });
+    problems.push({
+      span: pointAt(start),
+      message: `${quote(name)} is also defined ${where}; rename one of them`,
+    });
     if (problems.length === MAX_PROBLEMS) break;
   }
   return problems;

@@ -1,4 +1,4 @@
-import type { Span } from '../span.ts';
+import type { Span } from '../../core/text/span.ts';
 
 export type Node = Template | Statement | Branch | Command | Operand;
 

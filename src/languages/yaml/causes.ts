@@ -1,6 +1,6 @@
 // What pasting leaves in a file. A parser sees only bad indentation there, so these name the cause.
 import type { Problem } from '../problem.ts';
-import type { Span } from '../span.ts';
+import { pointAt, type Span } from '../../core/text/span.ts';
 import { parseYaml } from './parser.ts';
 import type { YamlNode } from './tree.ts';
 
@@ -36,7 +36,7 @@ const LONGEST_PASTE = 2 ** 20;
 export function otherFormatOf(text: string): Problem | undefined {
   for (const { pattern, message } of OTHER_FORMATS) {
     const offset = text.search(pattern);
-    if (offset !== -1) return { offset, message };
+    if (offset !== -1) return { span: pointAt(offset), message };
   }
   return undefined;
 }
@@ -46,8 +46,8 @@ export function causeOf(problem: Problem, text: string, { start, end }: Span): P
   if (end - start > LONGEST_PASTE) return undefined;
   const document = text.slice(start, end);
   const cause =
-    otherFormatOf(document) ?? strayIn(document, `${document}\n`.indexOf('\n', problem.offset - start));
-  return cause && { offset: start + cause.offset, message: cause.message };
+    otherFormatOf(document) ?? strayIn(document, `${document}\n`.indexOf('\n', problem.span.start - start));
+  return cause && { span: pointAt(start + cause.span.start), message: cause.message };
 }
 
 function strayIn(document: string, brokenLineEnd: number): Problem | undefined {
@@ -56,8 +56,8 @@ function strayIn(document: string, brokenLineEnd: number): Problem | undefined {
     const offset = offsets.findLast((one) => one <= brokenLineEnd) ?? offsets[0];
     if (offset === undefined) continue;
     const without = parseYaml(document.replace(pattern, (stray) => ' '.repeat(stray.length)));
-    if (without.ok || without.problem.offset > Math.max(brokenLineEnd, offset))
-      return { offset, message: message(document.charAt(offset)) };
+    if (without.ok || without.problem.span.start > Math.max(brokenLineEnd, offset))
+      return { span: pointAt(offset), message: message(document.charAt(offset)) };
   }
   return undefined;
 }
@@ -74,7 +74,10 @@ export function findOddSpace(node: YamlNode, text: string, startsLine = true): P
   if (node.type === 'scalar') {
     const before = startsLine && node.style === 'plain' ? BEFORE_ODD_SPACE.exec(node.text)?.[0] : undefined;
     if (before === undefined) return undefined;
-    return { offset: node.start + before.length, message: describeSpace(node.text.charAt(before.length)) };
+    return {
+      span: pointAt(node.start + before.length),
+      message: describeSpace(node.text.charAt(before.length)),
+    };
   }
   let found: Problem | undefined;
   if (node.type === 'list') for (const item of node.items) found ??= findOddSpace(item, text, false);

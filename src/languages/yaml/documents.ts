@@ -1,6 +1,6 @@
 // Splits a file into documents as kubectl does. Unlike kubectl, it goes on after a broken one.
 import type { Parsed, Problem } from '../problem.ts';
-import type { Span } from '../span.ts';
+import { pointAt, type Span } from '../../core/text/span.ts';
 import { LimitProblem, MAX_VALUES, TreeBuilder } from './builder.ts';
 import { causeOf } from './causes.ts';
 import { parseDocument } from './parser.ts';
@@ -35,7 +35,11 @@ export function* documentsOf(file: string, word = ''): Iterable<YamlDocument> {
       const rest = /^---\s*(?=[^\s#])/.exec(text.slice(start, end))?.[0];
       const message = 'kubectl allows only a comment after "---"; move the rest to the next line';
       if (rest)
-        yield { start, end, content: { ok: false, problem: { offset: start + rest.length, message } } };
+        yield {
+          start,
+          end,
+          content: { ok: false, problem: { span: pointAt(start + rest.length), message } },
+        };
     } else {
       end = text.indexOf('\n---', start) + 1 || text.length;
       yield* read(start, end, false);
@@ -55,7 +59,7 @@ function readDocument(text: string, span: Span, isJson: boolean, builder: TreeBu
     return {
       ...span,
       content,
-      unread: scanner.atMarker() ? undefined : explained({ offset: scanner.at, message: UNREAD }),
+      unread: scanner.atMarker() ? undefined : explained({ span: pointAt(scanner.at), message: UNREAD }),
     };
   }
   const { problem } = content;

@@ -1,5 +1,6 @@
 // Reads YAML as go-yaml v2 does, which is behind both kubectl and KWOK. The libraries on npm follow YAML 1.2,
 // and refuse texts that work, such as a closing bracket in the column of its key.
+import { pointAt } from '../../core/text/span.ts';
 import { spend } from '../../core/budget.ts';
 import { quote } from '../../core/text/printable.ts';
 import { type Parsed, type Problem, SyntaxProblem } from '../problem.ts';
@@ -17,10 +18,10 @@ export function parseYaml(text: string): Parsed<YamlNode> {
 
 /** What can be read of a text above the line of its `problem`. A quote or a bracket that is open there is left out. */
 export function parseAbove(text: string, problem: Problem): YamlNode | undefined {
-  for (let { offset } = problem, tries = 0; tries < 4; tries++) {
+  for (let offset = problem.span.start, tries = 0; tries < 4; tries++) {
     const parsed = parseYaml(text.slice(0, text.slice(0, offset).lastIndexOf('\n') + 1));
     if (parsed.ok) return parsed.tree;
-    offset = parsed.problem.offset;
+    offset = parsed.problem.span.start;
   }
   return undefined;
 }
@@ -40,7 +41,7 @@ export function parseDocument(scanner: Scanner, builder: TreeBuilder): Parsed<Ya
   if (!control) return result;
   const fix = control[0] === '\0' ? 'save the file as UTF-8' : 'remove it';
   const message = `YAML cannot hold the character ${quote(control[0])}; ${fix}`;
-  return { ok: false, problem: { offset: start + control.index, message } };
+  return { ok: false, problem: { span: pointAt(start + control.index), message } };
 }
 
 /** What stands before a value: the `:` of a key, `-`, the `?` or `:` of a key that is set out, or nothing. */

@@ -1,7 +1,7 @@
 // Judges one text: the webhook's verdict on each object, and the mistakes that only a file can have.
 import type { Policy } from '../../admission/policy.ts';
 import { Verdict } from '../../admission/verdict.ts';
-import { type Finding, softened } from '../../core/finding.ts';
+import { asPossible, type Finding } from '../../core/finding.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { quote } from '../../core/text/printable.ts';
@@ -47,9 +47,9 @@ export class SourceCheck {
 
   #document({ finding: found, location }: DocumentFinding): Outcome[] {
     // A ConfigMap may carry a template as text.
-    const finding = this.context.isInConfigMap && found.rule === helmTemplate ? softened(found) : found;
+    const finding = this.context.isInConfigMap && found.rule === helmTemplate ? asPossible(found) : found;
     const level = new Verdict(this.context.policy).levelOf(finding);
-    if (level === 'off') return found.softened ? [] : [SKIPPED];
+    if (level === 'off') return found.certainty === 'possible' ? [] : [SKIPPED];
     return [{ type: 'finding', level: level === 'deny' ? 'error' : 'warning', finding, location }];
   }
 
@@ -131,5 +131,5 @@ function fieldOf({ path }: Finding): string {
 }
 
 function lineOf(finding: Finding): string {
-  return `${fieldOf(finding)}:${finding.place?.line}`;
+  return `${fieldOf(finding)}:${finding.position?.line}`;
 }

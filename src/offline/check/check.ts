@@ -51,7 +51,12 @@ export async function* objectsAt(paths: readonly string[]): AsyncIterable<FileOb
     const file = await input.read();
     for (const one of file instanceof SourceFile ? contentsOf(file) : [file]) {
       if (one instanceof FileObject || one.type !== 'document') yield one;
-      else yield noticeAt(one.location, one.finding.softened ? 'note' : 'failure', one.finding.message);
+      else
+        yield noticeAt(
+          one.location,
+          one.finding.certainty === 'possible' ? 'note' : 'failure',
+          one.finding.message,
+        );
     }
   }
 }

@@ -1,5 +1,6 @@
 // From a text to its documents, and to findings about those that kubectl cannot read as they were meant.
-import { type Finding, softened } from '../../core/finding.ts';
+import { pointAt } from '../../core/text/span.ts';
+import { asPossible, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import type { Problem } from '../../languages/problem.ts';
 import { LimitProblem } from '../../languages/yaml/builder.ts';
@@ -12,7 +13,7 @@ import { type Notice, noticeAt } from '../outcome.ts';
 import { helmTemplate, syntax } from './rules.ts';
 import type { Location, Source } from '../input/source.ts';
 
-/** A finding about a whole document. Unless it is softened, the document's objects are not read. */
+/** A finding about a whole document. Unless it is only possible, the document's objects are not read. */
 export interface DocumentFinding {
   readonly type: 'document';
   readonly finding: Finding;
@@ -23,14 +24,14 @@ const BARE_LIST =
   'kubectl takes no bare list; put "---" between the objects, or make them the items of a List';
 
 export function* contentsOf(source: Source): Iterable<FileObject | DocumentFinding | Notice> {
-  const report = ({ offset, message }: Problem, rule = syntax): DocumentFinding => ({
+  const report = ({ span, message }: Problem, rule = syntax): DocumentFinding => ({
     type: 'document',
     finding: rule.at(Path.root, message),
-    location: source.locationOf(offset),
+    location: source.locationOf(span.start),
   });
   const whatItIsInstead = (): DocumentFinding | undefined => {
     const offset = findHelmAction(source.text);
-    if (offset !== undefined) return report({ offset, message: UNRENDERED }, helmTemplate);
+    if (offset !== undefined) return report({ span: pointAt(offset), message: UNRENDERED }, helmTemplate);
     const problem = otherFormatOf(source.text);
     return problem && report(problem);
   };
@@ -41,14 +42,14 @@ export function* contentsOf(source: Source): Iterable<FileObject | DocumentFindi
     const { content, unread } = document;
     const problem = content.ok ? misreading(source, document, content.tree) : content.problem;
     if (problem instanceof LimitProblem) {
-      yield noticeAt(source.locationOf(problem.offset), 'failure', problem.message);
+      yield noticeAt(source.locationOf(problem.span.start), 'failure', problem.message);
     } else if (problem) {
       if (broken++ === 0 && (instead = whatItIsInstead())) yield instead;
       // Whatever else a parser says of a file that is not YAML is noise.
       if (!instead) yield report(problem);
     } else if (content.ok) {
       const warning = unread && report(unread);
-      if (warning) yield { ...warning, finding: softened(warning.finding) };
+      if (warning) yield { ...warning, finding: asPossible(warning.finding) };
       if (!isEmpty(content.tree)) yield* objectsIn(source, content.tree);
     }
   }
@@ -61,7 +62,8 @@ function misreading(
   root: YamlNode,
 ): Problem | undefined {
   const holdsOurs = (node: YamlNode): boolean => [...objectsIn(source, node)].some(kindOf);
-  if (root.type === 'list' && root.items.some(holdsOurs)) return { offset: root.start, message: BARE_LIST };
+  if (root.type === 'list' && root.items.some(holdsOurs))
+    return { span: pointAt(root.start), message: BARE_LIST };
   const meant = withPlainSpaces(source.text.slice(start, end));
   const oddSpace = meant && holdsOurs(meant) ? findOddSpace(root, source.text) : undefined;
   // kubectl applies what it has read by then, if that is an object.

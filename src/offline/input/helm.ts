@@ -1,5 +1,6 @@
 // Tells a chart's templates from KWOK's, which are written in the same language.
-import { type Finding, softened } from '../../core/finding.ts';
+import { pointAt } from '../../core/text/span.ts';
+import { asPossible, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { winningEntries, type YamlNode } from '../../languages/yaml/tree.ts';
 import { helmTemplate } from '../check/rules.ts';
@@ -51,7 +52,7 @@ export function findHelm(
     for (const { name, value } of winningEntries(node).values()) findHelm(value, path.child(name), found);
   } else if (node.text.includes('{{')) {
     const warn = (offset: number, message: string): Finding =>
-      softened(helmTemplate.within({ text: node.text, path }, { offset, message }));
+      asPossible(helmTemplate.within({ text: node.text, path }, { span: pointAt(offset), message }));
     const escape = /template$/i.test(String(path.segment)) ? findEscape(node.text) : undefined;
     const action = findHelmAction(node.text);
     if (escape !== undefined)

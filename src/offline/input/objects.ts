@@ -51,12 +51,12 @@ export class FileObject {
   }
 
   /** The value if it is a scalar, and else its key. For a field that is absent, the nearest key above. */
-  locate({ rule, path, details: { code } }: Finding): Location {
+  locate({ rule, path, span }: Finding): Location {
     const { node, start, found } = nodeAt(this.node, path.segments());
     const isAboutKey = rule === unknownField || rule === repeatedKey;
     if (!found || isAboutKey || node.type !== 'scalar' || node.start === node.end)
       return this.source.locationOf(start);
-    return this.source.locationOf(code ? offsetInScalar(node, code.offset, this.source.text) : node.start);
+    return this.source.locationOf(span ? offsetInScalar(node, span.start, this.source.text) : node.start);
   }
 }
 

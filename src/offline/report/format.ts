@@ -54,7 +54,7 @@ export function nameOf({ kind, namespace, name = '' }: Identity): string {
 
 /** The field and the message. Without a file to point into, a finding in code gives its place in that code. */
 export function sentenceOf({ finding, location }: ReportedFinding): string {
-  const place = location ? undefined : finding.place;
+  const place = location ? undefined : finding.position;
   return [finding.path.toString(), place && `${place.line}:${place.column}`, finding.message]
     .filter(Boolean)
     .join(': ');

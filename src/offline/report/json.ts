@@ -14,7 +14,7 @@ export function jsonFormat(more: object = {}): Format {
 
 function fieldsOf({
   level,
-  finding: { rule, path, message, place },
+  finding: { rule, path, message, position },
   object,
   location,
 }: ReportedFinding): object {
@@ -27,6 +27,6 @@ function fieldsOf({
     column: location?.column,
     object,
     field: path.toString() || undefined,
-    inField: place && { line: place.line, column: place.column },
+    inField: position,
   };
 }

@@ -61,12 +61,15 @@ test.each([
     'this is not set, so it has no "limits"; test it first with has()',
   ],
 ])('%s fails', (marked, context, message) => {
-  const problem = { offset: marked.indexOf('‸'), message };
+  const problem = { span: expect.objectContaining({ start: marked.indexOf('‸') }), message };
   expect(match(marked.replace('‸', ''), context)).toEqual({ ok: false, problem });
 });
 
 test('a weight or a delay never falls back on the fixed one', () => {
-  const unusable = (message: string) => ({ type: 'unusable', problem: { offset: 0, message } });
+  const unusable = (message: string) => ({
+    type: 'unusable',
+    problem: { span: expect.objectContaining({ start: 0 }), message },
+  });
   expect(['-2.9', 'true', '"3"'].map((text) => celWeight(text, widget))).toEqual([
     { type: 'value', value: -2 },
     { type: 'value', value: 1 },
@@ -112,7 +115,7 @@ test.each([
       if (error instanceof BudgetExceeded || error instanceof Unsupported) return;
       throw error;
     }
-    if (!result.ok) expect(result.problem.offset).toBeLessThan(text.length);
+    if (!result.ok) expect(result.problem.span.start).toBeLessThan(text.length);
   };
   fc.assert(fc.property(expressions, endsInOrder), { numRuns: 1500 });
 });

@@ -38,7 +38,13 @@ test.each([
   ['.spec.nope', { type: 'fixed' }],
   ['3', { type: 'fixed', ignored: expect.stringContaining('add | tostring') }],
   ['"3" | fromjson', { type: 'fixed', ignored: expect.stringContaining('add | tostring') }],
-  ['"soon"', { type: 'unusable', problem: { offset: 0, message: '"soon" is not a whole number' } }],
+  [
+    '"soon"',
+    {
+      type: 'unusable',
+      problem: { span: expect.objectContaining({ start: 0 }), message: '"soon" is not a whole number' },
+    },
+  ],
 ])('the weight %s is %j', (text, computed) => expect(jqWeight(text, pod)).toEqual(computed));
 
 test.each([
@@ -47,5 +53,11 @@ test.each([
   ['.spec.absent[]', { type: 'fixed' }],
   ['1 + "s"', { type: 'fixed', ignored: 'cannot add: number (1) and string ("s")' }],
   ['.spec.priority', { type: 'fixed', ignored: expect.stringContaining('it gives number (3)') }],
-  ['""', { type: 'unusable', problem: { offset: 0, message: 'an empty string cancels the delay' } }],
+  [
+    '""',
+    {
+      type: 'unusable',
+      problem: { span: expect.objectContaining({ start: 0 }), message: 'an empty string cancels the delay' },
+    },
+  ],
 ])('the delay %s is %j', (text, computed) => expect(jqDelay(text, pod)).toEqual(computed));

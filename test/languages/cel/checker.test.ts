@@ -26,7 +26,10 @@ function compile(text: string) {
   const parsed = parse(text);
   if (!parsed.ok) throw new Error(parsed.problem.message);
   const { problems: found, types } = check(parsed.tree, environment);
-  const problems = found.map(({ offset, message, fix }) => ({ offset, message: `${message}; ${fix}` }));
+  const problems = found.map(({ span, message, advice }) => ({
+    offset: span.start,
+    message: `${message}; ${advice}`,
+  }));
   return { problems, type: typeName(types.get(parsed.tree) ?? DYN) };
 }
 

@@ -137,7 +137,7 @@ describe('a syntax problem', () => {
     ['a.map(‸__result__, 1)', 'choose another'],
   ])('in %j', (marked, message) => {
     expect(problemOf(marked.replace('‸', ''))).toEqual({
-      offset: marked.indexOf('‸'),
+      span: expect.objectContaining({ start: marked.indexOf('‸') }),
       message: expect.stringContaining(message),
     });
   });
@@ -150,7 +150,7 @@ describe('a syntax problem', () => {
     fc.assert(
       fc.property(fc.string({ unit }), (text) => {
         const parsed = parse(text);
-        const offset = parsed.ok ? parsed.tree.end : parsed.problem.offset;
+        const offset = parsed.ok ? parsed.tree.end : parsed.problem.span.start;
         expect(offset).toBeGreaterThanOrEqual(0);
         expect(offset).toBeLessThanOrEqual(text.length);
       }),

@@ -41,7 +41,7 @@ test.each([
   '(def f: ^a; .b) |= 1, (def f: ^a; .[]) = 1, (def f: ^a; . .b) = 1',
 ])('scopes %s', (marked) => {
   const offsets = [...marked.matchAll(/\^/g)].map(({ index }, earlier) => index - earlier);
-  expect(problemsOf(marked.replaceAll('^', '')).map(({ offset }) => offset)).toEqual(offsets);
+  expect(problemsOf(marked.replaceAll('^', '')).map(({ span }) => span.start)).toEqual(offsets);
 });
 
 test.each([

@@ -60,7 +60,7 @@ test.each([
 ])('%s fails with: %s', (marked, message) => {
   expect(run(marked.replace('‸', ''))).toEqual({
     ok: false,
-    problem: { offset: marked.indexOf('‸'), message },
+    problem: { span: expect.objectContaining({ start: marked.indexOf('‸') }), message },
   });
 });
 
@@ -118,7 +118,7 @@ describe('nothing crashes the evaluator', () => {
       if (error instanceof BudgetExceeded || error instanceof Unsupported) return;
       throw error;
     }
-    if (!result.ok) expect(result.problem.offset).toBeLessThan(text.length);
+    if (!result.ok) expect(result.problem.span.start).toBeLessThan(text.length);
   }
 
   test('in any program', () => {

@@ -12,7 +12,7 @@ function treeOf(text: string) {
 
 function problemOf(text: string) {
   const parsed = parse(text);
-  return parsed.ok ? undefined : `${parsed.problem.offset}: ${parsed.problem.message}`;
+  return parsed.ok ? undefined : `${parsed.problem.span.start}: ${parsed.problem.message}`;
 }
 
 /** The text with ‹› around each node that holds others, which shows how it was grouped. */
@@ -148,7 +148,7 @@ test('any string gives a tree or a problem inside it', () => {
   fc.assert(
     fc.property(fc.oneof(jqLike, fc.string({ unit: 'binary' })), (text) => {
       const parsed = parse(text);
-      const offset = parsed.ok ? parsed.tree.end : parsed.problem.offset;
+      const offset = parsed.ok ? parsed.tree.end : parsed.problem.span.start;
       expect(offset).toBeGreaterThanOrEqual(0);
       expect(offset).toBeLessThanOrEqual(text.length);
     }),

@@ -42,7 +42,10 @@ describe('checkNames', () => {
     ['{{ define ^"main" }}1{{ end }}2', 'also defined as the whole template'],
   ])('refuses %j: %s', (marked, message) => {
     expect(check(marked.replace('^', ''))).toEqual([
-      { offset: marked.indexOf('^'), message: expect.stringContaining(message) },
+      {
+        span: expect.objectContaining({ start: marked.indexOf('^') }),
+        message: expect.stringContaining(message),
+      },
     ]);
   });
 
@@ -61,7 +64,10 @@ describe('checkNames', () => {
   ])('reaches the end of 100,000 %s', (_, before, link, after) => {
     const text = before + link.repeat(100_000) + after;
     expect(check(text)).toEqual([
-      { offset: text.lastIndexOf(' f') + 1, message: 'unknown function "f"; no f' },
+      {
+        span: expect.objectContaining({ start: text.lastIndexOf(' f') + 1 }),
+        message: 'unknown function "f"; no f',
+      },
     ]);
   });
 

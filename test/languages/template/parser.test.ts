@@ -176,7 +176,7 @@ describe('problems', () => {
     ]),
   ])('%j: %s', (marked, message) => {
     expect(problemOf(marked.replace('^', ''))).toEqual({
-      offset: marked.indexOf('^'),
+      span: expect.objectContaining({ start: marked.indexOf('^') }),
       message: expect.stringContaining(message),
     });
   });
@@ -221,7 +221,9 @@ describe('properties', () => {
         const { tree, problem } = parseTemplate(text);
         if (tree) return tree.end <= text.length;
         return (
-          problem.offset >= 0 && problem.offset <= text.length && /^[^\n]+; [^\n]+$/.test(problem.message)
+          problem.span.start >= 0 &&
+          problem.span.start <= text.length &&
+          /^[^\n]+; [^\n]+$/.test(problem.message)
         );
       }),
       { numRuns: 2000 },

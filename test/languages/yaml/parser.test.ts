@@ -79,7 +79,7 @@ it.each([
   ['a: ^\x1b', 'cannot hold the character'],
 ])('refuses %j: %s', (marked, message) => {
   expect(read(marked.replace('^', ''))).toMatchObject({
-    offset: marked.indexOf('^'),
+    span: expect.objectContaining({ start: marked.indexOf('^') }),
     message: expect.stringContaining(message),
   });
 });
@@ -163,7 +163,7 @@ it('gives any text a tree, or a problem inside it', () => {
   const unit = fc.constantFrom(...'a:-?[]{},"\'|>&*!#%\\ \t\r\n', ': ', '- ', '---');
   const property = fc.property(fc.string({ unit }), (text) => {
     const { tree, problem } = parseYaml(text);
-    return (tree?.end ?? problem.offset) <= text.length;
+    return (tree?.end ?? problem.span.start) <= text.length;
   });
   fc.assert(property, { numRuns: 2000, seed: 1 });
 });

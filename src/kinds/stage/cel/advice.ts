@@ -21,7 +21,7 @@ const OTHER_NAMES_FOR_SELF = new Set([
 
 const TOP_LEVEL_FIELDS = new Set(['metadata', 'spec', 'status']);
 
-const FUNCTION_FIXES = new Map([
+const FUNCTION_ADVICE = new Map([
   ['len', 'CEL calls it size'],
   ['length', 'CEL calls it size'],
   ['any', 'CEL calls it exists'],
@@ -36,12 +36,12 @@ const KEY_AS_PATH = /\.(labels|annotations|nodeSelector)\.([\w./-]+)/g;
 /** Further than this from a problem, no key can have caused it: Kubernetes allows 317 characters. */
 const LONGEST_KEY = 340;
 
-/** The checker's problems, worded with what we know of KWOK. Those that share a message are told once. */
+/** The checker's problems, worded with what we know of KWOK. Those that share a subject are reported once. */
 export function explain(program: Program, target: Target): Problem[] {
-  const problems = new Map<string, Problem>();
+  const problems = new Map<Problem['subject'], Problem>();
   for (const found of program.problems) {
-    const problem = keyAsPath(program.code.text, found.offset) ?? reword(found, program, target);
-    if (!problems.has(problem.message)) problems.set(problem.message, problem);
+    const problem = keyAsPath(program.code.text, found.span.start) ?? reword(found, program, target);
+    if (!problems.has(problem.subject)) problems.set(problem.subject, problem);
   }
   return [...problems.values()];
 }
@@ -54,7 +54,8 @@ function keyAsPath(text: string, offset: number): Problem | undefined {
     const start = end - key.length;
     if (offset > start && offset < end && text[end] !== '(') {
       return {
-        offset: start,
+        span: { start, end },
+        subject: whole,
         message: `CEL reads ".", "-" and "/" as operators; write .${map}["${printable(key)}"]`,
       };
     }
@@ -63,27 +64,35 @@ function keyAsPath(text: string, offset: number): Problem | undefined {
 }
 
 function reword(problem: TypeProblem, program: Program, target: Target): Problem {
-  const { cause, node, offset, message } = problem;
+  const { cause, node, span, subject, message } = problem;
   if (cause === 'hidden-field' && (node.type === 'select' || node.type === 'has')) {
-    return { offset, message: hiddenField(node, program) };
+    return hiddenField(problem, node, program);
   }
-  const fix = kwokFix(problem, program, target) ?? problem.fix;
-  return { offset, message: fix ? `${message}; ${fix}` : message };
+  const advice = kwokAdvice(problem, program, target) ?? problem.advice;
+  return { span, subject, message: advice ? `${message}; ${advice}` : message };
 }
 
-function hiddenField({ operand, field }: Select, program: Program): string {
+function hiddenField({ span, subject }: TypeProblem, { operand, field }: Select, program: Program): Problem {
   const { name } = typeIn(program, operand);
-  if (name === RESOURCE_LIST.name) return `a resource list has no fields; write ["${printable(field.text)}"]`;
-  if (name === QUANTITY.name) return 'a quantity has no fields; compare it with Quantity("1")';
-  const fix = jqForm(program) ?? 'use jq, which sees the whole object';
-  return `KWOK hides the fields of ${name} from CEL; ${fix}`;
+  if (name === RESOURCE_LIST.name) {
+    const message = `a resource list has no fields; write ["${printable(field.text)}"]`;
+    return { span, subject: `${subject}.${field.text}`, message };
+  }
+  if (name === QUANTITY.name)
+    return { span, subject, message: 'a quantity has no fields; compare it with Quantity("1")' };
+  const advice = jqForm(program) ?? 'use jq, which sees the whole object';
+  return { span, subject, message: `KWOK hides the fields of ${name} from CEL; ${advice}` };
 }
 
-function kwokFix({ cause, node, fix }: TypeProblem, program: Program, target: Target): string | undefined {
-  if (node.type === 'name' && cause === 'unknown-name') return selfFix(node, target);
+function kwokAdvice(
+  { cause, node, advice, nearest }: TypeProblem,
+  program: Program,
+  target: Target,
+): string | undefined {
+  if (node.type === 'name' && cause === 'unknown-name') return selfAdvice(node, target);
   if (node.type === 'call' && cause === 'unknown-function') {
     return (
-      FUNCTION_FIXES.get(node.name.text) ?? fix ?? "KWOK has only CEL's standard functions, no extensions"
+      FUNCTION_ADVICE.get(node.name.text) ?? advice ?? "KWOK has only CEL's standard functions, no extensions"
     );
   }
   if (node.type === 'call' && node.name.text === 'SinceSecond' && !target.typed) {
@@ -94,7 +103,7 @@ function kwokFix({ cause, node, fix }: TypeProblem, program: Program, target: Ta
     cause === 'unknown-field' &&
     typeIn(program, node.operand).name === `v1.${target.kind}`
   ) {
-    return fix?.endsWith('?') ? fix : 'CEL sees only its metadata, spec and status';
+    return nearest ? advice : 'CEL sees only its metadata, spec and status';
   }
   if ([node, ...childrenOf(node)].some((operand) => ordersQuantities(program, operand))) {
     return 'KWOK types a comparison of quantities as int, so wrap it in dyn(...)';
@@ -102,7 +111,7 @@ function kwokFix({ cause, node, fix }: TypeProblem, program: Program, target: Ta
   return undefined;
 }
 
-function selfFix({ name }: Name, { kind }: Target): string | undefined {
+function selfAdvice({ name }: Name, { kind }: Target): string | undefined {
   const word = name.replace(/^\./, '');
   if (TOP_LEVEL_FIELDS.has(word)) return `write self.${word}`;
   const lower = word.toLowerCase();

@@ -3,6 +3,7 @@ import { environmentFor } from '../../../kwok/cel-environment.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import { check } from '../../../languages/cel/checker.ts';
 import { parse } from '../../../languages/cel/parser.ts';
+import { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
 import { Terms } from '../terms.ts';
 import { explain } from './advice.ts';
@@ -20,15 +21,16 @@ export function* checkCel(code: CelCode, context: StageContext, terms = new Term
   }
   const { tree } = parsed;
   const { target } = context;
-  const checker = new PathChecker(code, context);
+  const findings = new CodeFindings(code);
+  const checker = new PathChecker(findings, context);
   const program = { code, tree, paths: checker.paths, ...check(tree, environmentFor(target.typed)) };
   if (program.problems.length > 0) {
     for (const problem of explain(program, target)) yield doesNotCompile.within(code, problem);
     return;
   }
   checker.follow(tree);
-  yield* checker.findings;
-  if (code.use === 'selector' && checker.findings.length === 0) yield* checker.addTerms(tree, terms);
+  if (code.use === 'selector' && findings.all.length === 0) checker.addTerms(tree, terms);
+  yield* findings.all;
   if (!target.typed) yield* checkOperands(program);
   yield* checkResult(program);
   yield* checkDurations(program);

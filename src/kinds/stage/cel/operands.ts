@@ -48,7 +48,8 @@ function operatorProblem(node: Binary, program: Program): Problem | undefined {
     : CONVERSIONS.get(a === 'string' ? b : b === 'string' ? a : '');
   if (convert === undefined) return undefined;
   return {
-    offset: operator.start,
+    span: operator,
+    subject: `${a} ${operator.text} ${b}`,
     message: `"${operator.text}" does not take ${a} and ${b}, so this fails; convert one with ${convert}`,
   };
 }
@@ -58,7 +59,8 @@ function methodProblem({ name, receiver }: Call, program: Program): Problem | un
   const type = yieldedType(program, receiver).name;
   if (type !== 'list' && type !== 'map') return undefined;
   return {
-    offset: name.start,
+    span: name,
+    subject: `${type}.${name.text}`,
     message: `${name.text} is for strings, and fails on a ${type}; use in, or .exists(x, ...)`,
   };
 }

@@ -1,7 +1,5 @@
 import { spend } from '../../../core/budget.ts';
-import type { Finding, Message } from '../../../core/finding.ts';
-import type { Rule } from '../../../core/rule.ts';
-import type { CelCode } from '../../../kwok/code.ts';
+import type { Span } from '../../../core/text/span.ts';
 import {
   type Binary,
   childrenOf,
@@ -9,7 +7,7 @@ import {
   type Expression,
   type Select,
 } from '../../../languages/cel/tree.ts';
-import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import type { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
 import {
   alwaysSet,
@@ -34,140 +32,124 @@ import { unknownField } from './rules.ts';
 
 /** Follows an expression's paths through the fields of a kind, which cel-go takes for a plain map. */
 export class PathChecker {
-  readonly findings: Finding[] = [];
   /** Where the values of each node come from, where that is known. */
   readonly paths = new Map<Expression, TypedPath>();
-  private readonly variables: Map<string, TypedPath>;
+  readonly #variables: Map<string, TypedPath>;
+  readonly #isTyped: boolean;
 
   constructor(
-    private readonly code: CelCode,
-    private readonly context: StageContext,
+    readonly findings: CodeFindings,
+    { input, target }: StageContext,
   ) {
-    this.variables = new Map([['self', rootOf(context.input)]]);
+    this.#variables = new Map([['self', rootOf(input)]]);
+    this.#isTyped = target.typed !== undefined;
   }
 
   follow(node: Expression): TypedPath {
     spend();
-    const path = this.pathOf(node);
+    const path = this.#pathOf(node);
     if (path !== ANYWHERE) this.paths.set(node, path);
     return path;
   }
 
   /** Adds the comparisons that must all hold for a selector to match. */
-  *addTerms(node: Expression, terms: Terms): Iterable<Finding> {
+  addTerms(node: Expression, terms: Terms): void {
     if (node.type === 'logical' && node.operator === '&&') {
-      for (const operand of node.operands) yield* this.addTerms(operand, terms);
+      for (const operand of node.operands) this.addTerms(operand, terms);
     }
     const has = node.type === 'unary' && node.operator === '!' ? node.operand : node;
-    if (has.type === 'has') yield* this.addPresence(has, has === node, terms);
+    if (has.type === 'has') this.#addPresence(has, has === node, terms);
     if (node.type !== 'binary') return;
     const { text, isPlain } = this.paths.get(node.left) ?? ANYWHERE;
     const compared = comparedIn(node).map(constantOf);
     // Go reads a missing string as "", which jq does not.
     const values = compared.filter((value) => typeof value === 'string').filter(Boolean);
     if (text === undefined || !isPlain || values.length === 0 || values.length < compared.length) return;
-    const term = {
-      subject: text,
-      hasOneValue: true,
-      operator: node.operator.text === '!=' ? 'NotIn' : 'In',
-      values,
-    };
-    const message = terms.add(term);
-    if (message !== undefined) yield contradiction.within(this.code, { offset: node.start, message });
+    const operator = node.operator.text === '!=' ? 'NotIn' : 'In';
+    this.findings.report(
+      contradiction,
+      node,
+      terms.add({ subject: text, hasOneValue: true, operator, values }),
+    );
   }
 
   /** Only of a string: to `has()` an empty struct, a zero and a false may be absent, where jq finds them. */
-  private *addPresence(node: Select, exists: boolean, terms: Terms): Iterable<Finding> {
+  #addPresence(node: Select, exists: boolean, terms: Terms): void {
     const field = fieldOf(this.paths.get(node.operand) ?? ANYWHERE, node.field.text);
     if (field?.text === undefined || !field.isPlain || field.schema.type !== 'string') return;
-    const offset = node.start;
-    if (!exists && field.isAlwaysSet)
-      yield alwaysSet.within(this.code, { offset, message: whyNeverAbsent(field) });
-    const message = terms.add({
-      subject: field.text,
-      hasOneValue: true,
-      operator: exists ? 'Exists' : 'DoesNotExist',
-      values: [],
-    });
-    if (message !== undefined) yield contradiction.within(this.code, { offset, message });
+    if (!exists && field.isAlwaysSet) this.findings.report(alwaysSet, node, whyNeverAbsent(field));
+    const operator = exists ? 'Exists' : 'DoesNotExist';
+    const why = terms.add({ subject: field.text, hasOneValue: true, operator, values: [] });
+    this.findings.report(contradiction, node, why);
   }
 
-  private pathOf(node: Expression): TypedPath {
+  #pathOf(node: Expression): TypedPath {
     switch (node.type) {
       case 'name':
-        return this.variables.get(node.name) ?? ANYWHERE;
+        return this.#variables.get(node.name) ?? ANYWHERE;
       case 'select':
-        return this.followField(this.follow(node.operand), node.field.text, node.field.start, 'this fails');
+        return this.#followField(this.follow(node.operand), node.field.text, node.field, 'this fails');
       case 'has':
-        this.followField(
-          this.follow(node.operand),
-          node.field.text,
-          node.field.start,
-          'this is always false',
-        );
+        this.#followField(this.follow(node.operand), node.field.text, node.field, 'this is always false');
         return ANYWHERE;
       case 'index': {
         const [from, key] = [this.follow(node.operand), constantOf(node.index)];
         this.follow(node.index);
         return typeof key === 'string'
-          ? this.followField(from, key, node.index.start, 'this fails')
+          ? this.#followField(from, key, node.index, 'this fails')
           : itemsOf(from);
       }
       case 'comprehension':
-        return this.followComprehension(node);
+        return this.#followComprehension(node);
       default:
         for (const child of childrenOf(node)) this.follow(child);
-        if (node.type === 'binary') this.checkComparison(node);
+        if (node.type === 'binary') this.#checkComparison(node);
         return ANYWHERE;
     }
   }
 
-  private followField(from: TypedPath, name: string, offset: number, effect: string): TypedPath {
+  #followField(from: TypedPath, name: string, span: Span, effect: string): TypedPath {
     const field = fieldOf(from, name);
     // The compiler has checked the fields of a Pod or a Node.
-    if (!field && !this.context.target.typed) {
+    if (!field && !this.#isTyped) {
       const toItems = 'reach its items with [0] or .exists(x, ...)';
-      this.report(unknownField, offset, () => explainMissing(from, name, effect, toItems));
+      this.findings.report(unknownField, span, () => explainMissing(from, name, effect, toItems), from);
     }
     return field ?? ANYWHERE;
   }
 
-  private followComprehension({ macro, range, variable, predicate, transform }: Comprehension): TypedPath {
+  #followComprehension({ macro, range, variable, predicate, transform }: Comprehension): TypedPath {
     const list = this.follow(range);
     const isList = list.schema.type === 'list';
-    const outer = this.variables.get(variable.name) ?? ANYWHERE;
-    this.variables.set(variable.name, isList ? itemsOf(list) : ANYWHERE);
+    const outer = this.#variables.get(variable.name) ?? ANYWHERE;
+    this.#variables.set(variable.name, isList ? itemsOf(list) : ANYWHERE);
     if (predicate) this.follow(predicate);
     const mapped = transform && listOf(this.follow(transform));
-    this.variables.set(variable.name, outer);
+    this.#variables.set(variable.name, outer);
     return mapped ?? (macro === 'filter' && isList ? someOf(list) : ANYWHERE);
   }
 
-  private checkComparison(node: Binary): void {
-    for (const compared of comparedIn(node)) this.checkValue(node.left, compared);
-    if (node.operator.text === '==' || node.operator.text === '!=') this.checkValue(node.right, node.left);
+  #checkComparison(node: Binary): void {
+    for (const compared of comparedIn(node)) this.#checkValue(node.left, compared);
+    if (node.operator.text === '==' || node.operator.text === '!=') this.#checkValue(node.right, node.left);
   }
 
-  private checkValue(subject: Expression, compared: Expression): void {
+  #checkValue(subject: Expression, compared: Expression): void {
     const field = this.paths.get(subject);
     if (!field || compared.type !== 'literal') return;
     const { schema } = field;
     if (
       compared.scalar === 'null' &&
-      this.context.target.typed &&
+      this.#isTyped &&
       schema.type === 'string' &&
       schema.format === 'date-time'
     ) {
       const message = `KWOK gives an unset time as the year 1, so ${nameOf(field)} is never null; test it with has(...)`;
-      this.report(impossibleValue, compared.start, message);
+      this.findings.report(impossibleValue, compared, message, field);
     }
     const value = constantOf(compared);
-    const why = value === undefined ? undefined : whyNeverEqual(field, value);
-    if (why) this.report(impossibleValue, compared.start, why);
-  }
-
-  private report(rule: Rule, offset: number, message: Message): void {
-    if (this.findings.length < MAX_PROBLEMS) this.findings.push(rule.within(this.code, { offset, message }));
+    if (value !== undefined)
+      this.findings.report(impossibleValue, compared, whyNeverEqual(field, value), field);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Finding, softened } from '../../../core/finding.ts';
+import type { Finding } from '../../../core/finding.ts';
 import type { Rule } from '../../../core/rule.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import { type Call, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
@@ -60,11 +60,10 @@ export function* checkResult(program: Program): Iterable<Finding> {
   const branches = branchesOf(tree);
   const problems = branches.flatMap((branch) => resultProblem(program, branch) ?? []);
   if (problems[0]) {
-    const finding = USES[code.use].rule.within(code, problems[0]);
     const isCertain =
       problems.length === branches.length &&
       branches.every((branch) => keepsItsType(branch) && typeIn(program, branch).type !== 'dyn');
-    yield isCertain ? finding : softened(finding);
+    yield USES[code.use].rule.within(code, { ...problems[0], certainty: isCertain ? 'certain' : 'possible' });
   }
 
   const number =
@@ -73,7 +72,7 @@ export function* checkResult(program: Program): Iterable<Finding> {
   if (number) {
     const message =
       'KWOK reads a number here as nanoseconds; write duration("5s"), or duration(string(n) + "ms")';
-    yield delayInNanoseconds.within(code, { offset: number.start, message });
+    yield delayInNanoseconds.within(code, { span: number, message });
   }
 }
 
@@ -89,7 +88,7 @@ export function checkDurations({ code, tree }: Program): Finding[] {
 /** Set when the node is literal text that is no duration. */
 function durationProblem(node: Expression): Problem | undefined {
   if (node.type !== 'literal' || node.scalar !== 'string' || isDuration(node.value)) return undefined;
-  return { offset: node.start, message: `${quote(node.value)} is no duration; ${DURATION_FIX}` };
+  return { span: node, message: `${quote(node.value)} is no duration; ${DURATION_FIX}` };
 }
 
 function branchesOf(node: Expression): Expression[] {
@@ -103,7 +102,7 @@ function resultProblem(program: Program, branch: Expression): Problem | undefine
   if (type.type === 'dyn' || type.type === 'variable') return undefined;
   if (takes.includes(type.name)) return use === 'delay' ? durationProblem(branch) : undefined;
   const problem = `a ${use} must be ${wanted}, but this is of type ${printable(typeName(type))}`;
-  return { offset: branch.start, message: `${problem}; ${fixes[type.name] ?? usualFix}` };
+  return { span: branch, subject: typeName(type), message: `${problem}; ${fixes[type.name] ?? usualFix}` };
 }
 
 /** With factors of a million or more, as in `n * 1000 * 1000`, or with a duration, the author knows the unit. */

@@ -1,12 +1,14 @@
-import { type Finding, softened } from '../../../core/finding.ts';
+import { spanOf } from '../../../core/text/span.ts';
+import { asPossible, type Finding } from '../../../core/finding.ts';
 import { qualifiedName } from '../../../core/names.ts';
 import type { JqCode } from '../../../kwok/code.ts';
 import { isAtLeast, JQ_FUNCTION_ADDED_IN, type KwokVersion, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { BUILTINS } from '../../../languages/jq/builtins.ts';
 import { compile } from '../../../languages/jq/checker.ts';
-import { type Call, type Query, walk } from '../../../languages/jq/tree.ts';
+import { type Call, nameIn, type Query, walk } from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
 import { printable } from '../../../core/text/printable.ts';
+import { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
 import { lacking, notInRelease } from '../releases.ts';
 import { impossibleValue, Terms } from '../terms.ts';
@@ -32,13 +34,14 @@ export function checkJq(
   const tooNew = checkFunctions(code, query, settings.kwokVersion);
   if (tooNew.length > 0) return tooNew;
 
-  const checker = new PathChecker(code);
+  const findings = new CodeFindings(code);
+  const checker = new PathChecker(findings);
   const path = code.requirement
     ? checker.followCondition(query, rootOf(input))
     : checker.follow(query, rootOf(input));
-  if (checker.findings.length === 0) return checkResult({ code, query, path }, terms);
-  return checker.findings.map((finding) =>
-    finding.rule === keyIsSubtraction && !neverMatches(code, query, finding) ? softened(finding) : finding,
+  if (findings.all.length === 0) return checkResult({ code, query, path }, terms);
+  return findings.all.map((finding) =>
+    finding.rule === keyIsSubtraction && !neverMatches(code, query, finding) ? asPossible(finding) : finding,
   );
 }
 
@@ -47,29 +50,39 @@ function explainLabel({ requirement, text }: JqCode): Problem | undefined {
   if (!requirement || !qualifiedName.accepts(text) || /^(?:metadata|spec|status)\b/.test(text))
     return undefined;
   const fix = `for a label, write .metadata.labels["${printable(text, 96)}"]`;
-  return { offset: 0, message: `this key is a jq program, in which a path starts with a dot; ${fix}` };
+  return {
+    span: spanOf(text),
+    message: `this key is a jq program, in which a path starts with a dot; ${fix}`,
+  };
 }
 
 function* reportProblems(code: JqCode, problems: readonly Problem[]): Iterable<Finding> {
   if (code.use === 'delay' && isDuration(code.text.trim())) {
     const fix = `write '"${printable(code.text.trim())}"' with both quotes, or set the milliseconds instead`;
-    yield doesNotCompile.within(code, { offset: 0, message: `this field holds jq, not a duration; ${fix}` });
+    yield doesNotCompile.within(code, {
+      span: spanOf(code.text),
+      message: `this field holds jq, not a duration; ${fix}`,
+    });
     return;
   }
   let explainedUpTo = 0;
-  for (const { offset, message } of problems) {
+  for (const problem of problems) {
+    const { start } = problem.span;
     // A key such as example.com/part-of reads as several unknown functions, but is one mistake.
-    if (offset < explainedUpTo) continue;
-    const key = keyAsPath(code.text, offset);
+    if (start < explainedUpTo) continue;
+    const key = keyAsPath(code.text, start);
     explainedUpTo = key?.end ?? 0;
-    yield doesNotCompile.within(code, { offset, message: key?.message ?? message });
+    yield doesNotCompile.within(
+      code,
+      key ? { span: { start, end: key.end }, subject: key.name, message: key.message } : problem,
+    );
   }
 }
 
 /** Whether the failure that a finding foretells is sure to happen, and to keep the Stage from matching. */
-function neverMatches({ requirement }: JqCode, query: Query, { details }: Finding): boolean {
+function neverMatches({ requirement }: JqCode, query: Query, { span }: Finding): boolean {
   const first = firstPartOf(query);
-  const isFirst = first.type === 'path' && !first.base && first.steps.at(-1)?.start === details.code?.offset;
+  const isFirst = first.type === 'path' && !first.base && first.steps.at(-1)?.start === span?.start;
   return isFirst && (requirement?.operator === 'In' || requirement?.operator === 'Exists');
 }
 
@@ -82,11 +95,12 @@ function checkFunctions(code: JqCode, query: Query, version: KwokVersion): Findi
     if (node.type === 'definition')
       for (const name of [node.name, ...node.parameters]) defined.add(name.replace('$', ''));
   });
-  const findings = calls.flatMap(({ name, args, start }) => {
+  const findings = calls.flatMap((call) => {
+    const { name, args } = call;
     const added = JQ_FUNCTION_ADDED_IN.get(`${name}/${args.length}`);
     if (!added || isAtLeast(version, added) || defined.has(name)) return [];
     const message = `${lacking(`jq's ${name}/${args.length}`, added, version)}, so this does not compile; do without it, or upgrade KWOK`;
-    return notInRelease.within(code, { offset: start, message });
+    return notInRelease.within(code, { span: nameIn(call), message });
   });
   return findings.slice(0, MAX_PROBLEMS);
 }

@@ -13,7 +13,7 @@ const MAP_FIELD =
 /** A plain path, up to the dot before the first name that jq cannot read whole. */
 const PLAIN_PATH = /^(?:\.[A-Za-z_]\w*(?=\.))*/;
 
-const READINGS = new Map([
+const MISREADINGS = new Map([
   ['-', 'jq reads "-" as a minus'],
   ['/', 'jq reads "/" as a division'],
   ['\\', 'jq has no escapes in a path'],
@@ -23,7 +23,10 @@ const READINGS = new Map([
  * Recognises a map key written as if it were a path, such as `.metadata.labels.app-name`, around a problem at
  * `offset`. It reads the text, since there is often no tree. `end` is where the key ends.
  */
-export function keyAsPath(text: string, offset: number): { message: string; end: number } | undefined {
+export function keyAsPath(
+  text: string,
+  offset: number,
+): { name: string; end: number; message: string } | undefined {
   const start = edge(text, offset - 1, -1) + 1;
   const end = edge(text, offset, 1);
   const written = text.slice(start, end);
@@ -35,7 +38,7 @@ export function keyAsPath(text: string, offset: number): { message: string; end:
   const reading = map || !key.includes('\\') ? misreading(key) : undefined;
   if (!isKey || !reading || offset < start + path.length || offset >= end) return undefined;
   const fix = `${printable(path, 48) || '.'}["${printable(key.replaceAll('\\', ''), 96)}"]`;
-  return { message: `${reading}; write ${fix}`, end };
+  return { name: key, end, message: `${reading}; write ${fix}` };
 }
 
 /** The first offset from `from` on, going by `step`, that holds no key character. */
@@ -46,7 +49,7 @@ function edge(text: string, from: number, step: number): number {
 }
 
 function misreading(key: string): string | undefined {
-  const reading = READINGS.get(/[-/\\]/.exec(key)?.[0] ?? '');
+  const reading = MISREADINGS.get(/[-/\\]/.exec(key)?.[0] ?? '');
   if (reading) return reading;
   if (/^\d/.test(key)) return 'jq reads a digit after a dot as a number';
   return key.includes('.') ? 'jq reads "." as a step into a field' : undefined;

@@ -1,11 +1,10 @@
 import { spend } from '../../../core/budget.ts';
-import type { Finding, Message } from '../../../core/finding.ts';
-import type { Rule } from '../../../core/rule.ts';
-import type { JqCode } from '../../../kwok/code.ts';
+import type { Span } from '../../../core/text/span.ts';
 import {
   type Binding,
   type Call,
   childrenOf,
+  nameIn,
   type Node,
   type Operation,
   type Path,
@@ -13,7 +12,7 @@ import {
   type Step,
   walk,
 } from '../../../languages/jq/tree.ts';
-import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import type { CodeFindings } from '../code-findings.ts';
 import { impossibleValue, whyNeverEqual } from '../terms.ts';
 import { ANYWHERE, explainMissing, fieldOf, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
 import { arithmetic, asText, FLOW_OF, INT, INT_OR_FLOAT, oneOf, TO_ITEMS, TRUTH } from './functions.ts';
@@ -24,12 +23,11 @@ import { assignmentIn, constantOf, explainFilter, isBlank, isFilter } from './sy
 
 /** Follows a program's paths through the fields of a kind, and notes the steps and tests that lead nowhere. */
 export class PathChecker {
-  readonly findings: Finding[] = [];
-  private readonly variables = new Map<string, TypedPath>();
+  readonly #variables = new Map<string, TypedPath>();
   /** The program's own functions, which may hide a builtin. */
-  private readonly defined = new Set<string>();
+  readonly #defined = new Set<string>();
 
-  constructor(private readonly code: JqCode) {}
+  constructor(readonly findings: CodeFindings) {}
 
   /** Where the values of `node` come from, when it is run on `input`. */
   follow(node: Node, input: TypedPath): TypedPath {
@@ -39,22 +37,22 @@ export class PathChecker {
         return input;
       case 'literal':
         if (typeof node.value !== 'number') return ANYWHERE;
-        return /^\d+$/.test(this.code.text.slice(node.start, node.end)) ? INT : INT_OR_FLOAT;
+        return /^\d+$/.test(this.findings.code.text.slice(node.start, node.end)) ? INT : INT_OR_FLOAT;
       case 'variable':
-        return this.variables.get(node.name) ?? ANYWHERE;
+        return this.#variables.get(node.name) ?? ANYWHERE;
       case 'path':
-        return this.followPath(node, input);
+        return this.#followPath(node, input);
       case 'operation':
-        return this.followOperation(node, input);
+        return this.#followOperation(node, input);
       case 'call':
-        return this.followCall(node, input);
+        return this.#followCall(node, input);
       case 'binding':
-        return someOf(this.followBinding(node, input));
+        return someOf(this.#followBinding(node, input));
       case 'group':
       case 'label':
         return this.follow(node.body, input);
       case 'interpolation': {
-        const [only, other] = this.followAll(
+        const [only, other] = this.#followAll(
           node.parts.filter((part) => constantOf(part) !== ''),
           input,
         );
@@ -63,13 +61,13 @@ export class PathChecker {
       case 'array':
         return node.items ? listOf(this.follow(node.items, input)) : ANYWHERE;
       case 'definitions':
-        for (const { name } of node.definitions) this.defined.add(name);
+        for (const { name } of node.definitions) this.#defined.add(name);
         // A parameter may hide a variable, so the variables are followed in a definition only where there are none.
-        if (this.variables.size === 0) this.followAll(node.definitions, ANYWHERE);
+        if (this.#variables.size === 0) this.#followAll(node.definitions, ANYWHERE);
         return this.follow(node.body, input);
       case 'if':
         return oneOf([
-          ...this.followAll(node.branches, input),
+          ...this.#followAll(node.branches, input),
           node.otherwise ? this.follow(node.otherwise, input) : input,
         ]);
       case 'branch':
@@ -81,11 +79,11 @@ export class PathChecker {
       }
       case 'reduce':
       case 'foreach':
-        this.followAll([node.source, node.initial], input);
+        this.#followAll([node.source, node.initial], input);
         return ANYWHERE;
       default:
         // What is left computes new values, and runs all its parts on the input.
-        this.followAll(childrenOf(node), input);
+        this.#followAll(childrenOf(node), input);
         return ANYWHERE;
     }
   }
@@ -94,38 +92,39 @@ export class PathChecker {
   followCondition(query: Query, input: TypedPath): TypedPath {
     const equals = assignmentIn(query);
     if (equals)
-      this.report(assignmentAsTest, equals.start, '"=" sets the field, and so tests nothing; write ==');
+      this.findings.report(assignmentAsTest, equals, '"=" sets the field, and so tests nothing; write ==');
     return this.follow(query, input);
   }
 
-  private followAll(nodes: readonly Node[], input: TypedPath): TypedPath[] {
+  #followAll(nodes: readonly Node[], input: TypedPath): TypedPath[] {
     return nodes.map((node) => this.follow(node, input));
   }
 
-  private followPath({ base, steps }: Path, input: TypedPath): TypedPath {
+  #followPath({ base, steps }: Path, input: TypedPath): TypedPath {
     let path = base ? this.follow(base, input) : input;
     for (const [position, step] of steps.entries()) {
       spend();
       // A key is computed from the input of the whole path, except that gojq differs before a "?".
       if (step.type === 'index')
-        this.followKey(step.key, steps[position + 1]?.type === 'optional' ? ANYWHERE : input);
-      path = this.followStep(step, path);
+        this.#followKey(step.key, steps[position + 1]?.type === 'optional' ? ANYWHERE : input);
+      path = this.#followStep(step, path);
     }
     return path;
   }
 
-  private followKey(key: Query, input: TypedPath): void {
-    if (isFilter(key)) this.report(filterAsIndex, key.start, () => explainFilter(this.code.text, key));
+  #followKey(key: Query, input: TypedPath): void {
+    if (isFilter(key))
+      this.findings.report(filterAsIndex, key, () => explainFilter(this.findings.code.text, key));
     else this.follow(key, input);
   }
 
-  private followStep(step: Step, from: TypedPath): TypedPath {
-    this.report(wrongInput, step.start, whyStepFails(step, from));
+  #followStep(step: Step, from: TypedPath): TypedPath {
+    this.findings.report(wrongInput, step, whyStepFails(step, from), from);
     switch (step.type) {
       case 'field':
-        return this.followField(step, step.name, from);
+        return this.#followField(step, step.name, from);
       case 'index':
-        if (step.key.type === 'string') return this.followField(step, step.key.value, from);
+        if (step.key.type === 'string') return this.#followField(step, step.key.value, from);
         return from.schema.type === 'map' || typeof constantOf(step.key) === 'number'
           ? itemsOf(from)
           : ANYWHERE;
@@ -138,34 +137,36 @@ export class PathChecker {
     }
   }
 
-  private followField(step: Step, name: string, from: TypedPath): TypedPath {
-    if (this.findings.length >= MAX_PROBLEMS || this.isMisreadKey(step, from)) return ANYWHERE;
-    return this.stepInto(from, name, step.start);
+  #followField(step: Step, name: string, from: TypedPath): TypedPath {
+    if (this.findings.isFull || this.#isMisreadKey(step, from)) return ANYWHERE;
+    return this.#stepInto(from, name, step);
   }
 
-  private stepInto(from: TypedPath, name: string, offset: number): TypedPath {
+  #stepInto(from: TypedPath, name: string, span: Span): TypedPath {
     const field = fieldOf(from, name);
     if (!field)
-      this.report(unknownField, offset, () => explainMissing(from, name, 'KWOK finds no value', TO_ITEMS));
+      this.findings.report(
+        unknownField,
+        span,
+        () => explainMissing(from, name, 'KWOK finds no value', TO_ITEMS),
+        from,
+      );
     return field ?? ANYWHERE;
   }
 
   /** Some keys compile as paths: `.labels.example.com` steps into a string, and `.labels.zone-1` subtracts from one. */
-  private isMisreadKey({ start, end }: Step, { schema }: TypedPath): boolean {
-    const { text } = this.code;
+  #isMisreadKey({ start, end }: Step, { schema }: TypedPath): boolean {
+    const { text } = this.findings.code;
     const isStringMap = schema.type === 'map' && schema.items.type === 'string';
-    const isCutShort = isStringMap && /^\w[-/]\w/.test(text.slice(end - 1, end + 2));
+    const around = text.slice(end - 1, end + 2);
+    const isCutShort = isStringMap && /^\w[-/]\w/.test(around);
     const key = isCutShort || schema.type === 'string' ? keyAsPath(text, start) : undefined;
-    if (key)
-      this.report(
-        /^\w-\w/.test(text.slice(end - 1, end + 2)) ? keyIsSubtraction : unknownField,
-        start,
-        key.message,
-      );
+    const rule = /^\w-\w/.test(around) ? keyIsSubtraction : unknownField;
+    if (key) this.findings.report(rule, { start, end: key.end }, key.message);
     return key !== undefined;
   }
 
-  private followOperation(node: Operation, input: TypedPath): TypedPath {
+  #followOperation(node: Operation, input: TypedPath): TypedPath {
     const { family, operands } = node;
     switch (family) {
       case 'pipe':
@@ -173,7 +174,7 @@ export class PathChecker {
       case 'comma':
       case 'alternative':
         return oneOf(
-          this.followAll(
+          this.#followAll(
             operands.filter((operand) => !isBlank(operand)),
             input,
           ),
@@ -182,64 +183,63 @@ export class PathChecker {
         // It may well make a field that the kind lacks.
         return ANYWHERE;
       case 'comparison':
-        return this.followComparison(node, input);
+        return this.#followComparison(node, input);
       case 'and':
       case 'or':
         for (const operand of operands) this.followCondition(operand, input);
         return TRUTH;
       case 'sum':
       case 'product':
-        return this.followArithmetic(node, input);
+        return this.#followArithmetic(node, input);
     }
   }
 
-  private followComparison({ operands, operators }: Operation, input: TypedPath): TypedPath {
-    const paths = this.followAll(operands, input);
-    if (!this.defined.has('type')) this.report(impossibleValue, operands[0].start, whyNoTypeName(operands));
+  #followComparison({ operands, operators, start, end }: Operation, input: TypedPath): TypedPath {
+    const paths = this.#followAll(operands, input);
+    if (!this.#defined.has('type'))
+      this.findings.report(impossibleValue, { start, end }, whyNoTypeName(operands));
     const orders = /[<>]/.test(operators[0]?.symbol ?? '');
     for (const [side, operand] of operands.entries())
-      this.compare(paths[1 - side] ?? ANYWHERE, operand, orders);
+      this.#compare(paths[1 - side] ?? ANYWHERE, operand, orders);
     return TRUTH;
   }
 
-  private followArithmetic({ operands, operators }: Operation, input: TypedPath): TypedPath {
-    const paths = this.followAll(operands, input);
+  #followArithmetic({ operands, operators }: Operation, input: TypedPath): TypedPath {
+    const paths = this.#followAll(operands, input);
     const [first = ANYWHERE] = paths;
     const [operator] = operators;
-    if (operator?.symbol === '+') this.report(wrongInput, operator.start, whySumFails(first, operands[1]));
+    if (operator?.symbol === '+')
+      this.findings.report(wrongInput, operator, whySumFails(first, operands[1]), first);
     return arithmetic(
       paths,
       operators.map(({ symbol }) => symbol),
     );
   }
 
-  private compare(field: TypedPath, operand: Query, orders = false): void {
+  #compare(field: TypedPath, operand: Query, orders = false): void {
     const value = constantOf(operand);
     if (value === undefined) return;
-    this.report(
-      impossibleValue,
-      operand.start,
-      orders ? whyUnordered(field, value) : whyNeverEqual(field, value),
-    );
+    const why = orders ? whyUnordered(field, value) : whyNeverEqual(field, value);
+    this.findings.report(impossibleValue, operand, why, field);
   }
 
   /** What a builtin asks of its input. */
-  private checkCall(call: Call, input: TypedPath): void {
+  #checkCall(call: Call, input: TypedPath): void {
     const { name, args } = call;
     const [first] = args;
     if (name === 'IN' && first && args.length === 1) {
       const isSeveral = first.type === 'operation' && first.family === 'comma';
-      for (const operand of isSeveral ? first.operands : [first]) this.compare(input, operand);
+      for (const operand of isSeveral ? first.operands : [first]) this.#compare(input, operand);
     }
     if (name === 'has' && first?.type === 'string' && input.schema.type === 'object')
-      this.stepInto(input, first.value, first.start);
-    this.report(wrongInput, call.start, whyCallFails(call, input));
+      this.#stepInto(input, first.value, first);
+    this.findings.report(wrongInput, nameIn(call), whyCallFails(call, input), input);
   }
 
-  private followCall(call: Call, input: TypedPath): TypedPath {
+  #followCall(call: Call, input: TypedPath): TypedPath {
     const { name, args } = call;
-    if (this.defined.has(name)) return ANYWHERE;
-    this.checkCall(call, input);
+    if (this.#defined.has(name)) return ANYWHERE;
+    this.#checkCall(call, input);
     const flow = FLOW_OF.get(`${name}/${args.length}`);
     if (!flow) return ANYWHERE;
     return flow(input, {
@@ -249,23 +249,18 @@ export class PathChecker {
   }
 
   /** Only a lone `$name` takes on the source's path; the variables of other patterns could hold anything. */
-  private followBinding({ source, patterns, body }: Binding, input: TypedPath): TypedPath {
+  #followBinding({ source, patterns, body }: Binding, input: TypedPath): TypedPath {
     const path = this.follow(source, input);
     const hidden = new Map<string, TypedPath>();
     for (const pattern of patterns) {
       walk(pattern, (node) => {
         if (node.type !== 'capture' || hidden.has(node.name)) return;
-        hidden.set(node.name, this.variables.get(node.name) ?? ANYWHERE);
-        this.variables.set(node.name, node === pattern && patterns.length === 1 ? path : ANYWHERE);
+        hidden.set(node.name, this.#variables.get(node.name) ?? ANYWHERE);
+        this.#variables.set(node.name, node === pattern && patterns.length === 1 ? path : ANYWHERE);
       });
     }
     const result = this.follow(body, input);
-    for (const [name, outer] of hidden) this.variables.set(name, outer);
+    for (const [name, outer] of hidden) this.#variables.set(name, outer);
     return result;
-  }
-
-  private report(rule: Rule, offset: number, message: Message | undefined): void {
-    if (message && this.findings.length < MAX_PROBLEMS)
-      this.findings.push(rule.within(this.code, { offset, message }));
   }
 }

@@ -44,34 +44,35 @@ function checkRequirement(result: Result, requirement: Requirement, terms: Terms
   const plain = path.isPlain ? path.text : undefined;
   const term = { subject: plain ?? code.text.trim(), hasOneValue: plain !== undefined, operator, values };
   const problem = terms.add(term);
-  return problem === undefined ? [] : [contradiction.at(requirement.path, problem)];
+  return problem === undefined ? [] : [contradiction.at(requirement.path, problem, { subject: term })];
 }
 
 function checkPresence({ code, query, path }: Result, operator: string): Finding[] {
   if (path === TRUTH) {
     const fix = `use ${operator === 'Exists' ? 'In' : 'NotIn'} with the value "true", or wrap it in select(...)`;
     const message = `this gives true or false, and ${operator} counts false as a value too; ${fix}`;
-    return [conditionExists.within(code, { offset: lastPartOf(query).start, message })];
+    return [conditionExists.within(code, { span: lastPartOf(query), message })];
   }
   if (isCount(query)) {
     const message = `length gives 0 for nothing, and ${operator} counts 0 as a value too; add | select(. > 0)`;
-    return [conditionExists.within(code, { offset: lastPartOf(query).start, message })];
+    return [conditionExists.within(code, { span: lastPartOf(query), message })];
   }
   if (operator !== 'DoesNotExist' || !path.isAlwaysSet) return [];
-  return [alwaysSet.within(code, { offset: query.start, message: whyNeverAbsent(path) })];
+  return [alwaysSet.within(code, { span: query, message: whyNeverAbsent(path) })];
 }
 
 function checkValues({ code, query, path }: Result, requirement: Requirement): Finding[] {
   const { schema } = path;
   const effect = `the values are strings, so ${requirement.operator === 'In' ? 'In never' : 'NotIn always'} matches`;
-  const offset = query.start;
   if (isFloat(path))
     return [
-      numberIn.within(code, { offset, message: `${describeType(path)} and ${effect}; add | tostring` }),
+      numberIn.within(code, { span: query, message: `${describeType(path)} and ${effect}; add | tostring` }),
     ];
   if (isCollection(schema)) {
     const fix = schema.type === 'list' ? TO_ITEMS : 'name one of its fields';
-    return [impossibleValue.within(code, { offset, message: `${describeType(path)} and ${effect}; ${fix}` })];
+    return [
+      impossibleValue.within(code, { span: query, message: `${describeType(path)} and ${effect}; ${fix}` }),
+    ];
   }
   return requirement.values.flatMap((value, index) => {
     const why =
@@ -88,7 +89,7 @@ function whyNoBoolean(path: TypedPath, value: string): string | undefined {
 function checkDelay({ code, query, path }: Result): Finding[] {
   const ignored = (part: Query, [problem, fix]: Advice): Finding =>
     ignoredDelay.within(code, {
-      offset: part.start,
+      span: part,
       message: `${problem}, so KWOK uses the fixed delay; ${fix}`,
     });
   const advice = whyNoDelay(path);
@@ -119,12 +120,12 @@ function whyNoDuration(constant: ReturnType<typeof constantOf>): Advice | undefi
 }
 
 function checkWeight({ code, query, path }: Result): Finding[] {
-  const offset = lastPartOf(query).start;
+  const span = lastPartOf(query);
   if (path.schema.type === 'boolean' || isCollection(path.schema)) {
     const message = `${describeType(path)}, so KWOK uses the fixed weight; give a number as a string, such as "5"`;
-    return [ignoredWeight.within(code, { offset, message })];
+    return [ignoredWeight.within(code, { span, message })];
   }
   if (path !== INT && path !== PARSED) return [];
   const message = 'KWOK ignores a whole number that jq made, and uses the fixed weight; add | tostring';
-  return [ignoredWeight.within(code, { offset, message })];
+  return [ignoredWeight.within(code, { span, message })];
 }

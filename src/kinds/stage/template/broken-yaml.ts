@@ -1,4 +1,5 @@
 // Output that is not YAML: why not, and what else can be seen in it.
+import { pointAt } from '../../../core/text/span.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import type { PartialRender, Piece } from '../../../languages/template/types/output.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
@@ -11,7 +12,11 @@ import { notYaml } from './rules.ts';
 const MAX_COPIES = 4;
 
 /** Says whether it did. The text of a value that is not followed may be just what is missing. */
-export function reportProblem({ offset, message }: Problem, template: string, reading: Reading): boolean {
+export function reportProblem(
+  { span: { start: offset }, message }: Problem,
+  template: string,
+  reading: Reading,
+): boolean {
   const { render } = reading;
   const near = render.piecesIn(previousLine(render.text, offset), offset + 1);
   if (near.some(({ printed }) => printed.holes.some(({ type }) => type.opaque))) return false;
@@ -77,22 +82,22 @@ export function checkAround(
 ): void {
   const { render, findings } = reading;
   // The mistake may just as well be in the line before.
-  const suspect = previousLine(render.text, problem.offset);
+  const suspect = previousLine(render.text, problem.span.start);
   const repaired = mayRepair ? withLineAligned(render, problem) : undefined;
   if (!repaired) {
-    check(parseAbove(render.text, { ...problem, offset: suspect }));
+    check(parseAbove(render.text, { ...problem, span: pointAt(suspect) }));
     return;
   }
   const known = findings.length;
   check(repaired);
-  const [from, to] = [render.sourceOffset(suspect), render.sourceOffset(problem.offset)];
+  const [from, to] = [render.sourceOffset(suspect), render.sourceOffset(problem.span.start)];
   findings.push(...findings.splice(known).filter(({ offset }) => offset < from || offset > to));
 }
 
 /** The document with one line of the template outdented to the key above it, if that is all that it takes. */
 function withLineAligned(render: PartialRender, problem: Problem): YamlNode | undefined {
   let { text } = render;
-  let { offset } = problem;
+  let offset = problem.span.start;
   for (let copies = 0; copies < MAX_COPIES; copies++) {
     const start = lineStart(text, offset);
     const surplus = indentAt(text, start, / */y) - indentAt(text, previousLine(text, offset), / *(?:- +)*/y);
@@ -101,8 +106,8 @@ function withLineAligned(render: PartialRender, problem: Problem): YamlNode | un
     text = `${text.slice(0, start - 1)}${' '.repeat(surplus)}\n${text.slice(start + surplus)}`;
     const parsed = parseYaml(text);
     if (parsed.ok) return parsed.tree;
-    offset = parsed.problem.offset;
-    if (render.sourceOffset(offset) !== render.sourceOffset(problem.offset)) return undefined;
+    offset = parsed.problem.span.start;
+    if (render.sourceOffset(offset) !== render.sourceOffset(problem.span.start)) return undefined;
   }
   return undefined;
 }

@@ -35,6 +35,6 @@ export function checkTemplate(code: TemplateCode, context: StageContext): Findin
   return [...findings, ...checkWrites(code, output, context)].sort((a, b) => offsetOf(a) - offsetOf(b));
 }
 
-function offsetOf({ details }: Finding): number {
-  return details.code?.offset ?? 0;
+function offsetOf({ span }: Finding): number {
+  return span?.start ?? 0;
 }

@@ -26,7 +26,11 @@ export function checkOutput(
   if (!parsed.ok && parsed.problem instanceof LimitProblem) return [];
   const unknown = firstUnknownLine(render, 0);
   reading.isComplete = unknown === Infinity;
-  if (!parsed.ok && parsed.problem.offset < unknown && reportProblem(parsed.problem, code.text, reading)) {
+  if (
+    !parsed.ok &&
+    parsed.problem.span.start < unknown &&
+    reportProblem(parsed.problem, code.text, reading)
+  ) {
     reading.isComplete = false;
     checkAround(parsed.problem, reading, unknown === Infinity, check);
   } else if (parsed.ok && unknown === Infinity) {

@@ -1,5 +1,6 @@
 // What a template reads and calls.
-import { type Finding, softened } from '../../../core/finding.ts';
+import { pointAt } from '../../../core/text/span.ts';
+import { asPossible, type Finding } from '../../../core/finding.ts';
 import { defineRule, type Rule } from '../../../core/rule.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { isAtLeast, LATEST_KWOK } from '../../../kwok/releases.ts';
@@ -141,17 +142,17 @@ export function checkReads(
       const effect = HOST_FUNCTIONS.get(name);
       if (effect && onHost.size < MAX_PROBLEMS) {
         const message = `${name} ${effect}; take the value from the object instead`;
-        onHost.set(node, readsHost.within(code, { offset, message }));
+        onHost.set(node, readsHost.within(code, { span: pointAt(offset), message }));
       }
       const message = tooNew.has(name) || forked.has(name) ? undefined : whyTooNew(name, context);
-      if (message) tooNew.set(name, notInRelease.within(code, { offset, message }));
+      if (message) tooNew.set(name, notInRelease.within(code, { span: pointAt(offset), message }));
       return resultOfOwn(name, args);
     },
   });
   const findings = problems.map((problem) => {
     const rule = RULES[problem.type];
-    const finding = rule.within(code, problem);
-    return problem.certain || rule.severity === 'warn' ? finding : softened(finding);
+    const finding = rule.within(code, { span: pointAt(problem.offset), message: problem.message });
+    return problem.certain || rule.severity === 'warn' ? finding : asPossible(finding);
   });
   return { findings: [...findings, ...onHost.values(), ...tooNew.values()], output };
 }

@@ -3,7 +3,8 @@
 // Conditions are not evaluated, so a route may be one that no object takes: it may enter both `if .a` and
 // `if not .a`. A mistake therefore counts only if it stays when every other condition goes one way, and also when
 // every other goes the other way. It is certain only if no route is without it.
-import { type Finding, softened } from '../../../core/finding.ts';
+import { pointAt } from '../../../core/text/span.ts';
+import { asPossible, type Finding } from '../../../core/finding.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import {
@@ -38,9 +39,12 @@ export function checkWrites(code: TemplateCode, output: Block, context: StageCon
     if (isBroken) break;
   }
   return [...counted].map(([key, candidate]) => {
-    const finding = candidate.rule.within(code, candidate);
+    const finding = candidate.rule.within(code, {
+      span: pointAt(candidate.offset),
+      message: candidate.message,
+    });
     if (candidate.rule.severity === 'warn') return finding;
-    return !candidate.doubtful && routes.allShow(key) ? finding : softened(finding);
+    return !candidate.doubtful && routes.allShow(key) ? finding : asPossible(finding);
   });
 }
 

@@ -2,6 +2,7 @@
 //
 // No library does the job. Neither @marcbachmann/cel-js 8.0 nor @bufbuild/cel 0.6 can be stopped after so many steps,
 // and of 121 selectors recorded from KWOK on plain objects they get 7 and 5 wrong, before its own types come into it.
+import { pointAt } from '../../../core/text/span.ts';
 import { spend } from '../../../core/budget.ts';
 import { series } from '../../../core/text/phrases.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
@@ -32,7 +33,7 @@ export function evaluate(tree: Expression, checked: Checked, host: Host): Outcom
     return { ok: true, value: new Interpreter(checked, host).run(tree) };
   } catch (error) {
     if (!(error instanceof CelError)) throw error;
-    return { ok: false, problem: { offset: error.offset ?? 0, message: error.message } };
+    return { ok: false, problem: { span: pointAt(error.offset ?? 0), message: error.message } };
   }
 }
 

@@ -1,4 +1,5 @@
 // Runs a checked jq program as gojq 0.12.19 does, by walking its tree.
+import { pointAt } from '../../../core/text/span.ts';
 import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
 import type { Problem } from '../../problem.ts';
@@ -30,7 +31,7 @@ export function evaluate(program: Query, input: Value, now: number): Outcome {
     if (!(error instanceof JqError)) throw error;
     return {
       values: [],
-      problem: { offset: error.offset ?? 0, message: printable(error.message, LONGEST_MESSAGE) },
+      problem: { span: pointAt(error.offset ?? 0), message: printable(error.message, LONGEST_MESSAGE) },
     };
   }
 }

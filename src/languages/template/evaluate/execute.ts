@@ -1,4 +1,5 @@
 // Runs the statements of a template whose names have been checked.
+import { pointAt } from '../../../core/text/span.ts';
 import { allocate, spend } from '../../../core/budget.ts';
 import { quote } from '../../../core/text/printable.ts';
 import { type Problem, Unsupported } from '../../problem.ts';
@@ -32,7 +33,7 @@ export function execute(template: Template, data: () => Value, environment: Envi
     const { offset } = executor.evaluator;
     if (error instanceof NotModelled) throw new Unsupported(offset, error.message);
     if (!(error instanceof ExecutionError)) throw error;
-    return { ...executor.rendered(), problem: { offset, message: error.message } };
+    return { ...executor.rendered(), problem: { span: pointAt(offset), message: error.message } };
   }
 }
 

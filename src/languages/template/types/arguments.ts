@@ -1,7 +1,7 @@
 // Whether a function takes the arguments that it is given.
 import { counted } from '../../../core/text/phrases.ts';
 import { printable } from '../../../core/text/printable.ts';
-import type { Span } from '../../span.ts';
+import type { Span } from '../../../core/text/span.ts';
 import type { GoType, Signature } from '../signature.ts';
 import type { Scope } from './scope.ts';
 import { constantOf, describeType, type Type } from './type.ts';

@@ -13,7 +13,7 @@ function findings(text: string, kind = 'Pod', use: CelCode['use'] = 'selector') 
 
 function verdicts(text: string, use: CelCode['use']) {
   return findings(text, 'Pod', use).map(
-    ({ rule, softened }) => `${softened ? 'warn' : rule.severity} ${rule.id}`,
+    ({ rule, certainty }) => `${certainty === 'possible' ? 'warn' : rule.severity} ${rule.id}`,
   );
 }
 
@@ -71,8 +71,8 @@ describe('a compile fault', () => {
   });
 
   test('has the line and column as written', () => {
-    expect(findings('true &&\n  "😀" == nope')[0]?.place).toMatchObject({ line: 2, column: 10 });
-    expect(findings('true &&\n  (')[0]?.place).toMatchObject({ line: 2, column: 4 });
+    expect(findings('true &&\n  "😀" == nope')[0]?.position).toMatchObject({ line: 2, column: 10 });
+    expect(findings('true &&\n  (')[0]?.position).toMatchObject({ line: 2, column: 4 });
   });
 
   test('is one short, printable line', () => {

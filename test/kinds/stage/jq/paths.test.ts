@@ -58,7 +58,7 @@ test.each([
   const findings = findingsOf(marked.replaceAll('^', '')).filter(
     ({ rule }) => rule.id === 'stage/jq-unknown-field',
   );
-  expect(findings.map(({ place }) => place?.offset)).toEqual(offsets);
+  expect(findings.map(({ span }) => span?.start)).toEqual(offsets);
 });
 
 test('names the place and the nearest field at any depth', () => {

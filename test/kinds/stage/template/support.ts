@@ -73,7 +73,9 @@ export function check(
 
 /** Each finding as `deny|warn line:column: message [rule]`. */
 export function findings(text, options?) {
-  return check(text, options).map((one) => `${one.softened ? 'warn' : one.rule.severity} ${describe(one)}`);
+  return check(text, options).map(
+    (one) => `${one.certainty === 'possible' ? 'warn' : one.rule.severity} ${describe(one)}`,
+  );
 }
 
 /** Matches a finding by its level, its rule with no `stage/`, and some of its words. */

@@ -110,9 +110,9 @@ describe('generated templates', () => {
     ],
   ])('%s end with output, a problem or a limit', (_, templates, numRuns) => {
     const ends = (text) => {
-      const { output = '', problem = { offset: 0 } } = outcome(text, { kind: 'Pod' });
+      const { output = '', problem = { span: { start: 0 } } } = outcome(text, { kind: 'Pod' });
       expect(output.length).toBeLessThanOrEqual(4_000_000);
-      expect(problem.offset).toBeLessThanOrEqual(text.length);
+      expect(problem.span.start).toBeLessThanOrEqual(text.length);
     };
     fc.assert(fc.property(templates, ends), { numRuns });
   });

@@ -56,7 +56,7 @@ describe('what a user is told', () => {
     const text = `\n  a: ${action}`;
     expect(render(text)).toMatchObject({
       output: 'a: ',
-      problem: { offset: text.indexOf(culprit), message },
+      problem: { span: expect.objectContaining({ start: text.indexOf(culprit) }), message },
     });
   });
 

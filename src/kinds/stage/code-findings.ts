@@ -1,0 +1,23 @@
+import type { Finding, Message } from '../../core/finding.ts';
+import type { Rule, Source } from '../../core/rule.ts';
+import type { Span } from '../../core/text/span.ts';
+import { MAX_PROBLEMS } from '../../languages/problem.ts';
+import type { TypedPath } from './typed-path.ts';
+
+/** Collects the first findings in one jq program or CEL expression. */
+export class CodeFindings {
+  readonly all: Finding[] = [];
+
+  constructor(readonly code: Source) {}
+
+  get isFull(): boolean {
+    return this.all.length >= MAX_PROBLEMS;
+  }
+
+  /** Does nothing without a message. One token is a different mistake for each `field` that it is applied to. */
+  report(rule: Rule, span: Span, message: Message | undefined, field?: TypedPath): void {
+    if (!message || this.isFull) return;
+    const subject = [field?.text, this.code.text.slice(span.start, span.end)];
+    this.all.push(rule.within(this.code, { span, subject, message }));
+  }
+}
