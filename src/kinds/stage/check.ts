@@ -57,7 +57,7 @@ function checkCode(code: Code, context: StageContext, terms: Terms): Iterable<Fi
 
 function* checkAction(action: Action, context: StageContext): Iterable<Finding> {
   if (action.type === 'event') yield* checkEvent(action.body, action.path);
-  else if (action.type === 'finalizers') yield* checkFinalizers(action.body, context.target, action.path);
+  else if (action.type === 'finalizers') yield* checkFinalizers(action.body, context, action.path);
   else if (action.type !== 'delete') {
     yield* checkPatchAction(action, context);
     const { impersonation } = action.body;

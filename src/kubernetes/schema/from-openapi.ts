@@ -1,6 +1,6 @@
 // OpenAPI documents run to megabytes, mostly of descriptions. This keeps only what a `Schema` holds.
 import { type ListSchema, type ObjectSchema, type ScalarSchema, type Schema, UNKNOWN } from './schema.ts';
-import { alwaysSetIn, detailsOf, enumOf, formatOf, storesAnyValue } from './supplement.ts';
+import { alwaysSetIn, enumOf, formatOf, storesAnyValue, wellKnownIn } from './supplement.ts';
 import { isRecord, valueAt } from './value.ts';
 
 type Definition = Record<string, unknown>;
@@ -128,8 +128,8 @@ function scalar(definition: Definition): ScalarSchema | typeof UNKNOWN {
 
 function supplemented(schema: Schema, field: string, owner: string | undefined): Schema {
   if (owner === undefined) return schema;
-  const details = schema.type === 'string' && detailsOf(owner, field);
-  if (details) return { ...schema, ...details };
+  const wellKnown = wellKnownIn(owner, field);
+  if (wellKnown && schema.type === 'string') return { ...schema, wellKnown };
   if (!storesAnyValue(owner)) return schema;
   if (schema.type === 'list' || schema.type === 'map')
     return { ...schema, items: supplemented(schema.items, '', owner) };

@@ -20,8 +20,6 @@ const FORMATS = new Map<string | undefined, string>([
   ['micro-time', 'a time with six decimals'],
   ['quantity', 'a quantity'],
   ['byte', 'base64'],
-  ['ip', 'an IP address'],
-  ['label-value', 'a label value'],
 ]);
 
 /** Such as "a string", whatever its format. */

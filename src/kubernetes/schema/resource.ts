@@ -24,6 +24,11 @@ export interface ApiResource extends ServedKind {
   readonly openApi?: Readonly<Record<string, unknown>> | undefined;
 }
 
+/** The kind's name if it is built in, and otherwise "", since a CRD may call its kind Pod too. */
+export function builtInName({ kind, schema }: ApiResource): string {
+  return schema.type === 'object' && schema.name !== undefined ? kind : '';
+}
+
 export function apiVersionOf({ group, version }: { group: string; version: string }): string {
   return group === '' ? version : `${group}/${version}`;
 }

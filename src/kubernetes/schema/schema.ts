@@ -42,8 +42,8 @@ export interface ListSchema extends Described {
 export interface ScalarSchema extends Described {
   readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string';
   /**
-   * OpenAPI's, such as `date-time`, `byte` or `int32`. There are three more: `quantity`, a string that may be
-   * written as a number, `micro-time`, a time with exactly six decimals, and `ip`.
+   * OpenAPI's, such as `date-time`, `byte` or `int32`. There are two more: `quantity`, a string that may be
+   * written as a number, and `micro-time`, a time with exactly six decimals.
    */
   readonly format?: string | undefined;
   readonly enum?: readonly string[] | undefined;

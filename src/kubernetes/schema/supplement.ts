@@ -1,5 +1,4 @@
 // What is true of built-in kinds, but is not in their OpenAPI. Types go by their full Go names.
-import type { ScalarSchema } from './schema.ts';
 
 const CORE = 'io.k8s.api.core.v1.';
 
@@ -57,21 +56,8 @@ const WELL_KNOWN = new Map([
   [`${META}OwnerReference.kind`, ['Job', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'Deployment', 'Node']],
 ]);
 
-const ADDRESSES = new Set([
-  `${CORE}PodStatus.podIP`,
-  `${CORE}PodIP.ip`,
-  `${CORE}HostIP.ip`,
-  `${CORE}LoadBalancerIngress.ip`,
-  'io.k8s.api.networking.v1.IngressLoadBalancerIngress.ip',
-]);
-
-/** What is known of a string field besides its enum. */
-export function detailsOf(
-  type: string,
-  field: string,
-): Pick<ScalarSchema, 'format' | 'wellKnown'> | undefined {
-  const wellKnown = WELL_KNOWN.get(`${type}.${field}`);
-  return ADDRESSES.has(`${type}.${field}`) ? { format: 'ip' } : wellKnown && { wellKnown };
+export function wellKnownIn(type: string, field: string): readonly string[] | undefined {
+  return WELL_KNOWN.get(`${type}.${field}`);
 }
 
 /** Most built-in types are stored with a zero value in place of a required field. These are refused. */

@@ -3,6 +3,7 @@
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
 import { canonicalQuantity } from '../quantity.ts';
+import { formatNoun } from '../schema/nouns.ts';
 import { type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../schema/schema.ts';
 import { fits, isRecord, valueAt } from '../schema/value.ts';
 import { didYouMean } from '../../core/text/phrases.ts';
@@ -20,7 +21,7 @@ export interface Decoded {
   readonly dropped: readonly DroppedField[];
 }
 
-/** Whatever the object shares with `decoded` has been through here already. */
+/** Skips the parts that `object` shares with `decoded`, which is an earlier result. */
 export function decode(object: JsonObject, schema: Schema, decoded?: JsonObject): Decoded {
   const decoder = new Decoder();
   return {
@@ -39,7 +40,7 @@ class Decoder {
     if (isGo && value === null) return this.value(ZEROS[schema.type], undefined, schema, path, isGo);
     if (!fits(value, schema)) {
       if (isGo)
-        throw invalid(path, value, `is ${describe(schema)}, not ${show(value)}${hint(value, schema)}`);
+        throw invalid(path, value, `is ${formatNoun(schema)}, not ${show(value)}${hint(value, schema)}`);
       return value;
     }
     if (schema.type === 'list' && Array.isArray(value)) {
@@ -75,7 +76,7 @@ class Decoder {
   }
 }
 
-/** The metadata of a custom resource is one too. */
+/** Whether the API server decodes it into a Go struct, as it does a built-in kind and the metadata of any kind. */
 export function isGoType(schema: Schema): boolean {
   return schema.type === 'object' && schema.name !== undefined;
 }
@@ -135,23 +136,6 @@ function defaultsOf(schema: ObjectSchema): Default[] {
 function canonical(text: string, { format }: ScalarSchema): string {
   if (format === 'date-time') return /:\d\dZ$/.test(text) ? text : timestamp(Date.parse(text));
   return format === 'quantity' ? canonicalQuantity(text) : text;
-}
-
-const NOUNS: Record<string, string> = {
-  object: 'a map',
-  boolean: 'a bool',
-  integer: 'a whole number',
-  int32: 'a whole number of 32 bits',
-  int64: 'a whole number',
-  'int-or-string': 'a whole number or a string',
-  'date-time': 'a time such as "2026-01-02T15:04:05Z"',
-  'micro-time': 'a time such as "2026-01-02T15:04:05.000000Z"',
-  quantity: 'a quantity such as 500m or 4Gi',
-  byte: 'base64',
-};
-
-function describe(schema: Schema): string {
-  return NOUNS[('format' in schema && schema.format) || ''] ?? NOUNS[schema.type] ?? `a ${schema.type}`;
 }
 
 function hint(value: unknown, schema: Schema): string {

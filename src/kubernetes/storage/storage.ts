@@ -1,7 +1,6 @@
-// The API server, as one kind's objects meet it: create, patch and delete.
+// What the API server does when an object of one kind is created, patched or deleted.
 import { isDeepStrictEqual } from 'node:util';
-import { Path } from '../../core/path.ts';
-import { type ApiResource, apiVersionOf } from '../schema/resource.ts';
+import { type ApiResource, apiVersionOf, builtInName } from '../schema/resource.ts';
 import {
   at,
   isTerminating,
@@ -13,11 +12,11 @@ import {
   withMetadata,
 } from '../json.ts';
 import { validateCustom } from './crd-validation.ts';
-import { decode, type Decoded, type DroppedField, isGoType } from './decode.ts';
+import { decode, type Decoded, type DroppedField } from './decode.ts';
 import { fill, withCreateDefaults, withWriteDefaults } from './defaults.ts';
 import { merge, type Patch, patched } from './patches.ts';
 import { route, take } from './subresources.ts';
-import { validateEnums, validateMetadata, validatePodSpec } from './validate.ts';
+import { validateMetadata, validatePodSpec, validateStrings } from './validate.ts';
 
 export interface Written {
   /** The very object that was stored before, if the write changed nothing. */
@@ -28,11 +27,10 @@ export interface Written {
 }
 
 export class Storage {
-  /** The kind's name if it is built in, since a CRD may call its kind Pod too. */
   readonly #builtIn: string;
 
   constructor(readonly resource: ApiResource) {
-    this.#builtIn = isGoType(resource.schema) ? resource.kind : '';
+    this.#builtIn = builtInName(resource);
   }
 
   /** Completes a new object, and keeps what it already has, even its status. */
@@ -92,14 +90,14 @@ export class Storage {
 
   /** `old` is empty for a new object. */
   validate(object: JsonObject, old: JsonObject): void {
-    const { group, schema, openApi } = this.resource;
-    validateMetadata(object, old, group === '');
+    const { openApi } = this.resource;
+    validateMetadata(object, old);
+    validateStrings(object, old, this.resource);
     if (openApi) validateCustom(object, old, openApi);
-    else validateEnums(object, old, schema, Path.root);
     if (this.#builtIn === 'Pod' && old.spec) validatePodSpec(recordAt(object, 'spec'), recordAt(old, 'spec'));
   }
 
-  /** Counts a change. The generation follows what the main resource holds besides metadata. */
+  /** Raises the resourceVersion, and also the generation if more than metadata or status has changed. */
   #revised(object: JsonObject, stored: JsonObject, subresource = ''): JsonObject {
     const { generation, resourceVersion } = recordAt(stored, 'metadata');
     const uncounted = ['metadata', ...(this.resource.subresources.includes('status') ? ['status'] : [])];

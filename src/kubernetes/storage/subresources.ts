@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { Path } from '../../core/path.ts';
 import { Unsupported } from '../../languages/problem.ts';
 import { BUILT_IN_GROUPS } from '../schema/built-in-groups.ts';
-import type { ApiResource } from '../schema/resource.ts';
+import { type ApiResource, builtInName } from '../schema/resource.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import { at, isTerminating, type JsonObject, recordAt, withFields } from '../json.ts';
-import { type DroppedField, isGoType } from './decode.ts';
+import type { DroppedField } from './decode.ts';
 import type { Patch } from './patches.ts';
 import { Rejection } from './rejection.ts';
 
-/** Throws unless the kind has a place for the patch. */
+/** Throws unless the kind has the patch's subresource, and takes its type. */
 export function route(
   { type, subresource }: Patch,
   { group, kind, subresources, openApi }: ApiResource,
@@ -28,13 +28,20 @@ export function route(
 /** The names of the fields that lead to a place in an object. */
 type Place = readonly string[];
 
+/** Restores each field of `sent` that the subresource ignores, or that only the server sets. */
 export function take(
   sent: JsonObject,
   stored: JsonObject,
   subresource: string,
   resource: ApiResource,
 ): { taken: JsonObject; dropped: DroppedField[] } {
-  const ignored = ignoredBy(subresource, resource, { ...stored, ...sent });
+  const both = (...place: Place): string[] =>
+    Object.keys({ ...recordAt(stored, ...place), ...recordAt(sent, ...place) });
+  const ignored = both().flatMap((top): Place[] => {
+    if (ignores(resource, subresource, [top])) return [[top]];
+    const inner = at(sent, top) === at(stored, top) || subresource === '' ? [] : both(top);
+    return inner.map((name) => [top, name]).filter((place) => ignores(resource, subresource, place));
+  });
   const reason = (): string =>
     subresource === ''
       ? 'the main resource ignores it; write "subresource: status"'
@@ -46,25 +53,20 @@ export function take(
   return { taken: kept.reduce((object, place) => restore(object, stored, place), sent), dropped };
 }
 
-/** The status subresource of a built-in kind takes metadata too, but for these fields. */
+/** The status subresource of a built-in kind takes metadata too, except for these fields. */
 const NOT_THROUGH_STATUS = new Map([
-  ['Deployment', [['metadata', 'labels']]],
-  ['Pod', [['metadata', 'ownerReferences']]],
+  ['Deployment', ['labels']],
+  ['Pod', ['ownerReferences']],
+  ['VolumeAttachment', ['labels', 'annotations', 'finalizers', 'ownerReferences']],
 ]);
 
-function ignoredBy(
-  subresource: string,
-  { kind, schema, subresources }: ApiResource,
-  object: JsonObject,
-): Place[] {
-  const allBut = (taken: string[], ...parent: Place): Place[] =>
-    Object.keys(recordAt(object, ...parent)).flatMap((name) =>
-      taken.includes(name) ? [] : [[...parent, name]],
-    );
-  if (subresource === '') return subresources.includes('status') ? [['status']] : [];
-  if (subresource === 'scale') return [...allBut(['spec']), ...allBut(['replicas'], 'spec')];
-  if (!isGoType(schema)) return allBut(['status']);
-  return [...allBut(['status', 'metadata']), ...(NOT_THROUGH_STATUS.get(kind) ?? [])];
+/** Whether a write to `subresource` leaves the whole of a field as it is stored. The main resource is "". */
+export function ignores(resource: ApiResource, subresource: string, [top, inner]: Place): boolean {
+  if (subresource === '') return top === 'status' && resource.subresources.includes('status');
+  if (subresource === 'scale') return top !== 'spec' || (inner !== undefined && inner !== 'replicas');
+  const kind = builtInName(resource);
+  if (top !== 'metadata' || kind === '') return top !== 'status';
+  return NOT_THROUGH_STATUS.get(kind)?.includes(inner ?? '') ?? false;
 }
 
 /** No write changes these, and none is refused for trying. */

@@ -1,27 +1,24 @@
-// What the API server refuses in an object that it could read. Of a built-in kind's own validation, only the enums and
-// a Pod's immutable spec are modelled.
+// What the API server refuses in an object that it could decode. A CRD's own rules are in crd-validation.ts.
 import { isDeepStrictEqual } from 'node:util';
 import { spend } from '../../core/budget.ts';
-import { annotationKey, labelValue, malformed, type NameFormat, qualifiedName } from '../../core/names.ts';
 import { Path } from '../../core/path.ts';
+import type { ApiResource } from '../schema/resource.ts';
 import { type Schema, schemaAt } from '../schema/schema.ts';
 import { valueAt } from '../schema/value.ts';
 import { series } from '../../core/text/phrases.ts';
-import { quote } from '../../core/text/printable.ts';
-import { at, isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
+import { isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
+import { describeViolation, findViolated, memberOf } from './constraints.ts';
 import { CONTAINER_LISTS } from './defaults.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 
 const METADATA = Path.root.child('metadata');
 const IMMUTABLE_METADATA = ['name', 'namespace', 'uid', 'deletionTimestamp', 'deletionGracePeriodSeconds'];
-const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
 
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 /** etcd's, unless it is configured otherwise. */
 const MAX_OBJECT_BYTES = 1.5 * 1024 * 1024;
 
-/** `isCore` is set for the group of Pods and Nodes, where a finalizer needs a domain. */
-export function validateMetadata(object: JsonObject, old: JsonObject, isCore: boolean): void {
+export function validateMetadata(object: JsonObject, old: JsonObject): void {
   if (sizeOf(object) > MAX_OBJECT_BYTES) throw new Rejection('the object is over the limit of 1.5 MiB');
   const [metadata, before] = [recordAt(object, 'metadata'), recordAt(old, 'metadata')];
   if (metadata === before) return;
@@ -29,52 +26,63 @@ export function validateMetadata(object: JsonObject, old: JsonObject, isCore: bo
     if (metadata[name] !== before[name])
       throw invalid(METADATA.child(name), metadata[name], 'cannot be changed');
   }
-  for (const map of ['labels', 'annotations']) {
-    for (const [key, value] of Object.entries(recordAt(metadata, map))) {
-      if (value === at(before, map, key)) continue;
-      const path = METADATA.child(map).key(key);
-      requireName(key, `${map.slice(0, -1)} key`, map === 'labels' ? qualifiedName : annotationKey, path);
-      if (map === 'labels') requireName(String(value), 'label value', labelValue, path);
-    }
-  }
   if (sizeOf(metadata.annotations) > MAX_ANNOTATION_BYTES)
     throw invalid(METADATA.child('annotations'), undefined, 'is over the limit of 256 KiB');
 
   const kept = new Set(listAt(before, 'finalizers'));
-  for (const [index, name] of listAt(metadata, 'finalizers').map(String).entries()) {
-    if (kept.has(name)) continue;
-    const path = METADATA.child('finalizers').index(index);
-    if (isTerminating(old))
-      throw new Rejection(
-        `the finalizer ${quote(name)} cannot be added while the object is being deleted`,
-        path,
-      );
-    requireName(name, 'finalizer', qualifiedName, path);
-    if (isCore && !name.includes('/') && !STANDARD_FINALIZERS.includes(name))
-      throw new Rejection(
-        `the finalizer ${quote(name)} needs a domain, as in example.com/cleanup`,
-        path,
-        name,
-      );
-  }
+  const finalizers = listAt(metadata, 'finalizers');
+  const added = isTerminating(old) ? finalizers.findIndex((name) => !kept.has(name)) : -1;
+  if (added !== -1)
+    throw new Rejection(
+      `the finalizer ${show(finalizers[added])} cannot be added while the object is being deleted`,
+      METADATA.child('finalizers').index(added),
+    );
 }
 
-function requireName(name: string, noun: string, format: NameFormat, path: Path): void {
-  if (!format.accepts(name)) throw new Rejection(malformed(name, noun, format), path, name);
-}
-
-/** Looks only at what differs from `old`. */
-export function validateEnums(value: unknown, old: unknown, schema: Schema | undefined, path: Path): void {
-  spend();
-  if (value === old || !schema || !value) return;
-  if (typeof value === 'object') {
-    for (const [key, member] of Object.entries(value)) {
-      const place = Array.isArray(value) ? path.index(Number(key)) : path.child(key);
-      validateEnums(member, valueAt(old, place.segment), schemaAt(schema, key), place);
+/** Holds each string that differs from `old` to its enum, and to the table of constraints. */
+export function validateStrings(object: JsonObject, old: JsonObject, resource: ApiResource): void {
+  const check = (text: string, field: string, path: Path): void => {
+    const violated = findViolated(text, field, resource);
+    if (violated) throw new Rejection(`${path.toString()}: ${describeViolation(text, violated)}`, path, text);
+  };
+  const visit = (
+    value: unknown,
+    before: unknown,
+    schema: Schema | undefined,
+    field: string,
+    path: Path,
+  ): void => {
+    spend();
+    if (value === before || !schema) return;
+    if (typeof value === 'string') {
+      check(value, field, path);
+      validateEnum(value, schema, path);
+    } else if (typeof value === 'object' && value !== null) {
+      for (const [key, member] of Object.entries(value)) {
+        const place = memberPath(path, schema, key);
+        const stored = valueAt(before, place.segment);
+        if (schema.type === 'map' && stored === undefined) check(key, `${field}.<key>`, place);
+        visit(member, stored, schemaAt(schema, key), memberOf(field, schema, key), place);
+      }
     }
-  } else if (schema.type === 'string' && schema.enforcesEnum && schema.enum?.every((one) => one !== value)) {
+  };
+  // The rest of a custom resource is held to its CRD.
+  visit(resource.openApi ? { metadata: object.metadata } : object, old, resource.schema, '', Path.root);
+}
+
+function memberPath(path: Path, { type }: Schema, key: string): Path {
+  if (type === 'list') return path.index(Number(key));
+  return type === 'map' ? path.key(key) : path.child(key);
+}
+
+function validateEnum(value: string, schema: Schema, path: Path): void {
+  if (
+    value !== '' &&
+    schema.type === 'string' &&
+    schema.enforcesEnum &&
+    schema.enum?.includes(value) === false
+  )
     throw invalid(path, value, `is ${series(schema.enum, 'or')}, not ${show(value)}`);
-  }
 }
 
 const MUTABLE = 'only images, activeDeadlineSeconds, more tolerations and fewer scheduling gates';
@@ -87,7 +95,7 @@ export function validatePodSpec(spec: JsonObject, old: JsonObject): void {
   }
 }
 
-/** The field `aside` may differ. */
+/** Tests whether an item equals one of `items` in every field but `aside`. */
 function isAmong(items: readonly unknown[], aside = ''): (item: unknown) => boolean {
   const compared = (item: unknown): JsonObject => ({ ...recordAt(item), [aside]: undefined });
   return (item) => {
@@ -106,6 +114,6 @@ function mayChange(name: string, spec: JsonObject, old: JsonObject): boolean {
     return before.every((item, index) => item === items[index] || isAmong(items, 'tolerationSeconds')(item));
   if (name === 'schedulingGates') return items.every(isAmong(before));
   if (name === 'activeDeadlineSeconds') return Number(spec[name]) <= Number(old[name] ?? Infinity);
-  // Until a Pod is free to be scheduled, it can still be steered.
+  // A Pod that still has a scheduling gate may narrow its choice of Nodes.
   return ['nodeSelector', 'affinity'].includes(name) && textAt(old, 'schedulingGates', 0, 'name') !== '';
 }

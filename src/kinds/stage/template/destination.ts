@@ -1,11 +1,11 @@
 // Where the output is sent, and where each of its values lands.
-import type { ApiResource } from '../../../kubernetes/schema/resource.ts';
-import { type Schema, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
+import { type ApiResource, builtInName } from '../../../kubernetes/schema/resource.ts';
+import { type Schema, schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
+import { memberOf } from '../../../kubernetes/storage/constraints.ts';
+import { ignores } from '../../../kubernetes/storage/subresources.ts';
 import { quote } from '../../../core/text/printable.ts';
 import { specIgnored, statusIgnored } from '../subresource.ts';
 import type { Reading } from './reading.ts';
-
-const LABELS: Schema = { type: 'map', items: { type: 'string', format: 'label-value' } };
 
 /** Where the output is sent, and how. */
 export interface Destination {
@@ -40,47 +40,50 @@ export interface OutputPath {
   readonly parent?: OutputPath;
   /** The value may never be stored or even validated. */
   readonly doubtful?: boolean | undefined;
-  /** It is the object itself, or its own metadata. */
-  readonly isObject?: boolean;
-  readonly isMetadata?: boolean | undefined;
-  /** It lies in the object's status, or in a custom resource. */
-  readonly inStatus?: boolean | undefined;
-  readonly isCustom: boolean;
+  /** Its place in the object, such as `status.podIPs.*.ip`. */
+  readonly field: string;
+  readonly resource: ApiResource | undefined;
   /** The value is not merged with what is stored, and so has to be complete. */
   readonly isWhole?: boolean | undefined;
 }
 
 export function pathOfObject({ schema, resource }: Destination): OutputPath {
-  return { schema, name: 'the object', isObject: true, isCustom: resource?.openApi !== undefined };
+  return { schema, name: 'the object', field: '', resource };
 }
 
 export function childOf(parent: OutputPath, key: string | number, schema = UNKNOWN): OutputPath {
   return {
-    schema: parent.isMetadata && key === 'labels' ? LABELS : schema,
+    schema,
     name: typeof key === 'string' ? key : parent.name,
     parent,
     doubtful: parent.doubtful,
-    isMetadata: parent.isObject && key === 'metadata',
-    inStatus: parent.isObject ? key === 'status' : parent.inStatus,
-    isCustom: parent.isCustom,
+    field: memberOf(parent.field, parent.schema, key),
+    resource: parent.resource,
     isWhole: parent.isWhole === true || typeof key === 'number',
   };
 }
 
-/** Whether the API server passes over this top-level field. */
+/** Whether the API server ignores this top-level field. */
 export function isIgnored(field: string, { resource, subresource, type }: Destination): boolean {
-  if (!resource?.subresources.includes('status')) return false;
-  // A Node keeps the status that it is created with.
-  if (field === 'status') return subresource === '' && !(type === 'apply' && resource.kind === 'Node');
-  return field === 'spec' && subresource === 'status';
+  if (!resource?.subresources.includes('status') || !['', 'status'].includes(subresource)) return false;
+  // These only name the object, or are judged field by field.
+  if (['apiVersion', 'kind', 'metadata'].includes(field)) return false;
+  // Another rule reports a field that the kind lacks.
+  if (field !== 'spec' && field !== 'status' && !schemaAt(resource.schema, field)) return false;
+  // An apply may create its object, and a Node keeps the status that it is created with.
+  if (type === 'apply' && field === 'status' && builtInName(resource) === 'Node') return false;
+  return ignores(resource, subresource, [field]);
 }
 
-/** Whether the status subresource passes over this field of the metadata. Most built-in kinds take it. */
+/** The fields of the metadata that a patch means to change. The others name the object, or are the server's. */
+const WRITABLE_METADATA = ['labels', 'annotations', 'finalizers', 'ownerReferences'];
+
+/** Whether the API server ignores this field of the metadata. */
 export function isMetadataIgnored(field: string, { resource, subresource, type }: Destination): boolean {
   if (subresource !== 'status' || type === 'apply' || !resource?.subresources.includes('status'))
     return false;
-  if (resource.openApi) return ['labels', 'annotations', 'finalizers'].includes(field);
-  return resource.kind === 'Deployment' && field === 'labels';
+  const isKnown = resource.openApi !== undefined || builtInName(resource) !== '';
+  return isKnown && WRITABLE_METADATA.includes(field) && ignores(resource, subresource, ['metadata', field]);
 }
 
 export function reportIgnored(field: string, at: number, reading: Reading): void {

@@ -1,6 +1,7 @@
 // The top level of what a template writes: a merge patch or an object to apply, and where each part of it goes.
 import { dnsSubdomain } from '../../../core/names.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
+import { whyNotApplied } from '../../../kubernetes/served.ts';
 import { implicitType } from '../../../kwok/actions.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { targetOf } from '../../../kwok/target.ts';
@@ -12,7 +13,7 @@ import { schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import { series } from '../../../core/text/phrases.ts';
 import { quote } from '../../../core/text/printable.ts';
 import type { StageContext } from '../context.ts';
-import { notServed, whyNotApplied } from '../served.ts';
+import { notServed } from '../served.ts';
 import {
   type Destination,
   destinationOf,
@@ -133,7 +134,7 @@ function checkApply(
   });
   const target = apiGroup && kind ? targetOf({ apiGroup, kind }) : undefined;
   const resource = target && resolveKind(target, sources);
-  const unserved = target && !resource && whyNotApplied(target, sources);
+  const unserved = target && whyNotApplied(target, sources);
   if (unserved) reading.report(notServed, entryOf(tree, 'kind')?.value.start ?? tree.start, unserved);
   if (resource) checkName(entryOf(entryOf(tree, 'metadata')?.value, 'name')?.value, resource, reading);
   if (reading.isComplete && !checkIdentity(tree, kind, reading)) return;

@@ -1,6 +1,5 @@
 // The maps and lists of the output, against the fields of the kind.
 import { spend } from '../../../core/budget.ts';
-import { annotationKey, malformed, qualifiedName } from '../../../core/names.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import {
   entryOf,
@@ -12,6 +11,7 @@ import {
 } from '../../../languages/yaml/tree.ts';
 import { type ObjectSchema, schemaAt } from '../../../kubernetes/schema/schema.ts';
 import { enforcesRequired } from '../../../kubernetes/schema/supplement.ts';
+import { describeViolation, findViolated } from '../../../kubernetes/storage/constraints.ts';
 import { series } from '../../../core/text/phrases.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
 import {
@@ -26,11 +26,6 @@ import { missingField, repeatedKey, wrongValue } from './rules.ts';
 import { checkSpread, isClosed, reportUnknown } from './unknown-fields.ts';
 import { wrongCollection } from './value-messages.ts';
 import { checkScalar } from './values.ts';
-
-const KEY_FORMATS = new Map([
-  ['labels', qualifiedName],
-  ['annotations', annotationKey],
-]);
 
 export class FieldChecker {
   /** A node that starts before this has been checked, and is here again through an alias. */
@@ -87,10 +82,10 @@ export class FieldChecker {
         this.check(value, childOf(path, 'the value', field));
       } else if (winner && winner !== entry) {
         repeats ||= this.checkLoop(entry, winner) || this.checkTwice(entry, winner, path);
-      } else if (path.isMetadata && isMetadataIgnored(name, this.destination)) {
+      } else if (path.field === 'metadata' && isMetadataIgnored(name, this.destination)) {
         reportIgnored(name, key.start, this.reading);
       } else if (field || !isClosed(schema)) {
-        if (path.parent?.isMetadata) this.checkKey(entry, path);
+        if (schema.type === 'map') this.checkKey(entry, path);
         this.check(value, childOf(path, name, field));
       } else {
         const meant = reportUnknown(entry, above, path, this.reading);
@@ -104,14 +99,9 @@ export class FieldChecker {
 
   /** The key of a label or an annotation. */
   private checkKey({ name, key, value }: YamlEntry, path: OutputPath): void {
-    const format = KEY_FORMATS.get(path.name);
-    if (!format || isEmpty(value) || format.accepts(name)) return;
-    this.reading.report(
-      wrongValue,
-      key.start,
-      () => `the patch fails: ${malformed(name, 'key', format)}`,
-      true,
-    );
+    const violated = findViolated(name, `${path.field}.<key>`, path.resource);
+    if (violated && !isEmpty(value))
+      this.reading.report(wrongValue, key.start, () => describeViolation(name, violated), true);
   }
 
   /** Says whether `entry` is lost to the same key further down. A scalar outside a list may be meant as a default. */
@@ -157,7 +147,11 @@ export class FieldChecker {
     const { type } = this.destination;
     const list = path.parent?.schema;
     const isMerged = type === 'strategic' && list?.type === 'list' && list.merges;
-    if (goType === undefined ? !path.isCustom || type === 'apply' : !enforcesRequired(goType) || isMerged)
+    if (
+      goType === undefined
+        ? !path.resource?.openApi || type === 'apply'
+        : !enforcesRequired(goType) || isMerged
+    )
       return;
     // The defaults of a built-in type are only its zero values.
     const missing = required.filter(

@@ -106,7 +106,7 @@ function follow(
       reading.report(notJsonPatch, start, problem, path.doubtful);
       return;
     }
-    if (path.isMetadata && isMetadataIgnored(name, destination)) {
+    if (path.field === 'metadata' && isMetadataIgnored(name, destination)) {
       reportIgnored(name, start, reading);
       return;
     }

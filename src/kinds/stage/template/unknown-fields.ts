@@ -60,10 +60,10 @@ function fixFor(name: string, path: OutputPath, schema: ObjectSchema, above: Yam
       return `nest it under ${printable(above.name)}`;
   }
   if (near?.type === 'above')
-    return `it belongs beside ${printable(path.name)}${outer?.isObject ? ', at the top of the object' : ', so outdent it'}`;
+    return `it belongs beside ${printable(path.name)}${outer?.field === '' ? ', at the top of the object' : ', so outdent it'}`;
   if (near?.type === 'below') return `nest it under ${printable(near.holder)}`;
   if (near) return `did you mean ${printable(near.name)}?`;
-  const top = outer?.isObject ? outer.schema : undefined;
+  const top = outer?.field === '' ? outer.schema : undefined;
   const elsewhere = top?.type === 'object' ? nearestField(name, top) : undefined;
   if (elsewhere?.type === 'below') return `it belongs under ${printable(elsewhere.holder)}`;
   return fewFields(fields.keys(), 'use') ?? 'remove it';

@@ -1,5 +1,4 @@
 // What to say of a value that does not fit its field, and how to put it right.
-import { labelValue } from '../../../core/names.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
@@ -32,8 +31,6 @@ export const FORMATS: Partial<Record<string, { readonly advice: string; readonly
     foreign: /[^\d.+\-eEinumkKMGTP\s]/,
   },
   byte: { advice: 'encode it with b64enc', foreign: /[^A-Za-z\d+/=\r\n]/ },
-  ip: { advice: 'write one such as 10.0.0.2', foreign: /[^\da-f.:]/i },
-  'label-value': { advice: `${labelValue.advice}, or write an annotation`, foreign: /[^\w.-]/ },
 };
 
 export function wrongCollection({ type }: { type: 'list' | 'map' }, path: OutputPath): string {
@@ -83,7 +80,7 @@ function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, sch
     case 'string':
     case 'int-or-string': {
       const format = FORMATS[schema.format ?? ''];
-      if (format && schema.format !== 'label-value') return format.advice;
+      if (format) return format.advice;
       if (isPrinted || text === undefined) return 'pipe it through Quote';
       const choices = schema.enum;
       return choices

@@ -1,11 +1,11 @@
 // The scalars of the output, against the type, format and enum of their fields.
-import { labelValue } from '../../../core/names.ts';
 import { type Hole, HOLE } from '../../../languages/template/types/printed.ts';
 import { describeType, type Type } from '../../../languages/template/types/type.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
 import { isCollection, type Schema } from '../../../kubernetes/schema/schema.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
+import { constraintsOn, describeViolation, findViolated } from '../../../kubernetes/storage/constraints.ts';
 import { misspeltName, nearest } from '../../../core/text/nearest.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
 import type { OutputPath } from './destination.ts';
@@ -16,19 +16,12 @@ import { type Case, FORMATS, suggest, wrongCollection, wrongFormat, wrongType } 
 /** What Go prints for a time that no function has formatted. */
 const GO_TIME = '2006-01-02 15:04:05.999999999 +0000 UTC';
 
-/** The formats that a value can lack and still be decoded. An older API server takes zeros before a number. */
-const VALIDATED = new Map<string | undefined, (text: string) => boolean>([
-  ['label-value', (text) => labelValue.accepts(text)],
-  ['ip', (text) => /^(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f:.]+|)$/i.test(text)],
-]);
-
 export function checkScalar(node: YamlScalar, path: OutputPath, reading: Reading): void {
   const { schema } = path;
   const isBlock = node.style === 'literal' || node.style === 'folded';
   if (node.value === null || (isBlock && !reading.isComplete)) return;
   if (!node.text.includes(HOLE)) return void checkCase(node, node, path, reading);
-  // Any text in quotes will do for most strings.
-  if (node.style === 'double' && schema.type === 'string' && !schema.format && !schema.enum) return;
+  if (node.style === 'double' && takesAnyText(path)) return;
   const { render } = reading;
   const hole = node.text === HOLE ? render.holeAt(render.text.indexOf(HOLE, node.start)) : undefined;
   // A tag can make anything of a value.
@@ -56,6 +49,12 @@ export function checkScalar(node: YamlScalar, path: OutputPath, reading: Reading
   if (variable !== undefined && reading.blamed.has(variable)) return;
   if (cases.some((one) => !checkCase(one, node, path, reading))) return void reading.blamed.add(variable);
   if (cases.length === 0 || !isBare) checkPartlyKnown(node, path, reading);
+}
+
+function takesAnyText({ schema, field, resource }: OutputPath): boolean {
+  return (
+    schema.type === 'string' && !schema.format && !schema.enum && constraintsOn(field, resource).length === 0
+  );
 }
 
 /** Go prints a list of one item as YAML would. */
@@ -98,11 +97,18 @@ function checkCase(one: Case, node: YamlScalar, path: OutputPath, reading: Readi
   const format = 'format' in schema ? schema.format : undefined;
   // A custom resource also takes a time in lower case.
   const normal = format === 'date-time' && typeof value === 'string' ? value.toUpperCase() : value;
-  const isValid = VALIDATED.get(format);
-  if (!fits(normal, schema) || isValid?.(String(value)) === false) {
+  if (!fits(normal, schema)) {
     const isFormat = typeof value === 'string' && schema.type === 'string';
     const message = (): string => (isFormat ? wrongFormat(path, text, value) : wrongType(one, node, path));
-    reading.report(wrongValue, node.start, message, doubtful || (isFormat && isValid !== undefined));
+    reading.report(wrongValue, node.start, message, doubtful);
+    return false;
+  }
+  const violated = schema.type === 'string' && findViolated(String(value), path.field, path.resource);
+  if (violated) {
+    // Only a warning: an older API server may lack the field, or check less of it.
+    const message = (): string =>
+      `${text === undefined ? 'a text such as ' : ''}${describeViolation(String(value), violated)}`;
+    reading.report(wrongValue, node.start, message, true);
     return false;
   }
   return (
@@ -132,14 +138,14 @@ function checkWord(value: string, node: YamlScalar, path: OutputPath, reading: R
       const effect = refuses ? 'so the API server refuses it' : 'though the API server stores it';
       return `${quote(value)} is not a value of ${printable(path.name)}, ${effect}; ${suggest(value, choices)}`;
     },
-    doubtful || !refuses || (!path.isCustom && mayBeNewer(value, choices, path)),
+    doubtful || !refuses || (!path.resource?.openApi && mayBeNewer(value, choices, path)),
   );
   return false;
 }
 
 /** A newer Kubernetes may have more values, and the API server checks few of those in a status. */
 function mayBeNewer(value: string, choices: readonly string[], path: OutputPath): boolean {
-  return path.inStatus === true || nearest(value, choices) === undefined;
+  return path.field.startsWith('status.') || nearest(value, choices) === undefined;
 }
 
 /** A scalar with holes in it can be wrong by its quotes, or by the characters around the holes. */
@@ -152,6 +158,14 @@ function checkPartlyKnown(node: YamlScalar, path: OutputPath, reading: Reading):
     reading.report(wrongValue, node.start, message, true);
     return;
   }
+  const violated = constraintsOn(path.field, path.resource).find(({ foreign }) => foreign?.test(known));
+  if (violated && schema.type === 'string')
+    reading.report(
+      wrongValue,
+      node.start,
+      () => describeViolation(node.text.replaceAll(HOLE, '...'), violated),
+      true,
+    );
   if (schema.type === 'string' || schema.type === 'int-or-string') return;
   const isPlain = node.style === 'plain';
 
