@@ -43,7 +43,7 @@ export async function admit(phase: Phase, request: Request, context: AdmissionCo
   if (!write) return { response: allowed(request) };
   const budget = new Budget(context.allowance ?? REVIEW_ALLOWANCE);
   try {
-    // Judging comes second, since another mutator may run after us.
+    // Most kinds are judged only in /validate, since another mutator may run after us.
     if (phase === 'validate' || write.kind.judgedWhenMutating)
       return await validate(request, write, context, budget);
     return { response: withBudget(budget, () => patched(request, defaultsPatch(write, context.policy))) };
@@ -67,10 +67,10 @@ async function validate(
   { policy, cluster }: AdmissionContext,
   budget: Budget,
 ): Promise<Decision> {
-  const reading = withBudget(budget, () => read(write.kind, write.object));
-  // These are listed before the defaults go in, which the stored object may never get.
-  const required = cluster ? withBudget(budget, () => requiredPermissions(write, reading.value, policy)) : [];
-  const judgment = new Judgment(write, policy, budget, reading);
+  const parsed = withBudget(budget, () => read(write.kind, write.object));
+  // Permissions are listed before the defaults are applied, since the object may be stored without them.
+  const required = cluster ? withBudget(budget, () => requiredPermissions(write, parsed.value, policy)) : [];
+  const judgment = new Judgment(write, policy, budget, parsed);
   const [verdict, authorization] = cluster
     ? await Promise.all([judgment.verdictIn(cluster.facts), authorize(request, required, cluster.review)])
     : [judgment.verdict()];

@@ -18,14 +18,14 @@ export interface PatchOperation {
  */
 export function defaultsPatch(write: Write, policy: Policy): PatchOperation[] {
   const { kind, object, oldObject } = write;
-  const reading = read(kind, object);
+  const parsed = read(kind, object);
   const old = oldObject && read(kind, oldObject).value;
-  const defaults = [...kind.defaults(reading.value, policy, old)].filter(
-    (change) => isOn(change, policy) && reaches(write, change.path) && !reading.isBlanked(change.path),
+  const defaults = [...kind.defaults(parsed.value, policy, old)].filter(
+    (change) => isOn(change, policy) && reaches(write, change.path) && !parsed.isBlanked(change.path),
   );
   if (defaults.length === 0) return [];
   // Defaulting a part that the update leaves alone would turn a new label into a change of spec.
-  if (old !== undefined && !differ(reading.value, old, write.toStatus ? ['status'] : kind.specFields))
+  if (old !== undefined && !differ(parsed.value, old, write.toStatus ? ['status'] : kind.specFields))
     return [];
   return defaults.map(({ path, value }) => ({ op: 'add', path: path.pointer(), value }));
 }

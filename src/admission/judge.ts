@@ -6,11 +6,11 @@ import { applyDefaults } from './defaults.ts';
 import { pastLimit, REVIEW_ALLOWANCE } from './limits.ts';
 import type { Policy } from './policy.ts';
 import { Ratchet } from './ratcheting.ts';
-import { read, type Reading } from './read.ts';
+import { read, type ParsedObject } from './read.ts';
 import { Verdict } from './verdict.ts';
 import { reaches, type Write } from './write.ts';
 
-/** One fact leads to the next: discovery, KWOK's account, its permissions. This leaves a round to spare. */
+/** Facts are learnt one round at a time: discovery, then KWOK's account, then its permissions. One round is spare. */
 const MAX_ROUNDS = 5;
 
 /** The budget's steps for making and filing a finding, without wording it. */
@@ -39,31 +39,31 @@ function overBudget(error: unknown, write: Write, policy: Policy): Verdict {
   throw error;
 }
 
-/** One write's objects, each read once however often the rules run. Past its budget it throws `BudgetExceeded`. */
+/** One write's objects, each parsed once however often the rules run. Past its budget it throws `BudgetExceeded`. */
 export class Judgment {
-  readonly #current: Reading;
-  #stored: Reading | undefined;
+  readonly #current: ParsedObject;
+  #stored: ParsedObject | undefined;
+  readonly #write: Write;
+  readonly #policy: Policy;
+  readonly #budget: Budget;
 
-  /** A `reading` of the write's object is taken over, and gets the defaults. */
-  constructor(
-    private readonly write: Write,
-    private readonly policy: Policy,
-    private readonly budget: Budget,
-    reading?: Reading,
-  ) {
-    this.#current = withBudget(budget, () => this.#defaulted(reading ?? read(write.kind, write.object)));
+  /** A caller that has parsed the write's object passes it as `parsed`. The defaults are then written into it. */
+  constructor(write: Write, policy: Policy, budget: Budget, parsed?: ParsedObject) {
+    this.#write = write;
+    this.#policy = policy;
+    this.#budget = budget;
+    this.#current = withBudget(budget, () => this.#defaulted(parsed ?? read(write.kind, write.object)));
   }
 
   verdict(facts?: ClusterFacts): Verdict {
-    const { write } = this;
-    const verdict = new Verdict(this.policy, write);
+    const verdict = new Verdict(this.#policy, this.#write);
     let ratchet: Ratchet | undefined;
     // Most updates have nothing to refuse, and so never pay for judging the stored object.
     const isStored = (finding: Finding): boolean =>
       (ratchet ??= this.#ratchet(verdict, facts))?.excuses(finding) ?? false;
     return this.#round(() => {
       for (const finding of this.#findings(this.#current, facts)) {
-        if (reaches(write, finding.path)) verdict.add(finding, isStored);
+        if (reaches(this.#write, finding.path)) verdict.add(finding, isStored);
       }
       return verdict;
     });
@@ -71,7 +71,7 @@ export class Judgment {
 
   async verdictIn(source: FactSource): Promise<Verdict> {
     const lookup = source.lookUp();
-    // The cluster's own rules are cheap and want most of the facts, so the others seldom run twice.
+    // The cluster's own rules are cheap and ask for most of the facts. Running them first spares the others a rerun.
     await untilSettled(lookup, () =>
       this.#round(() => {
         for (const finding of this.#clusterFindings(this.#current, lookup.facts)) charge(finding);
@@ -82,24 +82,24 @@ export class Judgment {
     return verdict.refusals.total > 0 && (await lookup.recheck?.()) ? settle() : verdict;
   }
 
-  /** Each round has all that reading left, so that the verdict does not depend on which facts were cached. */
+  /** Each round restarts from the budget left after parsing, so that cached facts do not change the verdict. */
   #round<Result>(work: () => Result): Result {
-    return withBudget(this.budget.copy(), work);
+    return withBudget(this.#budget.copy(), work);
   }
 
   /** A file or a stored object may not have been through /mutate, and is judged as if it had. */
-  #defaulted(reading: Reading): Reading {
-    applyDefaults(this.write.kind, reading.value, this.policy);
-    return reading;
+  #defaulted(parsed: ParsedObject): ParsedObject {
+    applyDefaults(this.#write.kind, parsed.value, this.#policy);
+    return parsed;
   }
 
-  #storedReading(): Reading | undefined {
-    const { kind, oldObject } = this.write;
+  #parseStored(): ParsedObject | undefined {
+    const { kind, oldObject } = this.#write;
     return (this.#stored ??= oldObject && this.#defaulted(read(kind, oldObject)));
   }
 
   #ratchet(verdict: Verdict, facts: ClusterFacts | undefined): Ratchet | undefined {
-    const stored = this.#storedReading();
+    const stored = this.#parseStored();
     if (!stored) return undefined;
     const ratchet = new Ratchet(stored.value, this.#current.value);
     for (const finding of this.#findings(stored, facts)) {
@@ -108,21 +108,21 @@ export class Judgment {
     return ratchet;
   }
 
-  /** They come one at a time, since there may be very many. */
-  *#findings(reading: Reading, facts: ClusterFacts | undefined): Iterable<Finding> {
-    const { kind, crds } = this.write;
-    for (const finding of reading.typeFindings()) yield charge(finding);
-    for (const finding of kind.check(reading.value, this.policy, { facts, crds })) {
-      if (!reading.isBlanked(charge(finding).path)) yield finding;
+  /** A generator, since an object may have very many findings. */
+  *#findings(parsed: ParsedObject, facts: ClusterFacts | undefined): Iterable<Finding> {
+    const { kind, crds } = this.#write;
+    for (const finding of parsed.typeFindings()) yield charge(finding);
+    for (const finding of kind.check(parsed.value, this.#policy, { facts, crds })) {
+      if (!parsed.isBlanked(charge(finding).path)) yield finding;
     }
-    for (const finding of facts ? this.#clusterFindings(reading, facts) : []) {
-      if (!reading.isBlanked(charge(finding).path)) yield finding;
+    for (const finding of facts ? this.#clusterFindings(parsed, facts) : []) {
+      if (!parsed.isBlanked(charge(finding).path)) yield finding;
     }
   }
 
-  #clusterFindings(reading: Reading, facts: ClusterFacts): Iterable<Finding> {
-    const old = (): unknown => (reading === this.#current ? this.#storedReading()?.value : undefined);
-    return this.write.kind.cluster.check?.(reading.value, { facts, settings: this.policy, old }) ?? [];
+  #clusterFindings(parsed: ParsedObject, facts: ClusterFacts): Iterable<Finding> {
+    const old = (): unknown => (parsed === this.#current ? this.#parseStored()?.value : undefined);
+    return this.#write.kind.cluster.check?.(parsed.value, { facts, settings: this.#policy, old }) ?? [];
   }
 }
 
@@ -131,7 +131,7 @@ function charge(finding: Finding): Finding {
   return finding;
 }
 
-/** Repeats `work` for as long as it misses facts that then arrive. */
+/** Repeats `work` until the facts that it asked for have all been fetched. */
 async function untilSettled<Result>(lookup: FactsLookup, work: () => Result): Promise<Result> {
   let result = work();
   for (let round = 1; round < MAX_ROUNDS && (await lookup.learnMore()); round++) result = work();

@@ -1,6 +1,5 @@
 // What one review may cost, and what becomes of a write that costs more.
 import type { Allowance } from '../core/budget.ts';
-import { asPossible } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
 import { defineRule } from '../core/rule.ts';
 import { stage } from '../kinds/stage/example.ts';
@@ -26,8 +25,9 @@ export function pastLimit(write: Write, policy: Policy, limit: string): Verdict 
   const finding = tooCostly.at(
     Path.root.child(write.toStatus ? 'status' : (write.kind.specFields[0] ?? 'spec')),
     `judging this object goes past ${limit} for one review; simplify it, or split it into several`,
+    { certainty: write.kind.failsOpen ? 'possible' : 'certain' },
   );
   const verdict = new Verdict(policy, write);
-  verdict.add(write.kind.failsOpen ? asPossible(finding) : finding, () => changesOnlyMetadata(write));
+  verdict.add(finding, () => changesOnlyMetadata(write));
   return verdict;
 }

@@ -10,7 +10,7 @@ import { fits, isRecord } from '../kubernetes/schema/value.ts';
 const BYTES_PER_COLLECTION = 64;
 
 /** An object as rules and defaults see it. */
-export interface Reading<Value = unknown> {
+export interface ParsedObject<Value = unknown> {
   /** A copy with only the fields we know. Malformed parts are blank, and list items keep their indexes. */
   readonly value: Value;
   typeFindings(): Iterable<Finding>;
@@ -18,7 +18,10 @@ export interface Reading<Value = unknown> {
   isBlanked(path: Path): boolean;
 }
 
-export function read<Value>({ schema: parser, fields: schema }: Kind<Value>, object: object): Reading<Value> {
+export function read<Value>(
+  { schema: parser, fields: schema }: Kind<Value>,
+  object: object,
+): ParsedObject<Value> {
   if (isClean(object, schema))
     return { value: parser.parse(object), typeFindings: () => [], isBlanked: () => false };
   return {
@@ -28,7 +31,7 @@ export function read<Value>({ schema: parser, fields: schema }: Kind<Value>, obj
   };
 }
 
-/** Nearly every object is, and is spared the copy. */
+/** Whether nothing in the value has the wrong type. Nearly every object passes, and needs no blanked copy. */
 function isClean(value: unknown, schema: Schema): boolean {
   charge(value);
   if (!fits(value, schema)) return false;
@@ -58,7 +61,7 @@ function cleaned(value: unknown, schema: Schema): unknown {
   return Object.fromEntries(entries);
 }
 
-/** For looking at a value, and for the copy of it that follows. */
+/** Charges the budget for visiting a value and for copying it. */
 function charge(value: unknown): void {
   spend();
   if (typeof value === 'object') allocate(BYTES_PER_COLLECTION);

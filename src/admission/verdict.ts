@@ -3,7 +3,7 @@ import type { Finding } from '../core/finding.ts';
 import { type Exemption, exempts, isAuthorization, type Level, type Policy } from './policy.ts';
 import { metadataText, type Write } from './write.ts';
 
-/** Lists, with commas between them, the rules whose warnings an object does without. */
+/** Holds the comma-separated ids of the rules whose warnings are turned off for an object. */
 export const IGNORE_ANNOTATION = 'stagedoor.internal/ignore';
 
 /** More than anyone reads; the rest are only counted, so that memory does not grow with the findings. */
@@ -19,7 +19,7 @@ export class Tally {
   }
 }
 
-/** The rule of each finding that was kept, by what came of it. */
+/** The rule ids of the kept findings, by outcome. */
 export type RuleIds = Record<'refused' | 'waived' | 'warned', string[]>;
 
 export class Verdict {
@@ -45,7 +45,7 @@ export class Verdict {
     for (const id of ids) this.#ignored.add(id.trim());
   }
 
-  /** What a finding comes to for this object, before ratcheting and `--warn-only`. */
+  /** A finding's level for this object, before ratcheting and `--warn-only`. */
   levelOf({ rule, certainty }: Finding): Level {
     let level = this.#policy.rules.get(rule.id) ?? rule.severity;
     if (isAuthorization(rule.id)) return level;

@@ -8,11 +8,15 @@ export class Path {
   static readonly spec = Path.root.child('spec');
   static readonly status = Path.root.child('status');
 
+  readonly #isMapKey: boolean;
+
   private constructor(
     readonly parent: Path | undefined,
     readonly segment: Segment,
-    private readonly isMapKey: boolean,
-  ) {}
+    isMapKey: boolean,
+  ) {
+    this.#isMapKey = isMapKey;
+  }
 
   /** A field that the schema names. */
   child(name: string): Path {
@@ -55,7 +59,7 @@ export class Path {
     if (!this.parent) return '';
     const before = this.parent.toString();
     const step = printable(String(this.segment));
-    if (this.isMapKey || typeof this.segment === 'number') return `${before}[${step}]`;
+    if (this.#isMapKey || typeof this.segment === 'number') return `${before}[${step}]`;
     return before === '' ? step : `${before}.${step}`;
   }
 }

@@ -59,7 +59,7 @@ export function defineRule(declaration: RuleDeclaration): Rule {
   return rule;
 }
 
-/** Complete only once every kind is loaded: use `catalogue` from catalogue/index.ts. */
+/** Complete only once every kind is loaded, so prefer `catalogue`, which loads them. */
 export function declaredRules(): ReadonlyMap<string, Rule> {
   return declared;
 }

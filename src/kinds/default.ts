@@ -23,7 +23,7 @@ export function defineDefault(declaration: DefaultDeclaration): (path: Path, val
   return (path, value) => ({ declaration, path, value });
 }
 
-/** Complete only once every kind is loaded: use `defaultsCatalogue` from catalogue/index.ts. */
+/** Complete only once every kind is loaded, so prefer `defaultsCatalogue`, which loads them. */
 export function declaredDefaults(): ReadonlyMap<string, DefaultDeclaration> {
   return declared;
 }

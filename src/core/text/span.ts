@@ -9,6 +9,7 @@ export function pointAt(offset: number): Span {
   return { start: offset, end: offset };
 }
 
-export function spanOf(text: string): Span {
-  return { start: 0, end: text.length };
+/** The span of `text`, when it stands at `start`. */
+export function spanOf(text: string, start = 0): Span {
+  return { start, end: start + text.length };
 }

@@ -28,6 +28,8 @@ export function* checkOperator(
     yield rule.at(path.child('values'), `${operator} needs at least one value; list some, or use ${instead}`);
   } else if (values.length > 0) {
     const instead = operator === 'Exists' ? 'In' : 'NotIn';
-    yield rule.at(path.child('values'), `${operator} takes no values; remove them, or use ${instead}`);
+    yield rule.at(path.child('values'), `${operator} takes no values; remove them, or use ${instead}`, {
+      subject: operator,
+    });
   }
 }

@@ -54,7 +54,7 @@ function* checkMembers(selection: PodSelection, path: Path): Iterable<Finding> {
     const message = selection.podContainerSelector
       ? 'has both podContainerNamesList and podContainerSelector; keep one'
       : 'selects no pod; set podContainerNamesList or podContainerSelector';
-    yield notOneMember.at(path, message);
+    yield notOneMember.at(path, message, { subject: selection.podContainerSelector ? 'both' : 'neither' });
   }
   if (!type || type === actual) return;
   if (!TYPES.includes(type)) {

@@ -29,7 +29,7 @@ export function* checkStatuses(statuses: HookStatus[], path: Path): Iterable<Fin
     const first = firstIndexOf(container, index);
     if (first !== undefined) {
       const message = `${quote(container)} already has an entry at [${first}]; update that one`;
-      yield duplicate.at(at, message).with({ subject: container });
+      yield duplicate.at(at, message, { subject: container });
     }
 
     const errorType = error?.errorType ?? '';

@@ -59,7 +59,11 @@ export function checkShellUse(command: readonly string[], path: Path): Finding[]
   const [program = ''] = command;
   if (command.length === 1 && SHELL_SYNTAX.test(program)) {
     const fix = 'make each word an item, or write [sh, -c, "..."]';
-    return [shellSyntax.at(path, `no shell runs this, so ${quote(program)} is one program's name; ${fix}`)];
+    return [
+      shellSyntax.at(path, `no shell runs this, so ${quote(program)} is one program's name; ${fix}`, {
+        subject: program,
+      }),
+    ];
   }
   const name = program.slice(program.lastIndexOf('/') + 1);
   if (READS_OPERATORS.has(name)) return [];
@@ -88,7 +92,7 @@ function checkScript(command: readonly string[], path: Path): Finding | undefine
     words.length <= 1 && (SHELLS.has(first) || ['_', '-', '--', command[0]].includes(first));
   if (isCustomary || READS_PARAMETERS.test(script)) return undefined;
   const problem = `the shell runs only ${quote(script)}, which never reads the words after it`;
-  return looseWords.at(path.index(at + 1), `${problem}; join them all into one item`);
+  return looseWords.at(path.index(at + 1), `${problem}; join them all into one item`, { subject: script });
 }
 
 /** Where the first word after a shell's options stands. */

@@ -1,4 +1,4 @@
-import { asPossible, type Finding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { defineRule } from '../../core/rule.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
@@ -58,12 +58,10 @@ export function* checkPatchAction(action: PatchAction, context: StageContext): I
     yield unknownType.at(pathOf(action, 'type'), notOneOf(type, TYPES[action.type]));
   }
   if (template.trim() === '') {
-    const finding = noTemplate.at(
-      pathOf(action, 'template'),
-      `is empty, so KWOK sends null; write what to ${action.type}`,
-    );
     // An empty statusTemplate is a way to leave it out, and a blank one is most likely meant so.
-    yield action.shorthand ? asPossible(finding) : finding;
+    const certainty = action.shorthand ? 'possible' : 'certain';
+    const message = `is empty, so KWOK sends null; write what to ${action.type}`;
+    yield noTemplate.at(pathOf(action, 'template'), message, { certainty });
   }
   yield* checkDestination(action, context);
   if (action.type === 'patch' && type === 'strategic') yield* checkStrategic(action, context);

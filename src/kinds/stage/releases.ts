@@ -1,5 +1,5 @@
 // What a Stage uses that an older KWOK lacks.
-import { asPossible, type Finding } from '../../core/finding.ts';
+import type { Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { defineRule } from '../../core/rule.ts';
 import { NEXT } from '../../kwok/actions.ts';
@@ -39,8 +39,7 @@ export function* checkRelease(spec: Spec, version: KwokVersion): Iterable<Findin
     const added = FIELD_ADDED_IN[field];
     if (isAtLeast(version, added)) continue;
     const message = `${lacking(field, added, version)}, so it is dropped; use ${instead}, or upgrade KWOK`;
-    const finding = notInRelease.at(path.child(field), message);
-    yield survives ? asPossible(finding) : finding;
+    yield notInRelease.at(path.child(field), message, { certainty: survives ? 'possible' : 'certain' });
   }
 }
 

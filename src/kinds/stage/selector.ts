@@ -91,6 +91,7 @@ function* checkExpression(expression: MatchExpression, path: Path): Iterable<Fin
     yield notOneExpression.at(
       path,
       `has ${series(members, 'and')}, and KWOK uses only one; give each an entry of its own`,
+      { subject: members },
     );
   } else if (!key && saysMore && (expression.operator || expression.values?.length)) {
     const fix = jq ? 'move them under jq' : 'say it in the expression';

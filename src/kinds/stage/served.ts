@@ -25,7 +25,8 @@ export function checkServed({ target, sources }: StageContext, path: Path): Find
   const unserved = findUnserved(target, sources);
   if (!unserved) return [];
   const advice = adviceFor(target, unserved, 'apiGroup');
-  return [notServed.at(path, `${unserved.problem}, so the Stage ${effectOf(target, unserved)}; ${advice}`)];
+  const message = `${unserved.problem}, so the Stage ${effectOf(target, unserved)}; ${advice}`;
+  return [notServed.at(path, message, { subject: target })];
 }
 
 function effectOf({ group, version, kind }: Target, { meant, knowsAll }: Unserved): string {

@@ -96,7 +96,11 @@ function checkSources(sources: string[], path: Path): Finding[] {
   if (sources.length === 1) return [];
   if (sources.length === 0)
     return [noSource.at(path, 'is empty, so the fixed value is used; set cel or jq, or remove it')];
-  return [severalSources.at(path, `has ${series(sources, 'and')}, and KWOK uses only one; keep one`)];
+  return [
+    severalSources.at(path, `has ${series(sources, 'and')}, and KWOK uses only one; keep one`, {
+      subject: sources,
+    }),
+  ];
 }
 
 function checkSign(value: number | undefined, path: Path): Finding[] {

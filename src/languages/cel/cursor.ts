@@ -15,15 +15,17 @@ const OPERATORS_IN_WORDS = new Map([
 
 /** The parser's place among the tokens, and what to say when the next one is wrong. */
 export class Cursor {
-  private readonly tokens: Token[];
-  private readonly last: Token;
-  private readonly openBrackets: Token[] = [];
-  private place = 0;
+  readonly #tokens: Token[];
+  readonly #last: Token;
+  readonly #openBrackets: Token[] = [];
+  #place = 0;
+  readonly #text: string;
 
-  constructor(private readonly text: string) {
-    this.tokens = tokenize(text);
-    const end = this.tokens.at(-1)?.end ?? 0;
-    this.last = { type: 'end', text: '', start: end, end };
+  constructor(text: string) {
+    this.#text = text;
+    this.#tokens = tokenize(text);
+    const end = this.#tokens.at(-1)?.end ?? 0;
+    this.#last = { type: 'end', text: '', start: end, end };
   }
 
   /** Where the last token taken ends. */
@@ -32,7 +34,7 @@ export class Cursor {
   }
 
   peek(ahead = 0): Token {
-    return this.tokens[this.place + ahead] ?? this.last;
+    return this.#tokens[this.#place + ahead] ?? this.#last;
   }
 
   at(symbol: string): boolean {
@@ -40,13 +42,13 @@ export class Cursor {
   }
 
   take(): Token {
-    return this.tokens[this.place++] ?? this.last;
+    return this.#tokens[this.#place++] ?? this.#last;
   }
 
   /** Takes the symbol if it is next. */
   accept(symbol: string): boolean {
     if (!this.at(symbol)) return false;
-    this.place++;
+    this.#place++;
     return true;
   }
 
@@ -61,34 +63,34 @@ export class Cursor {
 
   /** Takes an opening bracket, and remembers it until `close`. */
   open(): void {
-    this.openBrackets.push(this.take());
+    this.#openBrackets.push(this.take());
   }
 
   /** Whether the innermost open bracket closes here. */
   atClose(): boolean {
-    return this.peek().text === CLOSERS[this.openBrackets.at(-1)?.text ?? ''];
+    return this.peek().text === CLOSERS[this.#openBrackets.at(-1)?.text ?? ''];
   }
 
   close(): void {
-    const { text: bracket, start } = this.openBrackets.at(-1) ?? this.last;
+    const { text: bracket, start } = this.#openBrackets.at(-1) ?? this.#last;
     if (!this.atClose()) {
-      const { line, column } = positionAt(this.text, start);
-      throw this.unexpected(
-        `"${CLOSERS[bracket] ?? ''}" to close the "${bracket}" opened at ${line}:${column}`,
-      );
+      const { line, column } = positionAt(this.#text, start);
+      const closer = `"${CLOSERS[bracket] ?? ''}"`;
+      throw this.unexpected(closer, ` to close the "${bracket}" opened at ${line}:${column}`);
     }
-    this.openBrackets.pop();
-    this.place++;
+    this.#openBrackets.pop();
+    this.#place++;
   }
 
-  unexpected(wanted: string): SyntaxProblem {
-    const { type, text, start } = this.peek();
+  unexpected(wanted: string, purpose = ''): SyntaxProblem {
+    const { type, text } = this.peek();
     const found = type === 'end' ? 'the end' : type === 'quoted' ? printable(text) : quote(text);
-    const fix = this.likelyFix();
-    return new SyntaxProblem(start, `expected ${wanted}, found ${found}${fix ? `; ${fix}` : ''}`);
+    const fix = this.#likelyFix();
+    const message = `expected ${wanted}${purpose}, found ${found}${fix ? `; ${fix}` : ''}`;
+    return new SyntaxProblem(this.peek(), message, `${text} for ${wanted}`);
   }
 
-  private likelyFix(): string | undefined {
+  #likelyFix(): string | undefined {
     const [before, here] = [this.peek(-1).text, this.peek().text];
     if (here === '?' && ['.', '[', '{', ','].includes(before)) {
       return 'optional syntax is not enabled, so test with has(a.b) or "key" in a';

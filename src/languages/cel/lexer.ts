@@ -1,7 +1,7 @@
 import { allocate, spend } from '../../core/budget.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
-import type { Span } from '../../core/text/span.ts';
+import { type Span, spanOf } from '../../core/text/span.ts';
 import type { Value } from './tree.ts';
 
 export interface Token extends Span {
@@ -84,11 +84,19 @@ function quotedAt(text: string, start: number): string | undefined {
   for (let at = start + opening.length; at < text.length; at++) {
     if (text.startsWith(mark, at)) return text.slice(start, at + mark.length);
     if (mark.length === 1 && (text[at] === '\n' || text[at] === '\r')) {
-      throw new SyntaxProblem(start, `this string is not closed on its line; end it with ${mark}`);
+      throw new SyntaxProblem(
+        { start, end: at },
+        `this string is not closed on its line; end it with ${mark}`,
+        mark,
+      );
     }
     if (text[at] === '\\' && !raw) at++;
   }
-  throw new SyntaxProblem(start, `this string is never closed; end it with ${mark}`);
+  throw new SyntaxProblem(
+    { start, end: text.length },
+    `this string is never closed; end it with ${mark}`,
+    mark,
+  );
 }
 
 function strayCharacter(text: string, start: number): SyntaxProblem {
@@ -96,7 +104,7 @@ function strayCharacter(text: string, start: number): SyntaxProblem {
     String.fromCodePoint(text.codePointAt(start) ?? 0),
     'remove it, or put it in a string',
   ];
-  return new SyntaxProblem(start, `unexpected ${quote(symbol)}; ${fix}`);
+  return new SyntaxProblem(spanOf(symbol, start), `unexpected ${quote(symbol)}; ${fix}`);
 }
 
 export const KEYWORD_VALUES: ReadonlyMap<string, Value> = new Map([
@@ -130,7 +138,7 @@ export function numberValue(token: Token, sign: 1 | -1): Value {
     if (value >= INTEGER_RANGES[scalar].least && value <= INTEGER_RANGES[scalar].most)
       return { scalar, value };
   }
-  throw new SyntaxProblem(token.start, `${printable(token.text)} does not fit in a 64-bit ${scalar}`);
+  throw new SyntaxProblem(token, `${printable(token.text)} does not fit in a 64-bit ${scalar}`);
 }
 
 export function quotedValue({ text, start }: Token): Value {
@@ -144,7 +152,7 @@ export function quotedValue({ text, start }: Token): Value {
   for (const { 0: special, index } of body.matchAll(prefix.endsWith('r') ? /\r\n?/g : SPECIAL)) {
     spend();
     value += plain(body.slice(copied, index), isBytes);
-    value += unescape(special, isBytes, start + prefix.length + marks + index);
+    value += unescape(special, isBytes, spanOf(special, start + prefix.length + marks + index));
     copied = index + special.length;
   }
   value += plain(body.slice(copied), isBytes);
@@ -156,23 +164,20 @@ function plain(text: string, isBytes: boolean): string {
   return isBytes ? Buffer.from(text).toString('latin1') : text;
 }
 
-function unescape(special: string, isBytes: boolean, offset: number): string {
+function unescape(special: string, isBytes: boolean, span: Span): string {
   if (special.startsWith('\r')) return '\n';
   if (special === '\\') {
-    throw new SyntaxProblem(
-      offset,
-      'unknown escape; write \\\\ for a backslash, or use a raw string: r"..."',
-    );
+    throw new SyntaxProblem(span, 'unknown escape; write \\\\ for a backslash, or use a raw string: r"..."');
   }
   const letter = special.charAt(1);
   if (special.length === 2) return CONTROLS[letter] ?? letter;
   if (isBytes && letter.toLowerCase() === 'u') {
-    throw new SyntaxProblem(offset, `bytes cannot hold ${special}; write each byte as \\x00`);
+    throw new SyntaxProblem(span, `bytes cannot hold ${special}; write each byte as \\x00`);
   }
   const code = /\d/.test(letter) ? parseInt(special.slice(1), 8) : parseInt(special.slice(2), 16);
   if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) {
     throw new SyntaxProblem(
-      offset,
+      span,
       `${special} is no Unicode character; write one past \\uffff as \\U0001f600`,
     );
   }

@@ -13,7 +13,11 @@ export function limitLength(text: string): void {
   let end = 0;
   for (let count = 0; count < MAX_CHARACTERS; count++) end += (text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1;
   if (end < text.length) {
-    throw new SyntaxProblem(end, `CEL allows at most ${MAX_CHARACTERS} characters; split the expression`);
+    throw new SyntaxProblem(
+      end,
+      `CEL allows at most ${MAX_CHARACTERS} characters; split the expression`,
+      'length',
+    );
   }
 }
 
@@ -22,16 +26,16 @@ export type Level = 'group' | 'conditional' | 'comparison' | 'arithmetic';
 
 /** cel-go limits each rule of its grammar apart. A group enters them all, an operator only its own. */
 export class Nesting {
-  private readonly open: Record<Level, number> = { group: 0, conditional: 0, comparison: 0, arithmetic: 0 };
+  readonly #open: Record<Level, number> = { group: 0, conditional: 0, comparison: 0, arithmetic: 0 };
 
   enter(level: Level, offset: number): void {
-    this.open[level]++;
-    const { group, conditional, comparison, arithmetic } = this.open;
+    this.#open[level]++;
+    const { group, conditional, comparison, arithmetic } = this.#open;
     if (group + Math.max(conditional, comparison, arithmetic) > MAX_DEPTH) throw tooDeep(offset);
   }
 
   leave(level: Level): void {
-    this.open[level]--;
+    this.#open[level]--;
   }
 }
 
@@ -41,8 +45,9 @@ export function limitChains(node: Expression, linksAbove = 0, height = 1): void 
   if (links > MAX_DEPTH) throw tooDeep(node.end);
   if (height > MAX_HEIGHT) {
     throw new SyntaxProblem(
-      node.start,
+      node,
       `this lies inside ${MAX_HEIGHT} other operations; simplify the expression`,
+      'height',
     );
   }
   for (const child of childrenOf(node)) limitChains(child, links, height + 1);
@@ -65,5 +70,6 @@ function tooDeep(offset: number): SyntaxProblem {
   return new SyntaxProblem(
     offset,
     `CEL allows at most ${MAX_DEPTH} levels of nesting or chaining; simplify this`,
+    'depth',
   );
 }

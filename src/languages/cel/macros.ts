@@ -31,15 +31,15 @@ export function expandMacro(call: Call): Expression {
 function presenceTest({ start, end }: Call, argument: Expression): Select {
   if (argument.type === 'select' || argument.type === 'has') return { ...argument, type: 'has', start, end };
   const fix = argument.type === 'index' ? 'for a key write "key" in map' : 'write has(a.field)';
-  throw new SyntaxProblem(argument.start, `has() takes only a field; ${fix}`);
+  throw new SyntaxProblem(argument, `has() takes only a field; ${fix}`);
 }
 
 function loopVariable(argument: Expression, macro: Comprehension['macro']): Name {
   if (argument.type !== 'name') {
-    throw new SyntaxProblem(argument.start, `${macro}() first names a variable; write list.${macro}(x, ...)`);
+    throw new SyntaxProblem(argument, `${macro}() first names a variable; write list.${macro}(x, ...)`);
   }
   if (argument.name === '__result__') {
-    throw new SyntaxProblem(argument.start, 'CEL keeps the name __result__ for itself; choose another');
+    throw new SyntaxProblem(argument, 'CEL keeps the name __result__ for itself; choose another');
   }
   return argument;
 }

@@ -1,7 +1,7 @@
 import { spend } from '../../core/budget.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
-import type { Span } from '../../core/text/span.ts';
+import { type Span, spanOf } from '../../core/text/span.ts';
 
 // prettier-ignore
 export const KEYWORDS = [
@@ -81,7 +81,8 @@ export function stringAt(text: string, start: number, openingQuote: number): Tok
     value += text.slice(at, stop);
     if (text[stop] === '"') return { type: 'string', value, start, end: stop + 1 };
     if (stop + 1 >= text.length) {
-      throw new SyntaxProblem(openingQuote, 'this string is never closed; end it with a double quote');
+      const span = { start: openingQuote, end: text.length };
+      throw new SyntaxProblem(span, 'this string is never closed; end it with a double quote', '"');
     }
     if (text[stop + 1] === '(') return { type: 'open string', value, start, end: stop + 2 };
     at = endOf(ESCAPE, text, stop);
@@ -91,9 +92,10 @@ export function stringAt(text: string, start: number, openingQuote: number): Tok
 }
 
 function badEscape(text: string, at: number): SyntaxProblem {
-  const letter = printable(characterAt(text, at + 1));
+  const character = characterAt(text, at + 1);
+  const letter = printable(character);
   const fix = letter === 'u' ? 'it takes four hex digits' : `write \\\\${letter} to keep the backslash`;
-  return new SyntaxProblem(at, `invalid escape \\${letter} in a string; ${fix}`);
+  return new SyntaxProblem(spanOf(`\\${character}`, at), `invalid escape \\${letter} in a string; ${fix}`);
 }
 
 function fieldAt(text: string, start: number): Token {
@@ -116,7 +118,10 @@ function numberAt(text: string, start: number): Token {
   // Only after an exponent does a dot start something new: 1e3.a is a path, and 1.5.a a mistake.
   if (isLetter(next) || (next === '.' && !/e/i.test(number.value))) {
     const written = text.slice(start, endOf(NUMBER_TAIL, text, number.end));
-    throw new SyntaxProblem(start, `${quote(written)} is not a number; put text in double quotes`);
+    throw new SyntaxProblem(
+      spanOf(written, start),
+      `${quote(written)} is not a number; put text in double quotes`,
+    );
   }
   return number;
 }

@@ -181,8 +181,3 @@ export function childrenOf(node: Node): readonly Node[] {
 function present(nodes: readonly (Node | undefined)[]): Node[] {
   return nodes.filter((node) => node !== undefined);
 }
-
-/** Where a call's name stands, without its arguments. */
-export function nameIn({ start, name }: Call): Span {
-  return { start, end: start + name.length };
-}

@@ -136,7 +136,7 @@ describe('a syntax problem', () => {
     ['a.all(‸x.y, true)', 'first names a variable'],
     ['a.map(‸__result__, 1)', 'choose another'],
   ])('in %j', (marked, message) => {
-    expect(problemOf(marked.replace('‸', ''))).toEqual({
+    expect(problemOf(marked.replace('‸', ''))).toMatchObject({
       span: expect.objectContaining({ start: marked.indexOf('‸') }),
       message: expect.stringContaining(message),
     });

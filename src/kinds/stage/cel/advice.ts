@@ -4,6 +4,7 @@ import type { TypeProblem } from '../../../languages/cel/problems.ts';
 import { childrenOf, type Name, type Select } from '../../../languages/cel/tree.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import { printable } from '../../../core/text/printable.ts';
+import { dottedKeyAt } from '../dotted-key.ts';
 import { jqForm } from './jq-form.ts';
 import { ordersQuantities, type Program, typeIn } from './program.ts';
 
@@ -30,12 +31,6 @@ const FUNCTION_ADVICE = new Map([
   ['random', 'KWOK calls it Rand'],
 ]);
 
-/** A key written as a path, such as `.labels.app.kubernetes.io/name`. */
-const KEY_AS_PATH = /\.(labels|annotations|nodeSelector)\.([\w./-]+)/g;
-
-/** Further than this from a problem, no key can have caused it: Kubernetes allows 317 characters. */
-const LONGEST_KEY = 340;
-
 /** The checker's problems, worded with what we know of KWOK. Those that share a subject are reported once. */
 export function explain(program: Program, target: Target): Problem[] {
   const problems = new Map<Problem['subject'], Problem>();
@@ -47,20 +42,10 @@ export function explain(program: Program, target: Target): Problem[] {
 }
 
 function keyAsPath(text: string, offset: number): Problem | undefined {
-  const from = Math.max(0, offset - LONGEST_KEY);
-  for (const match of text.slice(from, offset + LONGEST_KEY).matchAll(KEY_AS_PATH)) {
-    const [whole, map = '', key = ''] = match;
-    const end = from + match.index + whole.length;
-    const start = end - key.length;
-    if (offset > start && offset < end && text[end] !== '(') {
-      return {
-        span: { start, end },
-        subject: whole,
-        message: `CEL reads ".", "-" and "/" as operators; write .${map}["${printable(key)}"]`,
-      };
-    }
-  }
-  return undefined;
+  const { mapField, name, span } = dottedKeyAt(text, offset);
+  if (!mapField || offset <= span.start || offset >= span.end || text[span.end] === '(') return undefined;
+  const message = `CEL reads ".", "-" and "/" as operators; write ${mapField}["${printable(name)}"]`;
+  return { span, subject: `${mapField}.${name}`, message };
 }
 
 function reword(problem: TypeProblem, program: Program, target: Target): Problem {

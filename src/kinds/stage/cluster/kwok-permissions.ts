@@ -52,6 +52,7 @@ export function* checkKwokPermissions(
     return kwokLacksPermission.at(
       path,
       `${who} lacks ${describePermission(missing)}; grant it with a ClusterRole`,
+      { subject: keyOf(missing) },
     );
   };
   if (served) {

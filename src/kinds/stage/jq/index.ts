@@ -5,7 +5,7 @@ import type { JqCode } from '../../../kwok/code.ts';
 import { isAtLeast, JQ_FUNCTION_ADDED_IN, type KwokVersion, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { BUILTINS } from '../../../languages/jq/builtins.ts';
 import { compile } from '../../../languages/jq/checker.ts';
-import { type Call, nameIn, type Query, walk } from '../../../languages/jq/tree.ts';
+import { type Call, type Query, walk } from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
 import { printable } from '../../../core/text/printable.ts';
 import { CodeFindings } from '../code-findings.ts';
@@ -71,11 +71,8 @@ function* reportProblems(code: JqCode, problems: readonly Problem[]): Iterable<F
     // A key such as example.com/part-of reads as several unknown functions, but is one mistake.
     if (start < explainedUpTo) continue;
     const key = keyAsPath(code.text, start);
-    explainedUpTo = key?.end ?? 0;
-    yield doesNotCompile.within(
-      code,
-      key ? { span: { start, end: key.end }, subject: key.name, message: key.message } : problem,
-    );
+    explainedUpTo = key?.span.end ?? 0;
+    yield doesNotCompile.within(code, key ?? problem);
   }
 }
 
@@ -100,7 +97,7 @@ function checkFunctions(code: JqCode, query: Query, version: KwokVersion): Findi
     const added = JQ_FUNCTION_ADDED_IN.get(`${name}/${args.length}`);
     if (!added || isAtLeast(version, added) || defined.has(name)) return [];
     const message = `${lacking(`jq's ${name}/${args.length}`, added, version)}, so this does not compile; do without it, or upgrade KWOK`;
-    return notInRelease.within(code, { span: nameIn(call), message });
+    return notInRelease.within(code, { span: spanOf(name, call.start), message });
   });
   return findings.slice(0, MAX_PROBLEMS);
 }

@@ -1,17 +1,6 @@
 import { printable } from '../../../core/text/printable.ts';
-
-/** A little more than the longest label key, 317 characters, and the path to it. */
-const REACH = 400;
-
-/** What paths and label keys are made of, and the backslash with which kubectl escapes a dot. */
-const KEY_CHARACTER = /[\w./\\-]/;
-
-/** The fields whose keys commonly hold dots, so that all that follows is one key. */
-const MAP_FIELD =
-  /\.(?:labels|annotations|nodeSelector|matchLabels|capacity|allocatable|limits|requests|data)(?=\.)/;
-
-/** A plain path, up to the dot before the first name that jq cannot read whole. */
-const PLAIN_PATH = /^(?:\.[A-Za-z_]\w*(?=\.))*/;
+import type { Problem } from '../../../languages/problem.ts';
+import { dottedKeyAt } from '../dotted-key.ts';
 
 const MISREADINGS = new Map([
   ['-', 'jq reads "-" as a minus'],
@@ -19,38 +8,25 @@ const MISREADINGS = new Map([
   ['\\', 'jq has no escapes in a path'],
 ]);
 
-/**
- * Recognises a map key written as if it were a path, such as `.metadata.labels.app-name`, around a problem at
- * `offset`. It reads the text, since there is often no tree. `end` is where the key ends.
- */
-export function keyAsPath(
-  text: string,
-  offset: number,
-): { name: string; end: number; message: string } | undefined {
-  const start = edge(text, offset - 1, -1) + 1;
-  const end = edge(text, offset, 1);
-  const written = text.slice(start, end);
-  const map = MAP_FIELD.exec(written);
-  const path = map ? written.slice(0, map.index + map[0].length) : (PLAIN_PATH.exec(written)?.[0] ?? '');
-  const key = written.slice(path.length + 1);
-  const isKey = written.startsWith('.') && /^\w/.test(key) && /\w$/.test(key);
-  // Elsewhere, a backslash is more likely part of a regular expression in a string.
-  const reading = map || !key.includes('\\') ? misreading(key) : undefined;
-  if (!isKey || !reading || offset < start + path.length || offset >= end) return undefined;
-  const fix = `${printable(path, 48) || '.'}["${printable(key.replaceAll('\\', ''), 96)}"]`;
-  return { name: key, end, message: `${reading}; write ${fix}` };
-}
-
-/** The first offset from `from` on, going by `step`, that holds no key character. */
-function edge(text: string, from: number, step: number): number {
-  let at = from;
-  while (Math.abs(at - from) < REACH && KEY_CHARACTER.test(text.charAt(at))) at += step;
-  return at;
+/** Explains a problem at `offset` as a map key written as a path, if it lies in one. */
+export function keyAsPath(text: string, offset: number): Problem | undefined {
+  const { path, mapField, name, span } = dottedKeyAt(text, offset);
+  const dot = span.start - 1;
+  const isKey = text[dot - path.length] === '.' && /^\w/.test(name) && /\w$/.test(name);
+  // Outside a known map, a backslash is more likely part of a regular expression in a string.
+  const why = mapField || !name.includes('\\') ? misreading(name) : undefined;
+  if (!isKey || !why || offset < dot || offset >= span.end) return undefined;
+  const fix = `${printable(path, 48) || '.'}["${printable(name.replaceAll('\\', ''), 96)}"]`;
+  return {
+    span: { start: offset, end: span.end },
+    subject: `${path}.${name}`,
+    message: `${why}; write ${fix}`,
+  };
 }
 
 function misreading(key: string): string | undefined {
-  const reading = MISREADINGS.get(/[-/\\]/.exec(key)?.[0] ?? '');
-  if (reading) return reading;
+  const why = MISREADINGS.get(/[-/\\]/.exec(key)?.[0] ?? '');
+  if (why) return why;
   if (/^\d/.test(key)) return 'jq reads a digit after a dot as a number';
   return key.includes('.') ? 'jq reads "." as a step into a field' : undefined;
 }

@@ -1,10 +1,9 @@
 import { spend } from '../../../core/budget.ts';
-import type { Span } from '../../../core/text/span.ts';
+import { type Span, spanOf } from '../../../core/text/span.ts';
 import {
   type Binding,
   type Call,
   childrenOf,
-  nameIn,
   type Node,
   type Operation,
   type Path,
@@ -162,7 +161,7 @@ export class PathChecker {
     const isCutShort = isStringMap && /^\w[-/]\w/.test(around);
     const key = isCutShort || schema.type === 'string' ? keyAsPath(text, start) : undefined;
     const rule = /^\w-\w/.test(around) ? keyIsSubtraction : unknownField;
-    if (key) this.findings.report(rule, { start, end: key.end }, key.message);
+    if (key) this.findings.report(rule, key.span, key.message);
     return key !== undefined;
   }
 
@@ -233,7 +232,7 @@ export class PathChecker {
     }
     if (name === 'has' && first?.type === 'string' && input.schema.type === 'object')
       this.#stepInto(input, first.value, first);
-    this.findings.report(wrongInput, nameIn(call), whyCallFails(call, input), input);
+    this.findings.report(wrongInput, spanOf(name, call.start), whyCallFails(call, input), input);
   }
 
   #followCall(call: Call, input: TypedPath): TypedPath {

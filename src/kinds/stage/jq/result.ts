@@ -1,5 +1,6 @@
 // Whether KWOK can use what a jq program yields.
 import type { Finding } from '../../../core/finding.ts';
+import type { Rule } from '../../../core/rule.ts';
 import type { JqCode, Requirement } from '../../../kwok/code.ts';
 import type { Query } from '../../../languages/jq/tree.ts';
 import { isCollection, mayBeString } from '../../../kubernetes/schema/schema.ts';
@@ -64,20 +65,26 @@ function checkPresence({ code, query, path }: Result, operator: string): Finding
 function checkValues({ code, query, path }: Result, requirement: Requirement): Finding[] {
   const { schema } = path;
   const effect = `the values are strings, so ${requirement.operator === 'In' ? 'In never' : 'NotIn always'} matches`;
-  if (isFloat(path))
-    return [
-      numberIn.within(code, { span: query, message: `${describeType(path)} and ${effect}; add | tostring` }),
-    ];
-  if (isCollection(schema)) {
-    const fix = schema.type === 'list' ? TO_ITEMS : 'name one of its fields';
-    return [
-      impossibleValue.within(code, { span: query, message: `${describeType(path)} and ${effect}; ${fix}` }),
-    ];
-  }
+  const mismatch = (rule: Rule, fix: string): Finding[] => [
+    rule.within(code, {
+      span: query,
+      subject: path.text,
+      message: `${describeType(path)} and ${effect}; ${fix}`,
+    }),
+  ];
+  if (isFloat(path)) return mismatch(numberIn, 'add | tostring');
+  if (isCollection(schema))
+    return mismatch(impossibleValue, schema.type === 'list' ? TO_ITEMS : 'name one of its fields');
   return requirement.values.flatMap((value, index) => {
     const why =
       schema.type === 'boolean' ? whyNoBoolean(path, value) : !isNumber(path) && whyNeverEqual(path, value);
-    return why ? [impossibleValue.at(requirement.path.child('values').index(index), why)] : [];
+    return why
+      ? [
+          impossibleValue.at(requirement.path.child('values').index(index), why, {
+            subject: [path.text, value],
+          }),
+        ]
+      : [];
   });
 }
 

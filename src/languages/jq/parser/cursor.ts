@@ -67,7 +67,7 @@ export class Cursor {
   /** Parses something that may contain its own kind. Every recursion of the parser passes through here. */
   nested<Result>(parse: (cursor: Cursor) => Result): Result {
     if (this.depth++ > MAX_DEPTH) {
-      throw new SyntaxProblem(this.token.start, `nested more than ${MAX_DEPTH} levels deep; flatten it`);
+      throw new SyntaxProblem(this.token, `nested more than ${MAX_DEPTH} levels deep; flatten it`, 'depth');
     }
     const result = parse(this);
     this.depth--;
@@ -93,26 +93,27 @@ export class Cursor {
   /** The problem that the next token is not what is `wanted`. */
   unexpected(wanted: string): SyntaxProblem {
     const opener = this.openers.at(-1);
-    return this.problem(opener && this.at('eof') ? this.closing(opener) : `expected ${wanted}`);
+    return opener && this.at('eof') ? this.unclosed(opener) : this.problem(wanted, `expected ${wanted}`);
   }
 
   private upTo<Result>(opener: Opener, parse: (cursor: Cursor) => Result): Result {
     this.openers.push(opener);
     const result = parse(this);
-    if (!this.at(opener.closer)) throw this.problem(this.closing(opener));
+    if (!this.at(opener.closer)) throw this.unclosed(opener);
     this.openers.pop();
     return result;
   }
 
-  private closing({ start, written, closer }: Opener): string {
+  private unclosed({ start, written, closer }: Opener): SyntaxProblem {
     const { line, column } = positionAt(this.text, start);
-    return `the "${written}" at ${line}:${column} needs its "${closer}"`;
+    return this.problem(closer, `the "${written}" at ${line}:${column} needs its "${closer}"`);
   }
 
-  private problem(fix: string): SyntaxProblem {
+  private problem(wanted: string, fix: string): SyntaxProblem {
     const { start, end } = this.token;
     const written = this.text.slice(start, end);
     const found = this.at('eof') ? 'end of text' : written.startsWith('"') ? 'string' : quote(written);
-    return new SyntaxProblem(start, hintAt(this.text, start) ?? `unexpected ${found}; ${fix}`);
+    const message = hintAt(this.text, start) ?? `unexpected ${found}; ${fix}`;
+    return new SyntaxProblem(this.token, message, `${written} for ${wanted}`);
   }
 }

@@ -50,7 +50,7 @@ export function parseOperation(
   while (symbols.includes(cursor.token.type)) {
     if (!chains) {
       const fix = family === 'comparison' ? 'join them with and' : 'join them with |, or compare with ==';
-      throw new SyntaxProblem(cursor.token.start, `one ${family} cannot follow another; ${fix}`);
+      throw new SyntaxProblem(cursor.token, `one ${family} cannot follow another; ${fix}`);
     }
     operators.push(takeOperator(cursor));
     operands.push(parseOperand(cursor));

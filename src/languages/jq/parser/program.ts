@@ -43,7 +43,7 @@ function parseMetadata(cursor: Cursor): ObjectQuery {
   const metadata = parseObject(cursor);
   walk(metadata, (node) => {
     if (isConstant(node)) return;
-    throw new SyntaxProblem(node.start, "a module's metadata cannot be computed; write plain values");
+    throw new SyntaxProblem(node, "a module's metadata cannot be computed; write plain values");
   });
   return metadata;
 }
