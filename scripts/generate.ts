@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { rulesPage } from '../src/offline/catalogue/reference.ts';
-import { knownIds } from '../src/cli/policy-flags.ts';
+import { knownIds } from '../src/offline/catalogue/index.ts';
 import { GENERATED_FOLDERS, installFiles } from '../src/install/generate/index.ts';
 
 process.chdir(path.join(import.meta.dirname, '..'));

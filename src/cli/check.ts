@@ -1,7 +1,16 @@
 import { Command } from 'commander';
-import { checkPaths } from '../offline/check/check.ts';
-import { loadPolicy } from './policy-flags.ts';
-import { excludeFlag, FORMATS, judging, report, type ReportFlags, withReportFlags } from './report.ts';
+import { check } from '../offline/check/check.ts';
+import { inputsAt } from '../offline/input/files.ts';
+import { exitStatus } from './exit.ts';
+import {
+  excludeFlag,
+  FORMATS,
+  judgeOptions,
+  outputFlag,
+  type ReportFlags,
+  terminalPrinter,
+  withJudgeFlags,
+} from './report.ts';
 
 const EXAMPLES = `
 Examples:
@@ -9,18 +18,16 @@ Examples:
   helm template ./chart | stagedoor check --strict -
   stagedoor check --exclude charts --output sarif . > stagedoor.sarif`;
 
-export const command = withReportFlags(new Command('check'))
+export const command = withJudgeFlags(new Command('check').addOption(outputFlag(FORMATS)))
   .summary('judge files')
   .description('Gives the verdicts of the webhook on YAML and JSON files, with no cluster.')
   .argument('<path...>', 'files, folders, or - for standard input')
   .addOption(excludeFlag())
   .addHelpText('after', EXAMPLES)
-  .action(check);
+  .action(run);
 
-async function check(paths: string[], flags: ReportFlags & { exclude?: string[] }): Promise<void> {
-  const { policy } = await loadPolicy(flags);
-  const outcomes = await judging(flags, policy, (judge) =>
-    checkPaths(paths, { policy, judge, exclude: flags.exclude }),
-  );
-  await report(outcomes, FORMATS[flags.output](), flags);
+async function run(paths: string[], flags: ReportFlags & { exclude?: string[] }): Promise<void> {
+  const options = await judgeOptions(flags);
+  const outcomes = check(inputsAt(paths, flags.exclude), options);
+  process.exitCode = exitStatus(await terminalPrinter().report(outcomes, FORMATS[flags.output]()), flags);
 }

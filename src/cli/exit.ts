@@ -1,9 +1,20 @@
 // How a command ends: its status, and what becomes of output that cannot be written.
 import { messageOf } from '../core/text/phrases.ts';
 import { printable } from '../core/text/printable.ts';
+import type { Summary } from '../offline/report/format.ts';
 
 /** A command sets `refused` itself. For `failed` it throws an Error, whose message is all that the user sees. */
 export const EXIT = { fine: 0, refused: 1, failed: 2 } as const;
+
+/** The status after a report. `simulate` adds how many runs are unknown, and how many were not as expected. */
+export function exitStatus(
+  { failures, errors, warnings }: Summary,
+  { strict = false }: { strict?: boolean },
+  { unknown, unexpected } = { unknown: 0, unexpected: 0 },
+): number {
+  if (failures.length + unknown > 0) return EXIT.failed;
+  return errors + unexpected > 0 || (strict && warnings > 0) ? EXIT.refused : EXIT.fine;
+}
 
 /** How long a finished command waits for someone to read the end of its log. */
 const LAST_LINES_MS = 1000;

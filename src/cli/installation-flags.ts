@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parsePolicy } from '../admission/policy-file.ts';
+import { knownIds } from '../offline/catalogue/index.ts';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../core/names.ts';
 import { type Given, mergeValues, parseValues, resolveValues } from '../install/resolve-values.ts';
 import { type AdmissionSettings, type InCluster, minorOf, SINCE } from '../install/settings.ts';
@@ -10,14 +11,7 @@ import { readText, reasonOf } from '../offline/input/read-text.ts';
 import { printable } from '../core/text/printable.ts';
 import { TLS_MODES } from '../webhook/tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
-import {
-  knownIds,
-  kwokVersionFlag,
-  loadPolicy,
-  policyFlag,
-  type PolicyFlags,
-  warnOnlyFlag,
-} from './policy-flags.ts';
+import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 
 export interface InstallationFlags extends PolicyFlags, Omit<AdmissionSettings, 'warnOnly'> {
   values?: string[];

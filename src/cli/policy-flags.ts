@@ -1,11 +1,7 @@
-import fs from 'node:fs';
 import { InvalidArgumentError, Option } from 'commander';
-import type { KnownIds } from '../admission/policy-file.ts';
 import { KWOK_VERSION_ADVICE, parseKwokVersion, type Policy, STANDARD_POLICY } from '../admission/policy.ts';
-import { catalogue, defaultsCatalogue } from '../offline/catalogue/index.ts';
 import type { KwokVersion } from '../kwok/releases.ts';
-import { readText, reasonOf } from '../offline/input/read-text.ts';
-import { printable } from '../core/text/printable.ts';
+import { readPolicy } from '../offline/input/policy.ts';
 
 export interface PolicyFlags {
   policy?: string;
@@ -18,9 +14,6 @@ export interface LoadedPolicy {
   /** The file as it was written, for an installation to carry. Absent without `--policy`. */
   readonly text?: string | undefined;
 }
-
-/** Many times what it takes to set every rule. */
-const MAX_POLICY_BYTES = 64 * 1024;
 
 export function policyFlag(): Option {
   return new Option('--policy <file>', 'sets the levels of rules, exemptions and defaults');
@@ -49,29 +42,4 @@ export async function loadPolicy({
   const { policy, text }: LoadedPolicy =
     file === undefined ? { policy: STANDARD_POLICY } : await readPolicy(file);
   return { policy: { ...policy, warnOnly, kwokVersion: kwokVersion ?? policy.kwokVersion }, text };
-}
-
-async function readPolicy(file: string): Promise<LoadedPolicy> {
-  // Imported only now, so that a start without a file does not pay for it.
-  const { parsePolicy } = await import('../admission/policy-file.ts');
-  try {
-    const text = await readText(fs.createReadStream(file), MAX_POLICY_BYTES);
-    return { policy: parsePolicy(text, knownIds()), text };
-  } catch (error) {
-    throw new Error(`policy file ${printable(file, 200)}: ${reasonOf(error)}`, { cause: error });
-  }
-}
-
-export function knownIds(): KnownIds {
-  return { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] };
-}
-
-/** What is in force, for the start-up log. */
-export function policyFields({ rules, defaults, templateFunctions, ...rest }: Policy): object {
-  return {
-    ...rest,
-    rules: Object.fromEntries(rules),
-    defaults: Object.fromEntries(defaults),
-    templateFunctions: [...templateFunctions],
-  };
 }

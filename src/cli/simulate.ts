@@ -1,28 +1,25 @@
-import { once } from 'node:events';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import type { Policy } from '../admission/policy.ts';
-import { Verdict } from '../admission/verdict.ts';
-import { asPossible, type Finding } from '../core/finding.ts';
-import { stage as stageKind } from '../kinds/stage/index.ts';
+import { Command, InvalidArgumentError } from 'commander';
+import { fits } from '../kubernetes/schema/value.ts';
 import { BUILTINS } from '../languages/jq/builtins.ts';
 import { compile } from '../languages/jq/checker.ts';
-import { identityOf, type Outcome, reportedFindings } from '../offline/outcome.ts';
-import { nameOf } from '../offline/report/format.ts';
-import { fits } from '../kubernetes/schema/value.ts';
-import { MAX_PLAYS } from '../simulator/limits.ts';
 import {
   jsonReport,
   mermaidReport,
   type SimulationFormat,
   textReport,
 } from '../offline/simulate/report/formats.ts';
-import { type Result, Simulation } from '../simulator/simulation.ts';
-import type { StageFinding } from '../simulator/stage.ts';
-import { Rejection } from '../kubernetes/storage/rejection.ts';
-import { EXIT } from './exit.ts';
-import { loadPolicy } from './policy-flags.ts';
-import { excludeFlag, ProgressLine, report, terminalPaint, withJudgeFlags } from './report.ts';
-import { type InputFlags, type Inputs, readInputs, type Subject } from './simulate-inputs.ts';
+import { simulate } from '../offline/simulate/simulate.ts';
+import { MAX_PLAYS } from '../simulator/limits.ts';
+import { exitStatus } from './exit.ts';
+import {
+  excludeFlag,
+  type JudgeFlags,
+  judgeOptions,
+  outputFlag,
+  terminalPaint,
+  terminalPrinter,
+  withJudgeFlags,
+} from './report.ts';
 
 const FORMATS = {
   text: () => textReport(terminalPaint(), process.stdout.columns || 120),
@@ -30,7 +27,10 @@ const FORMATS = {
   mermaid: mermaidReport,
 } satisfies Record<string, () => SimulationFormat>;
 
-interface SimulateFlags extends InputFlags {
+interface SimulateFlags extends JudgeFlags {
+  object?: string[];
+  namespace?: string;
+  exclude?: string[];
   output: keyof typeof FORMATS;
   delete?: boolean;
   explain?: boolean;
@@ -65,18 +65,31 @@ export const command = withJudgeFlags(
     .option('--explain', 'say at each state why the other Stages did not match')
     .option('--plays <count>', 'stop each run after this many plays', playCount)
     .option('--now <time>', 'where the virtual clock starts, such as 2026-01-01T00:00:00Z', time)
-    .addOption(
-      new Option('-o, --output <format>', 'the form of the report')
-        .choices(Object.keys(FORMATS))
-        .default('text'),
-    )
+    .addOption(outputFlag(FORMATS))
     .addOption(excludeFlag()),
+  "take the cluster's schemas, and its Stages if no path is given; it only reads",
 )
   .addHelpText('after', EXAMPLES)
-  .action(simulate);
+  .action(run);
 
-for (const option of command.options.filter(({ long }) => long === '--cluster'))
-  option.description = "take the cluster's schemas, and its Stages if no path is given; it only reads";
+async function run(paths: string[], flags: SimulateFlags): Promise<void> {
+  if (paths.length === 0 && !flags.cluster)
+    throw new Error('name the files of the Stages, or give --cluster');
+  const options = {
+    ...(await judgeOptions(flags)),
+    paths,
+    exclude: flags.exclude,
+    namespace: flags.namespace,
+    now: flags.now,
+    expect: flags.expect,
+    objects: flags.object,
+    deleteWhenSettled: flags.delete,
+    keepMismatches: flags.explain,
+    maxPlays: flags.plays,
+  };
+  const { summary, totals } = await simulate(options, FORMATS[flags.output](), terminalPrinter());
+  process.exitCode = exitStatus(summary, flags, totals);
+}
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -98,73 +111,4 @@ function time(value: string): number {
   if (!fits(value, { type: 'string', format: 'date-time' }))
     throw new InvalidArgumentError('Give a time such as 2026-01-01T00:00:00Z.');
   return Date.parse(value);
-}
-
-async function simulate(paths: string[], flags: SimulateFlags): Promise<void> {
-  const { policy } = await loadPolicy(flags);
-  const inputs = await readInputs(paths, flags, policy);
-  const { outcomes, resolve } = inputs;
-  const stages = [...inputs.stages.keys()];
-  // On a whole second, so that no run depends on the moment when the command was given.
-  const now = flags.now ?? Math.floor(Date.now() / 1000) * 1000;
-  const simulation = new Simulation(stages, { ...flags, now, kwokVersion: policy.kwokVersion, resolve });
-  const subjects: Subject[] = inputs.subjects ?? simulation.samples();
-  const format = FORMATS[flags.output]();
-  const progress = new ProgressLine();
-  const totals = { stages: stages.length, objects: 0, runs: 0, unknown: 0, unexpected: 0 };
-
-  for (const [index, subject] of subjects.entries()) {
-    progress.show(`Objects: ${index + 1} of ${subjects.length}`);
-    const result = play(simulation, subject, outcomes);
-    if (!result) continue;
-    const name = nameOf(identityOf(result.object, String(result.object.kind)));
-    for (const { stage, finding } of result.findings)
-      outcomes.push(...judged({ stage, finding: foundOn(finding, name, subject) }, inputs, policy));
-    totals.objects++;
-    totals.runs += result.runs.length;
-    totals.unknown += result.runs.filter(({ last }) => last.end === 'unknown').length;
-    totals.unexpected += result.runs.filter(({ unmet }) => unmet.length > 0).length;
-    const heading = subject.description ? `${name} (sample: ${subject.description})` : name;
-    for (const text of format.object(heading, result)) {
-      progress.clear();
-      if (!process.stdout.write(text) && process.stdout.writableNeedDrain)
-        await once(process.stdout, 'drain').catch(() => undefined);
-    }
-  }
-  for (const found of simulation.coverage.starved()) outcomes.push(...judged(found, inputs, policy));
-
-  const unplayed = simulation.coverage.unplayed(flags.delete ?? false);
-  await report(outcomes, format.finish({ ...totals, unplayed }), flags, progress);
-  if (totals.unknown > 0) process.exitCode = EXIT.failed;
-  else if (totals.unexpected > 0) process.exitCode ||= EXIT.refused;
-}
-
-/** Nothing, and a failure, for an object that the API server could not read. */
-function play(simulation: Simulation, { object }: Subject, outcomes: Outcome[]): Result | undefined {
-  const name = nameOf(identityOf(object, String(object.kind)));
-  try {
-    const result = simulation.play(object);
-    for (const { path, reason } of result.dropped.slice(0, 10))
-      outcomes.push({ type: 'note', message: `${name}: ${path.toString()} is left out: ${reason()}` });
-    return result;
-  } catch (error) {
-    if (!(error instanceof Rejection)) throw error;
-    outcomes.push({ type: 'failure', message: `${name} cannot be stored: ${error.message}` });
-    return undefined;
-  }
-}
-
-/** What goes wrong on an empty sample may go well on every real object, so it is at most a warning. */
-function foundOn(finding: Finding, name: string, { isEmpty }: Subject): Finding {
-  return isEmpty
-    ? asPossible(finding.withNote(`on ${name}, which is empty; give a real one with --object`))
-    : finding.withNote(`on ${name}`);
-}
-
-/** Gives a finding the level that the policy has for its Stage, and its place in that Stage's file. */
-function judged({ stage, finding }: StageFinding, inputs: Inputs, policy: Policy): Outcome[] {
-  const { object = {}, locate } = inputs.stages.get(stage) ?? {};
-  const verdict = new Verdict(policy, { kind: stageKind, object });
-  verdict.add(finding);
-  return reportedFindings(verdict, identityOf(object, stageKind.kind), locate);
 }

@@ -1,15 +1,12 @@
-// What `check` and `audit` find out, one piece at a time, so that no report has to hold it all.
+// What `check`, `audit` and `simulate` find out, one piece at a time, so that no report has to hold it all.
 import type { Verdict } from '../admission/verdict.ts';
-import { metadataText, type Write } from '../admission/write.ts';
+import { metadataText } from '../admission/write.ts';
 import type { Finding } from '../core/finding.ts';
 import { type Location, placeOf } from './input/source.ts';
 
-/** The webhook's engine, with or without the rules that ask a cluster. */
-export type Judge = (write: Write) => Verdict | Promise<Verdict>;
-
 export type Outcome =
   | ReportedFinding
-  /** One object of our kinds. It follows its findings, of which it counts those too many to list. */
+  /** One object of our kinds. It follows its findings, and counts those that were too many to list. */
   | { readonly type: 'checked'; readonly unlisted: { readonly errors: number; readonly warnings: number } }
   /** One document that is not judged. */
   | { readonly type: 'skipped' }

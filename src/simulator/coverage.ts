@@ -8,20 +8,22 @@ import { starved } from './rules.ts';
 import type { Stage, StageFinding } from './stage.ts';
 
 export interface Unplayed {
-  readonly stage: string;
+  readonly stage: Stage;
   readonly why: string;
+  /** The term that kept it from matching asks for an object that is being deleted. */
+  readonly awaitsDeletion?: boolean | undefined;
 }
-
-const AWAITS_DELETION =
-  /^\.metadata\.deletionTimestamp does not exist$|^has\(self\.metadata\.deletionTimestamp\) is false$/;
 
 export class Coverage {
   readonly #tried = new Set<Stage>();
   readonly #played = new Set<Stage>();
   readonly #losses = new Map<Stage, Loss>();
   readonly #nearest = new Map<Stage, Mismatch>();
+  readonly #stages: readonly Stage[];
 
-  constructor(private readonly stages: readonly Stage[]) {}
+  constructor(stages: readonly Stage[]) {
+    this.#stages = stages;
+  }
 
   /** `tried` are the Stages of the object's kind. */
   add({ states, losses, nearest }: Lifecycle, tried: readonly Stage[]): void {
@@ -30,11 +32,12 @@ export class Coverage {
       if (play) this.#played.add(play.stage);
     for (const [stage, loss] of losses) this.#losses.set(stage, loss);
     for (const [stage, mismatch] of nearest) {
-      if (mismatch.held > (this.#nearest.get(stage)?.held ?? -1)) this.#nearest.set(stage, mismatch);
+      if (mismatch.termsHeld > (this.#nearest.get(stage)?.termsHeld ?? -1))
+        this.#nearest.set(stage, mismatch);
     }
   }
 
-  /** The Stages that only ever lost, for want of a weight. */
+  /** The Stages that always lost, because they have no weight. */
   *starved(): Iterable<StageFinding> {
     for (const [stage, loss] of this.#losses) {
       // A weight that is written as 0 beside a `weightFrom` keeps a Stage for the objects that ask for it.
@@ -44,25 +47,21 @@ export class Coverage {
     }
   }
 
-  unplayed(wereDeleted: boolean): Unplayed[] {
-    return this.stages
-      .filter((stage) => !this.#played.has(stage))
-      .map((stage) => {
-        const why = this.#why(stage);
-        const hint = wereDeleted ? 'no object outlived its deletion' : 'try --delete';
-        return { stage: stage.name, why: AWAITS_DELETION.test(why) ? `${why}; ${hint}` : why };
-      });
+  unplayed(): Unplayed[] {
+    return this.#stages.filter((stage) => !this.#played.has(stage)).map((stage) => this.#explain(stage));
   }
 
-  #why(stage: Stage): string {
+  #explain(stage: Stage): Unplayed {
     const { target } = stage;
-    if (target.kind === '') return 'it names no kind';
-    if (!this.#tried.has(stage))
-      return `no object is of its kind, ${printable(`${target.kind} in ${apiVersionOf(target)}`, 200)}`;
-    const loss = this.#losses.get(stage);
-    return loss
-      ? lost(loss)
-      : (this.#nearest.get(stage)?.why() ?? 'a match failed or a limit was reached first');
+    if (target.kind === '') return { stage, why: 'it names no kind' };
+    if (!this.#tried.has(stage)) {
+      const kind = printable(`${target.kind} in ${apiVersionOf(target)}`, 200);
+      return { stage, why: `no object is of its kind, ${kind}` };
+    }
+    const [loss, nearest] = [this.#losses.get(stage), this.#nearest.get(stage)];
+    if (loss) return { stage, why: lost(loss) };
+    const why = nearest?.why() ?? 'a match failed or a limit was reached first';
+    return { stage, why, awaitsDeletion: nearest?.awaitsDeletion };
   }
 }
 

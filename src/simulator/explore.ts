@@ -5,23 +5,26 @@ import type { KwokVersion } from '../kwok/releases.ts';
 import { Fingerprints, hasFinerTime } from './fingerprint.ts';
 import { addedMemory, isTerminating, type JsonObject, sizeOf } from '../kubernetes/json.ts';
 import type { End, Lifecycle, Loss, Play, State, Transition } from './lifecycle.ts';
-import { type Limits, MAX_PLAYS, ROUNDS, UNLIKELY } from './limits.ts';
+import { type Limits, MAX_PLAYS, LOOP_REPEATS, UNLIKELY } from './limits.ts';
 import { type Context, MatchFailure, type Mismatch, mismatchOf } from './match.ts';
 import { Player, type Stores } from './play.ts';
 import { type Candidate, candidatesOf, delayOf } from './scheduling.ts';
-import { blaming, type Report, type Stage, Unknown } from './stage.ts';
+import { attributeErrorsTo, type Report, type Stage, Unknown } from './stage.ts';
 
-export interface Options {
+export interface PlayOptions {
   /** Where the clock starts, in milliseconds since 1970. */
   readonly now: number;
   readonly kwokVersion: KwokVersion;
-  readonly delete?: boolean | undefined;
-  readonly explain?: boolean | undefined;
-  readonly plays?: number | undefined;
+  /** A user deletes the object once no Stage has more to do. */
+  readonly deleteWhenSettled?: boolean | undefined;
+  /** Each state keeps why the other Stages did not match it. */
+  readonly keepMismatches?: boolean | undefined;
+  /** Each run stops after this many plays. */
+  readonly maxPlays?: number | undefined;
 }
 
-/** All that one object meets. */
-export interface World {
+/** What the exploration of one object works with. */
+interface Setup extends PlayOptions {
   readonly stages: readonly Stage[];
   readonly stores: Stores;
   readonly limits: Limits;
@@ -47,20 +50,19 @@ export class Exploration implements Lifecycle {
   readonly #fingerprints = new Fingerprints();
   /** The states that are fully explored, which a later branch joins. */
   readonly #finished = new Map<string, State>();
-  /** The states on the way to the one in hand. A thousand plays are too many for the call stack. */
+  /** The states of the current branch. A thousand plays are too many for the call stack. */
   readonly #stack: { key: string; state: State; transitions: Iterator<Transition, unknown> }[] = [];
-  /** The plays on that way, and by fingerprint the states where they matched, with the number of plays before each. */
+  /** The plays of the current branch. */
   readonly #plays: Play[] = [];
-  readonly #trail = new Map<number, { state: State; plays: number }>();
-  /** Of that way. */
+  /** The states where those plays matched, by fingerprint, each with the number of plays before it. */
+  readonly #ancestors = new Map<number, { state: State; plays: number }>();
+  /** The chance of the current branch. */
   #chance = 1;
+  readonly #setup: Setup;
 
-  constructor(
-    object: JsonObject,
-    private readonly world: World,
-    private readonly options: Options,
-  ) {
-    this.start = this.#visit(object, { now: options.now, written: -Infinity });
+  constructor(object: JsonObject, setup: Setup) {
+    this.#setup = setup;
+    this.start = this.#visit(object, { now: setup.now, written: -Infinity });
     for (let top; (top = this.#stack.at(-1));) {
       const next = top.transitions.next();
       if (!next.done) {
@@ -74,7 +76,7 @@ export class Exploration implements Lifecycle {
     this.states.reverse();
   }
 
-  /** The one state of this object in this situation. If it is new, it is explored before anything else is. */
+  /** Branches that reach an equal object in the same situation share a state. A new state is explored next. */
   #state(object: JsonObject, situation: string, explore: (state: State) => Iterable<Transition>): State {
     const key = `${this.#fingerprints.of(object)} ${situation}`;
     const state = this.#finished.get(key) ?? { object, transitions: [] };
@@ -93,98 +95,98 @@ export class Exploration implements Lifecycle {
   /** KWOK matches the object. `error` is that of the play which led here. */
   #visit(object: JsonObject, clock: Clock, error?: string): State {
     const plays = this.#plays.length;
-    if (plays === this.options.plays) return this.#end(object, error ? 'failed' : 'stopped', error);
-    if (this.#goesRound()) return Object.assign(this.#end(object, 'loop'), { cutAfter: plays });
-    const situation = `match ${this.options.plays ? plays : ''} ${error ?? ''}`;
+    if (plays === this.#setup.maxPlays) return this.#end(object, error ? 'failed' : 'stopped', error);
+    if (this.#isLongLoop()) return Object.assign(this.#end(object, 'loop'), { cutAfter: plays });
+    const situation = `match ${this.#setup.maxPlays ? plays : ''} ${error ?? ''}`;
     return this.#state(object, situation, (state) => this.#matchAndPlay(state, clock, error));
   }
 
-  /** The way out of a long loop is still followed, since likelier branches may join it. */
-  #goesRound(): boolean {
+  /** A play that leaves a long loop does not count, since likelier branches may join what follows it. */
+  #isLongLoop(): boolean {
     const plays = this.#plays;
     const isUnlikely = plays.length >= UNLIKELY.plays && this.#chance < UNLIKELY.chance;
     if (plays.length < MAX_PLAYS && !isUnlikely) return false;
-    return plays.filter(({ stage }) => stage === plays.at(-1)?.stage).length > ROUNDS;
+    return plays.filter(({ stage }) => stage === plays.at(-1)?.stage).length > LOOP_REPEATS;
   }
 
   *#matchAndPlay(state: State, clock: Clock, error: string | undefined): Iterable<Transition> {
     let candidates;
     try {
-      candidates = this.world.limits.run(() => this.#match(state, this.#context(state.object, clock.now)));
+      candidates = this.#setup.limits.run(() => this.#match(state, this.#context(state.object, clock.now)));
     } catch (thrown) {
-      Object.assign(state, this.#halt(thrown));
+      Object.assign(state, this.#endFor(thrown));
       return;
     }
     const fingerprint = this.#fingerprints.of(state.object);
-    this.#trail.set(fingerprint, { state, plays: this.#plays.length });
+    this.#ancestors.set(fingerprint, { state, plays: this.#plays.length });
     yield* candidates.length > 0
       ? this.#branch(state.object, candidates, clock)
-      : this.#rest(state, clock, error);
-    this.#trail.delete(fingerprint);
+      : this.#settle(state, clock, error);
+    this.#ancestors.delete(fingerprint);
   }
 
   /** The Stages that can win, the likeliest first. */
   #match(state: State, context: Context): Candidate[] {
-    const matching = this.world.stages.filter((stage) =>
-      blaming(stage, Path.spec.child('selector'), () => {
+    const matching = this.#setup.stages.filter((stage) =>
+      attributeErrorsTo(stage, Path.spec.child('selector'), () => {
         const mismatch = mismatchOf(stage, context);
-        if (mismatch) this.#remember(state, mismatch);
+        if (mismatch) this.#keepMismatch(state, mismatch);
         return !mismatch;
       }),
     );
-    const candidates = candidatesOf(matching, context, this.world.report);
+    const candidates = candidatesOf(matching, context, this.#setup.report);
     const [winner] = candidates;
     for (const { stage, weight, chance } of candidates)
       if (winner && chance === 0) this.losses.set(stage, { weight, winner });
     return candidates.filter(({ chance }) => chance > 0);
   }
 
-  #remember(state: State, mismatch: Mismatch): void {
-    if (mismatch.held >= (this.nearest.get(mismatch.stage)?.held ?? 0))
+  #keepMismatch(state: State, mismatch: Mismatch): void {
+    if (mismatch.termsHeld >= (this.nearest.get(mismatch.stage)?.termsHeld ?? 0))
       this.nearest.set(mismatch.stage, mismatch);
-    if (!this.options.explain) return;
-    this.world.limits.keep(500);
+    if (!this.#setup.keepMismatches) return;
+    this.#setup.limits.keep(500);
     (state.mismatches ??= []).push(mismatch);
   }
 
   *#branch(object: JsonObject, candidates: Candidate[], clock: Clock): Iterable<Transition> {
-    const { limits } = this.world;
+    const { limits } = this.#setup;
     for (const [index, candidate] of candidates.entries()) {
       try {
-        blaming(candidate.stage, Path.spec, () => {
+        attributeErrorsTo(candidate.stage, Path.spec, () => {
           limits.admitPlay();
           if (index > 0 || candidates.length === 1) return;
           const bytes = this.#plays.reduce((sum, { actions }) => sum + sizeOf(actions), sizeOf(object));
           limits.admitBranches(candidates.length - 1, bytes);
         });
       } catch (thrown) {
-        yield this.#giveUp(object, candidates.slice(index), thrown);
+        yield this.#abandon(object, candidates.slice(index), thrown);
         return;
       }
       yield* this.#play(object, candidate, clock);
     }
   }
 
-  #giveUp(object: JsonObject, candidates: Candidate[], thrown: unknown): Transition {
+  #abandon(object: JsonObject, candidates: Candidate[], thrown: unknown): Transition {
     const why = (): string => 'it matches, but a limit was reached before its turn';
-    for (const { stage } of candidates) this.nearest.set(stage, { stage, held: Infinity, why });
+    for (const { stage } of candidates) this.nearest.set(stage, { stage, termsHeld: Infinity, why });
     const chance = candidates.reduce((sum, candidate) => sum + candidate.chance, 0);
-    return { chance, to: this.#end(object, 'unknown', this.#halt(thrown).cause) };
+    return { chance, to: this.#end(object, 'unknown', this.#endFor(thrown).cause) };
   }
 
   *#play(object: JsonObject, { stage, weight, chance }: Candidate, before: Clock): Iterable<Transition> {
-    const { limits, stores, report } = this.world;
+    const { limits, stores, report } = this.#setup;
     const player = new Player(stage, object, stores, report);
     let [delay, clock] = [{ min: 0, max: 0 }, before];
     let halt;
     try {
       limits.run(() => {
         delay = delayOf(stage, this.#context(object, before.now), report);
-        clock = blaming(stage, Path.spec.child('delay'), () => advance(before, delay.min));
+        clock = attributeErrorsTo(stage, Path.spec.child('delay'), () => advance(before, delay.min));
         player.play(this.#context(object, clock.written));
       });
     } catch (thrown) {
-      halt = this.#halt(thrown);
+      halt = this.#endFor(thrown);
     }
     const error = halt?.end === 'failed' ? halt.cause : player.failure?.message;
     const play = { stage, weight, delay, actions: player.actions, error };
@@ -207,9 +209,9 @@ export class Exploration implements Lifecycle {
     const { object, deleted, sentPatch } = player;
     if (deleted) return this.#end(object, 'deleted');
     if (object === before && !(stage.spec.immediateNextStage && sentPatch && !error))
-      return this.#state(object, `rest ${error ?? ''}`, (state) => this.#rest(state, clock, error));
+      return this.#state(object, `settle ${error ?? ''}`, (state) => this.#settle(state, clock, error));
 
-    const earlier = this.#trail.get(this.#fingerprints.of(object));
+    const earlier = this.#ancestors.get(this.#fingerprints.of(object));
     // A time that is stored to the second stops changing once two plays fall within the same one.
     const willSettle =
       earlier?.state.object === before &&
@@ -222,12 +224,12 @@ export class Exploration implements Lifecycle {
   }
 
   /** KWOK has no more to do, unless a user now deletes the object. */
-  *#rest(state: State, clock: Clock, error: string | undefined): Iterable<Transition> {
+  *#settle(state: State, clock: Clock, error: string | undefined): Iterable<Transition> {
     if (error) Object.assign(state, { end: 'failed', cause: error });
     else if (isTerminating(state.object)) state.end = 'terminating';
-    else if (!this.options.delete) state.end = 'settled';
+    else if (!this.#setup.deleteWhenSettled) state.end = 'settled';
     else {
-      const { object, deleted } = this.world.stores.own.delete(state.object, clock.now);
+      const { object, deleted } = this.#setup.stores.own.delete(state.object, clock.now);
       yield {
         chance: 1,
         isDeletion: true,
@@ -236,15 +238,16 @@ export class Exploration implements Lifecycle {
     }
   }
 
-  #halt(thrown: unknown): { end: End; cause: string } {
+  /** Reports the error that ends a run, and throws any other. */
+  #endFor(thrown: unknown): { end: End; cause: string } {
     if (!(thrown instanceof Unknown || thrown instanceof MatchFailure)) throw thrown;
-    this.world.report(thrown);
+    this.#setup.report(thrown);
     return { end: thrown instanceof Unknown ? 'unknown' : 'failed', cause: thrown.message };
   }
 
   #context(object: JsonObject, now: number): Context {
-    const { kwokVersion, now: startTime } = this.options;
-    return { object, now, startTime, kwokVersion, random: this.world.random };
+    const { kwokVersion, now: startTime, random } = this.#setup;
+    return { object, now, startTime, kwokVersion, random };
   }
 }
 

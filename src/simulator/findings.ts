@@ -19,8 +19,8 @@ export function* hotLoops({ states, cycles }: Lifecycle): Iterable<StageFinding>
     const { end = 'loop', transitions } = state;
     if (end === 'loop' && transitions.every(({ to }) => endless.has(to))) endless.add(state);
   }
-  const about = ({ stage }: Play, from: State, message: string): StageFinding => {
-    const finding = hotLoop.at(SELECTOR, message);
+  const about = ({ stage }: Play, from: State, message: string, subject?: string[]): StageFinding => {
+    const finding = hotLoop.at(SELECTOR, message, { subject });
     return { stage, finding: endless.has(from) ? finding : asPossible(finding) };
   };
 
@@ -29,7 +29,8 @@ export function* hotLoops({ states, cycles }: Lifecycle): Iterable<StageFinding>
     const names = [...new Set(plays.map(({ stage }) => printable(stage.name)))];
     const what =
       names.length === 1 ? 'it plays again and again' : `${series(names.slice(0, 8), 'and')} play in a cycle`;
-    if (plays[0]) yield about(plays[0], from, `${what} with no delay, as fast as KWOK can write; ${FIX}`);
+    if (plays[0])
+      yield about(plays[0], from, `${what} with no delay, as fast as KWOK can write; ${FIX}`, names);
   }
   if (hot.length > 0) return;
 
@@ -71,7 +72,9 @@ export function* leftTerminating(
       ),
       ...[...played.toReversed(), ...stages].map((stage) => ({ stage, path: Path.spec })),
     ];
-    return places.slice(0, 1).map(({ stage, path }) => ({ stage, finding: terminating.at(path, message) }));
+    return places
+      .slice(0, 1)
+      .map(({ stage, path }) => ({ stage, finding: terminating.at(path, message, { subject: finalizer }) }));
   };
   const finalizers = storage.finalizersOf(run.last.object);
   for (const name of finalizers.slice(0, 10))

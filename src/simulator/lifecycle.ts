@@ -1,5 +1,5 @@
-// What can happen to one object: its states, and the plays that lead from one to the next. A cycle ends in a state of
-// its own, so the graph has none.
+// What can happen to one object: its states, and the plays that lead from one to the next. A loop ends in a state of
+// its own, so the graph has no cycles.
 import type { JsonObject } from '../kubernetes/json.ts';
 import type { Mismatch } from './match.ts';
 import type { RenderedAction } from './play.ts';
@@ -37,11 +37,11 @@ export interface State {
   backTo?: State | undefined;
   /** For a loop that came back to none, how many plays were followed. */
   cutAfter?: number;
-  /** Only with `--explain`. */
+  /** Only with `keepMismatches`. */
   mismatches?: Mismatch[];
 }
 
-/** Of a Stage that matched, and had no chance in the draw. */
+/** Why a Stage that matched had no chance in the draw. */
 export interface Loss {
   readonly weight: number | null;
   readonly winner: Candidate;
@@ -54,40 +54,46 @@ export interface Lifecycle {
   /** The plays of each cycle, and the state where it starts. */
   readonly cycles: readonly { readonly from: State; readonly plays: readonly Play[] }[];
   readonly losses: ReadonlyMap<Stage, Loss>;
-  /** For each Stage that did not match, the time when it came nearest. */
+  /** For each Stage that did not match, the mismatch in which most of its terms held. */
   readonly nearest: ReadonlyMap<Stage, Mismatch>;
 }
 
-/** One end, with the chances of all the ways to it. */
+/** One last state, with the summed chance of all the paths to it. */
 export interface Run {
   readonly last: State;
   readonly chance: number;
-  /** The likeliest way: each transition, and the state that it leaves. */
-  steps(): { readonly from: State; readonly transition: Transition }[];
+  /** The likeliest path: each transition, and the state that it leaves. */
+  steps(): Step[];
 }
 
-interface Way {
-  /** Of this way alone, as a logarithm, since a long one would round to 0. */
+export interface Step {
+  readonly from: State;
+  readonly transition: Transition;
+}
+
+/** The likeliest path to a state, by its last step. */
+interface Arrival {
+  /** A logarithm, since the chance of a long path would round to 0. */
   readonly likelihood: number;
-  readonly step?: { readonly from: State; readonly transition: Transition };
+  readonly step?: Step;
 }
 
 /** The likeliest comes first. */
 export function runsOf({ start, states }: Lifecycle): Run[] {
   const chances = new Map([[start, 1]]);
-  const ways = new Map<State, Way>([[start, { likelihood: 0 }]]);
+  const arrivals = new Map<State, Arrival>([[start, { likelihood: 0 }]]);
   for (const from of states) {
     for (const transition of from.transitions) {
       const { to, chance } = transition;
       chances.set(to, (chances.get(to) ?? 0) + (chances.get(from) ?? 0) * chance);
-      const likelihood = (ways.get(from)?.likelihood ?? 0) + Math.log(chance);
-      if (likelihood > (ways.get(to)?.likelihood ?? -Infinity))
-        ways.set(to, { likelihood, step: { from, transition } });
+      const likelihood = (arrivals.get(from)?.likelihood ?? 0) + Math.log(chance);
+      if (likelihood > (arrivals.get(to)?.likelihood ?? -Infinity))
+        arrivals.set(to, { likelihood, step: { from, transition } });
     }
   }
-  const stepsTo = (last: State): ReturnType<Run['steps']> => {
+  const stepsTo = (last: State): Step[] => {
     const steps = [];
-    for (let step = ways.get(last)?.step; step; step = ways.get(step.from)?.step) steps.push(step);
+    for (let step = arrivals.get(last)?.step; step; step = arrivals.get(step.from)?.step) steps.push(step);
     return steps.reverse();
   };
   return states

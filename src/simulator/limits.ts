@@ -4,11 +4,11 @@ import { type Allowance, Budget, BudgetExceeded, LimitReached, withBudget } from
 /** A run that is still changing after this many plays is a loop. */
 export const MAX_PLAYS = 1000;
 
-/** So is one that goes on only by luck, such as a crash loop that counts its restarts, or it would branch without end. */
+/** A long run that has become this unlikely is a loop too. A crash loop that counts its restarts would branch without end. */
 export const UNLIKELY = { plays: 100, chance: 1e-6 };
 
 /** A Stage that has played more often than this in one run is part of such a loop. */
-export const ROUNDS = 10;
+export const LOOP_REPEATS = 10;
 
 /** For one match or one play. An ordinary play takes some thousands of steps. */
 export const PER_PLAY: Allowance = { steps: 2_000_000, bytes: 64_000_000 };
@@ -50,7 +50,7 @@ export class Limits {
     }
   }
 
-  /** Counts memory that the lifecycle holds on to. What a play takes and lets go is its budget's concern. */
+  /** Counts memory that the lifecycle keeps. A play's temporary memory counts against that play's budget. */
   keep(bytes: number): void {
     this.#used.bytes += bytes;
   }

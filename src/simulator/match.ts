@@ -4,14 +4,14 @@ import { Path } from '../core/path.ts';
 import type { Source } from '../core/rule.ts';
 import { matchCel } from '../kwok/runtime/cel.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
-import { matchJq } from '../kwok/runtime/jq.ts';
+import { type JqMatch, matchJq } from '../kwok/runtime/jq.ts';
 import type { MatchExpression } from '../kwok/stage.ts';
 import type { Problem } from '../languages/problem.ts';
 import { series } from '../core/text/phrases.ts';
 import { printable, quote } from '../core/text/printable.ts';
 import { at } from '../kubernetes/json.ts';
 import { failed } from './rules.ts';
-import { blaming, type Stage, type StageFinding } from './stage.ts';
+import { attributeErrorsTo, type Stage, type StageFinding } from './stage.ts';
 
 /** What a Stage's code runs in, whichever Stage it is. */
 export type Context = Omit<RunContext, 'target'>;
@@ -19,9 +19,11 @@ export type Context = Omit<RunContext, 'target'>;
 export interface Mismatch {
   readonly stage: Stage;
   /** How many terms of its selector held. */
-  readonly held: number;
+  readonly termsHeld: number;
   /** The first term that did not, and what it found. */
   readonly why: () => string;
+  /** That term asks for an object that is being deleted. */
+  readonly awaitsDeletion?: boolean;
 }
 
 /** An error that keeps KWOK from playing any Stage on the object. */
@@ -40,6 +42,7 @@ export class MatchFailure extends Error implements StageFinding {
 }
 
 const EXPRESSIONS = Path.spec.child('selector').child('matchExpressions');
+const DELETION = '.metadata.deletionTimestamp';
 
 /** What it costs to start an evaluator, however little the term does. */
 const STEPS_PER_TERM = 20;
@@ -53,16 +56,16 @@ const MAPS = [
 export function mismatchOf(stage: Stage, context: Context): Mismatch | undefined {
   const { selector } = stage.spec;
   spend();
-  if (!selector) return { stage, held: 0, why: () => 'it has no selector' };
-  let held = 0;
+  if (!selector) return { stage, termsHeld: 0, why: () => 'it has no selector' };
+  let termsHeld = 0;
   for (const [field, map, noun] of MAPS) {
     for (const [key, wanted] of Object.entries(selector[field] ?? {})) {
       const found = at(context.object, 'metadata', map, key);
       const state = (): string =>
         typeof found === 'string' ? `is ${quote(found)}, not` : 'is missing, and must be';
       if (found !== wanted)
-        return { stage, held, why: () => `the ${noun} ${printable(key)} ${state()} ${quote(wanted)}` };
-      held++;
+        return { stage, termsHeld, why: () => `the ${noun} ${printable(key)} ${state()} ${quote(wanted)}` };
+      termsHeld++;
     }
   }
   const withTarget = { ...context, target: stage.target };
@@ -71,39 +74,55 @@ export function mismatchOf(stage: Stage, context: Context): Mismatch | undefined
       // A term that has both is jq.
       if (Boolean(term.cel && !term.jq && !term.key) !== wantsCel) continue;
       spend(STEPS_PER_TERM);
-      const why = (wantsCel ? testCel : testJq)(stage, term, EXPRESSIONS.index(index), withTarget);
-      if (why) return { stage, held, why };
-      held++;
+      const failedTerm = (wantsCel ? testCel : testJq)(stage, term, EXPRESSIONS.index(index), withTarget);
+      if (failedTerm) return { stage, termsHeld, ...failedTerm };
+      termsHeld++;
     }
   }
   return undefined;
 }
 
-type Why = Mismatch['why'] | undefined;
+type FailedTerm = Pick<Mismatch, 'why' | 'awaitsDeletion'>;
 
-function testJq(stage: Stage, term: MatchExpression, path: Path, context: RunContext): Why {
+function testJq(
+  stage: Stage,
+  term: MatchExpression,
+  path: Path,
+  context: RunContext,
+): FailedTerm | undefined {
   const { key = '', operator = '', values = [] } = term.jq ?? term;
   const source = { text: key, path: (term.jq ? path.child('jq') : path).child('key') };
-  const result = blaming(stage, source, () => matchJq({ key, operator, values }, context));
+  const result = attributeErrorsTo(stage, source, () => matchJq({ key, operator, values }, context));
   if (!result.ok) throw new MatchFailure(stage, source, result.problem);
-  const { matches, found } = result.value;
-  return matches ? undefined : () => `${oneLine(key)} ${jqMismatch(operator, values, found)}`;
+  const { value: match } = result;
+  if (match.matches) return undefined;
+  return {
+    why: () => `${oneLine(key)} ${jqMismatch(operator, values, match)}`,
+    awaitsDeletion: operator === 'Exists' && key.trim() === DELETION,
+  };
 }
 
-function jqMismatch(operator: string, values: string[], found: string): string {
+function jqMismatch(operator: string, values: string[], { found, isAbsent }: JqMatch): string {
   if (operator === 'NotIn') return `gives ${found}, which NotIn rules out`;
   if (operator === 'DoesNotExist') return `gives ${found}, and must not exist`;
-  // To walk a list that is not there is an error to jq, and no more than an absence to a reader.
-  const isAbsent = found === 'nothing' || found.includes('cannot iterate over: null');
   if (operator === 'Exists') return isAbsent ? 'does not exist' : `gives ${found}`;
   return `gives ${isAbsent ? 'nothing' : found}, not ${series(values.slice(0, 5).map(quote), 'or')}`;
 }
 
-function testCel(stage: Stage, term: MatchExpression, path: Path, context: RunContext): Why {
+function testCel(
+  stage: Stage,
+  term: MatchExpression,
+  path: Path,
+  context: RunContext,
+): FailedTerm | undefined {
   const source = { text: term.cel?.expression ?? '', path: path.child('cel').child('expression') };
-  const result = blaming(stage, source, () => matchCel(source.text, context));
+  const result = attributeErrorsTo(stage, source, () => matchCel(source.text, context));
   if (!result.ok) throw new MatchFailure(stage, source, result.problem);
-  return result.value ? undefined : () => `${oneLine(source.text)} is false`;
+  if (result.value) return undefined;
+  return {
+    why: () => `${oneLine(source.text)} is false`,
+    awaitsDeletion: source.text.trim() === `has(self${DELETION})`,
+  };
 }
 
 function oneLine(code: string): string {

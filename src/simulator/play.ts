@@ -12,7 +12,7 @@ import { type JsonObject, listAt, recordAt, textAt, withFields } from '../kubern
 import type { Context } from './match.ts';
 import { Rendered } from './render.ts';
 import { failed } from './rules.ts';
-import { blaming, type Report, type Stage } from './stage.ts';
+import { attributeErrorsTo, type Report, type Stage } from './stage.ts';
 import { decode, type DroppedField, isGoType } from '../kubernetes/storage/decode.ts';
 import { type Patch, PATCH_TYPES, patched } from '../kubernetes/storage/patches.ts';
 import { Rejection } from '../kubernetes/storage/rejection.ts';
@@ -45,22 +45,26 @@ export class Player {
   sentPatch = false;
   failure: Finding | undefined;
 
-  constructor(
-    private readonly stage: Stage,
-    private readonly matched: JsonObject,
-    private readonly stores: Stores,
-    private readonly report: Report,
-  ) {
+  readonly #stage: Stage;
+  readonly #matched: JsonObject;
+  readonly #stores: Stores;
+  readonly #report: Report;
+
+  constructor(stage: Stage, matched: JsonObject, stores: Stores, report: Report) {
+    this.#stage = stage;
+    this.#matched = matched;
+    this.#stores = stores;
+    this.#report = report;
     this.object = matched;
   }
 
   /** A failed action ends the play, and the earlier ones stand. */
   play(context: Context): void {
-    for (const action of this.stage.actions) {
-      this.failure = blaming(this.stage, action.path, () => this.#perform(action, context));
+    for (const action of this.#stage.actions) {
+      this.failure = attributeErrorsTo(this.#stage, action.path, () => this.#perform(action, context));
       if (this.failure) break;
     }
-    if (this.failure) this.#report([this.failure]);
+    if (this.failure) this.#reportAll([this.failure]);
   }
 
   #perform(action: Action, context: Context): Finding | undefined {
@@ -72,12 +76,13 @@ export class Player {
       }
       case 'delete':
         this.actions.push({ op: 'delete' });
-        if (!this.deleted) this.#store(this.stores.own.delete(this.object, context.now, 0));
+        if (!this.deleted) this.#store(this.#stores.own.delete(this.object, context.now, 0));
         return undefined;
       case 'finalizers':
         return rejected(
           () => this.#changeFinalizers(action.body, context.now),
-          ({ message }) => failed.at(action.path, message),
+          ({ message, path, value }) =>
+            failed.at(action.path, message, { subject: [path?.pointer(), value] }),
         );
       default:
         return this.#renderAndSend(action, context);
@@ -85,21 +90,21 @@ export class Player {
   }
 
   #changeFinalizers(finalizers: Finalizers, now: number): void {
-    const data = finalizerOperations(listAt(this.matched, 'metadata', 'finalizers'), finalizers);
+    const data = finalizerOperations(listAt(this.#matched, 'metadata', 'finalizers'), finalizers);
     if (data.length === 0) return;
     this.actions.push({ op: 'patch', type: 'json', subresource: '', data });
     this.#patch({ type: 'json', subresource: '', data }, now);
   }
 
   #renderAndSend(action: PatchAction, context: Context): Finding | undefined {
-    const { stage } = this;
+    const stage = this.#stage;
     const { template: text = '', root = '', subresource = '' } = action.body;
     const type = action.body.type || implicitType(action.type, stage.target);
     const patchType = PATCH_TYPES.find((known) => known === type);
     if (action.type === 'patch' ? !patchType : !APPLY_TYPES.includes(type))
       return failed.at(pathOf(action, 'type'), `KWOK knows no ${action.type} of the type ${quote(type)}`);
     const source = { text, path: pathOf(action, 'template') };
-    const rendered = blaming(stage, source, () =>
+    const rendered = attributeErrorsTo(stage, source, () =>
       Rendered.of(source, root, { ...context, target: stage.target }),
     );
     if (!(rendered instanceof Rendered)) return failed.within(source, rendered);
@@ -111,10 +116,12 @@ export class Player {
         action.type === 'patch' && patchType
           ? this.#patch({ type: patchType, subresource, data }, context.now)
           : this.#apply(recordAt(data), type, subresource, context.now);
-      this.#report(rendered.placeholders());
-      this.#report(rendered.dropped(dropped));
+      this.#reportAll(rendered.placeholders());
+      this.#reportAll(rendered.dropped(dropped));
       if (type === 'merge' && listAt(data, 'status', 'conditions').length > 0)
-        this.#report(rendered.lostConditions(before, this.object, isGoType(this.stores.own.resource.schema)));
+        this.#reportAll(
+          rendered.lostConditions(before, this.object, isGoType(this.#stores.own.resource.schema)),
+        );
     };
     return rejected(send, ({ message, path, value }) => rendered.finding(failed, message, path, value));
   }
@@ -122,11 +129,11 @@ export class Player {
   /** KWOK first tries a patch on the object that it matched, and does not send one that changes nothing there. */
   #patch(patch: Patch, now: number): readonly DroppedField[] {
     if (this.deleted) return [];
-    const [matched, storage] = [this.matched, this.stores.own];
+    const [matched, storage] = [this.#matched, this.#stores.own];
     const { schema } = storage.resource;
     const draft = patched(matched, patch, schema);
     const decoded =
-      this.stage.target.typed && patch.type !== 'json' ? decode(draft, schema, matched) : undefined;
+      this.#stage.target.typed && patch.type !== 'json' ? decode(draft, schema, matched) : undefined;
     if (isDeepStrictEqual(decoded?.object ?? draft, matched)) return decoded?.dropped ?? [];
     this.sentPatch = true;
     return this.#store(storage.patch(this.object, patch, now, this.object === matched ? decoded : undefined));
@@ -138,9 +145,9 @@ export class Player {
     if (apiGroup === '' || kind === '') throw new Rejection('an applied object needs apiVersion and kind');
     const { name, generateName, namespace } = recordAt(data, 'metadata');
     if (!name && !generateName) throw new Rejection('an applied object needs metadata.name');
-    const storage = this.stores.of(targetOf({ apiGroup, kind }));
+    const storage = this.#stores.of(targetOf({ apiGroup, kind }));
     const own = recordAt(this.object, 'metadata');
-    if (storage === this.stores.own && name === own.name && (namespace ?? own.namespace) === own.namespace) {
+    if (storage === this.#stores.own && name === own.name && (namespace ?? own.namespace) === own.namespace) {
       const merges = type === 'strategic' || (type === 'apply' && isGoType(storage.resource.schema));
       const patch: Patch = { type: merges ? 'strategic' : 'merge', subresource, data };
       return this.deleted ? [] : this.#store(storage.patch(this.object, patch, now));
@@ -156,8 +163,8 @@ export class Player {
     return dropped;
   }
 
-  #report(findings: Iterable<Finding>): void {
-    for (const finding of findings) this.report({ stage: this.stage, finding });
+  #reportAll(findings: Iterable<Finding>): void {
+    for (const finding of findings) this.#report({ stage: this.#stage, finding });
   }
 }
 

@@ -1,5 +1,5 @@
 // Of the Stages that match: which can win the draw, and how long each waits before it plays.
-import { pointAt } from '../core/text/span.ts';
+import { spanOf } from '../core/text/span.ts';
 import { Path } from '../core/path.ts';
 import type { Source } from '../core/rule.ts';
 import { isLoneCel } from '../kwok/code.ts';
@@ -9,7 +9,7 @@ import { jqDelay, jqWeight } from '../kwok/runtime/jq.ts';
 import type { ValueFrom } from '../kwok/stage.ts';
 import { type Context, MatchFailure } from './match.ts';
 import { ignoredValue } from './rules.ts';
-import { blaming, type Report, type Stage } from './stage.ts';
+import { attributeErrorsTo, type Report, type Stage } from './stage.ts';
 
 export interface Candidate {
   readonly stage: Stage;
@@ -22,7 +22,7 @@ export interface Candidate {
 export interface Delay {
   readonly min: number;
   readonly max: number;
-  /** The longer delay that a jitter replaced. */
+  /** The duration, where a shorter jitter replaced it. */
   readonly replaced?: number;
 }
 
@@ -30,7 +30,7 @@ export interface Delay {
 interface Setting {
   readonly path: Path;
   readonly evaluators: { readonly cel: typeof celWeight; readonly jq: typeof jqWeight };
-  /** What comes of having no value. */
+  /** What happens when there is no value, for a message. */
   readonly without: string;
 }
 
@@ -96,7 +96,7 @@ export function delayOf(stage: Stage, context: Context, report: Report): Delay {
     report({ stage, finding: ignoredValue.at(JITTER.path, 'KWOK ignores a jitter in CEL; write it in jq') });
     from = undefined;
   }
-  // The jitter is the upper bound, and wins where it is the smaller.
+  // The jitter is the upper bound. If it is below the duration, it is the whole delay.
   const max = Math.max(value(JITTER, from, delay.jitterDurationMilliseconds) ?? duration, 0);
   return duration > max ? { min: max, max, replaced: duration } : { min: Math.max(duration, 0), max };
 }
@@ -116,7 +116,7 @@ function compute(
   const source = written
     ? { text: written.expression ?? '', path: path.child(language).child('expression') }
     : { text: from.expressionFrom ?? '', path: path.child('expressionFrom') };
-  const result = blaming(stage, source, () =>
+  const result = attributeErrorsTo(stage, source, () =>
     evaluators[language](source.text, { ...context, target: stage.target }),
   );
   if (result.type === 'unusable' && result.isCompileError)
@@ -136,7 +136,7 @@ function valueOf(
   if (result.type === 'value') return result.value;
   const value = result.type === 'fixed' ? fixed : undefined;
   const { span, message } =
-    result.type === 'fixed' ? { span: pointAt(0), message: result.ignored } : result.problem;
+    result.type === 'fixed' ? { span: spanOf(result.source.text), message: result.ignored } : result.problem;
   const outcome = value === undefined ? setting.without : 'it uses the fixed value instead';
   if (message)
     report({

@@ -1,46 +1,31 @@
-// A set of Stages, played on one object after another. Each object has a world of its own.
-import { Budget, withBudget } from '../core/budget.ts';
+// A set of Stages, played on one object after another. No object sees another.
 import { Path } from '../core/path.ts';
-import { runJq } from '../kwok/runtime/jq.ts';
 import { targetOf } from '../kwok/target.ts';
+import { resolveKind, type SchemaSources } from '../kubernetes/resolve.ts';
 import { openKind } from '../kubernetes/schema/built-in.ts';
 import { type ApiResource, apiVersionOf, type KindReference } from '../kubernetes/schema/resource.ts';
-import { messageOf } from '../core/text/phrases.ts';
-import { printable, quote } from '../core/text/printable.ts';
 import { Coverage } from './coverage.ts';
-import { Exploration, type Options } from './explore.ts';
+import { Exploration, type PlayOptions } from './explore.ts';
 import { hotLoops, leftTerminating } from './findings.ts';
 import { type JsonObject, textAt } from '../kubernetes/json.ts';
 import { type Lifecycle, type Run, runsOf } from './lifecycle.ts';
-import { Limits, PER_PLAY } from './limits.ts';
+import { Limits } from './limits.ts';
 import { unknown } from './rules.ts';
 import { type Sample, samplesOf } from './samples.ts';
 import type { Stage, StageFinding } from './stage.ts';
 import type { DroppedField } from '../kubernetes/storage/decode.ts';
-import { show } from '../kubernetes/storage/rejection.ts';
 import { Storage } from '../kubernetes/storage/storage.ts';
-
-export interface SimulationOptions extends Options {
-  readonly resolve: (kind: KindReference) => ApiResource | undefined;
-  /** jq programs that must be true of the last state of every run. */
-  readonly expect?: readonly string[] | undefined;
-}
 
 /** What became of one object. */
 export interface Result {
   /** As it was first stored. */
   readonly object: JsonObject;
   readonly lifecycle: Lifecycle;
-  readonly runs: readonly (Run & { readonly unmet: readonly Unmet[] })[];
-  /** Those that no earlier object had. */
+  readonly runs: readonly Run[];
+  /** Only the findings that no earlier object had. */
   readonly findings: readonly StageFinding[];
-  /** The fields that it came with, and that its kind does not have. */
+  /** The fields of the given object that its kind does not have. */
   readonly dropped: readonly DroppedField[];
-}
-
-export interface Unmet {
-  readonly expect: string;
-  readonly found: string;
 }
 
 export class Simulation {
@@ -50,11 +35,12 @@ export class Simulation {
   readonly #reported = new Set<string>();
   #objects = 0;
   #objectsOverLimit = 0;
+  readonly #schemas: SchemaSources;
+  readonly #options: PlayOptions;
 
-  constructor(
-    stages: readonly Stage[],
-    private readonly options: SimulationOptions,
-  ) {
+  constructor(stages: readonly Stage[], schemas: SchemaSources, options: PlayOptions) {
+    this.#schemas = schemas;
+    this.#options = options;
     this.coverage = new Coverage(stages);
     for (const stage of stages.filter(({ target }) => target.kind !== '')) {
       const storage = this.#storageOf(stage.target);
@@ -70,49 +56,41 @@ export class Simulation {
   play(written: JsonObject): Result {
     const own = this.#storageOf(kindOfObject(written));
     const uid = `00000000-0000-4000-8000-${String(++this.#objects).padStart(12, '0')}`;
-    const { object, dropped = [] } = own.create(written, uid, this.options.now);
+    const { object, dropped = [] } = own.create(written, uid, this.#options.now);
     const findings: StageFinding[] = [];
     const report = ({ stage, finding }: StageFinding): void => {
       if (this.#isNew({ stage, finding })) findings.push({ stage, finding });
     };
     const limits = new Limits(this.#objectsOverLimit);
     const stores = { own, of: (other: KindReference) => this.#storageOf(other) };
-    const world = { stages: this.#stagesOf.get(own) ?? [], stores, limits, random: seededRandom(), report };
-    const lifecycle = new Exploration(object, world, this.options);
-    const runs = runsOf(lifecycle).map((run) => ({ ...run, unmet: this.#unmet(run.last.object) }));
-    [...hotLoops(lifecycle), ...runs.flatMap((run) => [...leftTerminating(run, own, world.stages)])].forEach(
+    const stages = this.#stagesOf.get(own) ?? [];
+    const lifecycle = new Exploration(object, {
+      ...this.#options,
+      stages,
+      stores,
+      limits,
+      random: seededRandom(),
       report,
-    );
+    });
+    const runs = runsOf(lifecycle);
+    for (const found of hotLoops(lifecycle)) report(found);
+    for (const run of runs) for (const found of leftTerminating(run, own, stages)) report(found);
     if (limits.isReached) this.#objectsOverLimit++;
-    this.coverage.add(lifecycle, world.stages);
+    this.coverage.add(lifecycle, stages);
     return { object, lifecycle, runs, findings, dropped };
   }
 
   /** One finding for each rule and place, however many plays and objects run into it. */
   #isNew({ stage, finding }: StageFinding): boolean {
-    const { rule, path, span, certainty } = finding;
-    // A limit on a whole object stops whichever Stage comes next.
+    const { rule, path, span, subject, certainty } = finding;
+    // A limit on a whole object is reported once, whichever Stage it happens to stop.
     const place = rule === unknown && path === Path.spec ? '' : `${stage.name} ${path.pointer()}`;
-    const key = [rule.id, certainty, place, span?.start ?? finding.message].join();
+    const key = JSON.stringify([rule.id, certainty, place, span?.start ?? subject]);
     return this.#reported.size < this.#reported.add(key).size;
   }
 
-  #unmet(object: JsonObject): Unmet[] {
-    return (this.options.expect ?? []).flatMap((expect) => {
-      let result;
-      try {
-        result = withBudget(new Budget(PER_PLAY), () => runJq(expect, object, this.options.now));
-      } catch (error) {
-        throw new Error(`cannot judge --expect ${quote(expect)}: ${messageOf(error)}`, { cause: error });
-      }
-      if (!result.ok) return { expect, found: `an error (${printable(result.problem.message, 200)})` };
-      const wrong = result.value.findIndex((value) => value === false || value === null);
-      return wrong === -1 && result.value.length > 0 ? [] : { expect, found: show(result.value[wrong]) };
-    });
-  }
-
   #storageOf(reference: KindReference): Storage {
-    const resource = this.options.resolve(reference) ?? schemaless(reference);
+    const resource = resolveKind(reference, this.#schemas) ?? schemaless(reference);
     const key = `${apiVersionOf(resource)} ${resource.kind.toLowerCase()}`;
     const storage = this.#stores.get(key) ?? new Storage(resource);
     this.#stores.set(key, storage);

@@ -1,4 +1,4 @@
-// A Stage that is ready to be played, and what can be said of one.
+// A Stage that is ready to be played, and the findings about one.
 import type { Finding } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
 import type { Source } from '../core/rule.ts';
@@ -57,7 +57,7 @@ export interface StageFinding {
 
 export type Report = (found: StageFinding) => void;
 
-/** What KWOK would do from here on cannot be said. */
+/** Ends a run where the simulator cannot tell what KWOK would do. */
 export class Unknown extends Error implements StageFinding {
   constructor(
     readonly stage: Stage,
@@ -67,18 +67,20 @@ export class Unknown extends Error implements StageFinding {
   }
 }
 
-/** Runs the work of one field of a Stage, and blames that field for a limit or for what is not modelled. */
-export function blaming<Result>(stage: Stage, field: Source | Path, work: () => Result): Result {
+/** Runs `work`. If it reaches a limit or something that is not modelled, throws `Unknown` about `field`. */
+export function attributeErrorsTo<Result>(stage: Stage, field: Source | Path, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
     const path = 'text' in field ? field.path : field;
     const limit = limitOf(error);
-    if (limit) throw new Unknown(stage, unknown.at(path, `stopped at ${limit}`));
+    if (limit) throw new Unknown(stage, unknown.at(path, `stopped at ${limit}`, { subject: limit }));
     if (!(error instanceof Unsupported)) throw error;
     throw new Unknown(
       stage,
-      'text' in field ? unknown.within(field, error) : unknown.at(path, error.message),
+      'text' in field
+        ? unknown.within(field, error)
+        : unknown.at(path, error.message, { subject: error.feature }),
     );
   }
 }

@@ -19,8 +19,8 @@ function withPlaceholders(text: string) {
 }
 
 it.each(rowsOf('lifecycles'))('$name', async ({ stages, crd, object, expect: recorded, ...row }) => {
-  const flags = ['--now', object.metadata.creationTimestamp, ...(row.delete ? ['--delete'] : [])];
-  const { runs } = await simulated([crd, ...stages], [object], ...flags);
+  const options = { now: Date.parse(object.metadata.creationTimestamp), deleteWhenSettled: row.delete };
+  const { runs } = await simulated([crd, ...stages], [object], options);
   expect(runs).toMatchObject([{ end: recorded.end }]);
   const [{ plays, end, final }] = runs;
   const names = plays.map(({ stage }) => stage).filter((name, index, all) => name !== all[index - 1]);

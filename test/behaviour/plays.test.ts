@@ -4,6 +4,12 @@ import { OBJECTS, rowsOf } from './rows.ts';
 
 const SUITES = ['play-template', 'play-jq', 'play-cel'];
 
+/** The rows that end as `unknown`, and what each needs. */
+const NOT_MODELLED = {
+  'play-template-135': "printf's %#v",
+  'play-template-518': 'b32dec of text that is not base32',
+};
+
 /** Each row is one Stage, and one object that only this Stage selects. */
 function casesOf(suite: string) {
   return rowsOf(suite).map((row, index) => {
@@ -32,19 +38,21 @@ describe.each(SUITES)('%s', (suite) => {
       const report = await simulated(
         batch.map((one) => one.stage),
         batch.map((one) => one.object),
-        '--plays=1',
+        { maxPlays: 1 },
       );
       for (const run of report.runs) runs.set(run.object.uid, run);
     }
   });
 
-  it.each(cases)('$uid: $name', ({ uid, rare, expect: recorded }) => {
+  it.each(cases)('$uid: $name', ({ uid, expect: recorded }) => {
     const {
       plays: [play],
       end,
       cause,
     } = runs.get(uid);
-    if (end === 'unknown') return expect(rare, cause).toBe(true);
+    if (uid in NOT_MODELLED)
+      return expect([end, cause]).toEqual(['unknown', `${uid}: ${NOT_MODELLED[uid]} is not modelled`]);
+    expect(end, cause).not.toBe('unknown');
     if (!recorded.matched)
       return expect([play, end === 'failed']).toEqual([undefined, Boolean(recorded.matchError)]);
     expect(play.actions, play.error).toEqual(

@@ -1,9 +1,8 @@
 // Runs `check` on a text in this process.
-import { judge } from '../../src/admission/judge.ts';
 import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
-import { checkInputs } from '../../src/offline/check/check.ts';
+import { check } from '../../src/offline/check/check.ts';
+import { inputOf } from '../../src/offline/input/files.ts';
 import type { Outcome } from '../../src/offline/outcome.ts';
-import { SourceFile } from '../../src/offline/input/source.ts';
 
 export const HEAD = 'apiVersion: kwok.x-k8s.io/v1alpha1\nkind: Stage\nmetadata: {name: example}\n';
 
@@ -12,9 +11,8 @@ export const STAGE = `${HEAD}spec:\n  resourceRef: {kind: Pod}\n  selector: {}\n
 
 export async function outcomesOf(text: string, policy: Policy = STANDARD_POLICY): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  const input = { read: async () => new SourceFile('f.yaml', text) };
-  for await (const outcome of checkInputs([input], { policy, judge: (write) => judge(write, policy) }))
-    outcomes.push(outcome);
+  const input = inputOf('f.yaml', () => [Buffer.from(text)]);
+  for await (const outcome of check([input], { policy })) outcomes.push(outcome);
   return outcomes;
 }
 

@@ -3,9 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { judge } from '../../src/admission/judge.ts';
 import { STANDARD_POLICY as policy } from '../../src/admission/policy.ts';
-import { checkPaths } from '../../src/offline/check/check.ts';
+import { check } from '../../src/offline/check/check.ts';
 import { inputsAt } from '../../src/offline/input/files.ts';
 import { policyFrom } from '../support/review.ts';
 import { temporaryFolder } from '../support/tether.ts';
@@ -24,8 +23,7 @@ function folderOf(files) {
 
 async function outcomesAt(...paths) {
   const outcomes = [];
-  for await (const outcome of checkPaths(paths, { policy, judge: (write) => judge(write, policy) }))
-    outcomes.push(outcome);
+  for await (const outcome of check(inputsAt(paths), { policy })) outcomes.push(outcome);
   return outcomes;
 }
 

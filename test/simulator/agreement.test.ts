@@ -117,7 +117,7 @@ it('never plays well a Stage that the checker refuses for what it writes', async
     const { findings, own } = await simulated(
       [WIDGET_CRD, stage('write', { steps: [{ patch }] }, object)],
       [object],
-      '--plays=1',
+      { maxPlays: 1 },
     );
     const refusal = findings.find(({ level, rule }) => level === 'error' && RULES.test(rule));
     if (!refusal) return;

@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 import { expect, it } from 'vitest';
 import { ROOT } from '../support/stagedoor.ts';
 
-const EVALUATOR = /^src\/(languages\/\w+\/evaluate\/|kwok\/runtime\/|simulate\/(?!rules\.ts))/;
+const EVALUATOR = /^src\/(languages\/\w+\/evaluate\/|kwok\/runtime\/|simulator\/(?!rules\.ts))/;
 
 /** Of all that a file imports, at once or later. */
 async function evaluatorsUnder(entry: string): Promise<string[]> {

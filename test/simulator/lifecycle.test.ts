@@ -1,5 +1,6 @@
 // Chance, time and ends. What real KWOK did on single paths is in test/behaviour.
 import { describe, expect, it } from 'vitest';
+import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { after, NOW, POD, simulated, stage, when, WIDGET, writes } from './simulating.ts';
 import { GADGET_CRD, OBJECTS } from './writes.ts';
 
@@ -11,8 +12,8 @@ const phase = (from: string, to: string, more = {}) => ({
 const start = stage('start', phase('Pending', 'Running'));
 
 /** Each run as `chance stage,stage end`. */
-async function runsOf(stages: object[], object: object = POD, ...flags: string[]) {
-  const { runs } = await simulated(stages, [object], ...flags);
+async function runsOf(stages: object[], object: object = POD, options = {}) {
+  const { runs } = await simulated(stages, [object], options);
   return runs.map(({ chance, plays, end }) => `${chance} ${plays.map((play) => play.stage)} ${end}`);
 }
 
@@ -127,7 +128,7 @@ describe('time', () => {
   ])('ends a heartbeat of a %s every %d ms as %s', async (kind, milliseconds, end) => {
     const object = kind === 'Pod' ? POD : WIDGET;
     const beat = stage('beat', { ...after(milliseconds), ...writes('startTime: {{ Now }}') }, object);
-    const { runs, own } = await simulated([beat], [object], '--now', '2026-01-01T00:00:00.5Z');
+    const { runs, own } = await simulated([beat], [object], { now: Date.parse(NOW) + 500 });
     expect(runs).toMatchObject([{ end }]);
     expect(own.map(({ rule }) => rule)).toEqual(
       end === 'loop' && milliseconds === 0 ? ['simulate/hot-loop'] : [],
@@ -139,7 +140,7 @@ describe('time', () => {
     expect((await simulated(count, [WIDGET])).runs).toMatchObject([
       { end: 'loop', final: { status: { count: 1000 } } },
     ]);
-    expect(await runsOf(count, WIDGET, '--plays=2')).toEqual(['1 count,count stopped']);
+    expect(await runsOf(count, WIDGET, { maxPlays: 2 })).toEqual(['1 count,count stopped']);
   });
 
   it('loops on a patch that is sent and ignored, with immediateNextStage', async () => {
@@ -150,8 +151,8 @@ describe('time', () => {
 });
 
 describe('steps', () => {
-  const finalOf = async (steps: object[], object: object = POD, ...flags: string[]) =>
-    (await simulated([stage('once', { steps }, object)], [object], '--plays=1', ...flags)).runs[0];
+  const finalOf = async (steps: object[], object: object = POD) =>
+    (await simulated([stage('once', { steps }, object)], [object], { maxPlays: 1 })).runs[0];
   const status = (template: string) => ({ patch: { subresource: 'status', root: 'status', template } });
   const add = (value: string) => ({ finalizers: { add: [{ value }] } });
 
@@ -193,12 +194,13 @@ describe('steps', () => {
   });
 
   it('plays as an older release does', async () => {
+    const asOf = (kwokVersion) => ({ policy: { ...STANDARD_POLICY, kwokVersion } });
     const reap = [stage('reap', { next: { statusTemplate: 'phase: Failed', delete: true } })];
     const opsIn = async (version: string) =>
-      (await simulated(reap, [POD], '--kwok-version', version)).runs[0].plays[0].actions.map(({ op }) => op);
+      (await simulated(reap, [POD], asOf(version))).runs[0].plays[0].actions.map(({ op }) => op);
     expect([await opsIn('0.8'), await opsIn('0.7')]).toEqual([['patch', 'delete'], ['delete']]);
     const weighted = [stage('a', { weight: 2, weightFrom: { expressionFrom: '"7"' } })];
-    expect((await simulated(weighted, [POD], '--kwok-version=0.5')).runs[0].plays[0].weight).toBe(2);
+    expect((await simulated(weighted, [POD], asOf('0.5'))).runs[0].plays[0].weight).toBe(2);
   });
 });
 
@@ -297,12 +299,14 @@ describe('objects', () => {
     expect((await simulated(stages, [WIDGET])).own).toMatchObject([{ level: 'error' }]);
   });
 
-  it('says why a Stage that waits for deletion never played', async () => {
-    const selector = { matchExpressions: [{ key: '.metadata.deletionTimestamp', operator: 'Exists' }] };
-    const whyWith = async (...flags: string[]) =>
-      (await simulated([stage('reap', { selector }, WIDGET)], [WIDGET], ...flags)).unplayed[0].why;
+  it.each([
+    { key: '.metadata.deletionTimestamp', operator: 'Exists' },
+    { cel: { expression: 'has(self.metadata.deletionTimestamp)' } },
+  ])('says why a Stage that waits for deletion with %j never played', async (term) => {
+    const stages = [stage('reap', { selector: { matchExpressions: [term] } }, WIDGET)];
+    const whyWith = async (options = {}) => (await simulated(stages, [WIDGET], options)).unplayed[0].why;
     expect(await whyWith()).toMatch(/; try --delete$/);
-    expect(await whyWith('--delete')).toMatch(/; no object outlived its deletion$/);
+    expect(await whyWith({ deleteWhenSettled: true })).toMatch(/; no object outlived its deletion$/);
   });
 
   it('says why each Stage never played, by the term that it got furthest with', async () => {

@@ -94,7 +94,7 @@ it.each([
 });
 
 it('refuses an endless --expect', async () => {
-  await expect(simulated([widget({})], undefined, '--expect', 'until(false; .)')).rejects.toThrow(
+  await expect(simulated([widget({})], undefined, { expect: ['until(false; .)'] })).rejects.toThrow(
     'cannot judge --expect "until(false; .)": the limit of',
   );
 });

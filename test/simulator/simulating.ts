@@ -1,9 +1,17 @@
 // Runs `simulate` and `check` in this process, on objects that a test builds.
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, vi } from 'vitest';
-import { command as check } from '../../src/cli/check.ts';
-import { command as simulate } from '../../src/cli/simulate.ts';
+import { Writable } from 'node:stream';
+import { afterAll } from 'vitest';
+import { STANDARD_POLICY } from '../../src/admission/policy.ts';
+import { exitStatus } from '../../src/cli/exit.ts';
+import { check } from '../../src/offline/check/check.ts';
+import { inputsAt } from '../../src/offline/input/files.ts';
+import { jsonFormat } from '../../src/offline/report/json.ts';
+import { Printer } from '../../src/offline/report/printer.ts';
+import { painter } from '../../src/offline/report/text.ts';
+import { jsonReport, mermaidReport, textReport } from '../../src/offline/simulate/report/formats.ts';
+import { simulate, type SimulateOptions } from '../../src/offline/simulate/simulate.ts';
 import { temporaryFolder } from '../support/tether.ts';
 
 export const NOW = '2026-01-01T00:00:00Z';
@@ -23,37 +31,44 @@ export function fileOf(objects: unknown[] | string): string {
   return file;
 }
 
-/** The name of the temporary folder is left out of what it writes. */
-export async function run(name: 'check' | 'simulate', ...args: string[]) {
+/** A printer, and what it has written so far, without the name of the temporary folder. */
+function capture() {
   const written = { stdout: '', stderr: '' };
-  const spies = (['stdout', 'stderr'] as const).map((stream) =>
-    vi.spyOn(process[stream], 'write').mockImplementation((text) => {
-      written[stream] += String(text).replaceAll(`${folder.path}/`, '');
-      return true;
-    }),
-  );
-  try {
-    await { check, simulate }[name].exitOverride().parseAsync(args, { from: 'user' });
-    return { ...written, status: process.exitCode };
-  } finally {
-    process.exitCode = undefined;
-    for (const spy of spies) spy.mockRestore();
-  }
+  const into = (name: keyof typeof written) =>
+    new Writable({
+      write(chunk, _, done) {
+        written[name] += String(chunk).replaceAll(`${folder.path}/`, '');
+        done();
+      },
+    });
+  return { written, printer: new Printer({ stdout: into('stdout'), stderr: into('stderr') }) };
 }
 
 export async function checked(objects: unknown[] | string) {
-  return JSON.parse((await run('check', fileOf(objects), '--output=json')).stdout);
+  const { written, printer } = capture();
+  await printer.report(check(inputsAt([fileOf(objects)]), { policy: STANDARD_POLICY }), jsonFormat());
+  return JSON.parse(written.stdout);
 }
 
+const FORMATS = { text: () => textReport(painter(false), 120), json: jsonReport, mermaid: mermaidReport };
+
+export type Options = Partial<SimulateOptions> & { output?: keyof typeof FORMATS };
+
 /** With no objects, it plays on the samples. */
-export function simulatedText(stages: unknown[] | string, objects?: unknown[], ...flags: string[]) {
-  const given = objects ? ['--object', fileOf(objects)] : [];
-  return run('simulate', fileOf(stages), ...given, '--now', NOW, ...flags);
+export async function simulatedText(stages: unknown[] | string, objects?: unknown[], options: Options = {}) {
+  const { written, printer } = capture();
+  const inputs = { paths: [fileOf(stages)], objects: objects && [fileOf(objects)] };
+  const { summary, totals } = await simulate(
+    { ...inputs, policy: STANDARD_POLICY, now: Date.parse(NOW), ...options },
+    FORMATS[options.output ?? 'text'](),
+    printer,
+  );
+  return { ...written, status: exitStatus(summary, {}, totals) };
 }
 
 /** The JSON report, with the exit status, and with the findings that are not those of `check` as `own`. */
-export async function simulated(stages: unknown[] | string, objects?: unknown[], ...flags: string[]) {
-  const { stdout, status } = await simulatedText(stages, objects, '--output=json', ...flags);
+export async function simulated(stages: unknown[] | string, objects?: unknown[], options?: Options) {
+  const { stdout, status } = await simulatedText(stages, objects, { ...options, output: 'json' });
   const report = JSON.parse(stdout);
   return { ...report, status, own: report.findings.filter(({ rule }) => rule.startsWith('simulate/')) };
 }

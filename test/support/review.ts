@@ -6,7 +6,7 @@ import { parsePolicy } from '../../src/admission/policy-file.ts';
 import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { judged, patched } from '../../src/admission/response.ts';
 import { readReview, writeOf } from '../../src/admission/review.ts';
-import { knownIds } from '../../src/cli/policy-flags.ts';
+import { knownIds } from '../../src/offline/catalogue/index.ts';
 
 export const policyFrom = (text: string) => parsePolicy(text, knownIds());
 

@@ -1,4 +1,4 @@
-// What running a Stage's code takes and gives. Only `simulate` loads this folder. Its functions draw on the
+// What running a Stage's code takes and gives. Only the simulator loads this folder. Its functions draw on the
 // budget in force, and throw only `BudgetExceeded` and `Unsupported`.
 import type { Problem } from '../../languages/problem.ts';
 import type { KwokVersion } from '../releases.ts';

@@ -18,6 +18,14 @@ export interface JqRequirement {
   readonly values?: readonly string[] | undefined;
 }
 
+export interface JqMatch {
+  readonly matches: boolean;
+  /** What the key gave, for a person to read. */
+  readonly found: string;
+  /** The key gave nothing, or it walks a list that is not there. */
+  readonly isAbsent: boolean;
+}
+
 const SHOWN_RESULTS = 3;
 const SHOWN_LENGTH = 60;
 
@@ -26,11 +34,11 @@ const compiled = cachedByText((text): Evaluated<Query> => {
   return result.ok ? { ok: true, value: result.tree.body } : { ok: false, problem: result.problems[0] };
 });
 
-/** `found` says what the key gave, for a person to read. Only what KWOK cannot compile is not ok. */
+/** It fails only for a requirement that KWOK cannot compile. */
 export function matchJq(
   { key, operator, values = [] }: JqRequirement,
   context: RunContext,
-): Evaluated<{ matches: boolean; found: string }> {
+): Evaluated<JqMatch> {
   const program = compiled(key);
   if (!program.ok) return program;
   const comparesValues = operator === 'In' || operator === 'NotIn';
@@ -44,7 +52,10 @@ export function matchJq(
   const wanted = new Set<string | undefined>(values);
   const isFound = outcome.values.some((value) => !comparesValues || wanted.has(comparable(value)));
   const matches = isFound === (operator === 'In' || operator === 'Exists');
-  return { ok: true, value: { matches, found: summary(outcome, comparesValues) } };
+  const isAbsent = outcome.problem
+    ? outcome.problem.message.includes('cannot iterate over: null')
+    : outcome.values.length === 0;
+  return { ok: true, value: { matches, found: summary(outcome, comparesValues), isAbsent } };
 }
 
 export function jqWeight(text: string, context: RunContext): Computed {

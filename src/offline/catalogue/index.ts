@@ -1,5 +1,6 @@
 // Every rule and default there is. Each enters itself when its file is loaded, so this loads them all.
 import '../../admission/limits.ts';
+import type { KnownIds } from '../../admission/policy-file.ts';
 import { declaredRules } from '../../core/rule.ts';
 import '../../kinds/common/types.ts';
 import { declaredDefaults } from '../../kinds/default.ts';
@@ -12,3 +13,7 @@ export const catalogue = declaredRules();
 
 /** Every default, by id. */
 export const defaultsCatalogue = declaredDefaults();
+
+export function knownIds(): KnownIds {
+  return { rules: [...catalogue.keys()], defaults: [...defaultsCatalogue.keys()] };
+}

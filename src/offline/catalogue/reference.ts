@@ -1,5 +1,7 @@
 // The catalogue, as `stagedoor rules` prints it and as docs/rules.md holds it.
+import { suggestId } from '../../admission/policy-file.ts';
 import type { Rule } from '../../core/rule.ts';
+import { quote } from '../../core/text/printable.ts';
 import type { DefaultDeclaration } from '../../kinds/default.ts';
 import { writeYaml } from '../../languages/yaml/write.ts';
 import { catalogue, defaultsCatalogue } from './index.ts';
@@ -29,13 +31,25 @@ export function ruleList(): string {
   ].join('');
 }
 
-export function ruleText(rule: Rule): string {
+/** The id may be pasted from a finding, with its brackets. */
+export function explain(pasted: string): string {
+  const id = pasted.replace(/^\[(.*)\]$/, '$1');
+  const rule = catalogue.get(id);
+  const known = defaultsCatalogue.get(id);
+  // A rule and a default may share an id.
+  if (rule ?? known) return [rule && ruleText(rule), known && defaultText(known)].filter(Boolean).join('\n');
+  throw new Error(
+    `unknown rule ${quote(id)}${suggestId(id, [...catalogue.keys(), ...defaultsCatalogue.keys()])}`,
+  );
+}
+
+function ruleText(rule: Rule): string {
   const indented = (example: Rule['bad']): string => exampleText(example).replace(/^(?=.)/gm, '  ');
   const examples = `Bad:\n${indented(rule.bad)}\nGood:\n${indented(rule.good)}`;
   return `${rule.id} (${levelOf(rule)})\n\n${rule.summary}\n\n${rule.explanation}\n\n${examples}`;
 }
 
-export function defaultText({ id, on, summary }: DefaultDeclaration): string {
+function defaultText({ id, on, summary }: DefaultDeclaration): string {
   return `${id} (a default, ${on ? 'on' : 'off'})\n\n${summary}\n`;
 }
 

@@ -1,26 +1,19 @@
-// Judges the files at some paths. What one file needs to know of the others is looked up once, if at all.
+// `check`: from the bytes of files to findings.
 import { readCrd } from '../../kubernetes/schema/from-crd.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
-import { SourceCheck, type SourceContext } from './check-source.ts';
 import { type Input, inputsAt } from '../input/files.ts';
 import { findPatches } from '../input/kustomize.ts';
-import { FileObject, objectsMentioning } from '../input/objects.ts';
+import { CRD, FileObject, objectsMentioning } from '../input/objects.ts';
+import { Judge, type JudgeOptions } from '../judging.ts';
 import { type Notice, noticeAt, type Outcome } from '../outcome.ts';
 import { SourceFile } from '../input/source.ts';
-import { contentsOf } from './syntax.ts';
+import { contentsOf } from './documents.ts';
+import { SourceCheck, type SourceContext } from './source-check.ts';
 
-export interface CheckOptions extends Pick<SourceContext, 'policy' | 'judge' | 'visit'> {
-  /** Globs of the paths to leave out. */
-  readonly exclude?: readonly string[] | undefined;
-}
+export type CheckOptions = JudgeOptions & Pick<SourceContext, 'visit'>;
 
-const CRD = 'CustomResourceDefinition';
-
-export function checkPaths(paths: readonly string[], options: CheckOptions): AsyncIterable<Outcome> {
-  return checkInputs(inputsAt(paths, options.exclude), options);
-}
-
-export async function* checkInputs(inputs: readonly Input[], options: CheckOptions): AsyncIterable<Outcome> {
+export async function* check(inputs: readonly Input[], options: CheckOptions): AsyncIterable<Outcome> {
+  const judge = new Judge(options);
   const patches = await findPatches(inputs.flatMap(({ realPath }) => realPath ?? []));
   let found: Promise<ApiResource[]> | undefined;
   const crds = (): Promise<ApiResource[]> =>
@@ -28,9 +21,11 @@ export async function* checkInputs(inputs: readonly Input[], options: CheckOptio
   for (const input of inputs) {
     const file = await input.read();
     const patchOf = patches.get(input.realPath ?? '');
-    if (file instanceof SourceFile) yield* new SourceCheck(file, { ...options, crds, patchOf }).outcomes();
+    if (file instanceof SourceFile)
+      yield* new SourceCheck(file, { ...options, judge, crds, patchOf }).outcomes();
     else yield file;
   }
+  yield* judge.failures();
 }
 
 /** A CRD may come after the Stages for its kind, so this reads ahead. */

@@ -11,13 +11,13 @@ export const STANDARD_INPUT = '<stdin>';
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
 
-/** What kubectl reads in a folder. A file that is named outright may have any name. */
+/** What kubectl reads in a folder. A file that is named on the command line may have any name. */
 export const MANIFEST = /\.(ya?ml|json)$/i;
 
 export interface Input {
   /** Absent for a pipe. */
   readonly realPath?: string;
-  /** May be called again. A file is then read anew, so that only a pipe's text is held. */
+  /** A file is read anew at each call, so that only a pipe's text stays in memory. */
   read(): Promise<SourceFile | Notice>;
 }
 
@@ -31,7 +31,7 @@ export function inputsAt(paths: readonly string[], exclude: readonly string[] = 
       const stats = fs.statSync(name);
       if (name !== root && !stats.isDirectory() && !(stats.isFile() && MANIFEST.test(name))) return;
       if (!stats.isFile() && !stats.isDirectory()) {
-        yield pipe(name, () => fs.createReadStream(name));
+        yield inputOf(name, () => fs.createReadStream(name));
         return;
       }
       // Paths may overlap, and links may lead in a circle.
@@ -47,13 +47,13 @@ export function inputsAt(paths: readonly string[], exclude: readonly string[] = 
     }
   }
   return [...new Set(paths)].flatMap((name) =>
-    name === '-' ? [pipe(STANDARD_INPUT, () => process.stdin)] : [...visit(name, name)],
+    name === '-' ? [inputOf(STANDARD_INPUT, () => process.stdin)] : [...visit(name, name)],
   );
 }
 
 /**
  * As in .gitignore, a glob with no slash matches a name at any depth. Others match from the working folder, or
- * from the folder that was named. A folder takes all that is in it along.
+ * from the folder that was named. Excluding a folder excludes all that is in it.
  */
 function exclusion(globs: readonly string[]): (name: string, root: string) => boolean {
   if (globs.length === 0) return () => false;
@@ -83,7 +83,8 @@ export function readFile(name: string): Promise<SourceFile | Notice> {
   return read(name, () => (isSmall(fs.statSync(name)) ? [fs.readFileSync(name)] : fs.createReadStream(name)));
 }
 
-function pipe(name: string, open: () => Bytes): Input {
+/** For bytes that can be read only once, such as a pipe's. */
+export function inputOf(name: string, open: () => Bytes): Input {
   let whole: Promise<SourceFile | Notice> | undefined;
   return { read: () => (whole ??= read(name, open)) };
 }

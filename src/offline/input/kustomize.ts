@@ -10,7 +10,7 @@ import { SourceFile } from './source.ts';
 const KUSTOMIZATIONS = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 /**
- * For the real path of each patch, the way from there to its kustomization. It looks in the folders of `files`
+ * Maps the real path of each patch to the relative path of its kustomization. It looks in the folders of `files`
  * and in those above, since a commit hook names only the files that changed.
  */
 export async function findPatches(files: readonly string[]): Promise<Map<string, string>> {

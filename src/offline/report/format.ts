@@ -9,7 +9,7 @@ export interface Format {
   closing(summary: Summary): string;
 }
 
-/** All that is kept of a run. */
+/** The counts and notices of a report. Findings are not kept. */
 export class Summary {
   checked = 0;
   skipped = 0;

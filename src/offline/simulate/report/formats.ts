@@ -4,8 +4,7 @@ import { jsonFormat } from '../../report/json.ts';
 import { findingText, type Paint } from '../../report/text.ts';
 import { counted } from '../../../core/text/phrases.ts';
 import { printable } from '../../../core/text/printable.ts';
-import type { Unplayed } from '../../../simulator/coverage.ts';
-import type { Result } from '../../../simulator/simulation.ts';
+import type { CheckedResult } from '../expectations.ts';
 import { runsAsJson } from './json.ts';
 import { diagram, flowchart } from './mermaid.ts';
 import { timeline } from './timeline.ts';
@@ -17,13 +16,13 @@ export interface Totals {
   readonly unknown: number;
   /** Runs that ended otherwise than `--expect` says. */
   readonly unexpected: number;
-  readonly unplayed: readonly Unplayed[];
+  readonly unplayed: readonly { readonly stage: string; readonly why: string }[];
 }
 
 export interface SimulationFormat {
   /** What can be written at once. Nothing of `result` is kept, so that memory does not grow with the runs. */
-  object(heading: string, result: Result): Iterable<string>;
-  /** The rest. */
+  object(heading: string, result: CheckedResult): Iterable<string>;
+  /** The format of what follows the objects: findings, and the totals. */
   finish(totals: Totals): Format;
 }
 
@@ -103,7 +102,7 @@ class Groups {
   }
 }
 
-function neverPlayed(unplayed: readonly Unplayed[]): string[] {
+function neverPlayed(unplayed: Totals['unplayed']): string[] {
   const lines = unplayed.slice(0, MAX_UNPLAYED).map(({ stage, why }) => `${printable(stage, 253)} (${why})`);
   if (unplayed.length > MAX_UNPLAYED)
     lines.push(`${unplayed.length - MAX_UNPLAYED} more, which --output json lists`);

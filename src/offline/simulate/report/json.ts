@@ -1,27 +1,21 @@
 // A run for scripts. They rely on its fields, so one may be added but never changed.
 import { recordAt } from '../../../kubernetes/json.ts';
 import type { State } from '../../../simulator/lifecycle.ts';
-import type { Result } from '../../../simulator/simulation.ts';
+import type { CheckedResult } from '../expectations.ts';
 
-export function* runsAsJson({ object, runs }: Result): Iterable<object> {
+export function* runsAsJson({ object, runs }: CheckedResult): Iterable<object> {
   const { namespace, name, uid } = recordAt(object, 'metadata');
   for (const run of runs) {
     const { chance, last, unmet } = run;
     let at = 0;
     const plays = run.steps().flatMap(({ from, transition: { play } }) => {
       if (!play) return [];
-      const {
-        stage,
-        weight,
-        delay: { min, max },
-        actions,
-        error,
-      } = play;
+      const { stage, weight, delay, actions, error } = play;
       return {
         stage: stage.name,
-        at: (at += min),
+        at: (at += delay.min),
         weight,
-        delay: { min, max },
+        delay: { min: delay.min, max: delay.max },
         actions,
         error,
         unmatched: unmatched(from),

@@ -2,8 +2,8 @@
 import type { Paint } from '../../report/text.ts';
 import { counted, series } from '../../../core/text/phrases.ts';
 import { printable } from '../../../core/text/printable.ts';
-import type { End, State, Transition } from '../../../simulator/lifecycle.ts';
-import type { Result } from '../../../simulator/simulation.ts';
+import type { End, State, Step, Transition } from '../../../simulator/lifecycle.ts';
+import type { CheckedResult } from '../expectations.ts';
 import { describePlay } from './changes.ts';
 import { delayText, duration, endDetail, percentage } from './words.ts';
 
@@ -24,7 +24,7 @@ const COLOURS: Partial<Record<End, 'red' | 'yellow'>> = {
 /** `lead` is the tree and the time, and `indent` the tree alone, for the lines that follow. */
 type Row = string | { lead: string; indent: string; stage: string; changes: string[] };
 
-export function timeline(result: Result, paint: Paint, width: number): string {
+export function timeline(result: CheckedResult, paint: Paint, width: number): string {
   const rows = new Timeline(result, paint).rows;
   const plays = rows.filter((row) => typeof row !== 'string');
   const leadWidth = Math.max(0, ...plays.map(({ lead }) => lead.length)) + 2;
@@ -61,18 +61,19 @@ class Timeline {
   readonly #shown = new Map<State, string>();
   #plays = 0;
   #isCut = false;
+  readonly #result: CheckedResult;
+  readonly #paint: Paint;
 
-  constructor(
-    private readonly result: Result,
-    private readonly paint: Paint,
-  ) {
+  constructor(result: CheckedResult, paint: Paint) {
+    this.#result = result;
+    this.#paint = paint;
     this.#follow(result.lifecycle.start, '  ', 0);
     if (this.#isCut) this.rows.push(`  ${this.#overview()}`);
   }
 
   /** Shows all that comes of a state, which was reached after `elapsed` milliseconds at the least. */
   #follow(start: State, indent: string, elapsed: number): void {
-    const stretch: { from: State; transition: Transition }[] = [];
+    const stretch: Step[] = [];
     let state = start;
     for (
       let [only, other] = state.transitions;
@@ -145,13 +146,13 @@ class Timeline {
   #end(state: State, end: End, indent: string, elapsed: number): void {
     const detail = endDetail(state);
     const when = elapsed > 0 && end !== 'loop' ? ` at ${duration(elapsed)}` : '';
-    const idle = state === this.result.lifecycle.start && end === 'settled' ? ': no Stage matches' : '';
+    const idle = state === this.#result.lifecycle.start && end === 'settled' ? ': no Stage matches' : '';
     this.rows.push(
-      `${indent}${this.paint(COLOURS[end] ?? 'bold', end)}${when}${detail ? `: ${detail}` : idle}`,
+      `${indent}${this.#paint(COLOURS[end] ?? 'bold', end)}${when}${detail ? `: ${detail}` : idle}`,
     );
-    for (const { expect, found } of this.result.runs.find(({ last }) => last === state)?.unmet ?? [])
+    for (const { expect, found } of this.#result.runs.find(({ last }) => last === state)?.unmet ?? [])
       this.rows.push(
-        `${indent}${this.paint('red', 'not as expected')}: ${printable(expect, 200)} gives ${found}`,
+        `${indent}${this.#paint('red', 'not as expected')}: ${printable(expect, 200)} gives ${found}`,
       );
   }
 
@@ -161,11 +162,11 @@ class Timeline {
   }
 
   #note(indent: string, text: string): void {
-    this.rows.push(indent + this.paint('dim', text));
+    this.rows.push(indent + this.#paint('dim', text));
   }
 
   #overview(): string {
-    const { runs } = this.result;
+    const { runs } = this.#result;
     const chances = new Map<End | undefined, number>();
     for (const { last, chance } of runs) chances.set(last.end, (chances.get(last.end) ?? 0) + chance);
     const ends = [...chances].map(([end, chance]) => `${percentage(chance)} ${end ?? ''}`);

@@ -7,7 +7,7 @@ import { LimitProblem } from '../../languages/yaml/builder.ts';
 import { findOddSpace, otherFormatOf, withPlainSpaces } from '../../languages/yaml/causes.ts';
 import { documentsOf, type YamlDocument } from '../../languages/yaml/documents.ts';
 import { entryOf, isEmpty, type YamlNode } from '../../languages/yaml/tree.ts';
-import { findHelmAction, UNRENDERED } from '../input/helm.ts';
+import { findHelmAction, UNRENDERED } from './helm.ts';
 import { type FileObject, kindOf, objectsIn } from '../input/objects.ts';
 import { type Notice, noticeAt } from '../outcome.ts';
 import { helmTemplate, syntax } from './rules.ts';

@@ -5,19 +5,21 @@ import { asPossible, type Finding } from '../../core/finding.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { quote } from '../../core/text/printable.ts';
-import { findHelm } from '../input/helm.ts';
+import { findHelm } from './helm.ts';
 import { type ConfigMapEntry, entriesWithStages, KwokConfig } from './kwok-config.ts';
 import { checkName, checkRepeatedKeys, checkUnknownFields } from './object-checks.ts';
-import { checkNearMiss, FileObject, kindOf, meantKindOf } from '../input/objects.ts';
-import { checked, type Judge, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
-import { helmTemplate } from './rules.ts';
+import { FileObject, kindOf } from '../input/objects.ts';
+import type { Judge } from '../judging.ts';
+import { checkNearMiss, meantKindOf } from './near-miss.ts';
+import { checked, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
+import { helmTemplate, repeatedKey, unknownField } from './rules.ts';
 import { embeddedSource, type Source } from '../input/source.ts';
-import { contentsOf, type DocumentFinding } from './syntax.ts';
+import { contentsOf, type DocumentFinding } from './documents.ts';
 
 export interface SourceContext {
   readonly policy: Policy;
   readonly judge: Judge;
-  /** Told of every object, of any kind, but not of patches. */
+  /** Called with every object, of any kind, but not with patches. */
   readonly visit?: (object: FileObject) => void;
   readonly crds: () => Promise<readonly ApiResource[]>;
   /** The kustomization that lists the file as a patch. */
@@ -30,16 +32,17 @@ const SKIPPED: Outcome = { type: 'skipped' };
 export class SourceCheck {
   readonly #config: KwokConfig | undefined;
   readonly #names = new Map<string, number>();
+  readonly #source: Source;
+  readonly #context: SourceContext;
 
-  constructor(
-    private readonly source: Source,
-    private readonly context: SourceContext,
-  ) {
+  constructor(source: Source, context: SourceContext) {
+    this.#source = source;
+    this.#context = context;
     this.#config = KwokConfig.of(source, context.isInConfigMap ?? false);
   }
 
   async *outcomes(): AsyncIterable<Outcome> {
-    for (const one of contentsOf(this.source)) {
+    for (const one of contentsOf(this.#source)) {
       if (one instanceof FileObject) yield* this.#object(one);
       else yield* one.type === 'document' ? this.#document(one) : [one];
     }
@@ -47,14 +50,14 @@ export class SourceCheck {
 
   #document({ finding: found, location }: DocumentFinding): Outcome[] {
     // A ConfigMap may carry a template as text.
-    const finding = this.context.isInConfigMap && found.rule === helmTemplate ? asPossible(found) : found;
-    const level = new Verdict(this.context.policy).levelOf(finding);
+    const finding = this.#context.isInConfigMap && found.rule === helmTemplate ? asPossible(found) : found;
+    const level = new Verdict(this.#context.policy).levelOf(finding);
     if (level === 'off') return found.certainty === 'possible' ? [] : [SKIPPED];
     return [{ type: 'finding', level: level === 'deny' ? 'error' : 'warning', finding, location }];
   }
 
   async *#object(object: FileObject): AsyncIterable<Outcome> {
-    const { patchOf, visit, isInConfigMap } = this.context;
+    const { patchOf, visit, isInConfigMap } = this.#context;
     const kind = kindOf(object);
     const entries = isInConfigMap ? [] : entriesWithStages(object);
     if (patchOf === undefined) visit?.(object);
@@ -63,24 +66,27 @@ export class SourceCheck {
     else if (patchOf === undefined) yield* kind ? await this.#judge(object, kind) : this.#nearMiss(object);
     else {
       const note = `skipped, since ${patchOf} lists it as a patch; run "kustomize build | stagedoor check -"`;
-      if (kind) yield noticeAt(this.source.locationOf(object.node.start), 'note', note);
+      if (kind) yield noticeAt(object.location, 'note', note);
       yield SKIPPED;
     }
   }
 
   #configMapEntry({ key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {
-    const { source, context } = this;
+    const source = this.#source;
     if (isManifest)
-      return new SourceCheck(embeddedSource(source, value), { ...context, isInConfigMap: true }).outcomes();
+      return new SourceCheck(embeddedSource(source, value), {
+        ...this.#context,
+        isInConfigMap: true,
+      }).outcomes();
     const note = `${quote(key.text)} is no manifest, so the Stage in it was not checked`;
     return [noticeAt(source.locationOf(key.start), 'note', note), SKIPPED];
   }
 
   async #judge(object: FileObject, kind: Kind): Promise<Outcome[]> {
-    const { policy, judge, crds } = this.context;
+    const { policy, judge, crds } = this.#context;
     const write = { kind, object: object.value, crds: kind.kind === 'Stage' ? await crds() : [] };
     const { escaped, actions } = findHelm(object.node);
-    let verdict = await judge(write);
+    let verdict = await judge.verdict(write);
     const judged = [...verdict.refusals.kept, ...verdict.warnings.kept];
     const unknown = [...checkUnknownFields(object.value, kind.fields)];
     // The rules have misread an escaped template, or a resourceRef that has apiVersion for apiGroup.
@@ -99,7 +105,7 @@ export class SourceCheck {
     const [action] = actions;
     if (action && !judged.some((finding) => lineOf(finding) === lineOf(action))) verdict.add(action);
     addAll(verdict, unknown, checkRepeatedKeys(object.node, kind.fields));
-    // KWOK makes nothing of the names in a config file.
+    // KWOK ignores the names in a config file.
     if (this.#config) addAll(verdict, this.#config.check(object));
     else if (!actions.map(fieldOf).includes('/metadata/name'))
       addAll(verdict, checkName(object, kind, this.#names));
@@ -110,7 +116,7 @@ export class SourceCheck {
   #nearMiss(object: FileObject): Outcome[] {
     const kind = meantKindOf(object);
     if (!kind) return [SKIPPED];
-    const verdict = new Verdict(this.context.policy, { kind, object: object.value });
+    const verdict = new Verdict(this.#context.policy, { kind, object: object.value });
     const levels = checkNearMiss(object, kind).map((finding) => verdict.add(finding));
     if (levels.every((level) => level === 'off')) return [SKIPPED];
     addAll(verdict, checkRepeatedKeys(object.node, kind.fields));
@@ -123,7 +129,9 @@ function addAll(verdict: Verdict, ...groups: Iterable<Finding>[]): void {
 }
 
 function located(verdict: Verdict, object: FileObject, { kind }: Kind): Outcome[] {
-  return reportedFindings(verdict, { ...object.identity, kind }, (finding) => object.locate(finding));
+  return reportedFindings(verdict, { ...object.identity, kind }, (finding) =>
+    object.locate(finding, finding.rule === unknownField || finding.rule === repeatedKey),
+  );
 }
 
 function fieldOf({ path }: Finding): string {

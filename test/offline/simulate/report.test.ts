@@ -1,17 +1,16 @@
-// What a person reads, and the command as a whole.
+// What a person reads.
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ROOT, stagedoor } from '../support/stagedoor.ts';
-import { HAS_TERMINAL, onTerminal } from '../support/terminal.ts';
-import { after, fileOf, NOW, POD, run, simulated, simulatedText, stage, when, writes } from './simulating.ts';
+import { ROOT, stagedoor } from '../../support/stagedoor.ts';
+import { after, POD, simulated, simulatedText, stage, when, writes } from '../../simulator/simulating.ts';
 
 const EXAMPLES = path.join(ROOT, 'examples/simulate');
 const start = (template: string, more = {}) =>
   stage('start', { ...when('.status.phase', 'Pending'), ...writes(template), ...more });
 
 it('has examples that pass check --strict', async () => {
-  expect(await run('check', '--strict', EXAMPLES)).toMatchObject({
+  expect(await stagedoor(['check', '--strict', EXAMPLES])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('4 objects'),
   });
@@ -25,7 +24,14 @@ it('shows in docs/simulate.md what the command really prints', async () => {
     const args = line.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", ''));
     expect((await stagedoor(args, { input })).stdout).toBe(output);
   }
-  const { stdout } = await run('simulate', EXAMPLES, '--object', `${EXAMPLES}/job-pod.yaml`, '-o', 'mermaid');
+  const { stdout } = await stagedoor([
+    'simulate',
+    EXAMPLES,
+    '--object',
+    `${EXAMPLES}/job-pod.yaml`,
+    '-o',
+    'mermaid',
+  ]);
   expect(page).toContain(`\`\`\`mermaid\n${stdout.replace(/^%%.*\n/gm, '')}\`\`\``);
 });
 
@@ -50,7 +56,12 @@ describe('a caret', () => {
       '13:17',
       'is a string, not false; put it in quotes',
     ],
-    ['the action that wrote it', ['startTime: {{ .metadata.name }}'], '9:1[89]|9:2[01]', 'is a time such as'],
+    [
+      'the action that wrote it',
+      ['startTime: {{ .metadata.name }}'],
+      '9:1[89]|9:2[01]',
+      'is an RFC 3339 time',
+    ],
     ['the field that is dropped', ['phase: Running', 'podIp: 10.0.0.2'], '10:7', 'did you mean podIP?'],
     [
       'the line that is not YAML',
@@ -100,21 +111,17 @@ describe("a user's text", () => {
   const pods = [{ ...POD, metadata: { name } }];
 
   it.each(['text', 'json', 'mermaid'])('cannot steer a terminal in %s', async (format) => {
-    const { stdout, stderr } = await simulatedText(
-      stages,
-      pods,
-      '--explain',
-      '--expect',
-      '.status.phase | error',
-      '-o',
-      format,
-    );
+    const { stdout, stderr } = await simulatedText(stages, pods, {
+      keepMismatches: true,
+      expect: ['.status.phase | error'],
+      output: format,
+    });
     expect(stdout).toContain('[2J'.replace('[', format === 'mermaid' ? '#91;' : '['));
     expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
   });
 
   it('stays inside its labels and comments in Mermaid', async () => {
-    const { stdout } = await simulatedText(stages, pods, '-o', 'mermaid');
+    const { stdout } = await simulatedText(stages, pods, { output: 'mermaid' });
     const diagram = stdout.replace(/^%% .*\n/gm, '').replace(/"([^"<>`{}\n]|<br>)*"/g, 'LABEL');
     expect(diagram).toBe(
       'flowchart TD\n  subgraph o0 [LABEL]\n    o0s0([LABEL])\n    o0s0 -->|LABEL| o0s1([LABEL])\n  end\n',
@@ -127,45 +134,9 @@ it.each([
   ['pod/web-0', '"pod/web-0" is no file; for an object in a cluster, add --cluster'],
   ['pods/web.yaml', 'cannot read pods/web.yaml: no such file or directory'],
 ])('says only that there is no %s', async (name, message) => {
-  expect(await run('simulate', EXAMPLES, '--object', name)).toEqual({
+  expect(await simulatedText([], undefined, { paths: [EXAMPLES], objects: [name] })).toEqual({
     status: 2,
     stderr: `error: ${message}\n`,
     stdout: 'Played 0 of 4 Stages on 0 objects: 0 runs, 0 errors, 0 warnings, 1 failure.\n',
   });
-});
-
-describe('the exit status', () => {
-  const warned = [start('phase: Running\nmessage: {{ .spec.hostname }}')];
-
-  it.each([
-    [0, []],
-    [1, ['--strict']],
-    [0, ['--expect', '.status.phase == "Running"', '--expect', '.spec.containers[] | .name, .image']],
-    [1, ['--expect', '.status.phase == "Running"', '--expect', '.status.podIP']],
-    [1, ['--expect', 'empty']],
-    [1, ['--policy', fileOf('rules: {simulate/placeholder: deny}')]],
-    [0, ['--strict', '--policy', fileOf('rules: {simulate/placeholder: "off"}')]],
-    [2, ['--object', fileOf([{ ...POD, spec: { containers: 'app' } }])]],
-    [2, ['--object', fileOf('metadata: {name: web}')]],
-    [2, ['--object', fileOf('')]],
-  ])('is %d with %j', async (status, flags) => {
-    expect((await simulatedText(warned, [POD], ...flags)).status).toBe(status);
-  });
-
-  it.each([
-    [[], 'name the files of the Stages, or give --cluster'],
-    [[fileOf([POD])], 'found no Stage to play'],
-    [[EXAMPLES, '--plays', '0'], 'Give a number from 1 to 1000.'],
-    [[EXAMPLES, '--now', 'noon'], `Give a time such as ${NOW}.`],
-    [[EXAMPLES, '--expect', '.a ='], 'It is not jq'],
-  ])('is 2 for %j', async (args, message) => {
-    expect(await stagedoor(['simulate', ...args])).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining(message),
-    });
-  });
-});
-
-it.runIf(HAS_TERMINAL)('shows its progress on a terminal', async () => {
-  expect(await onTerminal(['simulate', EXAMPLES])).toContain('Objects: 2 of 2\r\x1b[K');
 });

@@ -3,7 +3,7 @@ import { pointAt } from '../../core/text/span.ts';
 import { asPossible, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { winningEntries, type YamlNode } from '../../languages/yaml/tree.ts';
-import { helmTemplate } from '../check/rules.ts';
+import { helmTemplate } from './rules.ts';
 
 const ADVICE = 'run "helm template CHART | stagedoor check -"';
 

@@ -1,0 +1,66 @@
+// The webhook's rules as a command runs them: alone, or with the facts of a cluster.
+import { judge, judgeInCluster } from '../admission/judge.ts';
+import type { Policy } from '../admission/policy.ts';
+import type { Verdict } from '../admission/verdict.ts';
+import type { Write } from '../admission/write.ts';
+import type { Cluster } from '../cluster/cluster.ts';
+import { hasStatus } from '../cluster/errors.ts';
+import { messageOf } from '../core/text/phrases.ts';
+import { hookAction } from '../kinds/hook-action/index.ts';
+import type { FactSource } from '../kubernetes/facts.ts';
+import { identityOf, type Notice } from './outcome.ts';
+
+export interface JudgeOptions {
+  readonly policy: Policy;
+  /** With a cluster, the rules that ask the API server run too. */
+  readonly cluster?: Cluster | undefined;
+}
+
+export class Judge {
+  readonly #options: JudgeOptions;
+  readonly #errors: unknown[] = [];
+  readonly #hookActions = new Set<string>();
+  #facts: FactSource | undefined;
+
+  constructor(options: JudgeOptions) {
+    this.#options = options;
+  }
+
+  async verdict(write: Write): Promise<Verdict> {
+    const { policy, cluster } = this.#options;
+    // After one failure, a cluster that is down would cost a time-out for each object.
+    if (!cluster || this.#errors.some((error) => hasStatus(error, 0, 401))) return judge(write, policy);
+    const { namespace = '', name = '' } = identityOf(write.object, write.kind.kind);
+    if (write.kind === hookAction) this.#hookActions.add(`${namespace}/${name}`);
+    this.#facts ??= withHookActions(await factsOf(cluster, this.#errors), this.#hookActions);
+    return judgeInCluster(write, policy, this.#facts);
+  }
+
+  /** The questions that the cluster has failed to answer so far. */
+  failures(): Notice[] {
+    return [...new Set(this.#errors.map(messageOf))].map((message) => ({
+      type: 'failure',
+      message: `some rules could not ask the cluster: ${message}`,
+    }));
+  }
+}
+
+/** A lookup that fails adds to `errors`. The cache is imported here, since most runs have no cluster. */
+export async function factsOf(cluster: Cluster, errors: unknown[]): Promise<FactSource> {
+  const { CachedFacts } = await import('../cluster/facts/cached-facts.ts');
+  return new CachedFacts(cluster, { failed: (error) => errors.push(error) });
+}
+
+/** A HookAction earlier in the same files will be there by the time that its hook is applied. */
+function withHookActions(source: FactSource, actions: ReadonlySet<string>): FactSource {
+  return {
+    lookUp() {
+      const lookup = source.lookUp();
+      const hasHookAction = (namespace: string, name: string): boolean | undefined =>
+        actions.has(`${namespace}/${name}`) ||
+        actions.has(`/${name}`) ||
+        lookup.facts.hasHookAction(namespace, name);
+      return { ...lookup, facts: { ...lookup.facts, hasHookAction } };
+    },
+  };
+}

@@ -1,0 +1,58 @@
+// Writes a report to one stream, and its notices and progress to another.
+import { once } from 'node:events';
+import type { Writable } from 'node:stream';
+import { printable } from '../../core/text/printable.ts';
+import type { Outcome } from '../outcome.ts';
+import { type Format, Summary } from './format.ts';
+
+export interface Streams {
+  readonly stdout: Writable;
+  readonly stderr: Writable;
+  /** Set if `stderr` is a terminal that can erase a line. */
+  readonly showsProgress?: boolean;
+}
+
+export class Printer {
+  readonly #streams: Streams;
+  #isProgressShown = false;
+
+  constructor(streams: Streams) {
+    this.#streams = streams;
+  }
+
+  /** Prints each outcome as it comes. */
+  async report(outcomes: AsyncIterable<Outcome> | Iterable<Outcome>, format: Format): Promise<Summary> {
+    const summary = new Summary();
+    await this.write(format.opening);
+    let listed = 0;
+    for await (const outcome of outcomes) {
+      summary.add(outcome);
+      if (outcome.type === 'finding') await this.write(format.finding(outcome, listed++ === 0));
+      else if ('message' in outcome) {
+        const label = outcome.type === 'note' ? 'note' : 'error';
+        await this.write(`${label}: ${printable(outcome.message, 4000)}\n`, this.#streams.stderr);
+      }
+    }
+    await this.write(format.closing(summary));
+    return summary;
+  }
+
+  /** Waits for a slow reader, so that output does not fill the memory. A reader that has gone is no error. */
+  async write(text: string, stream = this.#streams.stdout): Promise<void> {
+    this.#clearProgress();
+    if (!stream.write(text) && stream.writableNeedDrain) await once(stream, 'drain').catch(() => undefined);
+  }
+
+  /** Shows one line, which the next output replaces. */
+  progress(text: string): void {
+    if (!this.#streams.showsProgress) return;
+    this.#clearProgress();
+    this.#streams.stderr.write(text);
+    this.#isProgressShown = true;
+  }
+
+  #clearProgress(): void {
+    if (this.#isProgressShown) this.#streams.stderr.write('\r\x1b[K');
+    this.#isProgressShown = false;
+  }
+}
