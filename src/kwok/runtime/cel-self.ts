@@ -5,12 +5,12 @@ import {
   allocateItems,
   Dictionary,
   equals,
-  FIRST_TIME,
   Struct,
   Timestamp,
   type Value,
 } from '../../languages/cel/evaluate/value.ts';
 import { BOOL, type CelType, DYN, INT, parameter, STRING, TIMESTAMP } from '../../languages/cel/types.ts';
+import { ZERO_TIME } from '../../languages/go/time.ts';
 import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
 import { RESOURCE_LIST, structFields } from '../cel-structs.ts';
 import { ResourceList } from './cel-quantities.ts';
@@ -23,7 +23,7 @@ const ZERO_SCALARS = new Map<CelType, Value>([
   [BOOL, false],
   [INT, 0n],
   [STRING, ''],
-  [TIMESTAMP, new Timestamp(FIRST_TIME)],
+  [TIMESTAMP, new Timestamp(ZERO_TIME)],
 ]);
 
 /** Many selectors are run on one state of an object. */

@@ -1,6 +1,8 @@
 // What KWOK makes of a jq program's results, as a selector, a weight or a delay.
-import { isInt64, parseInt64, toInt64 } from '../../languages/go/integers.ts';
-import { fromMilliseconds, parseDuration, parseRfc3339, toMilliseconds } from '../../languages/go/time.ts';
+import { isInt64, toInt64 } from '../../languages/go/integers.ts';
+import { parseInt64 } from '../../languages/go/numerals.ts';
+import { parseRfc3339 } from '../../languages/go/time-layout.ts';
+import { fromMilliseconds, parseDuration, toMilliseconds } from '../../languages/go/time.ts';
 import { BUILTINS } from '../../languages/jq/builtins.ts';
 import { compile } from '../../languages/jq/checker.ts';
 import { describe } from '../../languages/jq/evaluate/errors.ts';

@@ -1,9 +1,10 @@
 // KWOK's own template functions, in the world of a simulation.
+import { formatRfc3339 } from '../../languages/go/time-layout.ts';
+import { fromMilliseconds } from '../../languages/go/time.ts';
 import type { Family } from '../../languages/template/evaluate/call.ts';
 import { show } from '../../languages/template/evaluate/format.ts';
 import { toJson } from '../../languages/template/evaluate/json.ts';
 import { goQuote, repeat, replaceAll } from '../../languages/template/evaluate/text.ts';
-import { Time } from '../../languages/template/evaluate/time.ts';
 import { fromJson, type Value } from '../../languages/template/evaluate/value.ts';
 import { toYaml } from '../../languages/template/evaluate/yaml.ts';
 import type { RunContext } from './context.ts';
@@ -28,8 +29,8 @@ const NODE_CONDITIONS = [
 
 export function kwokFunctions({ now, startTime, kwokVersion }: RunContext): Family {
   return {
-    Now: () => Time.ofMilliseconds(now).toRfc3339(),
-    StartTime: () => Time.ofMilliseconds(startTime).toRfc3339(),
+    Now: () => timestamp(now),
+    StartTime: () => timestamp(startTime),
     Version: () => `${kwokVersion}.0`,
     Quote: quote,
     YAML: yaml,
@@ -45,13 +46,17 @@ export function kwokFunctions({ now, startTime, kwokVersion }: RunContext): Fami
   };
 }
 
+function timestamp(milliseconds: number): string {
+  return formatRfc3339({ nanoseconds: fromMilliseconds(milliseconds), offset: 0 });
+}
+
 /** The value's JSON, put in quotes unless it has them. */
 function quote(value: Value): string {
   const json = toJson(value) ?? show(value);
   return json.startsWith('"') ? json : goQuote(json);
 }
 
-/** One positive number starts a new line, and indents by twice as many spaces. */
+/** Given one positive indent, the YAML starts on a new line and is indented by twice that many spaces. */
 function yaml(value: Value, ...indents: number[]): string {
   const [levels = 0] = indents.length === 1 ? indents : [];
   const text = toYaml(value);

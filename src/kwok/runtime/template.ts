@@ -1,5 +1,6 @@
 // Renders a Stage's template as KWOK does.
 import { LRUCache } from 'lru-cache';
+import { fromMilliseconds } from '../../languages/go/time.ts';
 import type { Parsed } from '../../languages/problem.ts';
 import { checkNames } from '../../languages/template/checker.ts';
 import { execute, type Rendered } from '../../languages/template/evaluate/execute.ts';
@@ -22,7 +23,7 @@ const compiled = new LRUCache<string, Parsed<Template>>({
 export function renderTemplate(text: string, context: RunContext): Rendered {
   const parsed = compile(text, context);
   if (!parsed.ok) return { output: '', problem: parsed.problem, sourceOffset: () => 0 };
-  const families = [kwokFunctions(context), ...library(Time.ofMilliseconds(context.now), context.random)];
+  const families = [kwokFunctions(context), ...library(new Time(fromMilliseconds(context.now)), context.random)];
   return execute(parsed.tree, () => fromJson(visibleObject(context), ''), {
     text,
     name: TEMPLATE_NAME,

@@ -20,8 +20,16 @@ const UNITS: Readonly<Record<string, bigint>> = {
 };
 
 const DURATION_PART = /(?=\.?\d)(\d*)(?:\.(\d*))?([nuµμm]?s|m|h)/gy;
-const RFC_3339 =
-  /^(\d{4}-\d\d-\d\d)T(\d?\d:\d\d:\d\d)(?:[.,](\d+))?(?:Z|([+-])([01]\d|2[0-4]):([0-5]\d|60))$/;
+
+/** Go's zero time, which is the start of the year 1. */
+export const ZERO_TIME = -62_135_596_800n * SECOND;
+
+export interface Time {
+  /** Since 1970. */
+  readonly nanoseconds: bigint;
+  /** Of its zone, in minutes east of UTC. */
+  readonly offset: number;
+}
 
 export function fromMilliseconds(milliseconds: number): bigint {
   return BigInt(Math.round(milliseconds)) * MILLISECOND;
@@ -49,27 +57,42 @@ export function parseDuration(text: string): bigint | undefined {
   return isInt64(duration) ? duration : undefined;
 }
 
-export interface Time {
-  /** Since 1970. */
-  readonly nanoseconds: bigint;
-  /** How far the zone that it was written in is ahead of UTC. */
-  readonly offset: bigint;
+/** As `Duration.String` writes it. */
+export function formatDuration(nanoseconds: bigint): string {
+  if (nanoseconds < 0) return `-${formatDuration(-nanoseconds)}`;
+  if (nanoseconds === 0n) return '0s';
+  if (nanoseconds < 1000) return `${nanoseconds.toString()}ns`;
+  if (nanoseconds < 1e6) return `${Number(nanoseconds) / 1e3}µs`;
+  if (nanoseconds < 1e9) return `${Number(nanoseconds) / 1e6}ms`;
+  const minutes = Number(nanoseconds / MINUTE);
+  const seconds = (Number(nanoseconds % MINUTE) / 1e9).toFixed(9).replace(/\.?0+$/, '');
+  return `${minutes >= 60 ? `${Math.floor(minutes / 60)}h` : ''}${minutes > 0 ? `${minutes % 60}m` : ''}${seconds}s`;
 }
 
-/** What `time.Parse` reads with the layout `RFC3339`. */
-export function parseRfc3339(text: string): Time | undefined {
-  const [, day, clock, fraction = '', sign, hours = 0, minutes = 0] = RFC_3339.exec(text) ?? [];
-  if (!day || !clock) return undefined;
-  const written = `${day}T${clock.padStart(8, '0')}.000Z`;
-  const date = new Date(written);
-  // JavaScript reads 30 February as a day in March.
-  if (date.toJSON() !== written) return undefined;
-  const offset = (BigInt(hours) * HOUR + BigInt(minutes) * MINUTE) * (sign === '-' ? -1n : 1n);
-  const local = BigInt(date.getTime()) * MILLISECOND + BigInt(fraction.slice(0, 9).padEnd(9, '0'));
-  return { nanoseconds: local - offset, offset };
+/** A duration as a float, as `Duration.Seconds` and its like give it. */
+export function inUnits(nanoseconds: bigint, unit: bigint): number {
+  return Number(nanoseconds / unit) + Number(nanoseconds % unit) / Number(unit);
 }
 
-/** From 1 on 1 January, in UTC. */
+/** The nanoseconds within the time's second. They are never negative, even before 1970. */
+export function fractionOf({ nanoseconds }: Time): bigint {
+  return ((nanoseconds % SECOND) + SECOND) % SECOND;
+}
+
+export function unixSeconds(time: Time): bigint {
+  return (time.nanoseconds - fractionOf(time)) / SECOND;
+}
+
+export function unixMilliseconds(time: Time): bigint {
+  return unixSeconds(time) * 1000n + fractionOf(time) / MILLISECOND;
+}
+
+/** A date whose UTC fields show what a clock in the time's zone shows. */
+export function wallClock(time: Time): Date {
+  return new Date(Number(unixMilliseconds(time)) + time.offset * 60_000);
+}
+
+/** In UTC, where 1 January is day 1. */
 export function dayOfYear(date: Date): number {
   const newYear = new Date(date).setUTCMonth(0, 1);
   return (date.getTime() - newYear) / 86_400_000 + 1;

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { parseInt64 } from '../../../src/languages/go/integers.ts';
+import { parseFloat64, parseInt64 } from '../../../src/languages/go/numerals.ts';
 import { compileRegexp, type Regexp } from '../../../src/languages/go/regexp.ts';
 import { compareStrings } from '../../../src/languages/go/strings.ts';
-import { parseDuration, parseRfc3339 } from '../../../src/languages/go/time.ts';
+import { formatRfc3339, parseRfc3339 } from '../../../src/languages/go/time-layout.ts';
+import { parseDuration } from '../../../src/languages/go/time.ts';
 
 test.each([
   ['0', 0n],
@@ -27,6 +28,19 @@ test.each([
   ['+1_000', 1000n],
   ...['', '08', '1_', '1.0', ' 1', '9223372036854775808'].map((text) => [text, undefined] as const),
 ])('the integer %j is %s', (text, value) => expect(parseInt64(text)).toBe(value));
+
+test.each([
+  ['1_0.5e1', 105],
+  ['-0x1.8p1', -3],
+  ['-Infinity', -Infinity],
+  ['nan', NaN],
+  ...['', '1e999', '0x10', '_1', '+nan', ' 1'].map((text) => [text, undefined] as const),
+])('the float %j is %s', (text, value) => expect(parseFloat64(text)).toBe(value));
+
+test.each(['1969-12-31T23:59:59.5Z', '0001-01-01T00:00:00Z', '2030-01-31T12:00:00.000000001-03:30'])(
+  'the time %s is written as it was read',
+  (text) => expect(formatRfc3339(parseRfc3339(text)!)).toBe(text),
+);
 
 test('strings are ordered by code point', () => {
   expect(['🚀', '\uffff', 'ab', 'a', ''].sort(compareStrings)).toEqual(['', 'a', 'ab', '\uffff', '🚀']);

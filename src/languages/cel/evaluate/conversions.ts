@@ -2,8 +2,9 @@
 import { allocate } from '../../../core/budget.ts';
 import { quote } from '../../../core/text/printable.ts';
 import { formatFloat } from '../../go/floats.ts';
-import { parseDuration, parseRfc3339, SECOND } from '../../go/time.ts';
-import { unsupported } from '../../unsupported.ts';
+import { parseFloat64 } from '../../go/numerals.ts';
+import { formatRfc3339, parseRfc3339 } from '../../go/time-layout.ts';
+import { parseDuration, SECOND, unixSeconds } from '../../go/time.ts';
 import {
   bool,
   bytes,
@@ -18,7 +19,7 @@ import {
   timestamp,
   uint,
 } from './overloads.ts';
-import { formatDuration, formatTimestamp, unixSeconds } from './time.ts';
+import { formatDuration } from './time.ts';
 import {
   CelError,
   checkedInt,
@@ -58,7 +59,7 @@ export const CONVERSIONS: Functions = {
     overload([double], (value) => value),
     overload([int], Number),
     overload([uint], ({ value }) => Number(value)),
-    reading('a double', parseDouble),
+    reading('a double', parseFloat64),
   ],
   string: [
     overload([string], (value) => value),
@@ -68,7 +69,7 @@ export const CONVERSIONS: Functions = {
     overload([double], (value) => formatFloat(value)),
     overload([bytes], decode),
     overload([duration], formatDuration),
-    overload([timestamp], formatTimestamp),
+    overload([timestamp], formatRfc3339),
   ],
   bytes: [overload([bytes], (value) => value), overload([string], encode)],
   // cel-go declares duration(int) too, but it always fails.
@@ -102,14 +103,6 @@ function truncated(value: number, isLargeEnough: boolean): bigint {
   if (!isLargeEnough || value === Infinity)
     throw new CelError(`${formatFloat(value)} is out of the integer's range`);
   return BigInt(Math.trunc(value));
-}
-
-function parseDouble(text: string): number | undefined {
-  if (/^nan$/i.test(text)) return NaN;
-  if (/^[+-]?inf(?:inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
-  if (/^[+-]?0x.*p/i.test(text)) throw unsupported('a hexadecimal double');
-  const isDecimal = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(text);
-  return isDecimal && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
 function encode(text: string): Uint8Array {

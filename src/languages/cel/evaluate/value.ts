@@ -2,7 +2,7 @@
 import { allocate, spend } from '../../../core/budget.ts';
 import { isInt64 } from '../../go/integers.ts';
 import { compareStrings } from '../../go/strings.ts';
-import { SECOND } from '../../go/time.ts';
+import { SECOND, ZERO_TIME } from '../../go/time.ts';
 
 /** A bigint is an int, and a number a double. */
 export type Value = null | boolean | bigint | number | string | Uint8Array | List | Tagged;
@@ -42,19 +42,17 @@ export class Duration {
   }
 }
 
-/** The start of year 1, which is Go's zero time. */
-export const FIRST_TIME = -62_135_596_800n * SECOND;
 const END_OF_TIME = 253_402_300_800n * SECOND;
 
 export class Timestamp {
   readonly type = 'timestamp';
 
-  /** `offset` is that of the zone that it was written in, which only `string()` shows. */
+  /** `offset` is its zone, in minutes east of UTC. Only `string()` shows it. */
   constructor(
     readonly nanoseconds: bigint,
-    readonly offset = 0n,
+    readonly offset = 0,
   ) {
-    if (nanoseconds < FIRST_TIME || nanoseconds >= END_OF_TIME) {
+    if (nanoseconds < ZERO_TIME || nanoseconds >= END_OF_TIME) {
       throw new CelError('a timestamp must lie in the years 1 to 9999');
     }
   }

@@ -1,3 +1,4 @@
+import { formatRfc3339 } from '../../go/time-layout.ts';
 import { charged, hex, repeat, sortedEntries } from './text.ts';
 import { Time } from './time.ts';
 import { descend, Dict, Integer, JsonNumber, List, Named, type Value } from './value.ts';
@@ -42,7 +43,7 @@ export function toJson(root: Value, { raw = false, pretty = false }: Style = {})
 function scalar(value: Exclude<Value, List | Dict>, raw: boolean): string {
   if (value instanceof Integer) return String(value.value);
   if (value instanceof JsonNumber) return value.text;
-  if (value instanceof Time) return `"${value.toRfc3339()}"`;
+  if (value instanceof Time) return `"${formatRfc3339(value)}"`;
   if (value instanceof Named || typeof value === 'string') return jsonString(value.toString(), raw);
   return Object.is(value, -0) ? '-0' : String(value);
 }

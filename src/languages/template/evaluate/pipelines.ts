@@ -1,7 +1,7 @@
 // Evaluates what stands inside an action.
 import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
-import { numberValue } from '../numbers.ts';
+import { floatValue, integerValue } from '../../go/numerals.ts';
 import type { Signature } from '../signature.ts';
 import type {
   Chain,
@@ -158,6 +158,6 @@ export class Evaluator {
 
 function constant({ text }: NumberLiteral): Value {
   spend(text.length);
-  const value = numberValue(text) ?? unsupported('a complex number');
+  const value = integerValue(text) ?? floatValue(text) ?? unsupported('a complex number');
   return typeof value === 'bigint' && value >= 2n ** 63n ? fail(`${text} overflows an int`) : value;
 }

@@ -1,16 +1,12 @@
 // Dates. A time is seconds since 1970, or "broken down" into an array. The local time zone is taken to be UTC.
 import { printable } from '../../../../core/text/printable.ts';
-import { dayOfYear } from '../../../go/time.ts';
+import { formatTime, fullYear, MONTHS, WEEKDAYS } from '../../../go/time-layout.ts';
+import { dayOfYear, fromMilliseconds, SECOND, ZERO_TIME } from '../../../go/time.ts';
 import { unsupported } from '../../../unsupported.ts';
 import { Misapplied, preview } from '../errors.ts';
 import { isList, type List, type Value } from '../value.ts';
 import { type Builtins, float, list, ofValues, text } from './define.ts';
 import { replace } from './strings.ts';
-
-const DAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
-const MONTHS = 'January February March April May June July August September October November December'.split(
-  ' ',
-);
 
 const toDate = ofValues((input) => strftime(input, '%Y-%m-%dT%H:%M:%SZ'));
 const fromDate = ofValues((input) => strptime(text(input), '%Y-%m-%dT%H:%M:%S%z'));
@@ -77,40 +73,44 @@ function expand(layout: string): string {
   return replace(layout, /%./gs, (directive) => SHORTHANDS[directive] ?? directive);
 }
 
-const padded = (number: number, width = 2, fill = '0'): string => String(number).padStart(width, fill);
+/** The directives that Go's layouts have too. */
+const LAYOUTS: Readonly<Record<string, string>> = {
+  '%Y': '2006',
+  '%y': '06',
+  '%m': '01',
+  '%B': 'January',
+  '%b': 'Jan',
+  '%d': '02',
+  '%e': '_2',
+  '%j': '002',
+  '%A': 'Monday',
+  '%a': 'Mon',
+  '%H': '15',
+  '%I': '03',
+  '%p': 'PM',
+  '%M': '04',
+  '%S': '05',
+  '%z': '-0700',
+  '%Z': 'MST',
+};
 
 const WRITERS: Readonly<Record<string, (date: Date, seconds: number) => string>> = {
-  '%Y': (date) => padded(date.getUTCFullYear(), 4),
-  '%y': (date) => padded(date.getUTCFullYear() % 100),
-  '%m': (date) => padded(date.getUTCMonth() + 1),
-  '%B': (date) => MONTHS[date.getUTCMonth()] ?? '',
-  '%b': (date) => MONTHS[date.getUTCMonth()]?.slice(0, 3) ?? '',
-  '%d': (date) => padded(date.getUTCDate()),
-  '%e': (date) => padded(date.getUTCDate(), 2, ' '),
-  '%j': (date) => padded(dayOfYear(date), 3),
-  '%A': (date) => DAYS[date.getUTCDay()] ?? '',
-  '%a': (date) => DAYS[date.getUTCDay()]?.slice(0, 3) ?? '',
   '%w': (date) => String(date.getUTCDay()),
   '%u': (date) => String(date.getUTCDay() || 7),
-  '%H': (date) => padded(date.getUTCHours()),
-  '%I': (date) => padded(date.getUTCHours() % 12 || 12),
-  '%p': (date) => (date.getUTCHours() < 12 ? 'AM' : 'PM'),
-  '%M': (date) => padded(date.getUTCMinutes()),
-  '%S': (date) => padded(date.getUTCSeconds()),
-  '%f': (_, seconds) => padded(Math.trunc(fractionOf(seconds) * 1e6), 6),
+  '%f': (_, seconds) => String(Math.trunc(fractionOf(seconds) * 1e6)).padStart(6, '0'),
   '%s': (date) => String(date.getTime() / 1000),
-  '%z': () => '+0000',
-  '%Z': () => 'UTC',
   '%%': () => '%',
 };
 
 function strftime(time: Value, layout: string): string {
   const seconds = isList(time) ? secondsOf(time) : float(time);
   const date = dateAt(seconds);
-  return replace(expand(layout), /%.?/gs, (directive) => directiveIn(WRITERS, directive)(date, seconds));
+  const goTime = { nanoseconds: fromMilliseconds(date.getTime()), offset: 0 };
+  return replace(expand(layout), /%.?/gs, (directive) =>
+    WRITERS[directive]?.(date, seconds) ?? formatTime(goTime, directiveIn(LAYOUTS, directive)));
 }
 
-const UNREAD = {
+const DEFAULT_FIELDS = {
   year: 1900,
   month: 1,
   day: 1,
@@ -122,7 +122,7 @@ const UNREAD = {
   ignored: 0,
 };
 
-type Reader = [field: keyof typeof UNREAD, pattern: RegExp, read?: (written: string) => number];
+type Reader = [field: keyof typeof DEFAULT_FIELDS, pattern: RegExp, read?: (written: string) => number];
 
 const named = (field: Reader[0], names: string[], length?: number): Reader => {
   const words = names.map((name) => name.slice(0, length).toLowerCase());
@@ -132,14 +132,14 @@ const named = (field: Reader[0], names: string[], length?: number): Reader => {
 /** A number takes two digits where it can, and must then be in range. */
 const READERS: Readonly<Record<string, Reader>> = {
   '%Y': ['year', /\d{1,4}/y],
-  '%y': ['year', /\d\d?/y, (year) => Number(year) + (Number(year) < 69 ? 2000 : 1900)],
+  '%y': ['year', /\d\d?/y, (year) => fullYear(Number(year))],
   '%m': ['month', /0[1-9]|1[0-2]|[1-9](?!\d)/y],
   '%B': named('month', MONTHS),
   '%b': named('month', MONTHS, 3),
   '%d': ['day', /0[1-9]|[12]\d|3[01]|[1-9](?!\d)/y],
   '%e': ['day', / ?(?:0[1-9]|[12]\d|3[01]|[1-9](?!\d))/y],
-  '%A': named('ignored', DAYS),
-  '%a': named('ignored', DAYS, 3),
+  '%A': named('ignored', WEEKDAYS),
+  '%a': named('ignored', WEEKDAYS, 3),
   '%H': ['hour', /[01]\d|2[0-3]|\d(?!\d)/y],
   '%M': ['minute', /[0-5]\d|\d(?!\d)/y],
   '%S': ['second', /[0-5]\d|60|\d(?!\d)/y],
@@ -154,7 +154,7 @@ function offsetSeconds(zone: string): number {
 }
 
 function strptime(written: string, layout: string): number {
-  const time = { ...UNREAD };
+  const time = { ...DEFAULT_FIELDS };
   let at = 0;
   for (const [part] of expand(layout).matchAll(/%.?|[^%]+/gs)) {
     let found = written.startsWith(part, at) ? part : undefined;
@@ -170,12 +170,10 @@ function strptime(written: string, layout: string): number {
   if (at < written.length) throw new Misapplied(`failed to parse it with ${preview(layout)}`);
   const { year, month, day, hour, minute, second, fraction, offset } = time;
   const seconds = secondsOf([year, month - 1, day, hour, minute, second + fraction]) - offset;
-  if (seconds === ZERO_TIME) throw new Misapplied();
+  // gojq takes Go's zero time for a failure.
+  if (seconds === Number(ZERO_TIME / SECOND)) throw new Misapplied();
   return seconds;
 }
-
-/** gojq takes Go's zero time, the start of year 1, for a failure. */
-const ZERO_TIME = -62_135_596_800;
 
 function directiveIn<Entry>(table: Readonly<Record<string, Entry>>, directive: string): Entry {
   const entry = table[directive];

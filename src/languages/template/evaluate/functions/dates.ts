@@ -1,10 +1,10 @@
 import { quote } from '../../../../core/text/printable.ts';
-import { parseDuration, SECOND } from '../../../go/time.ts';
+import { formatDuration, parseDuration, SECOND, unixSeconds, ZERO_TIME } from '../../../go/time.ts';
 import type { Family } from '../call.ts';
 import { fail, unsupported } from '../errors.ts';
 import { show } from '../format.ts';
-import { formatTime, parseTime } from '../time-layout.ts';
-import { formatDuration, Time, ZERO_TIME } from '../time.ts';
+import { formatTime, parseTime } from '../../../go/time-layout.ts';
+import { Time } from '../time.ts';
 import { Integer, typeOf, type Value } from '../value.ts';
 
 const HTML_DATE = '2006-01-02';
@@ -29,11 +29,11 @@ export function dates(now: Time): Family {
     date_in_zone: dateInZone,
     htmlDate: (value: Value) => dateInZone(HTML_DATE, value, 'UTC'),
     htmlDateInZone: (value: Value, zone: string) => dateInZone(HTML_DATE, value, zone),
-    unixEpoch: (time: Time) => String(time.seconds),
+    unixEpoch: (time: Time) => String(unixSeconds(time)),
     ago: (value: Value) => formatDuration(now.since(timeOf(value), SECOND)),
     duration,
 
-    toDate: (layout: string, text: string) => toDate(layout, text) ?? ZERO_TIME,
+    toDate: (layout: string, text: string) => toDate(layout, text) ?? new Time(ZERO_TIME),
     mustToDate: (layout: string, text: string) =>
       toDate(layout, text) ?? fail(`${quote(text)} is no time in the layout ${quote(layout)}`),
     dateModify,

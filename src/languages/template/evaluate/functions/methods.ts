@@ -1,12 +1,12 @@
 // The methods of the values that are more than data. Each takes the value itself first.
 import { printable } from '../../../../core/text/printable.ts';
-import { parseInt64 } from '../../../go/integers.ts';
-import { HOUR, MILLISECOND, MINUTE, SECOND } from '../../../go/time.ts';
+import { parseInt64 } from '../../../go/numerals.ts';
+import { fractionOf, HOUR, inUnits, MILLISECOND, MINUTE, SECOND, unixMilliseconds, unixSeconds, wallClock, ZERO_TIME } from '../../../go/time.ts';
 import { readSignatures } from '../../signature.ts';
 import type { Callable, Family } from '../call.ts';
 import { fail, unsupported } from '../errors.ts';
-import { formatTime } from '../time-layout.ts';
-import { duration, Time, ZERO_TIME } from '../time.ts';
+import { formatTime } from '../../../go/time-layout.ts';
+import { duration, Time } from '../time.ts';
 import { Integer, type JsonNumber, Named, type Value } from '../value.ts';
 import type { Version } from './versions.ts';
 
@@ -35,16 +35,16 @@ const METHODS: Partial<Record<string, Family>> = {
   'time.Time': {
     String: (time: Time) => time.toString(),
     Format: formatTime,
-    Year: (time: Time) => time.wallClock.getUTCFullYear(),
-    Month: (time: Time) => named(time.wallClock.getUTCMonth() + 1, 'time.Month', formatTime(time, 'January')),
-    Day: (time: Time) => time.wallClock.getUTCDate(),
-    Weekday: (time: Time) => named(time.wallClock.getUTCDay(), 'time.Weekday', formatTime(time, 'Monday')),
-    Hour: (time: Time) => time.wallClock.getUTCHours(),
-    Minute: (time: Time) => time.wallClock.getUTCMinutes(),
-    Second: (time: Time) => time.wallClock.getUTCSeconds(),
-    Nanosecond: (time: Time) => time.fraction,
-    Unix: (time: Time) => time.seconds,
-    UnixMilli: (time: Time) => time.seconds * 1000n + time.fraction / MILLISECOND,
+    Year: (time: Time) => wallClock(time).getUTCFullYear(),
+    Month: (time: Time) => named(wallClock(time).getUTCMonth() + 1, 'time.Month', formatTime(time, 'January')),
+    Day: (time: Time) => wallClock(time).getUTCDate(),
+    Weekday: (time: Time) => named(wallClock(time).getUTCDay(), 'time.Weekday', formatTime(time, 'Monday')),
+    Hour: (time: Time) => wallClock(time).getUTCHours(),
+    Minute: (time: Time) => wallClock(time).getUTCMinutes(),
+    Second: (time: Time) => wallClock(time).getUTCSeconds(),
+    Nanosecond: fractionOf,
+    Unix: unixSeconds,
+    UnixMilli: unixMilliseconds,
     UnixNano: (time: Time) => time.nanoseconds,
     UTC: (time: Time) => new Time(time.nanoseconds),
     Local: (time: Time) => new Time(time.nanoseconds),
@@ -54,7 +54,7 @@ const METHODS: Partial<Record<string, Family>> = {
     Before: (time: Time, other: Time) => time.since(other) < 0,
     After: (time: Time, other: Time) => time.since(other) > 0,
     Equal: (time: Time, other: Time) => time.since(other) === 0n,
-    IsZero: (time: Time) => time.since(ZERO_TIME) === 0n,
+    IsZero: (time: Time) => time.nanoseconds === ZERO_TIME,
   },
   'time.Duration': {
     String: (span: Integer) => span.toString(),
@@ -88,17 +88,13 @@ function named(value: number, type: string, name: string): Integer {
   return new Integer(BigInt(value), 'int', type, name);
 }
 
-function inUnits(nanoseconds: bigint, unit: bigint): number {
-  return Number(nanoseconds / unit) + Number(nanoseconds % unit) / Number(unit);
-}
-
 function addDate(time: Time, years: number, months: number, days: number): Time {
-  const date = time.wallClock;
+  const date = wallClock(time);
   const moved = date.setUTCFullYear(
     date.getUTCFullYear() + years,
     date.getUTCMonth() + months,
     date.getUTCDate() + days,
   );
   if (Number.isNaN(moved)) unsupported('a time so far from today');
-  return time.plus(BigInt(moved - time.wallClock.getTime()) * MILLISECOND);
+  return time.plus(BigInt(moved - wallClock(time).getTime()) * MILLISECOND);
 }

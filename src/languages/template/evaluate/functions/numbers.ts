@@ -1,8 +1,8 @@
-// Sprig takes whatever it cannot read as a number for 0.
+// Sprig's arithmetic. A value that it cannot read as a number counts as 0.
 import { Decimal } from 'decimal.js';
 import { spend } from '../../../../core/budget.ts';
-import { parseInt64, toInt64 } from '../../../go/integers.ts';
-import { floatValue } from '../../numbers.ts';
+import { clampToInt64, toInt64 } from '../../../go/integers.ts';
+import { integerValue, parseFloat64, parseInt64 } from '../../../go/numerals.ts';
 import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';
 import { show } from '../format.ts';
@@ -17,7 +17,7 @@ export const NUMBERS: Family = {
   int: toInteger,
   int64: toInteger,
   float64: toFloat,
-  atoi: (text: string) => (/^[-+]?\d+$/.test(text) ? inBase10(text) : 0n),
+  atoi,
   toDecimal: (value: Value) => parseInt64(show(value).replace(/^[-+]?/, '$&0o')) ?? 0n,
 
   add: (...values: Value[]) => values.map(toInteger).reduce((a, b) => a + b, 0n),
@@ -61,17 +61,13 @@ export function toInteger(value: Value): bigint {
 function toFloat(value: Value): number {
   const plain = underlying(value);
   if (typeof plain !== 'string') return typeof plain === 'number' ? plain : Number(toInteger(value));
-  if (/^(?:[-+]?inf(?:inity)?|nan)$/i.test(plain)) return Number(plain.replace(/inf.*/i, 'Infinity'));
-  const float = floatValue(plain) ?? 0;
-  return Number.isFinite(float) ? float : 0;
+  return parseFloat64(plain) ?? 0;
 }
 
-/** What does not fit becomes the nearest that does. */
-function inBase10(digits: string): bigint {
-  return (
-    parseInt64(digits.replace(/(?<!\d)0+(?=\d)/, '')) ??
-    (digits.startsWith('-') ? -(2n ** 63n) : 2n ** 63n - 1n)
-  );
+/** As `strconv.Atoi`, which gives the nearest int64 for a number that does not fit. */
+function atoi(text: string): bigint {
+  const value = /^[-+]?\d+$/.test(text) ? integerValue(text.replace(/(?<!\d)0+(?=\d)/, '')) : undefined;
+  return clampToInt64(value ?? 0n);
 }
 
 function divisionByZero(): never {
@@ -90,7 +86,7 @@ function inDecimals(values: Value[], operation: (a: Decimal, b: Decimal) => Deci
   return result.isZero() ? 0 : result.toNumber();
 }
 
-/** Up from `threshold` on. The fraction of a negative number is negative, so that always goes down. */
+/** Rounds up if the fraction is at least `threshold`. A negative number has a negative fraction, so it rounds down. */
 function round(value: Value, decimals: number, ...[threshold = 0.5]: number[]): number {
   const scale = Number(`1e${decimals}`);
   const scaled = toFloat(value) * scale;

@@ -1,15 +1,12 @@
 // Go's layouts, which show how the time 2006-01-02 15:04:05 -0700 would be written.
-import { spend } from '../../../core/budget.ts';
-import { dayOfYear, MILLISECOND } from '../../go/time.ts';
-import { unsupported } from './errors.ts';
-import type { Time } from './time.ts';
+import { spend } from '../../core/budget.ts';
+import { unsupported } from '../unsupported.ts';
+import { dayOfYear, fractionOf, MILLISECOND, type Time, wallClock } from './time.ts';
 
-export const RFC_3339 = '2006-01-02T15:04:05.999999999Z07:00';
+const RFC_3339 = '2006-01-02T15:04:05.999999999Z07:00';
 
-const MONTHS = 'January February March April May June July August September October November December'.split(
-  ' ',
-);
-const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
+export const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+export const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 
 /** Splits a layout into literal text and, at the odd places, the parts of a time. */
 const PART =
@@ -31,7 +28,7 @@ const FIELDS = {
 
 type Field = keyof typeof FIELDS;
 
-/** The field that a part shows: as a number padded to a width, or by its names from 1 up. */
+/** For each part, its field and how that is shown: the width of a number, or the names of the values 1, 2 and so on. */
 const PARTS: Partial<Record<string, readonly [Field, number | readonly string[]]>> = {
   '2006': ['year', 4],
   '06': ['shortYear', 2],
@@ -57,6 +54,14 @@ const PARTS: Partial<Record<string, readonly [Field, number | readonly string[]]
   '5': ['second', 1],
 };
 
+export function formatRfc3339(time: Time): string {
+  return formatTime(time, RFC_3339);
+}
+
+export function parseRfc3339(text: string): Time | undefined {
+  return parseTime(RFC_3339, text);
+}
+
 export function formatTime(time: Time, layout: string): string {
   spend(layout.length);
   return layout
@@ -67,8 +72,8 @@ export function formatTime(time: Time, layout: string): string {
 
 function formatPart(time: Time, part: string): string {
   const [field, form = 0] = PARTS[part] ?? [];
-  if (!field) return /^[.,]/.test(part) ? formatFraction(time.fraction, part) : formatZone(time.offset, part);
-  const value = FIELDS[field](time.wallClock);
+  if (!field) return /^[.,]/.test(part) ? formatFraction(fractionOf(time), part) : formatZone(time.offset, part);
+  const value = FIELDS[field](wallClock(time));
   if (typeof form !== 'number') return form[value - 1] ?? '';
   return (value < 0 ? '-' : '') + String(Math.abs(value)).padStart(form, part.startsWith('_') ? ' ' : '0');
 }
@@ -91,27 +96,28 @@ function formatZone(offset: number, part: string): string {
   );
 }
 
-type Reading = Partial<Record<Field | 'fraction' | 'offset', number>>;
+/** What has been read of a time so far. */
+type TimeFields = Partial<Record<Field | 'fraction' | 'offset', number>>;
 
 /** Gives nothing for a text that does not follow the layout, or that names no real time. */
-export function parseTime(layout: string, text: string): Pick<Time, 'nanoseconds' | 'offset'> | undefined {
+export function parseTime(layout: string, text: string): Time | undefined {
   spend(layout.length);
-  const reading: Reading = {};
+  const fields: TimeFields = {};
   const parts = layout.split(PART);
   let rest = text;
   for (const [at, part] of parts.entries()) {
-    const length = at % 2 ? readPart(part, rest, reading) : readLiteral(part, rest);
+    const length = at % 2 ? readPart(part, rest, fields) : readLiteral(part, rest);
     if (length === undefined) return undefined;
     rest = rest.slice(length);
     // Seconds may have a fraction even where the layout shows none.
     if (at % 2 && PARTS[part]?.[0] === 'second' && !/^[.,]/.test(parts[at + 2] ?? '')) {
-      rest = rest.slice(readPart('.9', rest, reading));
+      rest = rest.slice(readPart('.9', rest, fields));
     }
   }
-  return rest === '' ? timeOf(reading) : undefined;
+  return rest === '' ? timeOf(fields) : undefined;
 }
 
-/** A run of spaces matches any other. */
+/** Returns how many characters it took. A run of spaces in the layout matches any number of spaces. */
 function readLiteral(literal: string, text: string): number | undefined {
   let at = 0;
   for (const character of literal.replace(/ +/g, ' ')) {
@@ -122,65 +128,61 @@ function readLiteral(literal: string, text: string): number | undefined {
   return at;
 }
 
-/** Adds what `text` starts with to `reading`, and returns its length. */
-function readPart(part: string, text: string, reading: Reading): number | undefined {
+/** Reads the part from the start of `text` into `fields`, and returns how many characters it took. */
+function readPart(part: string, text: string, fields: TimeFields): number | undefined {
   const [field, form = 0] = PARTS[part] ?? [];
-  if (!field) return /^[.,]/.test(part) ? readFraction(part, text, reading) : readZone(part, text, reading);
+  if (!field) return /^[.,]/.test(part) ? readFraction(part, text, fields) : readZone(part, text, fields);
   if (field === 'yearDay') unsupported('reading the day of the year');
   if (typeof form !== 'number') {
     const fold = (name: string): string => (field === 'half' ? name : name.toLowerCase());
     const index = form.findIndex((name) => fold(name) === fold(text.slice(0, name.length)));
-    reading[field] = index + 1;
+    fields[field] = index + 1;
     return form[index]?.length;
   }
   const loose = part === '_2' ? /^ ?\d\d?/ : /^\d\d?/;
   const [digits] = (form === 4 ? /^\d{4}/ : part.startsWith('0') ? /^\d\d/ : loose).exec(text) ?? [];
-  reading[field] = Number(digits);
+  fields[field] = Number(digits);
   return digits?.length;
 }
 
-function readFraction(part: string, text: string, reading: Reading): number | undefined {
+function readFraction(part: string, text: string, fields: TimeFields): number | undefined {
   const isFixed = part.endsWith('0');
   const [found = ''] = /^[.,]\d+/.exec(isFixed ? text.slice(0, part.length) : text) ?? [];
-  reading.fraction = Number(found.slice(1, 10).padEnd(9, '0'));
+  fields.fraction = Number(found.slice(1, 10).padEnd(9, '0'));
   return isFixed && found.length < part.length ? undefined : found.length;
 }
 
-function readZone(part: string, text: string, reading: Reading): number | undefined {
+function readZone(part: string, text: string, fields: TimeFields): number | undefined {
   if (part === 'MST') return text.startsWith('UTC') ? 3 : unsupported('reading the name of a time zone');
   if (part.startsWith('Z') && text.startsWith('Z')) return 1;
   const found = text.slice(0, part.length);
   const [hours = 0, minutes = 0] = found.match(/\d\d/g)?.map(Number) ?? [];
-  reading.offset = (hours * 60 + minutes) * (found.startsWith('-') ? -1 : 1);
+  fields.offset = (hours * 60 + minutes) * (found.startsWith('-') ? -1 : 1);
   const shape = (zone: string): string => zone.slice(1).replace(/\d/g, '0');
   return /^[-+]/.test(found) && shape(found) === shape(part) && hours <= 24 && minutes <= 60
     ? part.length
     : undefined;
 }
 
-function timeOf(reading: Reading): Pick<Time, 'nanoseconds' | 'offset'> | undefined {
-  const {
-    shortYear,
-    month = 1,
-    day = 1,
-    shortHour = 0,
-    half,
-    minute = 0,
-    second = 0,
-    fraction = 0,
-    offset = 0,
-  } = reading;
-  const {
-    year = shortYear === undefined ? 0 : shortYear + (shortYear < 69 ? 2000 : 1900),
-    hour = shortHour,
-  } = reading;
+/** The year that two digits stand for. */
+export function fullYear(shortYear: number): number {
+  return shortYear + (shortYear < 69 ? 2000 : 1900);
+}
+
+function timeOf(fields: TimeFields): Time | undefined {
+  const { shortYear, month = 1, day = 1, minute = 0, second = 0, fraction = 0, offset = 0 } = fields;
+  const year = fields.year ?? (shortYear === undefined ? 0 : fullYear(shortYear));
+  const hour = hourOf(fields);
   const date = new Date(0);
   date.setUTCFullYear(year, month - 1, day);
-  if (FIELDS.month(date) !== month || hour > 23 || shortHour > 12 || minute > 59 || second > 59)
-    return undefined;
-  const ofDay = half === 2 && hour < 12 ? hour + 12 : half === 1 && hour === 12 ? 0 : hour;
-  return {
-    nanoseconds: BigInt(date.setUTCHours(ofDay, minute - offset, second)) * MILLISECOND + BigInt(fraction),
-    offset,
-  };
+  // JavaScript takes 30 February for a day in March.
+  if (FIELDS.month(date) !== month || hour === undefined || minute > 59 || second > 59) return undefined;
+  const milliseconds = date.setUTCHours(hour, minute - offset, second);
+  return { nanoseconds: BigInt(milliseconds) * MILLISECOND + BigInt(fraction), offset };
+}
+
+function hourOf({ shortHour = 0, hour = shortHour, half }: TimeFields): number | undefined {
+  if (hour > 23 || shortHour > 12) return undefined;
+  if (half === 2 && hour < 12) return hour + 12;
+  return half === 1 && hour === 12 ? 0 : hour;
 }
