@@ -26,8 +26,7 @@ export function parseQuantity(text: string): Amount | undefined {
   if (!match) return undefined;
   const [, sign, whole = '', fraction = '', binary = '', decimal = '', power = 0] = match;
   const exponent = Number(power) + NANO + 3 * POWERS_OF_1000.indexOf(decimal) - fraction.length;
-  if (text.length + Math.abs(exponent) > MOST_DIGITS)
-    throw unsupported(`a quantity of over ${MOST_DIGITS} digits`);
+  if (text.length + Math.abs(exponent) > MOST_DIGITS) unsupported(`a quantity of over ${MOST_DIGITS} digits`);
   const digits = BigInt(whole + fraction) * 1024n ** BigInt(POWERS_OF_1024.indexOf(binary));
   const exact = { digits: sign === '-' ? -digits : digits, exponent };
   return exponent < NANO ? { digits: inUnits(exact, NANO), exponent: NANO } : exact;

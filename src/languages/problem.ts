@@ -28,7 +28,7 @@ export class SyntaxProblem extends Error implements Problem {
     readonly subject?: string,
   ) {
     super(message);
-    this.span = typeof where === 'number' ? pointAt(where) : { start: where.start, end: where.end };
+    this.span = spanAt(where);
   }
 }
 
@@ -51,15 +51,19 @@ export function tooManyTokens(offset: number): SyntaxProblem {
 
 /** Thrown by an evaluator for a function that it does not model, so that nothing is guessed. */
 export class Unsupported extends Error implements Problem {
+  readonly span: Span;
+
   constructor(
-    readonly offset: number,
+    where: Span | number,
     /** Such as `the template function genCA`. */
     readonly feature: string,
   ) {
     super(`${feature} is not modelled`);
+    this.span = spanAt(where);
   }
+}
 
-  get span(): Span {
-    return pointAt(this.offset);
-  }
+/** A node or a token is cut down to its span, so that a problem keeps no tree alive. */
+export function spanAt(where: Span | number): Span {
+  return typeof where === 'number' ? pointAt(where) : { start: where.start, end: where.end };
 }

@@ -1,15 +1,14 @@
-// For a builtin that meets something that is not modelled, but does not know where in the text it was called.
+// A builtin that meets something that is not modelled does not know where it was called. Its evaluator adds that.
+import type { Span } from '../core/text/span.ts';
 import { Unsupported } from './problem.ts';
 
-const NOWHERE = -1;
+class Unplaced extends Unsupported {}
 
-export function unsupported(feature: string): Unsupported {
-  return new Unsupported(NOWHERE, feature);
+export function unsupported(feature: string): never {
+  throw new Unplaced(0, feature);
 }
 
-/** The error, with this offset if it came from `unsupported` and still has none. */
-export function placed(error: unknown, offset: number): unknown {
-  return error instanceof Unsupported && error.offset === NOWHERE
-    ? new Unsupported(offset, error.feature)
-    : error;
+/** Gives `span` to an error from `unsupported` that has none yet. Any other error is returned as it is. */
+export function placed(error: unknown, span: Span): unknown {
+  return error instanceof Unplaced ? new Unsupported(span, error.feature) : error;
 }

@@ -23,7 +23,10 @@ const compiled = new LRUCache<string, Parsed<Template>>({
 export function renderTemplate(text: string, context: RunContext): Rendered {
   const parsed = compile(text, context);
   if (!parsed.ok) return { output: '', problem: parsed.problem, sourceOffset: () => 0 };
-  const families = [kwokFunctions(context), ...library(new Time(fromMilliseconds(context.now)), context.random)];
+  const families = [
+    kwokFunctions(context),
+    ...library(new Time(fromMilliseconds(context.now)), context.random),
+  ];
   return execute(parsed.tree, () => fromJson(visibleObject(context), ''), {
     text,
     name: TEMPLATE_NAME,

@@ -60,4 +60,3 @@ function withoutUnderscores(numeral: string): string {
   const stray = lowerCase.includes('x') ? STRAY_HEX_UNDERSCORE : STRAY_UNDERSCORE;
   return stray.test(lowerCase) ? lowerCase : lowerCase.replaceAll('_', '');
 }
-

@@ -5,7 +5,8 @@ import { dayOfYear, fractionOf, MILLISECOND, type Time, wallClock } from './time
 
 const RFC_3339 = '2006-01-02T15:04:05.999999999Z07:00';
 
-export const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+export const MONTHS =
+  'January February March April May June July August September October November December'.split(' ');
 export const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 
 /** Splits a layout into literal text and, at the odd places, the parts of a time. */
@@ -72,7 +73,8 @@ export function formatTime(time: Time, layout: string): string {
 
 function formatPart(time: Time, part: string): string {
   const [field, form = 0] = PARTS[part] ?? [];
-  if (!field) return /^[.,]/.test(part) ? formatFraction(fractionOf(time), part) : formatZone(time.offset, part);
+  if (!field)
+    return /^[.,]/.test(part) ? formatFraction(fractionOf(time), part) : formatZone(time.offset, part);
   const value = FIELDS[field](wallClock(time));
   if (typeof form !== 'number') return form[value - 1] ?? '';
   return (value < 0 ? '-' : '') + String(Math.abs(value)).padStart(form, part.startsWith('_') ? ' ' : '0');

@@ -14,10 +14,10 @@ const MAX_DEPTH = 200;
 /** In characters, as if each alias were written out. */
 const MAX_EXPANSION = 8_000_000;
 
-/** The text may well be sound: it is only more than we read. */
+/** The text may be valid YAML, but it is past a limit. */
 export class LimitProblem extends SyntaxProblem {
-  constructor(offset: number, subject: string, limit: number, unitAndFix: string) {
-    super(offset, `${subject} the limit of ${limit.toLocaleString('en')} ${unitAndFix}`);
+  constructor(offset: number, what: string, limit: number, unitAndFix: string) {
+    super(offset, `${what} the limit of ${limit.toLocaleString('en')} ${unitAndFix}`, what);
   }
 }
 
@@ -94,7 +94,10 @@ export class TreeBuilder {
       const reason = anchor
         ? 'lies inside its own anchor'
         : 'has no anchor above it; if it is text, put it in quotes';
-      throw new SyntaxProblem(offset, `the alias *${printable(name)} ${reason}`);
+      throw new SyntaxProblem(
+        { start: offset, end: offset + 1 + name.length },
+        `the alias *${printable(name)} ${reason}`,
+      );
     }
     if (this.#expansion + anchor.size > MAX_EXPANSION)
       throw new LimitProblem(offset, 'aliases expand past', MAX_EXPANSION, 'characters; use fewer');
@@ -108,7 +111,7 @@ export class TreeBuilder {
     if (key.type !== 'scalar') {
       // This is what YAML makes of `{{ .name }}`.
       const fix = 'if this is a template, put it in quotes or render it first';
-      throw new SyntaxProblem(key.start, `a map or a list cannot be a key; ${fix}`);
+      throw new SyntaxProblem(key, `a map or a list cannot be a key; ${fix}`);
     }
     this.#mayNotBeJson ||= key.value === null;
     if (key.value === '<<' && key.style === 'plain') merge(entries, key, value);
@@ -127,12 +130,12 @@ function heightOf(node: YamlNode): number {
   return 1 + inner.reduce((most, one) => Math.max(most, heightOf(one)), 0);
 }
 
-/** Of a list of maps, the first wins. The list itself may not be an alias, which lies before its key. */
+/** In a list of maps, the first wins. The list itself may not be an alias, which is known by starting before the key. */
 function merge(entries: YamlEntry[], key: YamlScalar, source: YamlNode): void {
   for (const map of source.type === 'list' && source.start > key.start
     ? source.items.toReversed()
     : [source]) {
-    if (map.type !== 'map') throw new SyntaxProblem(key.start, '"<<" merges only a map, or a list of maps');
+    if (map.type !== 'map') throw new SyntaxProblem(key, '"<<" merges only a map, or a list of maps');
     for (const entry of winningEntries(map).values()) entries.push({ ...entry, merged: true });
   }
 }
@@ -142,11 +145,10 @@ function requireJson(node: YamlNode): void {
   if (node.type === 'list') node.items.forEach(requireJson);
   else if (node.type === 'map') {
     for (const { key, value } of winningEntries(node).values()) {
-      if (key.value === null)
-        throw new SyntaxProblem(key.start, 'this key is empty or null; put it in quotes');
+      if (key.value === null) throw new SyntaxProblem(key, 'this key is empty or null; put it in quotes');
       requireJson(value);
     }
   } else if (typeof node.value === 'number' && !Number.isFinite(node.value)) {
-    throw new SyntaxProblem(node.start, `JSON has no ${node.text}; put it in quotes`);
+    throw new SyntaxProblem(node, `JSON has no ${node.text}; put it in quotes`);
   }
 }

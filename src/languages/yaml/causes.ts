@@ -1,6 +1,6 @@
 // What pasting leaves in a file. A parser sees only bad indentation there, so these name the cause.
 import type { Problem } from '../problem.ts';
-import { pointAt, type Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/text/span.ts';
 import { parseYaml } from './parser.ts';
 import type { YamlNode } from './tree.ts';
 
@@ -32,11 +32,11 @@ const STRAYS = [
 /** A longer document was not pasted by hand, and is not worth reading twice. */
 const LONGEST_PASTE = 2 ** 20;
 
-/** For a text that is not YAML: what it is instead, if that shows. */
+/** Says so if a text that does not parse is a shell script or Markdown. */
 export function otherFormatOf(text: string): Problem | undefined {
   for (const { pattern, message } of OTHER_FORMATS) {
-    const offset = text.search(pattern);
-    if (offset !== -1) return { span: pointAt(offset), message };
+    const match = pattern.exec(text);
+    if (match) return { span: spanOfMatch(match), message };
   }
   return undefined;
 }
@@ -47,19 +47,28 @@ export function causeOf(problem: Problem, text: string, { start, end }: Span): P
   const document = text.slice(start, end);
   const cause =
     otherFormatOf(document) ?? strayIn(document, `${document}\n`.indexOf('\n', problem.span.start - start));
-  return cause && { span: pointAt(start + cause.span.start), message: cause.message };
+  return (
+    cause && {
+      span: { start: start + cause.span.start, end: start + cause.span.end },
+      message: cause.message,
+    }
+  );
 }
 
 function strayIn(document: string, brokenLineEnd: number): Problem | undefined {
   for (const { pattern, message } of STRAYS) {
-    const offsets = Array.from(document.matchAll(pattern), ({ index }) => index);
-    const offset = offsets.findLast((one) => one <= brokenLineEnd) ?? offsets[0];
-    if (offset === undefined) continue;
+    const spans = Array.from(document.matchAll(pattern), spanOfMatch);
+    const span = spans.findLast(({ start }) => start <= brokenLineEnd) ?? spans[0];
+    if (!span) continue;
     const without = parseYaml(document.replace(pattern, (stray) => ' '.repeat(stray.length)));
-    if (without.ok || without.problem.span.start > Math.max(brokenLineEnd, offset))
-      return { span: pointAt(offset), message: message(document.charAt(offset)) };
+    if (without.ok || without.problem.span.start > Math.max(brokenLineEnd, span.start))
+      return { span, message: message(document.charAt(span.start)) };
   }
   return undefined;
+}
+
+function spanOfMatch({ 0: text, index }: RegExpExecArray): Span {
+  return { start: index, end: index + text.length };
 }
 
 /** The same document with ordinary spaces, if it has others. */
@@ -69,15 +78,13 @@ export function withPlainSpaces(document: string): YamlNode | undefined {
   return parsed.ok ? parsed.tree : undefined;
 }
 
-/** An odd space that indents a line or follows a colon may leave YAML, but with other keys than it shows. */
+/** An odd space that indents a line or follows a colon can parse, and then gives other keys than the text shows. */
 export function findOddSpace(node: YamlNode, text: string, startsLine = true): Problem | undefined {
   if (node.type === 'scalar') {
     const before = startsLine && node.style === 'plain' ? BEFORE_ODD_SPACE.exec(node.text)?.[0] : undefined;
     if (before === undefined) return undefined;
-    return {
-      span: pointAt(node.start + before.length),
-      message: describeSpace(node.text.charAt(before.length)),
-    };
+    const start = node.start + before.length;
+    return { span: { start, end: start + 1 }, message: describeSpace(node.text.charAt(before.length)) };
   }
   let found: Problem | undefined;
   if (node.type === 'list') for (const item of node.items) found ??= findOddSpace(item, text, false);

@@ -1,6 +1,6 @@
 // Splits a file into documents as kubectl does. Unlike kubectl, it goes on after a broken one.
 import type { Parsed, Problem } from '../problem.ts';
-import { pointAt, type Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/text/span.ts';
 import { LimitProblem, MAX_VALUES, TreeBuilder } from './builder.ts';
 import { causeOf } from './causes.ts';
 import { parseDocument } from './parser.ts';
@@ -38,7 +38,7 @@ export function* documentsOf(file: string, word = ''): Iterable<YamlDocument> {
         yield {
           start,
           end,
-          content: { ok: false, problem: { span: pointAt(start + rest.length), message } },
+          content: { ok: false, problem: { span: { start: start + rest.length, end: end - 1 }, message } },
         };
     } else {
       end = text.indexOf('\n---', start) + 1 || text.length;
@@ -59,7 +59,7 @@ function readDocument(text: string, span: Span, isJson: boolean, builder: TreeBu
     return {
       ...span,
       content,
-      unread: scanner.atMarker() ? undefined : explained({ span: pointAt(scanner.at), message: UNREAD }),
+      unread: scanner.atMarker() ? undefined : explained({ span: scanner.restOfLine(), message: UNREAD }),
     };
   }
   const { problem } = content;
@@ -69,7 +69,7 @@ function readDocument(text: string, span: Span, isJson: boolean, builder: TreeBu
   };
 }
 
-/** Where the JSON object at `start` ends, if there is one. One that is far past the limit is taken on trust. */
+/** The end of the JSON object at `start`, if there is one. One with far too many values is not validated. */
 function endOfJson(text: string, start: number): number | undefined {
   const opening = /\s*\{/y;
   opening.lastIndex = start;

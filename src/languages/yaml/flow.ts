@@ -1,5 +1,6 @@
 // The values that indentation does not shape: scalars, aliases, and collections in brackets.
 import { quote } from '../../core/text/printable.ts';
+import { pointAt } from '../../core/text/span.ts';
 import type { Properties, TreeBuilder } from './builder.ts';
 import { readBlock, readPlain, readQuoted } from './scalars.ts';
 import { BREAKS, type Scanner } from './scanner.ts';
@@ -62,6 +63,7 @@ export class FlowParser {
     const { scanner } = this;
     return scanner.fail(
       `a value cannot start with ${quote(scanner.next)}; remove it, or put the value in quotes`,
+      scanner.ahead(1),
     );
   }
 
@@ -106,7 +108,7 @@ export class FlowParser {
     } while (this.peek(start) === ',');
     if (scanner.next !== close) {
       const fix = scanner.startsLine ? `or the closing "${close}"` : 'or it needs quotes around it';
-      scanner.fail(`a "," is missing after this value, ${fix}`, scanner.end);
+      scanner.fail(`a "," is missing after this value, ${fix}`, pointAt(scanner.end));
     }
     scanner.take();
     const { end } = scanner;
@@ -144,6 +146,9 @@ export class FlowParser {
     scanner.skipToToken(true);
     if (!scanner.atMarker()) return scanner.next;
     const bracket = scanner.text.charAt(open);
-    return scanner.fail(`this ${bracket} is never closed; add ${bracket === '[' ? ']' : '}'}`, open);
+    return scanner.fail(`this ${bracket} is never closed; add ${bracket === '[' ? ']' : '}'}`, {
+      start: open,
+      end: open + 1,
+    });
   }
 }

@@ -1,6 +1,5 @@
 // Reads YAML as go-yaml v2 does, which is behind both kubectl and KWOK. The libraries on npm follow YAML 1.2,
 // and refuse texts that work, such as a closing bracket in the column of its key.
-import { pointAt } from '../../core/text/span.ts';
 import { spend } from '../../core/budget.ts';
 import { quote } from '../../core/text/printable.ts';
 import { type Parsed, type Problem, SyntaxProblem } from '../problem.ts';
@@ -16,7 +15,7 @@ export function parseYaml(text: string): Parsed<YamlNode> {
   return parseDocument(new Scanner(text, 0, false), new TreeBuilder());
 }
 
-/** What can be read of a text above the line of its `problem`. A quote or a bracket that is open there is left out. */
+/** Parses the lines above the `problem`. If they leave a quote or a bracket open, it stops above that too. */
 export function parseAbove(text: string, problem: Problem): YamlNode | undefined {
   for (let offset = problem.span.start, tries = 0; tries < 4; tries++) {
     const parsed = parseYaml(text.slice(0, text.slice(0, offset).lastIndexOf('\n') + 1));
@@ -41,7 +40,8 @@ export function parseDocument(scanner: Scanner, builder: TreeBuilder): Parsed<Ya
   if (!control) return result;
   const fix = control[0] === '\0' ? 'save the file as UTF-8' : 'remove it';
   const message = `YAML cannot hold the character ${quote(control[0])}; ${fix}`;
-  return { ok: false, problem: { span: pointAt(start + control.index), message } };
+  const at = start + control.index;
+  return { ok: false, problem: { span: { start: at, end: at + 1 }, message } };
 }
 
 /** What stands before a value: the `:` of a key, `-`, the `?` or `:` of a key that is set out, or nothing. */
@@ -74,7 +74,7 @@ class BlockParser extends FlowParser {
     builder.enter(scanner.at);
     const isCompact = after === 'dash' || after === 'explicit key';
     while (isCompact && scanner.next === ' ') scanner.at++;
-    if (isCompact && scanner.next === '\t') scanner.fail(TAB);
+    if (isCompact && scanner.next === '\t') scanner.fail(TAB, scanner.ahead(1));
     return builder.leave(this.node(indent, after === 'key' || after === 'explicit key', isCompact));
   }
 
@@ -130,7 +130,7 @@ class BlockParser extends FlowParser {
     if (key && this.atColon() && this.canBeKey(start)) return this.builder.leave(key);
     return scanner.fail(
       'this line is not a key and a value; write key: value, with a space after the colon',
-      start,
+      scanner.restOfLine(start),
     );
   }
 

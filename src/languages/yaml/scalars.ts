@@ -62,7 +62,8 @@ export function readQuoted(scanner: Scanner): string {
     return scanner.text.slice(start + 1, end);
   }
   for (const text = new TextBuilder(); ;) {
-    if (scanner.atMarker()) scanner.fail(`this quote is never closed; add the closing ${mark}`, start);
+    if (scanner.atMarker())
+      scanner.fail(`this quote is never closed; add the closing ${mark}`, scanner.restOfLine(start));
     text.add(readUpTo(scanner, scanner.find(stop)));
     if (isBreak(scanner.next)) {
       scanner.skipWhiteSpace(-1);
@@ -90,7 +91,10 @@ function readEscape(scanner: Scanner): string {
   const written = scanner.match(NUMERIC_ESCAPE)?.[0] ?? `\\${letter}`;
   const meaning = unescaped(written);
   if (meaning === undefined || (!scanner.isJson && /^\\\/|\p{Cs}/u.test(written + meaning))) {
-    scanner.fail(`${quote(written)} is not a valid escape; double the backslash, or use single quotes`);
+    scanner.fail(
+      `${quote(written)} is not a valid escape; double the backslash, or use single quotes`,
+      scanner.ahead(written.length),
+    );
   }
   scanner.take(written.length);
   return meaning;
@@ -140,13 +144,13 @@ function readBlockHeader(scanner: Scanner): string {
   return scanner.fail('the text after | or > belongs on the next line; move it there, or quote the value');
 }
 
-/** Moves to the next line with text, and over up to `indent` spaces of it. Gives the most spaces on the way. */
+/** Moves to the next line with text, and over up to `indent` spaces of it. Returns the widest indentation passed. */
 function skipEmptyLines(scanner: Scanner, indent: number): number {
   let widest = 0;
   while (isBreak(scanner.next)) {
     scanner.skipBreak();
     while (scanner.next === ' ' && scanner.column < indent) scanner.at++;
-    if (scanner.next === '\t' && scanner.column < indent) scanner.fail(TAB);
+    if (scanner.next === '\t' && scanner.column < indent) scanner.fail(TAB, scanner.ahead(1));
     widest = Math.max(widest, scanner.column);
   }
   return widest;

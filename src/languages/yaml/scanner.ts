@@ -1,3 +1,4 @@
+import type { Span } from '../../core/text/span.ts';
 import { SyntaxProblem } from '../problem.ts';
 
 /** For a character class. YAML 1.1 has three line breaks more than other formats. */
@@ -49,7 +50,7 @@ export class Scanner {
     return pattern.exec(this.text);
   }
 
-  /** Where the global `pattern`, which matches one character, next does; or else the end of the text. */
+  /** The offset of the next match of `pattern`, or the end of the text. It must be global and match one character. */
   find(pattern: RegExp): number {
     pattern.lastIndex = this.at;
     return pattern.test(this.text) ? pattern.lastIndex - 1 : this.text.length;
@@ -91,7 +92,7 @@ export class Scanner {
   skipWhiteSpace(indent: number): void {
     for (;;) {
       const { next } = this;
-      if (next === '\t' && this.startsLine && this.column <= indent) this.fail(TAB);
+      if (next === '\t' && this.startsLine && this.column <= indent) this.fail(TAB, this.ahead(1));
       if (isBlank(next)) this.at++;
       else if (isBreak(next)) this.skipBreak();
       else return;
@@ -107,8 +108,19 @@ export class Scanner {
     }
   }
 
-  fail(message: string, offset = this.at): never {
-    throw new SyntaxProblem(offset, message);
+  /** The span of a problem whose token was never read, and so has no known end. */
+  restOfLine(start = this.at): Span {
+    LINE_END.lastIndex = start;
+    return { start, end: LINE_END.exec(this.text)?.index ?? this.text.length };
+  }
+
+  /** The next `length` characters. */
+  ahead(length: number): Span {
+    return { start: this.at, end: Math.min(this.at + length, this.text.length) };
+  }
+
+  fail(message: string, span = this.restOfLine()): never {
+    throw new SyntaxProblem(span, message);
   }
 
   private isSpaceAt(offset: number): boolean {

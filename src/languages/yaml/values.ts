@@ -49,12 +49,13 @@ const TAGS = new Map<string, (value: Value) => boolean>([
   ['!!float', (value) => typeof value === 'number'],
 ]);
 
-export function taggedValue({ text, start }: YamlScalar, written: string): Value {
+export function taggedValue(scalar: YamlScalar, written: string): Value {
+  const { text } = scalar;
   const tag = written.replace(/^!<tag:yaml\.org,2002:(.*)>$/, '!!$1');
   if (tag === '!!binary') return Buffer.from(text, 'base64').toString();
   const fits = TAGS.get(tag);
   if (!fits) return text;
   const value = plainValue(text);
-  if (!fits(value)) throw new SyntaxProblem(start, `${quote(text)} is no ${tag}; remove the tag`);
+  if (!fits(value)) throw new SyntaxProblem(scalar, `${quote(text)} is no ${tag}; remove the tag`);
   return value;
 }

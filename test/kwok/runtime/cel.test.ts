@@ -88,7 +88,7 @@ test('a weight that does not compile is told apart from one that fails', () => {
 });
 
 test('what is not modelled is named, even beside a true', () => {
-  const error = expect.objectContaining({ feature: 'building a v1.Pod in CEL', offset: 8 });
+  const error = expect.objectContaining({ feature: 'building a v1.Pod in CEL', span: { start: 8, end: 16 } });
   expect(() => match('self == v1.Pod{} || true', pod)).toThrow(error);
 });
 

@@ -70,7 +70,10 @@ describe('what is not modelled', () => {
     ['0 | ‸strftime("%U")', 'the jq date directive %U'],
     ['"/w" | ‸@base64d', 'a jq string that is not UTF-8'],
   ])('is named in %s, even inside a try', (marked, feature) => {
-    const error = expect.objectContaining({ feature, offset: marked.indexOf('‸') + 1 });
+    const error = expect.objectContaining({
+      feature,
+      span: expect.objectContaining({ start: marked.indexOf('‸') + 1 }),
+    });
     expect(() => run(`(${marked.replace('‸', '')})?`)).toThrow(error);
   });
 

@@ -155,3 +155,12 @@ test('any string gives a tree or a problem inside it', () => {
     { numRuns: 2000 },
   );
 });
+
+test.each([
+  ['.a then', 'then'],
+  ['1 < 2 <= 3', '<='],
+  ['module {a: .b}; .', '.b'],
+])('the problem of %s spans %s', (text, culprit) => {
+  const { start, end } = parse(text).problem.span;
+  expect(text.slice(start, end)).toBe(culprit);
+});

@@ -167,3 +167,16 @@ it('gives any text a tree, or a problem inside it', () => {
   });
   fc.assert(property, { numRuns: 2000, seed: 1 });
 });
+
+it.each([
+  ['a:\n\tb: 1', '\t'],
+  ['a: "b\\qc"', '\\q'],
+  ['a: [1,\n2', '['],
+  ['a: *none # b', '*none'],
+  ['a: !!int b', 'b'],
+  ['a: 1\nb c\nd: 2', 'b c'],
+  ['{{ .a }}: 1', '{ .a }'],
+])('the problem of %j spans %j', (text, culprit) => {
+  const { start, end } = read(text).span;
+  expect(text.slice(start, end)).toBe(culprit);
+});

@@ -45,6 +45,6 @@ export function hasKey(owner: Value, name: string): boolean {
 }
 
 export function asKey(key: Value): Value {
-  if (typeof plainKey(key) === 'object') throw unsupported(`a CEL map with keys of type ${typeOf(key)}`);
+  if (typeof plainKey(key) === 'object') unsupported(`a CEL map with keys of type ${typeOf(key)}`);
   return key;
 }

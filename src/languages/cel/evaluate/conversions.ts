@@ -46,7 +46,7 @@ export const CONVERSIONS: Functions = {
     overload([uint], ({ value }) => checkedInt(value)),
     overload([double], (value) => checkedInt(truncated(value, value > -(2 ** 63)))),
     overload([duration], ({ nanoseconds }) => nanoseconds),
-    overload([timestamp], unixSeconds),
+    overload([timestamp], (time) => unixSeconds(time)),
     reading('an int', (text) => (/^[+-]?0*\d{1,20}$/.test(text) ? checkedInt(BigInt(text)) : undefined)),
   ],
   uint: [
@@ -69,7 +69,7 @@ export const CONVERSIONS: Functions = {
     overload([double], (value) => formatFloat(value)),
     overload([bytes], decode),
     overload([duration], formatDuration),
-    overload([timestamp], formatRfc3339),
+    overload([timestamp], (time) => formatRfc3339(time)),
   ],
   bytes: [overload([bytes], (value) => value), overload([string], encode)],
   // cel-go declares duration(int) too, but it always fails.

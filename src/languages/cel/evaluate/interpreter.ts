@@ -2,11 +2,11 @@
 //
 // No library does the job. Neither @marcbachmann/cel-js 8.0 nor @bufbuild/cel 0.6 can be stopped after so many steps,
 // and of 121 selectors recorded from KWOK on plain objects they get 7 and 5 wrong, before its own types come into it.
-import { pointAt } from '../../../core/text/span.ts';
+import type { Span } from '../../../core/text/span.ts';
 import { spend } from '../../../core/budget.ts';
 import { series } from '../../../core/text/phrases.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
-import type { Problem } from '../../problem.ts';
+import { type Problem, spanAt } from '../../problem.ts';
 import { placed, unsupported } from '../../unsupported.ts';
 import type { Checked } from '../checker.ts';
 import { withoutLeadingDot } from '../environment.ts';
@@ -33,7 +33,7 @@ export function evaluate(tree: Expression, checked: Checked, host: Host): Outcom
     return { ok: true, value: new Interpreter(checked, host).run(tree) };
   } catch (error) {
     if (!(error instanceof CelError)) throw error;
-    return { ok: false, problem: { span: pointAt(error.offset ?? 0), message: error.message } };
+    return { ok: false, problem: { span: spanAt(error.span ?? tree), message: error.message } };
   }
 }
 
@@ -54,7 +54,7 @@ class Interpreter {
     try {
       return this.checked.references.has(node) ? this.reference(node) : this.compute(node);
     } catch (error) {
-      throw located(error, offsetOf(node));
+      throw located(error, culpritOf(node));
     }
   }
 
@@ -87,7 +87,7 @@ class Interpreter {
       case 'map':
         return new Dictionary(node.entries.map(({ key, value }) => [asKey(this.run(key)), this.run(value)]));
       case 'struct':
-        throw unsupported(`building a ${printable(node.name)} in CEL`);
+        return unsupported(`building a ${printable(node.name)} in CEL`);
     }
   }
 
@@ -96,7 +96,7 @@ class Interpreter {
     const value = node.type === 'name' ? this.variables.get(withoutLeadingDot(node.name)) : undefined;
     if (value !== undefined) return value;
     const type = this.checked.types.get(node);
-    if (type?.type !== 'type') throw unsupported('a protobuf constant in CEL');
+    if (type?.type !== 'type') unsupported('a protobuf constant in CEL');
     return new TypeValue(parameter(type, 0).name);
   }
 
@@ -121,7 +121,7 @@ class Interpreter {
   private test(node: Expression): boolean {
     const value = this.run(node);
     if (typeof value !== 'boolean')
-      throw located(new CelError(`expected a bool, found ${typeOf(value)}`), node.start);
+      throw located(new CelError(`expected a bool, found ${typeOf(value)}`), node);
     return value;
   }
 
@@ -159,18 +159,19 @@ function decide<Item>(decisive: boolean, items: readonly Item[], test: (item: It
   return !decisive;
 }
 
-function offsetOf(node: Expression): number {
-  if (node.type === 'select' || node.type === 'has') return node.field.start;
-  if (node.type === 'binary') return node.operator.start;
-  if (node.type === 'call') return node.name.start;
-  return node.type === 'index' ? node.index.start : node.start;
+/** The part of a node that an error of its own points at. */
+function culpritOf(node: Expression): Span {
+  if (node.type === 'select' || node.type === 'has') return node.field;
+  if (node.type === 'binary') return node.operator;
+  if (node.type === 'call') return node.name;
+  return node.type === 'index' ? node.index : node;
 }
 
-/** Gives a place to an error that has none yet. */
-function located(error: unknown, offset: number): unknown {
+/** Gives a span to an error that has none yet. */
+function located(error: unknown, span: Span): unknown {
   if (error instanceof CelError) {
     spend(10);
-    error.offset ??= offset;
+    error.span ??= span;
   }
-  return placed(error, offset);
+  return placed(error, span);
 }

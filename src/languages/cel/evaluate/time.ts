@@ -56,4 +56,3 @@ function namedOffset(timeZone: string, date: Date): string {
     return '';
   }
 }
-

@@ -1,5 +1,6 @@
 // CEL's values. None is ever changed, so parts are shared freely, and whatever walks one pays for each visit.
 import { allocate, spend } from '../../../core/budget.ts';
+import type { Span } from '../../../core/text/span.ts';
 import { isInt64 } from '../../go/integers.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { SECOND, ZERO_TIME } from '../../go/time.ts';
@@ -12,7 +13,7 @@ type Tagged = Uint | Duration | Timestamp | TypeValue | Dictionary | HostObject;
 /** What ends an expression, unless the other side of a `&&` or `||` decides it. */
 export class CelError extends Error {
   /** Set by the innermost expression that it passes through. */
-  offset: number | undefined;
+  span: Span | undefined;
 
   constructor(message: string) {
     super(message);

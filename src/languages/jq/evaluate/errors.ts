@@ -1,5 +1,6 @@
 // A program can catch an error and read its message, so the messages here are worded as gojq's are.
 import { spend } from '../../../core/budget.ts';
+import type { Span } from '../../../core/text/span.ts';
 import { placed } from '../../unsupported.ts';
 import { toJson } from './json.ts';
 import { type List, type TypeName, typeOf, type Value } from './value.ts';
@@ -10,7 +11,7 @@ export const THROW_STEPS = 30;
 /** What ends a program with an error, unless a `try` catches it. */
 export class JqError extends Error {
   /** Set by the innermost call, operator or step that it passes through. */
-  offset: number | undefined;
+  span: Span | undefined;
 
   /** `value` is what `catch` is given. */
   constructor(readonly value: Value) {
@@ -41,13 +42,13 @@ export function applying<Result>(name: string, input: Value, args: List, compute
   }
 }
 
-/** Gives a place to an error that has none yet. */
-export function located(error: unknown, offset: number): unknown {
+/** Gives a span to an error that has none yet. */
+export function located(error: unknown, span: Span): unknown {
   if (error instanceof JqError) {
     spend(10);
-    error.offset ??= offset;
+    error.span ??= span;
   }
-  return placed(error, offset);
+  return placed(error, span);
 }
 
 export function expected(wanted: string, found: Value): JqError {

@@ -1,8 +1,7 @@
 // Runs a checked jq program as gojq 0.12.19 does, by walking its tree.
-import { pointAt } from '../../../core/text/span.ts';
 import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
-import type { Problem } from '../../problem.ts';
+import { type Problem, spanAt } from '../../problem.ts';
 import type { Binding, Branch, Definition, Loop, Path, Query, Step } from '../tree.ts';
 import { findBuiltin } from './builtins/index.ts';
 import { construct } from './constructions.ts';
@@ -31,7 +30,7 @@ export function evaluate(program: Query, input: Value, now: number): Outcome {
     if (!(error instanceof JqError)) throw error;
     return {
       values: [],
-      problem: { span: pointAt(error.offset ?? 0), message: printable(error.message, LONGEST_MESSAGE) },
+      problem: { span: spanAt(error.span ?? program), message: printable(error.message, LONGEST_MESSAGE) },
     };
   }
 }
@@ -49,7 +48,7 @@ function* run(query: Query, input: Item, scope: Scope): Iterable<Item> {
       yield output;
     }
   } catch (error) {
-    throw located(error, query.start);
+    throw located(error, query);
   }
 }
 
@@ -156,7 +155,7 @@ function* runStep(step: Step, sources: () => Iterable<Item>, input: Item, scope:
       }
     }
   } catch (error) {
-    throw located(error, step.start);
+    throw located(error, step);
   }
 }
 

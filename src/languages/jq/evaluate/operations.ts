@@ -40,7 +40,7 @@ export function* runOperation(
       try {
         yield* FAMILIES[family](upTo(last - 1), right, operator.symbol, from);
       } catch (error) {
-        throw located(error, operator.start);
+        throw located(error, operator);
       }
     };
   yield* upTo(operators.length)(input);

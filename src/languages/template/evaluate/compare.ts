@@ -1,5 +1,6 @@
 import { compareStrings } from '../../go/strings.ts';
-import { fail, refuse, unsupported } from './errors.ts';
+import { unsupported } from '../../unsupported.ts';
+import { fail, refuse } from './errors.ts';
 import { describe } from './explain.ts';
 import { descend, Dict, JsonNumber, List, Named, typeOf, underlying, type Value } from './value.ts';
 

@@ -1,4 +1,4 @@
-// How a function or an action gives up. The executor knows where it stands, and adds the offset.
+// How a function or an action gives up. The executor knows where it stands, and adds the span.
 import type { Value } from './value.ts';
 
 /** Go would stop the template here too. */
@@ -15,17 +15,10 @@ export class WrongArgument extends ExecutionError {
   }
 }
 
-/** Go would go on, and we cannot say how. */
-export class NotModelled extends Error {}
-
 export function fail(message: string): never {
   throw new ExecutionError(message);
 }
 
 export function refuse(value: Value, wanted: string): never {
   throw new WrongArgument(value, wanted);
-}
-
-export function unsupported(feature: string): never {
-  throw new NotModelled(feature);
 }

@@ -1,11 +1,11 @@
 // Runs the statements of a template whose names have been checked.
-import { pointAt } from '../../../core/text/span.ts';
 import { allocate, spend } from '../../../core/budget.ts';
 import { quote } from '../../../core/text/printable.ts';
-import { type Problem, Unsupported } from '../../problem.ts';
+import { type Problem, spanAt } from '../../problem.ts';
+import { placed } from '../../unsupported.ts';
 import { isEmpty } from '../checker.ts';
 import type { Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
-import { ExecutionError, fail, NotModelled, WrongArgument } from './errors.ts';
+import { ExecutionError, fail, WrongArgument } from './errors.ts';
 import { show } from './format.ts';
 import { type Environment, Evaluator } from './pipelines.ts';
 import { charged, sortedEntries } from './text.ts';
@@ -15,7 +15,7 @@ export interface Rendered {
   /** All that was written, even if a problem cut it short. */
   readonly output: string;
   readonly problem?: Problem;
-  /** Where in the template the text or the action stands that wrote this place of the output. */
+  /** From an offset in the output to the text or action of the template that wrote it. */
   sourceOffset(outputOffset: number): number;
 }
 
@@ -30,10 +30,9 @@ export function execute(template: Template, data: () => Value, environment: Envi
     executor.run(environment.name, data());
     return executor.rendered();
   } catch (error) {
-    const { offset } = executor.evaluator;
-    if (error instanceof NotModelled) throw new Unsupported(offset, error.message);
-    if (!(error instanceof ExecutionError)) throw error;
-    return { ...executor.rendered(), problem: { span: pointAt(offset), message: error.message } };
+    const span = spanAt(executor.evaluator.running);
+    if (!(error instanceof ExecutionError)) throw placed(error, span);
+    return { ...executor.rendered(), problem: { span, message: error.message } };
   }
 }
 
@@ -131,7 +130,7 @@ class Executor {
       );
       if (this.body(branch.body, item) === 'break') break;
     }
-    // In the else of a range, a break ends only that else, and a continue reaches the range around it.
+    // In a range's else, `break` ends only the else, while `continue` applies to the enclosing range.
     return !ran && this.body(otherwise, dot) === 'continue' ? 'continue' : undefined;
   }
 
@@ -151,9 +150,10 @@ class Executor {
     }
   }
 
-  private invoke({ name, pipeline, start }: Invocation | Definition, dot: Result): void {
+  private invoke(node: Invocation | Definition, dot: Result): void {
+    const { name, pipeline } = node;
     const argument = pipeline && this.evaluator.pipeline(pipeline, dot);
-    this.evaluator.offset = start;
+    this.evaluator.running = node;
     this.run(name.value, argument);
   }
 }

@@ -1,7 +1,7 @@
 // Writes a value as Go's package fmt does.
 import { runesOf } from '../../go/strings.ts';
-import { unsupported } from './errors.ts';
 import { formatFloat } from '../../go/floats.ts';
+import { unsupported } from '../../unsupported.ts';
 import { charged, goQuote, hex, repeat, sortedEntries, toBytes } from './text.ts';
 import { descend, Dict, Integer, kindOf, List, Named, typeOf, type Value } from './value.ts';
 

@@ -1,7 +1,9 @@
 // Evaluates what stands inside an action.
 import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
+import { pointAt, type Span } from '../../../core/text/span.ts';
 import { floatValue, integerValue } from '../../go/numerals.ts';
+import { unsupported } from '../../unsupported.ts';
 import type { Signature } from '../signature.ts';
 import type {
   Chain,
@@ -14,7 +16,7 @@ import type {
   Variable,
 } from '../tree.ts';
 import { type Argument, call, type Callable, checkCount, type Implementation } from './call.ts';
-import { fail, unsupported, WrongArgument } from './errors.ts';
+import { fail, WrongArgument } from './errors.ts';
 import { noSuchField, notAFunction, type Source, unwrapped, wrongArgument } from './explain.ts';
 import { methodOf } from './functions/methods.ts';
 import { Stack } from './stack.ts';
@@ -37,8 +39,8 @@ const NO_INPUTS: readonly Input[] = [];
 const MAX_ARGUMENTS = 10_000;
 
 export class Evaluator {
-  /** Where the node that runs stands. */
-  offset = 0;
+  /** The node that is running, to which an error belongs. */
+  running: Span = pointAt(0);
   readonly stack = new Stack();
 
   constructor(private readonly environment: Environment) {}
@@ -50,7 +52,7 @@ export class Evaluator {
       const inputs: readonly Input[] = from
         ? [...command.args, { type: 'piped', from, value }]
         : command.args;
-      this.offset = command.start;
+      this.running = command;
       if (command.head.type === 'nil')
         fail('nil can only be an argument; to print a null, write null without braces');
       // A null comes out of a command as a missing value.
@@ -67,7 +69,7 @@ export class Evaluator {
   private operand(node: Input, dot: Result, inputs = NO_INPUTS): Result {
     if (node.type === 'piped') return node.value;
     spend();
-    this.offset = node.start;
+    this.running = node;
     if (node.type === 'function') return this.callFunction(node, dot, inputs);
     if ('fields' in node && node.fields.length > 0) return this.path(node, dot, inputs);
     if (inputs.length > 0) fail(notAFunction(this.environment, node));
@@ -95,13 +97,13 @@ export class Evaluator {
 
   private path(node: Field | Variable | Chain, dot: Result, inputs: readonly Input[]): Result {
     let value = this.startOf(node, dot);
-    this.offset = node.start;
+    this.running = node;
     spend(node.fields.length);
     for (const [at, name] of node.fields.entries()) {
       if (value === undefined) break;
       const given = at === node.fields.length - 1 ? inputs : NO_INPUTS;
       const method = methodOf(value, name);
-      if (method) value = this.call({ name, start: node.start }, method, dot, given);
+      if (method) value = this.call({ name, start: node.start, end: node.end }, method, dot, given);
       else if (!(value instanceof Dict)) fail(noSuchField(this.environment, node, at, value));
       else if (given.length > 0) fail(notAFunction(this.environment, node));
       else value = value.get(name);
@@ -127,18 +129,19 @@ export class Evaluator {
   }
 
   private call(
-    { name, start }: { name: string; start: number },
+    callee: Span & { readonly name: string },
     { signature, implementation }: Callable,
     dot: Result,
     inputs: readonly Input[],
   ): Value {
+    const { name } = callee;
     checkCount(name, signature, inputs.length);
     if (inputs.length > MAX_ARGUMENTS) unsupported(`a call past the limit of ${MAX_ARGUMENTS} arguments`);
     const args = inputs.map((input): Argument => ({
       value: this.operand(input, dot),
       isLiteral: input.type === 'number' || input.type === 'character',
     }));
-    this.offset = start;
+    this.running = callee;
     try {
       return call(implementation, signature, args);
     } catch (error) {

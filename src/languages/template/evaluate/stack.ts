@@ -1,6 +1,7 @@
 import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
-import { fail, unsupported } from './errors.ts';
+import { unsupported } from '../../unsupported.ts';
+import { fail } from './errors.ts';
 import type { Result } from './value.ts';
 
 /** Of blocks and template calls together. Go allows more, and JavaScript's stack does not. */

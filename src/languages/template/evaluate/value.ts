@@ -1,7 +1,7 @@
 // Go's values, as far as a template can meet them. A `bigint` is an `int`, a `number` is a `float64`, and `null` is nil.
 import { allocate, spend } from '../../../core/budget.ts';
+import { unsupported } from '../../unsupported.ts';
 import type { GoType } from '../signature.ts';
-import { unsupported } from './errors.ts';
 
 export type Value = null | boolean | string | bigint | number | List | Dict | Named;
 

@@ -2,8 +2,9 @@
 import { spend } from '../../../core/budget.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { plainValue } from '../../yaml/values.ts';
-import { fail, unsupported } from './errors.ts';
+import { fail } from './errors.ts';
 import { formatFloat } from '../../go/floats.ts';
+import { unsupported } from '../../unsupported.ts';
 import { toJson } from './json.ts';
 import { charged, hex, repeat } from './text.ts';
 import { descend, Dict, JsonNumber, List, type Value } from './value.ts';

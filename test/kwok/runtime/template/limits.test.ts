@@ -67,8 +67,10 @@ describe('limits', () => {
 
   it('names each function that is left out, where it is called', () => {
     const leftOut = [...TEMPLATE_FUNCTIONS].flatMap(([name, { kinds = ['Pod'] }]) => {
-      const { feature, offset } = outcome(`{{ ${name} }}`, { kind: kinds[0] });
-      return feature === `the template function ${name}` && offset === 3 ? name : [];
+      const { feature, span } = outcome(`{{ ${name} }}`, { kind: kinds[0] });
+      return feature === `the template function ${name}` && span.start === 3 && span.end === 3 + name.length
+        ? name
+        : [];
     });
     expect(leftOut.sort()).toEqual(LEFT_OUT);
   });

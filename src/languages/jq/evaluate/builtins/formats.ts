@@ -76,6 +76,6 @@ function base64Decoded(encoded: string): string {
 
 function utf8(bytes: Buffer): string {
   const decoded = bytes.toString();
-  if (!bytes.equals(Buffer.from(decoded))) throw unsupported('a jq string that is not UTF-8');
+  if (!bytes.equals(Buffer.from(decoded))) unsupported('a jq string that is not UTF-8');
   return decoded;
 }

@@ -21,6 +21,6 @@ const IMPLEMENTED = new Map(
 /** The checker has made sure that gojq has the function. */
 export function findBuiltin(name: string, arity: number): Callable {
   const builtin = IMPLEMENTED.get(`${name}/${arity}`);
-  if (!builtin) throw unsupported(`the jq function ${printable(name)}`);
+  if (!builtin) unsupported(`the jq function ${printable(name)}`);
   return builtin;
 }

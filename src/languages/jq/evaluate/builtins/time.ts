@@ -29,7 +29,7 @@ export const TIME: Builtins = {
 function dateAt(seconds: number): Date {
   const date = new Date(Math.trunc(seconds) * 1000);
   const year = date.getUTCFullYear();
-  if (!(year >= 0 && year <= 9999)) throw unsupported('a jq date outside the years 0 to 9999');
+  if (!(year >= 0 && year <= 9999)) unsupported('a jq date outside the years 0 to 9999');
   return date;
 }
 
@@ -106,8 +106,11 @@ function strftime(time: Value, layout: string): string {
   const seconds = isList(time) ? secondsOf(time) : float(time);
   const date = dateAt(seconds);
   const goTime = { nanoseconds: fromMilliseconds(date.getTime()), offset: 0 };
-  return replace(expand(layout), /%.?/gs, (directive) =>
-    WRITERS[directive]?.(date, seconds) ?? formatTime(goTime, directiveIn(LAYOUTS, directive)));
+  return replace(
+    expand(layout),
+    /%.?/gs,
+    (directive) => WRITERS[directive]?.(date, seconds) ?? formatTime(goTime, directiveIn(LAYOUTS, directive)),
+  );
 }
 
 const DEFAULT_FIELDS = {
@@ -177,6 +180,6 @@ function strptime(written: string, layout: string): number {
 
 function directiveIn<Entry>(table: Readonly<Record<string, Entry>>, directive: string): Entry {
   const entry = table[directive];
-  if (!entry) throw unsupported(`the jq date directive ${printable(directive)}`);
+  if (!entry) unsupported(`the jq date directive ${printable(directive)}`);
   return entry;
 }

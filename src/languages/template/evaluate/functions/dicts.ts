@@ -1,7 +1,8 @@
 // Go gives the keys of a map in a random order. We give them sorted, which is one of those.
 import { allocate } from '../../../../core/budget.ts';
+import { unsupported } from '../../../unsupported.ts';
 import type { Family } from '../call.ts';
-import { fail, refuse, unsupported } from '../errors.ts';
+import { fail, refuse } from '../errors.ts';
 import { show } from '../format.ts';
 import { sortedEntries } from '../text.ts';
 import { chargeItems, CONTAINER_BYTES, descend, Dict, List, type Value } from '../value.ts';

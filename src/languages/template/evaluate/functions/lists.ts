@@ -1,7 +1,8 @@
 import { compareStrings } from '../../../go/strings.ts';
+import { unsupported } from '../../../unsupported.ts';
 import type { Family } from '../call.ts';
 import { deepEquals } from '../compare.ts';
-import { fail, refuse, unsupported } from '../errors.ts';
+import { fail, refuse } from '../errors.ts';
 import { show } from '../format.ts';
 import { join } from '../text.ts';
 import { chargeItems, List, type Value } from '../value.ts';

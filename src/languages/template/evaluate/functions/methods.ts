@@ -1,11 +1,23 @@
 // The methods of the values that are more than data. Each takes the value itself first.
 import { printable } from '../../../../core/text/printable.ts';
 import { parseInt64 } from '../../../go/numerals.ts';
-import { fractionOf, HOUR, inUnits, MILLISECOND, MINUTE, SECOND, unixMilliseconds, unixSeconds, wallClock, ZERO_TIME } from '../../../go/time.ts';
+import {
+  fractionOf,
+  HOUR,
+  inUnits,
+  MILLISECOND,
+  MINUTE,
+  SECOND,
+  unixMilliseconds,
+  unixSeconds,
+  wallClock,
+  ZERO_TIME,
+} from '../../../go/time.ts';
 import { readSignatures } from '../../signature.ts';
 import type { Callable, Family } from '../call.ts';
-import { fail, unsupported } from '../errors.ts';
+import { fail } from '../errors.ts';
 import { formatTime } from '../../../go/time-layout.ts';
+import { unsupported } from '../../../unsupported.ts';
 import { duration, Time } from '../time.ts';
 import { Integer, type JsonNumber, Named, type Value } from '../value.ts';
 import type { Version } from './versions.ts';
@@ -34,17 +46,18 @@ const METHODS: Partial<Record<string, Family>> = {
   },
   'time.Time': {
     String: (time: Time) => time.toString(),
-    Format: formatTime,
+    Format: (time: Time, layout: string) => formatTime(time, layout),
     Year: (time: Time) => wallClock(time).getUTCFullYear(),
-    Month: (time: Time) => named(wallClock(time).getUTCMonth() + 1, 'time.Month', formatTime(time, 'January')),
+    Month: (time: Time) =>
+      named(wallClock(time).getUTCMonth() + 1, 'time.Month', formatTime(time, 'January')),
     Day: (time: Time) => wallClock(time).getUTCDate(),
     Weekday: (time: Time) => named(wallClock(time).getUTCDay(), 'time.Weekday', formatTime(time, 'Monday')),
     Hour: (time: Time) => wallClock(time).getUTCHours(),
     Minute: (time: Time) => wallClock(time).getUTCMinutes(),
     Second: (time: Time) => wallClock(time).getUTCSeconds(),
-    Nanosecond: fractionOf,
-    Unix: unixSeconds,
-    UnixMilli: unixMilliseconds,
+    Nanosecond: (time: Time) => fractionOf(time),
+    Unix: (time: Time) => unixSeconds(time),
+    UnixMilli: (time: Time) => unixMilliseconds(time),
     UnixNano: (time: Time) => time.nanoseconds,
     UTC: (time: Time) => new Time(time.nanoseconds),
     Local: (time: Time) => new Time(time.nanoseconds),

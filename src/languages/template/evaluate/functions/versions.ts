@@ -4,8 +4,9 @@ import parse from 'semver/functions/parse.js';
 import satisfies from 'semver/functions/satisfies.js';
 import { spend } from '../../../../core/budget.ts';
 import { quote } from '../../../../core/text/printable.ts';
+import { unsupported } from '../../../unsupported.ts';
 import type { Family } from '../call.ts';
-import { fail, unsupported } from '../errors.ts';
+import { fail } from '../errors.ts';
 import { Named } from '../value.ts';
 
 const VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(-[\dA-Za-z.-]+)?(\+[\dA-Za-z.-]+)?$/;

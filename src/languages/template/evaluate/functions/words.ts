@@ -1,6 +1,6 @@
 // The case of letters, and the ways to join words.
+import { unsupported } from '../../../unsupported.ts';
 import type { Family } from '../call.ts';
-import { unsupported } from '../errors.ts';
 import { charged } from '../text.ts';
 
 export const WORDS: Family = {
