@@ -14,6 +14,10 @@ export function worded(message: Message): string {
 /** A `possible` mistake may never take effect, so no policy makes it more than a warning. */
 export type Certainty = 'certain' | 'possible';
 
+export function certainIf(isCertain: boolean): Certainty {
+  return isCertain ? 'certain' : 'possible';
+}
+
 /** What a rule may say of a mistake besides its message. */
 export interface Details {
   /** The default is `certain`. */

@@ -1,41 +1,40 @@
 // Output that is not YAML: why not, and what else can be seen in it.
+import { certainIf } from '../../../core/finding.ts';
 import { pointAt } from '../../../core/text/span.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import type { PartialRender, Piece } from '../../../languages/template/types/output.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
 import type { YamlNode } from '../../../languages/yaml/tree.ts';
-import type { Reading } from './reading.ts';
+import type { OutputCheck } from './output-check.ts';
 import { notYaml } from './rules.ts';
 
 /** One line in two nested ranges is printed this often. */
 const MAX_COPIES = 4;
 
-/** Says whether it did. The text of a value that is not followed may be just what is missing. */
-export function reportProblem(
-  { span: { start: offset }, message }: Problem,
-  template: string,
-  reading: Reading,
-): boolean {
-  const { render } = reading;
+/** Says whether it reported the problem. It does not if an unknown value nearby may print the missing text. */
+export function reportProblem({ span, message }: Problem, template: string, check: OutputCheck): boolean {
+  const { render } = check;
+  const offset = span.start;
   const near = render.piecesIn(previousLine(render.text, offset), offset + 1);
   if (near.some(({ printed }) => printed.holes.some(({ type }) => type.opaque))) return false;
   const piece = render.pieceAt(offset);
-  // What a branch printed last can spoil the line that follows it.
+  // The last thing that a branch printed can make the next line invalid.
   const before = near.findLast(
     ({ block, printed }) => block !== piece?.block && /\S/.test(printed.text),
   )?.block;
   const block = piece && before?.lineage().includes(piece.block) ? before : piece?.block;
-  // A value that prints as nothing leaves room for what stands below it.
+  // If the value above prints as nothing, this line is valid as its content.
   const mayBeEmpty = render.text.slice(0, lineStart(render.text, offset)).trimEnd().endsWith(` ${HOLE}`);
-  const doubtful = mayBeEmpty || joinsUnknown(near) || near.some(({ printed }) => printed.inexact);
-  reading.report(
-    notYaml,
-    offset,
-    () => `not YAML: ${cause(render, offset, template) ?? message}`,
-    doubtful,
-    block,
-  );
+  const mayBeValid = mayBeEmpty || joinsUnknown(near) || near.some(({ printed }) => printed.inexact);
+  const end = offset + lengthAt(render.text, offset, /.*/y);
+  const report = {
+    span: { start: offset, end },
+    certainty: certainIf(!mayBeValid),
+    subject: render.text.slice(lineStart(render.text, offset), end).trim(),
+    message: () => `not YAML: ${cause(render, offset, template) ?? message}`,
+  };
+  check.report(notYaml, report, block);
   return true;
 }
 
@@ -51,7 +50,7 @@ function joinsUnknown(pieces: readonly Piece[]): boolean {
 /** The reason, where it lies in the template's actions and not in the YAML as it is written. */
 function cause(render: PartialRender, offset: number, template: string): string | undefined {
   const start = lineStart(render.text, offset);
-  const first = start + indentAt(render.text, start, / */y);
+  const first = start + lengthAt(render.text, start, / */y);
   const pieces = render.piecesIn(Math.min(first, offset), offset + 1);
   const prints = (text: string, piece: Piece): boolean =>
     piece.source !== 'text' && piece.printed.text.includes(text);
@@ -76,31 +75,31 @@ function cause(render: PartialRender, offset: number, template: string): string 
 /** Finds the other mistakes in a text that is broken in one place. */
 export function checkAround(
   problem: Problem,
-  reading: Reading,
+  check: OutputCheck,
   mayRepair: boolean,
-  check: (tree: YamlNode | undefined) => void,
+  checkTree: (tree: YamlNode | undefined) => void,
 ): void {
-  const { render, findings } = reading;
+  const { render, findings } = check;
   // The mistake may just as well be in the line before.
   const suspect = previousLine(render.text, problem.span.start);
   const repaired = mayRepair ? withLineAligned(render, problem) : undefined;
   if (!repaired) {
-    check(parseAbove(render.text, { ...problem, span: pointAt(suspect) }));
+    checkTree(parseAbove(render.text, { ...problem, span: pointAt(suspect) }));
     return;
   }
   const known = findings.length;
-  check(repaired);
+  checkTree(repaired);
   const [from, to] = [render.sourceOffset(suspect), render.sourceOffset(problem.span.start)];
-  findings.push(...findings.splice(known).filter(({ offset }) => offset < from || offset > to));
+  findings.push(...findings.splice(known).filter(({ span }) => span.start < from || span.start > to));
 }
 
-/** The document with one line of the template outdented to the key above it, if that is all that it takes. */
+/** The document with one line of the template outdented to the key above it, if that alone makes it valid. */
 function withLineAligned(render: PartialRender, problem: Problem): YamlNode | undefined {
   let { text } = render;
   let offset = problem.span.start;
   for (let copies = 0; copies < MAX_COPIES; copies++) {
     const start = lineStart(text, offset);
-    const surplus = indentAt(text, start, / */y) - indentAt(text, previousLine(text, offset), / *(?:- +)*/y);
+    const surplus = lengthAt(text, start, / */y) - lengthAt(text, previousLine(text, offset), / *(?:- +)*/y);
     if (surplus <= 0 || start === 0) return undefined;
     // The spaces move to the end of the line above, so that every token keeps its offset.
     text = `${text.slice(0, start - 1)}${' '.repeat(surplus)}\n${text.slice(start + surplus)}`;
@@ -121,7 +120,7 @@ function previousLine(text: string, offset: number): number {
   return lineStart(text, text.slice(0, lineStart(text, offset)).trimEnd().length);
 }
 
-function indentAt(text: string, start: number, indent: RegExp): number {
-  indent.lastIndex = start;
-  return indent.exec(text)?.[0].length ?? 0;
+function lengthAt(text: string, start: number, pattern: RegExp): number {
+  pattern.lastIndex = start;
+  return pattern.exec(text)?.[0].length ?? 0;
 }

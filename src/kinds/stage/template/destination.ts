@@ -1,11 +1,13 @@
 // Where the output is sent, and where each of its values lands.
+import type { Certainty } from '../../../core/finding.ts';
+import type { Span } from '../../../core/text/span.ts';
 import { type ApiResource, builtInName } from '../../../kubernetes/schema/resource.ts';
 import { type Schema, schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import { memberOf } from '../../../kubernetes/storage/constraints.ts';
 import { ignores } from '../../../kubernetes/storage/subresources.ts';
 import { quote } from '../../../core/text/printable.ts';
 import { specIgnored, statusIgnored } from '../subresource.ts';
-import type { Reading } from './reading.ts';
+import type { OutputCheck } from './output-check.ts';
 
 /** Where the output is sent, and how. */
 export interface Destination {
@@ -38,8 +40,8 @@ export interface OutputPath {
   /** Its key, or that of the list that it is an item of. */
   readonly name: string;
   readonly parent?: OutputPath;
-  /** The value may never be stored or even validated. */
-  readonly doubtful?: boolean | undefined;
+  /** Of a mistake here. It is `possible` if the value may never be stored, or even validated. */
+  readonly certainty?: Certainty | undefined;
   /** Its place in the object, such as `status.podIPs.*.ip`. */
   readonly field: string;
   readonly resource: ApiResource | undefined;
@@ -56,7 +58,7 @@ export function childOf(parent: OutputPath, key: string | number, schema = UNKNO
     schema,
     name: typeof key === 'string' ? key : parent.name,
     parent,
-    doubtful: parent.doubtful,
+    certainty: parent.certainty,
     field: memberOf(parent.field, parent.schema, key),
     resource: parent.resource,
     isWhole: parent.isWhole === true || typeof key === 'number',
@@ -86,14 +88,11 @@ export function isMetadataIgnored(field: string, { resource, subresource, type }
   return isKnown && WRITABLE_METADATA.includes(field) && ignores(resource, subresource, ['metadata', field]);
 }
 
-export function reportIgnored(field: string, at: number, reading: Reading): void {
-  const [rule, sent, fix] =
+export function reportIgnored(field: string, span: Span, check: OutputCheck): void {
+  const [rule, sent, advice] =
     field === 'status'
       ? [statusIgnored, 'the main resource', 'subresource: status']
       : [specIgnored, 'status', 'no subresource'];
-  reading.report(
-    rule,
-    at,
-    `the API server ignores ${quote(field)} in a patch of ${sent}; write it in a patch with ${fix}`,
-  );
+  const message = `the API server ignores ${quote(field)} in a patch of ${sent}; write it in a patch with ${advice}`;
+  check.report(rule, { span, subject: field, message });
 }

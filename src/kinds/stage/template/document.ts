@@ -1,4 +1,5 @@
 // The top level of what a template writes: a merge patch or an object to apply, and where each part of it goes.
+import { certainIf } from '../../../core/finding.ts';
 import { dnsSubdomain } from '../../../core/names.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
 import { whyNotApplied } from '../../../kubernetes/served.ts';
@@ -24,7 +25,7 @@ import {
 } from './destination.ts';
 import { FieldChecker, lacks } from './fields.ts';
 import { checkJsonPatch } from './json-patch.ts';
-import type { Reading } from './reading.ts';
+import type { OutputCheck } from './output-check.ts';
 import { applyWithoutKind, missingField, wrongLevel, wrongValue } from './rules.ts';
 import { isClosed } from './unknown-fields.ts';
 
@@ -35,70 +36,70 @@ const NOT_IN_A_NAME = new RegExp(`[^a-z\\d.${HOLE}-]`);
 
 export function checkDocument(
   tree: YamlNode,
-  reading: Reading,
+  check: OutputCheck,
   code: TemplateCode,
   context: StageContext,
 ): void {
   const type = code.type || implicitType(code.action, context.target);
   if (code.action === 'apply') {
-    checkApply(tree, reading, code, context);
+    checkApply(tree, check, code, context);
     return;
   }
   const destination = destinationOf(context.resource, context.schema, code.subresource, type);
   if (type === 'json') {
-    checkJsonPatch(tree, reading, code.root, destination);
+    checkJsonPatch(tree, check, code.root, destination);
     return;
   }
   if (type !== 'merge' && type !== 'strategic') return;
   if (tree.type === 'list' && entryOf(tree.items[0], 'op') && entryOf(tree.items[0], 'path')) {
     const isKnown = code.root === '' || schemaAt(destination.schema, code.root)?.type === 'object';
     const message = `these are the operations of a JSON patch, and KWOK sends a ${type} patch; set type: json`;
-    reading.report(wrongValue, tree.start, message, !isKnown);
+    check.report(wrongValue, { span: tree, certainty: certainIf(isKnown), subject: 'operations', message });
     return;
   }
   const isTyped = context.target.typed !== undefined;
-  if (code.root === '') checkWhole(tree, reading, destination, isTyped);
-  else checkPart(tree, code.root, reading, destination, isTyped);
+  if (code.root === '') checkWhole(tree, check, destination, isTyped);
+  else checkPart(tree, code.root, check, destination, isTyped);
 }
 
 /** The output goes under `root`. Other rules say if the kind lacks that field, or the subresource ignores it. */
 function checkPart(
   tree: YamlNode,
   root: string,
-  reading: Reading,
+  check: OutputCheck,
   destination: Destination,
   isTyped: boolean,
 ): void {
   const schema = schemaAt(destination.schema, root) ?? UNKNOWN;
-  const checker = new FieldChecker(reading, destination);
+  const checker = new FieldChecker(check, destination);
   const path = {
     ...childOf(pathOfObject(destination), root, schema),
-    doubtful: isIgnored(root, destination),
+    certainty: certainIf(!isIgnored(root, destination)),
   };
   const inner = root === 'status' ? entryOf(tree, 'status') : undefined;
   const hasOwnFields = tree.type === 'map' && tree.entries.some(({ name }) => !OBJECT_KEYS.has(name));
   const mayBeMeant = !isClosed(schema) && (hasOwnFields || inner?.value.type !== 'map');
   if (tree.type !== 'map' || !inner || mayBeMeant || schemaAt(schema, 'status')) {
-    checker.check(tree, path);
+    checker.visit(tree, path);
     return;
   }
   const message =
     'the output already goes under status, so this sets status.status; remove this key and outdent its fields';
-  reading.report(wrongLevel, inner.key.start, message, !isTyped);
-  checker.check(
+  check.report(wrongLevel, { span: inner.key, certainty: certainIf(isTyped), subject: inner.name, message });
+  checker.visit(
     without(tree, (entry) => entry.name === 'status'),
     path,
   );
   if (inner.value.type === 'map')
-    new FieldChecker(reading, destination).check(inner.value, { ...path, doubtful: true });
+    new FieldChecker(check, destination).visit(inner.value, { ...path, certainty: 'possible' });
 }
 
 /** The output is a patch of the whole object, or the object itself. */
-function checkWhole(tree: YamlNode, reading: Reading, destination: Destination, isTyped: boolean): void {
+function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination, isTyped: boolean): void {
   const { schema } = destination;
   const path = pathOfObject(destination);
   if (tree.type !== 'map') {
-    new FieldChecker(reading, destination).check(tree, path);
+    new FieldChecker(check, destination).visit(tree, path);
     return;
   }
   const status = schemaAt(schema, 'status') ?? UNKNOWN;
@@ -109,22 +110,22 @@ function checkWhole(tree: YamlNode, reading: Reading, destination: Destination, 
   };
   const stray = tree.entries.find(belongsInStatus);
   if (stray) {
-    const fix =
+    const advice =
       destination.type === 'apply' ? 'nest it under status:' : 'set root: status, or nest it under status:';
-    const message = `${quote(stray.name)} lands outside the status, and is dropped; ${fix}`;
-    reading.report(wrongLevel, stray.key.start, message, !isTyped);
+    const message = `${quote(stray.name)} lands outside the status, and is dropped; ${advice}`;
+    check.report(wrongLevel, { span: stray.key, certainty: certainIf(isTyped), subject: stray.name, message });
   }
   const ignored = tree.entries.filter(({ name }) => isIgnored(name, destination));
-  // An apply sends the whole object, of which the subresource is meant to take its part.
+  // An apply sends the whole object, and the subresource is expected to ignore the rest.
   if (destination.type !== 'apply')
-    for (const { name, key } of ignored) reportIgnored(name, key.start, reading);
+    for (const { name, key } of ignored) reportIgnored(name, key, check);
   const rest = without(tree, (entry) => belongsInStatus(entry) || isIgnored(entry.name, destination));
-  new FieldChecker(reading, destination).check(rest, path);
+  new FieldChecker(check, destination).visit(rest, path);
 }
 
 function checkApply(
   tree: YamlNode,
-  reading: Reading,
+  check: OutputCheck,
   { subresource }: TemplateCode,
   { sources }: StageContext,
 ): void {
@@ -135,33 +136,34 @@ function checkApply(
   const target = apiGroup && kind ? targetOf({ apiGroup, kind }) : undefined;
   const resource = target && resolveKind(target, sources);
   const unserved = target && whyNotApplied(target, sources);
-  if (unserved) reading.report(notServed, entryOf(tree, 'kind')?.value.start ?? tree.start, unserved);
-  if (resource) checkName(entryOf(entryOf(tree, 'metadata')?.value, 'name')?.value, resource, reading);
-  if (reading.isComplete && !checkIdentity(tree, kind, reading)) return;
+  const span = entryOf(tree, 'kind')?.value ?? tree;
+ if (unserved) check.report(notServed, { span, subject: [apiGroup, kind].join(), message: unserved });
+  if (resource) checkName(entryOf(entryOf(tree, 'metadata')?.value, 'name')?.value, resource, check);
+  if (check.isComplete && !checkIdentity(tree, kind, check)) return;
   checkWhole(
     tree,
-    reading,
+    check,
     destinationOf(resource, resource?.schema ?? openKind(), subresource, 'apply'),
     false,
   );
 }
 
 /** Says whether the output is an object at all. */
-function checkIdentity(tree: YamlNode, kind: string | undefined, reading: Reading): boolean {
+function checkIdentity(tree: YamlNode, kind: string | undefined, check: OutputCheck): boolean {
   const missing = ['apiVersion', 'kind'].filter((name) => lacks(tree, name));
   if (missing.length > 0) {
     const message = `the object to apply has no ${series(missing, 'or')}; write a whole object, with both at its top level`;
-    reading.report(applyWithoutKind, tree.start, message);
+    check.report(applyWithoutKind, { span: tree, subject: missing.join(), message });
     return tree.type === 'map';
   }
   const metadata = entryOf(tree, 'metadata');
   const isNameless = metadata
     ? metadata.value.type === 'map' && lacks(metadata.value, 'name') && lacks(metadata.value, 'generateName')
     : lacks(tree, 'metadata');
-  // A review is answered, not stored, and needs none.
+  // A review, such as a TokenReview, is not stored and needs no name.
   if (isNameless && !kind?.endsWith('Review')) {
     const message = 'the object to apply has no name, so the API server refuses it; set metadata.name';
-    reading.report(missingField, metadata?.key.start ?? tree.start, message);
+    check.report(missingField, { span: metadata?.key ?? tree, subject: 'metadata.name', message });
   }
   return true;
 }
@@ -170,19 +172,14 @@ function checkIdentity(tree: YamlNode, kind: string | undefined, reading: Readin
 function checkName(
   name: YamlNode | undefined,
   { group, kind, openApi }: ApiResource,
-  reading: Reading,
+  check: OutputCheck,
 ): void {
-  const needsDnsName =
-    openApi !== undefined || (!group.includes('.') && group !== 'policy' && kind !== 'Event');
-  if (
-    !needsDnsName ||
-    name?.type !== 'scalar' ||
-    typeof name.value !== 'string' ||
-    !NOT_IN_A_NAME.test(name.text)
-  )
-    return;
-  const problem = `${quote(name.text.replaceAll(HOLE, '...'))} cannot be a name, so the API server refuses the object`;
-  reading.report(wrongValue, name.start, `${problem}; ${dnsSubdomain.advice}`, true);
+  const needsDnsName = openApi !== undefined || (!group.includes('.') && group !== 'policy' && kind !== 'Event');
+  if (!needsDnsName || name?.type !== 'scalar' || typeof name.value !== 'string') return;
+  if (!NOT_IN_A_NAME.test(name.text)) return;
+  const subject = name.text.replaceAll(HOLE, '...');
+  const message = `${quote(subject)} cannot be a name, so the API server refuses the object; ${dnsSubdomain.advice}`;
+  check.report(wrongValue, { span: name, certainty: 'possible', subject, message });
 }
 
 function without(map: YamlMap, isLeftOut: (entry: YamlEntry) => boolean): YamlMap {

@@ -21,31 +21,31 @@ import {
   childOf,
   reportIgnored,
 } from './destination.ts';
-import type { Reading } from './reading.ts';
+import type { OutputCheck } from './output-check.ts';
 import { missingField, repeatedKey, wrongValue } from './rules.ts';
 import { checkSpread, isClosed, reportUnknown } from './unknown-fields.ts';
-import { wrongCollection } from './value-messages.ts';
+import { aboutValue, wrongCollection } from './value-messages.ts';
 import { checkScalar } from './values.ts';
 
 export class FieldChecker {
-  /** A node that starts before this has been checked, and is here again through an alias. */
+  /** The furthest offset visited. A node that starts before it is an alias of one that was checked. */
   private reached = 0;
 
   constructor(
-    readonly reading: Reading,
+    readonly check: OutputCheck,
     readonly destination: Destination,
   ) {}
 
-  check(node: YamlNode, path: OutputPath): void {
+  visit(node: YamlNode, path: OutputPath): void {
     spend();
     if (node.start < this.reached) return;
     this.reached = node.start;
     const { type } = path.schema;
-    if (node.type === 'scalar') checkScalar(node, path, this.reading);
+    if (node.type === 'scalar') checkScalar(node, path, this.check);
     else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.list(node, path);
     else if (node.type === 'map' && (type === 'object' || type === 'map' || type === 'unknown'))
       this.map(node, path);
-    else this.reading.report(wrongValue, node.start, wrongCollection(node, path), path.doubtful);
+    else this.check.report(wrongValue, { ...aboutValue(node, path), message: wrongCollection(node, path) });
   }
 
   private list({ items }: YamlList, path: OutputPath): void {
@@ -53,7 +53,7 @@ export class FieldChecker {
     const isStrategic = this.destination.type === 'strategic';
     const values = isStrategic ? items.filter((item) => !entryOf(item, '$patch')) : items;
     const inner = childOf(path, 0, schemaAt(schema, 0));
-    for (const item of values) this.check(item, inner);
+    for (const item of values) this.visit(item, inner);
 
     const key = isStrategic && schema.type === 'list' && schema.merges ? schema.mergeKey : undefined;
     const keyless = key === undefined ? undefined : values.find((item) => this.lacks(item, key));
@@ -61,14 +61,14 @@ export class FieldChecker {
     if (key === undefined || !keyless || items.some((item) => entryOf(item, '$patch') && !entryOf(item, key)))
       return;
     const message = `a strategic patch finds an item of ${printable(path.name)} by its ${key}, and fails without one; add it`;
-    this.reading.report(missingField, keyless.start, message);
+    this.check.report(missingField, { span: keyless, subject: `${path.field}.${key}`, message });
   }
 
   private map(map: YamlMap, outer: OutputPath): void {
     const { schema } = outer;
-    // A key that is not known may be any other, and take its place.
+    // An unknown key may turn out to equal another, and override it.
     const hasHoles = map.entries.some(({ name }) => name.includes(HOLE));
-    const path = hasHoles ? { ...outer, doubtful: true } : outer;
+    const path: OutputPath = hasHoles ? { ...outer, certainty: 'possible' } : outer;
     let repeats = false;
     let above: YamlEntry | undefined;
     for (const entry of map.entries) {
@@ -78,19 +78,19 @@ export class FieldChecker {
       const winner = entryOf(map, name);
       this.reached = Math.max(this.reached, key.start);
       if (hasHoles && name.includes(HOLE)) {
-        checkSpread(entry, above, path, this.reading);
-        this.check(value, childOf(path, 'the value', field));
+        checkSpread(entry, above, path, this.check);
+        this.visit(value, childOf(path, 'the value', field));
       } else if (winner && winner !== entry) {
         repeats ||= this.checkLoop(entry, winner) || this.checkTwice(entry, winner, path);
       } else if (path.field === 'metadata' && isMetadataIgnored(name, this.destination)) {
-        reportIgnored(name, key.start, this.reading);
+        reportIgnored(name, key, this.check);
       } else if (field || !isClosed(schema)) {
         if (schema.type === 'map') this.checkKey(entry, path);
-        this.check(value, childOf(path, name, field));
+        this.visit(value, childOf(path, name, field));
       } else {
-        const meant = reportUnknown(entry, above, path, this.reading);
+        const meant = reportUnknown(entry, above, path, this.check);
         // The items of a misspelt list are checked as they will be once it is spelt right.
-        if (meant?.schema.type === 'list' && value.type === 'list') this.check(value, meant);
+        if (meant?.schema.type === 'list' && value.type === 'list') this.visit(value, meant);
       }
       above = entry;
     }
@@ -100,13 +100,14 @@ export class FieldChecker {
   /** The key of a label or an annotation. */
   private checkKey({ name, key, value }: YamlEntry, path: OutputPath): void {
     const violated = findViolated(name, `${path.field}.<key>`, path.resource);
-    if (violated && !isEmpty(value))
-      this.reading.report(wrongValue, key.start, () => describeViolation(name, violated), true);
+    if (!violated || isEmpty(value)) return;
+ const message = (): string => describeViolation(name, violated);
+ this.check.report(wrongValue, { span: key, certainty: 'possible', subject: `${path.field}.${name}`, message });
   }
 
-  /** Says whether `entry` is lost to the same key further down. A scalar outside a list may be meant as a default. */
+  /** Says whether it reported a key that is written again below. Outside a list, the first scalar may be a default. */
   private checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, path: OutputPath): boolean {
-    const { render } = this.reading;
+    const { render } = this.check;
     const isItem = path.parent?.schema.type === 'list';
     if (winner.merged || (value.type === 'scalar' && !isItem)) return false;
     const [first, second] = [render.pieceAt(key.start), render.pieceAt(winner.key.start)];
@@ -114,31 +115,28 @@ export class FieldChecker {
     if (render.sourceOffset(key.start) >= render.sourceOffset(winner.key.start)) return false;
     const [lost, kept] = [value, winner.value].map(({ start, end }) => render.text.slice(start, end).trim());
     if (lost === kept) return false;
-    const fix = isItem ? 'start each item with "- "' : 'join the two';
-    this.reading.report(
-      repeatedKey,
-      winner.key.start,
-      `${quote(name)} is written twice, and only the last counts; ${fix}`,
-    );
+    const advice = isItem ? 'start each item with "- "' : 'join the two';
+    const message = `${quote(name)} is written twice, and only the last counts; ${advice}`;
+ this.check.report(repeatedKey, { span: winner.key, subject: `${path.field}.${name}`, message });
     return true;
   }
 
-  /** Says whether `entry` is lost to the same key from the next turn of a range. */
+  /** Says whether it reported a key that the next iteration of a range prints again. */
   private checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
-    const { render } = this.reading;
+    const { render } = this.check;
     const block = render.pieceAt(key.start)?.block;
     if (block?.under !== 'range' || block.mayJump) return false;
     if (render.sourceOffset(key.start) !== render.sourceOffset(winner.key.start)) return false;
     // The same value again does no harm.
     if (!render.piecesIn(key.start, value.end).some(({ source }) => source === 'item')) return false;
-    const fix =
+    const advice =
       value.type === 'scalar' ? 'start each item with "- ", or pick one' : 'move the key above the range';
-    const message = `the range prints ${quote(name)} for each item, and only the last counts; ${fix}`;
-    this.reading.report(repeatedKey, key.start, message);
+    const message = `the range prints ${quote(name)} for each item, and only the last counts; ${advice}`;
+    this.check.report(repeatedKey, { span: key, subject: name, message });
     return true;
   }
 
-  /** A list that is merged may have the field already, and so may the object that an apply finds. */
+  /** Merged lists and applied custom resources are skipped, since the stored object may have the field already. */
   private checkRequired(
     map: YamlMap,
     path: OutputPath,
@@ -159,13 +157,13 @@ export class FieldChecker {
     );
     if (missing.length === 0) return;
     const fields = printable(series(missing, 'and'), 100);
-    const fix = `add ${missing.length > 1 ? 'them' : 'it'}`;
-    const message = `${goType ? 'the API server' : 'the CRD'} requires ${fields} in ${printable(path.name)}, so the patch is refused; ${fix}`;
-    this.reading.report(missingField, map.start, message);
+    const advice = `add ${missing.length > 1 ? 'them' : 'it'}`;
+    const message = `${goType ? 'the API server' : 'the CRD'} requires ${fields} in ${printable(path.name)}, so the patch is refused; ${advice}`;
+    this.check.report(missingField, { span: map, subject: `${path.field}.${missing.join()}`, message });
   }
 
   private lacks(node: YamlNode, key: string): boolean {
-    return node.type === 'map' && this.reading.isComplete && lacks(node, key);
+    return node.type === 'map' && this.check.isComplete && lacks(node, key);
   }
 }
 

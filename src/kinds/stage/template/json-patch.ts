@@ -1,4 +1,5 @@
 // The operations of a JSON patch: each path is followed through the kind's fields, and each value checked there.
+import { certainIf } from '../../../core/finding.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlMap, type YamlNode, type YamlScalar } from '../../../languages/yaml/tree.ts';
 import { type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
@@ -14,7 +15,7 @@ import {
   reportIgnored,
 } from './destination.ts';
 import { FieldChecker } from './fields.ts';
-import type { Reading } from './reading.ts';
+import type { OutputCheck } from './output-check.ts';
 import { notJsonPatch, unknownField } from './rules.ts';
 import { isClosed, noSuchField } from './unknown-fields.ts';
 
@@ -22,29 +23,31 @@ const OPERATIONS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 
 export function checkJsonPatch(
   tree: YamlNode,
-  reading: Reading,
+  check: OutputCheck,
   root: string,
   destination: Destination,
 ): void {
   if (tree.type === 'list') {
-    const checker = new FieldChecker(reading, destination);
+    const checker = new FieldChecker(check, destination);
     for (const item of tree.items) if (item.type === 'map') checkOperation(item, root, checker);
   } else if (tree.type === 'map' || (tree.value !== null && !tree.text.includes(HOLE))) {
-    const fix = entryOf(tree, 'op')
+    const advice = entryOf(tree, 'op')
       ? 'start each operation with "- "'
       : 'write items such as "- {op: add, path: /a, value: b}", or set the type to merge';
-    reading.report(notJsonPatch, tree.start, `a json patch must be a list of operations; ${fix}`);
+    const message = `a json patch must be a list of operations; ${advice}`;
+ check.report(notJsonPatch, { span: tree, subject: tree.type, message });
   }
 }
 
 function checkOperation(operation: YamlMap, root: string, checker: FieldChecker): void {
-  const { reading } = checker;
+  const { check } = checker;
   // With a root, KWOK decodes each operation into a struct, which takes its keys in any letter case.
   if (operation.entries.some(({ name }) => name.includes(HOLE) || (root !== '' && /[A-Z]/.test(name))))
     return;
   const [op, pointer, value] = ['op', 'path', 'value'].map((name) => entryOf(operation, name)?.value);
   if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text)) {
-    reading.report(notJsonPatch, op.start, () => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`);
+    const message = (): string => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`;
+ check.report(notJsonPatch, { span: op, subject: `op: ${op.text}`, message });
     return;
   }
   const writes = op?.type === 'scalar' && (op.text === 'add' || op.text === 'replace');
@@ -54,17 +57,18 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
     (!pointer && root === '' && 'path') ||
     (writes && !value && 'value') ||
     (moves && !entryOf(operation, 'from') && 'from');
-  if (missing && reading.isComplete) {
+  if (missing && check.isComplete) {
     const effect = missing === 'value' ? 'so it writes null at best' : 'so the patch fails';
     const message = `this operation has no ${missing}, ${effect}; add it, in line with its other keys`;
-    reading.report(notJsonPatch, operation.start, message, missing === 'value');
+    const certainty = certainIf(missing !== 'value');
+ check.report(notJsonPatch, { span: operation, certainty, subject: `no ${missing}`, message });
     return;
   }
   // A test changes nothing, and may read any part of the object.
   if (op?.type === 'scalar' && op.text === 'test') return;
   const path = pointer?.type === 'scalar' ? follow(pointer, root, checker) : undefined;
   if (writes && value)
-    checker.check(value, {
+    checker.visit(value, {
       ...(path ?? childOf(pathOfObject(checker.destination), 'value')),
       isWhole: true,
     });
@@ -74,28 +78,25 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
 function follow(
   pointer: YamlScalar,
   root: string,
-  { reading, destination }: FieldChecker,
+  { check, destination }: FieldChecker,
 ): OutputPath | undefined {
-  const { text, start } = pointer;
+  const { text } = pointer;
+  const about = { span: pointer, subject: text };
   if (text.startsWith(HOLE) || pointer.value === null) return undefined;
   if (text !== '' && !text.startsWith('/') && !root.endsWith('/')) {
     const meant = text.includes('/') ? text : text.replace(/^\./, '').replaceAll('.', '/');
-    reading.report(
-      notJsonPatch,
-      start,
-      `a path starts with "/", or it leads elsewhere; write /${printable(meant)}`,
-      true,
-    );
+    const message = `a path starts with "/", or it leads elsewhere; write /${printable(meant)}`;
+ check.report(notJsonPatch, { ...about, certainty: 'possible', message });
     return undefined;
   }
   const segments = `${root === '' ? '' : '/'}${root}${text}`.split('/').slice(1);
   const [top = ''] = segments;
   const ignored = isIgnored(top, destination);
   if (root === '' && ignored) {
-    reportIgnored(top, start, reading);
+    reportIgnored(top, pointer, check);
     return;
   }
-  let path: OutputPath = { ...pathOfObject(destination), doubtful: ignored };
+  let path: OutputPath = { ...pathOfObject(destination), certainty: certainIf(!ignored) };
   for (const [index, segment] of segments.entries()) {
     // A value that is not known may be any number of segments.
     if (segment.includes(HOLE) && path.schema.type === 'object') return undefined;
@@ -103,20 +104,20 @@ function follow(
     const { schema } = path;
     const problem = whyNoStep(schema, segments, index);
     if (problem !== undefined) {
-      reading.report(notJsonPatch, start, problem, path.doubtful);
+      check.report(notJsonPatch, { ...about, certainty: path.certainty, message: problem });
       return;
     }
     if (path.field === 'metadata' && isMetadataIgnored(name, destination)) {
-      reportIgnored(name, start, reading);
+      reportIgnored(name, pointer, check);
       return;
     }
     if (isClosed(schema) && !schema.fields.has(name)) {
-      // The rule about roots speaks of an unknown one.
-      if (index > 0 || root === '') reading.report(unknownField, start, noSuchField(name, path, schema));
+      // An unknown root is left to stage/patch-root.
+      if (index > 0 || root === '') check.report(unknownField, { ...about, message: noSuchField(name, path, schema) });
       return undefined;
     }
     path = childOf(path, schema.type === 'list' ? 0 : name, schemaAt(schema, name));
-    if (segment.includes(HOLE)) path = { ...path, doubtful: true };
+    if (segment.includes(HOLE)) path = { ...path, certainty: 'possible' };
   }
   return path;
 }

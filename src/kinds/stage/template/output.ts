@@ -8,7 +8,7 @@ import type { YamlNode } from '../../../languages/yaml/tree.ts';
 import type { StageContext } from '../context.ts';
 import { checkAround, lineStart, reportProblem } from './broken-yaml.ts';
 import { checkDocument } from './document.ts';
-import { type RouteFinding, Reading } from './reading.ts';
+import { type RouteFinding, OutputCheck } from './output-check.ts';
 import { laterDocument, missingField, unknownField, wrongLevel } from './rules.ts';
 
 /** A hole at the start of a line that is plainly a key, or the start of one. */
@@ -20,47 +20,45 @@ export function checkOutput(
   code: TemplateCode,
   context: StageContext,
 ): RouteFinding[] {
-  const reading = new Reading(render);
-  const check = (tree: YamlNode | undefined): void => tree && checkDocument(tree, reading, code, context);
+  const check = new OutputCheck(render);
+  const checkTree = (tree: YamlNode | undefined): void => tree && checkDocument(tree, check, code, context);
   const parsed = parseYaml(render.text);
   if (!parsed.ok && parsed.problem instanceof LimitProblem) return [];
   const unknown = firstUnknownLine(render, 0);
-  reading.isComplete = unknown === Infinity;
+  check.isComplete = unknown === Infinity;
   if (
     !parsed.ok &&
     parsed.problem.span.start < unknown &&
-    reportProblem(parsed.problem, code.text, reading)
+    reportProblem(parsed.problem, code.text, check)
   ) {
-    reading.isComplete = false;
-    checkAround(parsed.problem, reading, unknown === Infinity, check);
+    check.isComplete = false;
+    checkAround(parsed.problem, check, unknown === Infinity, checkTree);
   } else if (parsed.ok && unknown === Infinity) {
-    check(parsed.tree);
-    checkRest(parsed.tree.end, reading);
+    checkTree(parsed.tree);
+    checkRest(parsed.tree.end, check);
   } else {
-    reading.isComplete = false;
+    check.isComplete = false;
     const text = withoutUnknownLines(render);
     const rest = parseYaml(text);
-    check(rest.ok ? rest.tree : parseAbove(text, rest.problem));
+    checkTree(rest.ok ? rest.tree : parseAbove(text, rest.problem));
   }
   // A key that is misspelt or misplaced is also missing where it belongs.
-  const isAstray = reading.findings.some(({ rule }) => rule === unknownField || rule === wrongLevel);
-  return isAstray ? reading.findings.filter(({ rule }) => rule !== missingField) : reading.findings;
+  const hasMisplacedKey = check.findings.some(({ rule }) => rule === unknownField || rule === wrongLevel);
+  return hasMisplacedKey ? check.findings.filter(({ rule }) => rule !== missingField) : check.findings;
 }
 
 /** Looks for a second document after the one that ends at `end`. */
-function checkRest(end: number, reading: Reading): void {
-  const from = lineStart(reading.render.text, end);
-  const rest = reading.render.text.slice(from);
+function checkRest(end: number, check: OutputCheck): void {
+  const from = lineStart(check.render.text, end);
+  const rest = check.render.text.slice(from);
   const marker = rest.search(/^---\s/m);
   if (marker === -1 || from + marker < end || !/^(?!---) *[^\s#]/m.test(rest.slice(marker))) return;
-  reading.report(
-    laterDocument,
-    from + marker,
-    'KWOK ignores all that follows this "---"; give each document a step of its own',
-  );
+  const span = { start: from + marker, end: from + marker + '---'.length };
+  const message = 'KWOK ignores all that follows this "---"; give each document a step of its own';
+  check.report(laterDocument, { span, subject: '---', message });
 }
 
-/** Where the first line starts, from `from` on, on which a value may print YAML of its own, and not one scalar. */
+/** The start of the next line on which an unknown value may print any YAML, and not just one scalar. */
 function firstUnknownLine(render: PartialRender, from: number): number {
   const { text } = render;
   for (let at = text.indexOf(HOLE, from); at !== -1; at = text.indexOf(HOLE, at + 1)) {
@@ -76,7 +74,7 @@ function firstUnknownLine(render: PartialRender, from: number): number {
   return Infinity;
 }
 
-/** Blanks out each such line, and what may belong to it: all up to the next top-level key. */
+/** Blanks out each such line, and all that follows it up to the next top-level key. */
 function withoutUnknownLines(render: PartialRender): string {
   const { text } = render;
   let kept = '';

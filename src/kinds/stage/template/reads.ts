@@ -168,6 +168,6 @@ function whyTooNew(name: string, { target, settings: { kwokVersion } }: StageCon
   const added = kwokVersion === LATEST_KWOK ? undefined : firstRelease(name, target);
   if (added === undefined || isAtLeast(kwokVersion, added)) return undefined;
   const instead = PREDECESSORS.get(name);
-  const fix = instead ? `use ${instead}, or upgrade KWOK` : 'upgrade KWOK, or do without it';
-  return `${lacking(name, added, kwokVersion)}, so the template does not compile; ${fix}`;
+  const advice = instead ? `use ${instead}, or upgrade KWOK` : 'upgrade KWOK, or do without it';
+  return `${lacking(name, added, kwokVersion)}, so the template does not compile; ${advice}`;
 }

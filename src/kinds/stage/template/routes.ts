@@ -1,10 +1,9 @@
-// Which routes through a template's branches are read, and which of the findings seen on them count.
+// A route is one way through a template's branches. This picks the routes to check, and the findings to report.
 //
-// Conditions are not evaluated, so a route may be one that no object takes: it may enter both `if .a` and
-// `if not .a`. A mistake therefore counts only if it stays when every other condition goes one way, and also when
-// every other goes the other way. It is certain only if no route is without it.
-import { pointAt } from '../../../core/text/span.ts';
-import { asPossible, type Finding } from '../../../core/finding.ts';
+// Conditions are not evaluated, so no object may ever take a given route: it may enter both `if .a` and `if not .a`.
+// A mistake is therefore reported only if it appears with the other conditions all true, and all false. It is
+// certain only if it appears on every route.
+import { certainIf, type Finding } from '../../../core/finding.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import {
@@ -15,11 +14,11 @@ import {
 } from '../../../languages/template/types/output.ts';
 import type { StageContext } from '../context.ts';
 import { checkOutput } from './output.ts';
-import type { RouteFinding } from './reading.ts';
+import { mayRefuse, type RouteFinding } from './output-check.ts';
 import { missingField, notYaml } from './rules.ts';
 
 /** All routes together print no more than this, which keeps the time linear however the template branches. */
-const ROOM = { perCharacter: 6, besides: 64 * 1024 };
+const MAX_OUTPUT = { perCharacter: 6, base: 64 * 1024 };
 
 /** The findings on one route, by their rule and their place in the template. */
 type RouteFindings = ReadonlyMap<string, RouteFinding>;
@@ -29,43 +28,38 @@ export function checkWrites(code: TemplateCode, output: Block, context: StageCon
   const routes = new Routes(code, output, context);
   let counted = new Map<string, RouteFinding>();
   for (const seen of routes.explore()) {
-    const confirmed = [...seen].filter(([key, candidate]) => {
-      const mayRefuse = !candidate.doubtful && candidate.block === output;
-      return counted.has(key) || ((counted.size < MAX_PROBLEMS || mayRefuse) && routes.confirms(candidate));
-    });
-    // What shows on other routes may well follow from the line that breaks this one.
+    const confirmed = [...seen].filter(
+      ([key, candidate]) => counted.has(key) || ((counted.size < MAX_PROBLEMS || mayRefuse(candidate)) && routes.confirms(candidate)),
+    );
+    // Invalid YAML on this route may be the cause of the findings on the others.
     const isBroken = confirmed.some(([, { rule }]) => rule === notYaml);
     counted = new Map(isBroken ? confirmed : [...confirmed, ...counted]);
     if (isBroken) break;
   }
-  return [...counted].map(([key, candidate]) => {
-    const finding = candidate.rule.within(code, {
-      span: pointAt(candidate.offset),
-      message: candidate.message,
-    });
-    if (candidate.rule.severity === 'warn') return finding;
-    return !candidate.doubtful && routes.allShow(key) ? finding : asPossible(finding);
+  return [...counted].map(([key, { rule, ...report }]) => {
+    const isCertain = rule.severity === 'warn' || (report.certainty === 'certain' && routes.allShow(key));
+    return rule.within(code, { ...report, certainty: certainIf(isCertain) });
   });
 }
 
 class Routes {
   private readonly known: { readonly taken: readonly Block[]; readonly findings: RouteFindings }[] = [];
   private readonly visited = new Set<Block>();
-  /** For an arm, what is seen on the two routes through it that agree on nothing else. */
+  /** For an arm, the findings with the other conditions all true, and all false. */
   private readonly extremes = new Map<Block, (RouteFindings | undefined)[]>();
-  /** Whether the routes on which every condition holds, and on which none does, have been read. */
-  private hasReadBothEnds: boolean | undefined;
-  private room: number;
+  /** Whether the routes with all conditions true, and all false, have been checked. */
+  private hasCheckedExtremes: boolean | undefined;
+  private charactersLeft: number;
 
   constructor(
     private readonly code: TemplateCode,
     private readonly output: Block,
     private readonly context: StageContext,
   ) {
-    this.room = ROOM.perCharacter * code.text.length + ROOM.besides;
+    this.charactersLeft = MAX_OUTPUT.perCharacter * code.text.length + MAX_OUTPUT.base;
   }
 
-  /** Reads routes until each arm that prints has been on one. Mostly the first does it, as ranges go round twice. */
+  /** Checks routes until every arm that prints has been taken. One is often enough, since a range is rendered twice. */
   *explore(): Iterable<RouteFindings> {
     const isNew = (arm: Block): boolean => arm.prints && !arm.fails && !this.visited.has(arm);
     const onward: Route = (choice) => (choice.isLoop ? undefined : choice.arms.find(isNew)) ?? first(choice);
@@ -74,7 +68,7 @@ class Routes {
     for (const target of [this.output, ...this.output.arms()]) {
       if (target.parent && !isNew(target) && !(mustPrint && !target.parent.parent && !target.fails)) continue;
       const route = toward(target, onward);
-      const seen = this.read((choice, isLast) => {
+      const seen = this.check((choice, isLast) => {
         const arm = route(choice, isLast);
         if (arm) this.visited.add(arm);
         return arm;
@@ -89,55 +83,51 @@ class Routes {
     const isConditional = block.lineage().some(({ under }) => under === 'condition');
     const opposite: Route = (choice) => (choice.isLoop && !isConditional ? first(choice) : last(choice));
     const seen =
-      this.extremes.get(block) ?? [first, opposite].map((route) => this.read(toward(block, route)));
+      this.extremes.get(block) ?? [first, opposite].map((route) => this.check(toward(block, route)));
     this.extremes.set(block, seen);
-    // What other arms print may change where it shows, or as what.
+    // What other arms print can move the mistake, or make it break another rule.
     const isAlike = (other: RouteFinding): boolean =>
       (isConditional && other.block === block) ||
       (other.rule === candidate.rule &&
-        (other.offset === candidate.offset || wordingOf(other) === wordingOf(candidate)));
+        (other.span.start === candidate.span.start || other.subject === candidate.subject));
     return seen.every((findings) => findings && [...findings.values()].some(isAlike));
   }
 
   allShow(key: string): boolean {
-    // An arm that prints nothing has been on no route so far.
-    this.hasReadBothEnds ??= [first, last].every((route) => this.read(route));
-    return this.hasReadBothEnds && this.room >= 0 && this.known.every(({ findings }) => findings.has(key));
+    // `explore` skips the arms that print nothing, and the mistake may be absent there.
+    this.hasCheckedExtremes ??= [first, last].every((route) => this.check(route));
+    return this.hasCheckedExtremes && this.charactersLeft >= 0 && this.known.every(({ findings }) => findings.has(key));
   }
 
-  /** Nothing once the room is used up. */
-  private read(route: Route): RouteFindings | undefined {
-    if (this.room < 0) return undefined;
-    const render = new PartialRender(this.output, route, this.room);
-    if (render.cost > this.room) {
-      this.room = -1;
+  /** The findings on a route, or nothing once `MAX_OUTPUT` is used up. */
+  private check(route: Route): RouteFindings | undefined {
+    if (this.charactersLeft < 0) return undefined;
+    const render = new PartialRender(this.output, route, this.charactersLeft);
+    if (render.cost > this.charactersLeft) {
+      this.charactersLeft = -1;
       return undefined;
     }
     const { taken } = render;
     const same = this.known.find(
       (one) => one.taken.length === taken.length && one.taken.every((arm, index) => arm === taken[index]),
     );
-    // A render costs much less than reading it.
-    this.room -= same ? render.cost >> 3 : render.cost;
+    // A repeated route is rendered but not checked, which costs much less.
+    this.charactersLeft -= same ? render.cost >> 3 : render.cost;
     if (same) return same.findings;
-    // A field that is left out when its value is missing, as in `with .metadata.uid`, is mostly there.
+    // A field under a guard such as `with .metadata.uid` is usually printed, so it does not count as missing.
     const printsNothing = taken.length === 1 && !taken[0]?.prints;
     const found = checkOutput(render, this.code, this.context).filter(
       ({ rule }) => !printsNothing || rule !== missingField,
     );
-    // With one decision in all, the route is that arm's own.
+    // If the route made a single choice, all its findings depend on that arm.
     const own = taken.length === 1 && { block: taken[0] ?? this.output };
-    const findings = new Map(found.map((one) => [`${one.rule.id} ${one.offset}`, { ...one, ...own }]));
+    const findings = new Map(found.map((one) => [`${one.rule.id} ${one.span.start}`, { ...one, ...own }]));
     this.known.push({ taken, findings });
     return findings;
   }
 }
 
-function wordingOf({ message }: RouteFinding): string {
-  return typeof message === 'string' ? message : message();
-}
-
-/** Goes to `target` on the last turn of the loops around it, and otherwise follows `route`. */
+/** Goes to `target` in the last iteration of the loops around it, and otherwise follows `route`. */
 function toward(target: Block, route: Route): Route {
   const lineage = new Set(target.lineage());
   return (choice, isLast) =>

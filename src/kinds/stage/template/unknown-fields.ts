@@ -9,7 +9,7 @@ import { fewFields } from '../../../core/text/phrases.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
 import { type OutputPath, childOf } from './destination.ts';
 import { nameOf } from './input.ts';
-import type { Reading } from './reading.ts';
+import type { OutputCheck } from './output-check.ts';
 import { unknownField } from './rules.ts';
 
 /** Whether it has no fields but those that it declares. */
@@ -17,12 +17,12 @@ export function isClosed(schema: Schema): schema is ObjectSchema & { open?: fals
   return schema.type === 'object' && !schema.open;
 }
 
-/** Gives the path of the field that the key is a typo of, if there is one. `above` is the entry before it. */
+/** Reports the key, and returns the path of the field that it is a typo of, if any. `above` is the previous entry. */
 export function reportUnknown(
   { name, key }: YamlEntry,
   above: YamlEntry | undefined,
   path: OutputPath,
-  reading: Reading,
+  check: OutputCheck,
 ): OutputPath | undefined {
   const { schema } = path;
   if (!isClosed(schema)) return undefined;
@@ -32,10 +32,11 @@ export function reportUnknown(
     above &&
     !schema.fields.has(above.name) &&
     (meant ?? nearest(above.name, schema.fields.keys())) === undefined;
-  if (!follows) reading.report(unknownField, key.start, noSuchField(name, path, schema, above));
+  const message = noSuchField(name, path, schema, above);
+  if (!follows) check.report(unknownField, { span: key, subject: `${path.field}.${name}`, message });
   return meant === undefined
     ? undefined
-    : { ...childOf(path, meant, schemaAt(schema, meant)), doubtful: true };
+    : { ...childOf(path, meant, schemaAt(schema, meant)), certainty: 'possible' };
 }
 
 export function noSuchField(
@@ -45,10 +46,10 @@ export function noSuchField(
   above?: YamlEntry,
 ): () => string {
   return () =>
-    `${nameOf(schema, path.name)} has no field ${quote(name)}, so it is dropped; ${fixFor(name, path, schema, above)}`;
+    `${nameOf(schema, path.name)} has no field ${quote(name)}, so it is dropped; ${adviceFor(name, path, schema, above)}`;
 }
 
-function fixFor(name: string, path: OutputPath, schema: ObjectSchema, above: YamlEntry | undefined): string {
+function adviceFor(name: string, path: OutputPath, schema: ObjectSchema, above: YamlEntry | undefined): string {
   const { fields } = schema;
   if (name === path.name) return `the output is already under ${printable(name)}, so leave this level out`;
   if (name.startsWith('$')) return 'only a strategic patch has directives';
@@ -74,38 +75,33 @@ export function checkSpread(
   { key }: YamlEntry,
   above: YamlEntry | undefined,
   path: OutputPath,
-  reading: Reading,
+  check: OutputCheck,
 ): void {
   const { schema } = path;
-  const { form, type } = reading.render.holeAt(key.start + 1) ?? {};
+  const { form, type } = check.render.holeAt(key.start + 1) ?? {};
   if (form !== 'key' || type?.type !== 'map' || !isClosed(schema) || above?.name.includes(HOLE)) return;
   const names = [...type.shape.names()];
   spend(names.length);
   if (names.some((name) => schema.fields.has(name))) return;
   const value = above?.value;
   // The key above has nothing under it, or only the first of these lines.
-  const isMeant =
+  const seemsNested =
     value?.type === 'map'
       ? value.entries.at(-1)?.name === HOLE
       : value?.type === 'scalar' && value.text === '';
-  // A null for a scalar may well be meant, before a map of which nothing is known.
+  // A string may be set to null on purpose, and followed by the entries of an unknown map.
   const mayFit =
     names.length === 0 &&
     type.shape.rest?.type === 'any' &&
     schema.fields.get(above?.name ?? '')?.type === 'string';
-  if (above && isMeant && !mayFit) {
-    const fix = 'indent them all, as YAML .value 1 does by two spaces';
-    reading.report(
-      unknownField,
-      key.start,
-      `these keys land beside ${printable(above.name)}, not under it, and are dropped; ${fix}`,
-    );
+  const about = { span: key, subject: `${path.field}: ${type.shape.name}` };
+  if (above && seemsNested && !mayFit) {
+    const advice = 'indent them all, as YAML .value 1 does by two spaces';
+    const message = `these keys land beside ${printable(above.name)}, not under it, and are dropped; ${advice}`;
+    check.report(unknownField, { ...about, message });
   } else if (names.length > 0) {
     const problem = `${nameOf(schema, path.name)} has none of the fields of ${type.shape.name}`;
-    reading.report(
-      unknownField,
-      key.start,
-      `${problem}, so they are dropped; print them under the right key`,
-    );
+    const message = `${problem}, so they are dropped; print them under the right key`;
+    check.report(unknownField, { ...about, message });
   }
 }

@@ -1,6 +1,7 @@
 // What to say of a value that does not fit its field, and how to put it right.
+import type { Certainty } from '../../../core/finding.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
-import type { YamlScalar } from '../../../languages/yaml/tree.ts';
+import type { YamlNode, YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
 import { formatNoun, typeNoun } from '../../../kubernetes/schema/nouns.ts';
 import type { Schema } from '../../../kubernetes/schema/schema.ts';
@@ -8,13 +9,14 @@ import { fits } from '../../../kubernetes/schema/value.ts';
 import { chooseFrom } from '../../../core/text/phrases.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
 import type { OutputPath } from './destination.ts';
+import type { OutputReport } from './output-check.ts';
 
 /** One thing that a scalar may turn out to be. */
 export interface Case {
   readonly value: YamlScalar['value'];
-  /** As it is printed, if it is the very value and not a sample of its kind. */
+  /** The printed text. It is absent if `value` is only a sample of what may be printed. */
   readonly text?: string | undefined;
-  readonly doubtful?: boolean | undefined;
+  readonly certainty?: Certainty;
 }
 
 const NOT_IN_A_TIME = /[^\dTZtz:.,+-]/;
@@ -33,28 +35,33 @@ export const FORMATS: Partial<Record<string, { readonly advice: string; readonly
   byte: { advice: 'encode it with b64enc', foreign: /[^A-Za-z\d+/=\r\n]/ },
 };
 
+/** The parts of a report that all mistakes in one value share. */
+export function aboutValue(node: YamlNode, { field, name, certainty }: OutputPath): Omit<OutputReport, 'message'> {
+  return { span: node, certainty, subject: `${field} ${name}: ${node.type === 'scalar' ? node.text : node.type}` };
+}
+
 export function wrongCollection({ type }: { type: 'list' | 'map' }, path: OutputPath): string {
   const { schema } = path;
-  const fixes: Partial<Record<Schema['type'], string>> = {
+  const adviceByType: Partial<Record<Schema['type'], string>> = {
     list: 'start each item with "- "',
     object: 'write its keys with no "- " before them',
     map: 'write its keys with no "- " before them',
   };
-  const fix = fixes[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
-  return `${subjectOf(path)} is ${typeNoun(schema)}, and this is a ${type}, so the patch fails; ${fix}`;
+  const advice = adviceByType[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
+  return `${placeOf(path)} is ${typeNoun(schema)}, and this is a ${type}, so the patch fails; ${advice}`;
 }
 
-function subjectOf({ name, parent }: OutputPath): string {
+function placeOf({ name, parent }: OutputPath): string {
   return `${parent?.schema.type === 'list' ? 'an item of ' : ''}${printable(name)}`;
 }
 
 export function wrongFormat({ schema, name }: OutputPath, text: string | undefined, sample: string): string {
   const noun = formatNoun(schema);
-  const fix = FORMATS[('format' in schema && schema.format) || '']?.advice ?? 'correct it';
+  const advice = FORMATS[('format' in schema && schema.format) || '']?.advice ?? 'correct it';
   if (text !== undefined && /^(["']).*\1$/.test(text))
     return `the inner quotes become part of ${printable(name)}, which is then not ${noun}, so the patch fails; keep one pair`;
   const what = text === undefined ? `this prints a text such as ${quote(sample)}, which` : quote(text);
-  return `${what} is not ${noun}, as ${printable(name)} must be, so the patch fails; ${fix}`;
+  return `${what} is not ${noun}, as ${printable(name)} must be, so the patch fails; ${advice}`;
 }
 
 export function wrongType({ value, text }: Case, node: YamlScalar, path: OutputPath): string {
@@ -63,10 +70,10 @@ export function wrongType({ value, text }: Case, node: YamlScalar, path: OutputP
   const what =
     text === undefined ? 'what this prints' : typeof value === 'string' ? quote(text) : printable(text);
   const wanted = schema.type === 'integer' && Number.isInteger(value) ? formatNoun(schema) : typeNoun(schema);
-  return `${subjectOf(path)} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${fixFor({ value, text }, node, schema)}`;
+  return `${placeOf(path)} is ${wanted}, and YAML reads ${what} as ${is}, so the patch fails; ${adviceFor({ value, text }, node, schema)}`;
 }
 
-function fixFor({ value, text }: Case, { style, text: written }: YamlScalar, schema: Schema): string {
+function adviceFor({ value, text }: Case, { style, text: written }: YamlScalar, schema: Schema): string {
   const isPrinted = written.includes(HOLE);
   switch (schema.type) {
     case 'list':

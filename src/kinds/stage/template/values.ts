@@ -1,4 +1,5 @@
 // The scalars of the output, against the type, format and enum of their fields.
+import { certainIf } from '../../../core/finding.ts';
 import { type Hole, HOLE } from '../../../languages/template/types/printed.ts';
 import { describeType, type Type } from '../../../languages/template/types/type.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
@@ -9,20 +10,20 @@ import { constraintsOn, describeViolation, findViolated } from '../../../kuberne
 import { misspeltName, nearest } from '../../../core/text/nearest.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
 import type { OutputPath } from './destination.ts';
-import type { Reading } from './reading.ts';
+import type { OutputCheck } from './output-check.ts';
 import { bareCollection, outsideEnum, wrongValue } from './rules.ts';
-import { type Case, FORMATS, suggest, wrongCollection, wrongFormat, wrongType } from './value-messages.ts';
+import { aboutValue, type Case, FORMATS, suggest, wrongCollection, wrongFormat, wrongType } from './value-messages.ts';
 
 /** What Go prints for a time that no function has formatted. */
 const GO_TIME = '2006-01-02 15:04:05.999999999 +0000 UTC';
 
-export function checkScalar(node: YamlScalar, path: OutputPath, reading: Reading): void {
+export function checkScalar(node: YamlScalar, path: OutputPath, check: OutputCheck): void {
   const { schema } = path;
   const isBlock = node.style === 'literal' || node.style === 'folded';
-  if (node.value === null || (isBlock && !reading.isComplete)) return;
-  if (!node.text.includes(HOLE)) return void checkCase(node, node, path, reading);
+  if (node.value === null || (isBlock && !check.isComplete)) return;
+  if (!node.text.includes(HOLE)) return void checkCase(node, node, path, check);
   if (node.style === 'double' && takesAnyText(path)) return;
-  const { render } = reading;
+  const { render } = check;
   const hole = node.text === HOLE ? render.holeAt(render.text.indexOf(HOLE, node.start)) : undefined;
   // A tag can make anything of a value.
   const isBare = node.style === 'plain' && !render.hasTags;
@@ -32,23 +33,24 @@ export function checkScalar(node: YamlScalar, path: OutputPath, reading: Reading
     hole.type.type === 'list' &&
     !['list', 'unknown'].includes(schema.type)
   ) {
-    reading.report(wrongValue, node.start, wrongCollection(hole.type, path), true);
+    const message = wrongCollection(hole.type, path);
+    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
     return;
   }
   if (isBare && hole?.form === 'text' && isMisprinted(hole.type)) {
     const printed =
       hole.type.type === 'list' ? '[a b], which YAML reads as one item' : 'map[a:b], which is a string';
-    const fix = schema.type === 'string' ? 'print one of its fields' : 'pipe it through toJson';
-    const message = `Go prints ${describeType(hole.type)} as ${printed}; ${fix}`;
-    reading.report(bareCollection, node.start, message);
+    const advice = schema.type === 'string' ? 'print one of its fields' : 'pipe it through toJson';
+    const message = `Go prints ${describeType(hole.type)} as ${printed}; ${advice}`;
+    check.report(bareCollection, { ...aboutValue(node, path), message });
     return;
   }
   if (schema.type === 'unknown' || (node.style === 'plain' && !isBare)) return;
   const cases = hole && (isBare || schema.type === 'string') ? casesOf(hole, isBare, schema) : [];
   const variable = hole?.type.variable;
-  if (variable !== undefined && reading.blamed.has(variable)) return;
-  if (cases.some((one) => !checkCase(one, node, path, reading))) return void reading.blamed.add(variable);
-  if (cases.length === 0 || !isBare) checkPartlyKnown(node, path, reading);
+  if (variable !== undefined && check.reportedVariables.has(variable)) return;
+  if (cases.some((one) => !checkCase(one, node, path, check))) return void check.reportedVariables.add(variable);
+  if (cases.length === 0 || !isBare) checkPartlyKnown(node, path, check);
 }
 
 function takesAnyText({ schema, field, resource }: OutputPath): boolean {
@@ -67,14 +69,14 @@ function casesOf({ type, form }: Hole, isBare: boolean, schema: Schema): Case[] 
   const read = (text: string): Case['value'] => (isBare ? plainValue(text) : text);
   // A bare text with other characters may be YAML of any shape.
   const candidates = type.candidates?.filter((text) => !isBare || /^\w[\w.+-]*$/.test(text)) ?? [];
-  const cases = candidates.map((text): Case => ({ value: read(text), text, doubtful: true }));
+  const cases = candidates.map((text): Case => ({ value: read(text), text, certainty: 'possible' }));
 
-  if (type.type === 'bool' && !isBare) return [{ value: 'true', text: 'true', doubtful: true }];
+  if (type.type === 'bool' && !isBare) return [{ value: 'true', text: 'true', certainty: 'possible' }];
   const isWord = type.type === 'string' && type.isWord === true && isCollection(schema);
   const sample = isWord ? 'a' : sampleOf(type, isBare);
   // A layout such as 2006-1-2 is right on some days.
-  const doubtful = type.optional === true || type.type === 'string';
-  return sample === undefined ? cases : [...cases, { value: read(sample), doubtful }];
+  const certainty = certainIf(!type.optional && type.type !== 'string');
+  return sample === undefined ? cases : [...cases, { value: read(sample), certainty }];
 }
 
 function sampleOf(type: Type, isBare: boolean): string | undefined {
@@ -89,18 +91,18 @@ function sampleOf(type: Type, isBare: boolean): string | undefined {
 }
 
 /** Says whether the case is in order. */
-function checkCase(one: Case, node: YamlScalar, path: OutputPath, reading: Reading): boolean {
+function checkCase(one: Case, node: YamlScalar, path: OutputPath, check: OutputCheck): boolean {
   const { value, text } = one;
   const { schema } = path;
   if (value === null) return true;
-  const doubtful = one.doubtful === true || path.doubtful === true;
+  const certainty = one.certainty === 'possible' ? one.certainty : path.certainty;
   const format = 'format' in schema ? schema.format : undefined;
   // A custom resource also takes a time in lower case.
   const normal = format === 'date-time' && typeof value === 'string' ? value.toUpperCase() : value;
   if (!fits(normal, schema)) {
     const isFormat = typeof value === 'string' && schema.type === 'string';
     const message = (): string => (isFormat ? wrongFormat(path, text, value) : wrongType(one, node, path));
-    reading.report(wrongValue, node.start, message, doubtful);
+    check.report(wrongValue, { ...aboutValue(node, path), certainty, message });
     return false;
   }
   const violated = schema.type === 'string' && findViolated(String(value), path.field, path.resource);
@@ -108,38 +110,34 @@ function checkCase(one: Case, node: YamlScalar, path: OutputPath, reading: Readi
     // Only a warning: an older API server may lack the field, or check less of it.
     const message = (): string =>
       `${text === undefined ? 'a text such as ' : ''}${describeViolation(String(value), violated)}`;
-    reading.report(wrongValue, node.start, message, true);
+    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
     return false;
   }
   return (
     text === undefined ||
     typeof value !== 'string' ||
     value === '' ||
-    checkWord(value, node, { ...path, doubtful }, reading)
+    checkWord(value, node, { ...path, certainty }, check)
   );
 }
 
 /** Says whether a string is among the values of its field. */
-function checkWord(value: string, node: YamlScalar, path: OutputPath, reading: Reading): boolean {
-  const { schema, doubtful = false } = path;
+function checkWord(value: string, node: YamlScalar, path: OutputPath, check: OutputCheck): boolean {
+  const { schema } = path;
   if (schema.type !== 'string') return true;
   const { enum: choices, enforcesEnum: refuses, wellKnown } = schema;
   const meant = wellKnown && misspeltName(value, wellKnown);
   if (meant) {
     const message = `Kubernetes does not know ${quote(value)}, though the API server stores it; write ${meant}`;
-    reading.report(outsideEnum, node.start, message, true);
+    check.report(outsideEnum, { ...aboutValue(node, path), certainty: 'possible', message });
     return false;
   }
   if (!choices || choices.includes(value)) return true;
-  reading.report(
-    outsideEnum,
-    node.start,
-    () => {
-      const effect = refuses ? 'so the API server refuses it' : 'though the API server stores it';
-      return `${quote(value)} is not a value of ${printable(path.name)}, ${effect}; ${suggest(value, choices)}`;
-    },
-    doubtful || !refuses || (!path.resource?.openApi && mayBeNewer(value, choices, path)),
-  );
+  const effect = refuses ? 'so the API server refuses it' : 'though the API server stores it';
+  const message = (): string => `${quote(value)} is not a value of ${printable(path.name)}, ${effect}; ${suggest(value, choices)}`;
+  const mayBeStored = !refuses || (!path.resource?.openApi && mayBeNewer(value, choices, path));
+  const certainty = mayBeStored ? 'possible' : path.certainty;
+  check.report(outsideEnum, { ...aboutValue(node, path), certainty, message });
   return false;
 }
 
@@ -149,27 +147,26 @@ function mayBeNewer(value: string, choices: readonly string[], path: OutputPath)
 }
 
 /** A scalar with holes in it can be wrong by its quotes, or by the characters around the holes. */
-function checkPartlyKnown(node: YamlScalar, path: OutputPath, reading: Reading): void {
-  const { schema, doubtful } = path;
+function checkPartlyKnown(node: YamlScalar, path: OutputPath, check: OutputCheck): void {
+  const { schema } = path;
   const format = schema.type === 'string' ? FORMATS[schema.format ?? ''] : undefined;
   const known = node.text.replaceAll(HOLE, '');
   if (format?.foreign.test(known)) {
     const message = (): string => wrongFormat(path, node.text.replaceAll(HOLE, '...'), '');
-    reading.report(wrongValue, node.start, message, true);
+    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
     return;
   }
   const violated = constraintsOn(path.field, path.resource).find(({ foreign }) => foreign?.test(known));
-  if (violated && schema.type === 'string')
-    reading.report(
-      wrongValue,
-      node.start,
-      () => describeViolation(node.text.replaceAll(HOLE, '...'), violated),
-      true,
-    );
+  if (violated && schema.type === 'string') {
+    const message = (): string => describeViolation(node.text.replaceAll(HOLE, '...'), violated);
+    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
+  }
   if (schema.type === 'string' || schema.type === 'int-or-string') return;
   const isPlain = node.style === 'plain';
 
   const mayFit = isCollection(schema) ? node.text.startsWith(HOLE) : /^[-+.\de_]*$/.test(known);
-  if (!isPlain || !mayFit)
-    reading.report(wrongValue, node.start, () => wrongType({ value: '' }, node, path), isPlain || doubtful);
+  if (isPlain && mayFit) return;
+  const message = (): string => wrongType({ value: '' }, node, path);
+  const certainty = isPlain ? 'possible' : path.certainty;
+  check.report(wrongValue, { ...aboutValue(node, path), certainty, message });
 }

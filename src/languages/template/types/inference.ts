@@ -69,7 +69,7 @@ class Inference {
     const output = new Block();
     this.body(this.template.body, new Scope(analysis, undefined, analysis.environment.input), output);
     // If the text is otherwise empty, a definition with the template's own name takes its place.
-    if (this.definitions.has(analysis.environment.name)) output.print(hole(OPAQUE), 0);
+    if (this.definitions.has(analysis.environment.name)) output.print(hole(OPAQUE), { start: 0, end: this.template.end });
     for (const definition of this.definitions.values()) {
       if (this.followed.has(definition)) continue;
       const scope = new Scope(analysis, undefined, ANY);
@@ -89,7 +89,7 @@ class Inference {
     for (const statement of statements) {
       switch (statement.type) {
         case 'text':
-          block.print(literal(statement.value), statement.start, 'text');
+          block.print(literal(statement.value), statement, 'text');
           break;
         case 'action':
           this.action(statement, scope, block);
@@ -111,13 +111,14 @@ class Inference {
     }
   }
 
-  private action({ pipeline, start }: Action, scope: Scope, block: Block): void {
+  private action(action: Action, scope: Scope, block: Block): void {
+    const { pipeline } = action;
     const reads = this.analysis.itemReads;
     const type = typeOfPipeline(pipeline, scope);
     const head = pipeline.commands.at(-1)?.head;
     if (head?.type === 'function' && head.name === 'fail') block.fails = true;
     else if (pipeline.targets.length === 0)
-      block.print(print(type), start, this.analysis.itemReads > reads ? 'item' : 'value');
+      block.print(print(type), action, this.analysis.itemReads > reads ? 'item' : 'value');
   }
 
   private control(control: Control, outer: Scope, block: Block): void {
@@ -162,7 +163,8 @@ class Inference {
     return inner;
   }
 
-  private invoke({ name, pipeline, start }: Invocation | Definition, scope: Scope, block: Block): void {
+  private invoke(node: Invocation | Definition, scope: Scope, block: Block): void {
+    const { name, pipeline, start } = node;
     const dot = pipeline ? typeOfPipeline(pipeline, scope) : ANY;
     const definition = this.definitions.get(name.value);
     if (!definition && name.value !== this.analysis.environment.name) {
@@ -174,7 +176,7 @@ class Inference {
       });
     }
     if (!definition || !this.mayFollow(definition)) {
-      block.print(hole(OPAQUE), start);
+      block.print(hole(OPAQUE), node);
       return;
     }
     const first = this.followed.get(definition) ?? dot;

@@ -1,12 +1,12 @@
 // What a template may print, and the partial render of that along one route through its branches.
 import { allocate, spend } from '../../../core/budget.ts';
+import type { Span } from '../../../core/text/span.ts';
 import { HOLE, type Hole, type Printed } from './printed.ts';
 
-export interface Piece {
+/** What one text or action prints. Its span lies in the template. */
+export interface Piece extends Span {
   readonly type: 'piece';
   readonly printed: Printed;
-  /** Where the text or the action starts in the template. */
-  readonly start: number;
   /** An `item` is a value that depends on the item of a `range`. */
   readonly source: 'text' | 'value' | 'item';
   readonly block: Block;
@@ -28,7 +28,7 @@ export class Block {
   prints = false;
   /** Whether it ends in `break` or `continue`. */
   jumps = false;
-  /** Whether it holds one at any depth, so that some turns of a loop are cut short. */
+  /** Whether it holds a `break` or `continue` at any depth, so that some iterations may stop early. */
   mayJump = false;
   /** It calls `fail`, so that what it prints is never used. */
   fails = false;
@@ -38,9 +38,9 @@ export class Block {
     readonly under?: 'condition' | 'range' | 'computed range',
   ) {}
 
-  print(printed: Printed, start: number, source: Piece['source'] = 'value'): void {
+  print(printed: Printed, { start, end }: Span, source: Piece['source'] = 'value'): void {
     this.prints ||= /\S/.test(printed.text);
-    this.content.push({ type: 'piece', printed, start, source, block: this });
+    this.content.push({ type: 'piece', printed, start, end, source, block: this });
   }
 
   choose(choice: Choice): void {
@@ -71,10 +71,10 @@ export class Block {
   }
 }
 
-/** Which arm to take. `isLast` says that every loop around the choice is on its last turn. */
+/** Which arm to take. `isLast` says that every loop around the choice is in its last iteration. */
 export type Route = (choice: Choice, isLast: boolean) => Block | undefined;
 
-/** Each range is taken twice, but for those nested deeper than this, or the output would double with every level. */
+/** A range is rendered twice. Past this depth it is rendered once, or the output would double with every level. */
 const MAX_DOUBLING = 2;
 
 /** The output along one route, with a hole for each value that only a run would show. */
@@ -115,6 +115,16 @@ export class PartialRender {
     const piece = this.pieces[index];
     if (!piece) return 0;
     return piece.start + (piece.source === 'text' ? offset - (this.starts[index] ?? 0) : 0);
+  }
+
+  /** The part of the template that printed `span`. */
+  sourceSpan(span: Span): Span {
+    const start = this.sourceOffset(span.start);
+    const last = this.pieceAt(span.end - 1);
+    if (!last || span.end <= span.start) return { start, end: start };
+    const end = last.source === 'text' ? this.sourceOffset(span.end - 1) + 1 : last.end;
+    // A loop or a named template can print the end of a span from an earlier place than its start.
+    return { start, end: end > start ? end : (this.pieceAt(span.start)?.end ?? start) };
   }
 
   /** What the `HOLE` at `offset` stands for. */

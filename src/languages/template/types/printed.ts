@@ -21,7 +21,7 @@ export interface Printed {
 
 /** A longer value is not followed, since each variable can double the one before it. */
 const LONGEST_TEXT = 1024;
-/** The same for a `dict` or a `list` that holds others. */
+/** Bounds the nested values of a `dict` or a `list`, for the same reason. */
 const MAX_VALUES = 64;
 
 const NO_HOLES: readonly Hole[] = [];
@@ -78,7 +78,7 @@ export function toJson(type: Type): Printed {
   return new Serializer().json(type);
 }
 
-/** Block style at the top. What lies deeper, and every string, is written as JSON, which mostly has the same effect. */
+/** Only the top level is in block style. Strings and nested values are written as JSON, which YAML mostly reads alike. */
 export function toYaml(type: Type): Printed {
   const serializer = new Serializer();
   if (type.type === 'any' || (type.type === 'string' && !type.printed)) return concat([hole(OPAQUE), '\n']);

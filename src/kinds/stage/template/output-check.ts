@@ -1,0 +1,46 @@
+import { certainIf } from '../../../core/finding.ts';
+import type { Report, Rule } from '../../../core/rule.ts';
+import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import type { Block, PartialRender } from '../../../languages/template/types/output.ts';
+
+/** A mistake in the output. Its subject also identifies it on other routes, where its position may differ. */
+export interface OutputReport extends Report {
+  readonly subject: string;
+}
+
+/** A mistake that was seen on one route, and may not appear on the others. Its span lies in the template. */
+export interface RouteFinding extends OutputReport {
+  readonly rule: Rule;
+  /** The block that has to run for the mistake to appear. */
+  readonly block: Block;
+}
+
+/** Collects the mistakes in the output of one route. */
+export class OutputCheck {
+  readonly findings: RouteFinding[] = [];
+  /** Whether every line could be read. If not, a skipped line may add a missing key or override a wrong value. */
+  isComplete = true;
+  /** The variables that hold a time in the wrong format. Each is reported once. */
+  readonly reportedVariables = new Set<string | undefined>();
+  /** Counted apart, so that no number of warnings can crowd out a refusal. */
+  readonly #counts = { refusals: 0, warnings: 0 };
+
+  constructor(readonly render: PartialRender) {}
+
+  /** The report's span lies in the output. `block` defaults to the one that printed it. */
+  report(rule: Rule, report: OutputReport, block?: Block): void {
+    const piece = this.render.pieceAt(report.span.start);
+    const finding = {
+      ...report,
+      rule,
+      span: this.render.sourceSpan(report.span),
+      certainty: certainIf(report.certainty !== 'possible' && this.isComplete && !piece?.printed.inexact),
+      block: block ?? piece?.block ?? this.render.output,
+    };
+    if (this.#counts[mayRefuse(finding) ? 'refusals' : 'warnings']++ < MAX_PROBLEMS) this.findings.push(finding);
+  }
+}
+
+export function mayRefuse({ rule, certainty, block }: RouteFinding): boolean {
+  return rule.severity === 'deny' && certainty === 'certain' && !block.parent;
+}
