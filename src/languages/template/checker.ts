@@ -1,4 +1,3 @@
-import { pointAt } from '../../core/text/span.ts';
 import { positionAt } from '../../core/text/position.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
@@ -7,8 +6,8 @@ import type { Definition, FunctionName, Pipeline, Statement, Template, Variable 
 import { Variables } from './variables.ts';
 import { type Visitor, walk } from './walk.ts';
 
-/** What the program that runs a template gives it. */
-export interface Scope {
+/** The names that the host program defines. */
+export interface HostNames {
   /** The name under which the template itself is defined. */
   readonly name: string;
   hasFunction(name: string): boolean;
@@ -17,80 +16,80 @@ export interface Scope {
 }
 
 /** Finds what else Go refuses at parse time: unknown functions and variables, and templates defined twice. */
-export function checkNames(text: string, template: Template, scope: Scope): Problem[] {
-  const checker = new NameChecker(scope);
+export function checkNames(text: string, template: Template, host: HostNames): Problem[] {
+  const checker = new NameChecker(host);
   walk(template, checker);
-  const twice = template.definitions.length > 0 ? redefinitions(text, template, scope.name) : [];
+  const twice = template.definitions.length > 0 ? redefinitions(text, template, host.name) : [];
   return [...checker.problems, ...twice].slice(0, MAX_PROBLEMS);
 }
 
 class NameChecker implements Visitor {
   readonly problems: Problem[] = [];
-  private variables = new Variables();
+  #variables = new Variables();
   /** The variables of the templates around the `define` or `block` that is being read. */
-  private readonly hidden: Variables[] = [];
-  private readonly everDeclared = new Set<string>();
+  readonly #hidden: Variables[] = [];
+  readonly #everDeclared = new Set<string>();
 
-  constructor(private readonly scope: Scope) {}
+  constructor(readonly host: HostNames) {}
 
   function(node: FunctionName): void {
-    if (!this.scope.hasFunction(node.name)) this.report(node);
+    if (!this.host.hasFunction(node.name)) this.#report(node);
   }
 
   variable(node: Variable): void {
-    if (!this.variables.has(node.name)) this.report(node);
+    if (!this.#variables.has(node.name)) this.#report(node);
   }
 
   /** Go declares a variable before it reads the value, and for `=` as for `:=`. */
   pipeline({ targets }: Pipeline): void {
     for (const { name } of targets) {
-      this.variables.declare(name);
-      this.everDeclared.add(name);
+      this.#variables.declare(name);
+      this.#everDeclared.add(name);
     }
   }
 
   enterControl(): void {
-    this.variables.openBlock();
+    this.#variables.openBlock();
   }
 
   leaveControl(): void {
-    this.variables.closeBlock();
+    this.#variables.closeBlock();
   }
 
   enterDefinition(): void {
-    this.hidden.push(this.variables);
-    this.variables = new Variables();
+    this.#hidden.push(this.#variables);
+    this.#variables = new Variables();
   }
 
   leaveDefinition(): void {
-    this.variables = this.hidden.pop() ?? this.variables;
+    this.#variables = this.#hidden.pop() ?? this.#variables;
   }
 
-  private report({ type, name, start }: FunctionName | Variable): void {
+  #report({ type, name, start }: FunctionName | Variable): void {
     if (this.problems.length === MAX_PROBLEMS) return;
-    const { scope } = this;
-    // Which variables are declared must be asked now. The search for a function can wait until it is shown.
-    const advice = type === 'function' ? this.variableMeantBy(name) : this.adviseOnVariable(name);
+    const { host } = this;
+    // The visible variables change as the walk goes on. Only the search for a function can wait until it is shown.
+    const advice = type === 'function' ? this.#variableMeantBy(name) : this.#adviseOnVariable(name);
     this.problems.push({
-      span: pointAt(start),
+      span: { start, end: start + name.length },
       get message() {
-        return `unknown ${type} ${quote(name)}; ${advice ?? scope.advise(name)}`;
+        return `unknown ${type} ${quote(name)}; ${advice ?? host.advise(name)}`;
       },
     });
   }
 
-  private variableMeantBy(name: string): string | undefined {
-    return this.variables.has(`$${name}`) ? `did you mean $${printable(name)}?` : undefined;
+  #variableMeantBy(name: string): string | undefined {
+    return this.#variables.has(`$${name}`) ? `did you mean $${printable(name)}?` : undefined;
   }
 
-  private adviseOnVariable(name: string): string {
-    if (this.hidden.some((outer) => outer.has(name))) {
+  #adviseOnVariable(name: string): string {
+    if (this.#hidden.some((outer) => outer.has(name))) {
       return 'a define or block sees no variable from outside, so pass the value as its argument';
     }
-    if (this.everDeclared.has(name)) {
+    if (this.#everDeclared.has(name)) {
       return 'it ended with the block that declared it, so declare it before that block and set it with =';
     }
-    const near = this.variables.nearest(name);
+    const near = this.#variables.nearest(name);
     if (near !== undefined) return `did you mean ${printable(near)}?`;
     return `declare it first with {{ ${printable(name)} := ... }}`;
   }
@@ -103,7 +102,7 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
   if (!isEmpty(template.body)) first.set(ownName, template);
   for (const definition of template.definitions) {
     if (isEmpty(definition.body)) continue;
-    const { value: name, start } = definition.name;
+    const { value: name, start, end } = definition.name;
     const other = first.get(name);
     if (!other) {
       first.set(name, definition);
@@ -112,7 +111,7 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
     const where =
       other === template ? 'as the whole template' : `on line ${positionAt(text, other.start).line}`;
     problems.push({
-      span: pointAt(start),
+      span: { start, end },
       message: `${quote(name)} is also defined ${where}; rename one of them`,
     });
     if (problems.length === MAX_PROBLEMS) break;

@@ -1,4 +1,5 @@
 import { printable, quote } from '../../core/text/printable.ts';
+import type { Span } from '../../core/text/span.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { isKeyword, type Token } from './token.ts';
 import type { Operand } from './tree.ts';
@@ -34,42 +35,44 @@ const LONGEST_PATH = 120;
 /** Explains the character at `offset`, which cannot stand there. */
 export function strayCharacter(text: string, offset: number): SyntaxProblem {
   const character = String.fromCodePoint(text.codePointAt(offset) ?? 0);
-  const [found, fix] = FOREIGN_SYNTAX.find(([syntax]) => text.startsWith(syntax, offset)) ?? [
+  const [found, advice] = FOREIGN_SYNTAX.find(([syntax]) => text.startsWith(syntax, offset)) ?? [
     character,
     'remove it, or put it in a string',
   ];
-  return new SyntaxProblem(offset, `unexpected ${quote(found)} in an action; ${fix}`);
+  return new SyntaxProblem({ start: offset, end: offset + found.length }, `unexpected ${quote(found)} in an action; ${advice}`);
 }
 
 /** Explains the character at `offset`, which touches the name before it. */
 export function characterAfterName(text: string, offset: number): SyntaxProblem {
   const next = text.slice(offset, offset + 3);
-  if (next === '-}}') return new SyntaxProblem(offset, 'a trim marker needs a space before it; write " -}}"');
+  if (next === '-}}') return new SyntaxProblem({ start: offset, end: offset + next.length }, 'a trim marker needs a space before it; write " -}}"');
   const lookUp = /^[-/]\w/.test(next) ? asLookUp(text, offset) : undefined;
   if (lookUp === undefined && !/^(?:["'`$+-]|=[^=])/.test(next)) return strayCharacter(text, offset);
-  const fix = lookUp === undefined ? 'put a space before it' : `write ${lookUp}`;
-  return new SyntaxProblem(offset, `a name cannot contain ${quote(next.charAt(0))}; ${fix}`);
+  const advice = lookUp === undefined ? 'put a space before it' : `write ${lookUp}`;
+  const message = `a name cannot contain ${quote(next.charAt(0))}; ${advice}`;
+  return new SyntaxProblem({ start: offset, end: offset + 1 }, message, lookUp);
 }
 
-/** Explains the token at `offset`, which stands where a value should. */
-export function notAnOperand(text: string, token: Token, offset: number): SyntaxProblem {
+/** Explains the token at `span`, which stands where a value should. */
+export function notAnOperand(text: string, token: Token, span: Span): SyntaxProblem {
   if (isKeyword(token)) {
-    return new SyntaxProblem(offset, `the keyword "${token}" cannot stand here; give it a {{ }} of its own`);
+    return new SyntaxProblem(span, `the keyword "${token}" cannot stand here; give it a {{ }} of its own`);
   }
-  if (token !== '}}' && token !== ')' && token !== '|') return strayCharacter(text, offset);
-  return new SyntaxProblem(offset, `a value is missing before "${token}"; add one, such as .metadata.name`);
+  if (token !== '}}' && token !== ')' && token !== '|') return strayCharacter(text, span.start);
+  return new SyntaxProblem(span, `a value is missing before "${token}"; add one, such as .metadata.name`);
 }
 
 /** Explains why the next operand may not touch `before`. */
 export function missingSpace(text: string, before: Operand): SyntaxProblem {
   const source = printable(text.slice(before.start, before.end));
   const next = text.slice(before.end, before.end + 2);
-  let fix = 'put a space between two operands';
+  let advice = 'put a space between two operands';
   if (next[0] === '(' && before.type === 'function')
-    fix = `arguments follow after a space, as in ${source} .value`;
-  else if (/^\.\d/.test(next)) fix = `take an item with index ${source} 0`;
-  else if (next[0] === '.') fix = 'a dot joins two field names, as in .metadata.name';
-  return new SyntaxProblem(before.end, `unexpected ${quote(next.charAt(0))} right after ${source}; ${fix}`);
+    advice = `arguments follow after a space, as in ${source} .value`;
+  else if (/^\.\d/.test(next)) advice = `take an item with index ${source} 0`;
+  else if (next[0] === '.') advice = 'a dot joins two field names, as in .metadata.name';
+  const message = `unexpected ${quote(next.charAt(0))} right after ${source}; ${advice}`;
+  return new SyntaxProblem({ start: before.end, end: before.end + 1 }, message, source + next.charAt(0));
 }
 
 /** Turns the path around `offset`, such as `.metadata.labels.app-name`, into a call of `index`. */

@@ -24,7 +24,7 @@ export function scanNumber(text: string, start: number): number {
   if (suffix === 'i') verdict = judgeFloat(first);
   if (verdict === 'sound' && isComplex) verdict = judgeFloat(text.slice(firstEnd, digitsEnd));
   if (verdict === 'sound') return end;
-  throw new SyntaxProblem(start, explain(text.slice(start, end), verdict));
+  throw new SyntaxProblem({ start, end }, explain(text.slice(start, end), verdict));
 }
 
 function endOfNumeral(text: string, start: number): number {

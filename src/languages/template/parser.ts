@@ -7,6 +7,7 @@
 
 import { positionAt } from '../../core/text/position.ts';
 import { quote } from '../../core/text/printable.ts';
+import type { Span } from '../../core/text/span.ts';
 import { parsing, SyntaxProblem, type Parsed } from '../problem.ts';
 import { deeper } from './depth.ts';
 import { Lexer } from './lexer.ts';
@@ -34,33 +35,30 @@ interface Context {
   readonly inRange: boolean;
 }
 
-/** A block's keyword, and where its first `{{` stands. */
-type Opening = Pick<Control | Definition, 'type' | 'start'>;
-
 class Parser {
-  private readonly lexer: Lexer;
-  private readonly definitions: Definition[] = [];
+  readonly #lexer: Lexer;
+  readonly #definitions: Definition[] = [];
   /** Where the `{{` that was read last stands. */
-  private actionStart = 0;
+  #actionStart = 0;
 
   constructor(text: string) {
-    this.lexer = new Lexer(text);
+    this.#lexer = new Lexer(text);
   }
 
   template(): Template {
-    const { lexer, definitions } = this;
+    const lexer = this.#lexer;
     const { start } = lexer;
-    const body = this.body({ depth: 0, inRange: false });
+    const body = this.#body({ depth: 0, inRange: false });
     if (!lexer.is('end of text')) {
       const message = `this {{ ${lexer.token} }} belongs to no if, range or with; remove it, or an {{ end }} before it`;
-      throw new SyntaxProblem(this.actionStart, message);
+      throw new SyntaxProblem(this.#keyword(), message, lexer.token);
     }
-    return { type: 'root', start, end: lexer.end, body, definitions };
+    return { type: 'root', start, end: lexer.end, body, definitions: this.#definitions };
   }
 
   /** Stops at the end of the text, or at the keyword of an `{{ else }}` or `{{ end }}`. */
-  private body(context: Context): Statement[] {
-    const { lexer } = this;
+  #body(context: Context): Statement[] {
+    const lexer = this.#lexer;
     const body: Statement[] = [];
     while (!lexer.is('end of text')) {
       const { token, start, end } = lexer;
@@ -71,128 +69,134 @@ class Parser {
         const value = source.slice(source.indexOf('/*') + 2, source.lastIndexOf('*/'));
         body.push({ type: 'comment', start, end, value });
       } else {
-        this.actionStart = start;
+        this.#actionStart = start;
         lexer.advance();
         if (lexer.is('end') || lexer.is('else')) break;
-        body.push(this.action(start, context));
+        body.push(this.#action(start, context));
       }
     }
     return body;
   }
 
-  private action(start: number, context: Context): Statement {
-    const { lexer } = this;
+  #action(start: number, context: Context): Statement {
+    const lexer = this.#lexer;
     const type = lexer.token;
     switch (type) {
       case 'if':
       case 'with':
       case 'range':
-        return this.control(type, start, context);
+        return this.#control(type, start, context);
       case 'break':
       case 'continue':
-        return this.jump(type, start, context);
+        return this.#jump(type, start, context);
       case 'define':
       case 'block':
-        return this.definition(type, start, context);
+        return this.#definition(type, start, context);
       case 'template':
-        return this.invocation(start, context);
+        return this.#invocation(start, context);
       default: {
-        const pipeline = this.pipeline(context);
+        const pipeline = this.#pipeline(context);
         return { type: 'action', start, end: lexer.previousEnd, pipeline };
       }
     }
   }
 
-  private control(type: Control['type'], start: number, outer: Context): Control {
-    const { lexer } = this;
-    const inner = { depth: deeper(outer.depth, start), inRange: outer.inRange };
-    const branches: [Branch, ...Branch[]] = [this.branch(type, inner)];
+  #control(type: Control['type'], start: number, outer: Context): Control {
+    const lexer = this.#lexer;
+    const opening = this.#keyword();
+    const inner = { depth: deeper(outer.depth, opening), inRange: outer.inRange };
+    const branches: [Branch, ...Branch[]] = [this.#branch(type, inner)];
     let otherwise: Statement[] | undefined;
     while (!otherwise && lexer.is('else')) {
       lexer.advance();
       if (type !== 'range' && lexer.is(type)) {
-        branches.push(this.branch(type, inner));
+        branches.push(this.#branch(type, inner));
       } else if (lexer.is('if') || lexer.is('with')) {
-        const { start: offset, token: other } = lexer;
+        const { token: other } = lexer;
         const message = `"else ${other}" cannot follow "${type}"; write {{ else }}{{ ${other} ... }} and one more {{ end }}`;
-        throw new SyntaxProblem(offset, message);
+        throw new SyntaxProblem(lexer, message, `${type} else ${other}`);
       } else {
-        this.close('else');
-        otherwise = this.body(inner);
+        this.#close('else');
+        otherwise = this.#body(inner);
       }
     }
-    return { type, start, end: this.end({ type, start }), branches, otherwise };
+    return { type, start, end: this.#end(type, opening), branches, otherwise };
   }
 
-  private branch(type: Control['type'], context: Context): Branch {
-    const start = this.actionStart;
-    this.lexer.advance();
-    const pipeline = this.pipeline(context, type === 'range' ? 2 : 1);
-    const body = this.body(type === 'range' ? { depth: context.depth, inRange: true } : context);
-    return { type: 'branch', start, end: this.actionStart, pipeline, body };
+  #branch(type: Control['type'], context: Context): Branch {
+    const start = this.#actionStart;
+    this.#lexer.advance();
+    const pipeline = this.#pipeline(context, type === 'range' ? 2 : 1);
+    const body = this.#body(type === 'range' ? { depth: context.depth, inRange: true } : context);
+    return { type: 'branch', start, end: this.#actionStart, pipeline, body };
   }
 
-  private jump(type: Jump['type'], start: number, { inRange }: Context): Jump {
+  #jump(type: Jump['type'], start: number, { inRange }: Context): Jump {
     if (!inRange)
-      throw new SyntaxProblem(start, `{{ ${type} }} works only in the body of a range; use an if`);
-    this.lexer.advance();
-    return { type, start, end: this.close(type) };
+      throw new SyntaxProblem(this.#keyword(), `{{ ${type} }} works only in the body of a range; use an if`, type);
+    this.#lexer.advance();
+    return { type, start, end: this.#close(type) };
   }
 
-  private definition(type: Definition['type'], start: number, context: Context): Definition {
+  #definition(type: Definition['type'], start: number, context: Context): Definition {
+    const opening = this.#keyword();
     if (type === 'define' && context.depth > 0) {
-      throw new SyntaxProblem(start, 'a define cannot stand inside another block; move it to the top level');
+      throw new SyntaxProblem(opening, 'a define cannot stand inside another block; move it to the top level', type);
     }
-    const name = this.name(type);
-    const pipeline = type === 'block' ? this.pipeline(context) : undefined;
-    if (type === 'define') this.close('the name');
-    const body = this.body({ depth: deeper(context.depth, start), inRange: false });
-    const definition = { type, start, end: this.end({ type, start }), name, pipeline, body };
-    this.definitions.push(definition);
+    const name = this.#name(type);
+    const pipeline = type === 'block' ? this.#pipeline(context) : undefined;
+    if (type === 'define') this.#close('the name');
+    const body = this.#body({ depth: deeper(context.depth, opening), inRange: false });
+    const definition = { type, start, end: this.#end(type, opening), name, pipeline, body };
+    this.#definitions.push(definition);
     return definition;
   }
 
-  private invocation(start: number, context: Context): Invocation {
-    const name = this.name('template');
-    const pipeline = this.lexer.accept('}}') ? undefined : this.pipeline(context);
-    return { type: 'template', start, end: this.lexer.previousEnd, name, pipeline };
+  #invocation(start: number, context: Context): Invocation {
+    const name = this.#name('template');
+    const pipeline = this.#lexer.accept('}}') ? undefined : this.#pipeline(context);
+    return { type: 'template', start, end: this.#lexer.previousEnd, name, pipeline };
   }
 
   /** Reads `keyword` and the name after it. */
-  private name(keyword: string): StringLiteral {
-    const { lexer } = this;
+  #name(keyword: string): StringLiteral {
+    const lexer = this.#lexer;
     lexer.advance();
     if (lexer.is('string')) return parseString(lexer);
-    throw new SyntaxProblem(lexer.start, `${keyword} needs a name in double quotes; write ${keyword} "name"`);
+    throw new SyntaxProblem(lexer, `${keyword} needs a name in double quotes; write ${keyword} "name"`, `unnamed ${keyword}`);
   }
 
   /** Reads a pipeline and the `}}` after it. */
-  private pipeline({ depth }: Context, maxTargets?: number): Pipeline {
-    const pipeline = parsePipeline(this.lexer, depth, maxTargets);
-    if (this.lexer.accept('}}')) return pipeline;
-    throw new SyntaxProblem(this.lexer.start, 'this ")" closes nothing; remove it, or add the "("');
+  #pipeline({ depth }: Context, maxTargets?: number): Pipeline {
+    const pipeline = parsePipeline(this.#lexer, depth, maxTargets);
+    if (this.#lexer.accept('}}')) return pipeline;
+    throw new SyntaxProblem(this.#lexer, 'this ")" closes nothing; remove it, or add the "("', 'unopened )');
   }
 
   /** Reads the `}}` that must come next, and returns where it ends. */
-  private close(after: string): number {
-    const { lexer } = this;
+  #close(after: string): number {
+    const lexer = this.#lexer;
     if (lexer.accept('}}')) return lexer.previousEnd;
     const found = quote(lexer.text.slice(lexer.start, lexer.end));
-    throw new SyntaxProblem(lexer.start, `unexpected ${found} after ${after}; close the action with }}`);
+    const subject = `${found} after ${after}`;
+    throw new SyntaxProblem(lexer, `unexpected ${subject}; close the action with }}`, subject);
   }
 
   /** Reads the `{{ end }}` of a block, and returns where it ends. */
-  private end({ type, start }: Opening): number {
-    const { lexer } = this;
+  #end(type: (Control | Definition)['type'], opening: Span): number {
+    const lexer = this.#lexer;
     if (lexer.is('end')) {
       lexer.advance();
-      return this.close('end');
+      return this.#close('end');
     }
-    const block = `the ${type} opened on line ${positionAt(lexer.text, start).line}`;
-    if (lexer.is('end of text')) throw new SyntaxProblem(start, `${block} is never closed; add {{ end }}`);
-    throw new SyntaxProblem(
-      this.actionStart,
-      `${block} cannot take this else; close it with {{ end }} first`,
-    );
+    const block = `the ${type} opened on line ${positionAt(lexer.text, opening.start).line}`;
+    throw lexer.is('end of text')
+      ? new SyntaxProblem(opening, `${block} is never closed; add {{ end }}`, `unclosed ${type}`)
+      : new SyntaxProblem(this.#keyword(), `${block} cannot take this else; close it with {{ end }} first`, `else in ${type}`);
+  }
+
+  /** The span from the last `{{` to the end of the keyword that the lexer stands on. */
+  #keyword(): Span {
+    return { start: this.#actionStart, end: this.#lexer.end };
   }
 }

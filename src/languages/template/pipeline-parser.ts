@@ -40,7 +40,7 @@ function parseTargets(lexer: Lexer, maxTargets: number): Target[] {
     if (!lexer.accept(',')) break;
     if (targets.length === maxTargets || !lexer.is('variable')) {
       const message = 'only range sets more than one variable, and only two; write range $i, $item := .list';
-      throw new SyntaxProblem(lexer.previousEnd - 1, message);
+      throw new SyntaxProblem({ start: lexer.previousEnd - 1, end: lexer.previousEnd }, message, 'targets');
     }
   }
   return targets;
@@ -53,7 +53,7 @@ function parsePipedCommand(lexer: Lexer, depth: number): Command {
   if (CONSTANTS.has(head.type) || (head.type === 'field' && head.fields.length === 0)) {
     const value = quote(lexer.text.slice(head.start, head.end));
     const message = `nothing can be piped into the value ${value}; name a function first, such as default`;
-    throw new SyntaxProblem(head.start, message);
+    throw new SyntaxProblem(head, message, `| ${value}`);
   }
   return command;
 }
@@ -104,15 +104,15 @@ function parseOperand(lexer: Lexer, depth: number): Operand {
       lexer.advance();
       return { type: 'nil', start, end };
     default:
-      throw notAnOperand(text, token, start);
+      throw notAnOperand(text, token, lexer);
   }
 }
 
 function parseParenthesized(lexer: Lexer, depth: number): Pipeline {
-  const { start } = lexer;
+  const { start, end } = lexer;
   lexer.advance();
-  const { targets, reassigns, commands } = parsePipeline(lexer, deeper(depth, start));
-  if (!lexer.accept(')')) throw new SyntaxProblem(start, 'this "(" is never closed; add ")" before }}');
+  const { targets, reassigns, commands } = parsePipeline(lexer, deeper(depth, { start, end }));
+  if (!lexer.accept(')')) throw new SyntaxProblem({ start, end: lexer.previousEnd }, 'this "(" is never closed; add ")" before }}');
   return { type: 'pipeline', start, end: lexer.previousEnd, targets, reassigns, commands };
 }
 

@@ -27,14 +27,15 @@ export function scanQuoted(text: string, start: number): number {
   const mark = text.charAt(start);
   if (mark === '`') {
     const close = text.indexOf(mark, start + 1);
-    if (close === -1) throw new SyntaxProblem(start, 'this raw string is never closed; add a backtick');
+    if (close === -1) throw new SyntaxProblem({ start, end: start + 1 }, 'this raw string is never closed; add a backtick');
     return close + 1;
   }
-  for (let at = start + 1; at < text.length && text[at] !== '\n'; at++) {
+  let at = start + 1;
+  for (; at < text.length && text[at] !== '\n'; at++) {
     if (text[at] === mark) return at + 1;
     if (text[at] === '\\' && text[at + 1] !== '\n') at++;
   }
-  throw new SyntaxProblem(start, `this quote is not closed on its line; add the closing ${mark}`);
+  throw new SyntaxProblem({ start, end: Math.min(at, text.length) }, `this quote is not closed on its line; add the closing ${mark}`);
 }
 
 /** What the literal at `span`, in double quotes or backticks, stands for. */
@@ -50,7 +51,7 @@ export function characterValue(text: string, span: Span): number {
   const code = value.codePointAt(0);
   if (code === undefined || String.fromCodePoint(code) !== value) {
     const wanted = quote(text.slice(span.start + 1, span.end - 1));
-    throw new SyntaxProblem(span.start, `single quotes hold exactly one character; write ${wanted}`);
+    throw new SyntaxProblem(span, `single quotes hold exactly one character; write ${wanted}`);
   }
   return code >> 8 === LOOSE_BYTE >> 8 ? code - LOOSE_BYTE : code;
 }
@@ -61,7 +62,8 @@ function unescape(text: string, { start, end }: Span): string {
     const value = escapeValue(escape.slice(1), text.charAt(start));
     if (value !== undefined) return value;
     const message = `${quote(escape)} is not a valid escape; double the backslash, or put the string in backticks`;
-    throw new SyntaxProblem(start + 1 + offset, message);
+    const at = start + 1 + offset;
+    throw new SyntaxProblem({ start: at, end: at + escape.length }, message);
   });
 }
 

@@ -29,7 +29,7 @@ import { checkScalar } from './values.ts';
 
 export class FieldChecker {
   /** The furthest offset visited. A node that starts before it is an alias of one that was checked. */
-  private reached = 0;
+  #reached = 0;
 
   constructor(
     readonly check: OutputCheck,
@@ -38,17 +38,17 @@ export class FieldChecker {
 
   visit(node: YamlNode, path: OutputPath): void {
     spend();
-    if (node.start < this.reached) return;
-    this.reached = node.start;
+    if (node.start < this.#reached) return;
+    this.#reached = node.start;
     const { type } = path.schema;
     if (node.type === 'scalar') checkScalar(node, path, this.check);
-    else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.list(node, path);
+    else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.#list(node, path);
     else if (node.type === 'map' && (type === 'object' || type === 'map' || type === 'unknown'))
-      this.map(node, path);
+      this.#map(node, path);
     else this.check.report(wrongValue, { ...aboutValue(node, path), message: wrongCollection(node, path) });
   }
 
-  private list({ items }: YamlList, path: OutputPath): void {
+  #list({ items }: YamlList, path: OutputPath): void {
     const { schema } = path;
     const isStrategic = this.destination.type === 'strategic';
     const values = isStrategic ? items.filter((item) => !entryOf(item, '$patch')) : items;
@@ -56,7 +56,7 @@ export class FieldChecker {
     for (const item of values) this.visit(item, inner);
 
     const key = isStrategic && schema.type === 'list' && schema.merges ? schema.mergeKey : undefined;
-    const keyless = key === undefined ? undefined : values.find((item) => this.lacks(item, key));
+    const keyless = key === undefined ? undefined : values.find((item) => this.#lacks(item, key));
     // With `$patch: replace` among them, the items are not merged.
     if (key === undefined || !keyless || items.some((item) => entryOf(item, '$patch') && !entryOf(item, key)))
       return;
@@ -64,7 +64,7 @@ export class FieldChecker {
     this.check.report(missingField, { span: keyless, subject: `${path.field}.${key}`, message });
   }
 
-  private map(map: YamlMap, outer: OutputPath): void {
+  #map(map: YamlMap, outer: OutputPath): void {
     const { schema } = outer;
     // An unknown key may turn out to equal another, and override it.
     const hasHoles = map.entries.some(({ name }) => name.includes(HOLE));
@@ -76,16 +76,16 @@ export class FieldChecker {
       if (entry.merged || (name.startsWith('$') && this.destination.type === 'strategic')) continue;
       const field = schemaAt(schema, name);
       const winner = entryOf(map, name);
-      this.reached = Math.max(this.reached, key.start);
+      this.#reached = Math.max(this.#reached, key.start);
       if (hasHoles && name.includes(HOLE)) {
         checkSpread(entry, above, path, this.check);
         this.visit(value, childOf(path, 'the value', field));
       } else if (winner && winner !== entry) {
-        repeats ||= this.checkLoop(entry, winner) || this.checkTwice(entry, winner, path);
+        repeats ||= this.#checkLoop(entry, winner) || this.#checkTwice(entry, winner, path);
       } else if (path.field === 'metadata' && isMetadataIgnored(name, this.destination)) {
         reportIgnored(name, key, this.check);
       } else if (field || !isClosed(schema)) {
-        if (schema.type === 'map') this.checkKey(entry, path);
+        if (schema.type === 'map') this.#checkKey(entry, path);
         this.visit(value, childOf(path, name, field));
       } else {
         const meant = reportUnknown(entry, above, path, this.check);
@@ -94,11 +94,11 @@ export class FieldChecker {
       }
       above = entry;
     }
-    if (schema.type === 'object' && path.isWhole) this.checkRequired(map, path, schema);
+    if (schema.type === 'object' && path.isWhole) this.#checkRequired(map, path, schema);
   }
 
   /** The key of a label or an annotation. */
-  private checkKey({ name, key, value }: YamlEntry, path: OutputPath): void {
+  #checkKey({ name, key, value }: YamlEntry, path: OutputPath): void {
     const violated = findViolated(name, `${path.field}.<key>`, path.resource);
     if (!violated || isEmpty(value)) return;
  const message = (): string => describeViolation(name, violated);
@@ -106,7 +106,7 @@ export class FieldChecker {
   }
 
   /** Says whether it reported a key that is written again below. Outside a list, the first scalar may be a default. */
-  private checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, path: OutputPath): boolean {
+  #checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, path: OutputPath): boolean {
     const { render } = this.check;
     const isItem = path.parent?.schema.type === 'list';
     if (winner.merged || (value.type === 'scalar' && !isItem)) return false;
@@ -122,7 +122,7 @@ export class FieldChecker {
   }
 
   /** Says whether it reported a key that the next iteration of a range prints again. */
-  private checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
+  #checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
     const { render } = this.check;
     const block = render.pieceAt(key.start)?.block;
     if (block?.under !== 'range' || block.mayJump) return false;
@@ -137,7 +137,7 @@ export class FieldChecker {
   }
 
   /** Merged lists and applied custom resources are skipped, since the stored object may have the field already. */
-  private checkRequired(
+  #checkRequired(
     map: YamlMap,
     path: OutputPath,
     { required = [], defaults, name: goType }: ObjectSchema,
@@ -153,7 +153,7 @@ export class FieldChecker {
       return;
     // The defaults of a built-in type are only its zero values.
     const missing = required.filter(
-      (name) => (goType !== undefined || !defaults?.has(name)) && this.lacks(map, name),
+      (name) => (goType !== undefined || !defaults?.has(name)) && this.#lacks(map, name),
     );
     if (missing.length === 0) return;
     const fields = printable(series(missing, 'and'), 100);
@@ -162,7 +162,7 @@ export class FieldChecker {
     this.check.report(missingField, { span: map, subject: `${path.field}.${missing.join()}`, message });
   }
 
-  private lacks(node: YamlNode, key: string): boolean {
+  #lacks(node: YamlNode, key: string): boolean {
     return node.type === 'map' && this.check.isComplete && lacks(node, key);
   }
 }

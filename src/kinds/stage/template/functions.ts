@@ -1,7 +1,7 @@
 // The functions that KWOK gives a template: which there are, and what its own ones give.
 import type { Target } from '../../../kwok/target.ts';
 import { firstRelease, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../../../kwok/template-functions.ts';
-import type { Scope } from '../../../languages/template/checker.ts';
+import type { HostNames } from '../../../languages/template/checker.ts';
 import {
   concat,
   hole,
@@ -41,7 +41,7 @@ const FOREIGN_NAMES = new Map([
 const ADDRESS: Type = { type: 'string', sample: '10.0.0.2' };
 
 /** What the latest KWOK gives the templates of a Stage for `target`, and what a fork of KWOK adds. */
-export function scopeFor(target: Target, extraFunctions: ReadonlySet<string>): Scope {
+export function namesFor(target: Target, extraFunctions: ReadonlySet<string>): HostNames {
   let names: string[] | undefined;
 
   function hasFunction(name: string): boolean {

@@ -5,7 +5,7 @@ import { checkNames } from '../../../languages/template/checker.ts';
 import { parseTemplate } from '../../../languages/template/parser.ts';
 import type { StageContext } from '../context.ts';
 import { stagePatching } from '../example.ts';
-import { scopeFor } from './functions.ts';
+import { namesFor } from './functions.ts';
 import { checkReads } from './reads.ts';
 import { checkWrites } from './routes.ts';
 
@@ -25,11 +25,8 @@ const doesNotCompile = defineRule({
 export function checkTemplate(code: TemplateCode, context: StageContext): Finding[] {
   const parsed = parseTemplate(code.text);
   if (!parsed.ok) return [doesNotCompile.within(code, parsed.problem)];
-  const problems = checkNames(
-    code.text,
-    parsed.tree,
-    scopeFor(context.target, context.settings.templateFunctions),
-  );
+  const names = namesFor(context.target, context.settings.templateFunctions);
+  const problems = checkNames(code.text, parsed.tree, names);
   if (problems.length > 0) return problems.map((problem) => doesNotCompile.within(code, problem));
   const { findings, output } = checkReads(code, parsed.tree, context);
   return [...findings, ...checkWrites(code, output, context)].sort((a, b) => offsetOf(a) - offsetOf(b));

@@ -1,6 +1,5 @@
 // What a template reads and calls.
-import { pointAt } from '../../../core/text/span.ts';
-import { asPossible, type Finding } from '../../../core/finding.ts';
+import type { Finding } from '../../../core/finding.ts';
 import { defineRule, type Rule } from '../../../core/rule.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { isAtLeast, LATEST_KWOK } from '../../../kwok/releases.ts';
@@ -138,22 +137,18 @@ export function checkReads(
     // A fork may give any name another meaning.
     signature: (name) => (forked.has(name) ? undefined : TEMPLATE_FUNCTIONS.get(name)),
     call(node, args) {
-      const { name, start: offset } = node;
+      const { name } = node;
       const effect = HOST_FUNCTIONS.get(name);
       if (effect && onHost.size < MAX_PROBLEMS) {
         const message = `${name} ${effect}; take the value from the object instead`;
-        onHost.set(node, readsHost.within(code, { span: pointAt(offset), message }));
+        onHost.set(node, readsHost.within(code, { span: node, message }));
       }
       const message = tooNew.has(name) || forked.has(name) ? undefined : whyTooNew(name, context);
-      if (message) tooNew.set(name, notInRelease.within(code, { span: pointAt(offset), message }));
+      if (message) tooNew.set(name, notInRelease.within(code, { span: node, message }));
       return resultOfOwn(name, args);
     },
   });
-  const findings = problems.map((problem) => {
-    const rule = RULES[problem.type];
-    const finding = rule.within(code, { span: pointAt(problem.offset), message: problem.message });
-    return problem.certain || rule.severity === 'warn' ? finding : asPossible(finding);
-  });
+  const findings = problems.map((problem) => RULES[problem.type].within(code, problem));
   return { findings: [...findings, ...onHost.values(), ...tooNew.values()], output };
 }
 

@@ -1,4 +1,5 @@
 // Whether a function takes the arguments that it is given.
+import { type Certainty, certainIf } from '../../../core/finding.ts';
 import { counted } from '../../../core/text/phrases.ts';
 import { printable } from '../../../core/text/printable.ts';
 import type { Span } from '../../../core/text/span.ts';
@@ -12,9 +13,9 @@ export interface Argument extends Span {
   readonly isLiteral?: boolean;
 }
 
-export interface Call {
+/** Its span runs from the function's name to its last written argument. */
+export interface Call extends Span {
   readonly name: string;
-  readonly start: number;
   /** The piped value is the last. */
   readonly args: readonly Argument[];
   readonly types: readonly Type[];
@@ -43,7 +44,7 @@ const LIST_ARGUMENT = new Map([
   ['chunk', 1],
 ]);
 
-/** By a function of lists and the type that it was given, the function that was meant. */
+/** The advice for a list function that is given something else, keyed by its name and that type. */
 const NOT_FOR_LISTS = new Map([
   ['slice string', 'use substr or trunc for a string'],
   ['concat string', 'use print to join strings'],
@@ -58,7 +59,8 @@ export function checkArguments(call: Call, signature: Signature): boolean {
   const parameters =
     name === 'eq' ? [...signature.parameters, ...signature.parameters] : signature.parameters;
   if (args.length < parameters.length || (!variadic && args.length > parameters.length)) {
-    scope.report('argument-count', call.start, true, () => wrongCount(call, { ...signature, parameters }));
+    const message = (): string => wrongCount(call, { ...signature, parameters });
+    scope.report('argument-count', { span: call, subject: [name, args.length], message });
     return false;
   }
   let index = 0;
@@ -66,19 +68,14 @@ export function checkArguments(call: Call, signature: Signature): boolean {
     const wanted = parameters[index++]?.type ?? variadic ?? 'any';
     if (accepts(wanted, arg)) continue;
     // A missing field passes as a nil map.
-    const always = wanted !== 'map[string]any' || !arg.type.optional;
+    const certainty = certainIf(wanted !== 'map[string]any' || !arg.type.optional);
     const [, noun = '', convert] = PARAMETERS[wanted] ?? [];
-    return refuse(
-      call,
-      arg,
-      noun,
-      always,
-      () => otherOrder(call, signature) ?? conversion(call, arg, convert),
-    );
+    const advise = (): string => otherOrder(call, signature) ?? conversion(call, arg, convert);
+    return refuse(call, arg, noun, advise, certainty);
   }
   const list = args[LIST_ARGUMENT.get(name) ?? args.length];
   if (list && !['list', 'any', 'nil'].includes(list.type.type)) {
-    return refuse(call, list, 'a list', !list.type.optional, () => withoutList(call, list));
+    return refuse(call, list, 'a list', () => withoutList(call, list), certainIf(!list.type.optional));
   }
   return true;
 }
@@ -98,11 +95,11 @@ export function applied(call: Call, convert: string, arg: Argument): string {
   return `(${convert} ${operandOf(call, arg)})`;
 }
 
-export function refuse(call: Call, arg: Argument, wanted: string, always: boolean, fix: () => string): false {
-  call.scope.report('wrong-type', arg.start, always, () => {
-    const given = `${textOf(call, arg)} is ${describeType(arg.type)}`;
-    return `${call.name} needs ${wanted} here, and ${given}, so the template fails; ${fix()}`;
-  });
+/** Reports an argument that is not what the function wants. */
+export function refuse(call: Call, arg: Argument, wanted: string, advise: () => string, certainty?: Certainty): false {
+  const given = `${textOf(call, arg)} is ${describeType(arg.type)}`;
+  const message = (): string => `${call.name} needs ${wanted} here, and ${given}, so the template fails; ${advise()}`;
+  call.scope.report('wrong-type', { span: arg, certainty, subject: [call.name, textOf(call, arg)], message });
   return false;
 }
 
@@ -114,7 +111,7 @@ function accepts(wanted: GoType, { type, isLiteral }: Argument): boolean {
   return wanted === 'float64' || (wanted === 'int' && !constantOf(type)?.includes('.'));
 }
 
-/** The fix for an argument that is not the list that it should be. */
+/** The advice for an argument that is not the list that it should be. */
 function withoutList({ name, args }: Call, given: Argument): string {
   if (args.some(({ type }) => type.type === 'list'))
     return `the list goes ${given === args[0] ? 'first' : 'last'}`;
@@ -127,9 +124,9 @@ function wrongCount({ name, args, piped }: Call, { parameters, variadic }: Signa
     name,
     ...parameters.map((one) => one.name ?? (one.type === 'any' ? 'value' : one.type)),
   ].join(' ');
-  const fix = args.length === 0 || args.length > parameters.length + 1 ? `(${usage})` : usage;
+  const advice = args.length === 0 || args.length > parameters.length + 1 ? `(${usage})` : usage;
   const gets = `${args.length}${piped ? ', counting the piped value' : ''}`;
-  return `${name} takes ${wanted} and gets ${gets}, so the template fails; write ${fix}`;
+  return `${name} takes ${wanted} and gets ${gets}, so the template fails; write ${advice}`;
 }
 
 /** The call with its first and last arguments swapped, if the function would take that. */

@@ -1,5 +1,6 @@
 // `eq`, `lt` and their like are declared with `any`, and check their arguments themselves.
 import { spend } from '../../../core/budget.ts';
+import { certainIf } from '../../../core/finding.ts';
 import { misspeltName } from '../../../core/text/nearest.ts';
 import { chooseFrom } from '../../../core/text/phrases.ts';
 import { quote } from '../../../core/text/printable.ts';
@@ -27,22 +28,16 @@ export function checkComparison(call: Call): boolean {
   const collection = [a, b].find(({ type }) => type.type === 'list' || type.type === 'map');
   const [classA, classB] = [CLASSES[a.type.type], CLASSES[b.type.type]];
   // `eq` takes a missing field for unequal to anything.
-  const always = orders || !(a.type.optional || b.type.optional);
+  const certainty = certainIf(orders || !(a.type.optional || b.type.optional));
   if (collection && (orders || classA || classB)) {
-    return refuse(
-      call,
-      collection,
-      'a number or a string',
-      always,
-      () => `write ${applied(call, 'len', collection)}`,
-    );
+    const advise = (): string => `write ${applied(call, 'len', collection)}`;
+    return refuse(call, collection, 'a number or a string', advise, certainty);
   }
   if (!classA || !classB) return true;
   if (classA !== classB) {
-    scope.report('wrong-type', call.start, always, () => {
-      const types = `${describeType(a.type)} with ${describeType(b.type)}`;
-      return `${name} cannot compare ${types}, so the template fails; ${sameClass(call, a, b)}`;
-    });
+    const types = `${describeType(a.type)} with ${describeType(b.type)}`;
+    const message = (): string => `${name} cannot compare ${types}, so the template fails; ${sameClass(call, a, b)}`;
+    scope.report('wrong-type', { span: call, certainty, subject: [name, textOf(call, a), textOf(call, b)], message });
     return false;
   }
   if (!orders)
@@ -51,25 +46,24 @@ export function checkComparison(call: Call): boolean {
       checkValue(call, other, a);
     }
   if (orders && a.type.type === 'json.Number' && b.type.type === 'json.Number') {
-    const fix = (): string => `write ${name} ${applied(call, 'int', a)} ${applied(call, 'int', b)}`;
-    const message = (): string =>
-      `${name} compares the object's numbers as text, so 10 is less than 9; ${fix()}`;
-    scope.report('misread-argument', call.start, false, message);
+    const advice = `write ${name} ${applied(call, 'int', a)} ${applied(call, 'int', b)}`;
+    const message = `${name} compares the object's numbers as text, so 10 is less than 9; ${advice}`;
+    scope.report('misread-argument', { span: call, message });
   }
   return true;
 }
 
 /** Reports a constant that the field never equals. `""` is how people say "not set". */
-function checkValue(call: Call, field: Argument, { type, start }: Argument): void {
-  const value = constantOf(type);
+function checkValue(call: Call, field: Argument, constant: Argument): void {
+  const value = constantOf(constant.type);
   if (field.type.type !== 'string' || !value) return;
   const { values, wellKnown = [] } = field.type;
   spend(values?.length ?? 0);
   if (values ? values.includes(value) : !misspeltName(value, wellKnown)) return;
-  call.scope.report('impossible-value', start, false, () => {
-    const effect = `${call.name} is always ${String(call.name === 'ne')} for it`;
-    return `${textOf(call, field)} is never ${quote(value)}, so ${effect}; ${chooseFrom(values ?? wellKnown, value)}`;
-  });
+  const text = textOf(call, field);
+  const effect = `${call.name} is always ${String(call.name === 'ne')} for it`;
+  const message = (): string => `${text} is never ${quote(value)}, so ${effect}; ${chooseFrom(values ?? wellKnown, value)}`;
+  call.scope.report('impossible-value', { span: constant, subject: [text, value], message });
 }
 
 function sameClass(call: Call, a: Argument, b: Argument): string {

@@ -1,7 +1,8 @@
 // The types of pipelines, commands and operands.
 import { spend } from '../../../core/budget.ts';
+import { certainIf } from '../../../core/finding.ts';
 import { printable } from '../../../core/text/printable.ts';
-import type { Command, FunctionName, NumberLiteral, Operand, Pipeline } from '../tree.ts';
+import type { Command, FunctionName, NumberLiteral, Operand, Pipeline, Target } from '../tree.ts';
 import { type Argument, type Call, checkArguments } from './arguments.ts';
 import { checkComparison } from './comparisons.ts';
 import { typeOfField, typeOfFields } from './fields.ts';
@@ -15,7 +16,7 @@ import { ANY, OPAQUE, type Type } from './type.ts';
 export function typeOfPipeline(pipeline: Pipeline, scope: Scope): Type {
   const reads = scope.analysis.itemReads;
   const { testing, tested } = scope;
-  // What is kept in a variable may be a test, made for a later condition.
+  // A variable may hold the result of a test, for use in a later condition.
   scope.testing ||= pipeline.targets.length > 0;
   const type = typeOfCommands(pipeline, scope);
   for (const target of pipeline.targets)
@@ -33,15 +34,10 @@ export function typeOfCommands({ commands }: Pipeline, scope: Scope): Type {
   return piped?.type ?? ANY;
 }
 
-export function bind(
-  { reassigns }: Pipeline,
-  { name, start }: Pipeline['targets'][number],
-  type: Type,
-  varies: boolean,
-  scope: Scope,
-): void {
+export function bind({ reassigns }: Pipeline, target: Target, type: Type, varies: boolean, scope: Scope): void {
+  const { name } = target;
   if (reassigns && scope.assign(name, type)) return;
-  if (reassigns) reportUndeclared(name, start, scope);
+  if (reassigns) reportUndeclared(target, scope);
   const isTime = type.type === 'time' || (type.type === 'string' && type.sample !== undefined);
   scope.declare(name, isTime ? { ...type, variable: name } : type, varies);
 }
@@ -57,21 +53,20 @@ function typeOfCommand({ head, args }: Command, piped: Argument | undefined, sco
       ? typeOfOperand({ ...head, fields: head.fields.slice(0, -1), end: head.end - last.length - 1 }, scope)
       : undefined;
   if (owner?.type === 'time' && last === 'Format')
-    return formatted(given[0] ?? piped?.type, head.start, scope);
+    return formatted(given[0] ?? piped?.type, head, scope);
   if (owner?.type === 'time' && last === 'Add' && given[0]?.type === 'string') {
     const message =
       'Add takes nanoseconds and not a string, so the template fails; write now | dateModify "+5s"';
-    scope.report('wrong-type', head.start, true, () => message);
+    scope.report('wrong-type', { span: head, message });
   }
   // It may be a method.
   if (owner && last && owner.type !== 'map')
-    return typeOfField(owner, last, head.end - last.length - 1, scope);
-  scope.report('wrong-type', head.start, !owner?.optional, () => {
-    const text = printable(scope.analysis.text.slice(head.start, head.end));
-    const isFunction = last !== undefined && scope.analysis.environment.signature(last);
-    const fix = isFunction ? `write ${last} with no dot` : 'put the function first, as in eq .a "b"';
-    return `${text} is not a function and takes no arguments, so the template fails; ${fix}`;
-  });
+    return typeOfField(owner, last, { start: head.end - last.length - 1, end: head.end }, scope);
+  const text = printable(scope.analysis.text.slice(head.start, head.end));
+  const isFunction = last !== undefined && scope.analysis.environment.signature(last);
+  const advice = isFunction ? `write ${last} with no dot` : 'put the function first, as in eq .a "b"';
+  const message = `${text} is not a function and takes no arguments, so the template fails; ${advice}`;
+  scope.report('wrong-type', { span: head, certainty: certainIf(!owner?.optional), message });
   return ANY;
 }
 
@@ -82,7 +77,7 @@ function typeOfOperand(node: Operand, scope: Scope): Type {
       return typeOfFields(scope.readDot(), node, scope);
     case 'variable': {
       const type = scope.read(node.name);
-      if (!type) reportUndeclared(node.name, node.start, scope);
+      if (!type) reportUndeclared(node, scope);
       return typeOfFields(type ?? ANY, node, scope);
     }
     case 'chain':
@@ -123,7 +118,6 @@ function typeOfCall(
   scope.testing ||= shortCircuits;
   const args = operands.map((node): Argument => {
     const type = typeOfOperand(node, scope);
-
     scope.inBranch ||= shortCircuits;
     return { type, start: node.start, end: node.end, isLiteral: node.type === 'number' };
   });
@@ -141,24 +135,17 @@ function typeOfCall(
     (node) => node.type === 'function' && environment.signature(node.name)?.parameters.length,
   );
   if (!signature || lacksParentheses) return OPAQUE;
-  const call: Call = {
-    name: name.name,
-    start: name.start,
-    args,
-    types,
-    piped: Boolean(piped),
-    tested,
-    scope,
-  };
+  const { start } = name;
+  const { end } = operands.at(-1) ?? name;
+  const call: Call = { name: name.name, start, end, args, types, piped: Boolean(piped), tested, scope };
   return checkArguments(call, signature) && checkComparison(call)
     ? (own ?? resultOf(call, signature))
     : OPAQUE;
 }
 
 /** Go's parser lets `=` declare a variable, and lets an `else` see those of the branch before it. */
-function reportUndeclared(name: string, offset: number, scope: Scope): void {
-  scope.report('undefined-variable', offset, true, () => {
-    const variable = printable(name);
-    return `${variable} is not declared when this runs, so the template fails; declare it first with ${variable} :=`;
-  });
+function reportUndeclared({ name, start }: Target, scope: Scope): void {
+  const variable = printable(name);
+  const message = `${variable} is not declared when this runs, so the template fails; declare it first with ${variable} :=`;
+  scope.report('undefined-variable', { span: { start, end: start + name.length }, message });
 }

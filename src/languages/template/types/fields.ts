@@ -1,9 +1,13 @@
 // Reading a field, and what to say when the value cannot have it.
+import { certainIf } from '../../../core/finding.ts';
 import { fewFields } from '../../../core/text/phrases.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
+import type { Span } from '../../../core/text/span.ts';
 import type { Chain, Field, Variable } from '../tree.ts';
 import type { Scope } from './scope.ts';
 import { ANY, describeType, optional, type Shape, STRING, type Type } from './type.ts';
+
+type FieldPath = Field | Variable | Chain;
 
 const NUMBER_METHODS = new Map<string, Type>([
   ['Int64', { type: 'int64' }],
@@ -17,24 +21,24 @@ const TIME_METHODS = new Set(['UTC', 'Local', 'Add', 'AddDate', 'Round', 'Trunca
 const HELM_OBJECTS = new Set(['Values', 'Release', 'Chart', 'Capabilities', 'Files', 'Template']);
 
 /** Follows `.a.b` from a value. */
-export function typeOfFields(start: Type, node: Field | Variable | Chain, scope: Scope): Type {
+export function typeOfFields(start: Type, node: FieldPath, scope: Scope): Type {
   let type = start;
-  let offset = node.end - node.fields.reduce((length, name) => length + 1 + name.length, 0);
+  let end = node.end - node.fields.reduce((length, name) => length + 1 + name.length, 0);
   scope.mention(type);
   for (const name of node.fields) {
-    type = typeOfField(type, name, offset, scope, type === start ? node : undefined);
-    offset += 1 + name.length;
+    const span = { start: end, end: (end += 1 + name.length) };
+    type = typeOfField(type, name, span, scope, type === start ? node : undefined);
   }
   return type;
 }
 
-/** `first` is the path, if `name` is its first step. After a problem the type is `any`, so that none follows from it. */
+/** `first` is the whole path, if `name` is its first step. A problem gives `any`, so that it causes no further ones. */
 export function typeOfField(
   owner: Type,
   name: string,
-  offset: number,
+  span: Span,
   scope: Scope,
-  first?: Field | Variable | Chain,
+  first?: FieldPath,
 ): Type {
   if (owner.type === 'any' || owner.type === 'nil') return ANY;
   if (owner.type === 'time')
@@ -42,24 +46,26 @@ export function typeOfField(
   if (owner.type !== 'map') {
     const method = owner.type === 'json.Number' ? NUMBER_METHODS.get(name) : undefined;
     if (method) return owner.optional ? optional(method) : method;
-    scope.report('wrong-type', offset, !owner.optional, () => {
-      const fix = otherStart(name, scope, first) ?? withoutField(owner, name, first);
-      return `${subject(owner, scope, first)} has no field ${quote(name)}, so the template fails; ${fix}`;
-    });
+    const message = (): string => {
+      const advice = otherStart(name, scope, first) ?? withoutField(owner, name, first);
+      return `${describeOwner(owner, scope, first)} has no field ${quote(name)}, so the template fails; ${advice}`;
+    };
+    scope.report('wrong-type', { span, certainty: certainIf(!owner.optional), subject: [owner.type, name], message });
     return ANY;
   }
   const type = lookUp(owner, name, scope);
   if (type) return type;
-  scope.report('unknown-field', offset, false, () => {
-    const fix =
+  const message = (): string => {
+    const advice =
       owner.shape.explain?.(name) ?? otherStart(name, scope, first) ?? otherName(owner.shape, name, scope);
-    return `${subject(owner, scope, first)} has no ${quote(name)}, so KWOK reads no value; ${fix}`;
-  });
+    return `${describeOwner(owner, scope, first)} has no ${quote(name)}, so KWOK reads no value; ${advice}`;
+  };
+  scope.report('unknown-field', { span, subject: [owner.shape.name, name], message });
   return ANY;
 }
 
-/** The fix for a field that is read from something other than a map. */
-function withoutField(owner: Type, name: string, first: Field | Variable | Chain | undefined): string {
+/** The advice for a field that is read from something other than a map. */
+function withoutField(owner: Type, name: string, first: FieldPath | undefined): string {
   if (owner.type === 'list') return 'range over it, or take one item with index';
   if (owner.type === 'int' && first?.type === 'variable')
     return 'of the two variables of a range, the item is the second';
@@ -79,16 +85,16 @@ export function lookUp(owner: Type, name: string, scope: Scope): Type | undefine
   return owner.optional ? optional(type) : type;
 }
 
-function subject(owner: Type, { movedBy }: Scope, first: Field | Variable | Chain | undefined): string {
+function describeOwner(owner: Type, { movedBy }: Scope, first: FieldPath | undefined): string {
   const what = describeType(owner);
   return first?.type === 'field' && movedBy ? `inside this ${movedBy} the dot is ${what}, which` : what;
 }
 
-/** The fix for a path that starts at the dot and was meant to start at `$`, or the other way round. */
+/** The advice for a path that starts at the dot and was meant to start at `$`, or the other way round. */
 function otherStart(
   name: string,
   scope: Scope,
-  first: Field | Variable | Chain | undefined,
+  first: FieldPath | undefined,
 ): string | undefined {
   if (!first || first.type === 'chain' || (first.type === 'variable' && first.name !== '$')) return undefined;
   const [other, prefix] = first.type === 'field' ? [scope.peek('$'), '$'] : [scope.dot, ''];

@@ -1,8 +1,11 @@
 // One pass over a template: it follows the dot and the variables, and notes what each block prints.
 import { spend } from '../../../core/budget.ts';
+import { certainIf } from '../../../core/finding.ts';
 import { nearest } from '../../../core/text/nearest.ts';
 import { quote } from '../../../core/text/printable.ts';
+import type { Span } from '../../../core/text/span.ts';
 import { MAX_CANDIDATES } from '../../problem.ts';
+import { isEmpty } from '../checker.ts';
 import type { Action, Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
 import { walk } from '../walk.ts';
 import { bind, typeOfCommands, typeOfPipeline } from './expressions.ts';
@@ -41,50 +44,46 @@ function reassignedIn(template: Template): Set<string> {
 }
 
 class Inference {
-  private readonly definitions = new Map<string, Definition>();
-  /** The first dot that each was run with. */
-  private readonly followed = new Map<Definition, Type>();
-  /** One that runs on several types may well read fields that only some of them have. */
-  private readonly polymorphic = new Set<Definition>();
-  private readonly running: Definition[] = [];
-  private room: number;
+  readonly #definitions = new Map<string, Definition>();
+  /** The dot that each definition was first run with. */
+  readonly #followed = new Map<Definition, Type>();
+  /** The definitions that run on several types. They may read fields that only some of those types have. */
+  readonly #polymorphic = new Set<Definition>();
+  readonly #running: Definition[] = [];
+  #charactersLeft: number;
 
   constructor(
-    private readonly analysis: Analysis,
-    private readonly template: Template,
+    readonly analysis: Analysis,
+    readonly template: Template,
   ) {
-    this.room = MAX_EXPANSION * analysis.text.length;
+    this.#charactersLeft = MAX_EXPANSION * analysis.text.length;
     for (const definition of template.definitions) {
       const { name, body } = definition;
-      // An empty body does not replace another.
-      const isEmpty = body.every(
-        (one) => one.type === 'comment' || (one.type === 'text' && !one.value.trim()),
-      );
-      if (!isEmpty || !this.definitions.has(name.value)) this.definitions.set(name.value, definition);
+      if (!isEmpty(body) || !this.#definitions.has(name.value)) this.#definitions.set(name.value, definition);
     }
   }
 
   run(): Inferred {
     const { analysis } = this;
     const output = new Block();
-    this.body(this.template.body, new Scope(analysis, undefined, analysis.environment.input), output);
+    this.#body(this.template.body, new Scope(analysis, undefined, analysis.environment.input), output);
     // If the text is otherwise empty, a definition with the template's own name takes its place.
-    if (this.definitions.has(analysis.environment.name)) output.print(hole(OPAQUE), { start: 0, end: this.template.end });
-    for (const definition of this.definitions.values()) {
-      if (this.followed.has(definition)) continue;
+    if (this.#definitions.has(analysis.environment.name)) output.print(hole(OPAQUE), { start: 0, end: this.template.end });
+    for (const definition of this.#definitions.values()) {
+      if (this.#followed.has(definition)) continue;
       const scope = new Scope(analysis, undefined, ANY);
       scope.inBranch = true;
-      this.body(definition.body, scope, new Block());
+      this.#body(definition.body, scope, new Block());
     }
     const problems = analysis.problems.filter(
-      ({ type, offset }) =>
+      ({ type, span }) =>
         type !== 'unknown-field' ||
-        ![...this.polymorphic].some(({ start, end }) => start <= offset && offset < end),
+        ![...this.#polymorphic].some(({ start, end }) => start <= span.start && span.start < end),
     );
     return { problems, output };
   }
 
-  private body(statements: readonly Statement[], scope: Scope, block: Block): void {
+  #body(statements: readonly Statement[], scope: Scope, block: Block): void {
     spend(statements.length);
     for (const statement of statements) {
       switch (statement.type) {
@@ -92,16 +91,16 @@ class Inference {
           block.print(literal(statement.value), statement, 'text');
           break;
         case 'action':
-          this.action(statement, scope, block);
+          this.#action(statement, scope, block);
           break;
         case 'if':
         case 'with':
         case 'range':
-          this.control(statement, scope, block);
+          this.#control(statement, scope, block);
           break;
         case 'template':
         case 'block':
-          this.invoke(statement, scope, block);
+          this.#invoke(statement, scope, block);
           break;
         case 'break':
         case 'continue':
@@ -111,7 +110,7 @@ class Inference {
     }
   }
 
-  private action(action: Action, scope: Scope, block: Block): void {
+  #action(action: Action, scope: Scope, block: Block): void {
     const { pipeline } = action;
     const reads = this.analysis.itemReads;
     const type = typeOfPipeline(pipeline, scope);
@@ -121,7 +120,7 @@ class Inference {
       block.print(print(type), action, this.analysis.itemReads > reads ? 'item' : 'value');
   }
 
-  private control(control: Control, outer: Scope, block: Block): void {
+  #control(control: Control, outer: Scope, block: Block): void {
     const isLoop = control.type === 'range';
     const choice: Choice = { type: 'choice', isLoop, arms: [] };
     const scope = outer.child();
@@ -132,16 +131,16 @@ class Inference {
         isLoop ? (isWholeField(branch) ? 'range' : 'computed range') : 'condition',
       );
       choice.arms.push(arm);
-      this.body(branch.body, this.enter(control, branch, scope), arm);
+      this.#body(branch.body, this.#enter(control, branch, scope), arm);
     }
     const otherwise = new Block(block, 'condition');
     choice.arms.push(otherwise);
-    if (control.otherwise) this.body(control.otherwise, scope.child(), otherwise);
+    if (control.otherwise) this.#body(control.otherwise, scope.child(), otherwise);
     block.choose(choice);
   }
 
   /** Reads a branch's pipeline in `scope`, and gives the scope of its body. */
-  private enter({ type: keyword }: Control, { pipeline }: Branch, scope: Scope): Scope {
+  #enter({ type: keyword }: Control, { pipeline }: Branch, scope: Scope): Scope {
     const reads = this.analysis.itemReads;
     scope.testing = true;
     const type = keyword === 'range' ? typeOfCommands(pipeline, scope) : typeOfPipeline(pipeline, scope);
@@ -151,9 +150,9 @@ class Inference {
       if (keyword === 'with') inner.moveDot('with', type, this.analysis.itemReads > reads);
       return inner;
     }
-    const [key, item] = elementsOf(type, pipeline.commands[0].start, scope);
+    const [key, item] = elementsOf(type, { start: pipeline.commands[0].start, end: pipeline.end }, scope);
     scope.inBranch = true;
-    // In the else of a range they hold the empty collection.
+    // In the else of a range, its variables hold the empty collection.
     if (!pipeline.reassigns) for (const { name } of pipeline.targets) scope.declare(name, ANY, false);
     const inner = scope.child();
     inner.loops++;
@@ -163,40 +162,41 @@ class Inference {
     return inner;
   }
 
-  private invoke(node: Invocation | Definition, scope: Scope, block: Block): void {
-    const { name, pipeline, start } = node;
+  #invoke(node: Invocation | Definition, scope: Scope, block: Block): void {
+    const { name, pipeline } = node;
     const dot = pipeline ? typeOfPipeline(pipeline, scope) : ANY;
-    const definition = this.definitions.get(name.value);
+    const definition = this.#definitions.get(name.value);
     if (!definition && name.value !== this.analysis.environment.name) {
-      scope.report('undefined-template', start, true, () => {
-        const { size } = this.definitions;
-        const near = size <= MAX_CANDIDATES ? nearest(name.value, this.definitions.keys()) : undefined;
-        const fix = near === undefined ? 'add a define for it to this text' : `did you mean ${quote(near)}?`;
-        return `the template ${quote(name.value)} is not defined; ${fix}`;
-      });
+      const message = (): string => {
+        const { size } = this.#definitions;
+        const near = size <= MAX_CANDIDATES ? nearest(name.value, this.#definitions.keys()) : undefined;
+        const advice = near === undefined ? 'add a define for it to this text' : `did you mean ${quote(near)}?`;
+        return `the template ${quote(name.value)} is not defined; ${advice}`;
+      };
+      scope.report('undefined-template', { span: node, subject: name.value, message });
     }
-    if (!definition || !this.mayFollow(definition)) {
+    if (!definition || !this.#mayFollow(definition)) {
       block.print(hole(OPAQUE), node);
       return;
     }
-    const first = this.followed.get(definition) ?? dot;
+    const first = this.#followed.get(definition) ?? dot;
     if (first.type !== dot.type || describeType(first) !== describeType(dot))
-      this.polymorphic.add(definition);
-    this.followed.set(definition, first);
-    this.running.push(definition);
-    // A condition may keep an argument from the lines that do not suit it, and conditions are not evaluated.
-    const known = isWrittenOut(dot) && hasCondition(definition) ? ANY : dot;
-    this.body(definition.body, new Scope(this.analysis, scope, known), block);
-    this.running.pop();
+      this.#polymorphic.add(definition);
+    this.#followed.set(definition, first);
+    this.#running.push(definition);
+    // Conditions are not evaluated, so a literal argument would be checked against branches that it never reaches.
+    const known = isLiteral(dot) && hasCondition(definition) ? ANY : dot;
+    this.#body(definition.body, new Scope(this.analysis, scope, known), block);
+    this.#running.pop();
   }
 
-  private mayFollow(definition: Definition): boolean {
-    if (this.running.length === MAX_CALL_DEPTH || this.running.includes(definition)) return false;
-    return (this.room -= definition.end - definition.start) >= 0;
+  #mayFollow(definition: Definition): boolean {
+    if (this.#running.length === MAX_CALL_DEPTH || this.#running.includes(definition)) return false;
+    return (this.#charactersLeft -= definition.end - definition.start) >= 0;
   }
 }
 
-function isWrittenOut(type: Type): boolean {
+function isLiteral(type: Type): boolean {
   if (type.type === 'map') return type.shape.entries !== undefined;
   return type.type === 'list' ? type.elements !== undefined : constantOf(type) !== undefined;
 }
@@ -207,7 +207,7 @@ function hasCondition(definition: Definition): boolean {
   return found;
 }
 
-/** Whether a range goes over a field as it stands, and not over something cut down to one item, say. */
+/** Whether a range goes over a whole field. A computed list may have been cut down to one item. */
 function isWholeField({ pipeline: { commands } }: Branch): boolean {
   const [{ head, args }] = commands;
   return (
@@ -219,15 +219,13 @@ function isWholeField({ pipeline: { commands } }: Branch): boolean {
 }
 
 /** The types of the key and the item in a range over `type`. */
-function elementsOf(type: Type, offset: number, scope: Scope): [Type, Type] {
+function elementsOf(type: Type, span: Span, scope: Scope): [Type, Type] {
   if (type.type === 'list') return [INT, type.items];
   if (type.type === 'map') return [STRING, type.shape.entries ? OPAQUE : (type.shape.rest ?? ANY)];
   if (['string', 'json.Number', 'bool', 'float64'].includes(type.type)) {
-    scope.report('wrong-type', offset, !type.optional, () => {
-      const fix =
-        type.type === 'json.Number' ? 'count with until (int ...)' : 'use with, or range over a list';
-      return `range cannot go over ${describeType(type)}, so the template fails; ${fix}`;
-    });
+    const advice = type.type === 'json.Number' ? 'count with until (int ...)' : 'use with, or range over a list';
+    const message = `range cannot go over ${describeType(type)}, so the template fails; ${advice}`;
+    scope.report('wrong-type', { span, certainty: certainIf(!type.optional), message });
   }
   return [ANY, type.opaque ? type : ANY];
 }

@@ -1,6 +1,6 @@
 // `printf` never fails: it prints its complaint, such as `%!d(json.Number=3)`, among the text.
 import { counted } from '../../../core/text/phrases.ts';
-import { applied, type Argument, type Call } from './arguments.ts';
+import { applied, type Argument, type Call, textOf } from './arguments.ts';
 import { concat, hole, print, type Printed, quoted, stringOf } from './printed.ts';
 import { constantOf, describeType, STRING, type Type } from './type.ts';
 
@@ -21,10 +21,9 @@ export function typeOfPrintf(call: Call, format: Type): Type | undefined {
   if (!parts || directives.some((one) => /[[*]$/.test(one))) return undefined;
   const args = call.args.slice(1);
   if (directives.length !== args.length) {
-    call.scope.report('misread-argument', call.start, false, () => {
-      const counts = `${counted(directives.length, 'verb')} and ${counted(args.length, 'value')}`;
-      return `printf has ${counts}, so it prints a complaint that starts with %!; give each verb one value`;
-    });
+    const counts = `${counted(directives.length, 'verb')} and ${counted(args.length, 'value')}`;
+    const message = `printf has ${counts}, so it prints a complaint that starts with %!; give each verb one value`;
+    call.scope.report('misread-argument', { span: call, message });
     return STRING;
   }
   const printed = parts.map((part, index) => {
@@ -39,9 +38,8 @@ function printVerb(call: Call, directive: string, arg: Argument): Printed {
   const verb = directive.slice(-1);
   const [refused, convert = ''] = VERBS[verb] ?? [];
   if (refused?.includes(arg.type.type)) {
-    call.scope.report('misread-argument', arg.start, false, () => {
-      return `%${verb} does not take ${describeType(arg.type)}, so printf prints %!${verb}(...); write ${applied(call, convert, arg)}`;
-    });
+    const message = `%${verb} does not take ${describeType(arg.type)}, so printf prints %!${verb}(...); write ${applied(call, convert, arg)}`;
+    call.scope.report('misread-argument', { span: arg, subject: [verb, textOf(call, arg)], message });
     return hole(STRING);
   }
   const isCollection = arg.type.type === 'list' || arg.type.type === 'map';

@@ -93,7 +93,7 @@ export function resultOf(call: Call, { result }: Signature): Type {
   return { type: result === 'string' ? 'string' : 'any', opaque };
 }
 
-/** Only the last can be missing or empty, since the others are passed over if they are. */
+/** The first value that is not empty. Only the last one can give a missing or empty result. */
 function firstPresent([first = ANY, ...rest]: readonly Type[]): Type {
   return rest.reduce((all, next) => union(withoutEmpty(all), next, next.optional ?? false), first);
 }
@@ -109,61 +109,45 @@ function typeOfDefault(call: Call, fallback: Type, given: Type): Type {
   if (!first || !second) return fallback;
   const isWritten = /^["`\d]/.test(textOf(call, second)) && !/^0?$/.test(constantOf(given) ?? '');
   if (isWritten && constantOf(fallback) === undefined) {
-    call.scope.report('misread-argument', call.start, false, () => {
-      const [value, otherwise] = [textOf(call, first), textOf(call, second)];
-      return `default takes the fallback first, so this is always ${otherwise}; write default ${otherwise} ${value}`;
-    });
+    const [value, otherwise] = [textOf(call, first), textOf(call, second)];
+    const message = `default takes the fallback first, so this is always ${otherwise}; write default ${otherwise} ${value}`;
+    call.scope.report('misread-argument', { span: call, message });
     return ANY;
   }
   return firstPresent([given, fallback]);
 }
 
-function typeOfIndex(call: Call, start: Type): Type {
+function typeOfIndex(call: Call): Type {
   const [collection, ...keys] = call.args;
-  if (
-    collection &&
-    start.type === 'map' &&
-    start.sparse &&
-    start.optional &&
-    !call.tested.includes(start.sparse)
-  ) {
-    call.scope.report('unguarded-index', collection.start, false, () => {
-      const fix = `write index (or ${textOf(call, collection)} dict) "key"`;
-      return `index fails on an object with no ${start.sparse ?? ''}; ${fix}`;
-    });
+  if (!collection) return ANY;
+  const { type } = collection;
+  if (type.type === 'map' && type.sparse && type.optional && !call.tested.includes(type.sparse)) {
+    const message = `index fails on an object with no ${type.sparse}; write index (or ${textOf(call, collection)} dict) "key"`;
+    call.scope.report('unguarded-index', { span: collection, message });
   }
   const last = keys.at(-1);
-  if (
-    collection &&
-    ['string', 'int'].includes(start.type) &&
-    (last?.type.type === 'map' || last?.type.type === 'list')
-  ) {
-    refuse(
-      call,
-      collection,
-      'a map or a list',
-      true,
-      () => `write index ${operandOf(call, last)} ${textOf(call, collection)}`,
-    );
+  if (['string', 'int'].includes(type.type) && (last?.type.type === 'map' || last?.type.type === 'list')) {
+    const advise = (): string => `write index ${operandOf(call, last)} ${textOf(call, collection)}`;
+    refuse(call, collection, 'a map or a list', advise);
     return ANY;
   }
-  return keys.reduce((type, key) => {
-    const isNumber = key.type.type === 'int' || key.type.type === 'int64';
-    if (type.type === 'map' && isNumber)
-      refuse(call, key, 'a key', true, () => 'put it in quotes, or index a list, such as splitList gives');
-    else if (type.type === 'map') return typeOfKey(call, present(type), key);
-    else if (type.type === 'list' && (isNumber || key.type.type === 'any')) return itemOf(type, key.type);
-    else if (type.type === 'list') {
-      const isName = key.type.type === 'string' && !/^\d*$/.test(constantOf(key.type) ?? '');
-      refuse(call, key, 'an int', true, () =>
-        isName ? 'range over the list' : `write ${applied(call, 'int', key)}`,
-      );
-    }
-    return type.opaque ? type : ANY;
-  }, start);
+  return keys.reduce((owner, key) => typeAtIndex(call, owner, key), type);
 }
 
-/** Some of the items of a list that is written out may never be picked, unless `index` is left to chance. */
+function typeAtIndex(call: Call, owner: Type, key: Argument): Type {
+  const isNumber = key.type.type === 'int' || key.type.type === 'int64';
+  if (owner.type === 'map') {
+    if (!isNumber) return typeOfKey(call, present(owner), key);
+    refuse(call, key, 'a key', () => 'put it in quotes, or index a list, such as splitList gives');
+  } else if (owner.type === 'list') {
+    if (isNumber || key.type.type === 'any') return itemOf(owner, key.type);
+    const isName = key.type.type === 'string' && !/^\d*$/.test(constantOf(key.type) ?? '');
+    refuse(call, key, 'an int', () => (isName ? 'range over the list' : `write ${applied(call, 'int', key)}`));
+  }
+  return owner.opaque ? owner : ANY;
+}
+
+/** Only a computed `index` keeps the items' candidates. Other functions may never pick some of the items. */
 function itemOf({ items, elements }: ListType, index?: Type): Type {
   const constant = constantOf(index);
   return elements?.[Number(constant)] ?? (index ? items : present(items));
@@ -176,7 +160,7 @@ function someItemsOf(list: Type): Type | undefined {
 function typeOfKey({ scope }: Call, map: Type, key: Argument | undefined): Type {
   if (map.type !== 'map' || !key) return ANY;
   const name = key.type.type === 'string' ? constantOf(key.type) : undefined;
-  if (name !== undefined) return typeOfField(map, name, key.start, scope);
+  if (name !== undefined) return typeOfField(map, name, key, scope);
   const { rest, entries } = map.shape;
   return rest && !entries ? optional(rest) : { type: 'any', opaque: Boolean(entries) };
 }
@@ -189,7 +173,7 @@ function typeOfDig(call: Call): Type {
   if (keys.length === 0 || (last && !['map', 'any', 'nil'].includes(map.type))) {
     const message =
       'dig takes keys, then a fallback, then the map, so the template fails; write dig "metadata" "labels" "key" "" $';
-    call.scope.report('wrong-type', call.start, true, () => message);
+    call.scope.report('wrong-type', { span: call, subject: call.name, message });
     return ANY;
   }
   return union(present(keys.reduce((type, key) => typeOfKey(call, type, key), map)), fallback);
@@ -198,7 +182,7 @@ function typeOfDig(call: Call): Type {
 function checkLength(call: Call, { type }: Type): undefined {
   const [arg] = call.args;
   if (arg && ['int', 'int64', 'float64', 'bool'].includes(type))
-    refuse(call, arg, 'a list, a map or a string', true, () => 'remove len');
+    refuse(call, arg, 'a list, a map or a string', () => 'remove len');
 }
 
 function typeOfDict({ types }: Call): Type {

@@ -1,4 +1,5 @@
 // What the type checker knows at one place in a template.
+import type { Report } from '../../../core/rule.ts';
 import { MAX_PROBLEMS } from '../../problem.ts';
 import type { Signature } from '../signature.ts';
 import type { FunctionName } from '../tree.ts';
@@ -17,20 +18,11 @@ export interface Environment {
   call(name: FunctionName, args: readonly Type[]): Type | undefined;
 }
 
-export interface TypeProblem {
-  readonly type:
-    | 'unknown-field'
-    | 'wrong-type'
-    | 'argument-count'
-    | 'misread-argument'
-    | 'impossible-value'
-    | 'unguarded-index'
-    | 'undefined-template'
-    | 'undefined-variable';
-  readonly offset: number;
-  readonly message: () => string;
-  /** Every run of the template fails here. */
-  readonly certain: boolean;
+/** The problems that stop a run. After any other, the template goes on with a wrong value, or fails only on some inputs. */
+const FAILURES = ['wrong-type', 'argument-count', 'undefined-template', 'undefined-variable'] as const;
+
+export interface TypeProblem extends Report {
+  readonly type: (typeof FAILURES)[number] | 'unknown-field' | 'misread-argument' | 'impossible-value' | 'unguarded-index';
 }
 
 /** What all the scopes of one template share. */
@@ -42,8 +34,8 @@ export class Analysis {
   itemReads = 0;
   /** Whether the text may call `set` or `merge` anywhere. */
   readonly changesMaps: boolean;
-  /** Counted apart, so that no number of doubtful problems can crowd out a certain one. */
-  private readonly counts = { certain: 0, doubtful: 0 };
+  /** Counted apart, so that no number of other problems can crowd out a certain failure. */
+  readonly #counts = { failures: 0, others: 0 };
 
   constructor(
     readonly text: string,
@@ -54,10 +46,13 @@ export class Analysis {
     this.changesMaps = /(?:set|[mM]erge(?:Overwrite)?)\s/.test(text);
   }
 
-  add(problem: TypeProblem): void {
-    // A named template is read once for each place that runs it.
-    if (this.problems.some(({ type, offset }) => type === problem.type && offset === problem.offset)) return;
-    if (this.counts[problem.certain ? 'certain' : 'doubtful']++ < MAX_PROBLEMS) this.problems.push(problem);
+  add(problem: TypeProblem, inBranch: boolean): void {
+    // A named template is checked once for each place that runs it.
+    if (this.problems.some(({ type, span }) => type === problem.type && span.start === problem.span.start)) return;
+    const isFailure = FAILURES.some((type) => type === problem.type);
+    const certainty = isFailure && inBranch ? 'possible' : problem.certainty;
+    const count = this.#counts[isFailure && certainty !== 'possible' ? 'failures' : 'others']++;
+    if (count < MAX_PROBLEMS) this.problems.push({ ...problem, certainty });
   }
 }
 
@@ -65,7 +60,7 @@ interface Binding {
   type: Type;
   /** Whether it holds something else for each item of a `range`. */
   varies: boolean;
-  /** The sparse maps that were read to set it. To test the variable is to test them. */
+  /** The sparse maps that its value was read from. A test of the variable counts as a test of them. */
   sources: readonly string[];
   readonly scope: Scope;
 }
@@ -80,15 +75,15 @@ export class Scope {
   inBranch: boolean;
   /** How many `range` bodies lie around it. */
   loops: number;
-  /** How many `if` and `with` blocks do. */
+  /** How many `if` and `with` blocks lie around it. */
   conditions: number;
-  /** Whether what is read here decides what runs next. */
+  /** Whether this is a condition, in which reading a value counts as testing it. */
   testing = false;
-  /** The sparse maps that something has tested. Any mention in a condition counts: a doubt keeps us quiet. */
+  /** The sparse maps that something has tested. Any mention in a condition counts, to avoid false alarms. */
   tested: readonly string[];
   /** A named template sees no variable of the one that runs it. */
-  private readonly parent: Scope | undefined;
-  private bindings: Map<string, Binding> | undefined;
+  readonly #parent: Scope | undefined;
+  #bindings: Map<string, Binding> | undefined;
 
   constructor(
     readonly analysis: Analysis,
@@ -101,8 +96,8 @@ export class Scope {
     this.loops = outer?.loops ?? 0;
     this.conditions = outer?.conditions ?? 0;
     this.tested = outer?.tested ?? [...analysis.environment.guaranteed];
-    this.parent = dot ? undefined : outer;
-    this.movedBy = this.parent?.movedBy;
+    this.#parent = dot ? undefined : outer;
+    this.movedBy = this.#parent?.movedBy;
     if (dot) this.declare('$', dot, this.dotVaries);
   }
 
@@ -110,18 +105,18 @@ export class Scope {
     return new Scope(this.analysis, this);
   }
 
-  /** `always` says that it fails for every input, once it is reached. */
-  report(type: TypeProblem['type'], offset: number, always: boolean, message: () => string): void {
-    this.analysis.add({ type, offset, message, certain: always && !this.inBranch });
+  /** A failure is `certain` if it happens for every input that reaches it. In a branch it becomes `possible`. */
+  report(type: TypeProblem['type'], report: Report): void {
+    this.analysis.add({ ...report, type }, this.inBranch);
   }
 
   declare(name: string, type: Type, varies: boolean): void {
-    (this.bindings ??= new Map()).set(name, { type, varies, sources: this.tested, scope: this });
+    (this.#bindings ??= new Map()).set(name, { type, varies, sources: this.tested, scope: this });
   }
 
   /** Says whether the variable exists. */
   assign(name: string, type: Type): boolean {
-    const binding = this.find(name);
+    const binding = this.#find(name);
     if (!binding) return false;
     // The first value is often only a placeholder, so it is no candidate.
     const { candidates } = union(ANY, type);
@@ -133,18 +128,18 @@ export class Scope {
 
   /** The type of a variable, without the effects of reading it. */
   peek(name: string): Type | undefined {
-    return this.find(name)?.type;
+    return this.#find(name)?.type;
   }
 
   read(name: string): Type | undefined {
-    const binding = this.find(name);
+    const binding = this.#find(name);
     if (!binding) return undefined;
     if (binding.varies) this.analysis.itemReads++;
     if (this.testing) {
       binding.type = withoutCandidates(binding.type);
       this.tested = joined(this.tested, binding.sources);
     }
-    // An earlier turn of the loop may have set it to anything, or changed its entries.
+    // An earlier iteration may have set it to anything, or changed its entries.
     if (binding.scope.loops < this.loops) {
       if (this.analysis.isReassigned(name)) return OPAQUE;
       const { type } = binding;
@@ -152,13 +147,13 @@ export class Scope {
     }
     // A condition may have ruled out some candidates without naming the variable.
     const isGuarded = binding.scope.conditions < this.conditions;
-    return this.current(isGuarded ? withoutCandidates(binding.type) : binding.type);
+    return this.#current(isGuarded ? withoutCandidates(binding.type) : binding.type);
   }
 
   readDot(): Type {
     if (this.dotVaries) this.analysis.itemReads++;
     if (this.testing) this.dot = withoutCandidates(this.dot);
-    return this.current(this.dot);
+    return this.#current(this.dot);
   }
 
   moveDot(by: 'range' | 'with', type: Type, varies: boolean): void {
@@ -167,18 +162,18 @@ export class Scope {
     this.dotVaries = varies;
   }
 
-  /** Notes that a value was looked at. */
+  /** Marks a sparse map as tested, if it is read in a condition. */
   mention(type: Type): void {
     if (this.testing && type.type === 'map' && type.sparse) this.tested = joined(this.tested, [type.sparse]);
   }
 
-  private current(type: Type): Type {
+  #current(type: Type): Type {
     return this.analysis.inputChanged && (type.type === 'map' || type.type === 'list') ? ANY : type;
   }
 
   /** Blocks nest only so deep, which bounds the search. */
-  private find(name: string): Binding | undefined {
-    return this.bindings?.get(name) ?? this.parent?.find(name);
+  #find(name: string): Binding | undefined {
+    return this.#bindings?.get(name) ?? (this.#parent && this.#parent.#find(name));
   }
 }
 

@@ -10,7 +10,7 @@ interface Known {
   readonly candidates?: readonly string[] | undefined;
   /** Text that the template builds in a way that is not followed. It may hold line breaks and indentation. */
   readonly opaque?: boolean;
-  /** The variable that holds a time. If it is in the wrong format, that is one mistake, however often it is printed. */
+  /** The variable that holds this time, so that a wrong format is reported once, however often it is printed. */
   readonly variable?: string;
 }
 
@@ -24,9 +24,9 @@ export interface StringType extends Known {
   readonly printed?: Printed | undefined;
   /** A text in the same format, as one time is for another. */
   readonly sample?: string | undefined;
-  /** Its enum. Unlike a candidate, each of these may have been ruled out by the time the template runs. */
+  /** Its enum. Unlike a candidate, any of these values may never occur in the objects that reach the template. */
   readonly values?: readonly string[] | undefined;
-  /** Values that it commonly has, where it may have any. */
+  /** Its common values, if it has no enum. */
   readonly wellKnown?: readonly string[] | undefined;
   /** It is a name, a quantity or the like, and never the JSON of a list or a map. */
   readonly isWord?: boolean;
@@ -49,7 +49,7 @@ export interface ListType extends Known {
 export interface MapType extends Known {
   readonly type: 'map';
   readonly shape: Shape;
-  /** The name of a map that is so often missing that `index` needs a test first. */
+  /** Names a sparse map: one that is often missing, such as labels, so that `index` needs a test first. */
   readonly sparse?: string | undefined;
 }
 
@@ -97,7 +97,7 @@ export function optional(type: Type): Type {
   return type.optional || type.type === 'any' ? type : { ...type, optional: true };
 }
 
-/** The same value once a test has found it to be there, and may have ruled out some of its candidates. */
+/** The type after a test has shown the value to be present. The test may also have ruled out any candidate. */
 export function present(type: Type): Type {
   return type.optional || type.candidates ? { ...type, optional: false, candidates: undefined } : type;
 }
@@ -112,7 +112,7 @@ export function constantOf(type: Type | undefined): string | undefined {
   return type && 'literal' in type ? type.literal : undefined;
 }
 
-/** Whether a value may bring lines of its own into the output. */
+/** Whether a value may print a line break. */
 export function mayHoldLines(type: Type): boolean {
   if (type.type !== 'string' || !type.printed) return type.opaque ?? false;
   return type.printed.text.includes('\n') || type.printed.holes.some((hole) => hole.type.opaque);
