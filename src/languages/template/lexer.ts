@@ -84,7 +84,11 @@ export class Lexer {
 
   #readComment(inside: number): Token {
     const close = this.text.indexOf('*/', inside);
-    if (close === -1) throw new SyntaxProblem({ start: this.start, end: inside }, 'this comment is never closed; end it with */}}');
+    if (close === -1)
+      throw new SyntaxProblem(
+        { start: this.start, end: inside },
+        'this comment is never closed; end it with */}}',
+      );
     const after = close + 2;
     if (this.text.startsWith('}}', after)) return this.#found('comment', after + 2);
     if (isSpace(this.text.charCodeAt(after)) && this.text.startsWith('-}}', after + 1)) {
@@ -98,7 +102,11 @@ export class Lexer {
     const { text } = this;
     const start = (this.start = this.#skipSpace(this.#at));
     this.spaced = start > this.#at;
-    if (start >= this.#limit) throw new SyntaxProblem({ start: actionStart, end: this.#limit }, 'this action is never closed; add }}');
+    if (start >= this.#limit)
+      throw new SyntaxProblem(
+        { start: actionStart, end: this.#limit },
+        'this action is never closed; add }}',
+      );
 
     const first = text.charAt(start);
     switch (first) {

@@ -133,7 +133,11 @@ class Parser {
 
   #jump(type: Jump['type'], start: number, { inRange }: Context): Jump {
     if (!inRange)
-      throw new SyntaxProblem(this.#keyword(), `{{ ${type} }} works only in the body of a range; use an if`, type);
+      throw new SyntaxProblem(
+        this.#keyword(),
+        `{{ ${type} }} works only in the body of a range; use an if`,
+        type,
+      );
     this.#lexer.advance();
     return { type, start, end: this.#close(type) };
   }
@@ -141,7 +145,11 @@ class Parser {
   #definition(type: Definition['type'], start: number, context: Context): Definition {
     const opening = this.#keyword();
     if (type === 'define' && context.depth > 0) {
-      throw new SyntaxProblem(opening, 'a define cannot stand inside another block; move it to the top level', type);
+      throw new SyntaxProblem(
+        opening,
+        'a define cannot stand inside another block; move it to the top level',
+        type,
+      );
     }
     const name = this.#name(type);
     const pipeline = type === 'block' ? this.#pipeline(context) : undefined;
@@ -163,7 +171,11 @@ class Parser {
     const lexer = this.#lexer;
     lexer.advance();
     if (lexer.is('string')) return parseString(lexer);
-    throw new SyntaxProblem(lexer, `${keyword} needs a name in double quotes; write ${keyword} "name"`, `unnamed ${keyword}`);
+    throw new SyntaxProblem(
+      lexer,
+      `${keyword} needs a name in double quotes; write ${keyword} "name"`,
+      `unnamed ${keyword}`,
+    );
   }
 
   /** Reads a pipeline and the `}}` after it. */
@@ -192,7 +204,11 @@ class Parser {
     const block = `the ${type} opened on line ${positionAt(lexer.text, opening.start).line}`;
     throw lexer.is('end of text')
       ? new SyntaxProblem(opening, `${block} is never closed; add {{ end }}`, `unclosed ${type}`)
-      : new SyntaxProblem(this.#keyword(), `${block} cannot take this else; close it with {{ end }} first`, `else in ${type}`);
+      : new SyntaxProblem(
+          this.#keyword(),
+          `${block} cannot take this else; close it with {{ end }} first`,
+          `else in ${type}`,
+        );
   }
 
   /** The span from the last `{{` to the end of the keyword that the lexer stands on. */

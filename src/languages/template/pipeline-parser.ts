@@ -112,7 +112,8 @@ function parseParenthesized(lexer: Lexer, depth: number): Pipeline {
   const { start, end } = lexer;
   lexer.advance();
   const { targets, reassigns, commands } = parsePipeline(lexer, deeper(depth, { start, end }));
-  if (!lexer.accept(')')) throw new SyntaxProblem({ start, end: lexer.previousEnd }, 'this "(" is never closed; add ")" before }}');
+  if (!lexer.accept(')'))
+    throw new SyntaxProblem({ start, end: lexer.previousEnd }, 'this "(" is never closed; add ")" before }}');
   return { type: 'pipeline', start, end: lexer.previousEnd, targets, reassigns, commands };
 }
 

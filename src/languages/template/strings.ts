@@ -27,7 +27,8 @@ export function scanQuoted(text: string, start: number): number {
   const mark = text.charAt(start);
   if (mark === '`') {
     const close = text.indexOf(mark, start + 1);
-    if (close === -1) throw new SyntaxProblem({ start, end: start + 1 }, 'this raw string is never closed; add a backtick');
+    if (close === -1)
+      throw new SyntaxProblem({ start, end: start + 1 }, 'this raw string is never closed; add a backtick');
     return close + 1;
   }
   let at = start + 1;
@@ -35,7 +36,10 @@ export function scanQuoted(text: string, start: number): number {
     if (text[at] === mark) return at + 1;
     if (text[at] === '\\' && text[at + 1] !== '\n') at++;
   }
-  throw new SyntaxProblem({ start, end: Math.min(at, text.length) }, `this quote is not closed on its line; add the closing ${mark}`);
+  throw new SyntaxProblem(
+    { start, end: Math.min(at, text.length) },
+    `this quote is not closed on its line; add the closing ${mark}`,
+  );
 }
 
 /** What the literal at `span`, in double quotes or backticks, stands for. */

@@ -175,8 +175,8 @@ describe('problems', () => {
       'not a valid escape',
     ]),
   ])('%j: %s', (marked, message) => {
-    expect(problemOf(marked.replace('^', ''))).toEqual({
-      span: expect.objectContaining({ start: marked.indexOf('^') }),
+    expect(problemOf(marked.replace('^', ''))).toMatchObject({
+      span: { start: marked.indexOf('^') },
       message: expect.stringContaining(message),
     });
   });

@@ -113,12 +113,16 @@ function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination
     const advice =
       destination.type === 'apply' ? 'nest it under status:' : 'set root: status, or nest it under status:';
     const message = `${quote(stray.name)} lands outside the status, and is dropped; ${advice}`;
-    check.report(wrongLevel, { span: stray.key, certainty: certainIf(isTyped), subject: stray.name, message });
+    check.report(wrongLevel, {
+      span: stray.key,
+      certainty: certainIf(isTyped),
+      subject: stray.name,
+      message,
+    });
   }
   const ignored = tree.entries.filter(({ name }) => isIgnored(name, destination));
   // An apply sends the whole object, and the subresource is expected to ignore the rest.
-  if (destination.type !== 'apply')
-    for (const { name, key } of ignored) reportIgnored(name, key, check);
+  if (destination.type !== 'apply') for (const { name, key } of ignored) reportIgnored(name, key, check);
   const rest = without(tree, (entry) => belongsInStatus(entry) || isIgnored(entry.name, destination));
   new FieldChecker(check, destination).visit(rest, path);
 }
@@ -137,7 +141,7 @@ function checkApply(
   const resource = target && resolveKind(target, sources);
   const unserved = target && whyNotApplied(target, sources);
   const span = entryOf(tree, 'kind')?.value ?? tree;
- if (unserved) check.report(notServed, { span, subject: [apiGroup, kind].join(), message: unserved });
+  if (unserved) check.report(notServed, { span, subject: [apiGroup, kind].join(), message: unserved });
   if (resource) checkName(entryOf(entryOf(tree, 'metadata')?.value, 'name')?.value, resource, check);
   if (check.isComplete && !checkIdentity(tree, kind, check)) return;
   checkWhole(
@@ -174,7 +178,8 @@ function checkName(
   { group, kind, openApi }: ApiResource,
   check: OutputCheck,
 ): void {
-  const needsDnsName = openApi !== undefined || (!group.includes('.') && group !== 'policy' && kind !== 'Event');
+  const needsDnsName =
+    openApi !== undefined || (!group.includes('.') && group !== 'policy' && kind !== 'Event');
   if (!needsDnsName || name?.type !== 'scalar' || typeof name.value !== 'string') return;
   if (!NOT_IN_A_NAME.test(name.text)) return;
   const subject = name.text.replaceAll(HOLE, '...');

@@ -101,8 +101,13 @@ export class FieldChecker {
   #checkKey({ name, key, value }: YamlEntry, path: OutputPath): void {
     const violated = findViolated(name, `${path.field}.<key>`, path.resource);
     if (!violated || isEmpty(value)) return;
- const message = (): string => describeViolation(name, violated);
- this.check.report(wrongValue, { span: key, certainty: 'possible', subject: `${path.field}.${name}`, message });
+    const message = (): string => describeViolation(name, violated);
+    this.check.report(wrongValue, {
+      span: key,
+      certainty: 'possible',
+      subject: `${path.field}.${name}`,
+      message,
+    });
   }
 
   /** Says whether it reported a key that is written again below. Outside a list, the first scalar may be a default. */
@@ -117,7 +122,7 @@ export class FieldChecker {
     if (lost === kept) return false;
     const advice = isItem ? 'start each item with "- "' : 'join the two';
     const message = `${quote(name)} is written twice, and only the last counts; ${advice}`;
- this.check.report(repeatedKey, { span: winner.key, subject: `${path.field}.${name}`, message });
+    this.check.report(repeatedKey, { span: winner.key, subject: `${path.field}.${name}`, message });
     return true;
   }
 

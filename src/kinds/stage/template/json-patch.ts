@@ -35,7 +35,7 @@ export function checkJsonPatch(
       ? 'start each operation with "- "'
       : 'write items such as "- {op: add, path: /a, value: b}", or set the type to merge';
     const message = `a json patch must be a list of operations; ${advice}`;
- check.report(notJsonPatch, { span: tree, subject: tree.type, message });
+    check.report(notJsonPatch, { span: tree, subject: tree.type, message });
   }
 }
 
@@ -47,7 +47,7 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
   const [op, pointer, value] = ['op', 'path', 'value'].map((name) => entryOf(operation, name)?.value);
   if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text)) {
     const message = (): string => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`;
- check.report(notJsonPatch, { span: op, subject: `op: ${op.text}`, message });
+    check.report(notJsonPatch, { span: op, subject: `op: ${op.text}`, message });
     return;
   }
   const writes = op?.type === 'scalar' && (op.text === 'add' || op.text === 'replace');
@@ -61,7 +61,7 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
     const effect = missing === 'value' ? 'so it writes null at best' : 'so the patch fails';
     const message = `this operation has no ${missing}, ${effect}; add it, in line with its other keys`;
     const certainty = certainIf(missing !== 'value');
- check.report(notJsonPatch, { span: operation, certainty, subject: `no ${missing}`, message });
+    check.report(notJsonPatch, { span: operation, certainty, subject: `no ${missing}`, message });
     return;
   }
   // A test changes nothing, and may read any part of the object.
@@ -86,7 +86,7 @@ function follow(
   if (text !== '' && !text.startsWith('/') && !root.endsWith('/')) {
     const meant = text.includes('/') ? text : text.replace(/^\./, '').replaceAll('.', '/');
     const message = `a path starts with "/", or it leads elsewhere; write /${printable(meant)}`;
- check.report(notJsonPatch, { ...about, certainty: 'possible', message });
+    check.report(notJsonPatch, { ...about, certainty: 'possible', message });
     return undefined;
   }
   const segments = `${root === '' ? '' : '/'}${root}${text}`.split('/').slice(1);
@@ -113,7 +113,8 @@ function follow(
     }
     if (isClosed(schema) && !schema.fields.has(name)) {
       // An unknown root is left to stage/patch-root.
-      if (index > 0 || root === '') check.report(unknownField, { ...about, message: noSuchField(name, path, schema) });
+      if (index > 0 || root === '')
+        check.report(unknownField, { ...about, message: noSuchField(name, path, schema) });
       return undefined;
     }
     path = childOf(path, schema.type === 'list' ? 0 : name, schemaAt(schema, name));

@@ -37,7 +37,8 @@ export class OutputCheck {
       certainty: certainIf(report.certainty !== 'possible' && this.isComplete && !piece?.printed.inexact),
       block: block ?? piece?.block ?? this.render.output,
     };
-    if (this.#counts[mayRefuse(finding) ? 'refusals' : 'warnings']++ < MAX_PROBLEMS) this.findings.push(finding);
+    if (this.#counts[mayRefuse(finding) ? 'refusals' : 'warnings']++ < MAX_PROBLEMS)
+      this.findings.push(finding);
   }
 }
 

@@ -26,11 +26,7 @@ export function checkOutput(
   if (!parsed.ok && parsed.problem instanceof LimitProblem) return [];
   const unknown = firstUnknownLine(render, 0);
   check.isComplete = unknown === Infinity;
-  if (
-    !parsed.ok &&
-    parsed.problem.span.start < unknown &&
-    reportProblem(parsed.problem, code.text, check)
-  ) {
+  if (!parsed.ok && parsed.problem.span.start < unknown && reportProblem(parsed.problem, code.text, check)) {
     check.isComplete = false;
     checkAround(parsed.problem, check, unknown === Infinity, checkTree);
   } else if (parsed.ok && unknown === Infinity) {

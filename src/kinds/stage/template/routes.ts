@@ -29,7 +29,9 @@ export function checkWrites(code: TemplateCode, output: Block, context: StageCon
   let counted = new Map<string, RouteFinding>();
   for (const seen of routes.explore()) {
     const confirmed = [...seen].filter(
-      ([key, candidate]) => counted.has(key) || ((counted.size < MAX_PROBLEMS || mayRefuse(candidate)) && routes.confirms(candidate)),
+      ([key, candidate]) =>
+        counted.has(key) ||
+        ((counted.size < MAX_PROBLEMS || mayRefuse(candidate)) && routes.confirms(candidate)),
     );
     // Invalid YAML on this route may be the cause of the findings on the others.
     const isBroken = confirmed.some(([, { rule }]) => rule === notYaml);
@@ -96,7 +98,11 @@ class Routes {
   allShow(key: string): boolean {
     // `explore` skips the arms that print nothing, and the mistake may be absent there.
     this.#hasCheckedExtremes ??= [first, last].every((route) => this.#check(route));
-    return this.#hasCheckedExtremes && this.#charactersLeft >= 0 && this.#known.every(({ findings }) => findings.has(key));
+    return (
+      this.#hasCheckedExtremes &&
+      this.#charactersLeft >= 0 &&
+      this.#known.every(({ findings }) => findings.has(key))
+    );
   }
 
   /** The findings on a route, or nothing once `MAX_OUTPUT` is used up. */

@@ -49,7 +49,12 @@ export function noSuchField(
     `${nameOf(schema, path.name)} has no field ${quote(name)}, so it is dropped; ${adviceFor(name, path, schema, above)}`;
 }
 
-function adviceFor(name: string, path: OutputPath, schema: ObjectSchema, above: YamlEntry | undefined): string {
+function adviceFor(
+  name: string,
+  path: OutputPath,
+  schema: ObjectSchema,
+  above: YamlEntry | undefined,
+): string {
   const { fields } = schema;
   if (name === path.name) return `the output is already under ${printable(name)}, so leave this level out`;
   if (name.startsWith('$')) return 'only a strategic patch has directives';

@@ -36,8 +36,15 @@ export const FORMATS: Partial<Record<string, { readonly advice: string; readonly
 };
 
 /** The parts of a report that all mistakes in one value share. */
-export function aboutValue(node: YamlNode, { field, name, certainty }: OutputPath): Omit<OutputReport, 'message'> {
-  return { span: node, certainty, subject: `${field} ${name}: ${node.type === 'scalar' ? node.text : node.type}` };
+export function aboutValue(
+  node: YamlNode,
+  { field, name, certainty }: OutputPath,
+): Omit<OutputReport, 'message'> {
+  return {
+    span: node,
+    certainty,
+    subject: `${field} ${name}: ${node.type === 'scalar' ? node.text : node.type}`,
+  };
 }
 
 export function wrongCollection({ type }: { type: 'list' | 'map' }, path: OutputPath): string {
@@ -47,7 +54,8 @@ export function wrongCollection({ type }: { type: 'list' | 'map' }, path: Output
     object: 'write its keys with no "- " before them',
     map: 'write its keys with no "- " before them',
   };
-  const advice = adviceByType[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
+  const advice =
+    adviceByType[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
   return `${placeOf(path)} is ${typeNoun(schema)}, and this is a ${type}, so the patch fails; ${advice}`;
 }
 

@@ -12,7 +12,15 @@ import { printable, quote } from '../../../core/text/printable.ts';
 import type { OutputPath } from './destination.ts';
 import type { OutputCheck } from './output-check.ts';
 import { bareCollection, outsideEnum, wrongValue } from './rules.ts';
-import { aboutValue, type Case, FORMATS, suggest, wrongCollection, wrongFormat, wrongType } from './value-messages.ts';
+import {
+  aboutValue,
+  type Case,
+  FORMATS,
+  suggest,
+  wrongCollection,
+  wrongFormat,
+  wrongType,
+} from './value-messages.ts';
 
 /** What Go prints for a time that no function has formatted. */
 const GO_TIME = '2006-01-02 15:04:05.999999999 +0000 UTC';
@@ -49,7 +57,8 @@ export function checkScalar(node: YamlScalar, path: OutputPath, check: OutputChe
   const cases = hole && (isBare || schema.type === 'string') ? casesOf(hole, isBare, schema) : [];
   const variable = hole?.type.variable;
   if (variable !== undefined && check.reportedVariables.has(variable)) return;
-  if (cases.some((one) => !checkCase(one, node, path, check))) return void check.reportedVariables.add(variable);
+  if (cases.some((one) => !checkCase(one, node, path, check)))
+    return void check.reportedVariables.add(variable);
   if (cases.length === 0 || !isBare) checkPartlyKnown(node, path, check);
 }
 
@@ -134,7 +143,8 @@ function checkWord(value: string, node: YamlScalar, path: OutputPath, check: Out
   }
   if (!choices || choices.includes(value)) return true;
   const effect = refuses ? 'so the API server refuses it' : 'though the API server stores it';
-  const message = (): string => `${quote(value)} is not a value of ${printable(path.name)}, ${effect}; ${suggest(value, choices)}`;
+  const message = (): string =>
+    `${quote(value)} is not a value of ${printable(path.name)}, ${effect}; ${suggest(value, choices)}`;
   const mayBeStored = !refuses || (!path.resource?.openApi && mayBeNewer(value, choices, path));
   const certainty = mayBeStored ? 'possible' : path.certainty;
   check.report(outsideEnum, { ...aboutValue(node, path), certainty, message });

@@ -96,9 +96,16 @@ export function applied(call: Call, convert: string, arg: Argument): string {
 }
 
 /** Reports an argument that is not what the function wants. */
-export function refuse(call: Call, arg: Argument, wanted: string, advise: () => string, certainty?: Certainty): false {
+export function refuse(
+  call: Call,
+  arg: Argument,
+  wanted: string,
+  advise: () => string,
+  certainty?: Certainty,
+): false {
   const given = `${textOf(call, arg)} is ${describeType(arg.type)}`;
-  const message = (): string => `${call.name} needs ${wanted} here, and ${given}, so the template fails; ${advise()}`;
+  const message = (): string =>
+    `${call.name} needs ${wanted} here, and ${given}, so the template fails; ${advise()}`;
   call.scope.report('wrong-type', { span: arg, certainty, subject: [call.name, textOf(call, arg)], message });
   return false;
 }

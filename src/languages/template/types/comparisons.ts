@@ -36,8 +36,14 @@ export function checkComparison(call: Call): boolean {
   if (!classA || !classB) return true;
   if (classA !== classB) {
     const types = `${describeType(a.type)} with ${describeType(b.type)}`;
-    const message = (): string => `${name} cannot compare ${types}, so the template fails; ${sameClass(call, a, b)}`;
-    scope.report('wrong-type', { span: call, certainty, subject: [name, textOf(call, a), textOf(call, b)], message });
+    const message = (): string =>
+      `${name} cannot compare ${types}, so the template fails; ${sameClass(call, a, b)}`;
+    scope.report('wrong-type', {
+      span: call,
+      certainty,
+      subject: [name, textOf(call, a), textOf(call, b)],
+      message,
+    });
     return false;
   }
   if (!orders)
@@ -62,7 +68,8 @@ function checkValue(call: Call, field: Argument, constant: Argument): void {
   if (values ? values.includes(value) : !misspeltName(value, wellKnown)) return;
   const text = textOf(call, field);
   const effect = `${call.name} is always ${String(call.name === 'ne')} for it`;
-  const message = (): string => `${text} is never ${quote(value)}, so ${effect}; ${chooseFrom(values ?? wellKnown, value)}`;
+  const message = (): string =>
+    `${text} is never ${quote(value)}, so ${effect}; ${chooseFrom(values ?? wellKnown, value)}`;
   call.scope.report('impossible-value', { span: constant, subject: [text, value], message });
 }
 

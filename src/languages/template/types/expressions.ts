@@ -34,7 +34,13 @@ export function typeOfCommands({ commands }: Pipeline, scope: Scope): Type {
   return piped?.type ?? ANY;
 }
 
-export function bind({ reassigns }: Pipeline, target: Target, type: Type, varies: boolean, scope: Scope): void {
+export function bind(
+  { reassigns }: Pipeline,
+  target: Target,
+  type: Type,
+  varies: boolean,
+  scope: Scope,
+): void {
   const { name } = target;
   if (reassigns && scope.assign(name, type)) return;
   if (reassigns) reportUndeclared(target, scope);
@@ -52,8 +58,7 @@ function typeOfCommand({ head, args }: Command, piped: Argument | undefined, sco
     'fields' in head && last !== undefined
       ? typeOfOperand({ ...head, fields: head.fields.slice(0, -1), end: head.end - last.length - 1 }, scope)
       : undefined;
-  if (owner?.type === 'time' && last === 'Format')
-    return formatted(given[0] ?? piped?.type, head, scope);
+  if (owner?.type === 'time' && last === 'Format') return formatted(given[0] ?? piped?.type, head, scope);
   if (owner?.type === 'time' && last === 'Add' && given[0]?.type === 'string') {
     const message =
       'Add takes nanoseconds and not a string, so the template fails; write now | dateModify "+5s"';

@@ -33,13 +33,7 @@ export function typeOfFields(start: Type, node: FieldPath, scope: Scope): Type {
 }
 
 /** `first` is the whole path, if `name` is its first step. A problem gives `any`, so that it causes no further ones. */
-export function typeOfField(
-  owner: Type,
-  name: string,
-  span: Span,
-  scope: Scope,
-  first?: FieldPath,
-): Type {
+export function typeOfField(owner: Type, name: string, span: Span, scope: Scope, first?: FieldPath): Type {
   if (owner.type === 'any' || owner.type === 'nil') return ANY;
   if (owner.type === 'time')
     return TIME_METHODS.has(name) ? owner : name.startsWith('Unix') ? { type: 'int64' } : ANY;
@@ -50,7 +44,12 @@ export function typeOfField(
       const advice = otherStart(name, scope, first) ?? withoutField(owner, name, first);
       return `${describeOwner(owner, scope, first)} has no field ${quote(name)}, so the template fails; ${advice}`;
     };
-    scope.report('wrong-type', { span, certainty: certainIf(!owner.optional), subject: [owner.type, name], message });
+    scope.report('wrong-type', {
+      span,
+      certainty: certainIf(!owner.optional),
+      subject: [owner.type, name],
+      message,
+    });
     return ANY;
   }
   const type = lookUp(owner, name, scope);
@@ -91,11 +90,7 @@ function describeOwner(owner: Type, { movedBy }: Scope, first: FieldPath | undef
 }
 
 /** The advice for a path that starts at the dot and was meant to start at `$`, or the other way round. */
-function otherStart(
-  name: string,
-  scope: Scope,
-  first: FieldPath | undefined,
-): string | undefined {
+function otherStart(name: string, scope: Scope, first: FieldPath | undefined): string | undefined {
   if (!first || first.type === 'chain' || (first.type === 'variable' && first.name !== '$')) return undefined;
   const [other, prefix] = first.type === 'field' ? [scope.peek('$'), '$'] : [scope.dot, ''];
   const has = other?.type === 'map' && other.shape.field(name);

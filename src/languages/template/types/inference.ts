@@ -68,7 +68,8 @@ class Inference {
     const output = new Block();
     this.#body(this.template.body, new Scope(analysis, undefined, analysis.environment.input), output);
     // If the text is otherwise empty, a definition with the template's own name takes its place.
-    if (this.#definitions.has(analysis.environment.name)) output.print(hole(OPAQUE), { start: 0, end: this.template.end });
+    if (this.#definitions.has(analysis.environment.name))
+      output.print(hole(OPAQUE), { start: 0, end: this.template.end });
     for (const definition of this.#definitions.values()) {
       if (this.#followed.has(definition)) continue;
       const scope = new Scope(analysis, undefined, ANY);
@@ -170,7 +171,8 @@ class Inference {
       const message = (): string => {
         const { size } = this.#definitions;
         const near = size <= MAX_CANDIDATES ? nearest(name.value, this.#definitions.keys()) : undefined;
-        const advice = near === undefined ? 'add a define for it to this text' : `did you mean ${quote(near)}?`;
+        const advice =
+          near === undefined ? 'add a define for it to this text' : `did you mean ${quote(near)}?`;
         return `the template ${quote(name.value)} is not defined; ${advice}`;
       };
       scope.report('undefined-template', { span: node, subject: name.value, message });
@@ -223,7 +225,8 @@ function elementsOf(type: Type, span: Span, scope: Scope): [Type, Type] {
   if (type.type === 'list') return [INT, type.items];
   if (type.type === 'map') return [STRING, type.shape.entries ? OPAQUE : (type.shape.rest ?? ANY)];
   if (['string', 'json.Number', 'bool', 'float64'].includes(type.type)) {
-    const advice = type.type === 'json.Number' ? 'count with until (int ...)' : 'use with, or range over a list';
+    const advice =
+      type.type === 'json.Number' ? 'count with until (int ...)' : 'use with, or range over a list';
     const message = `range cannot go over ${describeType(type)}, so the template fails; ${advice}`;
     scope.report('wrong-type', { span, certainty: certainIf(!type.optional), message });
   }

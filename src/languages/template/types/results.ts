@@ -142,7 +142,9 @@ function typeAtIndex(call: Call, owner: Type, key: Argument): Type {
   } else if (owner.type === 'list') {
     if (isNumber || key.type.type === 'any') return itemOf(owner, key.type);
     const isName = key.type.type === 'string' && !/^\d*$/.test(constantOf(key.type) ?? '');
-    refuse(call, key, 'an int', () => (isName ? 'range over the list' : `write ${applied(call, 'int', key)}`));
+    refuse(call, key, 'an int', () =>
+      isName ? 'range over the list' : `write ${applied(call, 'int', key)}`,
+    );
   }
   return owner.opaque ? owner : ANY;
 }

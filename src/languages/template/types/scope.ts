@@ -22,7 +22,8 @@ export interface Environment {
 const FAILURES = ['wrong-type', 'argument-count', 'undefined-template', 'undefined-variable'] as const;
 
 export interface TypeProblem extends Report {
-  readonly type: (typeof FAILURES)[number] | 'unknown-field' | 'misread-argument' | 'impossible-value' | 'unguarded-index';
+  readonly type:
+    (typeof FAILURES)[number] | 'unknown-field' | 'misread-argument' | 'impossible-value' | 'unguarded-index';
 }
 
 /** What all the scopes of one template share. */
@@ -48,7 +49,8 @@ export class Analysis {
 
   add(problem: TypeProblem, inBranch: boolean): void {
     // A named template is checked once for each place that runs it.
-    if (this.problems.some(({ type, span }) => type === problem.type && span.start === problem.span.start)) return;
+    if (this.problems.some(({ type, span }) => type === problem.type && span.start === problem.span.start))
+      return;
     const isFailure = FAILURES.some((type) => type === problem.type);
     const certainty = isFailure && inBranch ? 'possible' : problem.certainty;
     const count = this.#counts[isFailure && certainty !== 'possible' ? 'failures' : 'others']++;
