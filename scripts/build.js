@@ -16,6 +16,7 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20.19',
   metafile: true,
+  plugins: [onlyWhatIsUsedOf('@kubernetes/client-node')],
   alias: {
     // node-fetch, under the Kubernetes client, loads this only as a fallback for Node's own URL. It would
     // load `punycode`, which makes Node 21 and later print a deprecation warning.
@@ -31,6 +32,16 @@ const { metafile } = await build({
 fs.copyFileSync('src/kubernetes/schema/snapshot.json', 'dist/snapshot.json');
 
 fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledPackages().map(licenceOf).join('\n\n'));
+
+/** The package's index exports clients for exec, cp and more. It does not declare that unused ones may be left out. */
+function onlyWhatIsUsedOf(name) {
+  const folder = fs.realpathSync(path.join('node_modules', name));
+  const resolve = ({ importer, resolveDir, path: file }) =>
+    path.dirname(importer) === path.join(folder, 'dist')
+      ? { path: path.join(resolveDir, file), sideEffects: false }
+      : undefined;
+  return { name, setup: (bundler) => bundler.onResolve({ filter: /^\.\/.*\.js$/ }, resolve) };
+}
 
 function bundledPackages() {
   const folders = Object.keys(metafile.inputs).map(

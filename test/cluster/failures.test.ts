@@ -7,7 +7,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { Backoff } from '../../src/cluster/backoff.ts';
 import { connect } from '../../src/cluster/cluster.ts';
 import { temporaryFolder } from '../support/tether.ts';
-import { eventually, sleep } from '../support/wait.ts';
+import { eventually } from '../support/wait.ts';
 
 const REF = { apiVersion: 'v1', resource: 'configmaps', namespace: 'default', name: 'x' };
 const JSON_TYPE = { 'content-type': 'application/json' };
@@ -75,10 +75,11 @@ describe('a watch', () => {
 
   it('backs off from a server that closes every connection at once', async () => {
     const { cluster, requests } = await scripted([list('1'), ...Array(100).fill(stream())]);
+    const start = performance.now();
     follow(cluster);
-    await eventually(() => requests.length > 2);
-    await sleep(500);
-    expect(requests.length).toBeLessThan(8);
+    await eventually(() => requests.length >= 5);
+    // Three waits lie between the four watches. They double from at least 100 ms.
+    expect(performance.now() - start).toBeGreaterThan(600);
   });
 
   it('reports a stream that is no JSON, and lists again', async () => {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { identityOf } from '../../src/cluster/kubeconfig/identity.ts';
 import { proxyFor } from '../../src/cluster/kubeconfig/proxy.ts';
 import { findTarget } from '../../src/cluster/kubeconfig/target.ts';
 import { writeYaml } from '../../src/languages/yaml/write.ts';
@@ -31,23 +32,19 @@ const testing = write('testing', config('testing', 'https://localhost:2'));
 const both = [staging, testing].join(path.delimiter);
 
 describe('finding the cluster', () => {
-  it('prefers --kubeconfig to KUBECONFIG, and that to the home folder', () => {
+  it('prefers the given file to the home folder', () => {
     write('home/.kube/config', config('home', 'https://localhost:3'));
-    vi.stubEnv('HOME', path.join(folder.path, 'home'));
-    vi.stubEnv('KUBECONFIG', testing);
-    expect(findTarget({ kubeconfig: staging }).cluster.name).toBe('staging');
-    expect(findTarget({}).cluster.name).toBe('testing');
-    vi.stubEnv('KUBECONFIG', '');
-    expect(findTarget({}).cluster.name).toBe('home');
+    const env = { HOME: path.join(folder.path, 'home') };
+    expect(findTarget({ kubeconfig: staging, env }).cluster.server).toBe('https://localhost:1');
+    expect(findTarget({ kubeconfig: '', env }).cluster.server).toBe('https://localhost:3');
   });
 
   it('merges a list as kubectl does: the first wins, and missing or empty files are passed over', () => {
-    vi.stubEnv('KUBECONFIG', both);
     const gaps = [path.join(folder.path, 'none'), write('empty', '# nothing'), both].join(path.delimiter);
-    for (const kubeconfig of [undefined, gaps]) {
-      expect(findTarget({ kubeconfig }).cluster.name).toBe('staging');
+    for (const kubeconfig of [both, gaps]) {
+      expect(findTarget({ kubeconfig }).cluster.server).toBe('https://localhost:1');
       expect(findTarget({ kubeconfig, context: 'testing' })).toMatchObject({
-        cluster: { name: 'testing' },
+        cluster: { server: 'https://localhost:2' },
         user: { token: 'token of staging' },
       });
     }
@@ -55,19 +52,19 @@ describe('finding the cluster', () => {
 
   describe('with no kubeconfig', () => {
     function pretend({ inPod }) {
-      vi.stubEnv('KUBECONFIG', '');
       vi.stubEnv('KUBERNETES_SERVICE_HOST', '::1');
       vi.stubEnv('KUBERNETES_SERVICE_PORT', '6443');
-      vi.spyOn(fs, 'accessSync').mockImplementation((file) => {
-        if (!(inPod && String(file).endsWith('serviceaccount/token'))) throw new Error('no such file');
-      });
+      vi.spyOn(fs, 'existsSync').mockImplementation((file) => inPod && file.endsWith('serviceaccount/token'));
+      vi.spyOn(fs, 'accessSync').mockImplementation(() => {
+ throw new Error('no such file');
+});
     }
 
     it("uses the pod's own account", () => {
       pretend({ inPod: true });
       expect(findTarget({})).toMatchObject({
         cluster: { server: 'https://[::1]:6443' },
-        user: { authProvider: { name: 'tokenFile' } },
+        user: { tokenFile: expect.stringContaining('serviceaccount/token') },
       });
     });
 
@@ -94,9 +91,9 @@ describe('finding the cluster', () => {
     expect(files.map((kubeconfig) => findTarget({ kubeconfig }).namespace)).toEqual(['shop', 'default']);
   });
 
-  it('sends no credentials over plain HTTP', () => {
+  it('sends no credentials over plain HTTP', async () => {
     const kubeconfig = write('plain', config('plain', 'http://localhost:1'));
-    expect(findTarget({ kubeconfig }).user).toEqual({ name: 'anonymous' });
+    expect((await identityOf(findTarget({ kubeconfig }))).headers).toEqual({});
   });
 
   it.each([

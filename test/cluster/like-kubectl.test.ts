@@ -110,26 +110,70 @@ describeWithCluster(
       );
     });
 
+    const far = () => ({ ...trusting(intermediate), server: `https://${HOST}:${new URL(server.url).port}` });
+
+    /** Whatever a proxy is asked for, it leads to the test's API server. */
+    function tunnel(socket) {
+      const upstream = net.connect(Number(new URL(server.url).port), '127.0.0.1').on('error', () => {});
+      socket
+        .on('error', () => {})
+        .pipe(upstream)
+        .pipe(socket);
+    }
+
+    function proxying(proxy, asked) {
+      return proxy.on('connect', ({ url }, socket) => {
+        asked.push(url);
+        socket.write('HTTP/1.1 200 OK\r\n\r\n');
+        tunnel(socket);
+      });
+    }
+
+    it("gives an https:// proxy the cluster's CA and server name", async () => {
+      const asked = [];
+      const through = async (leaf) => ({
+        cluster: {
+          ...far(),
+          'proxy-url': `https://localhost:${await listening(proxying(https.createServer(leaf), asked))}`,
+        },
+      });
+      await expectLikeKubectl(await through(serving));
+      expect(new Set(asked)).toEqual(new Set([new URL(far().server).host]));
+      const stranger = await through(await makeLeaf(await makeAuthority(), HOST));
+      await expect(whoAmI(clientWith(stranger))).rejects.toThrow('certificate');
+    });
+
+    it('lets a socks5:// proxy resolve the name of the server', async () => {
+      const asked = [];
+      const proxy = net.createServer(async (socket) => {
+        await once(socket, 'data');
+        socket.write(Buffer.of(5, 0));
+        const [request] = await once(socket, 'data');
+        asked.push(request.subarray(5, -2).toString());
+        socket.write(Buffer.of(5, 0, 0, 1, 0, 0, 0, 0, 0, 0));
+        tunnel(socket);
+      });
+      await expectLikeKubectl({
+        cluster: { ...far(), 'proxy-url': `socks5://127.0.0.1:${await listening(proxy)}` },
+      });
+      expect(new Set(asked)).toEqual(new Set([HOST]));
+    });
+
+    it('prefers tokenFile to token, which serves while the file is empty', async () => {
+      const token = server.tokenOf('admin');
+      await expectLikeKubectl({ user: { token: 'stale', tokenFile: write('fresh', token) } });
+      await expectLikeKubectl({ user: { token, tokenFile: write('blank', '') } });
+      await expectLikeKubectl({ user: { token, tokenFile: 'absent' } });
+    });
+
     it('goes through HTTPS_PROXY on one connection, but not to loopback', async () => {
       const tunnels = [];
-      const { port } = new URL(server.url);
-      const proxy = http.createServer().on('connect', ({ url }, socket) => {
-        tunnels.push(url);
-        socket.write('HTTP/1.1 200 OK\r\n\r\n');
-        const upstream = net.connect(Number(port), '127.0.0.1').on('error', () => {});
-        socket
-          .on('error', () => {})
-          .pipe(upstream)
-          .pipe(socket);
-      });
+      const proxy = proxying(http.createServer(), tunnels);
       const env = { HTTPS_PROXY: `127.0.0.1:${await listening(proxy)}`, NO_PROXY: '10.0.0.0/8' };
-      const far = clientWith(
-        { cluster: { ...trusting(intermediate), server: `https://${HOST}:${port}` } },
-        env,
-      );
-      for (const client of [far, far, clientWith({}, env)])
+      const proxied = clientWith({ cluster: far() }, env);
+      for (const client of [proxied, proxied, clientWith({}, env)])
         expect((await whoAmI(client)).username).toBe('admin');
-      expect(tunnels).toEqual([`${HOST}:${port}`]);
+      expect(tunnels).toEqual([new URL(far().server).host]);
     });
 
     it('rereads a token file once the old token is refused', async () => {
@@ -185,6 +229,17 @@ describeWithCluster(
           .split('\n', 2)
           .map((line) => JSON.parse(line));
         expect(ours).toEqual(kubectls);
+      });
+
+      it('takes YAML from it', () => {
+        const status = `{token: ${server.tokenOf('admin')}, expirationTimestamp: 2099-01-01T00:00:00Z}`;
+        const args = [`apiVersion: ${EXEC}\nkind: ExecCredential\nstatus: ${status}\n`];
+        return expectLikeKubectl({ user: plugin('', undefined, { args }) });
+      });
+
+      it('takes JSON that is indented with tabs', () => {
+        const credential = { apiVersion: EXEC, kind: 'ExecCredential', status: { token: server.tokenOf('admin') } };
+        return expectLikeKubectl({ user: plugin('', undefined, { args: [JSON.stringify(credential, null, '\t')] }) });
       });
 
       it('takes a client certificate from it', async () => {

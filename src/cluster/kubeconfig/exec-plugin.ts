@@ -6,21 +6,13 @@ import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import * as z from 'zod';
 import { messageOf } from '../../core/text/phrases.ts';
+import { type ExecConfig, parseSecretYaml } from './file.ts';
 import type { Target } from './target.ts';
 
 /** For a plugin that has nobody to wait for. */
 const TIMEOUT_MS = 60_000;
 
-export const execConfig = z.object({
-  apiVersion: z.string().nullish(),
-  command: z.string().default(''),
-  args: z.array(z.string()).nullish(),
-  env: z.array(z.object({ name: z.string(), value: z.string().nullish() })).nullish(),
-  installHint: z.string().nullish(),
-  provideClusterInfo: z.boolean().nullish(),
-  interactiveMode: z.string().nullish(),
-});
-export type ExecConfig = z.infer<typeof execConfig>;
+const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
 
 const execCredential = z.object({
   status: z.object({
@@ -30,7 +22,7 @@ const execCredential = z.object({
     expirationTimestamp: z.string().nullish(),
   }),
 });
-export type ExecCredential = z.infer<typeof execCredential>['status'];
+type ExecCredential = z.infer<typeof execCredential>['status'];
 
 /** Whether the plugin gets the terminal, to ask the user something. */
 export function isInteractive({ interactiveMode }: ExecConfig): boolean {
@@ -81,13 +73,11 @@ async function outputOf(plugin: ExecConfig, target: Target, signal: AbortSignal)
 }
 
 function environmentOf(plugin: ExecConfig, { cluster, env }: Target): NodeJS.ProcessEnv {
+  const { extensions, 'certificate-authority': caFile, ...fields } = cluster;
   const clusterInfo = plugin.provideClusterInfo && {
-    server: cluster.server,
-    'tls-server-name': cluster.tlsServerName,
-    'insecure-skip-tls-verify': cluster.skipTLSVerify || undefined,
-    'certificate-authority-data': cluster.caFile ? fs.readFileSync(cluster.caFile, 'base64') : cluster.caData,
-    'proxy-url': cluster.proxyUrl,
-    config: cluster.execExtension,
+    ...fields,
+    ...(caFile && { 'certificate-authority-data': fs.readFileSync(caFile, 'base64') }),
+    config: extensions?.find(({ name }) => name === EXEC_EXTENSION)?.extension,
   };
   const spec = { interactive: isInteractive(plugin), cluster: clusterInfo || undefined };
   return {
@@ -97,10 +87,9 @@ function environmentOf(plugin: ExecConfig, { cluster, env }: Target): NodeJS.Pro
   };
 }
 
-/** The parser's own error would quote the output, which may hold a token. */
 function parse(output: string): ExecCredential | undefined {
   try {
-    return execCredential.parse(JSON.parse(output)).status;
+    return execCredential.parse(parseSecretYaml(output)).status;
   } catch {
     return undefined;
   }

@@ -1,63 +1,80 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { KubeConfig } from '@kubernetes/client-node';
 import { didYouMean } from '../../core/text/phrases.ts';
 import { printable, quote } from '../../core/text/printable.ts';
-import { type ClusterEntry, KubectlConfig, type UserEntry } from './loader.ts';
-import { proxyFor } from './proxy.ts';
+import { type ClusterEntry, type Kubeconfig, readKubeconfig, type UserEntry } from './file.ts';
+
+const POD_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
 
 export interface ClusterChoice {
-  /** A file, or a list as in KUBECONFIG. By default KUBECONFIG, then ~/.kube/config, then our own pod. */
+  /** A file, or a list as in KUBECONFIG. By default ~/.kube/config, and then the pod's own account. */
   kubeconfig?: string | undefined;
   context?: string | undefined;
-  /** The environment: it may name a proxy, and an exec plugin inherits it. */
+  /** The environment: it names the home folder and any proxy, and an exec plugin inherits it. */
   env?: NodeJS.ProcessEnv;
 }
 
 /** Where the API server is, and who we are to it. */
 export interface Target {
-  cluster: ClusterEntry;
+  cluster: ClusterEntry & { server: string };
   user: UserEntry;
   namespace: string;
   env: NodeJS.ProcessEnv;
 }
 
+/** As in kubectl, the first file to define a name wins. */
 export function findTarget({ kubeconfig, context: chosen, env = {} }: ClusterChoice): Target {
-  const config = load(kubeconfig);
-  const name = chosen ?? config.currentContext;
+  const configs = kubeconfig ? readList(kubeconfig) : [defaultConfig(env)];
+  const name = chosen ?? configs.map((config) => config['current-context']).find(Boolean);
   if (!name) throw new Error('the kubeconfig has no current context; choose one with --context');
-  const context = config.getContextObject(name);
-  if (!context) {
-    const known = config.contexts.map((other) => printable(other.name));
-    throw new Error(`the kubeconfig has no context ${quote(name)}${didYouMean(name, known)}`);
-  }
-  if (!context.cluster)
+  const context = contextNamed(name, configs);
+  if (!context?.cluster)
     throw new Error(`the context ${quote(name)} names no cluster; choose another with --context`);
-  const found = config.getCluster(context.cluster);
-  if (!found) throw new Error(`the kubeconfig has no cluster ${quote(context.cluster)}`);
-  if (!/^https?:\/\//.test(found.server) || !URL.canParse(found.server)) {
-    throw new Error(`the kubeconfig's server ${quote(found.server)} is no URL; write https://HOST:PORT`);
-  }
-  const cluster = { ...found, proxyUrl: found.proxyUrl || proxyFor(new URL(found.server), env) };
-  const user: UserEntry = config.getUser(context.user) ?? { name: 'anonymous' };
-  const namespace = context.namespace?.trim() || 'default';
-  if (cluster.server.startsWith('https:')) return { cluster, user, namespace, env };
-  // Like kubectl, we talk to a plain HTTP server (kubectl proxy, kwokctl) but send it no credentials.
-  const anonymous = { name: 'anonymous', impersonation: user.impersonation };
-  return { cluster: { ...cluster, skipTLSVerify: true }, user: anonymous, namespace, env };
+  const { cluster } =
+    configs.flatMap(({ clusters = [] }) => clusters).find((one) => one.name === context.cluster) ?? {};
+  if (!cluster) throw new Error(`the kubeconfig has no cluster ${quote(context.cluster)}`);
+  const { server = '' } = cluster;
+  if (!/^https?:\/\//.test(server) || !URL.canParse(server))
+    throw new Error(`the kubeconfig's server ${quote(server)} is no URL; write https://HOST:PORT`);
+  const { user = {} } =
+    configs.flatMap(({ users = [] }) => users).find((one) => one.name === context.user) ?? {};
+  return { cluster: { ...cluster, server }, user, namespace: context.namespace?.trim() || 'default', env };
 }
 
-function load(kubeconfig: string | undefined): KubectlConfig {
-  const config = new KubectlConfig();
-  if (!kubeconfig) {
-    config.loadFromDefault();
-    return config;
-  }
-  const files = kubeconfig.split(path.delimiter).filter((file) => fs.existsSync(file));
-  if (files.length === 0) throw new Error(`there is no kubeconfig at ${printable(kubeconfig, 200)}`);
-  for (const file of files) {
-    const part = new KubectlConfig();
-    part.loadFromFile(file);
-    config.mergeConfig(part);
-  }
-  return config;
+function contextNamed(name: string, configs: Kubeconfig[]) {
+  const all = configs.flatMap(({ contexts = [] }) => contexts);
+  const found = all.find((one) => one.name === name);
+  if (found) return found.context;
+  const known = all.map((one) => printable(one.name ?? ''));
+  throw new Error(`the kubeconfig has no context ${quote(name)}${didYouMean(name, known)}`);
+}
+
+function readList(list: string): Kubeconfig[] {
+  const files = list.split(path.delimiter).filter((file) => fs.existsSync(file));
+  if (files.length === 0) throw new Error(`there is no kubeconfig at ${printable(list, 200)}`);
+  return files.map(readKubeconfig);
+}
+
+/** kubectl's last resort is localhost:8080. That may be our own probe port, so it is not tried. */
+function defaultConfig(env: NodeJS.ProcessEnv): Kubeconfig {
+  const home = env.HOME || env.USERPROFILE;
+  const file = home && path.join(home, '.kube', 'config');
+  if (file && fs.existsSync(file)) return readKubeconfig(file);
+  if (fs.existsSync(POD_TOKEN)) return podConfig();
+  throw new Error('no cluster is configured; pass --kubeconfig, set KUBECONFIG, or run in a pod');
+}
+
+function podConfig(): Kubeconfig {
+  const pod = new KubeConfig();
+  pod.loadFromCluster();
+  return {
+    'current-context': pod.currentContext,
+    contexts: pod.contexts.map((context) => ({ name: context.name, context })),
+    clusters: pod.clusters.map(({ name, server, caFile }) => ({
+      name,
+      cluster: { server, 'certificate-authority': caFile },
+    })),
+    users: pod.users.map(({ name }) => ({ name, user: { tokenFile: POD_TOKEN } })),
+  };
 }
