@@ -347,6 +347,17 @@ rules:
       - get
       - delete
   - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - stagedoor-operator
+    verbs:
+      - get
+      - create
+      - patch
+      - delete
+  - apiGroups:
       - ""
     resources:
       - events

@@ -1,14 +1,18 @@
 // The flags that `manifests` and `operator` share. Each stands for one of the values.
-import fs from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parsePolicy } from '../admission/policy-file.ts';
 import { knownIds } from '../offline/catalogue/index.ts';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../core/names.ts';
-import { type Given, mergeValues, parseValues, resolveValues } from '../install/resolve-values.ts';
+import {
+  type Given,
+  mergeValues,
+  parseValues,
+  readValues,
+  resolveValues,
+} from '../install/resolve-values.ts';
 import { type AdmissionSettings, type InCluster, minorOf, SINCE } from '../install/settings.ts';
 import { DEFAULT_VALUES, imageSchema } from '../install/values.ts';
-import { readText, reasonOf } from '../offline/input/read-text.ts';
-import { printable } from '../core/text/printable.ts';
+import { messageOf } from '../core/text/phrases.ts';
 import { TLS_MODES } from '../webhook/tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
 import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
@@ -19,9 +23,6 @@ export interface InstallationFlags extends PolicyFlags, Omit<AdmissionSettings, 
   image?: string;
   imagePullSecret?: string[];
 }
-
-/** Room for the longest policy, and much more. */
-const MAX_VALUES_BYTES = 256 * 1024;
 
 /** The values whose flags have the same name and form. */
 const SAME_AS_FLAGS = [
@@ -87,19 +88,11 @@ export function settingsFor(given: Given, namespace: string): InCluster {
   return resolveValues(given, namespace, (text) => parsePolicy(text, knownIds()));
 }
 
-async function readValues(file: string): Promise<Given> {
-  try {
-    return parseValues(await readText(fs.createReadStream(file), MAX_VALUES_BYTES));
-  } catch (error) {
-    throw new Error(`values file ${printable(file, 200)}: ${reasonOf(error)}`, { cause: error });
-  }
-}
-
 function inlineValues(text: string): Given {
   try {
     return parseValues(text);
   } catch (error) {
-    throw new InvalidArgumentError(`${reasonOf(error)}.`);
+    throw new InvalidArgumentError(`${messageOf(error)}.`);
   }
 }
 

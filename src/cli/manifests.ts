@@ -50,22 +50,14 @@ addFlags(command, 'For both:', admissionFlags());
 
 async function installation(flags: Flags): Promise<Manifest[]> {
   const { url } = flags;
-  // A flag counts for more than a variable, which may be there for another command.
+  // STAGEDOOR_URL may be set for another command, so a typed --image or --values wins over it.
   if (url && (isTyped('url') || !IN_CLUSTER.some(isTyped))) {
     refuseTyped(
       POD_FLAGS,
       'is for a webhook in the cluster; with --url, "stagedoor serve" takes the settings',
     );
     const authority = authorityFor(url, flags.certDir);
-    const { failurePolicy, warnOnly = false, kubeVersion, crds } = flags;
-    return atUrl({
-      failurePolicy,
-      warnOnly,
-      kubeVersion,
-      crds,
-      authority,
-      url: url.href.replace(/\/+$/, ''),
-    });
+    return atUrl({ warnOnly: false, ...flags, authority, url: url.href.replace(/\/+$/, '') });
   }
   if (IN_CLUSTER.every((key) => command.getOptionValue(key) === undefined)) {
     throw new Error(

@@ -96,7 +96,11 @@ export const WEBHOOK = {
   validating: type(ADMISSION, 'ValidatingWebhookConfiguration', 'cluster')(WEBHOOK_NAME),
 };
 
-export const OPERATOR = { ...identity('stagedoor-operator'), deployment: deployment('stagedoor-operator') };
+export const OPERATOR = {
+  ...identity('stagedoor-operator'),
+  deployment: deployment('stagedoor-operator'),
+  lease: type('coordination.k8s.io/v1', 'Lease', 'namespace')('stagedoor-operator'),
+};
 
 export const AGGREGATED_ROLES = { view: clusterRole('stagedoor-view'), edit: clusterRole('stagedoor-edit') };
 

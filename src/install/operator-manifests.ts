@@ -38,7 +38,7 @@ const KEEP = ['get', 'list', 'watch', 'create', 'patch'];
 /** A process with a longer argument cannot start on Linux. */
 const MAX_ARGUMENT_KIB = 127;
 
-/** The aggregated roles come with it: to create them, it would have to hold all that they grant. */
+/** The aggregated roles are printed too. To create them itself, the operator would need all that they grant. */
 export function operatorInstallation(settings: InCluster): Manifest[] {
   const { namespace } = settings;
   const own = [
@@ -49,7 +49,7 @@ export function operatorInstallation(settings: InCluster): Manifest[] {
   return [header(namespaceEntry(namespace)), ...withCommonMetadata(own, settings)];
 }
 
-/** For any values, since it prunes what other values left. */
+/** The same for all values, since the operator prunes the objects that other values left. */
 function operatorPermissions(namespace: string): Permissions {
   const { clusterRole, clusterBinding, account, service, deployment, budget } = WEBHOOK;
   const always = [account, service, deployment, budget];
@@ -70,6 +70,7 @@ function operatorPermissions(namespace: string): Permissions {
       ...rulesByName(always, KEEP),
       ...rulesByName(optional, [...KEEP, 'delete']),
       ...rulesByName(Object.values(SECRETS), ['get', 'delete']),
+      ...rulesByName([OPERATOR.lease], ['get', 'create', 'patch', 'delete']),
       { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
       // For the dry run with which `--once` and `status` see that the webhook answers.
       {

@@ -1,9 +1,12 @@
 // From the values that a user gives to the settings of an installation, by Helm's rules and the chart's.
+import fs from 'node:fs';
 import * as z from 'zod';
 import { parseConfig, validateConfig } from '../admission/config-file.ts';
 import { isAuthorization, type Policy } from '../admission/policy.ts';
 import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
 import { messageOf } from '../core/text/phrases.ts';
+import { printable } from '../core/text/printable.ts';
+import { readText, reasonOf } from '../offline/input/read-text.ts';
 import { DEFAULT_LIFETIMES } from '../webhook/tls/names.ts';
 import type { InCluster } from './settings.ts';
 import { DEFAULT_VALUES, type Values, valuesSchema } from './values.ts';
@@ -16,6 +19,17 @@ const LOWERING = /^(--warn-only|--policy|STAGEDOOR_WARN_ONLY|STAGEDOOR_POLICY)/;
 
 /** `serve` wants a CA to last this many overlaps. */
 const LEAST_OVERLAPS = 6;
+
+/** Room for the longest policy, and much more. */
+const MAX_VALUES_BYTES = 256 * 1024;
+
+export async function readValues(file: string): Promise<Given> {
+  try {
+    return parseValues(await readText(fs.createReadStream(file), MAX_VALUES_BYTES));
+  } catch (error) {
+    throw new Error(`values file ${printable(file, 200)}: ${reasonOf(error)}`, { cause: error });
+  }
+}
 
 /** The values that `text` gives. It throws on the first mistake in them. */
 export function parseValues(text: string): Given {

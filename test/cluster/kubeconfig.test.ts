@@ -56,8 +56,8 @@ describe('finding the cluster', () => {
       vi.stubEnv('KUBERNETES_SERVICE_PORT', '6443');
       vi.spyOn(fs, 'existsSync').mockImplementation((file) => inPod && file.endsWith('serviceaccount/token'));
       vi.spyOn(fs, 'accessSync').mockImplementation(() => {
- throw new Error('no such file');
-});
+        throw new Error('no such file');
+      });
     }
 
     it("uses the pod's own account", () => {

@@ -238,8 +238,14 @@ describeWithCluster(
       });
 
       it('takes JSON that is indented with tabs', () => {
-        const credential = { apiVersion: EXEC, kind: 'ExecCredential', status: { token: server.tokenOf('admin') } };
-        return expectLikeKubectl({ user: plugin('', undefined, { args: [JSON.stringify(credential, null, '\t')] }) });
+        const credential = {
+          apiVersion: EXEC,
+          kind: 'ExecCredential',
+          status: { token: server.tokenOf('admin') },
+        };
+        return expectLikeKubectl({
+          user: plugin('', undefined, { args: [JSON.stringify(credential, null, '\t')] }),
+        });
       });
 
       it('takes a client certificate from it', async () => {

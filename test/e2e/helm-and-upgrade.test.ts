@@ -1,9 +1,8 @@
-// The chart's life with the real Helm, then each way of upgrading an installation of release 0.1.0.
-import fs from 'node:fs';
-import path from 'node:path';
+// The chart's life with the real Helm, then each way of upgrading an installation of the last release.
+import { execFileSync } from 'node:child_process';
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { crdOf } from '../../src/install/crds.ts';
-import { entryOf, REMOVAL_ORDER, SECRETS, WEBHOOK } from '../../src/install/inventory.ts';
+import { entryOf, OPERATOR, REMOVAL_ORDER, SECRETS, WEBHOOK } from '../../src/install/inventory.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
 import { stage as stageKind } from '../../src/kinds/stage/index.ts';
@@ -14,14 +13,11 @@ import { grant } from '../support/asking.ts';
 import { CHART, helm } from '../support/helm.ts';
 import { manifests, mustApply, objectsIn } from '../support/manifests.ts';
 import { ACTIONS, CRDS, named, STAGES } from '../support/objects.ts';
-import { ROOT, Running } from '../support/stagedoor.ts';
+import { buildRelease, HAS_RELEASE } from '../support/released.ts';
+import { Running } from '../support/stagedoor.ts';
+import { temporaryFolder } from '../support/tether.ts';
 import { eventually, sleep } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
-
-const RELEASED = fs.readFileSync(path.join(ROOT, 'test/e2e/fixtures/release-0.1.0.yaml'), 'utf8');
-
-/** The old pods run today's code with the old arguments, unless this names the old release's dist/stagedoor.js. */
-const RELEASED_BIN = process.env.RELEASED_BIN;
 
 const IMAGE = 'stagedoor:next';
 
@@ -113,14 +109,25 @@ describeWithCluster(
       });
     });
 
-    describe('from release 0.1.0', () => {
+    describe.runIf(HAS_RELEASE || process.env.CI)('from the last release', () => {
+      let releasedBin, released;
+      const releasedManifests = (...flags: string[]) =>
+        execFileSync(process.execPath, [releasedBin, 'manifests', '--image=stagedoor:released', ...flags], {
+          encoding: 'utf8',
+        });
+
       beforeAll(async () => {
+        const folder = temporaryFolder();
+        releasedBin = buildRelease(folder.path);
+        released = releasedManifests();
         await server.must('POST', CRDS, crdOf(stageKind));
         await eventually(() => server.must('GET', STAGES));
+        return () => folder.remove();
       });
       afterEach(async () => {
         await scene.stopAll();
         await scene.run('uninstall');
+        expect(await scene.has(OPERATOR.lease)).toBe(false);
       });
 
       /** Writes a Stage and a hook again and again, on new connections, until `action` and one more round are over. */
@@ -144,7 +151,7 @@ describeWithCluster(
 
       /** What must be the same afterwards: each object itself, and the CA. */
       async function identity() {
-        const objects = await Promise.all(objectsIn(RELEASED).map((object) => scene.get(entryOf(object))));
+        const objects = await Promise.all(objectsIn(released).map((object) => scene.get(entryOf(object))));
         const kept = objects.map(({ metadata, spec }) => [metadata.uid, spec?.selector]);
         return [kept, (await scene.get(SECRETS.selfManaged)).data, await scene.failurePolicies()];
       }
@@ -157,14 +164,29 @@ describeWithCluster(
         expect(installer.output).not.toMatch(/warning|fails open/);
       }
 
+      /** Its Deployment has the strategy Recreate, so the old operator ends before the new one starts. */
+      async function replaceOperator() {
+        await scene.deployOperator(releasedManifests('--operator'));
+        const old = await scene.startOperator([], {}, releasedBin);
+        await old.pending(0);
+        await old.stop('SIGTERM');
+
+        await scene.deployOperator(await manifests('--operator', `--image=${IMAGE}`));
+        const next = await scene.startOperator();
+        await eventually(() => scene.has(OPERATOR.lease));
+        await next.pending(0);
+        expect(next.said('Failed')).toEqual([]);
+      }
+
       it.each([
+        ['the operator', replaceOperator],
         ['operator --once', operatorOnce],
         ['kubectl apply', async () => mustApply(server, await manifests(`--image=${IMAGE}`))],
         ['Helm', () => release({ image: IMAGE }, '--take-ownership', '--force-conflicts')],
       ])('%s upgrades it in place, and fails no write', { timeout: 180_000 }, async (_, upgrade) => {
         scene.namespace = 'stagedoor';
-        await mustApply(server, RELEASED);
-        const old = await scene.startPod([], RELEASED_BIN);
+        await mustApply(server, released);
+        const old = await scene.startPod([], releasedBin);
         await scene.rollOut();
         await admissionWorks();
         const before = await identity();

@@ -91,6 +91,7 @@ export function readKubeconfig(file: string): Kubeconfig {
 /** An error gives only the line, since the parser's message may quote a credential. */
 export function parseSecretYaml(source: string): unknown {
   const parsed = parseYaml(source);
-  if (!parsed.ok) throw new Error(`invalid YAML on line ${positionAt(source, parsed.problem.span.start).line}`);
+  if (!parsed.ok)
+    throw new Error(`invalid YAML on line ${positionAt(source, parsed.problem.span.start).line}`);
   return toJson(parsed.tree);
 }

@@ -29,7 +29,10 @@ export async function identityOf(target: Target, signal: AbortSignal): Promise<I
   const { user, staleAt } = plugin ? await pluginUser(plugin, target, signal) : writtenUser(target.user);
   const config = new KubeConfig();
   const trust = { caFile: cluster['certificate-authority'], caData: cluster['certificate-authority-data'] };
-  config.loadFromClusterAndUser({ name: 'cluster', server: cluster.server, skipTLSVerify: false, ...trust }, user);
+  config.loadFromClusterAndUser(
+    { name: 'cluster', server: cluster.server, skipTLSVerify: false, ...trust },
+    user,
+  );
   const headers: Record<string, string> = {};
   const options: RequestOptions = { headers };
   await config.applyToHTTPSOptions(options);
@@ -41,7 +44,8 @@ export async function identityOf(target: Target, signal: AbortSignal): Promise<I
 /** kubectl runs the exec plugin only for a user with no other credentials. */
 export function pluginOf(target: Target): ExecConfig | undefined {
   const { exec, token, tokenFile, username, ...user } = target.user;
-  const other = token || tokenFile || username || user['client-certificate'] || user['client-certificate-data'];
+  const other =
+    token || tokenFile || username || user['client-certificate'] || user['client-certificate-data'];
   return isSecure(target) && exec?.command && !other ? exec : undefined;
 }
 

@@ -7,7 +7,7 @@ import { namespaceCalledBy } from './webhooks.ts';
 
 const binding = z.object({ subjects: z.tuple([z.object({ namespace: z.string() })], z.unknown()) });
 
-export interface Found {
+interface Found {
   namespace: string;
   /** Whether a webhook configuration calls it. */
   isRegistered: boolean;

@@ -19,17 +19,9 @@ export function wasUninstalled(namespace: LiveObject | undefined): boolean {
   return namespace?.metadata.annotations[PAUSED] === UNINSTALLED;
 }
 
-export function setPause(context: InstallContext, value: typeof UNINSTALLED | null): Promise<void> {
-  return annotateNamespace(context, PAUSED, value);
-}
-
-/** Null removes the annotation. */
-export async function annotateNamespace(
-  context: InstallContext,
-  key: string,
-  value: string | null,
-): Promise<void> {
-  const patch = { metadata: { annotations: { [key]: value } } };
+/** Null removes the pause. */
+export async function setPause(context: InstallContext, value: typeof UNINSTALLED | null): Promise<void> {
+  const patch = { metadata: { annotations: { [PAUSED]: value } } };
   await context.cluster.patch(refOf(context, namespaceEntry(context.namespace)), 'merge', patch, {
     signal: context.signal,
   });

@@ -11,10 +11,10 @@ import { examine } from '../status/examine.ts';
 import { podTroubles } from '../status/pods.ts';
 import { messageOf } from '../../core/text/phrases.ts';
 import { describeEvent, type OperatorEvent } from './events.ts';
+import { runningOperator } from './lease.ts';
 import { Operator } from './operator.ts';
 import { FIELD_MANAGER } from './ownership.ts';
 import { preflight } from './preflight.ts';
-import { runningOperator } from './presence.ts';
 
 const LOOK_MS = 250;
 
@@ -36,8 +36,11 @@ export async function installOnce(
   const context = { cluster, namespace: settings.namespace };
   const isBesideOperator = await checkBeforeInstalling(context, settings);
   const progress = new Progress(print);
-  // Beside an operator that wants the same, it must not take that one's mark and owner references away.
-  const operator = new Operator(cluster, settings, progress, isBesideOperator);
+  // It must not remove the owner references of a running operator that wants the same objects.
+  const operator = new Operator(cluster, settings, progress, {
+    setsOwner: isBesideOperator,
+    holdsLease: false,
+  });
   try {
     await operator.start();
     await waitUntilReady(operator, progress, seconds);

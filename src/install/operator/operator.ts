@@ -20,6 +20,7 @@ import {
 import { howToResume, isPaused, readNamespace, setPause, wasUninstalled } from '../live/pause.ts';
 import type { InCluster } from '../settings.ts';
 import { explainFailure, type Listener, type Reason, Recorder } from './events.ts';
+import { releaseLease, RENEW_MS, renewLease } from './lease.ts';
 import { Plan } from './plan.ts';
 import { preflight } from './preflight.ts';
 import { ObjectReconciler } from './reconciler.ts';
@@ -34,12 +35,19 @@ const version = z.object({ gitVersion: z.string() });
 /** Why an object is not yet as it should be, if it is not. */
 type Pending = string | undefined;
 
+export interface OperatorOptions {
+  /** Makes the operator's ClusterRole the owner of the webhook configurations. */
+  setsOwner: boolean;
+  holdsLease: boolean;
+}
+
 export class Operator {
   readonly context: InstallContext;
   isPaused = false;
   hasTriedEach = false;
 
   readonly #stopping = new AbortController();
+  readonly #options: OperatorOptions;
   readonly #plan: Plan;
   readonly #listener: Listener;
   readonly #recorder: Recorder;
@@ -50,12 +58,12 @@ export class Operator {
   readonly #uids = new Map<Entry, string | undefined>();
   #hasBegun = false;
 
-  /** `keepsRunning` is false for an operator that only installs, and so must leave no mark of its own. */
-  constructor(cluster: Cluster, settings: InCluster, listener: Listener, keepsRunning: boolean) {
+  constructor(cluster: Cluster, settings: InCluster, listener: Listener, options: OperatorOptions) {
     const { signal } = this.#stopping;
     setMaxListeners(0, signal);
     this.context = { cluster, namespace: settings.namespace, signal };
-    this.#plan = new Plan(settings, keepsRunning);
+    this.#options = options;
+    this.#plan = new Plan(settings);
     this.#listener = listener;
     this.#recorder = new Recorder(this.context, listener);
     this.#namespace = namespaceEntry(settings.namespace);
@@ -77,6 +85,9 @@ export class Operator {
 
   async stop(): Promise<void> {
     this.#stopping.abort();
+    // A Lease that cannot be deleted expires.
+    if (this.#options.holdsLease && this.hasTriedEach)
+      await releaseLease(this.context).catch(() => undefined);
     await this.#recorder.flush();
   }
 
@@ -125,6 +136,12 @@ export class Operator {
       await Promise.race([loop.start(), sleep(HEAD_START_MS, undefined, { ref: false })]);
     }
     this.hasTriedEach = true;
+    if (this.#options.holdsLease) await this.#loop(OPERATOR.lease, () => this.#renew(), RENEW_MS).start();
+  }
+
+  /** Not while paused, or the Lease would come back after `uninstall`. */
+  async #renew(): Promise<undefined> {
+    if (!(await this.#isPausedNow())) await renewLease(this.context, this.#plan.settings);
   }
 
   #reconcilerOf(entry: Entry): () => Promise<Pending> {
@@ -137,7 +154,7 @@ export class Operator {
   async #keep(entry: Entry, reconciler: ObjectReconciler): Promise<{ kept?: LiveObject; pending: Pending }> {
     await reconciler.rest();
     const live = await read(this.context, entry);
-    if (CONFIGURATIONS.includes(entry) && this.#plan.keepsRunning && !this.isPaused)
+    if (CONFIGURATIONS.includes(entry) && this.#options.setsOwner && !this.isPaused)
       this.#plan.noteOwner(await readMetadata(this.context, OPERATOR.clusterRole).catch(unlessForbidden));
     this.#uids.set(entry, live?.metadata.uid);
     const wanted = this.#plan.wanted(entry, live);
@@ -171,19 +188,19 @@ export class Operator {
     return undefined;
   }
 
-  /** Asked before every write, since whoever pauses and then deletes can be quicker than a watch. */
+  /** Asked before every write, since a watch may report a deletion sooner than the pause that came before it. */
   async #isPausedNow(): Promise<boolean> {
     return isPaused(await readNamespace(this.context));
   }
 
-  #loop(entry: Entry, pass: () => Promise<Pending>): ReconcileLoop {
+  #loop(entry: Entry, pass: () => Promise<Pending>, requeueAfterMs = Infinity): ReconcileLoop {
     const failed = (error: unknown): string => {
       const message = explainFailure(error, entry, this.context.namespace);
       this.#record(entry, 'Failed', message);
       return message;
     };
     return new ReconcileLoop(
-      { reconcile: async () => ({ pending: await pass() }), failed },
+      { reconcile: async () => ({ pending: await pass(), requeueAfterMs }), failed },
       this.#stopping.signal,
     );
   }

@@ -22,7 +22,7 @@ const THEIRS: Record<string, string[]> = {
   ValidatingWebhookConfiguration: [BUNDLES],
 };
 
-/** Ours even where we do not want them: each belongs to another mode, or to a file that is gone. */
+/** These annotations are removed when unwanted, since they belong to another --tls mode or to a removed file. */
 const OUR_KEYS = [...Object.values(ISSUER_ANNOTATIONS), ...CHECKSUM_ANNOTATIONS];
 
 /** `object` without status, other people's labels and annotations, or anything else that is not ours. */
@@ -44,8 +44,8 @@ export function toApply(wanted: Manifest, live: LiveObject): unknown {
 }
 
 /**
- * Makes a merge patch safe to send. It too names the version. As it replaces a list whole, it brings the bundles
- * along, and leaves the owners to the apply.
+ * Makes a merge patch safe to send. It names the version that was read, and leaves the owners to the apply.
+ * A merge patch replaces the whole list of webhooks, so each webhook keeps its live caBundle.
  */
 export function toPatch(patch: unknown, live: LiveObject): unknown {
   const versioned = edit(patch, ['metadata'], (metadata) => ({
@@ -67,7 +67,7 @@ export function overruled(before: LiveObject, after: LiveObject): string[] {
   return [...new Set(losers.map(({ manager }) => manager))].filter((manager) => manager !== FIELD_MANAGER);
 }
 
-/** A HorizontalPodAutoscaler would undo each repair. It never scales to zero, and `kubectl scale` is no such thing. */
+/** Whether a HorizontalPodAutoscaler set the replicas, and so would undo a repair. One never scales to zero. */
 export function isAutoscaled(live: LiveObject): boolean {
   return (
     valueAt(live.spec, 'replicas') !== 0 &&

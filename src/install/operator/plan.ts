@@ -4,10 +4,9 @@ import { type Entry, entryOf, isSame, OPERATOR, REMOVAL_ORDER, SECRETS_OF, WEBHO
 import type { Rollout } from '../live/deployment.ts';
 import { type LiveObject, titleOf } from '../live/objects.ts';
 import { bundleOf, namespaceCalledBy, webhookNamed } from '../live/webhooks.ts';
-import { type Manifest, withMetadata } from '../manifest.ts';
+import type { Manifest } from '../manifest.ts';
 import type { InCluster } from '../settings.ts';
 import { type Configuration, isConfiguration } from '../webhooks.ts';
-import { presenceMark } from './presence.ts';
 
 export interface Wanted {
   object: Manifest;
@@ -17,7 +16,6 @@ export interface Wanted {
 
 export class Plan {
   readonly settings: InCluster;
-  readonly keepsRunning: boolean;
   /** In the order of creation, without the configurations. */
   readonly entries: Entry[];
   /** What other values or an earlier release may have left, in the order of removal. */
@@ -34,9 +32,8 @@ export class Plan {
   #hasHadReadyPod = false;
   #wasRegistered = false;
 
-  constructor(settings: InCluster, keepsRunning: boolean) {
+  constructor(settings: InCluster) {
     this.settings = settings;
-    this.keepsRunning = keepsRunning;
     this.entries = this.#objects()
       .filter((object) => !isConfiguration(object))
       .map(entryOf);
@@ -49,9 +46,7 @@ export class Plan {
     if (isSame(entry, WEBHOOK.deployment) && !live) this.#wasDeploymentMissing = true;
     const object = this.#objects().find((one) => isSame(entryOf(one), entry));
     if (!object) return undefined;
-    if (isConfiguration(object)) return this.#configuration(object, live);
-    const isMarked = entry.kind === 'Namespace' && this.keepsRunning;
-    return { object: isMarked ? withMetadata(object, {}, presenceMark(this.settings)) : object };
+    return isConfiguration(object) ? this.#configuration(object, live) : { object };
   }
 
   /** Says whether that changes what else is wanted. */
@@ -105,7 +100,7 @@ export class Plan {
       return 'until every pod has a certificate from the new issuer';
     if (!bundleOf(live, name)) return 'until it holds a caBundle';
     if (failurePolicy === 'Ignore' || this.#rollout?.isAvailable) return undefined;
-    // It never closes while no pod is ready. If it is closed, it opens only for a new installation, not for an outage.
+    // No pod is ready. An open webhook stays open. A closed one opens for a new installation, but not for an outage.
     const isNew = this.#wasDeploymentMissing && !this.#hasHadReadyPod;
     return isNew || webhookNamed(live, name)?.failurePolicy === 'Ignore' ? 'until a pod is ready' : undefined;
   }

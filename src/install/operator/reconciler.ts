@@ -10,9 +10,8 @@ import { changedFields, mergePatch } from './difference.ts';
 import type { Reason, Recorder } from './events.ts';
 import { FIELD_MANAGER, ourPart, overruled, toApply, toPatch } from './ownership.ts';
 import type { Wanted } from './plan.ts';
-import { PRESENCE_ANNOTATION } from './presence.ts';
 
-/** So many repairs in so short a time are a fight with another controller. A rest keeps it cheap, and a repair within 2 s. */
+/** This many repairs mean a fight with another controller. The operator then rests between repairs. */
 const FIGHT = { repairs: 10, withinMs: 30_000, restMs: 1000 };
 
 const MOST_FIELDS_NAMED = 5;
@@ -47,7 +46,7 @@ export class ObjectReconciler {
 
   /** Fails with 409 if the object is no longer as `live` has it. */
   async restore(live: LiveObject | undefined, wanted: Wanted): Promise<LiveObject> {
-    // An apply cannot insist that the object is new, so even what it has just made is looked over.
+    // Someone may create the object just before the apply does, so a new object is cleared too.
     const before = live ?? (await this.#create(wanted));
     const wasEdited = live !== undefined && this.#wasEdited(live);
     const cleared = await this.#clear(before, wanted.object);
@@ -126,9 +125,7 @@ export class ObjectReconciler {
 
 /** Which fields a write changed, and who had set them. Nothing if it changed none. */
 function describeChange(asked: Manifest, from: LiveObject, to: LiveObject): string | undefined {
-  const changed = changedFields(ourPart(from, asked, from), ourPart(to, asked, from));
-  // The operator's own mark is no news.
-  const fields = changed.filter((field) => !field.includes(PRESENCE_ANNOTATION));
+  const fields = changedFields(ourPart(from, asked, from), ourPart(to, asked, from));
   if (fields.length === 0) return undefined;
   const more = fields.length - MOST_FIELDS_NAMED;
   const named = [...fields.slice(0, MOST_FIELDS_NAMED), ...(more > 0 ? [counted(more, 'more field')] : [])];

@@ -204,6 +204,7 @@ describeOperator(
     });
 
     it('--once stops for a running operator with other flags, but not for one with the same', async () => {
+      await eventually(() => scene.has(OPERATOR.lease));
       await scene.atRest();
       const result = await changingNothing(() => once('--replicas=3'));
       expect([result.status, result.stderr]).toEqual([
@@ -216,7 +217,7 @@ describeOperator(
       });
     });
 
-    it('--once stops for an operator whose pod is ready, and not for the mark of one that was killed', async () => {
+    it('--once stops for an operator whose pod is ready, and not for the Lease of one that was killed', async () => {
       await operator.stop();
       const setReady = (count: number) =>
         server.must('PATCH', `${pathOf(OPERATOR.deployment, 'plat')}/status`, {
@@ -226,7 +227,15 @@ describeOperator(
       expect((await once()).stderr).toContain('an operator is running');
       await status(0, 'Operator       running');
       await setReady(0);
+      await scene.patch(OPERATOR.lease, { spec: { leaseDurationSeconds: 5 } });
       await install();
+    });
+
+    it('an operator takes over the Lease of one that was killed, and deletes it when it is stopped', async () => {
+      const before = (await scene.get(OPERATOR.lease)).spec.renewTime;
+      operator = await scene.startOperator();
+      await eventually(async () => (await scene.get(OPERATOR.lease)).spec.renewTime > before);
+      expect([await operator.stop('SIGTERM'), await scene.has(OPERATOR.lease)]).toEqual([0, false]);
     });
 
     it('--once stops when something that it cannot see keeps undoing its changes', async () => {

@@ -85,10 +85,10 @@ export class Scene {
   }
 
   /** With its Deployment's own arguments, and then these. */
-  async startOperator(args: string[] = [], env = {}) {
+  async startOperator(args: string[] = [], env = {}, bin?: string) {
     const port = await freePort();
     const all = [...this.#args, ...args, '--host=127.0.0.1', `--probe-port=${port}`];
-    const running = new Running(all, { ...this.#env, ...env });
+    const running = new Running(all, { ...this.#env, ...env }, bin);
     this.#started.push(running);
     const probe = (route: string) => fetch(`http://127.0.0.1:${port}${route}`);
     const metrics = async () => (await probe('/metrics')).text();
@@ -201,9 +201,12 @@ export class Scene {
     return this.audit!.events();
   }
 
+  /** All but the renewals of its Lease. */
   writes() {
-    const isWrite = ({ verb, stage }) =>
-      stage === 'RequestReceived' && !['get', 'list', 'watch'].includes(verb);
+    const isWrite = ({ verb, stage, objectRef }) =>
+      stage === 'RequestReceived' &&
+      objectRef?.resource !== 'leases' &&
+      !['get', 'list', 'watch'].includes(verb);
     return this.requests()
       .filter(isWrite)
       .map(({ verb, requestURI }) => `${verb} ${requestURI}`);

@@ -8,7 +8,7 @@ import { namespaceEntry, SECRETS, WEBHOOK } from '../../../src/install/inventory
 import { installAddOnCrds } from '../add-ons.ts';
 import { makeAuthority, makeLeaf } from '../../support/certificates.ts';
 import { ROOT } from '../../support/stagedoor.ts';
-import { eventually, sleep } from '../../support/wait.ts';
+import { eventually } from '../../support/wait.ts';
 import { describeOperator, pathOf } from './scene.ts';
 
 const { budget, certificate, deployment, mutating, policy, role, rootIssuer, service, validating } = WEBHOOK;
@@ -183,11 +183,10 @@ describeOperator('the operator, with a new image or new flags', (scene, server) 
     const operator = await scene.startOperator();
     const failures = () =>
       operator.logs().filter(({ kind, reason }) => kind === 'Service' && reason === 'Failed');
-    await eventually(() => failures().length >= 4);
-    await sleep(2000);
-    // The waits double from at least 125 ms. Two of them may be cut short, by the first news from a watch.
-    const elapsed = Date.now() - Date.parse(failures()[0].time);
-    expect(failures().length).toBeLessThanOrEqual(3 + Math.log2(elapsed / 125 + 1));
+    await eventually(() => failures().length >= 6);
+    // The waits double from at least 125 ms. Two of the five may be cut short, by the first news from a watch.
+    const times = failures().map(({ time }) => Date.parse(time));
+    expect(times[5] - times[0]).toBeGreaterThanOrEqual(125 + 250 + 500);
     await eventually(async () => {
       const events = (await scene.events('Failed')).filter(({ message }) =>
         message.includes('no Services today'),

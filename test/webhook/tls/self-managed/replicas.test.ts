@@ -18,7 +18,7 @@ import {
   storedSecret,
   writeAuthority,
 } from '../../../../src/webhook/tls/self-managed/secret.ts';
-import { eventually, sleep } from '../../../support/wait.ts';
+import { eventually } from '../../../support/wait.ts';
 import { describeWithCluster } from '../../../support/with-cluster.ts';
 
 const RBAC = '/apis/rbac.authorization.k8s.io/v1';
@@ -43,8 +43,8 @@ describeWithCluster(
     let running = [];
 
     function replica({ user = 'replica', ...lifetimes } = {}) {
-      const seen = { pairs: [], failures: [], warnings: [], writes: 0 };
-      const onCall = (method) => (seen.writes += method === 'GET' ? 0 : 1);
+      const seen = { pairs: [], failures: [], warnings: [], reads: 0, writes: 0 };
+      const onCall = (method) => seen[method === 'GET' ? 'reads' : 'writes']++;
       const cluster = connect({ kubeconfig: server.kubeconfigFor(user), onCall });
       const events = {
         loaded: (pair) => seen.pairs.push(pair),
@@ -119,11 +119,20 @@ describeWithCluster(
       const all = [replica(), replica(), replica(), replica()];
       await eventually(() => all.every(({ pairs }) => pairs.length > 0));
       await eventually(isPublished);
-      const writes = all.map((one) => one.writes);
-      await sleep(500);
+      // A replica reads three objects in a pass, so a fourth read shows that a whole pass is over.
+      let round = 0;
+      async function writesAfterAPass() {
+        const before = all.map(({ reads }) => reads);
+        await eventually(async () => {
+          await server.must('PATCH', SECRET, { metadata: { labels: { round: `${++round}` } } });
+          return all.every(({ reads }, at) => reads >= before[at] + 4);
+        });
+        return all.map((one) => one.writes);
+      }
+      const writes = await writesAfterAPass();
+      expect(await writesAfterAPass()).toEqual(writes);
       const leaf = atob((await stored())['tls.crt']);
       expect(all.map(({ pairs }) => pairs.map(({ cert }) => cert))).toEqual(Array(4).fill([leaf]));
-      expect(all.map((one) => one.writes)).toEqual(writes);
       expect(all.flatMap(({ failures }) => failures)).toEqual([]);
     });
 
@@ -246,7 +255,7 @@ describeWithCluster(
       });
     });
 
-    describe('beside an older release whose clock is ahead', () => {
+    describe('beside a replica that issues by a clock that is ahead', () => {
       const isValidNow = ({ notBefore }) => notBefore <= Date.now();
       const storedAuthority = async () =>
         readAuthority(storedSecret.parse(await server.must('GET', SECRET)), Date.now());
