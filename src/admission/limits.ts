@@ -1,4 +1,5 @@
 // What one review may cost, and what becomes of a write that costs more.
+import { certainIf } from '../core/finding.ts';
 import type { Allowance } from '../core/budget.ts';
 import { Path } from '../core/path.ts';
 import { defineRule } from '../core/rule.ts';
@@ -25,7 +26,7 @@ export function pastLimit(write: Write, policy: Policy, limit: string): Verdict 
   const finding = tooCostly.at(
     Path.root.child(write.toStatus ? 'status' : (write.kind.specFields[0] ?? 'spec')),
     `judging this object goes past ${limit} for one review; simplify it, or split it into several`,
-    { certainty: write.kind.failsOpen ? 'possible' : 'certain' },
+    { certainty: certainIf(!write.kind.failsOpen) },
   );
   const verdict = new Verdict(policy, write);
   verdict.add(finding, () => changesOnlyMetadata(write));

@@ -4,15 +4,12 @@ import type { Finding } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
 import { valueAt } from '../kubernetes/schema/value.ts';
 
-/** How messages point to a second place: "listed at [3]", "opened at 2:7", "opened on line 2". */
-const POSITION = / at \[\d+\]| at \d+:\d+| on line \d+/g;
-
-/** The budget's steps for wording a finding and looking it up. */
+/** The budget's steps for looking a finding up. */
 const STEPS_PER_COMPARISON = 12;
 
 /**
  * The refusals of a stored object, each of which excuses the same one in its update. Two are the same if they have
- * one rule and one field, indexes aside, and say the same of the same value, positions aside.
+ * the same rule, field and subject. List indexes in the field do not count.
  */
 export class Ratchet {
   readonly #counts = new Map<string, number>();
@@ -31,7 +28,7 @@ export class Ratchet {
     this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
   }
 
-  /** Takes a finding of the update, and uses up its stored twin if one is left. */
+  /** Takes a finding of the update, and uses up a stored one that is the same, if any is left. */
   excuses(finding: Finding): boolean {
     if (this.#counts.size === 0) return false;
     const key = identityOf(finding, this.#updated, this.#stored);
@@ -43,19 +40,16 @@ export class Ratchet {
 
 function identityOf(finding: Finding, own: Version, other: Version): string {
   spend(STEPS_PER_COMPARISON);
-  const { rule, path, message } = finding;
-  return [rule.id, fieldOf(path), message.replace(POSITION, ''), subjectOf(finding, own, other)].join('\n');
+  return [finding.rule.id, fieldOf(finding.path), subjectOf(finding, own, other)].join('\n');
 }
 
-/** What a finding is about, beyond what its message says. */
-function subjectOf({ path, span, subject }: Finding, own: Version, other: Version): string {
-  // The message names the token, and the rest of the code may change.
-  if (span) return '';
+/** The subject that the rule gave, or else the field's value. */
+function subjectOf({ path, subject }: Finding, own: Version, other: Version): string {
   if (subject !== undefined) return toJson(subject);
   const value = path.valueIn(own.object);
   if (typeof value !== 'object' && value !== undefined && value !== '') return toJson(value);
-  // An absent value tells no two findings apart, so its list item does: one that only moved by its content, and
-  // one that was edited by its index.
+  // An absent value cannot tell two findings apart, so the list item around it does. An item that only moved is
+  // recognised by its content, and an item that was edited by its index.
   const item = enclosingItem(path);
   if (!item) return '';
   const content = toJson(item.valueIn(own.object));

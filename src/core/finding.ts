@@ -24,7 +24,7 @@ export interface Details {
   readonly certainty?: Certainty | undefined;
   /**
    * What tells this mistake from others of the same rule and field, as a JSON value with no position in it.
-   * The default is the text of the span, or else the field's value.
+   * The default is the text of the span. Without a span, or with an empty one, it is the field's value.
    */
   readonly subject?: unknown;
   readonly fix?: Fix | undefined;
@@ -69,10 +69,11 @@ export class Finding {
     return this.#fields.certainty ?? 'certain';
   }
 
-  /** Undefined when the subject is the field's value. */
+  /** Undefined when the rule gave neither a subject nor a span. */
   get subject(): unknown {
     const { subject, code } = this.#fields;
-    return subject ?? code?.text.slice(code.span.start, code.span.end);
+    if (subject !== undefined || !code) return subject;
+    return code.text.slice(code.span.start, code.span.end) || code.text;
   }
 
   get fix(): Fix | undefined {

@@ -10,6 +10,9 @@ const outcomes = (oldObject: object, object: object) =>
 const printing = (message: string) => stage({ next: { statusTemplate: `message: ${message}` } });
 const selecting = (...matchExpressions: object[]) => hookSelecting({ matchExpressions });
 const lacksValues = (key: string) => ({ key, operator: 'In' });
+const matching = (...matchExpressions: object[]) => stage({ selector: { matchExpressions } });
+const jq = (key: string) => matching({ key, operator: 'Exists' });
+const cel = (expression: string) => matching({ cel: { expression } });
 const LONG = 'x'.repeat(300);
 
 it.each([
@@ -63,6 +66,29 @@ it.each([
   ],
 ])('judges an update that %s', (_, oldObject, object, expected) => {
   expect(outcomes(oldObject, object)).toEqual(expected);
+});
+
+it.each([
+  [jq, '.a | nope(1)', '.b | .c | nope(2)', '.a | nope(1; 2)'],
+  [jq, '(.a', '.b | (.c', '[.a'],
+  [jq, '.a |', '.b | .c |', '(.a'],
+  [jq, '.a == "x', '.b == "xy', '.a == "\\x"'],
+  [jq, '.metadata.labels.a-b', '. | .metadata.labels.a-b', '.metadata.labels.c-b'],
+  [cel, '(true', 'false ||\n(true', '[true'],
+  [cel, '1 + "a" == 2', 'true && 3 + "b" == 2', '1 + true == 2'],
+  [cel, 'self.spec.nope', 'true && self.spec.nope', 'self.status.nope'],
+  [cel, 'nope(1)', 'true && nope(2)', 'nope'],
+])('tells the same mistake in code from another: %$', (having, stored, same, other) => {
+  expect(outcomes(having(stored), having(same))).toEqual(['warn']);
+  expect(outcomes(having(stored), having(other))).toEqual(['deny']);
+});
+
+it.each([
+  [selecting(lacksValues('a')), selecting({ key: 'a', operator: 'Exists', values: ['x'] })],
+  [matching({}), matching({ cel: { expression: 'true' }, key: '.a', operator: 'Exists' })],
+  [hook({ podSelection: {} }), hook({ podSelection: { ...BY_NAME, podContainerSelector: {} } })],
+])('refuses another mistake of the same rule and field: %$', (oldObject, object) => {
+  expect(outcomes(oldObject, object)).toContain('deny');
 });
 
 it('blames the new item, not the stored one whose place it takes', () => {

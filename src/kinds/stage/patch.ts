@@ -1,4 +1,4 @@
-import type { Finding } from '../../core/finding.ts';
+import { certainIf, type Finding } from '../../core/finding.ts';
 import { defineRule } from '../../core/rule.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
@@ -59,7 +59,7 @@ export function* checkPatchAction(action: PatchAction, context: StageContext): I
   }
   if (template.trim() === '') {
     // An empty statusTemplate is a way to leave it out, and a blank one is most likely meant so.
-    const certainty = action.shorthand ? 'possible' : 'certain';
+    const certainty = certainIf(!action.shorthand);
     const message = `is empty, so KWOK sends null; write what to ${action.type}`;
     yield noTemplate.at(pathOf(action, 'template'), message, { certainty });
   }

@@ -1,5 +1,5 @@
 // What a Stage uses that an older KWOK lacks.
-import type { Finding } from '../../core/finding.ts';
+import { certainIf, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { defineRule } from '../../core/rule.ts';
 import { NEXT } from '../../kwok/actions.ts';
@@ -39,7 +39,7 @@ export function* checkRelease(spec: Spec, version: KwokVersion): Iterable<Findin
     const added = FIELD_ADDED_IN[field];
     if (isAtLeast(version, added)) continue;
     const message = `${lacking(field, added, version)}, so it is dropped; use ${instead}, or upgrade KWOK`;
-    yield notInRelease.at(path.child(field), message, { certainty: survives ? 'possible' : 'certain' });
+    yield notInRelease.at(path.child(field), message, { certainty: certainIf(!survives) });
   }
 }
 

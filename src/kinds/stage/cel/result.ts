@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/finding.ts';
+import { certainIf, type Finding } from '../../../core/finding.ts';
 import type { Rule } from '../../../core/rule.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import { type Call, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
@@ -63,7 +63,7 @@ export function* checkResult(program: Program): Iterable<Finding> {
     const isCertain =
       problems.length === branches.length &&
       branches.every((branch) => keepsItsType(branch) && typeIn(program, branch).type !== 'dyn');
-    yield USES[code.use].rule.within(code, { ...problems[0], certainty: isCertain ? 'certain' : 'possible' });
+    yield USES[code.use].rule.within(code, { ...problems[0], certainty: certainIf(isCertain) });
   }
 
   const number =
