@@ -1,4 +1,6 @@
+import type { Cluster } from '../cluster/cluster.ts';
 import { CONFIGURATIONS, type Entry, OPERATOR, REMOVAL_ORDER } from './inventory.ts';
+import { findInstallation } from './live/locate.ts';
 import {
   hasOurLabel,
   type InstallContext,
@@ -9,12 +11,7 @@ import {
 } from './live/objects.ts';
 import { readNamespace, setPause, UNINSTALLED } from './live/pause.ts';
 import { messageOf } from '../core/text/phrases.ts';
-
-export interface Removal {
-  deleted: number;
-  /** One line for each object that should have gone and is still there. */
-  failures: string[];
-}
+import { DEFAULT_NAMESPACE } from './settings.ts';
 
 /** With a configuration left, removing the pods behind it would block writes. */
 const FIRST = [OPERATOR.deployment, ...CONFIGURATIONS];
@@ -22,15 +19,33 @@ const FIRST = [OPERATOR.deployment, ...CONFIGURATIONS];
 /** The operator's permissions go at once, since its pod takes a while to end. */
 const ORDER = [...new Set([...FIRST, ...Object.values(OPERATOR).reverse(), ...REMOVAL_ORDER])];
 
+/** Clears the `wanted` namespace, or else the installation's, and says what it did. */
+export async function uninstall(
+  cluster: Cluster,
+  wanted: string | undefined,
+  say: (line: string) => void,
+): Promise<void> {
+  const found = (await findInstallation(cluster))?.namespace;
+  const namespace = wanted ?? found ?? DEFAULT_NAMESPACE;
+  const isElsewhere = found !== undefined && found !== namespace;
+  const deleted = await removeAll({ cluster, namespace }, isElsewhere, say);
+  if (isElsewhere) {
+    const cleared =
+      deleted > 0 ? `cleared namespace ${namespace}` : `found nothing in namespace ${namespace}`;
+    say(`${cleared}; the installation in namespace ${found} stays`);
+  } else if (deleted === 0) say('found no installation to remove');
+  else say('stagedoor is uninstalled; the CRDs and your objects are kept');
+}
+
 /**
  * Removes all but the namespace and the CRDs. With `namespacedOnly` it spares the cluster-scoped objects,
- * which belong to an installation in another namespace.
+ * which belong to an installation in another namespace. It returns how many objects it deleted.
  */
-export async function uninstall(
+async function removeAll(
   context: InstallContext,
   namespacedOnly: boolean,
   say: (line: string) => void,
-): Promise<Removal> {
+): Promise<number> {
   const entries = ORDER.filter(({ namespaced }) => namespaced || !namespacedOnly);
   // This reaches an operator wherever it runs, and at once.
   const namespace = await readNamespace(context);
@@ -67,5 +82,7 @@ export async function uninstall(
   // The second sweep finds what a finalizer holds, and what an issuer or a replica made again meanwhile.
   await sweep();
   const failures = await sweep();
-  return { deleted: deleted.size, failures };
+  if (failures.length > 0)
+    throw new Error(['not everything was removed:', ...failures.map((line) => `  ${line}`)].join('\n'));
+  return deleted.size;
 }

@@ -6,10 +6,10 @@ import { Fingerprints, hasFinerTime } from './fingerprint.ts';
 import { addedMemory, isTerminating, type JsonObject, sizeOf } from '../kubernetes/json.ts';
 import type { End, Lifecycle, Loss, Play, State, Transition } from './lifecycle.ts';
 import { type Limits, MAX_PLAYS, LOOP_REPEATS, UNLIKELY } from './limits.ts';
-import { type Context, MatchFailure, type Mismatch, mismatchOf } from './match.ts';
+import { type Context, type Mismatch, mismatchOf } from './match.ts';
 import { Player, type Stores } from './play.ts';
 import { type Candidate, candidatesOf, delayOf } from './scheduling.ts';
-import { attributeErrorsTo, type Report, type Stage, Unknown } from './stage.ts';
+import { attributeErrorsTo, EndOfRun, type Report, type Stage } from './stage.ts';
 
 export interface PlayOptions {
   /** Where the clock starts, in milliseconds since 1970. */
@@ -240,9 +240,9 @@ export class Exploration implements Lifecycle {
 
   /** Reports the error that ends a run, and throws any other. */
   #endFor(thrown: unknown): { end: End; cause: string } {
-    if (!(thrown instanceof Unknown || thrown instanceof MatchFailure)) throw thrown;
+    if (!(thrown instanceof EndOfRun)) throw thrown;
     this.#setup.report(thrown);
-    return { end: thrown instanceof Unknown ? 'unknown' : 'failed', cause: thrown.message };
+    return { end: thrown.end, cause: thrown.message };
   }
 
   #context(object: JsonObject, now: number): Context {

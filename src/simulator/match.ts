@@ -1,17 +1,14 @@
 // Whether a Stage's selector matches an object, and why not.
 import { spend } from '../core/budget.ts';
 import { Path } from '../core/path.ts';
-import type { Source } from '../core/rule.ts';
 import { matchCel } from '../kwok/runtime/cel.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
 import { type JqMatch, matchJq } from '../kwok/runtime/jq.ts';
 import type { MatchExpression } from '../kwok/stage.ts';
-import type { Problem } from '../languages/problem.ts';
 import { series } from '../core/text/phrases.ts';
 import { printable, quote } from '../core/text/printable.ts';
 import { at } from '../kubernetes/json.ts';
-import { failed } from './rules.ts';
-import { attributeErrorsTo, type Stage, type StageFinding } from './stage.ts';
+import { attributeErrorsTo, matchFailure, type Stage } from './stage.ts';
 
 /** What a Stage's code runs in, whichever Stage it is. */
 export type Context = Omit<RunContext, 'target'>;
@@ -24,21 +21,6 @@ export interface Mismatch {
   readonly why: () => string;
   /** That term asks for an object that is being deleted. */
   readonly awaitsDeletion?: boolean;
-}
-
-/** An error that keeps KWOK from playing any Stage on the object. */
-export class MatchFailure extends Error implements StageFinding {
-  readonly finding;
-
-  constructor(
-    readonly stage: Stage,
-    source: Source,
-    problem: Problem,
-  ) {
-    super(`the match of ${printable(stage.name)}: ${problem.message}`);
-    const message = `${problem.message}; no Stage can play on an object while a match fails`;
-    this.finding = failed.within(source, { span: problem.span, message });
-  }
 }
 
 const EXPRESSIONS = Path.spec.child('selector').child('matchExpressions');
@@ -93,7 +75,7 @@ function testJq(
   const { key = '', operator = '', values = [] } = term.jq ?? term;
   const source = { text: key, path: (term.jq ? path.child('jq') : path).child('key') };
   const result = attributeErrorsTo(stage, source, () => matchJq({ key, operator, values }, context));
-  if (!result.ok) throw new MatchFailure(stage, source, result.problem);
+  if (!result.ok) throw matchFailure(stage, source, result.problem);
   const { value: match } = result;
   if (match.matches) return undefined;
   return {
@@ -117,7 +99,7 @@ function testCel(
 ): FailedTerm | undefined {
   const source = { text: term.cel?.expression ?? '', path: path.child('cel').child('expression') };
   const result = attributeErrorsTo(stage, source, () => matchCel(source.text, context));
-  if (!result.ok) throw new MatchFailure(stage, source, result.problem);
+  if (!result.ok) throw matchFailure(stage, source, result.problem);
   if (result.value) return undefined;
   return {
     why: () => `${oneLine(source.text)} is false`,

@@ -10,7 +10,7 @@ import { printable, quote } from '../core/text/printable.ts';
 import { finalizerOperations } from './finalizers.ts';
 import { type JsonObject, listAt, recordAt, textAt, withFields } from '../kubernetes/json.ts';
 import type { Context } from './match.ts';
-import { Rendered } from './render.ts';
+import { RenderedPatch, renderPatch } from './render.ts';
 import { failed } from './rules.ts';
 import { attributeErrorsTo, type Report, type Stage } from './stage.ts';
 import { decode, type DroppedField, isGoType } from '../kubernetes/storage/decode.ts';
@@ -105,9 +105,9 @@ export class Player {
       return failed.at(pathOf(action, 'type'), `KWOK knows no ${action.type} of the type ${quote(type)}`);
     const source = { text, path: pathOf(action, 'template') };
     const rendered = attributeErrorsTo(stage, source, () =>
-      Rendered.of(source, root, { ...context, target: stage.target }),
+      renderPatch(source, root, { ...context, target: stage.target }),
     );
-    if (!(rendered instanceof Rendered)) return failed.within(source, rendered);
+    if (!(rendered instanceof RenderedPatch)) return failed.within(source, rendered);
 
     const send = (): void => {
       const [data, before] = [rendered.data(type), this.object];

@@ -1,5 +1,4 @@
 // From a patch's template to the JSON that KWOK sends, and from a place in that JSON back to the template.
-import { pointAt } from '../core/text/span.ts';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { allocate, LimitReached, spend } from '../core/budget.ts';
@@ -8,6 +7,8 @@ import { Path, type Segment } from '../core/path.ts';
 import type { Rule, Source } from '../core/rule.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
 import { renderTemplate } from '../kwok/runtime/template.ts';
+import { pointAt, type Span } from '../core/text/span.ts';
+import type { Rendered } from '../languages/template/evaluate/execute.ts';
 import type { Problem } from '../languages/problem.ts';
 import { LimitProblem } from '../languages/yaml/builder.ts';
 import { parseYaml } from '../languages/yaml/parser.ts';
@@ -23,35 +24,34 @@ import { Rejection, show } from '../kubernetes/storage/rejection.ts';
 /** What Go prints for a missing value, and for an argument that does not fit its verb in `printf`. */
 const PLACEHOLDER = /<no value>|<nil>|%!.?\([^)]{0,40}\)?/;
 
-/** Of one patch. More are seldom other mistakes. */
+/** For one patch. Further dropped fields seldom show a new mistake. */
 const MAX_DROPPED = 50;
 
-export class Rendered {
-  private constructor(
-    private readonly source: Source,
-    private readonly tree: YamlNode,
-    private readonly output: string,
-    private readonly sourceOffset: (outputOffset: number) => number,
-    /** The key that the output goes under, if any. */
-    private readonly root: string,
-  ) {}
+/** Renders a patch's template, and reads its output as YAML. */
+export function renderPatch(source: Source, root: string, context: RunContext): RenderedPatch | Problem {
+  const rendered = renderTemplate(source.text, context);
+  const { output, problem } = rendered;
+  if (problem) return problem;
+  const parsed = parseYaml(output);
+  if (parsed.ok) return new RenderedPatch(source, root, rendered, parsed.tree);
+  const { span, message } = parsed.problem;
+  if (parsed.problem instanceof LimitProblem) throw new LimitReached(`YAML that can be read: ${message}`);
+  const { line } = positionAt(output, Math.min(span.start, output.trimEnd().length));
+  const text = printable(output.split('\n', line).at(-1) ?? '', 120);
+  return {
+    span: rendered.sourceSpan(span),
+    message: `the output is not YAML: ${message}; its line ${line} is \`${text}\``,
+  };
+}
 
-  static of(source: Source, root: string, context: RunContext): Rendered | Problem {
-    const rendering = renderTemplate(source.text, context);
-    const { output, problem } = rendering;
-    if (problem) return problem;
-    const sourceOffset = (offset: number): number => rendering.sourceOffset(offset);
-    const parsed = parseYaml(output);
-    if (parsed.ok) return new Rendered(source, parsed.tree, output, sourceOffset, root);
-    const { span, message } = parsed.problem;
-    if (parsed.problem instanceof LimitProblem) throw new LimitReached(`YAML that can be read: ${message}`);
-    const { line } = positionAt(output, Math.min(span.start, output.trimEnd().length));
-    const text = printable(output.split('\n', line).at(-1) ?? '', 120);
-    return {
-      span: pointAt(sourceOffset(span.start)),
-      message: `the output is not YAML: ${message}; its line ${line} is \`${text}\``,
-    };
-  }
+export class RenderedPatch {
+  /** `root` is the key that the output goes under, if any. */
+  constructor(
+    readonly source: Source,
+    readonly root: string,
+    readonly rendered: Rendered,
+    readonly tree: YamlNode,
+  ) {}
 
   /** What KWOK sends as a patch of this type. */
   data(type: string): unknown {
@@ -69,12 +69,15 @@ export class Rendered {
     // An operation of a JSON patch is known by its index; in the patched object, an item may have moved.
     const places =
       typeof first === 'number' && this.tree.type === 'list'
-        ? this.tree.items.slice(first).map((node) => ({ node, start: node.start }))
-        : placesOf(this.tree, 0, first === this.root ? segments.slice(1) : segments);
+        ? this.tree.items.slice(first).map((node) => ({ node, key: node }))
+        : placesOf(this.tree, pointAt(0), first === this.root ? segments.slice(1) : segments);
     const place = places.find(({ node }) => isDeepStrictEqual(toJson(node), value)) ?? places[0];
-    const start =
-      place && value !== undefined && place.node.type === 'scalar' ? place.node.start : place?.start;
-    return rule.within(this.source, { span: pointAt(this.sourceOffset(start ?? this.tree.start)), message });
+    const span = place && value !== undefined && place.node.type === 'scalar' ? place.node : place?.key;
+    return rule.within(this.source, {
+      span: this.rendered.sourceSpan(span ?? this.tree),
+      subject: path?.pointer(),
+      message,
+    });
   }
 
   dropped(fields: readonly DroppedField[]): Finding[] {
@@ -97,7 +100,7 @@ export class Rendered {
   }
 
   *placeholders(node = this.tree): Iterable<Finding> {
-    if (node === this.tree && !PLACEHOLDER.test(this.output)) return;
+    if (node === this.tree && !PLACEHOLDER.test(this.rendered.output)) return;
     if (node.type !== 'scalar') {
       const members =
         node.type === 'list'
@@ -108,29 +111,26 @@ export class Rendered {
     }
     const [found] = PLACEHOLDER.exec(node.text) ?? [];
     if (found === undefined) return;
-    const within = Math.max(this.output.slice(node.start, node.end).search(PLACEHOLDER), 0);
-    const offset = this.sourceOffset(node.start + within);
-    // One that the template spells out is meant.
-    if (this.source.text.startsWith(found, offset)) return;
+    const start =
+      node.start + Math.max(this.rendered.output.slice(node.start, node.end).search(PLACEHOLDER), 0);
+    const span = this.rendered.sourceSpan({ start, end: start + found.length });
+    // A placeholder that the template spells out is intended.
+    if (this.source.text.startsWith(found, span.start)) return;
     const fix = found.startsWith('<')
       ? 'the value is missing; give it a default, or put the line inside "with"'
       : 'an argument of printf does not fit its verb; %v takes any';
     const message = `${quote(found)} is sent, because ${fix}`;
-    yield placeholder.within(this.source, { span: pointAt(offset), message });
+    yield placeholder.within(this.source, { span, message });
   }
 }
 
-/** Every node that the path may lead to, with any index, and where its key starts. */
-function placesOf(
-  node: YamlNode,
-  start: number,
-  [segment, ...rest]: Segment[],
-): { node: YamlNode; start: number }[] {
+/** Every node that the path may lead to, with any index, and its key. A list's item is its own key. */
+function placesOf(node: YamlNode, key: Span, [segment, ...rest]: Segment[]): { node: YamlNode; key: Span }[] {
   spend();
-  if (segment === undefined) return [{ node, start }];
-  if (node.type === 'list') return node.items.flatMap((item) => placesOf(item, item.start, rest));
+  if (segment === undefined) return [{ node, key }];
+  if (node.type === 'list') return node.items.flatMap((item) => placesOf(item, item, rest));
   const entry = node.type === 'map' ? entryOf(node, String(segment)) : undefined;
-  return entry ? placesOf(entry.value, entry.key.start, rest) : [];
+  return entry ? placesOf(entry.value, entry.key, rest) : [];
 }
 
 const operations = z

@@ -7,9 +7,9 @@ import { celDelay, celWeight } from '../kwok/runtime/cel.ts';
 import type { Computed } from '../kwok/runtime/context.ts';
 import { jqDelay, jqWeight } from '../kwok/runtime/jq.ts';
 import type { ValueFrom } from '../kwok/stage.ts';
-import { type Context, MatchFailure } from './match.ts';
+import type { Context } from './match.ts';
 import { ignoredValue } from './rules.ts';
-import { attributeErrorsTo, type Report, type Stage } from './stage.ts';
+import { attributeErrorsTo, matchFailure, type Report, type Stage } from './stage.ts';
 
 export interface Candidate {
   readonly stage: Stage;
@@ -62,7 +62,7 @@ export function candidatesOf(stages: readonly Stage[], context: Context, report:
     if (result?.type === 'unusable' && weightFrom?.cel) {
       // KWOK never asks for the weight of a Stage that matches alone.
       if (stages.length === 1) return null;
-      throw new MatchFailure(stage, result.source, result.problem);
+      throw matchFailure(stage, result.source, result.problem);
     }
     return valueOf(stage, WEIGHT, result, weight, report) ?? null;
   });
@@ -119,8 +119,7 @@ function compute(
   const result = attributeErrorsTo(stage, source, () =>
     evaluators[language](source.text, { ...context, target: stage.target }),
   );
-  if (result.type === 'unusable' && result.isCompileError)
-    throw new MatchFailure(stage, source, result.problem);
+  if (result.type === 'unusable' && result.isCompileError) throw matchFailure(stage, source, result.problem);
   return { ...result, source };
 }
 

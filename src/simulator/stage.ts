@@ -6,10 +6,10 @@ import { type Action, actionsOf } from '../kwok/actions.ts';
 import { FIELD_ADDED_IN, isAtLeast, type KwokVersion } from '../kwok/releases.ts';
 import type { Spec, Stage as Written, ValueFrom } from '../kwok/stage.ts';
 import { type Target, targetOf } from '../kwok/target.ts';
-import { Unsupported } from '../languages/problem.ts';
+import { type Problem, Unsupported } from '../languages/problem.ts';
 import { printable } from '../core/text/printable.ts';
 import { limitOf } from './limits.ts';
-import { unknown } from './rules.ts';
+import { failed, unknown } from './rules.ts';
 
 export interface Stage {
   readonly name: string;
@@ -57,30 +57,41 @@ export interface StageFinding {
 
 export type Report = (found: StageFinding) => void;
 
-/** Ends a run where the simulator cannot tell what KWOK would do. */
-export class Unknown extends Error implements StageFinding {
+/** Ends a run: a match has failed, or the simulator cannot tell what KWOK would do. */
+export class EndOfRun extends Error implements StageFinding {
   constructor(
+    readonly end: 'failed' | 'unknown',
     readonly stage: Stage,
     readonly finding: Finding,
+    cause = `${printable(stage.name)}: ${finding.message}`,
   ) {
-    super(`${printable(stage.name)}: ${finding.message}`);
+    super(cause);
   }
 }
 
-/** Runs `work`. If it reaches a limit or something that is not modelled, throws `Unknown` about `field`. */
+/** An error that keeps KWOK from playing any Stage on the object. */
+export function matchFailure(stage: Stage, source: Source, { span, message }: Problem): EndOfRun {
+  const finding = failed.within(source, {
+    span,
+    message: `${message}; no Stage can play on an object while a match fails`,
+  });
+  return new EndOfRun('failed', stage, finding, `the match of ${printable(stage.name)}: ${message}`);
+}
+
+/** Runs `work`. If it reaches a limit or something that is not modelled, the run ends as unknown at `field`. */
 export function attributeErrorsTo<Result>(stage: Stage, field: Source | Path, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
     const path = 'text' in field ? field.path : field;
     const limit = limitOf(error);
-    if (limit) throw new Unknown(stage, unknown.at(path, `stopped at ${limit}`, { subject: limit }));
+    if (limit)
+      throw new EndOfRun('unknown', stage, unknown.at(path, `stopped at ${limit}`, { subject: limit }));
     if (!(error instanceof Unsupported)) throw error;
-    throw new Unknown(
-      stage,
+    const finding =
       'text' in field
         ? unknown.within(field, error)
-        : unknown.at(path, error.message, { subject: error.feature }),
-    );
+        : unknown.at(path, error.message, { subject: error.feature });
+    throw new EndOfRun('unknown', stage, finding);
   }
 }

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { catalogue, defaultsCatalogue } from '../../src/offline/catalogue/index.ts';
-import { exampleText, rulesPage } from '../../src/offline/catalogue/reference.ts';
+import { rulesPage } from '../../scripts/rules-page.ts';
+import { exampleText } from '../../src/offline/catalogue/reference.ts';
 import { ROOT, stagedoor } from '../support/stagedoor.ts';
 import { brief, findingsIn } from './checking.ts';
 

@@ -29,13 +29,13 @@ export function matchCel(text: string, context: RunContext): Evaluated<boolean> 
   const { value } = result;
   return typeof value === 'boolean'
     ? { ok: true, value }
-    : failure(`a selector must give a bool, not ${typeOf(value)}`);
+    : failure(text, `a selector must give a bool, not ${typeOf(value)}`);
 }
 
 export function celWeight(text: string, context: RunContext): Computed {
   return fromResult(text, context, (value) => {
     const weight = typeof value === 'boolean' ? BigInt(value) : asInt64(value);
-    if (weight === undefined) return unusable(`a weight must be a number, not ${typeOf(value)}`);
+    if (weight === undefined) return unusable(text, `a weight must be a number, not ${typeOf(value)}`);
     return { type: 'value', value: Number(weight) };
   });
 }
@@ -47,6 +47,7 @@ export function celDelay(text: string, context: RunContext): Computed {
     if (delay !== undefined) return { type: 'value', value: toMilliseconds(delay) };
     const found = typeof value === 'string' ? quote(value) : typeOf(value);
     return unusable(
+      text,
       `a delay must be a duration, not ${found}${value instanceof Timestamp ? '; subtract Now()' : ''}`,
     );
   });
@@ -87,10 +88,8 @@ function compilerFor(typed: Target['typed']): (text: string) => Evaluated<Progra
     const checked = check(parsed.tree, environmentFor(typed));
     const [problem] = checked.problems;
     if (!problem) return { ok: true, value: { tree: parsed.tree, checked } };
-    return failure(
-      problem.advice ? `${problem.message}; ${problem.advice}` : problem.message,
-      problem.span.start,
-    );
+    const { span, message, advice } = problem;
+    return { ok: false, problem: { span, message: advice ? `${message}; ${advice}` : message } };
   });
 }
 

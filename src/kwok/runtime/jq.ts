@@ -5,7 +5,7 @@ import { parseRfc3339 } from '../../languages/go/time-layout.ts';
 import { fromMilliseconds, parseDuration, toMilliseconds } from '../../languages/go/time.ts';
 import { BUILTINS } from '../../languages/jq/builtins.ts';
 import { compile } from '../../languages/jq/checker.ts';
-import { describe } from '../../languages/jq/evaluate/errors.ts';
+import { describe, NotIterable } from '../../languages/jq/evaluate/errors.ts';
 import { evaluate, type Outcome } from '../../languages/jq/evaluate/interpreter.ts';
 import { fromPlain, toJson } from '../../languages/jq/evaluate/json.ts';
 import { numeric, type Value } from '../../languages/jq/evaluate/value.ts';
@@ -45,18 +45,18 @@ export function matchJq(
   if (!program.ok) return program;
   const comparesValues = operator === 'In' || operator === 'NotIn';
   if (!comparesValues && operator !== 'Exists' && operator !== 'DoesNotExist') {
-    return failure(`KWOK has no operator ${quote(operator)}`);
+    return failure(key, `KWOK has no operator ${quote(operator)}`);
   }
   if (comparesValues === (values.length === 0)) {
-    return failure(`the operator ${operator} ${comparesValues ? 'needs' : 'takes no'} values`);
+    return failure(key, `the operator ${operator} ${comparesValues ? 'needs' : 'takes no'} values`);
   }
   const outcome = run(program.value, context);
   const wanted = new Set<string | undefined>(values);
   const isFound = outcome.values.some((value) => !comparesValues || wanted.has(comparable(value)));
   const matches = isFound === (operator === 'In' || operator === 'Exists');
-  const isAbsent = outcome.problem
-    ? outcome.problem.message.includes('cannot iterate over: null')
-    : outcome.values.length === 0;
+  const { error, values: results } = outcome;
+  const isAbsent =
+    error instanceof NotIterable ? error.operands.includes(null) : !error && results.length === 0;
   return { ok: true, value: { matches, found: summary(outcome, comparesValues), isAbsent } };
 }
 
@@ -69,14 +69,14 @@ export function jqWeight(text: string, context: RunContext): Computed {
       return ignored(first, wanted);
     }
     const weight = parseInt64(first);
-    if (weight === undefined) return unusable(`${quote(first)} is not a whole number`);
+    if (weight === undefined) return unusable(text, `${quote(first)} is not a whole number`);
     return { type: 'value', value: Number(weight) };
   });
 }
 
 export function jqDelay(text: string, context: RunContext): Computed {
   return fromFirstResult(text, context, (first) => {
-    if (first === '') return unusable('an empty string cancels the delay');
+    if (first === '') return unusable(text, 'an empty string cancels the delay');
     const delay = typeof first === 'string' ? delayOf(first, context.now) : undefined;
     if (delay === undefined) return ignored(first, 'a duration such as "30s", or an RFC 3339 time');
     return { type: 'value', value: toMilliseconds(delay) };
@@ -114,9 +114,9 @@ function run(program: Query, { object, target, now }: RunContext): Outcome {
 function fromFirstResult(text: string, context: RunContext, use: (first: Value) => Computed): Computed {
   const program = compiled(text);
   if (!program.ok) return { type: 'unusable', problem: program.problem, isCompileError: true };
-  const { values, problem } = run(program.value, context);
+  const { values, problem, error } = run(program.value, context);
   // An error about a null only says that the object has no value to give.
-  if (problem && !/\bnull\b/.test(problem.message)) return { type: 'fixed', ignored: problem.message };
+  if (problem && !error?.operands.includes(null)) return { type: 'fixed', ignored: problem.message };
   return values[0] === undefined ? { type: 'fixed' } : use(values[0]);
 }
 

@@ -1,10 +1,10 @@
 // What running jq and running CEL have in common.
-import { pointAt } from '../../core/text/span.ts';
 import { LRUCache } from 'lru-cache';
+import { spanOf } from '../../core/text/span.ts';
 import { Unsupported } from '../../languages/problem.ts';
 import type { Computed, Evaluated } from './context.ts';
 
-/** Of text. A tree takes some tens of times as much. */
+/** A syntax tree takes some tens of times as much memory as its text. */
 const CACHED_CHARACTERS = 1_000_000;
 
 export function cachedByText<Result extends object>(
@@ -18,7 +18,7 @@ export function cachedByText<Result extends object>(
   return (text) => cache.memo(text);
 }
 
-/** Go's stack grows as it needs to, and ours does not. So recursion and values can be too deep only for us. */
+/** Go's stack grows as needed and Node's does not, so code that overflows it here may still work in KWOK. */
 export function withinStack<Result>(work: () => Result): Result {
   try {
     return work();
@@ -28,10 +28,11 @@ export function withinStack<Result>(work: () => Result): Result {
   }
 }
 
-export function failure(message: string, offset = 0): Evaluated<never> {
-  return { ok: false, problem: { span: pointAt(offset), message } };
+/** This and `unusable` are about the whole of `text`. */
+export function failure(text: string, message: string): Evaluated<never> {
+  return { ok: false, problem: { span: spanOf(text), message } };
 }
 
-export function unusable(message: string): Computed {
-  return { type: 'unusable', problem: { span: pointAt(0), message } };
+export function unusable(text: string, message: string): Computed {
+  return { type: 'unusable', problem: { span: spanOf(text), message } };
 }

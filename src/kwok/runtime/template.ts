@@ -22,7 +22,7 @@ const compiled = new LRUCache<string, Parsed<Template>>({
 
 export function renderTemplate(text: string, context: RunContext): Rendered {
   const parsed = compile(text, context);
-  if (!parsed.ok) return { output: '', problem: parsed.problem, sourceOffset: () => 0 };
+  if (!parsed.ok) return { output: '', problem: parsed.problem, sourceSpan: () => parsed.problem.span };
   const families = [
     kwokFunctions(context),
     ...library(new Time(fromMilliseconds(context.now)), context.random),

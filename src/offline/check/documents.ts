@@ -1,5 +1,4 @@
 // From a text to its documents, and to findings about those that kubectl cannot read as they were meant.
-import { pointAt } from '../../core/text/span.ts';
 import { asPossible, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import type { Problem } from '../../languages/problem.ts';
@@ -29,9 +28,9 @@ export function* contentsOf(source: Source): Iterable<FileObject | DocumentFindi
     finding: rule.at(Path.root, message),
     location: source.locationOf(span.start),
   });
-  const whatItIsInstead = (): DocumentFinding | undefined => {
-    const offset = findHelmAction(source.text);
-    if (offset !== undefined) return report({ span: pointAt(offset), message: UNRENDERED }, helmTemplate);
+  const notYaml = (): DocumentFinding | undefined => {
+    const span = findHelmAction(source.text);
+    if (span) return report({ span, message: UNRENDERED }, helmTemplate);
     const problem = otherFormatOf(source.text);
     return problem && report(problem);
   };
@@ -44,7 +43,7 @@ export function* contentsOf(source: Source): Iterable<FileObject | DocumentFindi
     if (problem instanceof LimitProblem) {
       yield noticeAt(source.locationOf(problem.span.start), 'failure', problem.message);
     } else if (problem) {
-      if (broken++ === 0 && (instead = whatItIsInstead())) yield instead;
+      if (broken++ === 0 && (instead = notYaml())) yield instead;
       // Whatever else a parser says of a file that is not YAML is noise.
       if (!instead) yield report(problem);
     } else if (content.ok) {
@@ -62,8 +61,7 @@ function misreading(
   root: YamlNode,
 ): Problem | undefined {
   const holdsOurs = (node: YamlNode): boolean => [...objectsIn(source, node)].some(kindOf);
-  if (root.type === 'list' && root.items.some(holdsOurs))
-    return { span: pointAt(root.start), message: BARE_LIST };
+  if (root.type === 'list' && root.items.some(holdsOurs)) return { span: root, message: BARE_LIST };
   const meant = withPlainSpaces(source.text.slice(start, end));
   const oddSpace = meant && holdsOurs(meant) ? findOddSpace(root, source.text) : undefined;
   // kubectl applies what it has read by then, if that is an object.

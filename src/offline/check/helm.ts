@@ -1,6 +1,6 @@
 // Tells a chart's templates from KWOK's, which are written in the same language.
-import { pointAt } from '../../core/text/span.ts';
-import { asPossible, type Finding } from '../../core/finding.ts';
+import type { Span } from '../../core/text/span.ts';
+import type { Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { winningEntries, type YamlNode } from '../../languages/yaml/tree.ts';
 import { helmTemplate } from './rules.ts';
@@ -18,25 +18,27 @@ const HELM_ACTION_OR_COMMENT = new RegExp(`${HELM_ACTION.source}|#(?<!\\S#).*`, 
 const LITERAL_ACTION = /\{\{-?\s*(?:printf?\s+)?(?:`[^`]*`|"(?:[^"\\\n]|\\.){0,2000}")\s*-?\}\}/g;
 
 /** Where `text` first shows itself to be a Helm template, outside a comment. */
-export function findHelmAction(text: string): number | undefined {
+export function findHelmAction(text: string): Span | undefined {
   for (const { 0: found, index } of text.matchAll(HELM_ACTION_OR_COMMENT))
-    if (found.startsWith('{')) return index;
+    if (found.startsWith('{')) return { start: index, end: index + found.length };
   return undefined;
 }
 
 /** Where a template is escaped so that Helm hands it on: it prints "{{", and does nothing of KWOK's. */
-function findEscape(text: string): number | undefined {
+function findEscape(text: string): Span | undefined {
   for (const { 0: action, index } of text.matchAll(LITERAL_ACTION)) {
     if (!action.includes('{{', 2)) continue;
     const rest = text.replace(LITERAL_ACTION, '');
-    return !rest.includes('{{') || HELM_ACTION.test(rest) ? index : undefined;
+    return !rest.includes('{{') || HELM_ACTION.test(rest)
+      ? { start: index, end: index + action.length }
+      : undefined;
   }
   return undefined;
 }
 
 /** A chart's template may happen to be YAML. These are only warnings, since an object may carry one as text. */
 export interface HelmFindings {
-  /** One for each template of which nothing can be read. */
+  /** One for each template that is escaped, and so cannot be checked. */
   readonly escaped: Finding[];
   /** The first of Helm's actions in each other string. */
   readonly actions: Finding[];
@@ -51,13 +53,13 @@ export function findHelm(
   else if (node.type === 'map') {
     for (const { name, value } of winningEntries(node).values()) findHelm(value, path.child(name), found);
   } else if (node.text.includes('{{')) {
-    const warn = (offset: number, message: string): Finding =>
-      asPossible(helmTemplate.within({ text: node.text, path }, { span: pointAt(offset), message }));
+    const warn = (span: Span, message: string): Finding =>
+      helmTemplate.within({ text: node.text, path }, { span, message, certainty: 'possible' });
     const escape = /template$/i.test(String(path.segment)) ? findEscape(node.text) : undefined;
     const action = findHelmAction(node.text);
-    if (escape !== undefined)
+    if (escape)
       found.escaped.push(warn(escape, `this template is escaped for Helm, so it was not checked; ${ADVICE}`));
-    else if (action !== undefined) found.actions.push(warn(action, UNRENDERED));
+    else if (action) found.actions.push(warn(action, UNRENDERED));
   }
   return found;
 }

@@ -2,7 +2,7 @@
 import type { Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { entryOf, winningEntries, type YamlScalar } from '../../languages/yaml/tree.ts';
-import { valueAt } from '../../kubernetes/schema/value.ts';
+import { at } from '../../kubernetes/json.ts';
 import { MANIFEST } from '../input/files.ts';
 import { type FileObject, objectsMentioning } from '../input/objects.ts';
 import { builtInStagesOff, noApiGroup } from './rules.ts';
@@ -17,7 +17,7 @@ const TYPED = ['Node', 'Pod'];
 export interface ConfigMapEntry {
   readonly key: YamlScalar;
   readonly value: YamlScalar;
-  /** Otherwise it is a script or a page of text, say. */
+  /** False for a script or a page of text. */
   readonly isManifest: boolean;
 }
 
@@ -34,10 +34,10 @@ export function entriesWithStages({ apiVersion, kind, node }: FileObject): Confi
 }
 
 export class KwokConfig {
-  /** The kinds whose built-in Stages are lost with none in their place, until that has been said. */
+  /** The kinds that lose their built-in Stages and get no others. It is emptied once that is reported. */
   #withoutStages: string[] = [];
 
-  /** Nothing for a file of manifests. Only a document of KWOK's own, or a ConfigMap around it, tells them apart. */
+  /** A file counts as a config only if it has one of KWOK's own documents, or lies in a ConfigMap. */
   static of(source: Source, isInConfigMap: boolean): KwokConfig | undefined {
     const settings = [...objectsMentioning(source, CONFIG_GROUP)].filter(
       ({ apiVersion, kind }) => apiVersion?.startsWith(CONFIG_GROUP) && kind?.startsWith('Kwok'),
@@ -62,7 +62,7 @@ export class KwokConfig {
       );
     }
     const kind = targetKindOf(object) ?? '';
-    const apiGroup = ['spec', 'resourceRef', 'apiGroup'].reduce<unknown>(valueAt, object.value);
+    const apiGroup = at(object.value, 'spec', 'resourceRef', 'apiGroup');
     if (TYPED.includes(kind) && (apiGroup ?? null) === null) {
       yield noApiGroup.at(
         Path.spec.child('resourceRef').child('apiGroup'),
@@ -74,7 +74,7 @@ export class KwokConfig {
 
 /** kwokctl adds its built-in Stages to a config that has none, unless Stages come from the cluster. */
 function hasBuiltInStages({ kind, value }: FileObject): boolean {
-  return kind === 'KwokctlConfiguration' && ![valueAt(value.options, 'enableCRDs')].flat().includes('Stage');
+  return kind === 'KwokctlConfiguration' && ![at(value.options, 'enableCRDs')].flat().includes('Stage');
 }
 
 function targetKindOf(object: FileObject): string | undefined {

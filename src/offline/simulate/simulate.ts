@@ -1,25 +1,24 @@
 // The `simulate` command: reads the inputs, plays each object, and prints what came of it.
-import type { Policy } from '../../admission/policy.ts';
-import { Verdict } from '../../admission/verdict.ts';
 import { asPossible, type Finding } from '../../core/finding.ts';
-import { stage as stageKind } from '../../kinds/stage/index.ts';
 import type { JsonObject } from '../../kubernetes/json.ts';
 import { Rejection } from '../../kubernetes/storage/rejection.ts';
 import type { PlayOptions } from '../../simulator/explore.ts';
 import type { Sample } from '../../simulator/samples.ts';
 import { type Result, Simulation } from '../../simulator/simulation.ts';
-import type { StageFinding } from '../../simulator/stage.ts';
-import { identityOf, type Outcome, reportedFindings } from '../outcome.ts';
+import { identityOf } from '../outcome.ts';
 import { nameOf, type Summary } from '../report/format.ts';
 import type { Printer } from '../report/printer.ts';
 import { checkExpectations } from './expectations.ts';
-import { type InputOptions, type Inputs, readInputs } from './inputs.ts';
+import { type InputOptions, Inputs } from './inputs.ts';
 import type { SimulationFormat, Totals } from './report/formats.ts';
 
 export interface SimulateOptions extends InputOptions, Partial<Omit<PlayOptions, 'kwokVersion'>> {
   /** jq programs that must be true of the last state of every run. */
   readonly expect?: readonly string[] | undefined;
 }
+
+/** An object that was given, or a sample. */
+type Case = Partial<Sample> & Pick<Sample, 'object'>;
 
 const MAX_DROPPED_NOTES = 10;
 
@@ -30,28 +29,23 @@ export async function simulate(
   printer: Printer,
 ): Promise<{ summary: Summary; totals: Totals }> {
   // The clock starts on a whole second, so that no run depends on the moment when the command was given.
-  const { policy, expect = [], now = Math.floor(Date.now() / 1000) * 1000 } = options;
-  const inputs = await readInputs(options);
-  const outcomes = [...inputs.outcomes];
-  const stages = [...inputs.manifests.keys()];
-  const simulation = new Simulation(stages, inputs.schemas, {
-    ...options,
-    now,
-    kwokVersion: policy.kwokVersion,
-  });
-  const cases: (Partial<Sample> & { object: JsonObject })[] = options.objects
-    ? inputs.objects.map((object) => ({ object }))
-    : simulation.samples();
+  const { expect = [], now = Math.floor(Date.now() / 1000) * 1000 } = options;
+  const { kwokVersion } = options.policy;
+  const inputs = new Inputs(options);
+  await inputs.read();
+  const stages = [...inputs.stages.values()];
+  const simulation = new Simulation(stages, inputs.schemas, { ...options, now, kwokVersion });
+  const cases: Case[] = options.objects ? inputs.objects.map((object) => ({ object })) : simulation.samples();
   const counts = { stages: stages.length, objects: 0, runs: 0, unknown: 0, unexpected: 0 };
 
   for (const [index, { object, description, isEmpty }] of cases.entries()) {
     printer.progress(`Objects: ${index + 1} of ${cases.length}`);
-    const played = play(simulation, object, outcomes);
+    const played = play(simulation, object, inputs);
     if (!played) continue;
     const result = checkExpectations(played, expect, now);
     const name = titleOf(result.object);
     for (const { stage, finding } of result.findings)
-      outcomes.push(...reported({ stage, finding: foundOn(finding, name, isEmpty) }, inputs, policy));
+      inputs.report({ stage, finding: foundOn(finding, name, isEmpty) });
     counts.objects++;
     counts.runs += result.runs.length;
     counts.unknown += result.runs.filter(({ last }) => last.end === 'unknown').length;
@@ -59,23 +53,23 @@ export async function simulate(
     const heading = description ? `${name} (sample: ${description})` : name;
     for (const text of format.object(heading, result)) await printer.write(text);
   }
-  for (const found of simulation.coverage.starved()) outcomes.push(...reported(found, inputs, policy));
+  for (const found of simulation.coverage.starved()) inputs.report(found);
 
   const totals = { ...counts, unplayed: unplayedOf(simulation, options) };
-  return { summary: await printer.report(outcomes, format.finish(totals)), totals };
+  return { summary: await printer.report(inputs.outcomes, format.finish(totals)), totals };
 }
 
-/** For an object that the API server could not read, it adds a failure to `outcomes` and returns nothing. */
-function play(simulation: Simulation, object: JsonObject, outcomes: Outcome[]): Result | undefined {
+/** For an object that the API server could not read, it adds a failure and returns nothing. */
+function play(simulation: Simulation, object: JsonObject, inputs: Inputs): Result | undefined {
   const name = titleOf(object);
   try {
     const result = simulation.play(object);
     for (const { path, reason } of result.dropped.slice(0, MAX_DROPPED_NOTES))
-      outcomes.push({ type: 'note', message: `${name}: ${path.toString()} is left out: ${reason()}` });
+      inputs.note(`${name}: ${path.toString()} is left out: ${reason()}`);
     return result;
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
-    outcomes.push({ type: 'failure', message: `${name} cannot be stored: ${error.message}` });
+    inputs.fail(`${name} cannot be stored: ${error.message}`);
     return undefined;
   }
 }
@@ -89,14 +83,6 @@ function foundOn(finding: Finding, name: string, isEmpty = false): Finding {
   return isEmpty
     ? asPossible(finding.withNote(`on ${name}, which is empty; give a real one with --object`))
     : finding.withNote(`on ${name}`);
-}
-
-/** Gives a finding the level that the policy has for its Stage, and its place in that Stage's file. */
-function reported({ stage, finding }: StageFinding, { manifests }: Inputs, policy: Policy): Outcome[] {
-  const { object = {}, locate } = manifests.get(stage) ?? {};
-  const verdict = new Verdict(policy, { kind: stageKind, object });
-  verdict.add(finding);
-  return reportedFindings(verdict, identityOf(object, stageKind.kind), locate);
 }
 
 function unplayedOf({ coverage }: Simulation, { deleteWhenSettled }: SimulateOptions): Totals['unplayed'] {

@@ -51,6 +51,9 @@ test.each([
   ['"1m0.5s"', { type: 'value', value: 60_500 }],
   ['now - 2 | todate', { type: 'value', value: -2000 }],
   ['.spec.absent[]', { type: 'fixed' }],
+  ['.spec.absent * 2', { type: 'fixed' }],
+  ['.spec.absent | tonumber', { type: 'fixed' }],
+  ['error("a null")', { type: 'fixed', ignored: 'a null' }],
   ['1 + "s"', { type: 'fixed', ignored: 'cannot add: number (1) and string ("s")' }],
   ['.spec.priority', { type: 'fixed', ignored: expect.stringContaining('it gives number (3)') }],
   [

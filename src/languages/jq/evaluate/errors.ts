@@ -13,12 +13,18 @@ export class JqError extends Error {
   /** Set by the innermost call, operator or step that it passes through. */
   span: Span | undefined;
 
-  /** `value` is what `catch` is given. */
-  constructor(readonly value: Value) {
+  /** `value` is what `catch` is given, and `operands` are the values that could not be used. */
+  constructor(
+    readonly value: Value,
+    readonly operands: List = [value],
+  ) {
     super(typeof value === 'string' ? value : preview(value));
     spend(THROW_STEPS);
   }
 }
+
+/** The operand of `.[]` is neither a list nor an object. */
+export class NotIterable extends JqError {}
 
 /** No `try` catches this one. */
 export class Halt extends JqError {}
@@ -38,7 +44,7 @@ export function applying<Result>(name: string, input: Value, args: List, compute
     if (!(error instanceof Misapplied)) throw error;
     const call = args.length === 0 ? name : `${name}(${args.map(preview).join('; ')})`;
     const why = error.reason === undefined ? `: ${describe(input)}` : ` ${preview(input)}: ${error.reason}`;
-    throw new JqError(`${call} cannot be applied to${why}`);
+    throw new JqError(`${call} cannot be applied to${why}`, [input, ...args]);
   }
 }
 
@@ -52,7 +58,7 @@ export function located(error: unknown, span: Span): unknown {
 }
 
 export function expected(wanted: string, found: Value): JqError {
-  return new JqError(`expected ${wanted} but got: ${describe(found)}`);
+  return new JqError(`expected ${wanted} but got: ${describe(found)}`, [found]);
 }
 
 /** Such as `string ("web")`. */

@@ -50,7 +50,7 @@ export function* pathsOf(filter: Filter, input: Value): Iterable<List> {
 
 function pathOf({ value, trail }: Item): List {
   if (trail && Object.is(trail.value, value)) return trail.path;
-  throw new JqError(`invalid path against: ${describe(value)}`);
+  throw new JqError(`invalid path against: ${describe(value)}`, [value]);
 }
 
 /** Every way to take one value from each source. The last source changes fastest. */

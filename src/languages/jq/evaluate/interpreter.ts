@@ -17,6 +17,7 @@ import { isTruthy, listOf, type Value } from './value.ts';
 export interface Outcome {
   readonly values: readonly Value[];
   readonly problem?: Problem;
+  readonly error?: JqError;
 }
 
 const LONGEST_MESSAGE = 200;
@@ -30,6 +31,7 @@ export function evaluate(program: Query, input: Value, now: number): Outcome {
     if (!(error instanceof JqError)) throw error;
     return {
       values: [],
+      error,
       problem: { span: spanAt(error.span ?? program), message: printable(error.message, LONGEST_MESSAGE) },
     };
   }

@@ -98,7 +98,7 @@ export function operate(symbol: string, left: Value, right: Value): Value {
 export function withSign(symbol: '+' | '-', value: Value): Value {
   const number = numeric(value);
   if (number === undefined)
-    throw new JqError(`cannot ${symbol === '+' ? 'plus' : 'negate'}: ${describe(value)}`);
+    throw new JqError(`cannot ${symbol === '+' ? 'plus' : 'negate'}: ${describe(value)}`, [value]);
   if (symbol === '+') return value;
   return value instanceof JsonNumber
     ? new JsonNumber(`-${value.text}`.replace('--', ''))
@@ -147,7 +147,8 @@ function arithmetic(
     }
     if (a !== undefined && b !== undefined) return floats(Number(a), Number(b));
     const result = others(left, right);
-    if (result === undefined) throw new JqError(`cannot ${verb}: ${describe(left)} and ${describe(right)}`);
+    if (result === undefined)
+      throw new JqError(`cannot ${verb}: ${describe(left)} and ${describe(right)}`, [left, right]);
     return result;
   };
 }

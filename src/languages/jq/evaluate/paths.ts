@@ -1,7 +1,7 @@
 // Reading, writing and deleting by key. A key is a string, a number, or a slice's `{start, end}`.
 import { spend } from '../../../core/budget.ts';
 import { runesOf } from '../../go/strings.ts';
-import { applying, describe, expected, JqError, Misapplied, preview } from './errors.ts';
+import { applying, describe, expected, JqError, NotIterable, Misapplied, preview } from './errors.ts';
 import { joinStrings } from './operators.ts';
 import {
   allocateItems,
@@ -41,7 +41,7 @@ export function index(container: Value, key: Value): Value {
 /** The keys and values that `.[]` goes through. */
 export function membersOf(container: Value): (readonly [Value, Value])[] {
   if (isDictionary(container)) return sortedEntries(container);
-  if (!isList(container)) throw new JqError(`cannot iterate over: ${describe(container)}`);
+  if (!isList(container)) throw new NotIterable(`cannot iterate over: ${describe(container)}`, [container]);
   spend(container.length);
   return container.map((item, position) => [BigInt(position), item]);
 }

@@ -1,6 +1,7 @@
 // Runs the statements of a template whose names have been checked.
 import { allocate, spend } from '../../../core/budget.ts';
 import { quote } from '../../../core/text/printable.ts';
+import { pointAt, type Span } from '../../../core/text/span.ts';
 import { type Problem, spanAt } from '../../problem.ts';
 import { placed } from '../../unsupported.ts';
 import { isEmpty } from '../checker.ts';
@@ -15,8 +16,8 @@ export interface Rendered {
   /** All that was written, even if a problem cut it short. */
   readonly output: string;
   readonly problem?: Problem;
-  /** From an offset in the output to the text or action of the template that wrote it. */
-  sourceOffset(outputOffset: number): number;
+  /** From a span of the output to the text and actions of the template that wrote it. */
+  sourceSpan(span: Span): Span;
 }
 
 type Jump = 'break' | 'continue' | undefined;
@@ -59,13 +60,18 @@ class Executor {
 
   rendered(): Rendered {
     const { output, writes } = this;
-    function sourceOffset(outputOffset: number): number {
-      const write = writes.findLast(({ at }) => at <= outputOffset);
-      if (!write) return 0;
+    function sourceOf(offset: number): Span {
+      const write = writes.findLast(({ at }) => at <= offset);
+      if (!write) return pointAt(0);
       const { type, start, end } = write.statement;
-      return type === 'text' ? Math.min(start + outputOffset - write.at, end) : start;
+      const inText = Math.min(start + offset - write.at, end);
+      return type === 'text' ? { start: inText, end: Math.min(inText + 1, end) } : { start, end };
     }
-    return { output, sourceOffset };
+    function sourceSpan(span: Span): Span {
+      const [first, last] = [sourceOf(span.start), sourceOf(Math.max(span.start, span.end - 1))];
+      return { start: first.start, end: Math.max(first.end, last.end) };
+    }
+    return { output, sourceSpan };
   }
 
   private body(body: readonly Statement[], dot: Result): Jump {

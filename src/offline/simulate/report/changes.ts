@@ -1,6 +1,7 @@
 // What a play did, in a few words and with what matters most first.
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../../kubernetes/schema/value.ts';
+import { counted } from '../../../core/text/phrases.ts';
 import { printable } from '../../../core/text/printable.ts';
 import { withoutCounters, withoutTimes } from '../../../simulator/fingerprint.ts';
 import { at, type JsonObject, listAt, recordAt, textAt } from '../../../kubernetes/json.ts';
@@ -114,7 +115,6 @@ function* finalizers(before: readonly unknown[], after: readonly unknown[]): Ite
 function brief(value: unknown): string {
   if (typeof value === 'string' && /^[^\s,"]+$/.test(value)) return printable(value, 48);
   const text = JSON.stringify(value ?? null);
-  if (Array.isArray(value) && text.length > 48)
-    return `(${value.length} ${value.length === 1 ? 'item' : 'items'})`;
+  if (Array.isArray(value) && text.length > 48) return `(${counted(value.length, 'item')})`;
   return printable(text, 48);
 }

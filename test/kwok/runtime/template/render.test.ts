@@ -62,8 +62,12 @@ describe('what a user is told', () => {
 
   it('traces the output back to the template', () => {
     const text = '\n{{ range .list }}\n- id: {{ . }}{{ end }}';
-    const { output, sourceOffset } = render(text);
-    expect(sourceOffset(output.lastIndexOf('id'))).toBe(text.indexOf('id'));
-    expect(sourceOffset(output.indexOf('b'))).toBe(text.indexOf('{{ . }}'));
+    const { output, sourceSpan } = render(text);
+    const sourceOf = (part: string) => {
+      const at = output.lastIndexOf(part);
+      const { start, end } = sourceSpan({ start: at, end: at + part.length });
+      return text.slice(start, end);
+    };
+    expect(['id', 'b', 'id: b'].map(sourceOf)).toEqual(['id', '{{ . }}', 'id: {{ . }}']);
   });
 });

@@ -44,7 +44,7 @@ function escaper(escapes: Readonly<Record<string, string>>): (input: string) => 
 function row(name: string, cells: List, separator: string, quote: (cell: string) => string): string {
   const written = cells.map((cell) => {
     if (isList(cell) || isDictionary(cell))
-      throw new JqError(`${name} cannot format an array including: ${describe(cell)}`);
+      throw new JqError(`${name} cannot format an array including: ${describe(cell)}`, [cell]);
     if (typeof cell === 'string') return quote(cell);
     return toJson(cell) === 'null' && name !== '@sh' ? '' : toJson(cell);
   });
