@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { simulated, stage } from './simulating.ts';
-import { OBJECTS, WIDGET_CRD } from './writes.ts';
+import { OBJECTS, WIDGET_CRD } from '../kubernetes/storage/objects.ts';
 
 const RULES = /^stage\/(patch-(value|enum)|template-(yaml|json-patch|status-level|type|arguments))$/;
 

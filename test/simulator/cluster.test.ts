@@ -1,21 +1,9 @@
-// The model of storage beside a real API server, and `simulate --cluster` on that server.
-import { beforeAll, describe, expect, it } from 'vitest';
-import { resolveKind } from '../../src/kubernetes/resolve.ts';
-import { readCrd } from '../../src/kubernetes/schema/from-crd.ts';
-import { kindOfObject } from '../../src/simulator/simulation.ts';
-import { Rejection } from '../../src/kubernetes/storage/rejection.ts';
-import { Storage } from '../../src/kubernetes/storage/storage.ts';
+// `simulate --cluster` on a real API server.
+import { beforeAll, expect, it } from 'vitest';
+import { collectionOf, crd, OBJECTS, prepare, WIDGET_CRD } from '../kubernetes/storage/objects.ts';
 import { stagedoor } from '../support/stagedoor.ts';
-import { eventually } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 import { fileOf, POD, stage, when, writes } from './simulating.ts';
-import { crd, GADGET_CRD, OBJECTS, WIDGET_CRD, WRITES } from './writes.ts';
-
-const CONTENT_TYPES = {
-  json: 'application/json-patch+json',
-  merge: 'application/merge-patch+json',
-  strategic: 'application/strategic-merge-patch+json',
-};
 
 const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 const STAGE_CRD = crd(
@@ -23,94 +11,13 @@ const STAGE_CRD = crd(
   { spec: OPEN },
   { group: 'kwok.x-k8s.io', version: 'v1alpha1', scope: 'Cluster' },
 );
-const crds = [WIDGET_CRD, GADGET_CRD].flatMap(readCrd);
 
-const UNPREDICTABLE = /^(resourceVersion|managedFields|deletionTimestamp|lastPhaseTransitionTime)$/;
-
-function comparable(object) {
-  if (!object) return object;
-  const hidden = (name: string, value: unknown) => (UNPREDICTABLE.test(name) ? true : value);
-  return JSON.parse(JSON.stringify(object, hidden));
-}
-
-describeWithCluster('simulate beside a real API server', (server) => {
-  const collectionOf = (object) => {
-    const { group, version, resource, namespaced } = resolveKind(kindOfObject(object), { crds })!;
-    return `${group ? `/apis/${group}` : '/api'}/${version}${namespaced ? '/namespaces/default' : ''}/${resource}`;
-  };
-
-  beforeAll(async () => {
-    for (const one of [WIDGET_CRD, GADGET_CRD, STAGE_CRD]) {
-      await server.must('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', one);
-      const { group, versions, names } = one.spec;
-      await eventually(() => server.must('GET', `/apis/${group}/${versions[0].name}/${names.plural}`));
-    }
-    await server.request('POST', '/api/v1/namespaces/default/serviceaccounts', {
-      metadata: { name: 'default' },
-    });
-  });
-
-  let count = 0;
-  it.each(WRITES)('stores the same: %s: %s', async (kind, _, ...steps) => {
-    const written = OBJECTS[kind];
-    const name = `object-${count++}`;
-    const url = `${collectionOf(written)}/${name}`;
-    const real = await server.must('POST', collectionOf(written), {
-      ...written,
-      metadata: { ...written.metadata, name },
-    });
-    const storage = new Storage(resolveKind(kindOfObject(written), { crds })!);
-    let object = storage.create(real, '', 0).object;
-    expect(object).toEqual(real);
-
-    for (const step of steps) {
-      const { type, subresource = '', data, gracePeriodSeconds } = step;
-      const reply = type
-        ? await server.request('PATCH', [url, subresource].filter(Boolean).join('/'), data, {
-            contentType: CONTENT_TYPES[type],
-          })
-        : await server.request('DELETE', url, { gracePeriodSeconds });
-      let result: { object; deleted?: boolean } = { object };
-      let rejection;
-      try {
-        result = type
-          ? storage.patch(object, { type, subresource, data }, 0)
-          : storage.delete(object, 0, gracePeriodSeconds);
-      } catch (error) {
-        if (!(error instanceof Rejection)) throw error;
-        rejection = error.message;
-      }
-      expect(rejection !== undefined, `${JSON.stringify(step)}: ${rejection ?? reply.body.message}`).toBe(
-        reply.status >= 300,
-      );
-      const stored = await server.request('GET', url);
-      object = result.object;
-      expect(comparable(result.deleted ? undefined : object)).toEqual(
-        comparable(stored.status === 404 ? undefined : stored.body),
-      );
-    }
-  });
-
-  const limited = { ...OBJECTS.Pod.spec.containers[0], resources: { limits: { cpu: '1' } } };
-  it.each([
-    ...Object.values(OBJECTS),
-    { ...OBJECTS.Pod, spec: { ...OBJECTS.Pod.spec, containers: [limited] } },
-  ])('gives a new $kind no default that the server does not', async (written) => {
-    const named = { ...written, metadata: { name: `object-${count++}` } };
-    const real = await server.must('POST', collectionOf(written), named);
-    const { object } = new Storage(resolveKind(kindOfObject(written), { crds })!).create(named, '', 0);
-    // The server picks these, and this one gives no Pod an account.
-    const picked = /^(metadata|clusterIPs?|nodePort|serviceAccountName)$/;
-    expect(real).toMatchObject(
-      JSON.parse(JSON.stringify(object, (name, value) => (picked.test(name) ? undefined : value))),
-    );
-  });
-
-  describe('--cluster', () => {
+describeWithCluster('simulate --cluster', (server) => {
     const simulate = (...args: string[]) =>
       stagedoor(['simulate', '--cluster', '--kubeconfig', server.kubeconfig, ...args]);
 
     beforeAll(async () => {
+ await prepare(server, [WIDGET_CRD, STAGE_CRD]);
       const stages = [
         stage('pod-start', { ...when('.metadata.labels.tier', 'web'), ...writes('phase: Running') }),
         stage('widget-build', { ...when('.status'), ...writes('phase: Melted') }, OBJECTS.Widget),
@@ -163,4 +70,3 @@ describeWithCluster('simulate beside a real API server', (server) => {
       });
     });
   });
-});

@@ -2,7 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { after, NOW, POD, simulated, stage, when, WIDGET, writes } from './simulating.ts';
-import { GADGET_CRD, OBJECTS } from './writes.ts';
+import { GADGET_CRD, OBJECTS } from '../kubernetes/storage/objects.ts';
 
 const phase = (from: string, to: string, more = {}) => ({
   ...when('.status.phase', from),

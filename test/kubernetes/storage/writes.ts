@@ -1,90 +1,5 @@
 // Writes on which the model of storage must agree with a real API server. No result is written down: the server gives it.
-import { POD } from './simulating.ts';
-
-export function crd(
-  kind: string,
-  properties: object,
-  { group = 'example.com', version = 'v1', scope = 'Namespaced', status = true } = {},
-) {
-  const plural = `${kind.toLowerCase()}s`;
-  const schema = { openAPIV3Schema: { type: 'object', properties } };
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved' } },
-    spec: {
-      group,
-      scope,
-      names: { kind, plural },
-      versions: [
-        { name: version, served: true, storage: true, schema, subresources: status ? { status: {} } : {} },
-      ],
-    },
-  };
-}
-
-const text = { type: 'string' };
-const object = (properties: object, more = {}) => ({ type: 'object', properties, ...more });
-
-const FIELDS = {
-  spec: object({ size: { type: 'integer', minimum: 0, exclusiveMinimum: true } }, { required: ['size'] }),
-  status: object({
-    phase: { ...text, enum: ['Queued', 'Ready'] },
-    tier: { ...text, default: 'basic' },
-    code: { ...text, pattern: '^[a-z]+$', maxLength: 5 },
-    note: { ...text, nullable: true },
-    seenAt: { ...text, format: 'date-time' },
-    ratio: { type: 'number' },
-    port: { 'x-kubernetes-int-or-string': true },
-    closed: { type: 'object' },
-    extra: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
-    counts: { type: 'object', additionalProperties: { type: 'integer' } },
-    tags: { type: 'array', items: text, 'x-kubernetes-list-type': 'set' },
-    conditions: {
-      type: 'array',
-      'x-kubernetes-list-type': 'map',
-      'x-kubernetes-list-map-keys': ['type'],
-      items: object({ type: text, status: text }, { required: ['type'] }),
-    },
-  }),
-};
-
-export const WIDGET_CRD = crd('Widget', FIELDS);
-export const GADGET_CRD = crd('Gadget', FIELDS, { status: false });
-
-const template = { metadata: { labels: { app: 'web' } }, spec: POD.spec };
-const storage = { storage: '1Gi' };
-const core = (kind: string, fields = {}) => ({ apiVersion: 'v1', kind, ...fields });
-
-export const OBJECTS = {
-  Pod: { ...POD, spec: { ...POD.spec, nodeName: 'node-0' } },
-  Node: core('Node'),
-  Namespace: core('Namespace'),
-  ConfigMap: core('ConfigMap', { data: { a: '1' } }),
-  Service: core('Service', { spec: { type: 'LoadBalancer', ports: [{ port: 80 }] } }),
-  Claim: core('PersistentVolumeClaim', {
-    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: storage } },
-  }),
-  Volume: core('PersistentVolume', {
-    spec: {
-      accessModes: ['ReadWriteOnce'],
-      capacity: storage,
-      nfs: { server: 'example.com', path: '/data' },
-    },
-  }),
-  Deployment: {
-    apiVersion: 'apps/v1',
-    kind: 'Deployment',
-    spec: { selector: { matchLabels: { app: 'web' } }, template },
-  },
-  Job: {
-    apiVersion: 'batch/v1',
-    kind: 'Job',
-    spec: { template: { spec: { ...POD.spec, restartPolicy: 'Never' } } },
-  },
-  Widget: { apiVersion: 'example.com/v1', kind: 'Widget', spec: { size: 1 } },
-  Gadget: { apiVersion: 'example.com/v1', kind: 'Gadget', spec: { size: 1 } },
-};
+import type { OBJECTS } from './objects.ts';
 
 const main = (data: unknown, type = 'merge') => ({ type, data });
 const via = (subresource: string, data: unknown, type = 'merge') => ({ type, subresource, data });
@@ -102,6 +17,9 @@ const TIME = '2026-01-01T03:04:05.678+02:00';
 const everywhere = {
   metadata: { labels: { a: 'b' }, annotations: { c: 'd' }, finalizers: ['example.com/hold'] },
 };
+
+const ADDRESSES = ['not-an-ip', '010.0.0.1', '999.0.0.1', '1.2.3', ' 1.2.3.4', '::1', '1:2', 'FD00::1', '00000::1', '::ffff:1.2.3.4', 'fe80::1%eth0'];
+const ingresses = ADDRESSES.map((ip) => status({ loadBalancer: { ingress: [{ ip, ipMode: 'VIP' }] } }));
 
 export const WRITES: [keyof typeof OBJECTS, string, ...object[]][] = [
   [
@@ -289,6 +207,11 @@ export const WRITES: [keyof typeof OBJECTS, string, ...object[]][] = [
   ],
   ['ConfigMap', 'a test for what is not there', json('test', '/data/z', { value: null })],
   ['ConfigMap', 'no status', status({}), main({ status: { a: 1 } }), main({ data: { a: 2 } }), userDeletes],
+  ['Pod', 'its own address', ...ADDRESSES.map((podIP) => status({ podIP }))],
+  ['Pod', 'its list of addresses', status({ podIPs: [{ ip: 'none' }] })],
+  ['Pod', "its host's address", status({ hostIP: 'none' }), status({ hostIPs: [{ ip: 'none' }] })],
+  ['Service', 'addresses', ...ingresses],
+  ['Ingress', 'addresses', ...ingresses],
   ['Namespace', 'deletion', userDeletes, stageDeletes],
   [
     'Service',
@@ -301,7 +224,7 @@ export const WRITES: [keyof typeof OBJECTS, string, ...object[]][] = [
     'Claim',
     'binding',
     spec({ volumeName: 'a' }),
-    status({ phase: 'Bound', capacity: storage }),
+    status({ phase: 'Bound', capacity: { storage: '1Gi' } }),
     userDeletes,
     release,
   ],
