@@ -1,10 +1,13 @@
-// Where a patch goes: its root and its subresource, against what the kind has.
+// Whether the kind has a patch's root and subresource, and takes that root there.
 import { asPossible, type Finding } from '../../core/finding.ts';
 import { defineRule } from '../../core/rule.ts';
 import { resolveKind, type SchemaSources } from '../../kubernetes/resolve.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
 import { targetOf } from '../../kwok/target.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
+import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
+import { type ObjectSchema, schemaAt } from '../../kubernetes/schema/schema.ts';
+import { ignores } from '../../kubernetes/storage/subresources.ts';
 import { nearest } from '../../core/text/nearest.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import type { StageContext } from './context.ts';
@@ -48,7 +51,7 @@ export const specIgnored = defineRule({
   severity: 'warn',
   summary: 'A patch sends `spec`, or metadata that the kind does not take there, to the status subresource.',
   explanation:
-    "The API server accepts the patch and ignores the change. That goes for a Deployment's labels too, and for a custom resource's labels, annotations and finalizers.",
+    "The API server accepts the patch and ignores the change. That goes for a Deployment's labels and a Pod's owners too, and for all of a custom resource's metadata.",
   bad: stagePatching({ root: 'spec', template: 'replicas: 1' }, DEPLOYMENTS),
   good: stagePatching({ root: 'spec', template: 'replicas: 1', subresource: undefined }, DEPLOYMENTS),
 });
@@ -83,12 +86,21 @@ function checkPatchDestination(action: PatchAction, context: StageContext): Find
   }
   const finding = checkSubresource(action, resource) ?? checkRoot(action, top, context);
   if (finding || !resource) return finding;
-  if (top === 'status' && subresource === '' && resource.subresources.includes('status')) {
-    const problem = `the API server ignores the status of ${printable(resource.kind)} unless it is sent to that subresource`;
-    return statusIgnored.at(path, `${problem}; set this to status`);
-  }
-  if (top !== 'spec' || subresource !== 'status') return undefined;
-  return specIgnored.at(path, 'the API server ignores a spec that is sent to status; remove this field');
+  if (!ignoresField(resource, subresource, top)) return undefined;
+  const problem = `the API server ignores the ${printable(top)} of ${printable(resource.kind)}`;
+  return top === 'status'
+    ? statusIgnored.at(path, `${problem} unless it is sent to that subresource; set this to status`)
+    : specIgnored.at(path, `${problem} when it is sent to status; remove this field`, { subject: top });
+}
+
+/** Whether the main resource or `status` ignores a top-level field that a patch means to change. */
+export function ignoresField(resource: ApiResource, subresource: string, field: string): boolean {
+  if (!resource.subresources.includes('status') || !['', 'status'].includes(subresource)) return false;
+  // The first two only name the object, and metadata is judged field by field.
+  if (['apiVersion', 'kind', 'metadata'].includes(field)) return false;
+  // Another rule reports a field that the kind lacks.
+  const exists = field === 'spec' || field === 'status' || schemaAt(resource.schema, field) !== undefined;
+  return exists && ignores(resource, subresource, [field]);
 }
 
 function checkRoot(action: PatchAction, top: string, { schema, target }: StageContext): Finding | undefined {
@@ -108,13 +120,15 @@ function checkRoot(action: PatchAction, top: string, { schema, target }: StageCo
   if (top === '' || schema.type !== 'object' || schema.open || schema.fields.has(top)) return undefined;
   // Other subresources, such as scale, take a body of another kind.
   if (action.body.subresource && action.body.subresource !== 'status') return undefined;
-  const owner = [...schema.fields].find(([, field]) => field.type === 'object' && field.fields.has(top))?.[0];
-  const near = nearest(top, schema.fields.keys());
-  const nested = owner
-    ? `write root: ${owner}, and nest ${printable(top)} in the template`
-    : 'patch a field that it has';
   const problem = `${printable(target.kind)} has no top-level field ${quote(top)}, so the patch is dropped`;
-  return asPossible(rootAsPath.at(path, `${problem}; ${near ? `did you mean ${printable(near)}?` : nested}`));
+  return asPossible(rootAsPath.at(path, `${problem}; ${adviceForRoot(top, schema)}`));
+}
+
+function adviceForRoot(root: string, schema: ObjectSchema): string {
+  const near = nearestField(root, schema);
+  if (!near) return 'patch a field that it has';
+  if (near.type !== 'below') return `did you mean ${printable(near.name)}?`;
+  return `write root: ${printable(near.holder)}, and nest ${printable(root)} in the template`;
 }
 
 function checkSubresource(action: PatchAction, resource: ApiResource | undefined): Finding | undefined {
@@ -124,10 +138,10 @@ function checkSubresource(action: PatchAction, resource: ApiResource | undefined
   const toMain = action.shorthand ? 'write statusSubresource: ""' : 'remove this field';
   const fix = near ? `did you mean ${printable(near)}?` : `${toMain} to patch the main resource`;
   const problem = `${printable(resource.kind)} has no subresource ${quote(subresource)}`;
-  return noSuchSubresource.at(pathOf(action, 'subresource'), `${problem}; ${fix}`);
+  return noSuchSubresource.at(pathOf(action, 'subresource'), `${problem}; ${fix}`, { subject: [resource.kind, subresource] });
 }
 
-/** What an apply writes to, where its template says so once, and in plain text. */
+/** The kind that an apply writes, if its template has one literal `apiVersion` and one literal `kind`. */
 export function findApplied({ body }: PatchAction, sources: SchemaSources): ApiResource | undefined {
   const template = body.template?.trim() ?? '';
   const [apiGroup, kind] = [/^apiVersion:(.*)$/gm, /^kind:(.*)$/gm].map((line) => {

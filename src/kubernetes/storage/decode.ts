@@ -3,10 +3,11 @@
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
 import { canonicalQuantity } from '../quantity.ts';
+import { nearestField } from '../schema/nearest-field.ts';
 import { formatNoun } from '../schema/nouns.ts';
 import { type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../schema/schema.ts';
 import { fits, isRecord, valueAt } from '../schema/value.ts';
-import { didYouMean } from '../../core/text/phrases.ts';
+import { printable } from '../../core/text/printable.ts';
 import { type JsonObject, recordAt, timestamp } from '../json.ts';
 import { invalid, show } from './rejection.ts';
 
@@ -60,7 +61,7 @@ class Decoder {
       const place = declared ? path.child(name) : path.key(name);
       if (!field) {
         const reason = (): string =>
-          `there is no such field${didYouMean(name, declared?.fields.keys() ?? [])}`;
+          `there is no such field${declared ? suggestField(name, declared) : ''}`;
         if (declared?.open) fields.set(name, member);
         else this.dropped.push({ path: place, reason });
       } else if (member !== null || !declared) {
@@ -136,6 +137,12 @@ function defaultsOf(schema: ObjectSchema): Default[] {
 function canonical(text: string, { format }: ScalarSchema): string {
   if (format === 'date-time') return /:\d\dZ$/.test(text) ? text : timestamp(Date.parse(text));
   return format === 'quantity' ? canonicalQuantity(text) : text;
+}
+
+function suggestField(name: string, owner: ObjectSchema): string {
+  const near = nearestField(name, owner);
+  if (!near) return '';
+  return near.type === 'below' ? `; it belongs under ${printable(near.holder)}` : `; did you mean ${printable(near.name)}?`;
 }
 
 function hint(value: unknown, schema: Schema): string {

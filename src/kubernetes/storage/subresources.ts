@@ -53,11 +53,15 @@ export function take(
   return { taken: kept.reduce((object, place) => restore(object, stored, place), sent), dropped };
 }
 
+/** The other fields of the metadata name the object, or are the server's own. */
+export const WRITABLE_METADATA = ['labels', 'annotations', 'finalizers', 'ownerReferences'];
+
 /** The status subresource of a built-in kind takes metadata too, except for these fields. */
 const NOT_THROUGH_STATUS = new Map([
   ['Deployment', ['labels']],
   ['Pod', ['ownerReferences']],
-  ['VolumeAttachment', ['labels', 'annotations', 'finalizers', 'ownerReferences']],
+  ['ServiceCIDR', WRITABLE_METADATA],
+  ['VolumeAttachment', WRITABLE_METADATA],
 ]);
 
 /** Whether a write to `subresource` leaves the whole of a field as it is stored. The main resource is "". */

@@ -276,6 +276,7 @@ export const WRITES: [keyof typeof OBJECTS, string, ...object[]][] = [
     'Widget',
     'constraints',
     status({ phase: 'Melted' }),
+    status({ phase: '' }),
     status({ code: 'A' }),
     status({ code: 'abcdef' }),
     spec({ size: 0 }, 'merge'),

@@ -1,0 +1,94 @@
+// The checker beside the model of storage, on every patch that puts one of some literals in one of some fields.
+import { expect, it } from 'vitest';
+import { STANDARD_POLICY } from '../../../src/admission/policy.ts';
+import { check } from '../../../src/kinds/stage/check.ts';
+import { Rejection } from '../../../src/kubernetes/storage/rejection.ts';
+import { Storage } from '../../../src/kubernetes/storage/storage.ts';
+import { CRDS, OBJECTS, resourceOf } from './objects.ts';
+
+const LITERALS = [
+  ...['', 'cleanup', 'a.b/c', 'two words', 'Running', 'NoSchedule', '10.0.0.2', '999.0.0.1', '1:2', '4Gi', '4GB'],
+  ...['2026-01-01T00:00:00Z', '2026-01-01', 3, 1.5, 3_000_000_000, true, ['a'], { a: 'b' }],
+].map((literal) => JSON.stringify(literal));
+
+/** Each has `$` in place of the literal. */
+const METADATA = [
+  '{"labels": {"a": $}}',
+  '{"annotations": {"a": $}}',
+  '{"labels": {"two words": $}}',
+  '{"annotations": {"two words": $}}',
+  '{"finalizers": [$]}',
+  '{"ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": $, "uid": "1"}]}',
+];
+const INGRESS = '{"loadBalancer": {"ingress": [{"ip": $}]}}';
+const fields = (...names: string[]) => names.map((name) => `{"${name}": $}`);
+
+// A Pod's spec and a CRD's patterns and bounds are left out, since the checker does not look at them.
+const FIELDS = {
+  Pod: {
+    status: [
+      ...fields('phase', 'phaze', 'podIP', 'hostIP', 'startTime', 'conditions'),
+      '{"podIPs": [{"ip": $}]}',
+      '{"hostIPs": [{"ip": $}]}',
+    ],
+  },
+  Node: {
+    status: ['{"capacity": {"memory": $}}'],
+    spec: [...fields('unschedulable'), '{"taints": [{"key": "a", "effect": $}]}'],
+  },
+  Claim: { status: fields('phase') },
+  Service: { status: [INGRESS] },
+  Ingress: { status: [INGRESS] },
+  ConfigMap: { data: fields('a'), status: fields('a') },
+  Deployment: { status: fields('replicas'), spec: fields('paused') },
+  Widget: { status: fields('phase', 'ratio', 'port', 'seenAt', 'tags', 'other'), spec: fields('size') },
+  Gadget: { status: fields('phase') },
+};
+
+function* patchesOf(kind: string) {
+  for (const [root, texts] of Object.entries<string[]>({ ...FIELDS[kind], metadata: METADATA }))
+    for (const text of texts)
+      for (const literal of LITERALS)
+        for (const subresource of ['', 'status'])
+          yield { type: 'merge', subresource, root, template: text.replace('$', literal) };
+}
+
+/** Why storage does not keep the patch whole, if it does not. */
+function whyLost(written, { subresource, root, template }): string | undefined {
+  const storage = new Storage(resourceOf(written));
+  const patch = { type: 'merge', subresource, data: { [root]: JSON.parse(template) } } as const;
+  try {
+    return storage.patch(storage.create(written, 'uid', 0).object, patch, 0).dropped?.[0]?.reason();
+  } catch (error) {
+    if (error instanceof Rejection) return error.message;
+    throw error;
+  }
+}
+
+function findingsOf({ apiVersion, kind }, step: object) {
+  const spec = { resourceRef: { apiGroup: apiVersion, kind }, selector: {}, steps: [step] };
+  const findings = [...check({ spec }, STANDARD_POLICY, { crds: CRDS })];
+  return findings.filter(({ path }) => path.pointer().startsWith('/spec/steps'));
+}
+
+it.each(Object.keys(FIELDS))('reports what storage loses of a %s, and refuses nothing else', (kind) => {
+  const verdicts = [...patchesOf(kind)].map((patch) => {
+    const findings = findingsOf(OBJECTS[kind], { patch });
+    const isRefused = findings.some(({ rule, certainty }) => rule.severity === 'deny' && certainty === 'certain');
+    return { patch, lost: whyLost(OBJECTS[kind], patch), isReported: findings.length > 0, isRefused };
+  });
+  expect(verdicts.filter(({ lost, isReported }) => lost && !isReported)).toEqual([]);
+  // An empty string may change nothing, so that nothing is lost even in the wrong subresource.
+  const changing = verdicts.filter(({ patch }) => !patch.template.includes('""'));
+  expect(changing.filter(({ lost, isRefused }) => isRefused && !lost)).toEqual([]);
+  expect(verdicts.some(({ lost }) => lost)).toBe(true);
+  expect(verdicts.some(({ isReported }) => !isReported)).toBe(true);
+});
+
+it.each(Object.keys(FIELDS))('refuses the finalizers that storage refuses on a %s', (kind) => {
+  for (const value of ['', 'cleanup', 'orphan', 'a.b/c', 'two words']) {
+    const patch = { subresource: '', root: 'metadata', template: JSON.stringify({ finalizers: [value] }) };
+    const findings = findingsOf(OBJECTS[kind], { finalizers: { add: [{ value }] } });
+    expect(findings.length > 0, value).toBe(whyLost(OBJECTS[kind], patch) !== undefined);
+  }
+});
