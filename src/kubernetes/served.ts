@@ -15,6 +15,9 @@ const RETIRED = new Set([
   'policy/v1beta1 PodDisruptionBudget',
 ]);
 
+/** These have the same kinds in every supported Kubernetes. */
+const CLOSED = new Set(['apps/v1', 'batch/v1']);
+
 export interface Unserved {
   readonly problem: string;
   /** The kind that was probably meant. */
@@ -48,7 +51,8 @@ function isSurelyMissing({ group, version }: KindReference, meant: ServedKind | 
   const isMeant = meant && (meant.group === group || misspeltName(group, [meant.group]) !== undefined);
   // The group of a CRD always has a dot.
   if (!BUILT_IN_GROUPS.has(group)) return !group.includes('.') || isMeant === true;
-  if (!meant || RETIRED.has(`${group}/${version} ${meant.kind}`)) return false;
+  if (!meant) return CLOSED.has(`${group}/${version}`);
+  if (RETIRED.has(`${group}/${version} ${meant.kind}`)) return false;
   // A cluster may have the alpha and beta versions of the newer groups turned on.
   return !group.includes('.') || !/alpha|beta/.test(version);
 }
@@ -84,10 +88,8 @@ export function adviceFor(
   { meant, knowsAll }: Unserved,
   versionField: string,
 ): string {
-  if (!meant)
-    return knowsAll
-      ? 'install its CRD, or see kubectl api-resources'
-      : `write ${versionField} as group/version`;
+  if (!meant && knowsAll) return 'install its CRD, or see kubectl api-resources';
+  if (!meant) return CLOSED.has(apiVersionOf(target)) ? 'see kubectl api-resources' : `write ${versionField} as group/version`;
   const fields = [];
   if (apiVersionOf(meant) !== apiVersionOf(target))
     fields.push(`${versionField}: ${printable(apiVersionOf(meant))}`);

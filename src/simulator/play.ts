@@ -5,7 +5,9 @@ import { Path } from '../core/path.ts';
 import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
 import type { Finalizers } from '../kwok/stage.ts';
 import { targetOf } from '../kwok/target.ts';
-import type { ApiResource, KindReference } from '../kubernetes/schema/resource.ts';
+import type { SchemaSources } from '../kubernetes/resolve.ts';
+import type { KindReference } from '../kubernetes/schema/resource.ts';
+import { whyNotApplied } from '../kubernetes/served.ts';
 import { printable, quote } from '../core/text/printable.ts';
 import { finalizerOperations } from './finalizers.ts';
 import { type JsonObject, listAt, recordAt, textAt, withFields } from '../kubernetes/json.ts';
@@ -32,6 +34,7 @@ export type RenderedAction =
 /** Where the object is stored, and where an `apply` stores others. */
 export interface Stores {
   readonly own: Storage;
+  readonly schemas: SchemaSources;
   of(kind: KindReference): Storage;
 }
 
@@ -145,14 +148,19 @@ export class Player {
     if (apiGroup === '' || kind === '') throw new Rejection('an applied object needs apiVersion and kind');
     const { name, generateName, namespace } = recordAt(data, 'metadata');
     if (!name && !generateName) throw new Rejection('an applied object needs metadata.name');
-    const storage = this.#stores.of(targetOf({ apiGroup, kind }));
+    const target = targetOf({ apiGroup, kind });
+    const unserved = whyNotApplied(target, this.#stores.schemas);
+    if (unserved) throw new Rejection(unserved, Path.root.child('kind'));
+    const storage = this.#stores.of(target);
     const own = recordAt(this.object, 'metadata');
     if (storage === this.#stores.own && name === own.name && (namespace ?? own.namespace) === own.namespace) {
       const merges = type === 'strategic' || (type === 'apply' && isGoType(storage.resource.schema));
       const patch: Patch = { type: merges ? 'strategic' : 'merge', subresource, data };
       return this.deleted ? [] : this.#store(storage.patch(this.object, patch, now));
     }
-    checkPlace(storage.resource, data, own);
+    const isKnown = storage.resource.resource !== '';
+    if (isKnown && storage.resource.namespaced && !namespace && !own.namespace)
+      throw new Rejection(`an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`);
     const created = storage.create(data, textAt(own, 'uid'), now);
     if (subresource === '') storage.validate(withFields(created.object, { status: undefined }), {});
     return created.dropped ?? [];
@@ -166,26 +174,6 @@ export class Player {
   #reportAll(findings: Iterable<Finding>): void {
     for (const finding of findings) this.#report({ stage: this.#stage, finding });
   }
-}
-
-/** Their kinds are the same in every cluster. */
-const STABLE_GROUPS = ['', 'apps', 'batch'];
-
-/** Throws unless the API server has a place for an applied object. `own` is the metadata of the one that applies it. */
-function checkPlace(resource: ApiResource, applied: JsonObject, own: JsonObject): void {
-  const [apiVersion, kind] = [textAt(applied, 'apiVersion'), textAt(applied, 'kind')];
-  const isKnown = resource.resource !== '';
-  if (isKnown ? resource.kind !== kind : STABLE_GROUPS.includes(resource.group)) {
-    const fix = isKnown ? `write ${printable(resource.kind)}` : 'check its group and its spelling';
-    throw new Rejection(
-      `there is no kind ${quote(kind)} in ${quote(apiVersion)}; ${fix}`,
-      Path.root.child('kind'),
-    );
-  }
-  if (isKnown && resource.namespaced && !textAt(applied, 'metadata', 'namespace') && !own.namespace)
-    throw new Rejection(
-      `an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`,
-    );
 }
 
 function rejected(work: () => void, describe: (rejection: Rejection) => Finding): Finding | undefined {

@@ -62,7 +62,7 @@ export class Simulation {
       if (this.#isNew({ stage, finding })) findings.push({ stage, finding });
     };
     const limits = new Limits(this.#objectsOverLimit);
-    const stores = { own, of: (other: KindReference) => this.#storageOf(other) };
+    const stores = { own, schemas: this.#schemas, of: (other: KindReference) => this.#storageOf(other) };
     const stages = this.#stagesOf.get(own) ?? [];
     const lifecycle = new Exploration(object, {
       ...this.#options,

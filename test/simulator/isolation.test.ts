@@ -5,6 +5,9 @@ import { ROOT } from '../support/stagedoor.ts';
 
 const EVALUATOR = /^src\/(languages\/\w+\/evaluate\/|kwok\/runtime\/|simulator\/(?!rules\.ts))/;
 
+/** These load ajv, re2js and rfc6902. The checker asks only the parts of storage that need none. */
+const STORAGE_ENGINE = /^src\/kubernetes\/storage\/(crd-validation|json-patch)\.ts/;
+
 /** Of all that a file imports, at once or later. */
 async function evaluatorsUnder(entry: string): Promise<string[]> {
   const options = {
@@ -16,7 +19,7 @@ async function evaluatorsUnder(entry: string): Promise<string[]> {
     format: 'esm',
   } as const;
   const { metafile } = await build({ ...options, entryPoints: [entry], absWorkingDir: ROOT });
-  return Object.keys(metafile.inputs).filter((file) => EVALUATOR.test(file));
+  return Object.keys(metafile.inputs).filter((file) => EVALUATOR.test(file) || STORAGE_ENGINE.test(file));
 }
 
 it('finds the evaluators under simulate', async () => {

@@ -187,6 +187,9 @@ describe('steps', () => {
     ['v1', 'Namespace', '{name: a}', 'settled'],
     ['v1', 'Configmap', '{name: a, namespace: b}', 'failed'],
     ['v1', 'Deployment', '{name: a, namespace: b}', 'failed'],
+    ['apps/v1', 'Widget', '{name: a, namespace: b}', 'failed'],
+    ['networking.k8s.io/v1', 'Deployment', '{name: a, namespace: b}', 'failed'],
+    ['batch/v1beta1', 'CronJob', '{name: a, namespace: b}', 'settled'],
     ['example.com/v1', 'Widget', '{name: a}', 'settled'],
   ])('lets a Node apply a %s %s with the metadata %s, or not', async (apiVersion, kind, metadata, end) => {
     const template = `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: ${metadata}`;

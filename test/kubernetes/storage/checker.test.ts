@@ -92,3 +92,12 @@ it.each(Object.keys(FIELDS))('refuses the finalizers that storage refuses on a %
     expect(findings.length > 0, value).toBe(whyLost(OBJECTS[kind], patch) !== undefined);
   }
 });
+
+it.each([
+  ['v1', 'ConfigMap', []],
+  ['v1', 'configmaps', ['stage/kind-not-served']],
+  ['apps/v1', 'Widget', ['stage/kind-not-served']],
+])('judges an apply of a %s %s', (apiVersion, kind, rules) => {
+  const template = JSON.stringify({ apiVersion, kind, metadata: { name: 'a' } });
+  expect(findingsOf(OBJECTS.Pod, { apply: { template } }).map(({ rule }) => rule.id)).toEqual(rules);
+});
