@@ -89,7 +89,10 @@ export function adviceFor(
   versionField: string,
 ): string {
   if (!meant && knowsAll) return 'install its CRD, or see kubectl api-resources';
-  if (!meant) return CLOSED.has(apiVersionOf(target)) ? 'see kubectl api-resources' : `write ${versionField} as group/version`;
+  if (!meant)
+    return CLOSED.has(apiVersionOf(target))
+      ? 'see kubectl api-resources'
+      : `write ${versionField} as group/version`;
   const fields = [];
   if (apiVersionOf(meant) !== apiVersionOf(target))
     fields.push(`${versionField}: ${printable(apiVersionOf(meant))}`);

@@ -160,7 +160,9 @@ export class Player {
     }
     const isKnown = storage.resource.resource !== '';
     if (isKnown && storage.resource.namespaced && !namespace && !own.namespace)
-      throw new Rejection(`an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`);
+      throw new Rejection(
+        `an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`,
+      );
     const created = storage.create(data, textAt(own, 'uid'), now);
     if (subresource === '') storage.validate(withFields(created.object, { status: undefined }), {});
     return created.dropped ?? [];

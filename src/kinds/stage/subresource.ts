@@ -138,7 +138,9 @@ function checkSubresource(action: PatchAction, resource: ApiResource | undefined
   const toMain = action.shorthand ? 'write statusSubresource: ""' : 'remove this field';
   const fix = near ? `did you mean ${printable(near)}?` : `${toMain} to patch the main resource`;
   const problem = `${printable(resource.kind)} has no subresource ${quote(subresource)}`;
-  return noSuchSubresource.at(pathOf(action, 'subresource'), `${problem}; ${fix}`, { subject: [resource.kind, subresource] });
+  return noSuchSubresource.at(pathOf(action, 'subresource'), `${problem}; ${fix}`, {
+    subject: [resource.kind, subresource],
+  });
 }
 
 /** The kind that an apply writes, if its template has one literal `apiVersion` and one literal `kind`. */

@@ -60,8 +60,7 @@ class Decoder {
       const field = schemaAt(schema, name);
       const place = declared ? path.child(name) : path.key(name);
       if (!field) {
-        const reason = (): string =>
-          `there is no such field${declared ? suggestField(name, declared) : ''}`;
+        const reason = (): string => `there is no such field${declared ? suggestField(name, declared) : ''}`;
         if (declared?.open) fields.set(name, member);
         else this.dropped.push({ path: place, reason });
       } else if (member !== null || !declared) {
@@ -142,7 +141,9 @@ function canonical(text: string, { format }: ScalarSchema): string {
 function suggestField(name: string, owner: ObjectSchema): string {
   const near = nearestField(name, owner);
   if (!near) return '';
-  return near.type === 'below' ? `; it belongs under ${printable(near.holder)}` : `; did you mean ${printable(near.name)}?`;
+  return near.type === 'below'
+    ? `; it belongs under ${printable(near.holder)}`
+    : `; did you mean ${printable(near.name)}?`;
 }
 
 function hint(value: unknown, schema: Schema): string {

@@ -7,7 +7,19 @@ import { Storage } from '../../../src/kubernetes/storage/storage.ts';
 import { CRDS, OBJECTS, resourceOf } from './objects.ts';
 
 const LITERALS = [
-  ...['', 'cleanup', 'a.b/c', 'two words', 'Running', 'NoSchedule', '10.0.0.2', '999.0.0.1', '1:2', '4Gi', '4GB'],
+  ...[
+    '',
+    'cleanup',
+    'a.b/c',
+    'two words',
+    'Running',
+    'NoSchedule',
+    '10.0.0.2',
+    '999.0.0.1',
+    '1:2',
+    '4Gi',
+    '4GB',
+  ],
   ...['2026-01-01T00:00:00Z', '2026-01-01', 3, 1.5, 3_000_000_000, true, ['a'], { a: 'b' }],
 ].map((literal) => JSON.stringify(literal));
 
@@ -74,7 +86,9 @@ function findingsOf({ apiVersion, kind }, step: object) {
 it.each(Object.keys(FIELDS))('reports what storage loses of a %s, and refuses nothing else', (kind) => {
   const verdicts = [...patchesOf(kind)].map((patch) => {
     const findings = findingsOf(OBJECTS[kind], { patch });
-    const isRefused = findings.some(({ rule, certainty }) => rule.severity === 'deny' && certainty === 'certain');
+    const isRefused = findings.some(
+      ({ rule, certainty }) => rule.severity === 'deny' && certainty === 'certain',
+    );
     return { patch, lost: whyLost(OBJECTS[kind], patch), isReported: findings.length > 0, isRefused };
   });
   expect(verdicts.filter(({ lost, isReported }) => lost && !isReported)).toEqual([]);

@@ -3,7 +3,15 @@ import { beforeAll, expect, it } from 'vitest';
 import { Rejection } from '../../../src/kubernetes/storage/rejection.ts';
 import { Storage } from '../../../src/kubernetes/storage/storage.ts';
 import { describeWithCluster } from '../../support/with-cluster.ts';
-import { collectionOf, GADGET_CRD, OBJECTS, OTHER_OBJECTS, prepare, resourceOf, WIDGET_CRD } from './objects.ts';
+import {
+  collectionOf,
+  GADGET_CRD,
+  OBJECTS,
+  OTHER_OBJECTS,
+  prepare,
+  resourceOf,
+  WIDGET_CRD,
+} from './objects.ts';
 import { WRITES } from './writes.ts';
 
 const CONTENT_TYPES = {
@@ -68,11 +76,20 @@ describeWithCluster('storage beside a real API server', (server) => {
 
   it.each([...Object.values(OBJECTS), ...OTHER_OBJECTS])('takes the same metadata on a $kind', (written) => {
     const owner = { apiVersion: 'v1', kind: 'Node', name: 'a', uid: '1' };
-    const metadata = { labels: { a: 'b' }, annotations: { c: 'd' }, finalizers: ['a.b/c'], ownerReferences: [owner] };
-    return compare(written, [
-      { type: 'merge', data: { metadata: { finalizers: ['cleanup'] } } },
-      { type: 'merge', subresource: 'status', data: { metadata } },
-    ], (object) => Object.keys(metadata).map((name) => object.metadata[name]));
+    const metadata = {
+      labels: { a: 'b' },
+      annotations: { c: 'd' },
+      finalizers: ['a.b/c'],
+      ownerReferences: [owner],
+    };
+    return compare(
+      written,
+      [
+        { type: 'merge', data: { metadata: { finalizers: ['cleanup'] } } },
+        { type: 'merge', subresource: 'status', data: { metadata } },
+      ],
+      (object) => Object.keys(metadata).map((name) => object.metadata[name]),
+    );
   });
 
   const limited = { ...OBJECTS.Pod.spec.containers[0], resources: { limits: { cpu: '1' } } };

@@ -89,7 +89,9 @@ export const OBJECTS = {
     kind: 'Job',
     spec: { template: { spec: { ...POD_SPEC, restartPolicy: 'Never' } } },
   },
-  Ingress: of('networking.k8s.io/v1', 'Ingress', { spec: { defaultBackend: { service: { name: 'a', port: { number: 80 } } } } }),
+  Ingress: of('networking.k8s.io/v1', 'Ingress', {
+    spec: { defaultBackend: { service: { name: 'a', port: { number: 80 } } } },
+  }),
   Widget: { apiVersion: 'example.com/v1', kind: 'Widget', spec: { size: 1 } },
   Gadget: { apiVersion: 'example.com/v1', kind: 'Gadget', spec: { size: 1 } },
 };
@@ -105,9 +107,13 @@ export const OTHER_OBJECTS = [
   core('Event', { involvedObject: { namespace: 'default' } }),
   core('PodTemplate', { template }),
   core('ReplicationController', { spec: { template } }),
-  ...['DaemonSet', 'ReplicaSet', 'StatefulSet'].map((kind) => of('apps/v1', kind, { spec: { selector, template } })),
+  ...['DaemonSet', 'ReplicaSet', 'StatefulSet'].map((kind) =>
+    of('apps/v1', kind, { spec: { selector, template } }),
+  ),
   of('apps/v1', 'ControllerRevision', { data: {}, revision: 1 }),
-  of('autoscaling/v2', 'HorizontalPodAutoscaler', { spec: { maxReplicas: 2, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'a' } } }),
+  of('autoscaling/v2', 'HorizontalPodAutoscaler', {
+    spec: { maxReplicas: 2, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'a' } },
+  }),
   of('batch/v1', 'CronJob', { spec: { schedule: '* * * * *', jobTemplate: { spec: OBJECTS.Job.spec } } }),
   networking('IngressClass', { controller: 'example.com/a' }),
   networking('IPAddress', { parentRef: { resource: 'pods', name: 'a' } }),
@@ -118,7 +124,9 @@ export const OTHER_OBJECTS = [
   storing('CSINode', { spec: { drivers: [{ name: 'a.b', nodeID: 'a' }] } }),
   storing('CSIStorageCapacity', { storageClassName: 'a' }),
   storing('StorageClass', { provisioner: 'a.b/c' }),
-  storing('VolumeAttachment', { spec: { attacher: 'a.b', nodeName: 'a', source: { persistentVolumeName: 'a' } } }),
+  storing('VolumeAttachment', {
+    spec: { attacher: 'a.b', nodeName: 'a', source: { persistentVolumeName: 'a' } },
+  }),
   storing('VolumeAttributesClass', { driverName: 'a.b', parameters: { a: 'b' } }),
   of('coordination.k8s.io/v1', 'Lease'),
   of('policy/v1', 'PodDisruptionBudget', { spec: {} }),
@@ -140,5 +148,7 @@ export async function prepare(server: ApiServer, crds: ReturnType<typeof crd>[])
     const { group, versions, names } = one.spec;
     await eventually(() => server.must('GET', `/apis/${group}/${versions[0].name}/${names.plural}`));
   }
-  await server.request('POST', '/api/v1/namespaces/default/serviceaccounts', { metadata: { name: 'default' } });
+  await server.request('POST', '/api/v1/namespaces/default/serviceaccounts', {
+    metadata: { name: 'default' },
+  });
 }

@@ -18,7 +18,19 @@ const everywhere = {
   metadata: { labels: { a: 'b' }, annotations: { c: 'd' }, finalizers: ['example.com/hold'] },
 };
 
-const ADDRESSES = ['not-an-ip', '010.0.0.1', '999.0.0.1', '1.2.3', ' 1.2.3.4', '::1', '1:2', 'FD00::1', '00000::1', '::ffff:1.2.3.4', 'fe80::1%eth0'];
+const ADDRESSES = [
+  'not-an-ip',
+  '010.0.0.1',
+  '999.0.0.1',
+  '1.2.3',
+  ' 1.2.3.4',
+  '::1',
+  '1:2',
+  'FD00::1',
+  '00000::1',
+  '::ffff:1.2.3.4',
+  'fe80::1%eth0',
+];
 const ingresses = ADDRESSES.map((ip) => status({ loadBalancer: { ingress: [{ ip, ipMode: 'VIP' }] } }));
 
 export const WRITES: [keyof typeof OBJECTS, string, ...object[]][] = [

@@ -2,11 +2,11 @@
 import type { Certainty } from '../../../core/finding.ts';
 import type { Span } from '../../../core/text/span.ts';
 import { type ApiResource, builtInName } from '../../../kubernetes/schema/resource.ts';
-import { type Schema, schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
+import { type Schema, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import { memberOf } from '../../../kubernetes/storage/constraints.ts';
-import { ignores } from '../../../kubernetes/storage/subresources.ts';
+import { ignores, WRITABLE_METADATA } from '../../../kubernetes/storage/subresources.ts';
 import { quote } from '../../../core/text/printable.ts';
-import { specIgnored, statusIgnored } from '../subresource.ts';
+import { ignoresField, specIgnored, statusIgnored } from '../subresource.ts';
 import type { OutputCheck } from './output-check.ts';
 
 /** Where the output is sent, and how. */
@@ -67,18 +67,11 @@ export function childOf(parent: OutputPath, key: string | number, schema = UNKNO
 
 /** Whether the API server ignores this top-level field. */
 export function isIgnored(field: string, { resource, subresource, type }: Destination): boolean {
-  if (!resource?.subresources.includes('status') || !['', 'status'].includes(subresource)) return false;
-  // These only name the object, or are judged field by field.
-  if (['apiVersion', 'kind', 'metadata'].includes(field)) return false;
-  // Another rule reports a field that the kind lacks.
-  if (field !== 'spec' && field !== 'status' && !schemaAt(resource.schema, field)) return false;
+  if (!resource) return false;
   // An apply may create its object, and a Node keeps the status that it is created with.
   if (type === 'apply' && field === 'status' && builtInName(resource) === 'Node') return false;
-  return ignores(resource, subresource, [field]);
+  return ignoresField(resource, subresource, field);
 }
-
-/** The fields of the metadata that a patch means to change. The others name the object, or are the server's. */
-const WRITABLE_METADATA = ['labels', 'annotations', 'finalizers', 'ownerReferences'];
 
 /** Whether the API server ignores this field of the metadata. */
 export function isMetadataIgnored(field: string, { resource, subresource, type }: Destination): boolean {

@@ -125,7 +125,8 @@ function checkCase(one: Case, node: YamlScalar, path: OutputPath, check: OutputC
   return (
     text === undefined ||
     typeof value !== 'string' ||
-    value === '' ||
+    // A built-in kind takes an empty string for one that is not set.
+    (value === '' && !path.resource?.openApi) ||
     checkWord(value, node, { ...path, certainty }, check)
   );
 }
