@@ -1,12 +1,11 @@
 // Objects to play on when the user gives none.
 import { openKind } from '../kubernetes/schema/built-in.ts';
 import { type ApiResource, apiVersionOf } from '../kubernetes/schema/resource.ts';
-import { type Schema, schemaAt } from '../kubernetes/schema/schema.ts';
+import { isGoType, type Schema, schemaAt } from '../kubernetes/schema/schema.ts';
 import { printable } from '../core/text/printable.ts';
 import { type JsonObject, recordAt, textAt, withFields } from '../kubernetes/json.ts';
 import type { Stage } from './stage.ts';
 import { fill } from '../kubernetes/storage/defaults.ts';
-import { isGoType } from '../kubernetes/storage/decode.ts';
 
 export interface Sample {
   readonly object: JsonObject;

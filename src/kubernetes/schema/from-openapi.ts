@@ -1,12 +1,11 @@
 // OpenAPI documents run to megabytes, mostly of descriptions. This keeps only what a `Schema` holds.
 import { type ListSchema, type ObjectSchema, type ScalarSchema, type Schema, UNKNOWN } from './schema.ts';
-import { alwaysSetIn, enumOf, formatOf, storesAnyValue, wellKnownIn } from './supplement.ts';
+import { ALWAYS_SET, enumOf, storesAnyValue, STRING_TYPES, WELL_KNOWN } from './supplement.ts';
 import { isRecord, valueAt } from './value.ts';
 
 type Definition = Record<string, unknown>;
 
 const SCALARS = ['string', 'integer', 'number', 'boolean'] as const;
-const LIST_TYPES = ['atomic', 'set', 'map'] as const;
 const STRING: Schema = { type: 'string' };
 
 /** The schemas of one version of a group, by kind. */
@@ -27,10 +26,10 @@ export function readOpenApi(
   return kinds;
 }
 
-/** Whatever it does not understand is unknown, of which the rules say nothing. */
+/** A definition that it does not understand becomes `UNKNOWN`, which no rule judges. */
 export class OpenApiReader {
   readonly #definitions: unknown;
-  /** A type is entered before its fields are read, since they may lead back to it. */
+  /** A type is added here before its fields are read, since they may refer to it. */
   readonly #named = new Map<string, Schema>();
 
   constructor(definitions: unknown = {}) {
@@ -48,7 +47,7 @@ export class OpenApiReader {
   }
 
   named(name: string): Schema {
-    const format = formatOf(name);
+    const format = STRING_TYPES.get(name);
     if (format) return { type: 'string', format };
     return this.#named.get(name) ?? this.read(valueAt(this.#definitions, name), name);
   }
@@ -59,7 +58,7 @@ export class OpenApiReader {
     if (definition['x-kubernetes-int-or-string'] || format === 'int-or-string')
       return { type: 'int-or-string' };
     if (typeof $ref === 'string') return this.named($ref.slice($ref.lastIndexOf('/') + 1));
-    // A reference is wrapped so, to give it a description or a default.
+    // Kubernetes wraps a reference in `allOf` to give it a description or a default.
     if (type === undefined && Array.isArray(allOf) && allOf.length === 1) return this.read(allOf[0]);
     if (type === 'array') return this.#list(definition);
     return type === 'object' ? this.#object(definition, name) : scalar(definition);
@@ -74,8 +73,6 @@ export class OpenApiReader {
       items: keepsUnknown(definition) ? UNKNOWN : this.read(definition.items),
       merges,
       mergeKey: merges && typeof mergeKey === 'string' ? mergeKey : undefined,
-      listType: LIST_TYPES.find((known) => known === definition['x-kubernetes-list-type']),
-      listMapKeys: strings(definition['x-kubernetes-list-map-keys']),
     };
   }
 
@@ -91,15 +88,8 @@ export class OpenApiReader {
     const defaults = new Map<string, unknown>();
     const open = Boolean(others) || keepsUnknown(definition);
     const required = strings(definition.required);
-    const schema: Schema = {
-      type: 'object',
-      name,
-      fields,
-      open,
-      required,
-      defaults,
-      alwaysSet: alwaysSetIn(name),
-    };
+    const alwaysSet = ALWAYS_SET.get(name ?? '');
+    const schema: Schema = { type: 'object', name, fields, open, required, defaults, alwaysSet };
     if (name !== undefined) this.#named.set(name, schema);
     for (const [field, declared] of isRecord(properties) ? Object.entries(properties) : []) {
       fields.set(field, supplemented(this.read(declared), field, name));
@@ -128,7 +118,7 @@ function scalar(definition: Definition): ScalarSchema | typeof UNKNOWN {
 
 function supplemented(schema: Schema, field: string, owner: string | undefined): Schema {
   if (owner === undefined) return schema;
-  const wellKnown = wellKnownIn(owner, field);
+  const wellKnown = WELL_KNOWN.get(`${owner}.${field}`);
   if (wellKnown && schema.type === 'string') return { ...schema, wellKnown };
   if (!storesAnyValue(owner)) return schema;
   if (schema.type === 'list' || schema.type === 'map')

@@ -1,4 +1,4 @@
-import type { Schema } from './schema.ts';
+import { isGoType, type Schema } from './schema.ts';
 
 /** One version of a kind. */
 export interface KindName {
@@ -26,7 +26,7 @@ export interface ApiResource extends ServedKind {
 
 /** The kind's name if it is built in, and otherwise "", since a CRD may call its kind Pod too. */
 export function builtInName({ kind, schema }: ApiResource): string {
-  return schema.type === 'object' && schema.name !== undefined ? kind : '';
+  return isGoType(schema) ? kind : '';
 }
 
 export function apiVersionOf({ group, version }: { group: string; version: string }): string {

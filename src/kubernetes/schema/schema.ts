@@ -34,9 +34,6 @@ export interface ListSchema extends Described {
   readonly merges?: boolean;
   /** The field by which a strategic patch tells the items of such a list apart, if they are objects. */
   readonly mergeKey?: string | undefined;
-  /** `x-kubernetes-list-type`, and the keys of a `map`. */
-  readonly listType?: 'atomic' | 'set' | 'map' | undefined;
-  readonly listMapKeys?: readonly string[] | undefined;
 }
 
 export interface ScalarSchema extends Described {
@@ -64,6 +61,11 @@ export const UNKNOWN: Schema = { type: 'unknown' };
 export function schemaAt(schema: Schema, segment: string | number): Schema | undefined {
   if (schema.type === 'object') return schema.fields.get(String(segment));
   return schema.type === 'list' || schema.type === 'map' ? schema.items : undefined;
+}
+
+/** Whether the API server decodes it into a Go struct, as it does a built-in kind and the metadata of any kind. */
+export function isGoType(schema: Schema): boolean {
+  return schema.type === 'object' && schema.name !== undefined;
 }
 
 export function isCollection({ type }: Schema): boolean {

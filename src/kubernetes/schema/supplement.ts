@@ -1,14 +1,13 @@
 // What is true of built-in kinds, but is not in their OpenAPI. Types go by their full Go names.
 
 const CORE = 'io.k8s.api.core.v1.';
-
 const META = 'io.k8s.apimachinery.pkg.apis.meta.v1.';
 const APPS = 'io.k8s.api.apps.v1.';
 const CONDITION_STATUSES = ['True', 'False', 'Unknown'];
 const ADDRESS_TYPES = ['Hostname', 'InternalIP', 'ExternalIP', 'InternalDNS', 'ExternalDNS'];
 
 /** Set by the API server on create, or a struct that Go writes out even when it is empty. */
-const ALWAYS_SET = new Map([
+export const ALWAYS_SET = new Map([
   [
     `${CORE}PodSpec`,
     ['containers', 'restartPolicy', 'dnsPolicy', 'schedulerName', 'terminationGracePeriodSeconds'],
@@ -28,10 +27,6 @@ const ALWAYS_SET = new Map([
   [`${APPS}StatefulSetStatus`, ['replicas']],
 ]);
 
-export function alwaysSetIn(type: string | undefined): readonly string[] | undefined {
-  return ALWAYS_SET.get(type ?? '');
-}
-
 /** The API server gives a Namespace its name as a label, and a Job the labels of its Pods. */
 export function isAlwaysLabelled(type: string | undefined): boolean {
   return type === `${CORE}Namespace` || type === 'io.k8s.api.batch.v1.Job';
@@ -42,7 +37,8 @@ export function enumOf(type: string, field: string): readonly string[] | undefin
   return field === 'type' && type === `${CORE}NodeAddress` ? ADDRESS_TYPES : undefined;
 }
 
-const WELL_KNOWN = new Map([
+/** By type and field: the values that Kubernetes itself uses, where it takes any. */
+export const WELL_KNOWN = new Map([
   [
     `${CORE}PodCondition.type`,
     ['Ready', 'ContainersReady', 'Initialized', 'PodScheduled', 'DisruptionTarget'],
@@ -56,10 +52,6 @@ const WELL_KNOWN = new Map([
   [`${META}OwnerReference.kind`, ['Job', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'Deployment', 'Node']],
 ]);
 
-export function wellKnownIn(type: string, field: string): readonly string[] | undefined {
-  return WELL_KNOWN.get(`${type}.${field}`);
-}
-
 /** Most built-in types are stored with a zero value in place of a required field. These are refused. */
 export function enforcesRequired(type: string): boolean {
   return type === `${CORE}Taint` || type === `${META}OwnerReference`;
@@ -70,11 +62,8 @@ export function storesAnyValue(type: string): boolean {
   return /(Status|Condition|NodeAddress)$/.test(type);
 }
 
-const FORMATS = new Map([
+/** The Go types that JSON holds as a string, each with its format. */
+export const STRING_TYPES = new Map([
   ['io.k8s.apimachinery.pkg.api.resource.Quantity', 'quantity'],
   [`${META}MicroTime`, 'micro-time'],
 ]);
-
-export function formatOf(type: string): string | undefined {
-  return FORMATS.get(type);
-}

@@ -6,7 +6,7 @@ import { quote } from '../../core/text/printable.ts';
 import { type ApiResource, builtInName } from '../schema/resource.ts';
 import type { Schema } from '../schema/schema.ts';
 
-export interface Constraint extends NameFormat {
+interface Constraint extends NameFormat {
   /** What the string must be, such as "an IP address". */
   readonly noun: string;
   /** Matches a character that it cannot hold, which is enough to judge a text that is only partly known. */

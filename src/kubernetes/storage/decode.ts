@@ -5,7 +5,7 @@ import { Path } from '../../core/path.ts';
 import { canonicalQuantity } from '../quantity.ts';
 import { nearestField } from '../schema/nearest-field.ts';
 import { formatNoun } from '../schema/nouns.ts';
-import { type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../schema/schema.ts';
+import { isGoType, type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../schema/schema.ts';
 import { fits, isRecord, valueAt } from '../schema/value.ts';
 import { printable } from '../../core/text/printable.ts';
 import { type JsonObject, recordAt, timestamp } from '../json.ts';
@@ -58,7 +58,7 @@ class Decoder {
     const declared = schema.type === 'object' ? schema : undefined;
     for (const [name, member] of Object.entries(value)) {
       const field = schemaAt(schema, name);
-      const place = declared ? path.child(name) : path.key(name);
+      const place = memberPath(path, schema, name);
       if (!field) {
         const reason = (): string => `there is no such field${declared ? suggestField(name, declared) : ''}`;
         if (declared?.open) fields.set(name, member);
@@ -76,9 +76,9 @@ class Decoder {
   }
 }
 
-/** Whether the API server decodes it into a Go struct, as it does a built-in kind and the metadata of any kind. */
-export function isGoType(schema: Schema): boolean {
-  return schema.type === 'object' && schema.name !== undefined;
+export function memberPath(path: Path, { type }: Schema, key: string): Path {
+  if (type === 'list') return path.index(Number(key));
+  return type === 'object' ? path.child(key) : path.key(key);
 }
 
 const ZEROS = {

@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
 import type { ApiResource } from '../schema/resource.ts';
-import { type Schema, schemaAt } from '../schema/schema.ts';
+import { type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
 import { valueAt } from '../schema/value.ts';
 import { series } from '../../core/text/phrases.ts';
 import { isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
 import { describeViolation, findViolated, memberOf } from './constraints.ts';
+import { memberPath } from './decode.ts';
 import { CONTAINER_LISTS } from './defaults.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 
@@ -41,48 +42,29 @@ export function validateMetadata(object: JsonObject, old: JsonObject): void {
 
 /** Holds each string that differs from `old` to its enum, and to the table of constraints. */
 export function validateStrings(object: JsonObject, old: JsonObject, resource: ApiResource): void {
-  const check = (text: string, field: string, path: Path): void => {
+  function check(text: string, field: string, path: Path, enforced?: readonly string[]): void {
     const violated = findViolated(text, field, resource);
     if (violated) throw new Rejection(`${path.toString()}: ${describeViolation(text, violated)}`, path, text);
-  };
-  const visit = (
-    value: unknown,
-    before: unknown,
-    schema: Schema | undefined,
-    field: string,
-    path: Path,
-  ): void => {
+    if (text !== '' && enforced?.includes(text) === false)
+      throw invalid(path, text, `is ${series(enforced, 'or')}, not ${show(text)}`);
+  }
+
+  function visit(value: unknown, before: unknown, schema: Schema, field: string, path: Path): void {
     spend();
-    if (value === before || !schema) return;
-    if (typeof value === 'string') {
-      check(value, field, path);
-      validateEnum(value, schema, path);
-    } else if (typeof value === 'object' && value !== null) {
-      for (const [key, member] of Object.entries(value)) {
-        const place = memberPath(path, schema, key);
-        const stored = valueAt(before, place.segment);
-        if (schema.type === 'map' && stored === undefined) check(key, `${field}.<key>`, place);
-        visit(member, stored, schemaAt(schema, key), memberOf(field, schema, key), place);
-      }
+    if (value === before || schema.type === 'unknown') return;
+    if (typeof value === 'string' && schema.type === 'string')
+      check(value, field, path, schema.enforcesEnum ? schema.enum : undefined);
+    if (typeof value !== 'object' || value === null) return;
+    for (const [key, member] of Object.entries(value)) {
+      const place = memberPath(path, schema, key);
+      const stored = valueAt(before, place.segment);
+      if (schema.type === 'map' && stored === undefined) check(key, `${field}.<key>`, place);
+      visit(member, stored, schemaAt(schema, key) ?? UNKNOWN, memberOf(field, schema, key), place);
     }
-  };
+  }
+
   // The rest of a custom resource is held to its CRD.
   visit(resource.openApi ? { metadata: object.metadata } : object, old, resource.schema, '', Path.root);
-}
-
-function memberPath(path: Path, { type }: Schema, key: string): Path {
-  if (type === 'list') return path.index(Number(key));
-  return type === 'map' ? path.key(key) : path.child(key);
-}
-
-function validateEnum(value: string, schema: Schema, path: Path): void {
-  if (
-    value !== '' &&
-    schema.type === 'string' &&
-    schema.enforcesEnum &&
-    schema.enum?.includes(value) === false
-  )
-    throw invalid(path, value, `is ${series(schema.enum, 'or')}, not ${show(value)}`);
 }
 
 const MUTABLE = 'only images, activeDeadlineSeconds, more tolerations and fewer scheduling gates';

@@ -10,9 +10,9 @@ const core = (kind: string) => findBuiltIn({ group: '', version: 'v1', kind })!.
 
 it.each([
   ['Pod', 'status.phase', { enum: expect.arrayContaining(['Running']), enforcesEnum: false }],
-  ['Pod', 'status.conditions', { merges: true, mergeKey: 'type', listType: 'map', listMapKeys: ['type'] }],
+  ['Pod', 'status.conditions', { merges: true, mergeKey: 'type' }],
   ['Pod', 'status.conditions.0.status', { enum: ['True', 'False', 'Unknown'] }],
-  ['Pod', 'status.containerStatuses', { merges: false, listType: 'atomic' }],
+  ['Pod', 'status.containerStatuses', { merges: false }],
   ['Pod', 'status.containerStatuses.0.restartCount', { type: 'integer', format: 'int32' }],
   ['Pod', 'status.startTime', { type: 'string', format: 'date-time' }],
   ['Pod', 'spec.containers.0.readinessProbe.httpGet.port', { type: 'int-or-string' }],

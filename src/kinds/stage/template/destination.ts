@@ -26,12 +26,7 @@ export function destinationOf(
   type: string,
 ): Destination {
   // Another subresource may take another kind, as `scale` does.
-  return {
-    resource,
-    schema: subresource === '' || subresource === 'status' ? schema : UNKNOWN,
-    subresource,
-    type,
-  };
+  return { resource, schema: ['', 'status'].includes(subresource) ? schema : UNKNOWN, subresource, type };
 }
 
 /** Where a value of the output lands. */
@@ -40,7 +35,7 @@ export interface OutputPath {
   /** Its key, or that of the list that it is an item of. */
   readonly name: string;
   readonly parent?: OutputPath;
-  /** Of a mistake here. It is `possible` if the value may never be stored, or even validated. */
+  /** A mistake here is only `possible` if the value may never be stored, or even validated. */
   readonly certainty?: Certainty | undefined;
   /** Its place in the object, such as `status.podIPs.*.ip`. */
   readonly field: string;

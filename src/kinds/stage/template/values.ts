@@ -35,21 +35,17 @@ export function checkScalar(node: YamlScalar, path: OutputPath, check: OutputChe
   const hole = node.text === HOLE ? render.holeAt(render.text.indexOf(HOLE, node.start)) : undefined;
   // A tag can make anything of a value.
   const isBare = node.style === 'plain' && !render.hasTags;
-  if (
-    isBare &&
-    hole?.form === 'text' &&
-    hole.type.type === 'list' &&
-    !['list', 'unknown'].includes(schema.type)
-  ) {
-    const message = wrongCollection(hole.type, path);
+  const bare = isBare && hole?.form === 'text' ? hole.type : undefined;
+  if (bare?.type === 'list' && !['list', 'unknown'].includes(schema.type)) {
+    const message = wrongCollection(bare, path);
     check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
     return;
   }
-  if (isBare && hole?.form === 'text' && isMisprinted(hole.type)) {
+  if (bare && isMisprinted(bare)) {
     const printed =
-      hole.type.type === 'list' ? '[a b], which YAML reads as one item' : 'map[a:b], which is a string';
+      bare.type === 'list' ? '[a b], which YAML reads as one item' : 'map[a:b], which is a string';
     const advice = schema.type === 'string' ? 'print one of its fields' : 'pipe it through toJson';
-    const message = `Go prints ${describeType(hole.type)} as ${printed}; ${advice}`;
+    const message = `Go prints ${describeType(bare)} as ${printed}; ${advice}`;
     check.report(bareCollection, { ...aboutValue(node, path), message });
     return;
   }
@@ -68,7 +64,7 @@ function takesAnyText({ schema, field, resource }: OutputPath): boolean {
   );
 }
 
-/** Go prints a list of one item as YAML would. */
+/** Whether Go prints it as something other than YAML. A list of one item happens to be right. */
 function isMisprinted(type: Type): boolean {
   return type.type === 'map' || (type.type === 'list' && (type.elements?.length ?? 2) > 1);
 }
@@ -83,7 +79,7 @@ function casesOf({ type, form }: Hole, isBare: boolean, schema: Schema): Case[] 
   if (type.type === 'bool' && !isBare) return [{ value: 'true', text: 'true', certainty: 'possible' }];
   const isWord = type.type === 'string' && type.isWord === true && isCollection(schema);
   const sample = isWord ? 'a' : sampleOf(type, isBare);
-  // A layout such as 2006-1-2 is right on some days.
+  // A string's sample may be wrong where the real one is right: the layout 2006-1-2 is valid on some days.
   const certainty = certainIf(!type.optional && type.type !== 'string');
   return sample === undefined ? cases : [...cases, { value: read(sample), certainty }];
 }
@@ -99,7 +95,7 @@ function sampleOf(type: Type, isBare: boolean): string | undefined {
   return isBare && ['json.Number', 'int', 'int64', 'float64'].includes(type.type) ? '1' : undefined;
 }
 
-/** Says whether the case is in order. */
+/** Reports a value that does not fit its field, and says whether it fits. */
 function checkCase(one: Case, node: YamlScalar, path: OutputPath, check: OutputCheck): boolean {
   const { value, text } = one;
   const { schema } = path;
@@ -160,21 +156,16 @@ function mayBeNewer(value: string, choices: readonly string[], path: OutputPath)
 /** A scalar with holes in it can be wrong by its quotes, or by the characters around the holes. */
 function checkPartlyKnown(node: YamlScalar, path: OutputPath, check: OutputCheck): void {
   const { schema } = path;
-  const format = schema.type === 'string' ? FORMATS[schema.format ?? ''] : undefined;
-  const known = node.text.replaceAll(HOLE, '');
-  if (format?.foreign.test(known)) {
-    const message = (): string => wrongFormat(path, node.text.replaceAll(HOLE, '...'), '');
-    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
-    return;
-  }
-  const violated = constraintsOn(path.field, path.resource).find(({ foreign }) => foreign?.test(known));
-  if (violated && schema.type === 'string') {
-    const message = (): string => describeViolation(node.text.replaceAll(HOLE, '...'), violated);
+  const [known, shown] = [node.text.replaceAll(HOLE, ''), node.text.replaceAll(HOLE, '...')];
+  if (schema.type === 'string') {
+    const violated = constraintsOn(path.field, path.resource).find(({ foreign }) => foreign?.test(known));
+    if (!violated && !FORMATS[schema.format ?? '']?.foreign.test(known)) return;
+    const message = (): string =>
+      violated ? describeViolation(shown, violated) : wrongFormat(path, shown, '');
     check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
   }
   if (schema.type === 'string' || schema.type === 'int-or-string') return;
   const isPlain = node.style === 'plain';
-
   const mayFit = isCollection(schema) ? node.text.startsWith(HOLE) : /^[-+.\de_]*$/.test(known);
   if (isPlain && mayFit) return;
   const message = (): string => wrongType({ value: '' }, node, path);
