@@ -25,11 +25,7 @@ export interface ObjectEvents {
   failed(error: Error): void;
 }
 
-const PATCH_TYPES = {
-  json: 'application/json-patch+json',
-  merge: 'application/merge-patch+json',
-  strategic: 'application/strategic-merge-patch+json',
-};
+const PATCH_TYPES = { json: 'application/json-patch+json', merge: 'application/merge-patch+json' };
 
 /** Finds the cluster as kubectl does, or throws a one-line error. It makes no call yet. */
 export function connect(options: ConnectOptions = {}): Cluster {
@@ -46,11 +42,6 @@ export class Cluster {
   constructor(transport: Transport, namespace: string) {
     this.namespace = namespace;
     this.#transport = transport;
-  }
-
-  /** The API server's URL. */
-  get server(): string {
-    return this.#transport.server;
   }
 
   /** Like `Date.now()`, but by the API server's clock once it has answered. */
@@ -97,12 +88,9 @@ export class Cluster {
     return this.#write({ method: 'PATCH', path: objectPath(ref), body: object, contentType }, forced);
   }
 
-  /** Says whether there was such an object. */
-  async delete(ref: ObjectRef, options: WriteOptions = {}): Promise<boolean> {
-    return (
-      (await this.#write({ method: 'DELETE', path: objectPath(ref) }, options).catch(unlessMissing)) !==
-      undefined
-    );
+  /** An object that is not there is no failure. */
+  async delete(ref: ObjectRef, options: WriteOptions = {}): Promise<void> {
+    await this.#write({ method: 'DELETE', path: objectPath(ref) }, options).catch(unlessMissing);
   }
 
   /** Follows a collection until it is stopped. */

@@ -8,13 +8,10 @@ const LONGEST_MESSAGE = 1000;
 export class ClusterError extends Error {
   /** The HTTP status, or 0 when no answer came. */
   readonly status: number;
-  /** The whole Status object, for its `reason` and `details`. */
-  readonly body: unknown;
 
-  constructor(status: number, message: string, body?: unknown) {
+  constructor(status: number, message: string) {
     super(printable(message, LONGEST_MESSAGE));
     this.status = status;
-    this.body = body;
   }
 }
 
@@ -28,10 +25,9 @@ const withMessage = z.object({ message: z.string().min(1) });
 export function refusal(status: number, body: unknown): ClusterError {
   const text = typeof body === 'string' && body.trim() !== '' ? `: ${printable(body.trim(), 200)}` : '';
   const message = withMessage.safeParse(body).data?.message ?? `the API server answered ${status}${text}`;
-  if (status !== 401) return new ClusterError(status, message, body);
+  if (status !== 401) return new ClusterError(status, message);
   return new ClusterError(
     status,
     `the API server does not accept our credentials (${message}); log in again`,
-    body,
   );
 }

@@ -12,7 +12,6 @@ export interface Collection {
 
 export interface ObjectRef extends Collection {
   name: string;
-  subresource?: string;
 }
 
 export function collectionPath({ apiVersion, resource, namespace }: Collection): string {
@@ -23,7 +22,7 @@ export function collectionPath({ apiVersion, resource, namespace }: Collection):
 }
 
 export function objectPath(ref: ObjectRef): string {
-  return collectionPath(ref) + pathOf(ref.name, ...(ref.subresource === undefined ? [] : [ref.subresource]));
+  return collectionPath(ref) + pathOf(ref.name);
 }
 
 /** Joins segments that may come from users, so that each stays one segment. */

@@ -35,12 +35,11 @@ export interface Call extends CallOptions {
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MOST_ATTEMPTS = 5;
 
-/** A Date header counts whole seconds and may come late, so our own clock is better if it is this close. */
+/** A Date header counts whole seconds and may come late, so a smaller difference from our clock is ignored. */
 const CLOCK_TOLERANCE_MS = 60_000;
 
 /** HTTP to the API server: kept-alive connections, time-outs, and the retries that kubectl makes. */
 export class Transport {
-  readonly server: string;
   readonly #url: URL;
   readonly #credentials: Credentials;
   readonly #onCall: CallListener | undefined;
@@ -48,8 +47,7 @@ export class Transport {
   #clockOffset = NaN;
 
   constructor(target: Target, onCall?: CallListener) {
-    this.server = target.cluster.server;
-    this.#url = new URL(this.server);
+    this.#url = new URL(target.cluster.server);
     this.#credentials = new Credentials(target);
     this.#onCall = onCall;
   }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { messageOf, series } from '../core/text/phrases.ts';
 import { printable } from '../core/text/printable.ts';
 import { covers, hostsOf, readHost } from '../webhook/tls/hosts.ts';
-import { isSignedBy, readCertificates } from '../webhook/tls/key-pair.ts';
+import { isTrustedBy, readCertificates } from '../webhook/tls/key-pair.ts';
 
 /** The CAs in `dir`, in PEM, once it is certain that with them the API server will trust us at `url`. */
 export function authorityFor(url: URL, dir: string): string {
@@ -25,10 +25,6 @@ export function authorityFor(url: URL, dir: string): string {
   }
   // Only the certificates, so that a key in the same file is never published.
   return authorities.map((authority) => authority.toString()).join('');
-}
-
-export function isTrustedBy(chain: X509Certificate[], authorities: X509Certificate[]): boolean {
-  return chain.some((link) => authorities.some((one) => link.raw.equals(one.raw) || isSignedBy(link, one)));
 }
 
 function read(dir: string, name: string, remedy: string): [X509Certificate, ...X509Certificate[]] {

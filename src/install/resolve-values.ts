@@ -7,7 +7,7 @@ import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
 import { messageOf } from '../core/text/phrases.ts';
 import { printable } from '../core/text/printable.ts';
 import { readText, reasonOf } from '../offline/input/read-text.ts';
-import { DEFAULT_LIFETIMES } from '../webhook/tls/names.ts';
+import { DEFAULT_LIFETIMES, OVERLAPS_BEFORE_EXPIRY } from '../webhook/tls/names.ts';
 import type { InCluster } from './settings.ts';
 import { DEFAULT_VALUES, type Values, valuesSchema } from './values.ts';
 
@@ -16,9 +16,6 @@ export type Given = Record<string, unknown>;
 
 /** Ways to lower the check of authors that bypass `warnOnly` and `policy`. */
 const LOWERING = /^(--warn-only|--policy|STAGEDOOR_WARN_ONLY|STAGEDOOR_POLICY)/;
-
-/** `serve` wants a CA to last this many overlaps. */
-const LEAST_OVERLAPS = 6;
 
 /** Room for the longest policy, and much more. */
 const MAX_VALUES_BYTES = 256 * 1024;
@@ -79,7 +76,7 @@ function withoutNulls(values: Given): Given {
 /** With any of these, no pod could start. */
 function checkTogether({ port, probePort, tls, caLifetime, caOverlap }: Values): void {
   if (port === probePort) throw new Error(`port and probePort are both ${port}; change one of them`);
-  const shortest = LEAST_OVERLAPS * (caOverlap ?? DEFAULT_LIFETIMES.overlap);
+  const shortest = 2 * OVERLAPS_BEFORE_EXPIRY * (caOverlap ?? DEFAULT_LIFETIMES.overlap);
   if (tls === 'self-managed' && (caLifetime ?? DEFAULT_LIFETIMES.caLifetime) < shortest)
     throw new Error(
       `caLifetime leaves no time to rotate; make it at least ${shortest}, or shorten caOverlap`,

@@ -33,8 +33,8 @@ describeWithCluster(
         await cluster.patch(ref('life'), 'merge', { data: { b: 'é' } });
         await cluster.patch(ref('life'), 'json', [{ op: 'add', path: '/data/c', value: '4' }]);
         expect((await cluster.get(ref('life'))).data).toEqual({ a: '2', b: 'é', c: '4' });
-        expect(await cluster.delete(ref('life'))).toBe(true);
-        expect(await cluster.delete(ref('life'))).toBe(false);
+        await cluster.delete(ref('life'));
+        await expect(cluster.delete(ref('life'))).resolves.toBeUndefined();
         expect(await cluster.get(ref('life'))).toBeUndefined();
       });
 
@@ -97,7 +97,6 @@ describeWithCluster(
         await expect(guest.get(ref('x'))).rejects.toMatchObject({
           status: 403,
           message: expect.stringContaining('User "guest" cannot get resource "configmaps"'),
-          body: { reason: 'Forbidden' },
         });
         expect(calls).toEqual([['GET', 403]]);
       });

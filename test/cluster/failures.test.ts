@@ -36,12 +36,13 @@ async function scripted(answers, clusterAt = (url) => ({ server: url })) {
     folder.remove();
   });
   const kubeconfig = path.join(folder.path, 'kubeconfig');
-  const clusters = [{ name: 'c', cluster: clusterAt(`http://127.0.0.1:${server.address().port}`) }];
+  const host = `127.0.0.1:${server.address().port}`;
+  const clusters = [{ name: 'c', cluster: clusterAt(`http://${host}`) }];
   fs.writeFileSync(
     kubeconfig,
     JSON.stringify({ clusters, contexts: [{ name: 'c', context: { cluster: 'c' } }] }),
   );
-  return { requests, cluster: connect({ kubeconfig, context: 'c' }) };
+  return { requests, host, cluster: connect({ kubeconfig, context: 'c' }) };
 }
 
 function follow(cluster) {
@@ -127,12 +128,12 @@ describe('a call', () => {
   });
 
   it("goes through the kubeconfig's proxy", async () => {
-    const { cluster, requests } = await scripted([], (url) => ({
+    const { cluster, requests, host } = await scripted([], (url) => ({
       server: url.replace('http', 'https'),
       'proxy-url': url,
     }));
     await expect(cluster.get(REF)).rejects.toThrow('403');
-    expect(requests).toEqual([new URL(cluster.server).host]);
+    expect(requests).toEqual([host]);
   });
 });
 

@@ -66,7 +66,7 @@ export class CachedFacts implements FactSource {
     this.openApi = cache({ ...LASTING, max: 32 });
     this.crds = cache({ ...LASTING, max: 1000, bytes: CRD_BYTES });
     this.accounts = cache({ ...LASTING, max: 10 });
-    // Whoever is warned fixes the cause and tries again at once.
+    // These age quickly, since an author who is warned may fix the cause and try again at once.
     this.#permissions = cache({ max: 1000, ttl: 5 * SECOND });
     this.#hookActions = cache({ max: 1000, ttl: 0 });
   }
@@ -110,7 +110,7 @@ export class CachedFacts implements FactSource {
   #factsFor(asked: Asked): ClusterFacts {
     const { misses } = asked;
     const client = this.#client;
-    // A server shares no answer about a HookAction between writes: it is often just a moment older than its hook.
+    // A HookAction is often created just before its hook, so a server asks about it anew for each write.
     const scope = this.#live ? this.#lookups++ : 0;
     return {
       minorVersion: () => this.version.get('', () => client.minorVersion(), misses),

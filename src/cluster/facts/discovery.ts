@@ -1,4 +1,5 @@
 // What the cluster serves: in two calls where it has aggregated discovery, and otherwise one for each version.
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Discovery } from '../../kubernetes/facts.ts';
 import type { ServedKind } from '../../kubernetes/schema/resource.ts';
@@ -12,7 +13,7 @@ const ACCEPT = [
 ].join(',');
 
 /** How many versions of an older cluster are asked for at once. */
-const BATCH = 8;
+const AT_ONCE = 8;
 
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   z
@@ -107,11 +108,7 @@ async function listingsUnder(path: string, get: Get): Promise<Listing[]> {
       : answer.groups.flatMap(({ name, versions }) =>
           versions.map(({ version }) => ({ group: name, version })),
         );
-  const listings: Listing[] = [];
-  for (let start = 0; start < all.length; start += BATCH) {
-    listings.push(...(await Promise.all(all.slice(start, start + BATCH).map((one) => listingOf(one, get)))));
-  }
-  return listings;
+  return pLimit(AT_ONCE).map(all, (one) => listingOf(one, get));
 }
 
 function fromAggregated(where: GroupVersion, listed: z.infer<typeof aggregatedResource>): ServedKind {

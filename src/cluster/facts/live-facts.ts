@@ -11,7 +11,7 @@ import { ACCOUNTS, crdNameOf, CRDS, HOOK_ACTIONS } from './client.ts';
 /** Discovery trails a change to a CRD, so it is loaded again this long after the last one. */
 const SETTLE_MS = 1000;
 
-/** And once more, since a cluster with several API servers holds a new CRD back for 5 s. */
+/** Discovery is loaded once more after this long, since a cluster with several API servers holds a new CRD back for 5 s. */
 const ARRIVAL_MS = 10_000;
 
 /** Watches retry every few seconds, and one line in the log says as much as many. */
@@ -75,10 +75,7 @@ export class LiveFacts implements FactSource {
       },
     };
     // Even the metadata of all CRDs is large, since `kubectl apply` keeps a copy of each in an annotation.
-    return cluster.watchAll(CRDS, events, {
-      metadataOnly: true,
-      listLimit: 1,
-    });
+    return cluster.watchAll(CRDS, events, { metadataOnly: true, listLimit: 1 });
   }
 
   #watchAccount(cluster: Cluster, kwok: Account, failed: (error: Error) => void): Watch {
@@ -89,7 +86,7 @@ export class LiveFacts implements FactSource {
     return cluster.watch({ ...ACCOUNTS, ...kwok }, { seen, failed }, { metadataOnly: true });
   }
 
-  /** A failure is not reported, since it loses no warning. An older ClusterRole does not allow this watch. */
+  /** A failure is not reported, since it loses no warning and is normal where the CRD is not installed. */
   #watchHookActions(cluster: Cluster): Watch {
     const known = this.#hookActions;
     const events = {

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig, type User } from '@kubernetes/client-node';
-import * as z from 'zod';
+import { valueAt } from '../../kubernetes/schema/value.ts';
 import type { Certificates } from './connection.ts';
 import { runPlugin } from './exec-plugin.ts';
 import type { ExecConfig, UserEntry } from './file.ts';
@@ -11,9 +11,7 @@ import type { Target } from './target.ts';
 /** How soon a token or a certificate that has been replaced in its file is noticed. */
 const REREAD_MS = 60_000;
 
-const claims = z.object({ exp: z.number() });
-
-export interface Identity {
+interface Identity {
   headers: Record<string, string | string[]>;
   certificates: Certificates;
   staleAt: number;
@@ -25,13 +23,12 @@ export async function identityOf(target: Target, signal: AbortSignal): Promise<I
   // Like kubectl, we talk to a plain HTTP server (kubectl proxy, kwokctl) but send it no credentials.
   if (!isSecure(target)) return { headers: impersonation, certificates: {}, staleAt: Infinity };
 
-  const plugin = pluginOf(target);
-  const { user, staleAt } = plugin ? await pluginUser(plugin, target, signal) : writtenUser(target.user);
+  const { user, staleAt } = await currentUser(target, signal);
   const config = new KubeConfig();
   const trust = { caFile: cluster['certificate-authority'], caData: cluster['certificate-authority-data'] };
   config.loadFromClusterAndUser(
     { name: 'cluster', server: cluster.server, skipTLSVerify: false, ...trust },
-    user,
+    libraryUser(user),
   );
   const headers: Record<string, string> = {};
   const options: RequestOptions = { headers };
@@ -53,21 +50,26 @@ function isSecure({ cluster }: Target): boolean {
   return cluster.server.startsWith('https:');
 }
 
-async function pluginUser(plugin: ExecConfig, target: Target, signal: AbortSignal) {
+/** What an exec plugin gives takes the place of the written user, until it expires. */
+async function currentUser(
+  target: Target,
+  signal: AbortSignal,
+): Promise<{ user: UserEntry; staleAt: number }> {
+  const plugin = pluginOf(target);
+  if (!plugin) return { user: target.user, staleAt: Date.now() + REREAD_MS };
   const given = await runPlugin(plugin, target, signal);
-  const user: User = {
-    name: 'user',
-    token: given.token?.trim(),
-    certData: base64(given.clientCertificateData ?? ''),
-    keyData: base64(given.clientKeyData ?? ''),
+  const user = {
+    token: given.token ?? undefined,
+    'client-certificate-data': base64(given.clientCertificateData ?? ''),
+    'client-key-data': base64(given.clientKeyData ?? ''),
   };
   return { user, staleAt: given.expirationTimestamp ? Date.parse(given.expirationTimestamp) : Infinity };
 }
 
-function writtenUser(entry: UserEntry) {
+function libraryUser(entry: UserEntry): User {
   const authProvider = entry['auth-provider'];
   if (authProvider?.name === 'oidc') refuseExpired(authProvider.config?.['id-token']);
-  const user: User = {
+  return {
     name: 'user',
     token: tokenOf(entry),
     username: entry.username,
@@ -78,7 +80,6 @@ function writtenUser(entry: UserEntry) {
     keyData: entry['client-key-data'],
     authProvider,
   };
-  return { user, staleAt: Date.now() + REREAD_MS };
 }
 
 /** As in kubectl, the file wins, and `token` serves if the file is empty or cannot be read. */
@@ -94,8 +95,7 @@ function tokenOf({ token, tokenFile }: UserEntry): string | undefined {
 /** The library would refresh it. That may use up the refresh token, and only kubectl stores the next one. */
 function refuseExpired(idToken: unknown): void {
   const payload = Buffer.from(String(idToken).split('.')[1] ?? '', 'base64url').toString();
-  const { exp = 0 } = claims.safeParse(JSON.parse(payload || '{}')).data ?? {};
-  if (exp * 1000 > Date.now()) return;
+  if (Number(valueAt(JSON.parse(payload || '{}'), 'exp')) * 1000 > Date.now()) return;
   throw new Error(
     'the oidc id-token in the kubeconfig has expired; run a kubectl command such as "kubectl version" to refresh it, or log in again',
   );

@@ -1,16 +1,13 @@
 // Reads a live webhook configuration.
 import * as z from 'zod';
+import { clientConfig } from '../../webhook/tls/self-managed/configurations.ts';
 import { WEBHOOK } from '../inventory.ts';
 import type { LiveObject } from './objects.ts';
 
 const webhook = z.looseObject({
   name: z.string(),
   failurePolicy: z.string().optional(),
-  clientConfig: z.object({
-    url: z.string().optional(),
-    service: z.object({ namespace: z.string(), name: z.string() }).optional(),
-    caBundle: z.string().optional(),
-  }),
+  clientConfig,
 });
 export type LiveWebhook = z.infer<typeof webhook>;
 

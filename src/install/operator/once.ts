@@ -36,11 +36,7 @@ export async function installOnce(
   const context = { cluster, namespace: settings.namespace };
   const isBesideOperator = await checkBeforeInstalling(context, settings);
   const progress = new Progress(print);
-  // It must not remove the owner references of a running operator that wants the same objects.
-  const operator = new Operator(cluster, settings, progress, {
-    setsOwner: isBesideOperator,
-    holdsLease: false,
-  });
+  const operator = new Operator(cluster, settings, progress, isBesideOperator ? 'assisting' : 'installing');
   try {
     await operator.start();
     await waitUntilReady(operator, progress, seconds);

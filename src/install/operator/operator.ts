@@ -35,11 +35,8 @@ const version = z.object({ gitVersion: z.string() });
 /** Why an object is not yet as it should be, if it is not. */
 type Pending = string | undefined;
 
-export interface OperatorOptions {
-  /** Makes the operator's ClusterRole the owner of the webhook configurations. */
-  setsOwner: boolean;
-  holdsLease: boolean;
-}
+/** `assisting` is an installer beside a running operator, whose owner references it must keep. */
+type Mode = 'running' | 'assisting' | 'installing';
 
 export class Operator {
   readonly context: InstallContext;
@@ -47,7 +44,7 @@ export class Operator {
   hasTriedEach = false;
 
   readonly #stopping = new AbortController();
-  readonly #options: OperatorOptions;
+  readonly #mode: Mode;
   readonly #plan: Plan;
   readonly #listener: Listener;
   readonly #recorder: Recorder;
@@ -58,11 +55,11 @@ export class Operator {
   readonly #uids = new Map<Entry, string | undefined>();
   #hasBegun = false;
 
-  constructor(cluster: Cluster, settings: InCluster, listener: Listener, options: OperatorOptions) {
+  constructor(cluster: Cluster, settings: InCluster, listener: Listener, mode: Mode) {
     const { signal } = this.#stopping;
     setMaxListeners(0, signal);
     this.context = { cluster, namespace: settings.namespace, signal };
-    this.#options = options;
+    this.#mode = mode;
     this.#plan = new Plan(settings);
     this.#listener = listener;
     this.#recorder = new Recorder(this.context, listener);
@@ -86,7 +83,7 @@ export class Operator {
   async stop(): Promise<void> {
     this.#stopping.abort();
     // A Lease that cannot be deleted expires.
-    if (this.#options.holdsLease && this.hasTriedEach)
+    if (this.#mode === 'running' && this.hasTriedEach)
       await releaseLease(this.context).catch(() => undefined);
     await this.#recorder.flush();
   }
@@ -136,7 +133,7 @@ export class Operator {
       await Promise.race([loop.start(), sleep(HEAD_START_MS, undefined, { ref: false })]);
     }
     this.hasTriedEach = true;
-    if (this.#options.holdsLease) await this.#loop(OPERATOR.lease, () => this.#renew(), RENEW_MS).start();
+    if (this.#mode === 'running') await this.#loop(OPERATOR.lease, () => this.#renew(), RENEW_MS).start();
   }
 
   /** Not while paused, or the Lease would come back after `uninstall`. */
@@ -154,7 +151,7 @@ export class Operator {
   async #keep(entry: Entry, reconciler: ObjectReconciler): Promise<{ kept?: LiveObject; pending: Pending }> {
     await reconciler.rest();
     const live = await read(this.context, entry);
-    if (CONFIGURATIONS.includes(entry) && this.#options.setsOwner && !this.isPaused)
+    if (CONFIGURATIONS.includes(entry) && this.#mode !== 'installing' && !this.isPaused)
       this.#plan.noteOwner(await readMetadata(this.context, OPERATOR.clusterRole).catch(unlessForbidden));
     this.#uids.set(entry, live?.metadata.uid);
     const wanted = this.#plan.wanted(entry, live);

@@ -9,7 +9,7 @@ import { describeEvent, type Listener, REASONS } from './events.ts';
 import type { OperatorMetrics } from './metrics.ts';
 import { Operator } from './operator.ts';
 
-export interface RunOptions {
+interface RunOptions {
   cluster: Cluster;
   /** It may ask the API server, which may be down when the operator starts. */
   findSettings: () => Promise<InCluster>;
@@ -29,7 +29,7 @@ export async function runOperator(options: RunOptions, stopped: Promise<NodeJS.S
     const settings = await findSettings();
     if (starting.signal.aborted) return {};
     starting.abort();
-    operator = new Operator(cluster, settings, listener(log, metrics), { setsOwner: true, holdsLease: true });
+    operator = new Operator(cluster, settings, listener(log, metrics), 'running');
     metrics.follow(operator);
     const { image, namespace, tls } = settings;
     log.info({ image, namespace, tls, probePort: probes.port }, 'operating');

@@ -6,7 +6,6 @@ import tls, { type DetailedPeerCertificate } from 'node:tls';
 import * as z from 'zod';
 import { SECRETS_OF } from '../inventory.ts';
 import { type InstallContext, read, unlessForbidden } from '../live/objects.ts';
-import { isTrustedBy } from '../local-authority.ts';
 import { series } from '../../core/text/phrases.ts';
 import { printable } from '../../core/text/printable.ts';
 import { covers, hostsOf, readHost } from '../../webhook/tls/hosts.ts';
@@ -51,8 +50,4 @@ export function whyUnusable(chain: X509Certificate[], host: string): string | un
   if (notAfter.getTime() <= Date.now()) return `the certificate expired at ${notAfter.toISOString()}`;
   if (covers(leaf, host)) return undefined;
   return `the certificate is for ${printable(series(hostsOf(leaf), 'and'), 200)}, not for ${printable(host)}`;
-}
-
-export function isTrusted(chain: X509Certificate[], caBundle: string): boolean {
-  return isTrustedBy(chain, decodeCertificates(caBundle));
 }

@@ -6,8 +6,9 @@ import { isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
 import { type LiveWebhook, webhooksOf } from '../live/webhooks.ts';
 import { webhookNameOf } from '../webhooks.ts';
 import { series } from '../../core/text/phrases.ts';
+import { decodeCertificates, isTrustedBy } from '../../webhook/tls/key-pair.ts';
 import { type Backend, backendAt, backendInCluster, type PodSettings } from './backend.ts';
-import { isTrusted, whyUnusable } from './certificate.ts';
+import { whyUnusable } from './certificate.ts';
 import { narrowings } from './configuration.ts';
 import { type Probe, probeAll } from './probe.ts';
 
@@ -19,7 +20,7 @@ export interface Report {
   notAfter: Date | undefined;
   /** Why admission does not work. Empty if it does. */
   causes: string[];
-  /** What lets the probes through, and is wrong all the same. */
+  /** Faults that do not stop admission. */
   warnings: string[];
   operator: 'paused' | 'running' | undefined;
 }
@@ -48,6 +49,7 @@ export async function examine(context: InstallContext): Promise<Report> {
   const narrowed = configurations.flatMap(({ entry, live }) => (live ? narrowings(entry, live) : []));
   const causes = diagnose(probes, configurations, backend, narrowed);
 
+  const running = (await isOperatorReady(context)) ? 'running' : undefined;
   const [leaf] = backend.chain;
   return {
     description: backend.description,
@@ -56,12 +58,8 @@ export async function examine(context: InstallContext): Promise<Report> {
     notAfter: probes.find(({ notAfter }) => notAfter)?.notAfter ?? (leaf && new Date(leaf.validTo)),
     causes,
     warnings: causes.length > 0 ? [] : [...narrowed, ...(await unsafeRoles(context, probes))],
-    operator: isPaused(namespace) && !wasUninstalled(namespace) ? 'paused' : await running(context),
+    operator: isPaused(namespace) && !wasUninstalled(namespace) ? 'paused' : running,
   };
-}
-
-async function running(context: InstallContext): Promise<'running' | undefined> {
-  return (await isOperatorReady(context)) ? 'running' : undefined;
 }
 
 /** `kubectl apply` does not remove the role when it is no longer printed. */
@@ -113,7 +111,10 @@ function isSwitchedOff(missed: Report['probes'], narrowed: string[]): boolean {
 function trustCauses(configurations: Configuration[], { chain, host, remedy }: Backend): string[] {
   const bundleCauses = configurations.flatMap(({ entry, live }) => {
     const bundles = webhooksOf(live).map(({ clientConfig }) => clientConfig.caBundle ?? '');
-    if (chain.length > 0 && bundles.some((bundle) => bundle !== '' && !isTrusted(chain, bundle))) {
+    if (
+      chain.length > 0 &&
+      bundles.some((bundle) => bundle !== '' && !isTrustedBy(chain, decodeCertificates(bundle)))
+    ) {
       return [`the caBundle of ${titleOf(entry)} does not match the certificate`];
     }
     return bundles.includes('') ? [`${titleOf(entry)} has no caBundle`] : [];

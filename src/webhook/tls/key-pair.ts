@@ -63,6 +63,10 @@ export function isSignedBy(certificate: X509Certificate, authority: X509Certific
   return certificate.checkIssued(authority) && certificate.verify(authority.publicKey);
 }
 
+export function isTrustedBy(chain: X509Certificate[], authorities: X509Certificate[]): boolean {
+  return chain.some((link) => authorities.some((one) => link.raw.equals(one.raw) || isSignedBy(link, one)));
+}
+
 function readKey(pem: string): KeyObject {
   try {
     return createPrivateKey(pem);

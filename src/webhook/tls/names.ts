@@ -39,6 +39,9 @@ const DAY = 24 * 60 * 60;
 
 export const DEFAULT_LIFETIMES: Lifetimes = { caLifetime: 3650 * DAY, leafLifetime: 365 * DAY, overlap: DAY };
 
+/** A rotation starts at least three overlaps before the CA expires, and never in the CA's first three. */
+export const OVERLAPS_BEFORE_EXPIRY = 3;
+
 export interface AccessRule {
   apiGroups: string[];
   resources: string[];

@@ -20,7 +20,11 @@ describeWithCluster(
       for (const { apiGroups, resources, verbs } of CLUSTER_CHECK_RULES) {
         const rule = { group: apiGroups[0], resources };
         await grant(server, { ...rule, to: 'current', verbs });
-        await grant(server, { ...rule, to: 'older', verbs: resources[0] === 'hookaction' ? ['get'] : verbs });
+        await grant(server, {
+          ...rule,
+          to: 'limited',
+          verbs: resources[0] === 'hookaction' ? ['get'] : verbs,
+        });
       }
     });
 
@@ -72,7 +76,7 @@ describeWithCluster(
       });
 
       it('are asked for by each write, quietly, under a ClusterRole that allows no watch', async () => {
-        const { reports, statuses, cached, learned } = await start('older');
+        const { reports, statuses, cached, learned } = await start('limited');
         await eventually(() => statuses.includes(403));
         await eventually(async () => (await learned(has('asked'))) === false);
         await create('asked');
@@ -135,5 +139,5 @@ describeWithCluster(
       });
     });
   },
-  { users: { current: [], older: [] } },
+  { users: { current: [], limited: [] } },
 );

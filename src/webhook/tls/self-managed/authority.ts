@@ -4,7 +4,7 @@ import type { X509Certificate } from 'node:crypto';
 import { covers } from '../hosts.ts';
 import { issueAuthority, issueLeaf, renewalTime } from '../issue.ts';
 import { isNotYetValid, leafOf } from '../key-pair.ts';
-import { type Lifetimes, serviceDnsNames } from '../names.ts';
+import { type Lifetimes, OVERLAPS_BEFORE_EXPIRY, serviceDnsNames } from '../names.ts';
 import type { KeyPair } from '../source.ts';
 
 export interface Settings extends Lifetimes {
@@ -36,8 +36,6 @@ export interface Step {
   take(): Authority | Promise<Authority>;
 }
 
-/** A rotation takes two overlaps. It starts at least three before the CA expires, and never in its first three. */
-const OVERLAPS_BEFORE_EXPIRY = 3;
 /** Certificates count in whole seconds, and a leaf is renewed with a third of its life left. */
 const SHORTEST_LEAF_LIFETIME = 3;
 const LONGEST_LIFETIME = 100 * 365 * 24 * 60 * 60;
@@ -72,7 +70,7 @@ export function alsoTrusting(authority: Authority, others: X509Certificate[]): A
   return { ...authority, trusted: [...all.values()].slice(0, MOST_TRUSTED), overlapSince: undefined };
 }
 
-/** Without what is not valid yet, which the next steps then make again. Without its signer, that is nothing. */
+/** Drops the certificates that are not valid yet, so that the next steps replace them. Undefined if the signer is one. */
 export function validPart(authority: Authority, now: number): Authority | undefined {
   const { signer, next, leaf } = authority;
   if (isNotYetValid(signer, now)) return undefined;

@@ -16,7 +16,8 @@ const INJECTOR_ANNOTATIONS = [ISSUER_ANNOTATIONS.serviceCaBundle, ISSUER_ANNOTAT
 /** Not the manager that applies the rest of a configuration, so that applying it leaves the bundle alone. */
 const FIELD_MANAGER = 'stagedoor-certificates';
 
-const clientConfig = z.object({
+export const clientConfig = z.object({
+  url: z.string().optional(),
   service: z.object({ namespace: z.string(), name: z.string() }).optional(),
   caBundle: z.string().optional(),
 });

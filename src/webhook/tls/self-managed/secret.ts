@@ -34,7 +34,7 @@ export function secretRef(namespace: string): ObjectRef {
   return { apiVersion: 'v1', resource: 'secrets', namespace, name: NAME };
 }
 
-/** As much as is sound. Without a CA that can sign, that is nothing. */
+/** Leaves out what is damaged or has expired. Undefined if no CA can sign. */
 export function readAuthority({ metadata, data }: Secret, now: number): Authority | undefined {
   const text = (key: string): string => Buffer.from(data[key] ?? '', 'base64').toString();
   const trusted = decodeBundle(data['ca.crt'], now);
