@@ -2,6 +2,8 @@ import { allocate, spend } from '../../core/budget.ts';
 import { printable, quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { type Span, spanOf } from '../../core/text/span.ts';
+import { isInt64 } from '../go/integers.ts';
+import { CONTROL_ESCAPES, isRune } from '../go/strings.ts';
 import type { Value } from './tree.ts';
 
 export interface Token extends Span {
@@ -113,15 +115,8 @@ export const KEYWORD_VALUES: ReadonlyMap<string, Value> = new Map([
   ['null', { scalar: 'null', value: null }],
 ]);
 
-const INTEGER_RANGES = {
-  int: { least: -(2n ** 63n), most: 2n ** 63n - 1n },
-  uint: { least: 0n, most: 2n ** 64n - 1n },
-};
-
 /** A line break, a whole escape, or the backslash of a broken one. */
 const SPECIAL = /\r\n?|\\(?:[abfnrtv"'\\?`]|[0-3][0-7]{2}|[xX]\p{AHex}{2}|u\p{AHex}{4}|U\p{AHex}{8})?/gu;
-
-const CONTROLS: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
 export function numberType({ text }: Token): 'int' | 'uint' | 'double' {
   if (/[uU]$/.test(text)) return 'uint';
@@ -135,8 +130,7 @@ export function numberValue(token: Token, sign: 1 | -1): Value {
   if (Number.isFinite(Number(digits))) {
     if (scalar === 'double') return { scalar, value: sign * Number(digits) };
     const value = BigInt(sign) * BigInt(digits);
-    if (value >= INTEGER_RANGES[scalar].least && value <= INTEGER_RANGES[scalar].most)
-      return { scalar, value };
+    if (scalar === 'int' ? isInt64(value) : BigInt.asUintN(64, value) === value) return { scalar, value };
   }
   throw new SyntaxProblem(token, `${printable(token.text)} does not fit in a 64-bit ${scalar}`);
 }
@@ -170,12 +164,12 @@ function unescape(special: string, isBytes: boolean, span: Span): string {
     throw new SyntaxProblem(span, 'unknown escape; write \\\\ for a backslash, or use a raw string: r"..."');
   }
   const letter = special.charAt(1);
-  if (special.length === 2) return CONTROLS[letter] ?? letter;
+  if (special.length === 2) return CONTROL_ESCAPES[letter] ?? letter;
   if (isBytes && letter.toLowerCase() === 'u') {
     throw new SyntaxProblem(span, `bytes cannot hold ${special}; write each byte as \\x00`);
   }
   const code = /\d/.test(letter) ? parseInt(special.slice(1), 8) : parseInt(special.slice(2), 16);
-  if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) {
+  if (!isRune(code)) {
     throw new SyntaxProblem(
       span,
       `${special} is no Unicode character; write one past \\uffff as \\U0001f600`,

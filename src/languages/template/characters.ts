@@ -1,8 +1,3 @@
-import type { Span } from '../../core/text/span.ts';
-
-/** All that Go's `TrimSpace` removes. JavaScript's `trim` differs in U+0085 and U+FEFF. */
-const UNICODE_SPACE = /\p{White_Space}/u;
-
 const LETTER_OR_DIGIT = /[\p{L}\p{Nd}]/uy;
 
 /** Go 1.26 knows Unicode 15.0. These ranges hold the letters and digits added up to 17.0, and no older one. */
@@ -44,13 +39,4 @@ export function endOfName(text: string, start: number): number {
 function isForeignLetter(text: string, at: number): boolean {
   LETTER_OR_DIGIT.lastIndex = NEWER_THAN_GO.lastIndex = at;
   return LETTER_OR_DIGIT.test(text) && !NEWER_THAN_GO.test(text);
-}
-
-/** The part of `text` that Go's `TrimSpace` keeps. */
-export function trimmedSpan(text: string): Span {
-  let start = 0;
-  let end = text.length;
-  while (start < end && UNICODE_SPACE.test(text.charAt(start))) start++;
-  while (start < end && UNICODE_SPACE.test(text.charAt(end - 1))) end--;
-  return { start, end };
 }

@@ -1,7 +1,7 @@
 import { positionAt } from '../../core/text/position.ts';
 import { printable, quote } from '../../core/text/printable.ts';
+import { trimmedSpan } from '../go/strings.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
-import { trimmedSpan } from './characters.ts';
 import type { Definition, FunctionName, Pipeline, Statement, Template, Variable } from './tree.ts';
 import { Variables } from './variables.ts';
 import { type Visitor, walk } from './walk.ts';

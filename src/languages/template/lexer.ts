@@ -1,6 +1,7 @@
 import { spend } from '../../core/budget.ts';
+import { trimmedSpan } from '../go/strings.ts';
 import { MAX_TOKENS, SyntaxProblem, tooManyTokens } from '../problem.ts';
-import { endOfName, isDigit, isSpace, trimmedSpan } from './characters.ts';
+import { endOfName, isDigit, isSpace } from './characters.ts';
 import { characterAfterName, strayCharacter } from './hints.ts';
 import { scanNumber } from './numbers.ts';
 import { scanQuoted } from './strings.ts';

@@ -2,20 +2,10 @@ import { spend } from '../../core/budget.ts';
 import { quote } from '../../core/text/printable.ts';
 import { SyntaxProblem } from '../problem.ts';
 import type { Span } from '../../core/text/span.ts';
+import { CONTROL_ESCAPES, isRune } from '../go/strings.ts';
 
 /** One of Go's escapes, or else a backslash and whatever follows it. */
 const ESCAPE = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-3][0-7]{2}|.)/gsu;
-
-const SHORT_ESCAPES: Record<string, string> = {
-  a: '\x07',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  v: '\v',
-  '\\': '\\',
-};
 
 /** A Go string holds bytes. One that is not part of a character is kept as this plus its value: a lone surrogate. */
 export const LOOSE_BYTE = 0xdc00;
@@ -73,11 +63,10 @@ function unescape(text: string, { start, end }: Span): string {
 
 /** `body` is an escape without its backslash. Of the two quotes, only the enclosing `mark` may be escaped. */
 function escapeValue(body: string, mark: string): string | undefined {
-  if (body.length < 3) return body === mark ? mark : SHORT_ESCAPES[body];
+  if (body.length < 3) return body === mark || body === '\\' ? body : CONTROL_ESCAPES[body];
   const code = /^\d/.test(body) ? parseInt(body, 8) : parseInt(body.slice(1), 16);
   if (body.length === 3) return String.fromCharCode(code < 0x80 ? code : LOOSE_BYTE + code);
-  const isSurrogate = code >= 0xd800 && code <= 0xdfff;
-  return isSurrogate || code > 0x10ffff ? undefined : String.fromCodePoint(code);
+  return isRune(code) ? String.fromCodePoint(code) : undefined;
 }
 
 /** Makes `"\xc3\xa9"` the same name as `"é"`. */

@@ -1,7 +1,5 @@
 import type { Span } from '../../core/text/span.ts';
 
-export type Node = Template | Statement | Branch | Command | Operand;
-
 export interface Template extends Span {
   readonly type: 'root';
   readonly body: readonly Statement[];

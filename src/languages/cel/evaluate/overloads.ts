@@ -38,7 +38,7 @@ export const map = instanceOf(Dictionary);
 export const duration = instanceOf(Duration);
 export const timestamp = instanceOf(Timestamp);
 
-// A function that takes text is about to go through it, so these two pay for that.
+// These two charge the budget for one pass over the value, which the function is about to make.
 
 export function string(value: Value): value is string {
   if (typeof value === 'string') spend(value.length >> 4);

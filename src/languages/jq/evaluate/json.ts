@@ -1,15 +1,7 @@
 // Between jq's values and JSON, as text and as JavaScript's own values.
 import { allocate, spend } from '../../../core/budget.ts';
-import {
-  allocateItems,
-  isDictionary,
-  isList,
-  JsonNumber,
-  numeric,
-  sortedEntries,
-  spendOnInt,
-  type Value,
-} from './value.ts';
+import { sortedEntries } from '../../go/strings.ts';
+import { allocateItems, isDictionary, isList, JsonNumber, numeric, spendOnInt, type Value } from './value.ts';
 
 /** A string, or else a number. */
 const SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;

@@ -1,7 +1,7 @@
 // Reading, writing and deleting by key. A key is a string, a number, or a slice's `{start, end}`.
 import { spend } from '../../../core/budget.ts';
-import { runesOf } from '../../go/strings.ts';
-import { applying, describe, expected, JqError, NotIterable, Misapplied, preview } from './errors.ts';
+import { runesOf, sortedEntries } from '../../go/strings.ts';
+import { applying, describe, expected, JqError, Misapplied, NotIterable, preview } from './errors.ts';
 import { joinStrings } from './operators.ts';
 import {
   allocateItems,
@@ -13,7 +13,6 @@ import {
   type List,
   listOf,
   numeric,
-  sortedEntries,
   type Value,
 } from './value.ts';
 
@@ -67,7 +66,7 @@ export function setPath(root: Value, path: Value, value: Value): Value {
   return onPath('setpath', root, [path, value], (keys) => replaced(root, keys, value));
 }
 
-/** Every path means what it meant before any was deleted. */
+/** All paths refer to the original value, so one deletion does not shift the indexes of another. */
 export function deletePaths(root: Value, paths: Value): Value {
   return onPath('delpaths', root, [paths], (each) => without(root, each.map(asList)) ?? null);
 }

@@ -1,6 +1,6 @@
 // jq's values. None is ever changed, so parts are shared freely, and whatever walks one pays for each visit.
 import { allocate, spend } from '../../../core/budget.ts';
-import { compareStrings } from '../../go/strings.ts';
+import { compareStrings, sortedEntries } from '../../go/strings.ts';
 
 /** A bigint is one of gojq's ints, and a number one of its floats. An object's keys are in no order. */
 export type Value = null | boolean | Numeric | JsonNumber | string | List | Dictionary;
@@ -80,11 +80,6 @@ export function dictionaryOf(entries: readonly (readonly [string, Value])[]): Di
   spend(entries.length >> 2);
   allocateItems(entries.length);
   return new Map(entries);
-}
-
-/** gojq always goes through an object in the order of its keys. */
-export function sortedEntries(dictionary: Dictionary): [string, Value][] {
-  return [...dictionary].sort(([a], [b]) => compareStrings(a, b));
 }
 
 /** jq's one order over all values. NaN is below every number, itself included. */

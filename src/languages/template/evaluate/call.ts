@@ -8,8 +8,8 @@ import { chargeText } from './text.ts';
 import { CONTAINER_BYTES, Dict, Integer, List, typeOf, type Value } from './value.ts';
 
 /**
- * An `int` comes and goes as a plain number, and an `int64` goes as a `bigint`. A list goes as an array, or as `null`
- * if it is nil. As a method's type, it lets each function name the types that its signature guarantees.
+ * It takes and returns an `int` as a number. It returns an `int64` as a bigint, a list as an array, and a nil list as
+ * `null`. It is declared as a method so that each function may narrow its parameters to what its signature guarantees.
  */
 export type Implementation = { call(...args: Value[]): Value | readonly Value[] }['call'];
 

@@ -2,6 +2,7 @@
 import { allocate, spend } from '../../../core/budget.ts';
 import { quote } from '../../../core/text/printable.ts';
 import { pointAt, type Span } from '../../../core/text/span.ts';
+import { sortedEntries } from '../../go/strings.ts';
 import { type Problem, spanAt } from '../../problem.ts';
 import { placed } from '../../unsupported.ts';
 import { isEmpty } from '../checker.ts';
@@ -9,7 +10,7 @@ import type { Branch, Control, Definition, Invocation, Statement, Template } fro
 import { ExecutionError, fail, WrongArgument } from './errors.ts';
 import { show } from './format.ts';
 import { type Environment, Evaluator } from './pipelines.ts';
-import { charged, sortedEntries } from './text.ts';
+import { charged } from './text.ts';
 import { Dict, Integer, isTrue, List, type Result, underlying, type Value } from './value.ts';
 
 export interface Rendered {

@@ -1,8 +1,8 @@
 // Writes a value as Go's package fmt does.
-import { runesOf } from '../../go/strings.ts';
+import { fromRune, runesOf, sortedEntries } from '../../go/strings.ts';
 import { formatFloat } from '../../go/floats.ts';
 import { unsupported } from '../../unsupported.ts';
-import { charged, goQuote, hex, repeat, sortedEntries, toBytes } from './text.ts';
+import { charged, goQuote, hex, repeat, toBytes } from './text.ts';
 import { descend, Dict, Integer, kindOf, List, Named, typeOf, type Value } from './value.ts';
 
 /** What one `%` asks for. */
@@ -76,7 +76,7 @@ function formatText(whole: string, directive: Directive): string | undefined {
 function formatInteger(value: bigint, directive: Directive): string | undefined {
   const { verb, flags, precision } = directive;
   const code = value >= 0 && value <= 0x10ffff ? Number(value) : 0xfffd;
-  const character = String.fromCodePoint(code).replace(/\p{Cs}/u, '\ufffd');
+  const character = fromRune(code);
   if (verb === 'c') return pad(character, directive);
   if (verb === 'q' && !`'"`.includes(character))
     return pad(`'${goQuote(character, flags.includes('+')).slice(1, -1)}'`, directive);

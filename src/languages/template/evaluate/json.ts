@@ -1,5 +1,6 @@
+import { sortedEntries } from '../../go/strings.ts';
 import { formatRfc3339 } from '../../go/time-layout.ts';
-import { charged, hex, repeat, sortedEntries } from './text.ts';
+import { charged, hex, repeat } from './text.ts';
 import { Time } from './time.ts';
 import { descend, Dict, Integer, JsonNumber, List, Named, type Value } from './value.ts';
 

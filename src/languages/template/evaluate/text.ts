@@ -1,8 +1,7 @@
 // Go's strings are bytes. Ours are JavaScript's, with a lone surrogate for each byte that is no part of a character.
 import { allocate, spend } from '../../../core/budget.ts';
-import { compareStrings, runesOf } from '../../go/strings.ts';
+import { runesOf } from '../../go/strings.ts';
 import { joinLooseBytes, LOOSE_BYTE } from '../strings.ts';
-import type { Dict, Value } from './value.ts';
 
 const LOOSE = /([\udc80-\udcff])/u;
 const UNPRINTABLE = /["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
@@ -48,10 +47,6 @@ export function fromBytes(bytes: Buffer): string {
   spend(bytes.length);
   const loosen = (byte: string): string => String.fromCharCode(LOOSE_BYTE + byte.charCodeAt(0));
   return joinLooseBytes(bytes.toString('latin1').replace(/[\x80-\xff]/g, loosen));
-}
-
-export function sortedEntries(dict: Dict): [string, Value][] {
-  return [...dict].sort(([a], [b]) => compareStrings(a, b));
 }
 
 export function hex(code: number, digits: number): string {

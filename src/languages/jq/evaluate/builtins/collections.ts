@@ -1,6 +1,6 @@
 // Arrays and objects.
 import { spend } from '../../../../core/budget.ts';
-import { includes, runesOf } from '../../../go/strings.ts';
+import { includes, runesOf, sortedEntries } from '../../../go/strings.ts';
 import { applying, expected, JqError, Misapplied, preview } from '../errors.ts';
 import { type Filter, product, valuesOf } from '../filter.ts';
 import { toText } from '../json.ts';
@@ -16,7 +16,6 @@ import {
   isTruthy,
   type List,
   listOf,
-  sortedEntries,
   typeOf,
   type Value,
 } from '../value.ts';
@@ -100,7 +99,7 @@ function indices(input: Value, part: Value): bigint[] | null {
   return positionsOf(isList(part) ? part : [part], list(input));
 }
 
-/** The position, or else minus one, minus where it would go. */
+/** The index of `wanted`. If it is absent and would be inserted at i, the result is -1 - i. */
 function search(sorted: List, wanted: Value): bigint {
   let [low, high] = [0, sorted.length];
   while (low < high) {

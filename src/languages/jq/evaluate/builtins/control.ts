@@ -72,7 +72,7 @@ function counting(noun: string, pick: (count: number, items: Iterable<Item>) => 
   };
 }
 
-/** It never asks for one more than it needs, since that one might be an error. */
+/** Stops right after the last output that it needs, since computing the next might fail. */
 function* take(count: number, items: Iterable<Item>): Iterable<Item> {
   if (count === 0) return;
   for (const item of items) {

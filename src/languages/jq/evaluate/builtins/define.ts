@@ -42,7 +42,7 @@ export function passing(pass: (input: Item, ...args: Filter[]) => Iterable<Item>
   return (input, args) => pass(input, ...args);
 }
 
-// Whoever asks for a string or a collection is about to go through it, so these pay for that.
+// These charge the budget for one pass over the value, which the caller is about to make.
 
 export function text(value: Value): string {
   if (typeof value !== 'string') throw new Misapplied();

@@ -52,7 +52,7 @@ export function descendants(input: Item): Iterable<Item> {
   return recurse(input, (item) => (['array', 'object'].includes(typeOf(item.value)) ? members(item) : []));
 }
 
-/** What an unfinished filter holds on to. */
+/** About the memory that one unfinished filter keeps. */
 const PENDING_BYTES = 2000;
 
 /** Depth first, on a stack of its own, so that a long loop does not use up JavaScript's. */

@@ -1,6 +1,6 @@
 // Strings, and conversions to and from them.
 import { allocate, spend } from '../../../../core/budget.ts';
-import { runesOf } from '../../../go/strings.ts';
+import { fromRune, runesOf, trimmedSpan, trimPrefix, trimSpace, trimSuffix } from '../../../go/strings.ts';
 import { Misapplied } from '../errors.ts';
 import { fromJson, toJson, toText } from '../json.ts';
 import { joinStrings, split, sum } from '../operators.ts';
@@ -8,7 +8,6 @@ import { listOf, numeric, parseNumber, typeOf, type Value } from '../value.ts';
 import { type Builtins, contents, float, list, ofValues, text } from './define.ts';
 
 const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
-const BLANK = /\p{White_Space}/u;
 
 export const STRINGS: Builtins = {
   'tostring/0': ofValues(toText),
@@ -29,22 +28,18 @@ export const STRINGS: Builtins = {
   'utf8bytelength/0': ofValues((input) => BigInt(Buffer.byteLength(text(input)))),
   'startswith/1': ofValues((input, prefix) => text(input).startsWith(text(prefix))),
   'endswith/1': ofValues((input, suffix) => text(input).endsWith(text(suffix))),
-  'ltrimstr/1': ofValues((input, prefix) => withoutPrefix(text(input), text(prefix))),
-  'rtrimstr/1': ofValues((input, suffix) => withoutSuffix(text(input), text(suffix))),
-  'trimstr/1': ofValues((input, affix) =>
-    withoutSuffix(withoutPrefix(text(input), text(affix)), text(affix)),
-  ),
-  'ltrim/0': ofValues((input) => trimStart(text(input))),
+  'ltrimstr/1': ofValues((input, prefix) => trimPrefix(text(input), text(prefix))),
+  'rtrimstr/1': ofValues((input, suffix) => trimSuffix(text(input), text(suffix))),
+  'trimstr/1': ofValues((input, affix) => trimSuffix(trimPrefix(text(input), text(affix)), text(affix))),
+  'ltrim/0': ofValues((input) => text(input).replace(/^\p{White_Space}+/u, '')),
   'rtrim/0': ofValues((input) => trimEnd(text(input))),
-  'trim/0': ofValues((input) => trimEnd(trimStart(text(input)))),
+  'trim/0': ofValues((input) => trimSpace(text(input))),
   'ascii_downcase/0': ofValues((input) => replace(text(input), /[A-Z]+/g, (run) => run.toLowerCase())),
   'ascii_upcase/0': ofValues((input) => replace(text(input), /[a-z]+/g, (run) => run.toUpperCase())),
   'explode/0': ofValues((input) =>
     listOf(runesOf(text(input))).map((rune) => BigInt(rune.codePointAt(0) ?? 0)),
   ),
-  'implode/0': ofValues((input) =>
-    joinStrings(list(input).map((code) => character(Math.trunc(float(code))))),
-  ),
+  'implode/0': ofValues((input) => joinStrings(list(input).map((code) => fromRune(Math.trunc(float(code)))))),
   'split/1': ofValues((input, separator) => split(text(input), text(separator))),
   'join/1': ofValues((input, separator) =>
     sum([
@@ -71,28 +66,9 @@ function invalid(what: string): never {
   throw new Misapplied(`invalid ${what}`);
 }
 
-function withoutPrefix(input: string, prefix: string): string {
-  return input.startsWith(prefix) ? input.slice(prefix.length) : input;
-}
-
-function withoutSuffix(input: string, suffix: string): string {
-  return input.endsWith(suffix) ? input.slice(0, input.length - suffix.length) : input;
-}
-
-function trimStart(input: string): string {
-  return input.replace(/^\p{White_Space}+/u, '');
-}
-
-/** A pattern that is anchored only at its end would take quadratic time. */
 function trimEnd(input: string): string {
-  let end = input.length;
-  while (BLANK.test(input.charAt(end - 1))) end--;
-  return input.slice(0, end);
-}
-
-function character(code: number): string {
-  const isValid = code >= 0 && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-  return String.fromCodePoint(isValid ? code : 0xfffd);
+  const { start, end } = trimmedSpan(input);
+  return start === end ? '' : input.slice(0, end);
 }
 
 function joinable(item: Value): Value {

@@ -11,7 +11,7 @@ import { Integer, typeOf, type Value } from '../value.ts';
 const HTML_DATE = '2006-01-02';
 
 export function dates(now: Time): Family {
-  /** Whatever is neither a time nor whole seconds since 1970 stands for now, even a string with a time in it. */
+  /** Sprig takes a time or whole seconds since 1970. For anything else, even a timestamp string, it uses now. */
   function timeOf(value: Value): Time {
     if (typeof value === 'bigint') return new Time(value * SECOND);
     if (value instanceof Integer && value.type === 'int64') return timeOf(value.value);

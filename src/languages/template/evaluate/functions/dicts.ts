@@ -1,10 +1,10 @@
-// Go gives the keys of a map in a random order. We give them sorted, which is one of those.
+// Go gives the keys of a map in a random order. Here they are sorted, which is one possible order.
 import { allocate } from '../../../../core/budget.ts';
+import { sortedEntries } from '../../../go/strings.ts';
 import { unsupported } from '../../../unsupported.ts';
 import type { Family } from '../call.ts';
 import { fail, refuse } from '../errors.ts';
 import { show } from '../format.ts';
-import { sortedEntries } from '../text.ts';
 import { chargeItems, CONTAINER_BYTES, descend, Dict, List, type Value } from '../value.ts';
 import { isEmpty } from './defaults.ts';
 

@@ -47,7 +47,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** Sprig gives Go's complaint about bad input as the result. */
+/** For bad input, Sprig returns Go's error message as the result. */
 function decodeBase64(input: string): string {
   const text = input.replace(/[\r\n]/g, '');
   const end = text.search(/[^A-Za-z\d+/]|$/);
@@ -66,7 +66,7 @@ function decodeBase32(text: string): string {
   try {
     if (text === text.toUpperCase()) return fromBytes(Buffer.from(fromBase32(text, { padding: true })));
   } catch {
-    // Go words its complaint by rules of its own.
+    // Sprig returns Go's error message, whose wording is not modelled.
   }
   return unsupported('b32dec of text that is not base32');
 }

@@ -16,7 +16,7 @@ import { WORDS } from './words.ts';
 
 const PURE = [BUILTINS, DEFAULTS, STRINGS, WORDS, NUMBERS, LISTS, DICTS, ENCODINGS, REGEXPS, PATHS, VERSIONS];
 
-/** The functions of Go and Sprig that we model. They know nothing of the machine but what is given here. */
+/** The modelled functions of Go and Sprig. The time and the randomness come only from these arguments. */
 export function library(now: Time, random: () => number): Family[] {
   return [...PURE, dates(now), randoms(random)];
 }

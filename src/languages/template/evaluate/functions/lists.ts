@@ -39,7 +39,7 @@ function listOf(value: Value): List {
   return value instanceof List ? value : refuse(value, 'a list');
 }
 
-/** For a function that goes through them all. */
+/** Charges the budget for one pass over the items. */
 function itemsOf(value: Value): readonly Value[] {
   const { items } = listOf(value);
   chargeItems(items.length);
@@ -68,7 +68,7 @@ function slice(list: Value, ...bounds: Value[]): Value {
   const items = itemsOf(list);
   if (items.length === 0) return null;
   const [start = 0, end = items.length] = bounds.map((bound) => Number(toInteger(bound)));
-  // Go goes by the room that a list has, which doubles as it grows.
+  // Go checks the bounds against the list's capacity, which doubles as it grows.
   const room = 2 ** Math.ceil(Math.log2(items.length));
   if (start < 0 || start > end || end > room)
     fail(`slice ${start} ${end} does not fit a list of ${items.length}`);

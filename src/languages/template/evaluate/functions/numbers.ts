@@ -49,7 +49,7 @@ export const NUMBERS: Family = {
   seq: (...bounds: number[]) => seq(bounds).join(' '),
 };
 
-/** A string may have a base prefix, and a fraction of zeros but no other. */
+/** A string may have a base prefix, or end in `.0`. With any other fraction it counts as 0. */
 export function toInteger(value: Value): bigint {
   const plain = underlying(value);
   if (value instanceof Integer && value.type === 'time.Duration') return 0n;
@@ -99,7 +99,7 @@ function steps(start: number, stop: number, step: number): bigint[] {
   return Array.from({ length }, (_, at) => BigInt(start + at * step));
 }
 
-/** Takes the last; the first and the last; or the first, the step and the last. */
+/** The bounds are `last`, `first last` or `first step last`. */
 function seq(bounds: number[]): bigint[] {
   const last = bounds.at(-1);
   if (last === undefined || bounds.length > 3) return [];

@@ -1,5 +1,4 @@
-import { runesOf } from '../../../go/strings.ts';
-import { trimmedSpan } from '../../characters.ts';
+import { runesOf, trimPrefix, trimSpace, trimSuffix } from '../../../go/strings.ts';
 import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';
 import { show } from '../format.ts';
@@ -18,12 +17,11 @@ export const STRINGS: Family = {
   hasPrefix: (prefix: string, text: string) => text.startsWith(prefix),
   hasSuffix: (suffix: string, text: string) => text.endsWith(suffix),
 
-  trim,
+  trim: trimSpace,
   trimAll,
   trimall: trimAll,
-  trimPrefix: (prefix: string, text: string) => (text.startsWith(prefix) ? text.slice(prefix.length) : text),
-  trimSuffix: (suffix: string, text: string) =>
-    text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text,
+  trimPrefix: (prefix: string, text: string) => trimPrefix(text, prefix),
+  trimSuffix: (suffix: string, text: string) => trimSuffix(text, suffix),
   trunc: (count: number, text: string) =>
     fromBytes(count < 0 ? toBytes(text).subarray(count) : toBytes(text).subarray(0, count)),
   substr,
@@ -52,11 +50,6 @@ function notNegative(count: number): number {
 function indent(count: number, text: string): string {
   const margin = repeat(' ', notNegative(count));
   return margin + replaceAll(text, '\n', `\n${margin}`);
-}
-
-function trim(text: string): string {
-  const { start, end } = trimmedSpan(text);
-  return text.slice(start, end);
 }
 
 function trimAll(unwanted: string, text: string): string {

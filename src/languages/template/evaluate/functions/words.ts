@@ -15,7 +15,7 @@ export const WORDS: Family = {
   nospace: (text: string) => ascii('nospace', text).replace(/\s/g, ''),
 };
 
-/** Go changes the case of one character into one, and so leaves ß alone. */
+/** Go maps each character to exactly one, so ß does not become SS. */
 function upper(letters: string): string {
   return letters.toUpperCase().length === letters.length ? recased(letters.toUpperCase()) : letters;
 }
@@ -24,7 +24,7 @@ function lower(letters: string): string {
   return recased(letters.toLowerCase().slice(0, letters.length));
 }
 
-/** A byte that is no part of a character does not survive. */
+/** A byte that is not valid UTF-8 becomes U+FFFD. */
 function recased(letters: string): string {
   return charged(letters.replace(/\p{Cs}/u, '\ufffd'));
 }
