@@ -1,6 +1,6 @@
 // Kubernetes' quantities, such as 500m and 4Gi.
 import { spend } from '../core/budget.ts';
-import { unsupported } from '../languages/unsupported.ts';
+import { unsupported } from '../languages/run-errors.ts';
 
 /** A binary suffix, a decimal suffix, an exponent or nothing. Go can read this pattern too. */
 export const QUANTITY_SUFFIX = String.raw`(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\d+))?`;

@@ -115,7 +115,7 @@ async function certificateSource(
   if (!cluster || settings.tls !== 'self-managed') {
     return watchCertificateFiles(settings.certDir, webhook, log, cluster && apiServerClock(cluster, log));
   }
-  const { selfManagedCertificates } = await import('../webhook/tls/self-managed/index.ts');
+  const { selfManagedCertificates } = await import('./tls/self-managed/index.ts');
   const { namespace, caLifetime, leafLifetime, caOverlap: overlap } = settings;
   return selfManagedCertificates(cluster, { namespace, caLifetime, leafLifetime, overlap }, webhook, log);
 }

@@ -1,6 +1,6 @@
 // Go's layouts, which show how the time 2006-01-02 15:04:05 -0700 would be written.
 import { spend } from '../../core/budget.ts';
-import { unsupported } from '../unsupported.ts';
+import { unsupported } from '../run-errors.ts';
 import { dayOfYear, fractionOf, MILLISECOND, type Time, wallClock } from './time.ts';
 
 const RFC_3339 = '2006-01-02T15:04:05.999999999Z07:00';

@@ -1,6 +1,7 @@
 // Splits a file into documents as kubectl does. Unlike kubectl, it goes on after a broken one.
 import type { Parsed, Problem } from '../problem.ts';
 import type { Span } from '../../core/text/span.ts';
+import { parseJson } from '../json.ts';
 import { LimitProblem, MAX_VALUES, TreeBuilder } from './builder.ts';
 import { causeOf } from './causes.ts';
 import { parseDocument } from './parser.ts';
@@ -83,16 +84,7 @@ function endOfJson(text: string, start: number): number | undefined {
     else if (character === ',' || character === '[') values++;
     else if (character === '{') depth++;
     else if (character === '}' && --depth === 0)
-      return values > 2 * MAX_VALUES || isJson(text.slice(start, at + 1)) ? at + 1 : undefined;
+      return values > 2 * MAX_VALUES || parseJson(text.slice(start, at + 1)) ? at + 1 : undefined;
   }
   return undefined;
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,6 +1,6 @@
 // Looking into lists and maps.
 import { quote } from '../../../core/text/printable.ts';
-import { unsupported } from '../../unsupported.ts';
+import { unsupported } from '../../run-errors.ts';
 import {
   CelError,
   Dictionary,

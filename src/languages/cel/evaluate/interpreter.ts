@@ -7,7 +7,7 @@ import { spend } from '../../../core/budget.ts';
 import { series } from '../../../core/text/phrases.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
 import { type Problem, spanAt } from '../../problem.ts';
-import { placed, unsupported } from '../../unsupported.ts';
+import { located, unsupported } from '../../run-errors.ts';
 import type { Checked } from '../checker.ts';
 import { withoutLeadingDot } from '../environment.ts';
 import { childrenOf, type Comprehension, type Expression, type Select } from '../tree.ts';
@@ -165,13 +165,4 @@ function culpritOf(node: Expression): Span {
   if (node.type === 'binary') return node.operator;
   if (node.type === 'call') return node.name;
   return node.type === 'index' ? node.index : node;
-}
-
-/** Gives a span to an error that has none yet. */
-function located(error: unknown, span: Span): unknown {
-  if (error instanceof CelError) {
-    spend(10);
-    error.span ??= span;
-  }
-  return placed(error, span);
 }

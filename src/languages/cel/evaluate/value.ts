@@ -1,6 +1,6 @@
 // CEL's values. None is ever changed, so parts are shared freely, and whatever walks one pays for each visit.
 import { allocate, spend } from '../../../core/budget.ts';
-import type { Span } from '../../../core/text/span.ts';
+import { RunError } from '../../run-errors.ts';
 import { isInt64 } from '../../go/integers.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { SECOND, ZERO_TIME } from '../../go/time.ts';
@@ -11,16 +11,7 @@ export type List = readonly Value[];
 type Tagged = Uint | Duration | Timestamp | TypeValue | Dictionary | HostObject;
 
 /** What ends an expression, unless the other side of a `&&` or `||` decides it. */
-export class CelError extends Error {
-  /** Set by the innermost expression that it passes through. */
-  span: Span | undefined;
-
-  constructor(message: string) {
-    super(message);
-    // Making an exception costs as much as many ordinary steps.
-    spend(30);
-  }
-}
+export class CelError extends RunError {}
 
 export function checkedInt(value: bigint): bigint {
   if (!isInt64(value)) throw new CelError('the result does not fit in a 64-bit int');

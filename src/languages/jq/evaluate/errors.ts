@@ -1,25 +1,16 @@
 // A program can catch an error and read its message, so the messages here are worded as gojq's are.
-import { spend } from '../../../core/budget.ts';
-import type { Span } from '../../../core/text/span.ts';
-import { placed } from '../../unsupported.ts';
+import { RunError } from '../../run-errors.ts';
 import { toJson } from './json.ts';
 import { type List, type TypeName, typeOf, type Value } from './value.ts';
 
-/** Making an exception costs as much as this many ordinary steps. */
-export const THROW_STEPS = 30;
-
 /** What ends a program with an error, unless a `try` catches it. */
-export class JqError extends Error {
-  /** Set by the innermost call, operator or step that it passes through. */
-  span: Span | undefined;
-
-  /** `value` is what `catch` is given, and `operands` are the values that could not be used. */
+export class JqError extends RunError {
+  /** `value` is what `catch` is given, and `operands` are the values that caused the error. */
   constructor(
     readonly value: Value,
     readonly operands: List = [value],
   ) {
     super(typeof value === 'string' ? value : preview(value));
-    spend(THROW_STEPS);
   }
 }
 
@@ -29,13 +20,8 @@ export class NotIterable extends JqError {}
 /** No `try` catches this one. */
 export class Halt extends JqError {}
 
-/** Thrown by a builtin that cannot use its input or arguments. `applying` words it. */
-export class Misapplied extends Error {
-  constructor(readonly reason?: string) {
-    super(reason);
-    spend(THROW_STEPS);
-  }
-}
+/** Thrown by a builtin that cannot use its input or arguments. Its message, if any, is the reason, and `applying` words the rest. */
+export class Misapplied extends RunError {}
 
 export function applying<Result>(name: string, input: Value, args: List, compute: () => Result): Result {
   try {
@@ -43,18 +29,9 @@ export function applying<Result>(name: string, input: Value, args: List, compute
   } catch (error) {
     if (!(error instanceof Misapplied)) throw error;
     const call = args.length === 0 ? name : `${name}(${args.map(preview).join('; ')})`;
-    const why = error.reason === undefined ? `: ${describe(input)}` : ` ${preview(input)}: ${error.reason}`;
+    const why = error.message === '' ? `: ${describe(input)}` : ` ${preview(input)}: ${error.message}`;
     throw new JqError(`${call} cannot be applied to${why}`, [input, ...args]);
   }
-}
-
-/** Gives a span to an error that has none yet. */
-export function located(error: unknown, span: Span): unknown {
-  if (error instanceof JqError) {
-    spend(10);
-    error.span ??= span;
-  }
-  return placed(error, span);
 }
 
 export function expected(wanted: string, found: Value): JqError {

@@ -1,11 +1,12 @@
 // Runs a checked jq program as gojq 0.12.19 does, by walking its tree.
 import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
+import { located, THROW_STEPS } from '../../run-errors.ts';
 import { type Problem, spanAt } from '../../problem.ts';
 import type { Binding, Branch, Definition, Loop, Path, Query, Step } from '../tree.ts';
 import { findBuiltin } from './builtins/index.ts';
 import { construct } from './constructions.ts';
-import { Halt, JqError, located, THROW_STEPS } from './errors.ts';
+import { Halt, JqError } from './errors.ts';
 import { argumentsOf, computed, type Filter, type Item, member, members, valuesOf } from './filter.ts';
 import { runOperation } from './operations.ts';
 import { sliceKey } from './paths.ts';

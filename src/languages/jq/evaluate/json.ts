@@ -1,5 +1,6 @@
 // Between jq's values and JSON, as text and as JavaScript's own values.
 import { allocate, spend } from '../../../core/budget.ts';
+import { parseJson } from '../../json.ts';
 import { sortedEntries } from '../../go/strings.ts';
 import { allocateItems, isDictionary, isList, JsonNumber, numeric, spendOnInt, type Value } from './value.ts';
 
@@ -21,11 +22,7 @@ export function fromPlain(plain: unknown, readString = (text: string): Value => 
 export function fromJson(text: string): Value | undefined {
   spend(text.length);
   allocateItems(text.length);
-  try {
-    JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  if (parseJson(text) === undefined) return undefined;
   // JSON.parse would round the numbers, so each value goes through it as a string that holds its spelling.
   const spelled = text.replace(SCALAR, (scalar: string, at: number) =>
     /^\s*:/.test(text.slice(at + scalar.length)) ? scalar : JSON.stringify(scalar),

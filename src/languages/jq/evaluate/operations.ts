@@ -1,6 +1,6 @@
 // Runs of operators: which operands run, in what order, and on what input.
+import { located } from '../../run-errors.ts';
 import type { Operation, Query } from '../tree.ts';
-import { located } from './errors.ts';
 import { computed, type Filter, type Item, modify, pathsOf, valuesOf } from './filter.ts';
 import { operate } from './operators.ts';
 import { setPath } from './paths.ts';

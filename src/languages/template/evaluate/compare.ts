@@ -1,5 +1,5 @@
 import { compareStrings } from '../../go/strings.ts';
-import { unsupported } from '../../unsupported.ts';
+import { unsupported } from '../../run-errors.ts';
 import { fail, refuse } from './errors.ts';
 import { describe } from './explain.ts';
 import { descend, Dict, JsonNumber, List, Named, typeOf, underlying, type Value } from './value.ts';

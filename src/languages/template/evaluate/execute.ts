@@ -4,7 +4,7 @@ import { quote } from '../../../core/text/printable.ts';
 import { pointAt, type Span } from '../../../core/text/span.ts';
 import { sortedEntries } from '../../go/strings.ts';
 import { type Problem, spanAt } from '../../problem.ts';
-import { placed } from '../../unsupported.ts';
+import { located } from '../../run-errors.ts';
 import { isEmpty } from '../checker.ts';
 import type { Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
 import { ExecutionError, fail, WrongArgument } from './errors.ts';
@@ -33,7 +33,7 @@ export function execute(template: Template, data: () => Value, environment: Envi
     return executor.rendered();
   } catch (error) {
     const span = spanAt(executor.evaluator.running);
-    if (!(error instanceof ExecutionError)) throw placed(error, span);
+    if (!(error instanceof ExecutionError)) throw located(error, span);
     return { ...executor.rendered(), problem: { span, message: error.message } };
   }
 }

@@ -3,7 +3,7 @@ import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
 import { pointAt, type Span } from '../../../core/text/span.ts';
 import { floatValue, integerValue } from '../../go/numerals.ts';
-import { unsupported } from '../../unsupported.ts';
+import { unsupported } from '../../run-errors.ts';
 import type { Signature } from '../signature.ts';
 import type {
   Chain,

@@ -1,5 +1,5 @@
 import { spend } from '../../../core/budget.ts';
-import { unsupported } from '../../unsupported.ts';
+import { unsupported } from '../../run-errors.ts';
 import { type Directive, format, withType } from './format.ts';
 import { underlying, type Value } from './value.ts';
 

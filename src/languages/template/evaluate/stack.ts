@@ -1,6 +1,6 @@
 import { spend } from '../../../core/budget.ts';
 import { printable } from '../../../core/text/printable.ts';
-import { unsupported } from '../../unsupported.ts';
+import { unsupported } from '../../run-errors.ts';
 import { fail } from './errors.ts';
 import type { Result } from './value.ts';
 

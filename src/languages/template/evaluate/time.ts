@@ -2,7 +2,7 @@
 import { clampToInt64, isInt64 } from '../../go/integers.ts';
 import { formatTime } from '../../go/time-layout.ts';
 import { formatDuration, SECOND } from '../../go/time.ts';
-import { unsupported } from '../../unsupported.ts';
+import { unsupported } from '../../run-errors.ts';
 import { Integer, Named } from './value.ts';
 
 /** A JavaScript date reaches a little further than this from 1970. */

@@ -1,6 +1,6 @@
 // Go's values, as far as a template can meet them. A `bigint` is an `int`, a `number` is a `float64`, and `null` is nil.
 import { allocate, spend } from '../../../core/budget.ts';
-import { unsupported } from '../../unsupported.ts';
+import { unsupported } from '../../run-errors.ts';
 import type { GoType } from '../signature.ts';
 
 export type Value = null | boolean | string | bigint | number | List | Dict | Named;

@@ -4,7 +4,7 @@ import { compareStrings } from '../../go/strings.ts';
 import { plainValue } from '../../yaml/values.ts';
 import { fail } from './errors.ts';
 import { formatFloat } from '../../go/floats.ts';
-import { unsupported } from '../../unsupported.ts';
+import { unsupported } from '../../run-errors.ts';
 import { toJson } from './json.ts';
 import { charged, hex, repeat } from './text.ts';
 import { descend, Dict, JsonNumber, List, type Value } from './value.ts';

@@ -1,6 +1,6 @@
 // `@base64` and the like.
 import { allocate } from '../../../../core/budget.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import { applying, describe, JqError, Misapplied } from '../errors.ts';
 import { toJson, toText } from '../json.ts';
 import { joinStrings } from '../operators.ts';

@@ -1,5 +1,5 @@
 import { printable } from '../../../../core/text/printable.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import type { Callable } from '../filter.ts';
 import { COLLECTIONS } from './collections.ts';
 import { CONTROL } from './control.ts';

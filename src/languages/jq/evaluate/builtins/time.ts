@@ -2,7 +2,7 @@
 import { printable } from '../../../../core/text/printable.ts';
 import { formatTime, fullYear, MONTHS, WEEKDAYS } from '../../../go/time-layout.ts';
 import { dayOfYear, fromMilliseconds, SECOND, ZERO_TIME } from '../../../go/time.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import { Misapplied, preview } from '../errors.ts';
 import { isList, type List, type Value } from '../value.ts';
 import { type Builtins, float, list, ofValues, text } from './define.ts';

@@ -4,7 +4,7 @@ import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';
 import { show } from '../format.ts';
 import { formatTime, parseTime } from '../../../go/time-layout.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import { Time } from '../time.ts';
 import { Integer, typeOf, type Value } from '../value.ts';
 

@@ -1,7 +1,7 @@
 // Go gives the keys of a map in a random order. Here they are sorted, which is one possible order.
 import { allocate } from '../../../../core/budget.ts';
 import { sortedEntries } from '../../../go/strings.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import type { Family } from '../call.ts';
 import { fail, refuse } from '../errors.ts';
 import { show } from '../format.ts';

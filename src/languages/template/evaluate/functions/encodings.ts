@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { fromBase32, toBase32 } from '@exodus/bytes/base32.js';
 import { allocate, spend } from '../../../../core/budget.ts';
 import { quote } from '../../../../core/text/printable.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { parseJson } from '../../../json.ts';
+import { unsupported } from '../../../run-errors.ts';
 import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';
 import { toJson } from '../json.ts';
@@ -15,9 +16,9 @@ export const ENCODINGS: Family = {
   toRawJson: (value: Value) => toJson(value, { raw: true }) ?? notFinite(),
   mustToJson: (value: Value) => toJson(value) ?? notFinite(),
   mustToPrettyJson: (value: Value) => toJson(value, { pretty: true }) ?? notFinite(),
-  fromJson: (text: string) => fromJson(parseJson(text)),
+  fromJson: (text: string) => fromJson(readJson(text)),
   mustFromJson: (text: string) => {
-    const json = parseJson(text);
+    const json = readJson(text);
     return json === undefined ? fail(`${quote(text)} is not JSON`) : fromJson(json);
   },
 
@@ -37,14 +38,10 @@ function notFinite(): never {
 }
 
 /** Gives nothing for what is not JSON. */
-function parseJson(text: string): unknown {
+function readJson(text: string): unknown {
   spend(text.length);
   allocate(text.length * 32);
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseJson(text);
 }
 
 /** For bad input, Sprig returns Go's error message as the result. */

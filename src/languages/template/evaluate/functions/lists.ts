@@ -1,5 +1,5 @@
 import { compareStrings } from '../../../go/strings.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import type { Family } from '../call.ts';
 import { deepEquals } from '../compare.ts';
 import { fail, refuse } from '../errors.ts';

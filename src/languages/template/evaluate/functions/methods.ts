@@ -17,7 +17,7 @@ import { readSignatures } from '../../signature.ts';
 import type { Callable, Family } from '../call.ts';
 import { fail } from '../errors.ts';
 import { formatTime } from '../../../go/time-layout.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import { duration, Time } from '../time.ts';
 import { Integer, type JsonNumber, Named, type Value } from '../value.ts';
 import type { Version } from './versions.ts';

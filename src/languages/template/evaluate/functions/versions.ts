@@ -4,7 +4,7 @@ import parse from 'semver/functions/parse.js';
 import satisfies from 'semver/functions/satisfies.js';
 import { spend } from '../../../../core/budget.ts';
 import { quote } from '../../../../core/text/printable.ts';
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';
 import { Named } from '../value.ts';

@@ -1,5 +1,5 @@
 // The case of letters, and the ways to join words.
-import { unsupported } from '../../../unsupported.ts';
+import { unsupported } from '../../../run-errors.ts';
 import type { Family } from '../call.ts';
 import { charged } from '../text.ts';
 
