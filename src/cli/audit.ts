@@ -1,22 +1,14 @@
 import { Command } from 'commander';
 import { audit } from '../offline/audit.ts';
 import { connectTo } from './cluster-flags.ts';
-import { exitStatus } from './exit.ts';
-import {
-  FORMATS,
-  judgeOptions,
-  outputFlag,
-  type ReportFlags,
-  terminalPrinter,
-  withJudgeFlags,
-} from './report.ts';
+import { judgeOptions, printer, report, type ReportFlags, withReportFlags } from './report.ts';
 
 const EXAMPLES = `
 Examples:
   stagedoor audit
   stagedoor audit --context staging --cluster --output json`;
 
-export const command = withJudgeFlags(new Command('audit').addOption(outputFlag(FORMATS)))
+export const command = withReportFlags(new Command('audit'))
   .summary('judge what a cluster already holds')
   .description('Lists every Stage, ExecutionHook, HookAction and Node, and judges each as if it were new.')
   .addHelpText('after', EXAMPLES)
@@ -25,7 +17,5 @@ export const command = withJudgeFlags(new Command('audit').addOption(outputFlag(
 async function run(flags: ReportFlags): Promise<void> {
   const options = await judgeOptions(flags);
   const cluster = options.cluster ?? (await connectTo(flags));
-  const printer = terminalPrinter();
-  const outcomes = audit(cluster, { ...options, progress: (text) => printer.progress(text) });
-  process.exitCode = exitStatus(await printer.report(outcomes, FORMATS[flags.output]()), flags);
+  await report(audit(cluster, { ...options, progress: (text) => printer.progress(text) }), flags);
 }

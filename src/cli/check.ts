@@ -1,16 +1,7 @@
 import { Command } from 'commander';
 import { check } from '../offline/check/check.ts';
 import { inputsAt } from '../offline/input/files.ts';
-import { exitStatus } from './exit.ts';
-import {
-  excludeFlag,
-  FORMATS,
-  judgeOptions,
-  outputFlag,
-  type ReportFlags,
-  terminalPrinter,
-  withJudgeFlags,
-} from './report.ts';
+import { excludeFlag, judgeOptions, report, type ReportFlags, withReportFlags } from './report.ts';
 
 const EXAMPLES = `
 Examples:
@@ -18,7 +9,7 @@ Examples:
   helm template ./chart | stagedoor check --strict -
   stagedoor check --exclude charts --output sarif . > stagedoor.sarif`;
 
-export const command = withJudgeFlags(new Command('check').addOption(outputFlag(FORMATS)))
+export const command = withReportFlags(new Command('check'))
   .summary('judge files')
   .description('Gives the verdicts of the webhook on YAML and JSON files, with no cluster.')
   .argument('<path...>', 'files, folders, or - for standard input')
@@ -28,6 +19,5 @@ export const command = withJudgeFlags(new Command('check').addOption(outputFlag(
 
 async function run(paths: string[], flags: ReportFlags & { exclude?: string[] }): Promise<void> {
   const options = await judgeOptions(flags);
-  const outcomes = check(inputsAt(paths, flags.exclude), options);
-  process.exitCode = exitStatus(await terminalPrinter().report(outcomes, FORMATS[flags.output]()), flags);
+  await report(check(inputsAt(paths, flags.exclude), options), flags);
 }

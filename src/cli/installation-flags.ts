@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parsePolicy } from '../admission/policy-file.ts';
 import { knownIds } from '../offline/catalogue/index.ts';
+import { readPolicy } from '../offline/input/policy.ts';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../core/names.ts';
 import {
   type Given,
@@ -15,7 +16,7 @@ import { DEFAULT_VALUES, imageSchema } from '../install/values.ts';
 import { messageOf } from '../core/text/phrases.ts';
 import { TLS_MODES } from '../webhook/tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
-import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
+import { kwokVersionFlag, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 
 export interface InstallationFlags extends PolicyFlags, Omit<AdmissionSettings, 'warnOnly'> {
   values?: string[];
@@ -80,7 +81,7 @@ export async function givenValues(command: Command): Promise<Given> {
     ...[...files, flags.valuesJson ?? {}].reduce(mergeValues),
     ...Object.fromEntries(SAME_AS_FLAGS.filter(isGiven).map((key) => [key, command.getOptionValue(key)])),
     ...(flags.imagePullSecret && { imagePullSecrets: flags.imagePullSecret }),
-    ...(flags.policy !== undefined && { policy: (await loadPolicy(flags)).text }),
+    ...(flags.policy !== undefined && { policy: (await readPolicy(flags.policy)).text }),
   };
 }
 

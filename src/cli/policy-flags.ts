@@ -9,12 +9,6 @@ export interface PolicyFlags {
   kwokVersion?: KwokVersion;
 }
 
-export interface LoadedPolicy {
-  readonly policy: Policy;
-  /** The file as it was written, for an installation to carry. Absent without `--policy`. */
-  readonly text?: string | undefined;
-}
-
 export function policyFlag(): Option {
   return new Option('--policy <file>', 'sets the levels of rules, exemptions and defaults');
 }
@@ -38,8 +32,7 @@ export async function loadPolicy({
   policy: file,
   warnOnly = false,
   kwokVersion,
-}: PolicyFlags): Promise<LoadedPolicy> {
-  const { policy, text }: LoadedPolicy =
-    file === undefined ? { policy: STANDARD_POLICY } : await readPolicy(file);
-  return { policy: { ...policy, warnOnly, kwokVersion: kwokVersion ?? policy.kwokVersion }, text };
+}: PolicyFlags): Promise<Policy> {
+  const policy = file === undefined ? STANDARD_POLICY : (await readPolicy(file)).policy;
+  return { ...policy, warnOnly, kwokVersion: kwokVersion ?? policy.kwokVersion };
 }

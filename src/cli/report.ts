@@ -3,15 +3,17 @@ import { type Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { catalogue } from '../offline/catalogue/index.ts';
 import type { JudgeOptions } from '../offline/judging.ts';
+import type { Outcome } from '../offline/outcome.ts';
 import type { Format } from '../offline/report/format.ts';
 import { jsonFormat } from '../offline/report/json.ts';
 import { Printer } from '../offline/report/printer.ts';
 import { sarifFormat } from '../offline/report/sarif.ts';
 import { type Paint, painter, textFormat } from '../offline/report/text.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
+import { exitStatus } from './exit.ts';
 import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags } from './policy-flags.ts';
 
-export const FORMATS = {
+const FORMATS = {
   text: () => textFormat(terminalPaint()),
   json: () => jsonFormat(),
   sarif: () => sarifFormat(manifest.version, catalogue.values()),
@@ -32,6 +34,10 @@ export function outputFlag(formats: object): Option {
     .default('text');
 }
 
+export function withReportFlags(command: Command): Command {
+  return withJudgeFlags(command.addOption(outputFlag(FORMATS)));
+}
+
 export function withJudgeFlags(
   command: Command,
   clusterHelp = 'also run the rules that ask the API server',
@@ -46,8 +52,7 @@ export function withJudgeFlags(
 }
 
 export async function judgeOptions(flags: JudgeFlags): Promise<JudgeOptions> {
-  const { policy } = await loadPolicy(flags);
-  return { policy, cluster: flags.cluster ? await connectTo(flags) : undefined };
+  return { policy: await loadPolicy(flags), cluster: flags.cluster ? await connectTo(flags) : undefined };
 }
 
 export function excludeFlag(): Option {
@@ -72,7 +77,13 @@ export function terminalPaint(): Paint {
   return painter(process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
 }
 
-export function terminalPrinter(): Printer {
-  const { stdout, stderr, env } = process;
-  return new Printer({ stdout, stderr, showsProgress: stderr.isTTY && env.TERM !== 'dumb' });
+export const printer = new Printer(
+  process.stdout,
+  process.stderr,
+  process.stderr.isTTY && process.env.TERM !== 'dumb',
+);
+
+/** Prints the outcomes as the flags ask, and sets the exit status. */
+export async function report(outcomes: AsyncIterable<Outcome>, flags: ReportFlags): Promise<void> {
+  process.exitCode = exitStatus(await printer.report(outcomes, FORMATS[flags.output]()), flags);
 }

@@ -54,7 +54,7 @@ export const command = new Command('serve')
 async function run(flags: ServeSettings & ClusterFlags & PolicyFlags & { logLevel: string }): Promise<void> {
   const stopped = stopSignal();
   const log = createLog(flags.logLevel);
-  const { policy } = await loadPolicy(flags);
+  const policy = await loadPolicy(flags);
   const connect = connectTo.bind(null, flags);
   await serve(flags, { policy, log, connect, stopped });
 }

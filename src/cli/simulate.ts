@@ -2,13 +2,8 @@ import { Command, InvalidArgumentError } from 'commander';
 import { fits } from '../kubernetes/schema/value.ts';
 import { BUILTINS } from '../languages/jq/builtins.ts';
 import { compile } from '../languages/jq/checker.ts';
-import {
-  jsonReport,
-  mermaidReport,
-  type SimulationFormat,
-  textReport,
-} from '../offline/simulate/report/formats.ts';
-import { simulate } from '../offline/simulate/simulate.ts';
+import { jsonReport, mermaidReport, textReport } from '../offline/simulate/report/formats.ts';
+import { simulate, type SimulateOptions } from '../offline/simulate/simulate.ts';
 import { MAX_PLAYS } from '../simulator/limits.ts';
 import { exitStatus } from './exit.ts';
 import {
@@ -16,8 +11,8 @@ import {
   type JudgeFlags,
   judgeOptions,
   outputFlag,
+  printer,
   terminalPaint,
-  terminalPrinter,
   withJudgeFlags,
 } from './report.ts';
 
@@ -25,18 +20,15 @@ const FORMATS = {
   text: () => textReport(terminalPaint(), process.stdout.columns || 120),
   json: jsonReport,
   mermaid: mermaidReport,
-} satisfies Record<string, () => SimulationFormat>;
+};
 
-interface SimulateFlags extends JudgeFlags {
+interface SimulateFlags
+  extends JudgeFlags, Pick<SimulateOptions, 'exclude' | 'namespace' | 'now' | 'expect'> {
   object?: string[];
-  namespace?: string;
-  exclude?: string[];
   output: keyof typeof FORMATS;
   delete?: boolean;
   explain?: boolean;
-  expect?: string[];
   plays?: number;
-  now?: number;
 }
 
 const EXAMPLES = `
@@ -75,19 +67,18 @@ export const command = withJudgeFlags(
 async function run(paths: string[], flags: SimulateFlags): Promise<void> {
   if (paths.length === 0 && !flags.cluster)
     throw new Error('name the files of the Stages, or give --cluster');
+  const { policy, cluster } = await judgeOptions(flags);
   const options = {
-    ...(await judgeOptions(flags)),
+    ...flags,
+    policy,
+    cluster,
     paths,
-    exclude: flags.exclude,
-    namespace: flags.namespace,
-    now: flags.now,
-    expect: flags.expect,
     objects: flags.object,
     deleteWhenSettled: flags.delete,
     keepMismatches: flags.explain,
     maxPlays: flags.plays,
   };
-  const { summary, totals } = await simulate(options, FORMATS[flags.output](), terminalPrinter());
+  const { summary, totals } = await simulate(options, FORMATS[flags.output](), printer);
   process.exitCode = exitStatus(summary, flags, totals);
 }
 

@@ -9,7 +9,7 @@ import { isRecord } from '../kubernetes/schema/value.ts';
 import { Judge, type JudgeOptions } from './judging.ts';
 import { checked, identityOf, type Outcome, reportedFindings } from './outcome.ts';
 
-export interface AuditOptions extends JudgeOptions {
+interface Observers {
   /** Called with each object before it is judged. */
   readonly visit?: (object: JsonObject) => void;
   /** Called after each page. */
@@ -19,7 +19,7 @@ export interface AuditOptions extends JudgeOptions {
 /** A page of real Nodes, with their lists of images, is a few megabytes. */
 const PAGE_SIZE = 250;
 
-export async function* audit(cluster: Cluster, options: AuditOptions): AsyncIterable<Outcome> {
+export async function* audit(cluster: Cluster, options: JudgeOptions & Observers): AsyncIterable<Outcome> {
   const judge = new Judge(options);
   for (const kind of kinds) {
     try {
@@ -44,7 +44,7 @@ export async function* auditKind(
   cluster: Cluster,
   kind: Kind,
   judge: Judge,
-  { visit, progress }: Pick<AuditOptions, 'visit' | 'progress'>,
+  { visit, progress }: Observers,
 ): AsyncIterable<Outcome> {
   const collection = { apiVersion: apiVersionOf(kind), resource: kind.resource };
   let done = 0;

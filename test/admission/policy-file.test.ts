@@ -108,15 +108,15 @@ describe('as a file', () => {
     ['UTF-16', Buffer.from(`\ufeff${documented}`, 'utf16le')],
   ])("reads the manual's example, saved with %s", async (_, content) => {
     fs.writeFileSync(file, content);
-    const { policy } = await loadPolicy({ policy: file });
+    const policy = await loadPolicy({ policy: file });
     expect(policy).toEqual(policyFrom(documented));
     expect(policy.templateFunctions).toContain('NodeZone');
   });
 
   it('gives way to --kwok-version', async () => {
     fs.writeFileSync(file, 'kwokVersion: 0.6');
-    expect((await loadPolicy({ policy: file })).policy.kwokVersion).toBe('0.6');
-    expect((await loadPolicy({ policy: file, kwokVersion: '0.7' })).policy.kwokVersion).toBe('0.7');
+    expect((await loadPolicy({ policy: file })).kwokVersion).toBe('0.6');
+    expect((await loadPolicy({ policy: file, kwokVersion: '0.7' })).kwokVersion).toBe('0.7');
   });
 
   it('is refused past its limit', async () => {

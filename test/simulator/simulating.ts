@@ -41,7 +41,7 @@ function capture() {
         done();
       },
     });
-  return { written, printer: new Printer({ stdout: into('stdout'), stderr: into('stderr') }) };
+  return { written, printer: new Printer(into('stdout'), into('stderr')) };
 }
 
 export async function checked(objects: unknown[] | string) {

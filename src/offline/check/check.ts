@@ -10,7 +10,7 @@ import { SourceFile } from '../input/source.ts';
 import { contentsOf } from './documents.ts';
 import { SourceCheck, type SourceContext } from './source-check.ts';
 
-export type CheckOptions = JudgeOptions & Pick<SourceContext, 'visit'>;
+type CheckOptions = JudgeOptions & Pick<SourceContext, 'visit'>;
 
 export async function* check(inputs: readonly Input[], options: CheckOptions): AsyncIterable<Outcome> {
   const judge = new Judge(options);

@@ -21,13 +21,9 @@ export function painter(colour: boolean): Paint {
 export function textFormat(paint: Paint): Format {
   return {
     opening: '',
-    finding: (reported) => findingText(reported, paint),
+    finding: (reported) => heading(reported, paint) + excerpt(reported, paint),
     closing: (summary) => `${lastLine(summary)}\n`,
   };
-}
-
-export function findingText(reported: ReportedFinding, paint: Paint): string {
-  return heading(reported, paint) + excerpt(reported, paint);
 }
 
 function heading(reported: ReportedFinding, paint: Paint): string {

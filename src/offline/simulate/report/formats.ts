@@ -1,7 +1,7 @@
 // The three forms of a simulation's report. Each is the objects' lifecycles, and then the report of `check`.
 import { type Format, jsonItem, type Summary } from '../../report/format.ts';
 import { jsonFormat } from '../../report/json.ts';
-import { findingText, type Paint } from '../../report/text.ts';
+import { type Paint, textFormat } from '../../report/text.ts';
 import { counted } from '../../../core/text/phrases.ts';
 import { printable } from '../../../core/text/printable.ts';
 import type { CheckedResult } from '../expectations.ts';
@@ -50,13 +50,9 @@ export function textReport(paint: Paint, width: number): SimulationFormat {
         .all()
         .map(({ headings, body }) => `${paint('bold', headings.join('\n'))}\n${body}\n`);
       return {
+        ...textFormat(paint),
         opening: timelines.join(''),
-        finding: (reported) => findingText(reported, paint),
-        // With no object, it goes without saying that no Stage played.
-        closing: (summary) =>
-          [...(totals.objects > 0 ? neverPlayed(totals.unplayed) : []), lastLine(totals, summary), ''].join(
-            '\n',
-          ),
+        closing: (summary) => `${neverPlayed(totals)}${lastLine(totals, summary)}\n`,
       };
     },
   };
@@ -102,11 +98,13 @@ class Groups {
   }
 }
 
-function neverPlayed(unplayed: Totals['unplayed']): string[] {
+function neverPlayed({ objects, unplayed }: Totals): string {
+  // With no object, it goes without saying that no Stage played.
+  if (objects === 0) return '';
   const lines = unplayed.slice(0, MAX_UNPLAYED).map(({ stage, why }) => `${printable(stage, 253)} (${why})`);
   if (unplayed.length > MAX_UNPLAYED)
     lines.push(`${unplayed.length - MAX_UNPLAYED} more, which --output json lists`);
-  return lines.map((line) => `Never played: ${line}`);
+  return lines.map((line) => `Never played: ${line}\n`).join('');
 }
 
 function lastLine(
