@@ -122,7 +122,7 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
 /** Whether a body holds nothing but white space and comments, and so replaces no other. */
 export function isEmpty(body: readonly Statement[]): boolean {
   return body.every((statement) => {
-    if (statement.type !== 'text') return statement.type === 'comment' || statement.type === 'define';
+    if (statement.type !== 'text') return statement.type === 'define';
     const { start, end } = trimmedSpan(statement.value);
     return start === end;
   });

@@ -65,9 +65,7 @@ class Parser {
       if (token === 'text') {
         body.push({ type: 'text', start, end, value: lexer.take() });
       } else if (token === 'comment') {
-        const source = lexer.take();
-        const value = source.slice(source.indexOf('/*') + 2, source.lastIndexOf('*/'));
-        body.push({ type: 'comment', start, end, value });
+        lexer.advance();
       } else {
         this.#actionStart = start;
         lexer.advance();
@@ -132,12 +130,8 @@ class Parser {
   }
 
   #jump(type: Jump['type'], start: number, { inRange }: Context): Jump {
-    if (!inRange)
-      throw new SyntaxProblem(
-        this.#keyword(),
-        `{{ ${type} }} works only in the body of a range; use an if`,
-        type,
-      );
+    const message = `{{ ${type} }} works only in the body of a range; use an if`;
+    if (!inRange) throw new SyntaxProblem(this.#keyword(), message, type);
     this.#lexer.advance();
     return { type, start, end: this.#close(type) };
   }
@@ -145,11 +139,8 @@ class Parser {
   #definition(type: Definition['type'], start: number, context: Context): Definition {
     const opening = this.#keyword();
     if (type === 'define' && context.depth > 0) {
-      throw new SyntaxProblem(
-        opening,
-        'a define cannot stand inside another block; move it to the top level',
-        type,
-      );
+      const message = 'a define cannot stand inside another block; move it to the top level';
+      throw new SyntaxProblem(opening, message, type);
     }
     const name = this.#name(type);
     const pipeline = type === 'block' ? this.#pipeline(context) : undefined;
@@ -171,11 +162,8 @@ class Parser {
     const lexer = this.#lexer;
     lexer.advance();
     if (lexer.is('string')) return parseString(lexer);
-    throw new SyntaxProblem(
-      lexer,
-      `${keyword} needs a name in double quotes; write ${keyword} "name"`,
-      `unnamed ${keyword}`,
-    );
+    const message = `${keyword} needs a name in double quotes; write ${keyword} "name"`;
+    throw new SyntaxProblem(lexer, message, `unnamed ${keyword}`);
   }
 
   /** Reads a pipeline and the `}}` after it. */
@@ -202,13 +190,10 @@ class Parser {
       return this.#close('end');
     }
     const block = `the ${type} opened on line ${positionAt(lexer.text, opening.start).line}`;
-    throw lexer.is('end of text')
-      ? new SyntaxProblem(opening, `${block} is never closed; add {{ end }}`, `unclosed ${type}`)
-      : new SyntaxProblem(
-          this.#keyword(),
-          `${block} cannot take this else; close it with {{ end }} first`,
-          `else in ${type}`,
-        );
+    if (lexer.is('end of text'))
+      throw new SyntaxProblem(opening, `${block} is never closed; add {{ end }}`, `unclosed ${type}`);
+    const message = `${block} cannot take this else; close it with {{ end }} first`;
+    throw new SyntaxProblem(this.#keyword(), message, `else in ${type}`);
   }
 
   /** The span from the last `{{` to the end of the keyword that the lexer stands on. */

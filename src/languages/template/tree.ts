@@ -7,17 +7,12 @@ export interface Template extends Span {
   readonly definitions: readonly Definition[];
 }
 
-/** A statement spans its delimiters, and everything up to its `{{ end }}`. */
-export type Statement = Text | Comment | Action | Control | Jump | Definition | Invocation;
+/** A statement spans its delimiters, and everything up to its `{{ end }}`. Comments are left out. */
+export type Statement = Text | Action | Control | Jump | Definition | Invocation;
 
 /** Copied to the output. White space that a trim marker removes is not part of it. */
 export interface Text extends Span {
   readonly type: 'text';
-  readonly value: string;
-}
-
-export interface Comment extends Span {
-  readonly type: 'comment';
   readonly value: string;
 }
 

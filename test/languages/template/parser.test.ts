@@ -40,7 +40,7 @@ describe('the tree', () => {
   it.each([
     ['a \n{{- 1 -}}\t b', ['a', 'b']],
     ['a {{-1}} b', ['a ', ' b']],
-    ['a {{- /* c */ -}} b', ['a', ' c ', 'b']],
+    ['a {{- /* c */ -}} b', ['a', 'b']],
     ['a\u00a0{{- 1 }}', ['a\u00a0']],
     ['\u0085\u3000a\u00a0\v', ['a']],
     ['\ufeffa', ['\ufeffa']],
@@ -222,7 +222,8 @@ describe('properties', () => {
         if (tree) return tree.end <= text.length;
         return (
           problem.span.start >= 0 &&
-          problem.span.start <= text.length &&
+          problem.span.end <= text.length &&
+          (problem.span.start < problem.span.end || problem.subject !== undefined) &&
           /^[^\n]+; [^\n]+$/.test(problem.message)
         );
       }),

@@ -6,6 +6,7 @@ import type { PartialRender, Piece } from '../../../languages/template/types/out
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
 import type { YamlNode } from '../../../languages/yaml/tree.ts';
+import { checkDocument } from './document.ts';
 import type { OutputCheck } from './output-check.ts';
 import { notYaml } from './rules.ts';
 
@@ -13,9 +14,9 @@ import { notYaml } from './rules.ts';
 const MAX_COPIES = 4;
 
 /** Says whether it reported the problem. It does not if an unknown value nearby may print the missing text. */
-export function reportProblem({ span, message }: Problem, template: string, check: OutputCheck): boolean {
+export function reportProblem(problem: Problem, check: OutputCheck): boolean {
   const { render } = check;
-  const offset = span.start;
+  const offset = problem.span.start;
   const near = render.piecesIn(previousLine(render.text, offset), offset + 1);
   if (near.some(({ printed }) => printed.holes.some(({ type }) => type.opaque))) return false;
   const piece = render.pieceAt(offset);
@@ -26,15 +27,11 @@ export function reportProblem({ span, message }: Problem, template: string, chec
   const block = piece && before?.lineage().includes(piece.block) ? before : piece?.block;
   // If the value above prints as nothing, this line is valid as its content.
   const mayBeEmpty = render.text.slice(0, lineStart(render.text, offset)).trimEnd().endsWith(` ${HOLE}`);
-  const mayBeValid = mayBeEmpty || joinsUnknown(near) || near.some(({ printed }) => printed.inexact);
+  const certainty = certainIf(!mayBeEmpty && !joinsUnknown(near) && !near.some((one) => one.printed.inexact));
   const end = offset + lengthAt(render.text, offset, /.*/y);
-  const report = {
-    span: { start: offset, end },
-    certainty: certainIf(!mayBeValid),
-    subject: render.text.slice(lineStart(render.text, offset), end).trim(),
-    message: () => `not YAML: ${cause(render, offset, template) ?? message}`,
-  };
-  check.report(notYaml, report, block);
+  const subject = render.text.slice(lineStart(render.text, offset), end).trim();
+  const message = (): string => `not YAML: ${cause(render, offset, check.code.text) ?? problem.message}`;
+  check.report(notYaml, { span: { start: offset, end }, certainty, subject, message }, block);
   return true;
 }
 
@@ -73,22 +70,17 @@ function cause(render: PartialRender, offset: number, template: string): string 
 }
 
 /** Finds the other mistakes in a text that is broken in one place. */
-export function checkAround(
-  problem: Problem,
-  check: OutputCheck,
-  mayRepair: boolean,
-  checkTree: (tree: YamlNode | undefined) => void,
-): void {
+export function checkAround(problem: Problem, check: OutputCheck, mayRepair: boolean): void {
   const { render, findings } = check;
   // The mistake may just as well be in the line before.
   const suspect = previousLine(render.text, problem.span.start);
   const repaired = mayRepair ? withLineAligned(render, problem) : undefined;
   if (!repaired) {
-    checkTree(parseAbove(render.text, { ...problem, span: pointAt(suspect) }));
+    checkDocument(parseAbove(render.text, { ...problem, span: pointAt(suspect) }), check);
     return;
   }
   const known = findings.length;
-  checkTree(repaired);
+  checkDocument(repaired, check);
   const [from, to] = [render.sourceOffset(suspect), render.sourceOffset(problem.span.start)];
   findings.push(...findings.splice(known).filter(({ span }) => span.start < from || span.start > to));
 }

@@ -4,7 +4,6 @@ import { dnsSubdomain } from '../../../core/names.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
 import { whyNotApplied } from '../../../kubernetes/served.ts';
 import { implicitType } from '../../../kwok/actions.ts';
-import type { TemplateCode } from '../../../kwok/code.ts';
 import { targetOf } from '../../../kwok/target.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlEntry, type YamlMap, type YamlNode } from '../../../languages/yaml/tree.ts';
@@ -13,7 +12,6 @@ import type { ApiResource } from '../../../kubernetes/schema/resource.ts';
 import { schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import { series } from '../../../core/text/phrases.ts';
 import { quote } from '../../../core/text/printable.ts';
-import type { StageContext } from '../context.ts';
 import { notServed } from '../served.ts';
 import {
   type Destination,
@@ -34,42 +32,35 @@ const OBJECT_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status']
 
 const NOT_IN_A_NAME = new RegExp(`[^a-z\\d.${HOLE}-]`);
 
-export function checkDocument(
-  tree: YamlNode,
-  check: OutputCheck,
-  code: TemplateCode,
-  context: StageContext,
-): void {
+export function checkDocument(tree: YamlNode | undefined, check: OutputCheck): void {
+  if (!tree) return;
+  const { code, context } = check;
   const type = code.type || implicitType(code.action, context.target);
-  if (code.action === 'apply') {
-    checkApply(tree, check, code, context);
-    return;
-  }
   const destination = destinationOf(context.resource, context.schema, code.subresource, type);
-  if (type === 'json') {
-    checkJsonPatch(tree, check, code.root, destination);
-    return;
-  }
-  if (type !== 'merge' && type !== 'strategic') return;
+  if (code.action === 'apply') checkApply(tree, check);
+  else if (type === 'json') checkJsonPatch(tree, new FieldChecker(check, destination));
+  else if (type === 'merge' || type === 'strategic') checkMergePatch(tree, check, destination);
+}
+
+function checkMergePatch(tree: YamlNode, check: OutputCheck, destination: Destination): void {
+  const { root } = check.code;
   if (tree.type === 'list' && entryOf(tree.items[0], 'op') && entryOf(tree.items[0], 'path')) {
-    const isKnown = code.root === '' || schemaAt(destination.schema, code.root)?.type === 'object';
-    const message = `these are the operations of a JSON patch, and KWOK sends a ${type} patch; set type: json`;
+    const isKnown = root === '' || schemaAt(destination.schema, root)?.type === 'object';
+    const message = `these are the operations of a JSON patch, and KWOK sends a ${destination.type} patch; set type: json`;
     check.report(wrongValue, { span: tree, certainty: certainIf(isKnown), subject: 'operations', message });
-    return;
-  }
-  const isTyped = context.target.typed !== undefined;
-  if (code.root === '') checkWhole(tree, check, destination, isTyped);
-  else checkPart(tree, code.root, check, destination, isTyped);
+  } else if (root === '') checkWhole(tree, check, destination);
+  else checkPart(tree, check, destination);
+}
+
+/** A misplaced key is certainly dropped only from a Pod or a Node, whose fields are known for sure. */
+function reportWrongLevel({ key, name }: YamlEntry, message: string, check: OutputCheck): void {
+  const certainty = certainIf(check.code.action !== 'apply' && check.context.target.typed !== undefined);
+  check.report(wrongLevel, { span: key, certainty, subject: name, message });
 }
 
 /** The output goes under `root`. Other rules say if the kind lacks that field, or the subresource ignores it. */
-function checkPart(
-  tree: YamlNode,
-  root: string,
-  check: OutputCheck,
-  destination: Destination,
-  isTyped: boolean,
-): void {
+function checkPart(tree: YamlNode, check: OutputCheck, destination: Destination): void {
+  const { root } = check.code;
   const schema = schemaAt(destination.schema, root) ?? UNKNOWN;
   const checker = new FieldChecker(check, destination);
   const path = {
@@ -85,17 +76,15 @@ function checkPart(
   }
   const message =
     'the output already goes under status, so this sets status.status; remove this key and outdent its fields';
-  check.report(wrongLevel, { span: inner.key, certainty: certainIf(isTyped), subject: inner.name, message });
-  checker.visit(
-    without(tree, (entry) => entry.name === 'status'),
-    path,
-  );
+  reportWrongLevel(inner, message, check);
+  const rest = without(tree, (entry) => entry.name === 'status');
+  checker.visit(rest, path);
   if (inner.value.type === 'map')
     new FieldChecker(check, destination).visit(inner.value, { ...path, certainty: 'possible' });
 }
 
 /** The output is a patch of the whole object, or the object itself. */
-function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination, isTyped: boolean): void {
+function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination): void {
   const { schema } = destination;
   const path = pathOfObject(destination);
   if (tree.type !== 'map') {
@@ -113,12 +102,7 @@ function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination
     const advice =
       destination.type === 'apply' ? 'nest it under status:' : 'set root: status, or nest it under status:';
     const message = `${quote(stray.name)} lands outside the status, and is dropped; ${advice}`;
-    check.report(wrongLevel, {
-      span: stray.key,
-      certainty: certainIf(isTyped),
-      subject: stray.name,
-      message,
-    });
+    reportWrongLevel(stray, message, check);
   }
   const ignored = tree.entries.filter(({ name }) => isIgnored(name, destination));
   // An apply sends the whole object, and the subresource is expected to ignore the rest.
@@ -127,12 +111,8 @@ function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination
   new FieldChecker(check, destination).visit(rest, path);
 }
 
-function checkApply(
-  tree: YamlNode,
-  check: OutputCheck,
-  { subresource }: TemplateCode,
-  { sources }: StageContext,
-): void {
+function checkApply(tree: YamlNode, check: OutputCheck): void {
+  const { sources } = check.context;
   const [apiGroup, kind] = ['apiVersion', 'kind'].map((name) => {
     const value = entryOf(tree, name)?.value;
     return value?.type === 'scalar' && !value.text.includes(HOLE) ? value.text : undefined;
@@ -144,12 +124,8 @@ function checkApply(
   if (unserved) check.report(notServed, { span, subject: [apiGroup, kind].join(), message: unserved });
   if (resource) checkName(entryOf(entryOf(tree, 'metadata')?.value, 'name')?.value, resource, check);
   if (check.isComplete && !checkIdentity(tree, kind, check)) return;
-  checkWhole(
-    tree,
-    check,
-    destinationOf(resource, resource?.schema ?? openKind(), subresource, 'apply'),
-    false,
-  );
+  const schema = resource?.schema ?? openKind();
+  checkWhole(tree, check, destinationOf(resource, schema, check.code.subresource, 'apply'));
 }
 
 /** Says whether the output is an object at all. */
@@ -173,11 +149,8 @@ function checkIdentity(tree: YamlNode, kind: string | undefined, check: OutputCh
 }
 
 /** Kinds of the other built-in groups, such as a Role, may have a freer name. */
-function checkName(
-  name: YamlNode | undefined,
-  { group, kind, openApi }: ApiResource,
-  check: OutputCheck,
-): void {
+function checkName(name: YamlNode | undefined, resource: ApiResource, check: OutputCheck): void {
+  const { group, kind, openApi } = resource;
   const needsDnsName =
     openApi !== undefined || (!group.includes('.') && group !== 'policy' && kind !== 'Event');
   if (!needsDnsName || name?.type !== 'scalar' || typeof name.value !== 'string') return;

@@ -2,45 +2,38 @@
 import { certainIf } from '../../../core/finding.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlMap, type YamlNode, type YamlScalar } from '../../../languages/yaml/tree.ts';
-import { type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
+import { isCollection, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
 import { printable, quote } from '../../../core/text/printable.ts';
 import { notOneOf } from '../../common/choices.ts';
 import {
-  type Destination,
+  childOf,
   isIgnored,
   isMetadataIgnored,
   type OutputPath,
-  childOf,
   pathOfObject,
   reportIgnored,
 } from './destination.ts';
-import { FieldChecker } from './fields.ts';
-import type { OutputCheck } from './output-check.ts';
+import type { FieldChecker } from './fields.ts';
 import { notJsonPatch, unknownField } from './rules.ts';
 import { isClosed, noSuchField } from './unknown-fields.ts';
 
 const OPERATIONS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 
-export function checkJsonPatch(
-  tree: YamlNode,
-  check: OutputCheck,
-  root: string,
-  destination: Destination,
-): void {
+export function checkJsonPatch(tree: YamlNode, checker: FieldChecker): void {
   if (tree.type === 'list') {
-    const checker = new FieldChecker(check, destination);
-    for (const item of tree.items) if (item.type === 'map') checkOperation(item, root, checker);
+    for (const item of tree.items) if (item.type === 'map') checkOperation(item, checker);
   } else if (tree.type === 'map' || (tree.value !== null && !tree.text.includes(HOLE))) {
     const advice = entryOf(tree, 'op')
       ? 'start each operation with "- "'
       : 'write items such as "- {op: add, path: /a, value: b}", or set the type to merge';
     const message = `a json patch must be a list of operations; ${advice}`;
-    check.report(notJsonPatch, { span: tree, subject: tree.type, message });
+    checker.check.report(notJsonPatch, { span: tree, subject: tree.type, message });
   }
 }
 
-function checkOperation(operation: YamlMap, root: string, checker: FieldChecker): void {
-  const { check } = checker;
+function checkOperation(operation: YamlMap, checker: FieldChecker): void {
+  const { check, destination } = checker;
+  const { root } = check.code;
   // With a root, KWOK decodes each operation into a struct, which takes its keys in any letter case.
   if (operation.entries.some(({ name }) => name.includes(HOLE) || (root !== '' && /[A-Z]/.test(name))))
     return;
@@ -66,20 +59,14 @@ function checkOperation(operation: YamlMap, root: string, checker: FieldChecker)
   }
   // A test changes nothing, and may read any part of the object.
   if (op?.type === 'scalar' && op.text === 'test') return;
-  const path = pointer?.type === 'scalar' ? follow(pointer, root, checker) : undefined;
-  if (writes && value)
-    checker.visit(value, {
-      ...(path ?? childOf(pathOfObject(checker.destination), 'value')),
-      isWhole: true,
-    });
+  const path = pointer?.type === 'scalar' ? follow(pointer, checker) : undefined;
+  if (!writes || !value) return;
+  checker.visit(value, { ...(path ?? childOf(pathOfObject(destination), 'value')), isWhole: true });
 }
 
 /** Where a JSON Pointer leads, if that is known and nothing is wrong with it. */
-function follow(
-  pointer: YamlScalar,
-  root: string,
-  { check, destination }: FieldChecker,
-): OutputPath | undefined {
+function follow(pointer: YamlScalar, { check, destination }: FieldChecker): OutputPath | undefined {
+  const { root } = check.code;
   const { text } = pointer;
   const about = { span: pointer, subject: text };
   if (text.startsWith(HOLE) || pointer.value === null) return undefined;
@@ -129,12 +116,8 @@ function whyNoStep(schema: Schema, segments: readonly string[], index: number): 
     if (/^(?:-|[-+]?\d+)$/.test(segment) || segment.includes(HOLE)) return undefined;
     return `${printable(parent)} is a list, so ${quote(segment)} makes the patch fail; write an index, or - to append`;
   }
-  if (schema.type === 'object' || schema.type === 'map' || schema.type === 'unknown') return undefined;
-  const key = printable(
-    segments
-      .slice(index - 1)
-      .join('~1')
-      .replaceAll(HOLE, '...'),
-  );
+  if (isCollection(schema) || schema.type === 'unknown') return undefined;
+  const joined = segments.slice(index - 1).join('~1');
+  const key = printable(joined.replaceAll(HOLE, '...'));
   return `${quote(parent.replaceAll(HOLE, '...'))} has no fields, so the patch fails; write a "/" in a key as ~1: ${key}`;
 }

@@ -1,7 +1,9 @@
 import { certainIf } from '../../../core/finding.ts';
 import type { Report, Rule } from '../../../core/rule.ts';
+import type { TemplateCode } from '../../../kwok/code.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import type { Block, PartialRender } from '../../../languages/template/types/output.ts';
+import type { StageContext } from '../context.ts';
 
 /** A mistake in the output. Its subject also identifies it on other routes, where its position may differ. */
 export interface OutputReport extends Report {
@@ -25,7 +27,11 @@ export class OutputCheck {
   /** Counted apart, so that no number of warnings can crowd out a refusal. */
   readonly #counts = { refusals: 0, warnings: 0 };
 
-  constructor(readonly render: PartialRender) {}
+  constructor(
+    readonly render: PartialRender,
+    readonly code: TemplateCode,
+    readonly context: StageContext,
+  ) {}
 
   /** The report's span lies in the output. `block` defaults to the one that printed it. */
   report(rule: Rule, report: OutputReport, block?: Block): void {

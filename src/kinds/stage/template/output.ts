@@ -1,42 +1,34 @@
 // Reads a partial render as YAML, as far as its holes and its mistakes allow.
-import type { TemplateCode } from '../../../kwok/code.ts';
 import type { PartialRender } from '../../../languages/template/types/output.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { LimitProblem } from '../../../languages/yaml/builder.ts';
 import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
-import type { YamlNode } from '../../../languages/yaml/tree.ts';
-import type { StageContext } from '../context.ts';
 import { checkAround, lineStart, reportProblem } from './broken-yaml.ts';
 import { checkDocument } from './document.ts';
-import { type RouteFinding, OutputCheck } from './output-check.ts';
+import type { OutputCheck, RouteFinding } from './output-check.ts';
 import { laterDocument, missingField, unknownField, wrongLevel } from './rules.ts';
 
 /** A hole at the start of a line that is plainly a key, or the start of one. */
 const KEY = new RegExp(`${HOLE}(?:[-./_][^\\s:]*)?:(?:\\s|$)`, 'y');
 const TOP_LEVEL_KEY = /^[a-z][\w./-]*:\s/gim;
 
-export function checkOutput(
-  render: PartialRender,
-  code: TemplateCode,
-  context: StageContext,
-): RouteFinding[] {
-  const check = new OutputCheck(render);
-  const checkTree = (tree: YamlNode | undefined): void => tree && checkDocument(tree, check, code, context);
+export function checkOutput(check: OutputCheck): RouteFinding[] {
+  const { render } = check;
   const parsed = parseYaml(render.text);
   if (!parsed.ok && parsed.problem instanceof LimitProblem) return [];
   const unknown = firstUnknownLine(render, 0);
   check.isComplete = unknown === Infinity;
-  if (!parsed.ok && parsed.problem.span.start < unknown && reportProblem(parsed.problem, code.text, check)) {
+  if (!parsed.ok && parsed.problem.span.start < unknown && reportProblem(parsed.problem, check)) {
     check.isComplete = false;
-    checkAround(parsed.problem, check, unknown === Infinity, checkTree);
+    checkAround(parsed.problem, check, unknown === Infinity);
   } else if (parsed.ok && unknown === Infinity) {
-    checkTree(parsed.tree);
+    checkDocument(parsed.tree, check);
     checkRest(parsed.tree.end, check);
   } else {
     check.isComplete = false;
     const text = withoutUnknownLines(render);
     const rest = parseYaml(text);
-    checkTree(rest.ok ? rest.tree : parseAbove(text, rest.problem));
+    checkDocument(rest.ok ? rest.tree : parseAbove(text, rest.problem), check);
   }
   // A key that is misspelt or misplaced is also missing where it belongs.
   const hasMisplacedKey = check.findings.some(({ rule }) => rule === unknownField || rule === wrongLevel);

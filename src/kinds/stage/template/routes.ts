@@ -1,6 +1,6 @@
 // A route is one way through a template's branches. This picks the routes to check, and the findings to report.
 //
-// Conditions are not evaluated, so no object may ever take a given route: it may enter both `if .a` and `if not .a`.
+// Conditions are not evaluated, so a route may be impossible: it may enter both `if .a` and `if not .a`.
 // A mistake is therefore reported only if it appears with the other conditions all true, and all false. It is
 // certain only if it appears on every route.
 import { certainIf, type Finding } from '../../../core/finding.ts';
@@ -14,7 +14,7 @@ import {
 } from '../../../languages/template/types/output.ts';
 import type { StageContext } from '../context.ts';
 import { checkOutput } from './output.ts';
-import { mayRefuse, type RouteFinding } from './output-check.ts';
+import { mayRefuse, OutputCheck, type RouteFinding } from './output-check.ts';
 import { missingField, notYaml } from './rules.ts';
 
 /** All routes together print no more than this, which keeps the time linear however the template branches. */
@@ -122,7 +122,7 @@ class Routes {
     if (same) return same.findings;
     // A field under a guard such as `with .metadata.uid` is usually printed, so it does not count as missing.
     const printsNothing = taken.length === 1 && !taken[0]?.prints;
-    const found = checkOutput(render, this.code, this.context).filter(
+    const found = checkOutput(new OutputCheck(render, this.code, this.context)).filter(
       ({ rule }) => !printsNothing || rule !== missingField,
     );
     // If the route made a single choice, all its findings depend on that arm.

@@ -1,5 +1,6 @@
 // Keys that the kind lacks, and what was meant by them.
 import { spend } from '../../../core/budget.ts';
+import type { Message } from '../../../core/finding.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { isEmpty, type YamlEntry } from '../../../languages/yaml/tree.ts';
 import { hasField, nearestField } from '../../../kubernetes/schema/nearest-field.ts';
@@ -44,17 +45,12 @@ export function noSuchField(
   path: OutputPath,
   schema: ObjectSchema,
   above?: YamlEntry,
-): () => string {
+): Message {
   return () =>
     `${nameOf(schema, path.name)} has no field ${quote(name)}, so it is dropped; ${adviceFor(name, path, schema, above)}`;
 }
 
-function adviceFor(
-  name: string,
-  path: OutputPath,
-  schema: ObjectSchema,
-  above: YamlEntry | undefined,
-): string {
+function adviceFor(name: string, path: OutputPath, schema: ObjectSchema, above?: YamlEntry): string {
   const { fields } = schema;
   if (name === path.name) return `the output is already under ${printable(name)}, so leave this level out`;
   if (name.startsWith('$')) return 'only a strategic patch has directives';
