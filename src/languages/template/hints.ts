@@ -39,25 +39,19 @@ export function strayCharacter(text: string, offset: number): SyntaxProblem {
     character,
     'remove it, or put it in a string',
   ];
-  return new SyntaxProblem(
-    { start: offset, end: offset + found.length },
-    `unexpected ${quote(found)} in an action; ${advice}`,
-  );
+  const span = { start: offset, end: offset + found.length };
+  return new SyntaxProblem(span, `unexpected ${quote(found)} in an action; ${advice}`);
 }
 
 /** Explains the character at `offset`, which touches the name before it. */
 export function characterAfterName(text: string, offset: number): SyntaxProblem {
   const next = text.slice(offset, offset + 3);
-  if (next === '-}}')
-    return new SyntaxProblem(
-      { start: offset, end: offset + next.length },
-      'a trim marker needs a space before it; write " -}}"',
-    );
+  const span = { start: offset, end: offset + 1 };
+  if (next === '-}}') return new SyntaxProblem(span, 'a trim marker needs a space before it; write " -}}"', next);
   const lookUp = /^[-/]\w/.test(next) ? asLookUp(text, offset) : undefined;
   if (lookUp === undefined && !/^(?:["'`$+-]|=[^=])/.test(next)) return strayCharacter(text, offset);
   const advice = lookUp === undefined ? 'put a space before it' : `write ${lookUp}`;
-  const message = `a name cannot contain ${quote(next.charAt(0))}; ${advice}`;
-  return new SyntaxProblem({ start: offset, end: offset + 1 }, message, lookUp);
+  return new SyntaxProblem(span, `a name cannot contain ${quote(next.charAt(0))}; ${advice}`, lookUp);
 }
 
 /** Explains the token at `span`, which stands where a value should. */

@@ -17,7 +17,8 @@ const MAX_COPIES = 4;
 export function reportProblem(problem: Problem, check: OutputCheck): boolean {
   const { render } = check;
   const offset = problem.span.start;
-  const near = render.piecesIn(previousLine(render.text, offset), offset + 1);
+  const previous = previousLine(render.text, offset);
+  const near = render.piecesIn(previous, offset + 1);
   if (near.some(({ printed }) => printed.holes.some(({ type }) => type.opaque))) return false;
   const piece = render.pieceAt(offset);
   // The last thing that a branch printed can make the next line invalid.
@@ -31,7 +32,8 @@ export function reportProblem(problem: Problem, check: OutputCheck): boolean {
   const end = offset + lengthAt(render.text, offset, /.*/y);
   const subject = render.text.slice(lineStart(render.text, offset), end).trim();
   const message = (): string => `not YAML: ${cause(render, offset, check.code.text) ?? problem.message}`;
-  check.report(notYaml, { span: { start: offset, end }, certainty, subject, message }, block);
+  const lineAbove = render.sourceOffset(previous);
+  check.report(notYaml, { span: { start: offset, end }, certainty, subject, lineAbove, message }, block);
   return true;
 }
 

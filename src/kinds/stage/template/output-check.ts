@@ -8,6 +8,8 @@ import type { StageContext } from '../context.ts';
 /** A mistake in the output. Its subject also identifies it on other routes, where its position may differ. */
 export interface OutputReport extends Report {
   readonly subject: string;
+  /** For invalid YAML, the template offset of the line above. That line may be the cause, whichever line follows it. */
+  readonly lineAbove?: number;
 }
 
 /** A mistake that was seen on one route, and may not appear on the others. Its span lies in the template. */

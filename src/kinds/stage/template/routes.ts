@@ -88,10 +88,7 @@ class Routes {
       this.#extremes.get(block) ?? [first, opposite].map((route) => this.#check(toward(block, route)));
     this.#extremes.set(block, seen);
     // What other arms print can move the mistake, or make it break another rule.
-    const isAlike = (other: RouteFinding): boolean =>
-      (isConditional && other.block === block) ||
-      (other.rule === candidate.rule &&
-        (other.span.start === candidate.span.start || other.subject === candidate.subject));
+    const isAlike = (other: RouteFinding): boolean => (isConditional && other.block === block) || isSameMistake(other, candidate);
     return seen.every((findings) => findings && [...findings.values()].some(isAlike));
   }
 
@@ -131,6 +128,11 @@ class Routes {
     this.#known.push({ taken, findings });
     return findings;
   }
+}
+
+function isSameMistake(a: RouteFinding, b: RouteFinding): boolean {
+  const followsSameLine = a.lineAbove !== undefined && a.lineAbove === b.lineAbove;
+  return a.rule === b.rule && (a.span.start === b.span.start || a.subject === b.subject || followsSameLine);
 }
 
 /** Goes to `target` in the last iteration of the loops around it, and otherwise follows `route`. */

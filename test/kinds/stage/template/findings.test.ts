@@ -67,6 +67,12 @@ describe.each(MISTAKES)('%j', (text, options?) => {
   });
 });
 
+it('finds a line that makes the next one invalid, whichever branch prints that', () => {
+  const branches = '{{ if .spec.hostPID }}  phase: Failed{{ else }}  message: b{{ end }}';
+  const text = `containerStatuses:\n{{ range .spec.containers }}\n- name: a\nreason: b\n${branches}\n{{ end }}`;
+  expect(only(text).rule.id).toBe('stage/template-yaml');
+});
+
 it('gives different mistakes different subjects', () => {
   const identities = MISTAKES.map(([text, options]) => identity(text, options));
   expect(identities).toEqual([...new Set(identities)]);
