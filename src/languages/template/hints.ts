@@ -47,7 +47,8 @@ export function strayCharacter(text: string, offset: number): SyntaxProblem {
 export function characterAfterName(text: string, offset: number): SyntaxProblem {
   const next = text.slice(offset, offset + 3);
   const span = { start: offset, end: offset + 1 };
-  if (next === '-}}') return new SyntaxProblem(span, 'a trim marker needs a space before it; write " -}}"', next);
+  if (next === '-}}')
+    return new SyntaxProblem(span, 'a trim marker needs a space before it; write " -}}"', next);
   const lookUp = /^[-/]\w/.test(next) ? asLookUp(text, offset) : undefined;
   if (lookUp === undefined && !/^(?:["'`$+-]|=[^=])/.test(next)) return strayCharacter(text, offset);
   const advice = lookUp === undefined ? 'put a space before it' : `write ${lookUp}`;

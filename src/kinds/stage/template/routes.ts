@@ -88,7 +88,8 @@ class Routes {
       this.#extremes.get(block) ?? [first, opposite].map((route) => this.#check(toward(block, route)));
     this.#extremes.set(block, seen);
     // What other arms print can move the mistake, or make it break another rule.
-    const isAlike = (other: RouteFinding): boolean => (isConditional && other.block === block) || isSameMistake(other, candidate);
+    const isAlike = (other: RouteFinding): boolean =>
+      (isConditional && other.block === block) || isSameMistake(other, candidate);
     return seen.every((findings) => findings && [...findings.values()].some(isAlike));
   }
 

@@ -68,8 +68,8 @@ describe.each(MISTAKES)('%j', (text, options?) => {
 });
 
 it('finds a line that makes the next one invalid, whichever branch prints that', () => {
-  const branches = '{{ if .spec.hostPID }}  phase: Failed{{ else }}  message: b{{ end }}';
-  const text = `containerStatuses:\n{{ range .spec.containers }}\n- name: a\nreason: b\n${branches}\n{{ end }}`;
+  const branches = '{{ if .stdin }}\n  phase: Failed\n{{ else }}\n  message: b\n{{ end }}';
+  const text = `{{ range .spec.containers }}\nreason: a\n${branches}\n{{ end }}`;
   expect(only(text).rule.id).toBe('stage/template-yaml');
 });
 
