@@ -51,16 +51,19 @@ describeWithCluster(
       await eventually(async () => (await writeHook({ timeoutSeconds: -1 })).status === 422);
     }
 
+    beforeAll(async () => {
+      await grant(server, {
+        to: 'author',
+        verbs: ['create'],
+        group: 'apps.k8s.io',
+        resources: ['hookaction'],
+      });
+      await grant(server, { to: 'author', verbs: ['create'], resources: ['pods/exec'] });
+    });
+
     describe('with Helm', () => {
       it('installs a webhook that answers', async () => {
         scene.namespace = 'doors';
-        await grant(server, {
-          to: 'author',
-          verbs: ['create'],
-          group: 'apps.k8s.io',
-          resources: ['hookaction'],
-        });
-        await grant(server, { to: 'author', verbs: ['create'], resources: ['pods/exec'] });
         expect(await release({})).toContain('run "stagedoor status"');
         await scene.startPod();
         await admissionWorks();

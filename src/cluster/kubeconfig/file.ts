@@ -13,7 +13,7 @@ import { parseYaml } from '../../languages/yaml/parser.ts';
 import { toJson } from '../../languages/yaml/tree.ts';
 
 /** Go reads null as an absent field. */
-const optional = <T>(schema: z.ZodType<T>) =>
+const optional = <T>(schema: z.ZodType<T>): z.ZodOptional<z.ZodType<T | undefined>> =>
   schema
     .nullable()
     .transform((value) => value ?? undefined)
@@ -21,70 +21,83 @@ const optional = <T>(schema: z.ZodType<T>) =>
 const text = optional(z.string());
 const texts = optional(z.array(z.string()));
 const flag = optional(z.boolean());
-const named = <Shape extends z.ZodRawShape>(shape: Shape) =>
-  optional(z.array(z.object({ name: text, ...shape })));
+const listOf = <T>(item: z.ZodType<T>): z.ZodOptional<z.ZodType<T[] | undefined>> => optional(z.array(item));
 
-/** The paths in a kubeconfig are relative to its folder. */
-function kubeconfigIn(folder: string) {
-  const file = optional(z.string().transform((name) => name && path.resolve(folder, name)));
-  // A command with no slash is looked up in PATH.
-  const command = z.string().transform((name) => (/[/\\]/.test(name) ? path.resolve(folder, name) : name));
-  const cluster = z.object({
-    server: text,
-    'certificate-authority': file,
-    'certificate-authority-data': text,
-    'insecure-skip-tls-verify': flag,
-    'tls-server-name': text,
-    'proxy-url': text,
-    extensions: named({ extension: z.unknown().optional() }),
-  });
-  const exec = z.object({
-    apiVersion: text,
-    command: command.default(''),
-    args: texts,
-    env: optional(z.array(z.object({ name: z.string(), value: text }))),
-    installHint: text,
-    provideClusterInfo: flag,
-    interactiveMode: text,
-  });
-  const user = z.object({
-    'client-certificate': file,
-    'client-certificate-data': text,
-    'client-key': file,
-    'client-key-data': text,
-    token: text,
-    tokenFile: file,
-    username: text,
-    password: text,
-    'auth-provider': optional(z.object({ name: text, config: optional(z.record(z.string(), z.unknown())) })),
-    exec: optional(exec),
-    as: text,
-    'as-uid': text,
-    'as-groups': texts,
-    'as-user-extra': optional(z.record(z.string(), texts)),
-  });
-  return z.object({
-    'current-context': text,
-    contexts: named({ context: optional(z.object({ cluster: text, user: text, namespace: text })) }),
-    clusters: named({ cluster: optional(cluster) }),
-    users: named({ user: optional(user) }),
-  });
-}
+const cluster = z.object({
+  server: text,
+  'certificate-authority': text,
+  'certificate-authority-data': text,
+  'insecure-skip-tls-verify': flag,
+  'tls-server-name': text,
+  'proxy-url': text,
+  extensions: listOf(z.object({ name: text, extension: z.unknown().optional() })),
+});
 
-export type Kubeconfig = z.infer<ReturnType<typeof kubeconfigIn>>;
-export type ClusterEntry = NonNullable<NonNullable<Kubeconfig['clusters']>[number]['cluster']>;
-export type UserEntry = NonNullable<NonNullable<Kubeconfig['users']>[number]['user']>;
-export type ExecConfig = NonNullable<UserEntry['exec']>;
+const exec = z.object({
+  apiVersion: text,
+  command: z.string().default(''),
+  args: texts,
+  env: listOf(z.object({ name: z.string(), value: text })),
+  installHint: text,
+  provideClusterInfo: flag,
+  interactiveMode: text,
+});
+
+const user = z.object({
+  'client-certificate': text,
+  'client-certificate-data': text,
+  'client-key': text,
+  'client-key-data': text,
+  token: text,
+  tokenFile: text,
+  username: text,
+  password: text,
+  'auth-provider': optional(z.object({ name: text, config: optional(z.record(z.string(), z.unknown())) })),
+  exec: optional(exec),
+  as: text,
+  'as-uid': text,
+  'as-groups': texts,
+  'as-user-extra': optional(z.record(z.string(), texts)),
+});
+
+const context = z.object({ cluster: text, user: text, namespace: text });
+
+const kubeconfig = z.object({
+  'current-context': text,
+  contexts: listOf(z.object({ name: text, context: optional(context) })),
+  clusters: listOf(z.object({ name: text, cluster: optional(cluster) })),
+  users: listOf(z.object({ name: text, user: optional(user) })),
+});
+
+export type Kubeconfig = z.infer<typeof kubeconfig>;
+export type ContextEntry = z.infer<typeof context>;
+export type ClusterEntry = z.infer<typeof cluster>;
+export type UserEntry = z.infer<typeof user>;
+export type ExecConfig = z.infer<typeof exec>;
 
 export function readKubeconfig(file: string): Kubeconfig {
   try {
-    return kubeconfigIn(path.dirname(file)).parse(parseSecretYaml(decode(fs.readFileSync(file))) ?? {});
+    const config = kubeconfig.parse(parseSecretYaml(decode(fs.readFileSync(file))) ?? {});
+    resolvePaths(config, path.dirname(file));
+    return config;
   } catch (error) {
     const [issue] = error instanceof z.ZodError ? error.issues : [];
     const reason = issue ? `${toDotPath(issue.path) || 'the file'}: ${issue.message}` : messageOf(error);
     throw new Error(`cannot read the kubeconfig ${printable(file, 200)}: ${printable(reason, 200)}`, {
       cause: error,
     });
+  }
+}
+
+function resolvePaths({ clusters = [], users = [] }: Kubeconfig, folder: string): void {
+  for (const { cluster = {} } of clusters)
+    cluster['certificate-authority'] &&= path.resolve(folder, cluster['certificate-authority']);
+  for (const { user = {} } of users) {
+    for (const key of ['client-certificate', 'client-key', 'tokenFile'] as const)
+      user[key] &&= path.resolve(folder, user[key]);
+    // A command with no slash is looked up in PATH.
+    if (user.exec && /[/\\]/.test(user.exec.command))
+      user.exec.command = path.resolve(folder, user.exec.command);
   }
 }
 

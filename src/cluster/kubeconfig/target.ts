@@ -3,7 +3,13 @@ import path from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node';
 import { didYouMean } from '../../core/text/phrases.ts';
 import { printable, quote } from '../../core/text/printable.ts';
-import { type ClusterEntry, type Kubeconfig, readKubeconfig, type UserEntry } from './file.ts';
+import {
+  type ClusterEntry,
+  type ContextEntry,
+  type Kubeconfig,
+  readKubeconfig,
+  type UserEntry,
+} from './file.ts';
 
 const POD_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
 
@@ -42,7 +48,7 @@ export function findTarget({ kubeconfig, context: chosen, env = {} }: ClusterCho
   return { cluster: { ...cluster, server }, user, namespace: context.namespace?.trim() || 'default', env };
 }
 
-function contextNamed(name: string, configs: Kubeconfig[]) {
+function contextNamed(name: string, configs: Kubeconfig[]): ContextEntry | undefined {
   const all = configs.flatMap(({ contexts = [] }) => contexts);
   const found = all.find((one) => one.name === name);
   if (found) return found.context;
