@@ -1,6 +1,6 @@
 // `npm run bench [PART...]`. docs/performance.md explains each part.
 import os from 'node:os';
-import { messageOf } from '../src/core/text/phrases.ts';
+import { messageOf } from '../src/core/wording.ts';
 import { cluster } from './cluster.ts';
 import { costly } from './costly.ts';
 import { files } from './files.ts';

@@ -1,7 +1,7 @@
 // `npm run cluster`: a real API server with the webhook registered, to play with until Ctrl-C.
 // Flags go on to `serve`.
 import { stopSignal } from '../src/cli/signals.ts';
-import { messageOf } from '../src/core/text/phrases.ts';
+import { messageOf } from '../src/core/wording.ts';
 import { startApiServer } from '../test/support/api-server.ts';
 import { findBinaries } from '../test/support/binaries.ts';
 import { register } from '../test/support/register.ts';

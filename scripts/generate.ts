@@ -1,8 +1,8 @@
 // Writes the files that are generated from src/ and committed. A test fails when one is stale.
 import fs from 'node:fs';
 import path from 'node:path';
-import { knownIds } from '../src/offline/catalogue/index.ts';
 import { GENERATED_FOLDERS, installFiles } from '../src/install/generate/index.ts';
+import { knownIds } from '../src/offline/catalogue/index.ts';
 import { rulesPage } from './rules-page.ts';
 
 process.chdir(path.join(import.meta.dirname, '..'));

@@ -1,5 +1,5 @@
 // The catalogue, as docs/rules.md holds it.
-import type { Rule } from '../src/core/rule.ts';
+import type { Rule } from '../src/core/finding.ts';
 import { catalogue, defaultsCatalogue } from '../src/offline/catalogue/index.ts';
 import { byId, exampleText, levelOf } from '../src/offline/catalogue/reference.ts';
 

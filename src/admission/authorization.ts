@@ -1,11 +1,10 @@
 // Whether the author of a write holds the permissions that a controller would use on their behalf.
 import { spend } from '../core/budget.ts';
 import type { Finding } from '../core/finding.ts';
+import { messageOf, printable, quote } from '../core/wording.ts';
 import type { RequiredPermission } from '../kinds/kind.ts';
 import { type AccessReview, describePermission, keyOf, type Permission } from '../kubernetes/permission.ts';
 import { valueAt } from '../kubernetes/schema/value.ts';
-import { messageOf } from '../core/text/phrases.ts';
-import { printable, quote } from '../core/text/printable.ts';
 import type { Policy } from './policy.ts';
 import { forbidden, judged, type Response, unavailable } from './response.ts';
 import { type Request, subjectOf } from './review.ts';

@@ -1,11 +1,10 @@
 // Reads a file of settings, such as the policy, and words a mistake in it as "KEY is VALUE; FIX".
 import * as z from 'zod';
+import { positionAt } from '../core/span.ts';
+import { didYouMean, printable, quote, series } from '../core/wording.ts';
 import { findOddSpace } from '../languages/yaml/causes.ts';
 import { documentsOf } from '../languages/yaml/documents.ts';
 import { isEmpty, toJson, type YamlEntry, type YamlNode } from '../languages/yaml/tree.ts';
-import { didYouMean, series } from '../core/text/phrases.ts';
-import { positionAt } from '../core/text/position.ts';
-import { printable, quote } from '../core/text/printable.ts';
 
 /** One document of YAML or JSON, where an empty file is an empty map. It throws as `validateConfig` does. */
 export function parseConfig<Config>(text: string, schema: z.ZodType<Config>): Config {

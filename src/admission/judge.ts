@@ -41,29 +41,28 @@ function overBudget(error: unknown, write: Write, policy: Policy): Verdict {
 
 /** One write's objects, each parsed once however often the rules run. Past its budget it throws `BudgetExceeded`. */
 export class Judgment {
-  readonly #current: ParsedObject;
-  #stored: ParsedObject | undefined;
-  readonly #write: Write;
-  readonly #policy: Policy;
-  readonly #budget: Budget;
+  private readonly current: ParsedObject;
+  private stored: ParsedObject | undefined;
 
   /** A caller that has parsed the write's object passes it as `parsed`. The defaults are then written into it. */
-  constructor(write: Write, policy: Policy, budget: Budget, parsed?: ParsedObject) {
-    this.#write = write;
-    this.#policy = policy;
-    this.#budget = budget;
-    this.#current = withBudget(budget, () => this.#defaulted(parsed ?? read(write.kind, write.object)));
+  constructor(
+    private readonly write: Write,
+    private readonly policy: Policy,
+    private readonly budget: Budget,
+    parsed?: ParsedObject,
+  ) {
+    this.current = withBudget(budget, () => this.defaulted(parsed ?? read(write.kind, write.object)));
   }
 
   verdict(facts?: ClusterFacts): Verdict {
-    const verdict = new Verdict(this.#policy, this.#write);
+    const verdict = new Verdict(this.policy, this.write);
     let ratchet: Ratchet | undefined;
     // Most updates have nothing to refuse, and so never pay for judging the stored object.
     const isStored = (finding: Finding): boolean =>
-      (ratchet ??= this.#ratchet(verdict, facts))?.excuses(finding) ?? false;
-    return this.#round(() => {
-      for (const finding of this.#findings(this.#current, facts)) {
-        if (reaches(this.#write, finding.path)) verdict.add(finding, isStored);
+      (ratchet ??= this.ratchet(verdict, facts))?.excuses(finding) ?? false;
+    return this.round(() => {
+      for (const finding of this.findings(this.current, facts)) {
+        if (reaches(this.write, finding.path)) verdict.add(finding, isStored);
       }
       return verdict;
     });
@@ -73,8 +72,8 @@ export class Judgment {
     const lookup = source.lookUp();
     // The cluster's own rules are cheap and ask for most of the facts. Running them first spares the others a rerun.
     await untilSettled(lookup, () =>
-      this.#round(() => {
-        for (const finding of this.#clusterFindings(this.#current, lookup.facts)) charge(finding);
+      this.round(() => {
+        for (const finding of this.clusterFindings(this.current, lookup.facts)) charge(finding);
       }),
     );
     const settle = (): Promise<Verdict> => untilSettled(lookup, () => this.verdict(lookup.facts));
@@ -83,46 +82,46 @@ export class Judgment {
   }
 
   /** Each round restarts from the budget left after parsing, so that cached facts do not change the verdict. */
-  #round<Result>(work: () => Result): Result {
-    return withBudget(this.#budget.copy(), work);
+  private round<Result>(work: () => Result): Result {
+    return withBudget(this.budget.copy(), work);
   }
 
   /** A file or a stored object may not have been through /mutate, and is judged as if it had. */
-  #defaulted(parsed: ParsedObject): ParsedObject {
-    applyDefaults(this.#write.kind, parsed.value, this.#policy);
+  private defaulted(parsed: ParsedObject): ParsedObject {
+    applyDefaults(this.write.kind, parsed.value, this.policy);
     return parsed;
   }
 
-  #parseStored(): ParsedObject | undefined {
-    const { kind, oldObject } = this.#write;
-    return (this.#stored ??= oldObject && this.#defaulted(read(kind, oldObject)));
+  private parseStored(): ParsedObject | undefined {
+    const { kind, oldObject } = this.write;
+    return (this.stored ??= oldObject && this.defaulted(read(kind, oldObject)));
   }
 
-  #ratchet(verdict: Verdict, facts: ClusterFacts | undefined): Ratchet | undefined {
-    const stored = this.#parseStored();
+  private ratchet(verdict: Verdict, facts: ClusterFacts | undefined): Ratchet | undefined {
+    const stored = this.parseStored();
     if (!stored) return undefined;
-    const ratchet = new Ratchet(stored.value, this.#current.value);
-    for (const finding of this.#findings(stored, facts)) {
+    const ratchet = new Ratchet(stored.value, this.current.value);
+    for (const finding of this.findings(stored, facts)) {
       if (verdict.levelOf(finding) === 'deny') ratchet.remember(finding);
     }
     return ratchet;
   }
 
   /** A generator, since an object may have very many findings. */
-  *#findings(parsed: ParsedObject, facts: ClusterFacts | undefined): Iterable<Finding> {
-    const { kind, crds } = this.#write;
+  private *findings(parsed: ParsedObject, facts: ClusterFacts | undefined): Iterable<Finding> {
+    const { kind, crds } = this.write;
     for (const finding of parsed.typeFindings()) yield charge(finding);
-    for (const finding of kind.check(parsed.value, this.#policy, { facts, crds })) {
+    for (const finding of kind.check(parsed.value, this.policy, { facts, crds })) {
       if (!parsed.isBlanked(charge(finding).path)) yield finding;
     }
-    for (const finding of facts ? this.#clusterFindings(parsed, facts) : []) {
+    for (const finding of facts ? this.clusterFindings(parsed, facts) : []) {
       if (!parsed.isBlanked(charge(finding).path)) yield finding;
     }
   }
 
-  #clusterFindings(parsed: ParsedObject, facts: ClusterFacts): Iterable<Finding> {
-    const old = (): unknown => (parsed === this.#current ? this.#parseStored()?.value : undefined);
-    return this.#write.kind.cluster.check?.(parsed.value, { facts, settings: this.#policy, old }) ?? [];
+  private clusterFindings(parsed: ParsedObject, facts: ClusterFacts): Iterable<Finding> {
+    const old = (): unknown => (parsed === this.current ? this.parseStored()?.value : undefined);
+    return this.write.kind.cluster.check?.(parsed.value, { facts, settings: this.policy, old }) ?? [];
   }
 }
 

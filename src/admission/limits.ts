@@ -1,8 +1,7 @@
 // What one review may cost, and what becomes of a write that costs more.
-import { certainIf } from '../core/finding.ts';
 import type { Allowance } from '../core/budget.ts';
+import { certainIf, defineRule } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
-import { defineRule } from '../core/rule.ts';
 import { stage } from '../kinds/stage/example.ts';
 import type { Policy } from './policy.ts';
 import { Verdict } from './verdict.ts';

@@ -1,10 +1,9 @@
 // The policy file. Users keep these in git and in clusters, so a key may be added but never changed.
 import * as z from 'zod';
 import { dnsLabel, dnsSubdomain } from '../core/names.ts';
+import { didYouMean, quote, series } from '../core/wording.ts';
 import { kinds } from '../kinds/index.ts';
 import type { Account } from '../kubernetes/facts.ts';
-import { didYouMean, series } from '../core/text/phrases.ts';
-import { quote } from '../core/text/printable.ts';
 import { parseConfig } from './config-file.ts';
 import { tooCostly } from './limits.ts';
 import {

@@ -1,8 +1,8 @@
-import type { Severity } from '../core/rule.ts';
+import type { Severity } from '../core/finding.ts';
+import { series } from '../core/wording.ts';
 import type { Default } from '../kinds/default.ts';
 import type { Settings } from '../kinds/kind.ts';
 import { KWOK_VERSIONS, type KwokVersion, LATEST_KWOK } from '../kwok/releases.ts';
-import { series } from '../core/text/phrases.ts';
 
 export type Level = Severity | 'off';
 

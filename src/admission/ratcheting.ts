@@ -12,28 +12,28 @@ const STEPS_PER_COMPARISON = 12;
  * the same rule, field and subject. List indexes in the field do not count.
  */
 export class Ratchet {
-  readonly #counts = new Map<string, number>();
-  readonly #stored: Version;
-  readonly #updated: Version;
+  private readonly counts = new Map<string, number>();
+  private readonly stored: Version;
+  private readonly updated: Version;
 
   constructor(stored: unknown, updated: unknown) {
-    this.#stored = new Version(stored);
-    this.#updated = new Version(updated);
+    this.stored = new Version(stored);
+    this.updated = new Version(updated);
   }
 
   /** Takes a finding of the stored object. */
   remember(finding: Finding): void {
-    const key = identityOf(finding, this.#stored, this.#updated);
+    const key = identityOf(finding, this.stored, this.updated);
     allocate(2 * key.length);
-    this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
+    this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
   }
 
   /** Takes a finding of the update, and uses up a stored one that is the same, if any is left. */
   excuses(finding: Finding): boolean {
-    if (this.#counts.size === 0) return false;
-    const key = identityOf(finding, this.#updated, this.#stored);
-    const left = this.#counts.get(key) ?? 0;
-    if (left > 0) this.#counts.set(key, left - 1);
+    if (this.counts.size === 0) return false;
+    const key = identityOf(finding, this.updated, this.stored);
+    const left = this.counts.get(key) ?? 0;
+    if (left > 0) this.counts.set(key, left - 1);
     return left > 0;
   }
 }
@@ -58,15 +58,15 @@ function subjectOf({ path, subject }: Finding, own: Version, other: Version): st
 
 /** The stored object, or the updated one. */
 class Version {
-  readonly #itemsByField = new Map<string, Set<string>>();
+  private readonly itemsByField = new Map<string, Set<string>>();
 
   constructor(readonly object: unknown) {}
 
   /** Whether `content` stands at any index of the list that `item` lies in. */
   hasItem(item: Path, content: string): boolean {
     const field = fieldOf(item);
-    const items = this.#itemsByField.get(field) ?? new Set(valuesAtAnyIndex(this.object, item).map(toJson));
-    this.#itemsByField.set(field, items);
+    const items = this.itemsByField.get(field) ?? new Set(valuesAtAnyIndex(this.object, item).map(toJson));
+    this.itemsByField.set(field, items);
     return items.has(content);
   }
 }

@@ -1,7 +1,6 @@
 // The AdmissionResponse, within what the API server passes on and the way kubectl prints best.
 import { describe, type Finding } from '../core/finding.ts';
-import { counted } from '../core/text/phrases.ts';
-import { printable } from '../core/text/printable.ts';
+import { counted, printable } from '../core/wording.ts';
 import type { PatchOperation } from './defaults.ts';
 import { nameOf, type Request } from './review.ts';
 import type { Tally, Verdict } from './verdict.ts';

@@ -28,35 +28,35 @@ export class Verdict {
   /** Refusals that `--warn-only` turned into warnings. */
   readonly waived = new Tally();
   readonly warnings = new Tally();
-
-  readonly #policy: Policy;
-  readonly #exemptions: Exemption[] = [];
-  readonly #ignored = new Set<string>();
+  private readonly exemptions: Exemption[] = [];
+  private readonly ignored = new Set<string>();
 
   /** With a write, the exemptions that choose its object apply too, and so does its annotation. */
-  constructor(policy: Policy, write?: Write) {
-    this.#policy = policy;
+  constructor(
+    private readonly policy: Policy,
+    write?: Write,
+  ) {
     if (!write) return;
     const { kind, object } = write;
     const namespace = kind.namespaced ? (write.namespace ?? metadataText(object, 'namespace')) : undefined;
     const reference = { kind: kind.kind, namespace, name: metadataText(object, 'name') };
-    this.#exemptions = policy.exemptions.filter((exemption) => exempts(exemption, reference));
+    this.exemptions = policy.exemptions.filter((exemption) => exempts(exemption, reference));
     const ids = metadataText(object, 'annotations', IGNORE_ANNOTATION)?.split(',') ?? [];
-    for (const id of ids) this.#ignored.add(id.trim());
+    for (const id of ids) this.ignored.add(id.trim());
   }
 
   /** A finding's level for this object, before ratcheting and `--warn-only`. */
   levelOf({ rule, certainty }: Finding): Level {
-    let level = this.#policy.rules.get(rule.id) ?? rule.severity;
+    let level = this.policy.rules.get(rule.id) ?? rule.severity;
     if (isAuthorization(rule.id)) return level;
-    for (const { rules } of this.#exemptions) if (level !== 'off') level = rules[rule.id] ?? level;
+    for (const { rules } of this.exemptions) if (level !== 'off') level = rules[rule.id] ?? level;
     if (level === 'deny' && certainty === 'possible') level = 'warn';
-    return level === 'warn' && this.#ignored.has(rule.id) ? 'off' : level;
+    return level === 'warn' && this.ignored.has(rule.id) ? 'off' : level;
   }
 
   /** Whether a new finding would keep the write out. */
   refuses(finding: Finding): boolean {
-    return this.levelOf(finding) === 'deny' && !this.#policy.warnOnly;
+    return this.levelOf(finding) === 'deny' && !this.policy.warnOnly;
   }
 
   /** Files a finding by its level, which it returns. A refusal that `isStored` is ratcheted down to a warning. */
@@ -65,7 +65,7 @@ export class Verdict {
     if (level === 'warn') this.warnings.add(finding);
     if (level !== 'deny') return level;
     if (isStored?.(finding)) this.warnings.add(finding.withNote('admitted, as it was stored already'));
-    else if (this.#policy.warnOnly) this.waived.add(finding.withNote('refused without --warn-only'));
+    else if (this.policy.warnOnly) this.waived.add(finding.withNote('refused without --warn-only'));
     else this.refusals.add(finding);
     return level;
   }

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
-import { series } from '../core/text/phrases.ts';
-import { printable } from '../core/text/printable.ts';
+import { printable, series } from '../core/wording.ts';
 import { ensureLocalCertificates, type LocalCertificates } from '../webhook/tls/local.ts';
 import { certDirFlag, repeatable } from './flags.ts';
 

@@ -1,6 +1,5 @@
 import type { Command, Option } from 'commander';
-import { messageOf } from '../core/text/phrases.ts';
-import { quote } from '../core/text/printable.ts';
+import { messageOf, quote } from '../core/wording.ts';
 
 /** What the kubelet puts into STAGEDOOR_PORT for a Service of our name, unless `enableServiceLinks` is off. */
 const SERVICE_LINK = /^tcp:\/\//;

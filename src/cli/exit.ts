@@ -1,6 +1,5 @@
 // How a command ends: its status, and what becomes of output that cannot be written.
-import { messageOf } from '../core/text/phrases.ts';
-import { printable } from '../core/text/printable.ts';
+import { messageOf, printable } from '../core/wording.ts';
 import type { Summary } from '../offline/report/format.ts';
 
 /** A command sets `refused` itself. For `failed` it throws an Error, whose message is all that the user sees. */

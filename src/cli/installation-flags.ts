@@ -1,9 +1,8 @@
 // The flags that `manifests` and `operator` share. Each stands for one of the values.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parsePolicy } from '../admission/policy-file.ts';
-import { knownIds } from '../offline/catalogue/index.ts';
-import { readPolicy } from '../offline/input/policy.ts';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../core/names.ts';
+import { messageOf } from '../core/wording.ts';
 import {
   type Given,
   mergeValues,
@@ -13,7 +12,8 @@ import {
 } from '../install/resolve-values.ts';
 import { type AdmissionSettings, type InCluster, minorOf, SINCE } from '../install/settings.ts';
 import { DEFAULT_VALUES, imageSchema } from '../install/values.ts';
-import { messageOf } from '../core/text/phrases.ts';
+import { knownIds } from '../offline/catalogue/index.ts';
+import { readPolicy } from '../offline/input/policy.ts';
 import { TLS_MODES } from '../webhook/tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
 import { kwokVersionFlag, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';

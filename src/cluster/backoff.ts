@@ -1,21 +1,19 @@
 /** Waits that double after each failure. Jitter keeps replicas from retrying in step. */
 export class Backoff {
-  readonly #firstMs: number;
-  readonly #longestMs: number;
-  #failures = 0;
+  private failures = 0;
 
-  constructor(firstMs: number, longestMs: number) {
-    this.#firstMs = firstMs;
-    this.#longestMs = longestMs;
-  }
+  constructor(
+    private readonly firstMs: number,
+    private readonly longestMs: number,
+  ) {}
 
   /** Counts a failure, and gives the milliseconds to wait: from half of the current step to all of it. */
   next(): number {
-    const step = Math.min(this.#firstMs * 2 ** this.#failures++, this.#longestMs);
+    const step = Math.min(this.firstMs * 2 ** this.failures++, this.longestMs);
     return (step * (1 + Math.random())) / 2;
   }
 
   reset(): void {
-    this.#failures = 0;
+    this.failures = 0;
   }
 }

@@ -35,22 +35,19 @@ export function connect(options: ConnectOptions = {}): Cluster {
 
 /** Every call that fails throws a ClusterError. */
 export class Cluster {
-  /** That of the kubeconfig's context or of our own pod, and otherwise `default`. */
-  readonly namespace: string;
-  readonly #transport: Transport;
-
-  constructor(transport: Transport, namespace: string) {
-    this.namespace = namespace;
-    this.#transport = transport;
-  }
+  constructor(
+    private readonly transport: Transport,
+    /** That of the kubeconfig's context or of our own pod, and otherwise `default`. */
+    readonly namespace: string,
+  ) {}
 
   /** Like `Date.now()`, but by the API server's clock once it has answered. */
   now(): number {
-    return this.#transport.now();
+    return this.transport.now();
   }
 
   request(call: Call): Promise<unknown> {
-    return this.#transport.call(call, readBody);
+    return this.transport.call(call, readBody);
   }
 
   /** Gives undefined if there is no such object. */
@@ -59,16 +56,16 @@ export class Cluster {
   }
 
   list(collection: Collection, options: ListOptions = {}): AsyncGenerator<Page> {
-    return listPages(this.#transport, collection, options);
+    return listPages(this.transport, collection, options);
   }
 
   async create(collection: Collection, object: unknown, options: WriteOptions = {}): Promise<unknown> {
-    return this.#write({ method: 'POST', path: collectionPath(collection), body: object }, options);
+    return this.write({ method: 'POST', path: collectionPath(collection), body: object }, options);
   }
 
   /** Fails with 409 if the object's `resourceVersion` is no longer the stored one. */
   async replace(ref: ObjectRef, object: unknown, options: WriteOptions = {}): Promise<unknown> {
-    return this.#write({ method: 'PUT', path: objectPath(ref), body: object }, options);
+    return this.write({ method: 'PUT', path: objectPath(ref), body: object }, options);
   }
 
   async patch(
@@ -78,24 +75,24 @@ export class Cluster {
     options: WriteOptions = {},
   ): Promise<unknown> {
     const contentType = PATCH_TYPES[type];
-    return this.#write({ method: 'PATCH', path: objectPath(ref), body: patch, contentType }, options);
+    return this.write({ method: 'PATCH', path: objectPath(ref), body: patch, contentType }, options);
   }
 
   /** Server-side apply, which takes our fields back from whoever changed them. */
   async apply(ref: ObjectRef, object: unknown, options: WriteOptions = {}): Promise<unknown> {
     const contentType = 'application/apply-patch+yaml';
     const forced = { ...options, query: { force: true, ...options.query } };
-    return this.#write({ method: 'PATCH', path: objectPath(ref), body: object, contentType }, forced);
+    return this.write({ method: 'PATCH', path: objectPath(ref), body: object, contentType }, forced);
   }
 
   /** An object that is not there is no failure. */
   async delete(ref: ObjectRef, options: WriteOptions = {}): Promise<void> {
-    await this.#write({ method: 'DELETE', path: objectPath(ref) }, options).catch(unlessMissing);
+    await this.write({ method: 'DELETE', path: objectPath(ref) }, options).catch(unlessMissing);
   }
 
   /** Follows a collection until it is stopped. */
   watchAll(collection: Collection, events: CollectionEvents, options: WatchOptions = {}): Watch {
-    return new Watch(this.#transport, collection, events, options);
+    return new Watch(this.transport, collection, events, options);
   }
 
   /** Follows one object, whether or not it exists, until it is stopped. RBAC by name is enough. */
@@ -111,10 +108,13 @@ export class Cluster {
 
   /** Ends the open connections. Idle ones never keep the process alive; watches do, until stopped. */
   close(): void {
-    this.#transport.close();
+    this.transport.close();
   }
 
-  #write(call: Call, { dryRun, fieldManager = 'stagedoor', ...options }: WriteOptions): Promise<unknown> {
+  private write(
+    call: Call,
+    { dryRun, fieldManager = 'stagedoor', ...options }: WriteOptions,
+  ): Promise<unknown> {
     const query = { ...options.query, fieldManager, dryRun: dryRun ? 'All' : undefined };
     return this.request({ ...options, ...call, query });
   }

@@ -6,28 +6,29 @@ export class Deadline {
   /** Why it ended, if it has. */
   reason: string | undefined;
 
-  readonly #at: number;
-  readonly #timer: NodeJS.Timeout;
-  readonly #signal: AbortSignal | undefined;
-  readonly #cancel = (): void => this.#end('the call was cancelled');
-  #interrupt: ((error: Error) => void) | undefined;
+  private readonly at: number;
+  private readonly timer: NodeJS.Timeout;
+  private readonly cancel = (): void => this.end('the call was cancelled');
+  private interrupt: ((error: Error) => void) | undefined;
 
-  constructor(timeoutMs: number, signal: AbortSignal | undefined) {
-    this.#at = performance.now() + timeoutMs;
-    this.#timer = setTimeout(() => this.#end(`timed out after ${timeoutMs / 1000} s`), timeoutMs);
-    this.#signal = signal;
-    signal?.addEventListener('abort', this.#cancel);
-    if (signal?.aborted) this.#cancel();
+  constructor(
+    timeoutMs: number,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    this.at = performance.now() + timeoutMs;
+    this.timer = setTimeout(() => this.end(`timed out after ${timeoutMs / 1000} s`), timeoutMs);
+    signal?.addEventListener('abort', this.cancel);
+    if (signal?.aborted) this.cancel();
   }
 
   get leftMs(): number {
-    return this.#at - performance.now();
+    return this.at - performance.now();
   }
 
   /** Says how to interrupt the step that the call is now at. It throws if the call has ended already. */
   onEnd(interrupt: (error: Error) => void): void {
     if (this.reason !== undefined) throw new Error(this.reason);
-    this.#interrupt = interrupt;
+    this.interrupt = interrupt;
   }
 
   sleep(milliseconds: number): Promise<void> {
@@ -41,12 +42,12 @@ export class Deadline {
   }
 
   release(): void {
-    clearTimeout(this.#timer);
-    this.#signal?.removeEventListener('abort', this.#cancel);
+    clearTimeout(this.timer);
+    this.signal?.removeEventListener('abort', this.cancel);
   }
 
-  #end(reason: string): void {
+  private end(reason: string): void {
     this.reason ??= reason;
-    this.#interrupt?.(new Error(reason));
+    this.interrupt?.(new Error(reason));
   }
 }

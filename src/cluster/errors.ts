@@ -1,17 +1,17 @@
 import * as z from 'zod';
-import { printable } from '../core/text/printable.ts';
+import { printable } from '../core/wording.ts';
 
 /** The API server's messages name the user, the verb and the object, so they need room. */
 const LONGEST_MESSAGE = 1000;
 
 /** A call that failed. Its message is one printable line, and the server's own if there is one. */
 export class ClusterError extends Error {
-  /** The HTTP status, or 0 when no answer came. */
-  readonly status: number;
-
-  constructor(status: number, message: string) {
+  constructor(
+    /** The HTTP status, or 0 when no answer came. */
+    readonly status: number,
+    message: string,
+  ) {
     super(printable(message, LONGEST_MESSAGE));
-    this.status = status;
   }
 }
 

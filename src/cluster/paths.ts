@@ -1,4 +1,4 @@
-import { quote } from '../core/text/printable.ts';
+import { quote } from '../core/wording.ts';
 import { ClusterError } from './errors.ts';
 
 /** Such as `{ apiVersion: 'apps/v1', resource: 'deployments', namespace: 'stagedoor' }`. */

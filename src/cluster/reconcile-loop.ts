@@ -34,33 +34,31 @@ export interface Reconciler {
 export class ReconcileLoop {
   /** Why the state is not yet as it should be, or nothing if it is. */
   pending: string | undefined = 'not looked at yet';
-
-  readonly #reconciler: Reconciler;
-  readonly #signal: AbortSignal;
-  readonly #backoff = new Backoff(FIRST_RETRY_MS, LONGEST_RETRY_MS);
-  #failures = 0;
-  #woken = new AbortController();
+  private readonly backoff = new Backoff(FIRST_RETRY_MS, LONGEST_RETRY_MS);
+  private failures = 0;
+  private woken = new AbortController();
 
   /** `signal` stops the loop and its watches. */
-  constructor(reconciler: Reconciler, signal: AbortSignal) {
-    this.#reconciler = reconciler;
-    this.#signal = signal;
+  constructor(
+    private readonly reconciler: Reconciler,
+    private readonly signal: AbortSignal,
+  ) {
     signal.addEventListener('abort', () => this.wake());
   }
 
   /** Resolves after the first attempt, however that went. */
   async start(): Promise<void> {
-    void this.#run(await this.#attempt());
+    void this.run(await this.attempt());
   }
 
   /** A wake during an attempt is not lost: another attempt follows. */
   wake(): void {
-    this.#woken.abort();
+    this.woken.abort();
   }
 
   /** Wakes the loop whenever the object changes. `lost` is told once of each outage of the watch. */
   watch(cluster: Cluster, ref: ObjectRef, lost: (error: Error) => void): void {
-    if (this.#signal.aborted) return;
+    if (this.signal.aborted) return;
     let isLost = false;
     const seen = (): void => {
       isLost = false;
@@ -73,34 +71,34 @@ export class ReconcileLoop {
       lost(error);
     };
     const watch = cluster.watch(ref, { seen, failed }, { metadataOnly: true });
-    this.#signal.addEventListener('abort', () => watch.stop());
+    this.signal.addEventListener('abort', () => watch.stop());
   }
 
-  async #run(firstWaitMs: number): Promise<void> {
-    await this.#wait(firstWaitMs);
-    while (!this.#signal.aborted) await this.#wait(await this.#attempt());
+  private async run(firstWaitMs: number): Promise<void> {
+    await this.wait(firstWaitMs);
+    while (!this.signal.aborted) await this.wait(await this.attempt());
   }
 
   /** Gives the milliseconds until the next attempt. */
-  async #attempt(): Promise<number> {
+  private async attempt(): Promise<number> {
     try {
-      const { pending, requeueAfterMs = Infinity } = await this.#reconciler.reconcile();
+      const { pending, requeueAfterMs = Infinity } = await this.reconciler.reconcile();
       this.pending = pending;
-      this.#failures = 0;
-      this.#backoff.reset();
+      this.failures = 0;
+      this.backoff.reset();
       return requeueAfterMs;
     } catch (error) {
-      const isRace = ++this.#failures <= QUIET_CONFLICTS && hasStatus(error, 409);
+      const isRace = ++this.failures <= QUIET_CONFLICTS && hasStatus(error, 409);
       if (isRace) this.pending ??= 'someone else is writing it';
-      else if (!this.#signal.aborted) this.pending = this.#reconciler.failed(error);
-      return this.#backoff.next();
+      else if (!this.signal.aborted) this.pending = this.reconciler.failed(error);
+      return this.backoff.next();
     }
   }
 
-  async #wait(milliseconds: number): Promise<void> {
+  private async wait(milliseconds: number): Promise<void> {
     await sleep(SHORTEST_WAIT_MS);
     const rest = Math.max(0, Math.min(milliseconds, RESYNC_MS) - SHORTEST_WAIT_MS);
-    await sleep(rest, undefined, { signal: this.#woken.signal }).catch(() => undefined);
-    this.#woken = new AbortController();
+    await sleep(rest, undefined, { signal: this.woken.signal }).catch(() => undefined);
+    this.woken = new AbortController();
   }
 }

@@ -1,6 +1,6 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { messageOf } from '../core/text/phrases.ts';
+import { messageOf } from '../core/wording.ts';
 import { Deadline } from './deadline.ts';
 import { ClusterError, refusal } from './errors.ts';
 import { type Access, Credentials } from './kubeconfig/credentials.ts';
@@ -40,63 +40,63 @@ const CLOCK_TOLERANCE_MS = 60_000;
 
 /** HTTP to the API server: kept-alive connections, time-outs, and the retries that kubectl makes. */
 export class Transport {
-  readonly #url: URL;
-  readonly #credentials: Credentials;
-  readonly #onCall: CallListener | undefined;
+  private readonly url: URL;
+  private readonly credentials: Credentials;
+  private readonly onCall: CallListener | undefined;
   /** The API server's time less `performance.now()`, by its last Date header. */
-  #clockOffset = NaN;
+  private clockOffset = NaN;
 
   constructor(target: Target, onCall?: CallListener) {
-    this.#url = new URL(target.cluster.server);
-    this.#credentials = new Credentials(target);
-    this.#onCall = onCall;
+    this.url = new URL(target.cluster.server);
+    this.credentials = new Credentials(target);
+    this.onCall = onCall;
   }
 
   /** Makes a call, and hands a successful response to `read`. Every failure is a ClusterError. */
   async call<T>(call: Call, read: (response: IncomingMessage) => Promise<T>): Promise<T> {
     // The time that a person takes to log in does not count.
-    if (this.#credentials.mayPrompt) await this.#credentials.get();
+    if (this.credentials.mayPrompt) await this.credentials.get();
     const deadline = new Deadline(call.timeoutMs ?? DEFAULT_TIMEOUT_MS, call.signal);
     try {
-      return await read(await this.#succeed(call, deadline));
+      return await read(await this.succeed(call, deadline));
     } catch (error) {
       if (error instanceof ClusterError) throw error;
       const reason = deadline.reason ?? reasonOf(error);
-      throw new ClusterError(0, `no answer from the API server at ${this.#url.origin}: ${reason}`);
+      throw new ClusterError(0, `no answer from the API server at ${this.url.origin}: ${reason}`);
     } finally {
       deadline.release();
     }
   }
 
   now(): number {
-    const [ours, theirs] = [Date.now(), Math.round(performance.now() + this.#clockOffset)];
+    const [ours, theirs] = [Date.now(), Math.round(performance.now() + this.clockOffset)];
     return Math.abs(ours - theirs) > CLOCK_TOLERANCE_MS ? theirs : ours;
   }
 
   close(): void {
-    this.#credentials.close();
+    this.credentials.close();
   }
 
   /** Tries again with new credentials after a 401, and after a 429 or a 5xx that says when to. */
-  async #succeed(call: Call, deadline: Deadline): Promise<IncomingMessage> {
+  private async succeed(call: Call, deadline: Deadline): Promise<IncomingMessage> {
     for (let attempt = 1; ; attempt++) {
-      const access = this.#credentials.get();
-      const response = await this.#send(call, await granted(access, deadline), deadline);
+      const access = this.credentials.get();
+      const response = await this.send(call, await granted(access, deadline), deadline);
       const status = response.statusCode ?? 0;
-      this.#onCall?.(call.method, status);
-      if (response.headers.date) this.#clockOffset = Date.parse(response.headers.date) - performance.now();
+      this.onCall?.(call.method, status);
+      if (response.headers.date) this.clockOffset = Date.parse(response.headers.date) - performance.now();
       if (call.onWarning)
         for (const header of response.headersDistinct.warning ?? []) call.onWarning(warningText(header));
       if (status >= 200 && status < 300) return response;
       const error = refusal(status, await readBody(response));
       const waitMs = status === 429 || status >= 500 ? Number(response.headers['retry-after']) * 1000 : NaN;
-      if (status === 401 && attempt === 1) this.#credentials.forget(access);
+      if (status === 401 && attempt === 1) this.credentials.forget(access);
       else if (attempt < MOST_ATTEMPTS && waitMs < deadline.leftMs) await deadline.sleep(waitMs);
       else throw error;
     }
   }
 
-  async #send(call: Call, access: Access, deadline: Deadline): Promise<IncomingMessage> {
+  private async send(call: Call, access: Access, deadline: Deadline): Promise<IncomingMessage> {
     const body = Buffer.from(call.body === undefined ? '' : JSON.stringify(call.body));
     const headers = {
       ...access.headers,
@@ -105,7 +105,7 @@ export class Transport {
       ...(body.length > 0 && { 'content-type': call.contentType ?? 'application/json' }),
       'content-length': body.length,
     };
-    const { protocol, hostname, port, pathname } = this.#url;
+    const { protocol, hostname, port, pathname } = this.url;
     const request = (protocol === 'https:' ? https : http).request({
       hostname: hostname.replace(/^\[|\]$/g, ''),
       port,
@@ -123,10 +123,10 @@ export class Transport {
         request.on('response', resolve).on('error', reject).end(body);
       });
     } catch (error) {
-      this.#onCall?.(call.method, 0);
+      this.onCall?.(call.method, 0);
       // The other end closed a kept-alive connection just as we took it. There are only so many of those.
       if (request.reusedSocket && /^(ECONNRESET|EPIPE)$/.test(codeOf(error)))
-        return this.#send(call, access, deadline);
+        return this.send(call, access, deadline);
       throw error;
     }
   }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { messageOf } from '../core/text/phrases.ts';
+import { messageOf } from '../core/wording.ts';
 import { Backoff } from './backoff.ts';
 import { hasStatus, refusal } from './errors.ts';
 import { acceptMetadata, listPages, type Selection } from './list.ts';
@@ -44,98 +44,90 @@ const failure = z.object({ code: z.number() });
 
 /** Lists, then follows the changes; after any failure it waits and lists again, so nothing is missed. */
 export class Watch {
-  readonly #transport: Transport;
-  readonly #collection: Collection;
-  readonly #events: CollectionEvents;
-  readonly #options: WatchOptions;
-  readonly #stopping = new AbortController();
-  readonly #backoff: Backoff;
-  #resourceVersion: string | undefined;
+  private readonly stopping = new AbortController();
+  private readonly backoff: Backoff;
+  private resourceVersion: string | undefined;
 
-  constructor(transport: Transport, collection: Collection, events: CollectionEvents, options: WatchOptions) {
-    this.#transport = transport;
-    this.#collection = collection;
-    this.#events = events;
-    this.#options = options;
-    this.#backoff = new Backoff(FIRST_RETRY_MS, options.longestRetryMs ?? LONGEST_RETRY_MS);
-    void this.#run();
+  constructor(
+    private readonly transport: Transport,
+    private readonly collection: Collection,
+    private readonly events: CollectionEvents,
+    private readonly options: WatchOptions,
+  ) {
+    this.backoff = new Backoff(FIRST_RETRY_MS, options.longestRetryMs ?? LONGEST_RETRY_MS);
+    void this.run();
   }
 
   stop(): void {
-    this.#stopping.abort();
+    this.stopping.abort();
   }
 
-  async #run(): Promise<void> {
-    const { signal } = this.#stopping;
+  private async run(): Promise<void> {
+    const { signal } = this.stopping;
     while (!signal.aborted) {
-      if (await this.#connect()) this.#backoff.reset();
-      else await sleep(this.#backoff.next(), undefined, { signal }).catch(() => undefined);
+      if (await this.connect()) this.backoff.reset();
+      else await sleep(this.backoff.next(), undefined, { signal }).catch(() => undefined);
     }
   }
 
   /** Lives through one connection, and says whether it was a healthy one. */
-  async #connect(): Promise<boolean> {
+  private async connect(): Promise<boolean> {
     let since = Infinity;
     try {
-      this.#resourceVersion ??= await this.#list();
-      await this.#follow(() => (since = performance.now()));
+      this.resourceVersion ??= await this.list();
+      await this.follow(() => (since = performance.now()));
     } catch (error) {
-      this.#resourceVersion = undefined;
+      this.resourceVersion = undefined;
       // A 410 says that our place in the history is gone, which is routine.
-      if (!this.#stopping.signal.aborted && !hasStatus(error, 410)) {
-        this.#events.failed(error instanceof Error ? error : new Error(messageOf(error)));
+      if (!this.stopping.signal.aborted && !hasStatus(error, 410)) {
+        this.events.failed(error instanceof Error ? error : new Error(messageOf(error)));
       }
     }
     return performance.now() - since >= HEALTHY_MS;
   }
 
-  async #list(): Promise<string> {
-    const { signal } = this.#stopping;
-    const { listLimit = Infinity, listAs } = this.#options;
-    const options = { ...this.#options, signal, pageSize: Math.min(listLimit, PAGE_SIZE) };
+  private async list(): Promise<string> {
+    const { signal } = this.stopping;
+    const { listLimit = Infinity, listAs } = this.options;
+    const options = { ...this.options, signal, pageSize: Math.min(listLimit, PAGE_SIZE) };
     const objects: unknown[] = [];
     let resourceVersion = '';
-    for await (const page of listPages(this.#transport, this.#collection, options)) {
+    for await (const page of listPages(this.transport, this.collection, options)) {
       resourceVersion = page.resourceVersion;
       for (const item of page.items) objects.push(listAs ? listAs(item) : item);
       if (objects.length >= listLimit) break;
     }
     signal.throwIfAborted();
-    this.#events.listed(objects);
+    this.events.listed(objects);
     return resourceVersion;
   }
 
-  async #follow(onOpen: () => void): Promise<void> {
-    const {
-      labelSelector,
-      fieldSelector,
-      metadataOnly,
-      renewSeconds = DEFAULT_RENEW_SECONDS,
-    } = this.#options;
-    const position = { resourceVersion: this.#resourceVersion, allowWatchBookmarks: true };
-    await this.#transport.call(
+  private async follow(onOpen: () => void): Promise<void> {
+    const { labelSelector, fieldSelector, metadataOnly, renewSeconds = DEFAULT_RENEW_SECONDS } = this.options;
+    const position = { resourceVersion: this.resourceVersion, allowWatchBookmarks: true };
+    await this.transport.call(
       {
         method: 'GET',
-        path: collectionPath(this.#collection),
+        path: collectionPath(this.collection),
         query: { watch: true, labelSelector, fieldSelector, timeoutSeconds: renewSeconds, ...position },
         accept: metadataOnly ? acceptMetadata('PartialObjectMetadata') : undefined,
         timeoutMs: (renewSeconds * 1.2 + 1) * 1000,
-        signal: this.#stopping.signal,
+        signal: this.stopping.signal,
       },
       async (response) => {
         onOpen();
-        for await (const line of linesOf(response)) this.#handle(line);
+        for await (const line of linesOf(response)) this.handle(line);
       },
     );
   }
 
-  #handle(line: string): void {
-    this.#stopping.signal.throwIfAborted();
+  private handle(line: string): void {
+    this.stopping.signal.throwIfAborted();
     const { type, object } = watchEvent.parse(JSON.parse(line));
     if (type === 'ERROR') throw refusal(failure.parse(object).code, object);
-    this.#resourceVersion = versioned.parse(object).metadata.resourceVersion;
-    if (type === 'DELETED') this.#events.deleted(object);
-    else if (type !== 'BOOKMARK') this.#events.changed(object);
+    this.resourceVersion = versioned.parse(object).metadata.resourceVersion;
+    if (type === 'DELETED') this.events.deleted(object);
+    else if (type !== 'BOOKMARK') this.events.changed(object);
   }
 }
 

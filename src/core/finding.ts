@@ -1,8 +1,15 @@
-import type { Fix } from './fix.ts';
+// Rules, and what they find. A finding is data: only people read its message.
 import type { Path } from './path.ts';
-import type { Rule } from './rule.ts';
-import { type Position, positionAt } from './text/position.ts';
-import type { Span } from './text/span.ts';
+import { type Position, positionAt, type Span } from './span.ts';
+
+/** One change to the field that a finding is about. A span lies in the field's own text, not in a file. */
+export type Edit =
+  | { readonly type: 'replace'; readonly span: Span; readonly text: string }
+  | { readonly type: 'set'; readonly value: unknown }
+  | { readonly type: 'rename'; readonly key: string };
+
+/** The edits that together correct one mistake. */
+export type Fix = readonly Edit[];
 
 /** What is wrong, then how to fix it. A message that is costly to word is a function, called only if it is shown. */
 export type Message = string | (() => string);
@@ -37,56 +44,50 @@ interface Fields extends Details {
 
 /** One mistake at one field. Whether it refuses the write is decided later, by ratcheting and the policy. */
 export class Finding {
-  #message: Message;
-  readonly #fields: Fields;
-
   constructor(
     readonly rule: Rule,
     readonly path: Path,
-    message: Message,
-    fields: Fields = {},
-  ) {
-    this.#message = message;
-    this.#fields = fields;
-  }
+    private wording: Message,
+    private readonly fields: Fields = {},
+  ) {}
 
   /** For people only. It holds neither the path nor the rule id. */
   get message(): string {
-    return (this.#message = worded(this.#message));
+    return (this.wording = worded(this.wording));
   }
 
   get span(): Span | undefined {
-    return this.#fields.code?.span;
+    return this.fields.code?.span;
   }
 
   /** The line and column in the field's text where the span starts. */
   get position(): Position | undefined {
-    const { code } = this.#fields;
+    const { code } = this.fields;
     return code && positionAt(code.text, code.span.start);
   }
 
   get certainty(): Certainty {
-    return this.#fields.certainty ?? 'certain';
+    return this.fields.certainty ?? 'certain';
   }
 
   /** Undefined when the rule gave neither a subject nor a span. */
   get subject(): unknown {
-    const { subject, code } = this.#fields;
+    const { subject, code } = this.fields;
     if (subject !== undefined || !code) return subject;
     return code.text.slice(code.span.start, code.span.end) || code.text;
   }
 
   get fix(): Fix | undefined {
-    return this.#fields.fix;
+    return this.fields.fix;
   }
 
   with(details: Details): Finding {
-    return new Finding(this.rule, this.path, this.#message, { ...this.#fields, ...details });
+    return new Finding(this.rule, this.path, this.wording, { ...this.fields, ...details });
   }
 
   /** The same finding, with a note in parentheses after its message. */
   withNote(note: string): Finding {
-    return new Finding(this.rule, this.path, () => `${this.message} (${note})`, this.#fields);
+    return new Finding(this.rule, this.path, () => `${this.message} (${note})`, this.fields);
   }
 }
 
@@ -97,4 +98,66 @@ export function asPossible(finding: Finding): Finding {
 /** `1:22: what is wrong; the fix [rule id]`, without the path, which clients print themselves. */
 export function describe({ rule, message, position }: Finding): string {
   return `${position ? `${position.line}:${position.column}: ` : ''}${message} [${rule.id}]`;
+}
+
+export type Severity = 'deny' | 'warn';
+
+/** All that `stagedoor rules` and docs/rules.md say of a rule. */
+export interface RuleDeclaration {
+  /** `<kind>/<name>`. Policy files and dashboards hold it, so it never changes. */
+  readonly id: string;
+  readonly severity: Severity;
+  /** What it catches, in one line. */
+  readonly summary: string;
+  /** Why that matters. */
+  readonly explanation: string;
+  /** A whole object or file that breaks the rule, and the same one fixed. A test runs both. */
+  readonly bad: object | string;
+  readonly good: object | string;
+  /** Set on rules that run only with `--cluster`, in `check`, in `simulate`, or for an older KWOK. */
+  readonly needs?: 'cluster' | 'file' | 'simulate' | 'older-kwok';
+}
+
+/** A field that holds code. */
+export interface Source {
+  readonly text: string;
+  readonly path: Path;
+}
+
+/** A mistake in a field that holds code. */
+export interface Report extends Details {
+  readonly span: Span;
+  /** It is read only if it is shown, and may be a getter. */
+  readonly message: Message;
+}
+
+export interface Rule extends RuleDeclaration {
+  /** A finding about a field. */
+  at(path: Path, message: Message, details?: Details): Finding;
+  /** A finding about a span of a field's text. */
+  within(source: Source, report: Report): Finding;
+}
+
+const declared = new Map<string, Rule>();
+
+/** Declares a rule and enters it in the catalogue, so that none can be checked yet undocumented. */
+export function defineRule(declaration: RuleDeclaration): Rule {
+  if (declared.has(declaration.id)) throw new Error(`the rule ${declaration.id} is declared twice`);
+  const rule: Rule = {
+    ...declaration,
+    at: (path, message, details) => new Finding(rule, path, message, details),
+    within: ({ text, path }, report) => {
+      const { span, certainty, subject, fix } = report;
+      // The span is often a whole node of a syntax tree.
+      const code = { text, span: { start: span.start, end: span.end } };
+      return new Finding(rule, path, () => worded(report.message), { code, certainty, subject, fix });
+    },
+  };
+  declared.set(rule.id, rule);
+  return rule;
+}
+
+/** Complete only once every kind is loaded, so prefer `catalogue`, which loads them. */
+export function declaredRules(): ReadonlyMap<string, Rule> {
+  return declared;
 }

@@ -1,4 +1,4 @@
-import { quote } from './text/printable.ts';
+import { quote } from './wording.ts';
 
 /** One of Kubernetes' name formats. */
 export interface NameFormat {

@@ -1,4 +1,4 @@
-import { printable } from './text/printable.ts';
+import { printable } from './wording.ts';
 
 export type Segment = string | number;
 
@@ -8,15 +8,11 @@ export class Path {
   static readonly spec = Path.root.child('spec');
   static readonly status = Path.root.child('status');
 
-  readonly #isMapKey: boolean;
-
   private constructor(
     readonly parent: Path | undefined,
     readonly segment: Segment,
-    isMapKey: boolean,
-  ) {
-    this.#isMapKey = isMapKey;
-  }
+    private readonly isMapKey: boolean,
+  ) {}
 
   /** A field that the schema names. */
   child(name: string): Path {
@@ -59,7 +55,7 @@ export class Path {
     if (!this.parent) return '';
     const before = this.parent.toString();
     const step = printable(String(this.segment));
-    if (this.#isMapKey || typeof this.segment === 'number') return `${before}[${step}]`;
+    if (this.isMapKey || typeof this.segment === 'number') return `${before}[${step}]`;
     return before === '' ? step : `${before}.${step}`;
   }
 }

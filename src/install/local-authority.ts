@@ -1,8 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf, series } from '../core/text/phrases.ts';
-import { printable } from '../core/text/printable.ts';
+import { messageOf, printable, series } from '../core/wording.ts';
 import { covers, hostsOf, readHost } from '../webhook/tls/hosts.ts';
 import { isTrustedBy, readCertificates } from '../webhook/tls/key-pair.ts';
 

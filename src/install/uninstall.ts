@@ -1,4 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts';
+import { messageOf } from '../core/wording.ts';
 import { CONFIGURATIONS, type Entry, OPERATOR, REMOVAL_ORDER } from './inventory.ts';
 import { findInstallation } from './live/locate.ts';
 import {
@@ -10,7 +11,6 @@ import {
   titleOf,
 } from './live/objects.ts';
 import { readNamespace, setPause, UNINSTALLED } from './live/pause.ts';
-import { messageOf } from '../core/text/phrases.ts';
 import { DEFAULT_NAMESPACE } from './settings.ts';
 
 /** With a configuration left, removing the pods behind it would block writes. */

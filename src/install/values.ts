@@ -2,9 +2,9 @@
 // and values.schema.json are generated from this file. Users keep values in git, so a key may be added but never changed.
 import * as z from 'zod';
 import { dnsSubdomain, labelValue, qualifiedName } from '../core/names.ts';
+import { series } from '../core/wording.ts';
 import { QUANTITY_SUFFIX } from '../kubernetes/quantity.ts';
 import { KWOK_VERSIONS, LATEST_KWOK } from '../kwok/releases.ts';
-import { series } from '../core/text/phrases.ts';
 import { TLS_MODES } from '../webhook/tls/names.ts';
 import { DEFAULT_NAMESPACE, type InCluster } from './settings.ts';
 

@@ -1,13 +1,12 @@
 import * as z from 'zod';
-import type { Finding } from '../core/finding.ts';
+import type { Finding, Rule } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
-import type { Rule } from '../core/rule.ts';
 import type { Account, ClusterFacts } from '../kubernetes/facts.ts';
 import type { Permission } from '../kubernetes/permission.ts';
 import type { SchemaSources } from '../kubernetes/resolve.ts';
-import type { KwokVersion } from '../kwok/releases.ts';
 import type { Schema } from '../kubernetes/schema/schema.ts';
 import { schemaOf } from '../kubernetes/schema/zod.ts';
+import type { KwokVersion } from '../kwok/releases.ts';
 import type { Default } from './default.ts';
 
 /** What a policy file tells the rules and defaults. */

@@ -1,6 +1,6 @@
 // What rules may know of a cluster. They stay synchronous and do no I/O: src/cluster/facts does the asking.
-import type { ApiResource, ServedKind } from './schema/resource.ts';
 import type { Permission } from './permission.ts';
+import type { ApiResource, ServedKind } from './schema/resource.ts';
 
 export interface Account {
   readonly namespace: string;

@@ -1,4 +1,4 @@
-import { printable, quote } from '../core/text/printable.ts';
+import { printable, quote } from '../core/wording.ts';
 
 /** A permission, in RBAC's terms. With no name or no namespace, it is for all of them. */
 export interface Permission {

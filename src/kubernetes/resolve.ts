@@ -1,6 +1,6 @@
+import type { ClusterFacts } from './facts.ts';
 import { findBuiltIn, openKind } from './schema/built-in.ts';
 import { type ApiResource, findIn, type KindReference } from './schema/resource.ts';
-import type { ClusterFacts } from './facts.ts';
 
 /** Where a kind's fields may come from besides the built-in snapshot, in the order in which they are asked. */
 export interface SchemaSources {

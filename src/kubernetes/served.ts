@@ -1,9 +1,9 @@
 // Whether the API server serves a kind, and which kind was meant if it does not.
-import { misspeltName, nearest } from '../core/text/nearest.ts';
-import { printable, quote } from '../core/text/printable.ts';
+import { misspeltName, nearest } from '../core/nearest.ts';
+import { printable, quote } from '../core/wording.ts';
 import { resolveKind, type SchemaSources } from './resolve.ts';
-import { BUILT_IN_GROUPS } from './schema/built-in-groups.ts';
 import { builtInKinds } from './schema/built-in.ts';
+import { BUILT_IN_GROUPS } from './schema/built-in-groups.ts';
 import { apiVersionOf, findIn, isCalled, type KindReference, type ServedKind } from './schema/resource.ts';
 
 /** What Kubernetes 1.21 still serves in the oldest groups, and the snapshot's release no longer does. */

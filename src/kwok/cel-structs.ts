@@ -1,4 +1,6 @@
 // Pods and Nodes as KWOK declares them to CEL: the Go structs, with their JSON names.
+import { builtInType } from '../kubernetes/schema/built-in.ts';
+import type { ObjectSchema, Schema } from '../kubernetes/schema/schema.ts';
 import {
   BOOL,
   type CelType,
@@ -11,8 +13,6 @@ import {
   struct,
   TIMESTAMP,
 } from '../languages/cel/types.ts';
-import { builtInType } from '../kubernetes/schema/built-in.ts';
-import type { ObjectSchema, Schema } from '../kubernetes/schema/schema.ts';
 
 export const QUANTITY = struct('cel.Quantity');
 export const RESOURCE_LIST = struct('cel.ResourceList');

@@ -1,6 +1,6 @@
 // Where a Stage's templates, jq and CEL are, and what KWOK does with each.
+import type { Source } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
-import type { Source } from '../core/rule.ts';
 import { type Action, isPatchAction, pathOf } from './actions.ts';
 import type { MatchExpression, Spec, ValueFrom } from './stage.ts';
 

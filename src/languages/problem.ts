@@ -1,4 +1,4 @@
-import { pointAt, type Span } from '../core/text/span.ts';
+import { pointAt, type Span } from '../core/span.ts';
 
 /** Why a text does not compile, and the fix where one is known. */
 export interface Problem {

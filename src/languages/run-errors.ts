@@ -1,6 +1,6 @@
 // How a running program gives up. A builtin does not know where it was called, so its evaluator adds the span.
 import { spend } from '../core/budget.ts';
-import type { Span } from '../core/text/span.ts';
+import type { Span } from '../core/span.ts';
 import { Unsupported } from './problem.ts';
 
 /** Making an exception costs as much as this many ordinary steps. */

@@ -5,7 +5,7 @@ import type { Verdict } from '../admission/verdict.ts';
 import type { Write } from '../admission/write.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
-import { messageOf } from '../core/text/phrases.ts';
+import { messageOf } from '../core/wording.ts';
 import { hookAction } from '../kinds/hook-action/index.ts';
 import type { FactSource } from '../kubernetes/facts.ts';
 import { identityOf, type Notice } from './outcome.ts';
@@ -17,28 +17,25 @@ export interface JudgeOptions {
 }
 
 export class Judge {
-  readonly #options: JudgeOptions;
-  readonly #errors: unknown[] = [];
-  readonly #hookActions = new Set<string>();
-  #facts: FactSource | undefined;
+  private readonly errors: unknown[] = [];
+  private readonly hookActions = new Set<string>();
+  private facts: FactSource | undefined;
 
-  constructor(options: JudgeOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: JudgeOptions) {}
 
   async verdict(write: Write): Promise<Verdict> {
-    const { policy, cluster } = this.#options;
+    const { policy, cluster } = this.options;
     // After one failure, a cluster that is down would cost a time-out for each object.
-    if (!cluster || this.#errors.some((error) => hasStatus(error, 0, 401))) return judge(write, policy);
+    if (!cluster || this.errors.some((error) => hasStatus(error, 0, 401))) return judge(write, policy);
     const { namespace = '', name = '' } = identityOf(write.object, write.kind.kind);
-    if (write.kind === hookAction) this.#hookActions.add(`${namespace}/${name}`);
-    this.#facts ??= withHookActions(await factsOf(cluster, this.#errors), this.#hookActions);
-    return judgeInCluster(write, policy, this.#facts);
+    if (write.kind === hookAction) this.hookActions.add(`${namespace}/${name}`);
+    this.facts ??= withHookActions(await factsOf(cluster, this.errors), this.hookActions);
+    return judgeInCluster(write, policy, this.facts);
   }
 
   /** The questions that the cluster has failed to answer so far. */
   failures(): Notice[] {
-    return [...new Set(this.#errors.map(messageOf))].map((message) => ({
+    return [...new Set(this.errors.map(messageOf))].map((message) => ({
       type: 'failure',
       message: `some rules could not ask the cluster: ${message}`,
     }));

@@ -1,13 +1,12 @@
 // The findings that take a whole lifecycle to see. Those of one match or one play are made where they happen.
 import { asPossible } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
+import { printable, quote, series } from '../core/wording.ts';
+import type { Storage } from '../kubernetes/storage/storage.ts';
 import type { Action } from '../kwok/actions.ts';
-import { series } from '../core/text/phrases.ts';
-import { printable, quote } from '../core/text/printable.ts';
 import type { Lifecycle, Play, Run, State } from './lifecycle.ts';
 import { hotLoop, terminating } from './rules.ts';
 import type { Stage, StageFinding } from './stage.ts';
-import type { Storage } from '../kubernetes/storage/storage.ts';
 
 const MAX_IN_A_ROW = 20;
 const SELECTOR = Path.spec.child('selector');

@@ -1,6 +1,6 @@
 // When two states count as the same: their times aside, and the counters that every write moves.
-import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
 import { type JsonObject, withMetadata } from '../kubernetes/json.ts';
+import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
 
 const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?/g;
 
@@ -14,34 +14,34 @@ export function withoutCounters(object: JsonObject): JsonObject {
 
 /** Gives equal values one number. A part that states share is looked at once, so a play costs what it changed. */
 export class Fingerprints {
-  readonly #numbers = new Map<string, number>();
-  readonly #known = new WeakMap<object, number>();
+  private readonly numbers = new Map<string, number>();
+  private readonly known = new WeakMap<object, number>();
 
   of(object: JsonObject): number {
-    const known = this.#known.get(object) ?? this.#number(withoutCounters(object));
-    this.#known.set(object, known);
+    const known = this.known.get(object) ?? this.number(withoutCounters(object));
+    this.known.set(object, known);
     return known;
   }
 
-  #number(value: unknown): number {
+  private number(value: unknown): number {
     if (typeof value !== 'object' || value === null)
-      return this.#intern(`${typeof value} ${withoutTimes(String(value))}`);
-    let known = this.#known.get(value);
+      return this.intern(`${typeof value} ${withoutTimes(String(value))}`);
+    let known = this.known.get(value);
     if (known === undefined) {
       const parts = Array.isArray(value)
-        ? value.map((item) => this.#number(item))
+        ? value.map((item) => this.number(item))
         : Object.entries(value)
-            .map(([name, member]) => `${this.#intern(name)}:${this.#number(member)}`)
+            .map(([name, member]) => `${this.intern(name)}:${this.number(member)}`)
             .sort();
-      known = this.#intern(`${Array.isArray(value) ? '[' : '{'}${parts.join()}`);
-      this.#known.set(value, known);
+      known = this.intern(`${Array.isArray(value) ? '[' : '{'}${parts.join()}`);
+      this.known.set(value, known);
     }
     return known;
   }
 
-  #intern(text: string): number {
-    const number = this.#numbers.get(text) ?? this.#numbers.size;
-    this.#numbers.set(text, number);
+  private intern(text: string): number {
+    const number = this.numbers.get(text) ?? this.numbers.size;
+    this.numbers.set(text, number);
     return number;
   }
 }

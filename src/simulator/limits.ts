@@ -32,44 +32,44 @@ export function limitOf(error: unknown): string | undefined {
 /** What one object has used. */
 export class Limits {
   isReached = false;
-  readonly #used = { steps: 0, bytes: 0, branches: 0, 'bytes of branches': 0 };
-  readonly #share: number;
+  private readonly used = { steps: 0, bytes: 0, branches: 0, 'bytes of branches': 0 };
+  private readonly share: number;
 
   constructor(objectsOverLimit: number) {
-    this.#share = objectsOverLimit < MAX_OBJECTS_OVER_LIMIT ? 1 : FRACTION;
+    this.share = objectsOverLimit < MAX_OBJECTS_OVER_LIMIT ? 1 : FRACTION;
   }
 
   /** Runs one match or one play on a budget of its own. */
   run<Result>(work: () => Result): Result {
-    const budget = new Budget({ steps: PER_PLAY.steps * this.#share, bytes: PER_PLAY.bytes * this.#share });
+    const budget = new Budget({ steps: PER_PLAY.steps * this.share, bytes: PER_PLAY.bytes * this.share });
     try {
       return withBudget(budget, work);
     } finally {
-      this.#used.steps += budget.allowance.steps - budget.steps;
+      this.used.steps += budget.allowance.steps - budget.steps;
       this.isReached ||= budget.steps < 0 || budget.bytes < 0;
     }
   }
 
   /** Counts memory that the lifecycle keeps. A play's temporary memory counts against that play's budget. */
   keep(bytes: number): void {
-    this.#used.bytes += bytes;
+    this.used.bytes += bytes;
   }
 
   /** Throws unless there is room for another play. */
   admitPlay(): void {
-    this.#take('steps', 0);
-    this.#take('bytes', 0);
+    this.take('steps', 0);
+    this.take('bytes', 0);
   }
 
   /** Throws unless there is room for more branches. Each is a run, for which the report repeats `bytes` of plays. */
   admitBranches(count: number, bytes: number): void {
-    this.#take('branches', count);
-    this.#take('bytes of branches', count * bytes);
+    this.take('branches', count);
+    this.take('bytes of branches', count * bytes);
   }
 
-  #take(resource: keyof typeof PER_OBJECT, amount: number): void {
-    const limit = PER_OBJECT[resource] * this.#share;
-    if ((this.#used[resource] += amount) <= limit) return;
+  private take(resource: keyof typeof PER_OBJECT, amount: number): void {
+    const limit = PER_OBJECT[resource] * this.share;
+    if ((this.used[resource] += amount) <= limit) return;
     this.isReached = true;
     throw new LimitReached(`${limit.toLocaleString('en')} ${resource} for one object`);
   }

@@ -1,13 +1,12 @@
 // Whether a Stage's selector matches an object, and why not.
 import { spend } from '../core/budget.ts';
 import { Path } from '../core/path.ts';
+import { printable, quote, series } from '../core/wording.ts';
+import { at } from '../kubernetes/json.ts';
 import { matchCel } from '../kwok/runtime/cel.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
 import { type JqMatch, matchJq } from '../kwok/runtime/jq.ts';
 import type { MatchExpression } from '../kwok/stage.ts';
-import { series } from '../core/text/phrases.ts';
-import { printable, quote } from '../core/text/printable.ts';
-import { at } from '../kubernetes/json.ts';
 import { attributeErrorsTo, matchFailure, type Stage } from './stage.ts';
 
 /** What a Stage's code runs in, whichever Stage it is. */

@@ -2,24 +2,24 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
-import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
-import type { Finalizers } from '../kwok/stage.ts';
-import { targetOf } from '../kwok/target.ts';
+import { printable, quote } from '../core/wording.ts';
+import { type JsonObject, listAt, recordAt, textAt, withFields } from '../kubernetes/json.ts';
 import type { SchemaSources } from '../kubernetes/resolve.ts';
 import type { KindReference } from '../kubernetes/schema/resource.ts';
 import { isGoType } from '../kubernetes/schema/schema.ts';
 import { whyNotApplied } from '../kubernetes/served.ts';
-import { printable, quote } from '../core/text/printable.ts';
-import { finalizerOperations } from './finalizers.ts';
-import { type JsonObject, listAt, recordAt, textAt, withFields } from '../kubernetes/json.ts';
-import type { Context } from './match.ts';
-import { RenderedPatch, renderPatch } from './render.ts';
-import { failed } from './rules.ts';
-import { attributeErrorsTo, type Report, type Stage } from './stage.ts';
 import { decode, type DroppedField } from '../kubernetes/storage/decode.ts';
 import { type Patch, PATCH_TYPES, patched } from '../kubernetes/storage/patches.ts';
 import { Rejection } from '../kubernetes/storage/rejection.ts';
 import type { Storage, Written } from '../kubernetes/storage/storage.ts';
+import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
+import type { Finalizers } from '../kwok/stage.ts';
+import { targetOf } from '../kwok/target.ts';
+import { finalizerOperations } from './finalizers.ts';
+import type { Context } from './match.ts';
+import { RenderedPatch, renderPatch } from './render.ts';
+import { failed } from './rules.ts';
+import { attributeErrorsTo, type Report, type Stage } from './stage.ts';
 
 /** An action as it was rendered, whether or not it was sent. */
 export type RenderedAction =
@@ -49,29 +49,25 @@ export class Player {
   sentPatch = false;
   failure: Finding | undefined;
 
-  readonly #stage: Stage;
-  readonly #matched: JsonObject;
-  readonly #stores: Stores;
-  readonly #report: Report;
-
-  constructor(stage: Stage, matched: JsonObject, stores: Stores, report: Report) {
-    this.#stage = stage;
-    this.#matched = matched;
-    this.#stores = stores;
-    this.#report = report;
+  constructor(
+    private readonly stage: Stage,
+    private readonly matched: JsonObject,
+    private readonly stores: Stores,
+    private readonly report: Report,
+  ) {
     this.object = matched;
   }
 
   /** A failed action ends the play, and the earlier ones stand. */
   play(context: Context): void {
-    for (const action of this.#stage.actions) {
-      this.failure = attributeErrorsTo(this.#stage, action.path, () => this.#perform(action, context));
+    for (const action of this.stage.actions) {
+      this.failure = attributeErrorsTo(this.stage, action.path, () => this.perform(action, context));
       if (this.failure) break;
     }
-    if (this.failure) this.#reportAll([this.failure]);
+    if (this.failure) this.reportAll([this.failure]);
   }
 
-  #perform(action: Action, context: Context): Finding | undefined {
+  private perform(action: Action, context: Context): Finding | undefined {
     switch (action.type) {
       case 'event': {
         const { type = '', reason = '', message = '' } = action.body;
@@ -80,28 +76,28 @@ export class Player {
       }
       case 'delete':
         this.actions.push({ op: 'delete' });
-        if (!this.deleted) this.#store(this.#stores.own.delete(this.object, context.now, 0));
+        if (!this.deleted) this.store(this.stores.own.delete(this.object, context.now, 0));
         return undefined;
       case 'finalizers':
         return rejected(
-          () => this.#changeFinalizers(action.body, context.now),
+          () => this.changeFinalizers(action.body, context.now),
           ({ message, path, value }) =>
             failed.at(action.path, message, { subject: [path?.pointer(), value] }),
         );
       default:
-        return this.#renderAndSend(action, context);
+        return this.renderAndSend(action, context);
     }
   }
 
-  #changeFinalizers(finalizers: Finalizers, now: number): void {
-    const data = finalizerOperations(listAt(this.#matched, 'metadata', 'finalizers'), finalizers);
+  private changeFinalizers(finalizers: Finalizers, now: number): void {
+    const data = finalizerOperations(listAt(this.matched, 'metadata', 'finalizers'), finalizers);
     if (data.length === 0) return;
     this.actions.push({ op: 'patch', type: 'json', subresource: '', data });
-    this.#patch({ type: 'json', subresource: '', data }, now);
+    this.patch({ type: 'json', subresource: '', data }, now);
   }
 
-  #renderAndSend(action: PatchAction, context: Context): Finding | undefined {
-    const stage = this.#stage;
+  private renderAndSend(action: PatchAction, context: Context): Finding | undefined {
+    const stage = this.stage;
     const { template: text = '', root = '', subresource = '' } = action.body;
     const type = action.body.type || implicitType(action.type, stage.target);
     const patchType = PATCH_TYPES.find((known) => known === type);
@@ -118,46 +114,46 @@ export class Player {
       this.actions.push({ op: action.type, type, subresource, data });
       const dropped =
         action.type === 'patch' && patchType
-          ? this.#patch({ type: patchType, subresource, data }, context.now)
-          : this.#apply(recordAt(data), type, subresource, context.now);
-      this.#reportAll(rendered.placeholders());
-      this.#reportAll(rendered.dropped(dropped));
+          ? this.patch({ type: patchType, subresource, data }, context.now)
+          : this.apply(recordAt(data), type, subresource, context.now);
+      this.reportAll(rendered.placeholders());
+      this.reportAll(rendered.dropped(dropped));
       if (type === 'merge' && listAt(data, 'status', 'conditions').length > 0)
-        this.#reportAll(
-          rendered.lostConditions(before, this.object, isGoType(this.#stores.own.resource.schema)),
+        this.reportAll(
+          rendered.lostConditions(before, this.object, isGoType(this.stores.own.resource.schema)),
         );
     };
     return rejected(send, ({ message, path, value }) => rendered.finding(failed, message, path, value));
   }
 
   /** KWOK first tries a patch on the object that it matched, and does not send one that changes nothing there. */
-  #patch(patch: Patch, now: number): readonly DroppedField[] {
+  private patch(patch: Patch, now: number): readonly DroppedField[] {
     if (this.deleted) return [];
-    const [matched, storage] = [this.#matched, this.#stores.own];
+    const [matched, storage] = [this.matched, this.stores.own];
     const { schema } = storage.resource;
     const draft = patched(matched, patch, schema);
     const decoded =
-      this.#stage.target.typed && patch.type !== 'json' ? decode(draft, schema, matched) : undefined;
+      this.stage.target.typed && patch.type !== 'json' ? decode(draft, schema, matched) : undefined;
     if (isDeepStrictEqual(decoded?.object ?? draft, matched)) return decoded?.dropped ?? [];
     this.sentPatch = true;
-    return this.#store(storage.patch(this.object, patch, now, this.object === matched ? decoded : undefined));
+    return this.store(storage.patch(this.object, patch, now, this.object === matched ? decoded : undefined));
   }
 
   /** Another object is only tried, as if it were new: it has no part in this one's lifecycle. */
-  #apply(data: JsonObject, type: string, subresource: string, now: number): readonly DroppedField[] {
+  private apply(data: JsonObject, type: string, subresource: string, now: number): readonly DroppedField[] {
     const [apiGroup, kind] = [textAt(data, 'apiVersion'), textAt(data, 'kind')];
     if (apiGroup === '' || kind === '') throw new Rejection('an applied object needs apiVersion and kind');
     const { name, generateName, namespace } = recordAt(data, 'metadata');
     if (!name && !generateName) throw new Rejection('an applied object needs metadata.name');
     const target = targetOf({ apiGroup, kind });
-    const unserved = whyNotApplied(target, this.#stores.schemas);
+    const unserved = whyNotApplied(target, this.stores.schemas);
     if (unserved) throw new Rejection(unserved, Path.root.child('kind'));
-    const storage = this.#stores.of(target);
+    const storage = this.stores.of(target);
     const own = recordAt(this.object, 'metadata');
-    if (storage === this.#stores.own && name === own.name && (namespace ?? own.namespace) === own.namespace) {
+    if (storage === this.stores.own && name === own.name && (namespace ?? own.namespace) === own.namespace) {
       const merges = type === 'strategic' || (type === 'apply' && isGoType(storage.resource.schema));
       const patch: Patch = { type: merges ? 'strategic' : 'merge', subresource, data };
-      return this.deleted ? [] : this.#store(storage.patch(this.object, patch, now));
+      return this.deleted ? [] : this.store(storage.patch(this.object, patch, now));
     }
     const isKnown = storage.resource.resource !== '';
     if (isKnown && storage.resource.namespaced && !namespace && !own.namespace)
@@ -169,13 +165,13 @@ export class Player {
     return created.dropped ?? [];
   }
 
-  #store({ object, deleted = false, dropped = [] }: Written): readonly DroppedField[] {
+  private store({ object, deleted = false, dropped = [] }: Written): readonly DroppedField[] {
     [this.object, this.deleted] = [object, deleted];
     return dropped;
   }
 
-  #reportAll(findings: Iterable<Finding>): void {
-    for (const finding of findings) this.#report({ stage: this.#stage, finding });
+  private reportAll(findings: Iterable<Finding>): void {
+    for (const finding of findings) this.report({ stage: this.stage, finding });
   }
 }
 

@@ -2,24 +2,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { allocate, LimitReached, spend } from '../core/budget.ts';
-import type { Finding, Message } from '../core/finding.ts';
+import type { Finding, Message, Rule, Source } from '../core/finding.ts';
 import { Path, type Segment } from '../core/path.ts';
-import type { Rule, Source } from '../core/rule.ts';
+import { pointAt, positionAt, type Span } from '../core/span.ts';
+import { printable, quote, series } from '../core/wording.ts';
+import { type JsonObject, listAt, sizeOf, textAt, withFields } from '../kubernetes/json.ts';
+import type { DroppedField } from '../kubernetes/storage/decode.ts';
+import { Rejection, show } from '../kubernetes/storage/rejection.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
 import { renderTemplate } from '../kwok/runtime/template.ts';
-import { pointAt, type Span } from '../core/text/span.ts';
-import type { Rendered } from '../languages/template/evaluate/execute.ts';
 import type { Problem } from '../languages/problem.ts';
+import type { Rendered } from '../languages/template/evaluate/execute.ts';
 import { LimitProblem } from '../languages/yaml/builder.ts';
 import { parseYaml } from '../languages/yaml/parser.ts';
 import { entryOf, toJson, winningEntries, type YamlNode } from '../languages/yaml/tree.ts';
-import { series } from '../core/text/phrases.ts';
-import { positionAt } from '../core/text/position.ts';
-import { printable, quote } from '../core/text/printable.ts';
-import { type JsonObject, listAt, sizeOf, textAt, withFields } from '../kubernetes/json.ts';
 import { droppedField, lostConditions, placeholder } from './rules.ts';
-import type { DroppedField } from '../kubernetes/storage/decode.ts';
-import { Rejection, show } from '../kubernetes/storage/rejection.ts';
 
 /** What Go prints for a missing value, and for an argument that does not fit its verb in `printf`. */
 const PLACEHOLDER = /<no value>|<nil>|%!.?\([^)]{0,40}\)?/;

@@ -1,5 +1,5 @@
 // What only shows when Stages are played. `serve` loads this file for the ids, so it imports nothing that plays.
-import { defineRule } from '../core/rule.ts';
+import { defineRule } from '../core/finding.ts';
 import type { MatchExpression, Spec } from '../kwok/stage.ts';
 
 const needs = 'simulate';

@@ -1,11 +1,11 @@
 // Objects to play on when the user gives none.
+import { printable } from '../core/wording.ts';
+import { type JsonObject, recordAt, textAt, withFields } from '../kubernetes/json.ts';
 import { openKind } from '../kubernetes/schema/built-in.ts';
 import { type ApiResource, apiVersionOf } from '../kubernetes/schema/resource.ts';
 import { isGoType, type Schema, schemaAt } from '../kubernetes/schema/schema.ts';
-import { printable } from '../core/text/printable.ts';
-import { type JsonObject, recordAt, textAt, withFields } from '../kubernetes/json.ts';
-import type { Stage } from './stage.ts';
 import { fill } from '../kubernetes/storage/defaults.ts';
+import type { Stage } from './stage.ts';
 
 export interface Sample {
   readonly object: JsonObject;

@@ -1,7 +1,7 @@
 // Of the Stages that match: which can win the draw, and how long each waits before it plays.
-import { spanOf } from '../core/text/span.ts';
+import type { Source } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
-import type { Source } from '../core/rule.ts';
+import { spanOf } from '../core/span.ts';
 import { isLoneCel } from '../kwok/code.ts';
 import { celDelay, celWeight } from '../kwok/runtime/cel.ts';
 import type { Computed } from '../kwok/runtime/context.ts';

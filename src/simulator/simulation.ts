@@ -1,20 +1,20 @@
 // A set of Stages, played on one object after another. No object sees another.
 import { Path } from '../core/path.ts';
-import { targetOf } from '../kwok/target.ts';
+import { type JsonObject, textAt } from '../kubernetes/json.ts';
 import { resolveKind, type SchemaSources } from '../kubernetes/resolve.ts';
 import { openKind } from '../kubernetes/schema/built-in.ts';
 import { type ApiResource, apiVersionOf, type KindReference } from '../kubernetes/schema/resource.ts';
+import type { DroppedField } from '../kubernetes/storage/decode.ts';
+import { Storage } from '../kubernetes/storage/storage.ts';
+import { targetOf } from '../kwok/target.ts';
 import { Coverage } from './coverage.ts';
 import { Exploration, type PlayOptions } from './explore.ts';
 import { hotLoops, leftTerminating } from './findings.ts';
-import { type JsonObject, textAt } from '../kubernetes/json.ts';
 import { type Lifecycle, type Run, runsOf } from './lifecycle.ts';
 import { Limits } from './limits.ts';
 import { unknown } from './rules.ts';
 import { type Sample, samplesOf } from './samples.ts';
 import type { Stage, StageFinding } from './stage.ts';
-import type { DroppedField } from '../kubernetes/storage/decode.ts';
-import { Storage } from '../kubernetes/storage/storage.ts';
 
 /** What became of one object. */
 export interface Result {
@@ -30,42 +30,42 @@ export interface Result {
 
 export class Simulation {
   readonly coverage: Coverage;
-  readonly #stores = new Map<string, Storage>();
-  readonly #stagesOf = new Map<Storage, Stage[]>();
-  readonly #reported = new Set<string>();
-  #objects = 0;
-  #objectsOverLimit = 0;
-  readonly #schemas: SchemaSources;
-  readonly #options: PlayOptions;
+  private readonly stores = new Map<string, Storage>();
+  private readonly stagesOf = new Map<Storage, Stage[]>();
+  private readonly reported = new Set<string>();
+  private objects = 0;
+  private objectsOverLimit = 0;
 
-  constructor(stages: readonly Stage[], schemas: SchemaSources, options: PlayOptions) {
-    this.#schemas = schemas;
-    this.#options = options;
+  constructor(
+    stages: readonly Stage[],
+    private readonly schemas: SchemaSources,
+    private readonly options: PlayOptions,
+  ) {
     this.coverage = new Coverage(stages);
     for (const stage of stages.filter(({ target }) => target.kind !== '')) {
-      const storage = this.#storageOf(stage.target);
-      if (!this.#stagesOf.get(storage)?.push(stage)) this.#stagesOf.set(storage, [stage]);
+      const storage = this.storageOf(stage.target);
+      if (!this.stagesOf.get(storage)?.push(stage)) this.stagesOf.set(storage, [stage]);
     }
   }
 
   samples(): Sample[] {
-    return [...this.#stagesOf].flatMap(([{ resource }, stages]) => samplesOf(resource, stages));
+    return [...this.stagesOf].flatMap(([{ resource }, stages]) => samplesOf(resource, stages));
   }
 
   /** Throws if the API server could not read the object. */
   play(written: JsonObject): Result {
-    const own = this.#storageOf(kindOfObject(written));
-    const uid = `00000000-0000-4000-8000-${String(++this.#objects).padStart(12, '0')}`;
-    const { object, dropped = [] } = own.create(written, uid, this.#options.now);
+    const own = this.storageOf(kindOfObject(written));
+    const uid = `00000000-0000-4000-8000-${String(++this.objects).padStart(12, '0')}`;
+    const { object, dropped = [] } = own.create(written, uid, this.options.now);
     const findings: StageFinding[] = [];
     const report = ({ stage, finding }: StageFinding): void => {
-      if (this.#isNew({ stage, finding })) findings.push({ stage, finding });
+      if (this.isNew({ stage, finding })) findings.push({ stage, finding });
     };
-    const limits = new Limits(this.#objectsOverLimit);
-    const stores = { own, schemas: this.#schemas, of: (other: KindReference) => this.#storageOf(other) };
-    const stages = this.#stagesOf.get(own) ?? [];
+    const limits = new Limits(this.objectsOverLimit);
+    const stores = { own, schemas: this.schemas, of: (other: KindReference) => this.storageOf(other) };
+    const stages = this.stagesOf.get(own) ?? [];
     const lifecycle = new Exploration(object, {
-      ...this.#options,
+      ...this.options,
       stages,
       stores,
       limits,
@@ -75,25 +75,25 @@ export class Simulation {
     const runs = runsOf(lifecycle);
     for (const found of hotLoops(lifecycle)) report(found);
     for (const run of runs) for (const found of leftTerminating(run, own, stages)) report(found);
-    if (limits.isReached) this.#objectsOverLimit++;
+    if (limits.isReached) this.objectsOverLimit++;
     this.coverage.add(lifecycle, stages);
     return { object, lifecycle, runs, findings, dropped };
   }
 
   /** One finding for each rule and place, however many plays and objects run into it. */
-  #isNew({ stage, finding }: StageFinding): boolean {
+  private isNew({ stage, finding }: StageFinding): boolean {
     const { rule, path, span, subject, certainty } = finding;
     // A limit on a whole object is reported once, whichever Stage it happens to stop.
     const place = rule === unknown && path === Path.spec ? '' : `${stage.name} ${path.pointer()}`;
     const key = JSON.stringify([rule.id, certainty, place, span?.start ?? subject]);
-    return this.#reported.size < this.#reported.add(key).size;
+    return this.reported.size < this.reported.add(key).size;
   }
 
-  #storageOf(reference: KindReference): Storage {
-    const resource = resolveKind(reference, this.#schemas) ?? schemaless(reference);
+  private storageOf(reference: KindReference): Storage {
+    const resource = resolveKind(reference, this.schemas) ?? schemaless(reference);
     const key = `${apiVersionOf(resource)} ${resource.kind.toLowerCase()}`;
-    const storage = this.#stores.get(key) ?? new Storage(resource);
-    this.#stores.set(key, storage);
+    const storage = this.stores.get(key) ?? new Storage(resource);
+    this.stores.set(key, storage);
     return storage;
   }
 }

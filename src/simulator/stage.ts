@@ -1,13 +1,12 @@
 // A Stage that is ready to be played, and the findings about one.
-import type { Finding } from '../core/finding.ts';
+import type { Finding, Source } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
-import type { Source } from '../core/rule.ts';
+import { printable } from '../core/wording.ts';
 import { type Action, actionsOf } from '../kwok/actions.ts';
 import { FIELD_ADDED_IN, isAtLeast, type KwokVersion } from '../kwok/releases.ts';
 import type { Spec, Stage as Written, ValueFrom } from '../kwok/stage.ts';
 import { type Target, targetOf } from '../kwok/target.ts';
 import { type Problem, Unsupported } from '../languages/problem.ts';
-import { printable } from '../core/text/printable.ts';
 import { limitOf } from './limits.ts';
 import { failed, unknown } from './rules.ts';
 

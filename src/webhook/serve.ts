@@ -5,7 +5,7 @@ import type { Logger } from 'pino';
 import type { Policy } from '../admission/policy.ts';
 import type { Cluster, ConnectOptions } from '../cluster/cluster.ts';
 import type { LiveFacts } from '../cluster/facts/live-facts.ts';
-import { messageOf } from '../core/text/phrases.ts';
+import { messageOf } from '../core/wording.ts';
 import type { AccessReview } from '../kubernetes/permission.ts';
 import { LIMITS } from './server/limits.ts';
 import { Metrics } from './server/metrics.ts';
@@ -13,9 +13,8 @@ import { startProbes } from './server/probes.ts';
 import { type TlsVersion, Webhook } from './server/webhook.ts';
 import { apiServerClock } from './tls/clock.ts';
 import { watchCertificateFiles } from './tls/files.ts';
-import { readCertificates } from './tls/key-pair.ts';
+import { type CertificateSource, readCertificates } from './tls/key-pair.ts';
 import type { TlsMode } from './tls/names.ts';
-import type { CertificateSource } from './tls/source.ts';
 
 /** docs/configuration.md describes each of these. */
 export interface ServeSettings {

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nearest } from '../../src/core/text/nearest.ts';
-import { series } from '../../src/core/text/phrases.ts';
-import { positionAt } from '../../src/core/text/position.ts';
-import { printable, quote } from '../../src/core/text/printable.ts';
+import { nearest } from '../../src/core/nearest.ts';
+import { positionAt } from '../../src/core/span.ts';
+import { printable, quote, series } from '../../src/core/wording.ts';
 
 test.each([
   ['deletionTimeStamp', 'deletionTimestamp'],

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { nodeConfiguredBy } from '../../src/kinds/node/example.ts';
 import { stage, stageMatching, stagePatching } from '../../src/kinds/stage/example.ts';
+import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { auditOfOurCalls, collectionOf, customKind, grant, ourAccount } from '../support/asking.ts';
 import { CRDS } from '../support/objects.ts';
 import { register } from '../support/register.ts';

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { stage, stageMatching } from '../../src/kinds/stage/example.ts';
+import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { collectionOf, grant } from '../support/asking.ts';
 import { auditLog } from '../support/audit-log.ts';
 import { named } from '../support/objects.ts';

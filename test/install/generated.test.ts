@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { knownIds } from '../../src/offline/catalogue/index.ts';
 import { GENERATED_FOLDERS, installFiles } from '../../src/install/generate/index.ts';
+import { knownIds } from '../../src/offline/catalogue/index.ts';
 import { ROOT } from '../support/stagedoor.ts';
 
 const read = (file: string) => fs.readFileSync(path.join(ROOT, file), 'utf8');

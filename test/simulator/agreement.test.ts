@@ -2,8 +2,8 @@
 // that part of its patch ignored.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { simulated, stage } from './simulating.ts';
 import { OBJECTS, WIDGET_CRD } from '../kubernetes/storage/objects.ts';
+import { simulated, stage } from './simulating.ts';
 
 const RULES = /^stage\/(patch-(value|enum)|template-(yaml|json-patch|status-level|type|arguments))$/;
 

@@ -1,8 +1,8 @@
 // Chance, time and ends. What real KWOK did on single paths is in test/behaviour.
 import { describe, expect, it } from 'vitest';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
-import { after, NOW, POD, simulated, stage, when, WIDGET, writes } from './simulating.ts';
 import { GADGET_CRD, OBJECTS } from '../kubernetes/storage/objects.ts';
+import { after, NOW, POD, simulated, stage, when, WIDGET, writes } from './simulating.ts';
 
 const phase = (from: string, to: string, more = {}) => ({
   ...when('.status.phase', from),

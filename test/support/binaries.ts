@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { messageOf } from '../../src/core/text/phrases.ts';
+import { messageOf } from '../../src/core/wording.ts';
 import { condaEnvironment, foldersOnPath, which } from './conda.ts';
 
 export const DEFAULT_VERSION = '1.34.3';

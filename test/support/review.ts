@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { defaultsPatch } from '../../src/admission/defaults.ts';
 import { judge } from '../../src/admission/judge.ts';
-import { parsePolicy } from '../../src/admission/policy-file.ts';
 import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
+import { parsePolicy } from '../../src/admission/policy-file.ts';
 import { judged, patched } from '../../src/admission/response.ts';
 import { readReview, writeOf } from '../../src/admission/review.ts';
 import { knownIds } from '../../src/offline/catalogue/index.ts';

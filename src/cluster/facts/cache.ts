@@ -27,11 +27,11 @@ interface Answer<Value> {
 
 /** Answers at once with what it has, and loads only what someone has asked for. */
 export class FactCache<Value> {
-  readonly #answers: LRUCache<string, Answer<Value>, () => Promise<Value>>;
-  #loading = 0;
+  private readonly answers: LRUCache<string, Answer<Value>, () => Promise<Value>>;
+  private loading = 0;
 
   constructor({ max, bytes, ttl, allowStale }: CacheOptions<Value>, failed: (error: unknown) => void) {
-    this.#answers = new LRUCache({
+    this.answers = new LRUCache({
       max,
       ttl,
       allowStale,
@@ -39,7 +39,7 @@ export class FactCache<Value> {
       maxSize: bytes?.max ?? max,
       sizeCalculation: ({ value }) => (bytes && value !== undefined ? bytes.of(value) : 1),
       fetchMethod: async (_key, stale, { context: load, options }) => {
-        this.#loading++;
+        this.loading++;
         try {
           return { value: await load() };
         } catch (error) {
@@ -47,7 +47,7 @@ export class FactCache<Value> {
           options.ttl = RETRY_MS;
           return allowStale && stale ? stale : {};
         } finally {
-          this.#loading--;
+          this.loading--;
         }
       },
     });
@@ -56,11 +56,11 @@ export class FactCache<Value> {
   /** On a miss, it adds to `misses` a promise that resolves when it is worth asking again. */
   get(key: string, load: () => Promise<Value>, misses: Promise<unknown>[]): Value | undefined {
     if (key.length > MAX_KEY_LENGTH) return undefined;
-    const answer = this.#answers.get(key);
-    const isFresh = answer !== undefined && this.#answers.has(key);
-    if (!isFresh && this.#loading < MAX_LOADING) {
+    const answer = this.answers.get(key);
+    const isFresh = answer !== undefined && this.answers.has(key);
+    if (!isFresh && this.loading < MAX_LOADING) {
       // It rejects if the key is deleted meanwhile.
-      const loaded = this.#answers.fetch(key, { context: load, allowStale: false }).catch(() => undefined);
+      const loaded = this.answers.fetch(key, { context: load, allowStale: false }).catch(() => undefined);
       if (answer?.value === undefined) misses.push(loaded);
     }
     return answer?.value;
@@ -68,7 +68,7 @@ export class FactCache<Value> {
 
   /** One key, or all. An answer that is on its way is dropped too, since it may be from before the change. */
   invalidate(key?: string): void {
-    if (key === undefined) this.#answers.clear();
-    else this.#answers.delete(key);
+    if (key === undefined) this.answers.clear();
+    else this.answers.delete(key);
   }
 }

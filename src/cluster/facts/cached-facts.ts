@@ -48,18 +48,18 @@ export class CachedFacts implements FactSource {
   /** By the CRD's name. */
   readonly crds: FactCache<Crd>;
   readonly accounts: FactCache<boolean>;
-  readonly #permissions: FactCache<boolean>;
-  readonly #hookActions: FactCache<boolean>;
-  readonly #client: FactsClient;
-  readonly #live: boolean;
-  #lookups = 0;
-  #noWaitUntil = 0;
+  private readonly permissions: FactCache<boolean>;
+  private readonly hookActions: FactCache<boolean>;
+  private readonly client: FactsClient;
+  private readonly live: boolean;
+  private lookups = 0;
+  private noWaitUntil = 0;
 
   constructor(cluster: Cluster, { failed, live = false }: FactsOptions) {
     const cache = <Value>(options: CacheOptions<Value>): FactCache<Value> =>
       new FactCache(live ? options : { ...options, ttl: 0 }, failed);
-    this.#client = new FactsClient(cluster);
-    this.#live = live;
+    this.client = new FactsClient(cluster);
+    this.live = live;
     this.version = cache({ ...LASTING, max: 1 });
     // Watches report changes to the next four. Their ages matter for extension servers, and if a watch fails.
     this.discovery = cache({ ...LASTING, max: 1, ttl: MINUTE });
@@ -67,8 +67,8 @@ export class CachedFacts implements FactSource {
     this.crds = cache({ ...LASTING, max: 1000, bytes: CRD_BYTES });
     this.accounts = cache({ ...LASTING, max: 10 });
     // These age quickly, since an author who is warned may fix the cause and try again at once.
-    this.#permissions = cache({ max: 1000, ttl: 5 * SECOND });
-    this.#hookActions = cache({ max: 1000, ttl: 0 });
+    this.permissions = cache({ max: 1000, ttl: 5 * SECOND });
+    this.hookActions = cache({ max: 1000, ttl: 0 });
   }
 
   lookUp(): FactsLookup {
@@ -77,18 +77,18 @@ export class CachedFacts implements FactSource {
     const learnMore = async (): Promise<boolean> => {
       if (asked.misses.length === 0) return false;
       const loaded = Promise.all(asked.misses.splice(0));
-      if (!this.#live) return loaded.then(() => true);
+      if (!this.live) return loaded.then(() => true);
       deadline ??= performance.now() + WAIT_BUDGET_MS;
-      return this.#waitFor(loaded, deadline);
+      return this.waitFor(loaded, deadline);
     };
-    const recheck = async (): Promise<boolean> => this.#live && this.#dropChanged(asked.crds);
-    return { facts: this.#factsFor(asked), learnMore, recheck };
+    const recheck = async (): Promise<boolean> => this.live && this.dropChanged(asked.crds);
+    return { facts: this.factsFor(asked), learnMore, recheck };
   }
 
   /** Says whether any had changed. One that cannot be confirmed in time counts as changed. */
-  async #dropChanged(crds: Asked['crds']): Promise<boolean> {
+  private async dropChanged(crds: Asked['crds']): Promise<boolean> {
     const checks = [...crds].map(async ([name, { resourceVersion }]) => {
-      const current = await this.#client.resourceVersion({ ...CRDS, name }, WAIT_BUDGET_MS).catch(() => null);
+      const current = await this.client.resourceVersion({ ...CRDS, name }, WAIT_BUDGET_MS).catch(() => null);
       if (current !== resourceVersion) this.crds.invalidate(name);
       return current !== resourceVersion;
     });
@@ -96,26 +96,26 @@ export class CachedFacts implements FactSource {
   }
 
   /** Says whether it waited. A slow API server delays one write a little, and not each in turn. */
-  async #waitFor(loaded: Promise<unknown>, deadline: number): Promise<boolean> {
+  private async waitFor(loaded: Promise<unknown>, deadline: number): Promise<boolean> {
     const now = performance.now();
     if (now >= deadline) return false;
     const timeout = sleep(Math.ceil(deadline - now), false, { ref: false });
     const waited = Promise.race([loaded.then(() => true), timeout]).then((isInTime) => {
-      this.#noWaitUntil = isInTime ? 0 : performance.now() + NO_WAIT_MS;
+      this.noWaitUntil = isInTime ? 0 : performance.now() + NO_WAIT_MS;
       return true;
     });
-    return now >= this.#noWaitUntil && waited;
+    return now >= this.noWaitUntil && waited;
   }
 
-  #factsFor(asked: Asked): ClusterFacts {
+  private factsFor(asked: Asked): ClusterFacts {
     const { misses } = asked;
-    const client = this.#client;
+    const client = this.client;
     // A HookAction is often created just before its hook, so a server asks about it anew for each write.
-    const scope = this.#live ? this.#lookups++ : 0;
+    const scope = this.live ? this.lookups++ : 0;
     return {
       minorVersion: () => this.version.get('', () => client.minorVersion(), misses),
       discovery: () => this.discovery.get('', () => client.discovery(), misses),
-      resourceOf: (served) => this.#resourceOf(served, asked),
+      resourceOf: (served) => this.resourceOf(served, asked),
       hasAccount: ({ namespace, name }) =>
         this.accounts.get(
           `${namespace}/${name}`,
@@ -124,25 +124,25 @@ export class CachedFacts implements FactSource {
         ),
       accountHolds: (account, permission) => {
         const key = `${account.namespace}/${account.name} ${keyOf(permission)}`;
-        return this.#permissions.get(key, () => client.holds(account, permission), misses);
+        return this.permissions.get(key, () => client.holds(account, permission), misses);
       },
       hasHookAction: (namespace, name) => {
         const key = `${scope} ${namespace}/${name}`;
-        return this.#hookActions.get(key, () => client.exists({ ...HOOK_ACTIONS, namespace, name }), misses);
+        return this.hookActions.get(key, () => client.exists({ ...HOOK_ACTIONS, namespace, name }), misses);
       },
     };
   }
 
   /** From its CRD if it has one, since the API server publishes a CRD's OpenAPI late. */
-  #resourceOf(served: ServedKind, { misses, crds }: Asked): ApiResource | undefined {
+  private resourceOf(served: ServedKind, { misses, crds }: Asked): ApiResource | undefined {
     if (!BUILT_IN_GROUPS.has(served.group)) {
       const name = crdNameOf(served);
-      const crd = this.crds.get(name, () => this.#client.crd(name), misses);
+      const crd = this.crds.get(name, () => this.client.crd(name), misses);
       if (!crd) return undefined;
       crds.set(name, crd);
       if (crd.versions.length > 0) return crd.versions.find(({ version }) => version === served.version);
     }
-    const schemas = this.openApi.get(apiVersionOf(served), () => this.#client.openApi(served), misses);
+    const schemas = this.openApi.get(apiVersionOf(served), () => this.client.openApi(served), misses);
     const schema = schemas?.get(served.kind);
     return schema && { ...served, schema };
   }

@@ -38,30 +38,28 @@ export function crdNameOf({ group, resource }: Pick<ServedKind, 'group' | 'resou
 }
 
 export class FactsClient {
-  readonly #cluster: Cluster;
-  readonly #review: AccessReview;
-  readonly #limitDiscovery = pLimit(LARGE_AT_ONCE);
-  readonly #limitSchemas = pLimit(LARGE_AT_ONCE);
+  private readonly review: AccessReview;
+  private readonly limitDiscovery = pLimit(LARGE_AT_ONCE);
+  private readonly limitSchemas = pLimit(LARGE_AT_ONCE);
 
-  constructor(cluster: Cluster) {
-    this.#cluster = cluster;
-    this.#review = accessReview(cluster);
+  constructor(private readonly cluster: Cluster) {
+    this.review = accessReview(cluster);
   }
 
   async minorVersion(): Promise<number> {
-    const { data } = version.safeParse(await this.#get('/version'));
+    const { data } = version.safeParse(await this.get('/version'));
     if (!data) throw new ClusterError(0, 'the API server does not say which version it is');
     return Number.parseInt(data.minor, 10);
   }
 
   discovery(): Promise<Discovery> {
-    return this.#limitDiscovery(() => fetchDiscovery((path, accept) => this.#get(path, accept)));
+    return this.limitDiscovery(() => fetchDiscovery((path, accept) => this.get(path, accept)));
   }
 
   /** Before 1.24 there are no such documents, and so no schemas. */
   openApi(of: Pick<ServedKind, 'group' | 'version'>): Promise<ReadonlyMap<string, Schema>> {
-    return this.#limitSchemas(async () => {
-      const document = await this.#get(`/openapi/v3${pathOfVersion(of)}`).catch((error: unknown) => {
+    return this.limitSchemas(async () => {
+      const document = await this.get(`/openapi/v3${pathOfVersion(of)}`).catch((error: unknown) => {
         if (!hasStatus(error, 404)) throw error;
       });
       return readOpenApi(document, of);
@@ -69,8 +67,8 @@ export class FactsClient {
   }
 
   crd(name: string): Promise<Crd> {
-    return this.#limitSchemas(async () => {
-      const crd = await this.#cluster.get({ ...CRDS, name }, { timeoutMs: TIMEOUT_MS });
+    return this.limitSchemas(async () => {
+      const crd = await this.cluster.get({ ...CRDS, name }, { timeoutMs: TIMEOUT_MS });
       return { resourceVersion: resourceVersionOf(crd), versions: readCrd(crd) };
     });
   }
@@ -78,7 +76,7 @@ export class FactsClient {
   /** Undefined if there is no such object. */
   async resourceVersion(ref: ObjectRef, timeoutMs = TIMEOUT_MS): Promise<unknown> {
     const accept = acceptMetadata('PartialObjectMetadata');
-    return resourceVersionOf(await this.#cluster.get(ref, { accept, timeoutMs }));
+    return resourceVersionOf(await this.cluster.get(ref, { accept, timeoutMs }));
   }
 
   async exists(ref: ObjectRef): Promise<boolean> {
@@ -88,11 +86,11 @@ export class FactsClient {
   holds({ namespace, name }: Account, permission: Permission): Promise<boolean> {
     const user = `system:serviceaccount:${namespace}:${name}`;
     const groups = ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'];
-    return this.#review({ user, groups }, permission, TIMEOUT_MS);
+    return this.review({ user, groups }, permission, TIMEOUT_MS);
   }
 
-  #get(path: string, accept?: string): Promise<unknown> {
-    return this.#cluster.request({ method: 'GET', path, accept, timeoutMs: TIMEOUT_MS });
+  private get(path: string, accept?: string): Promise<unknown> {
+    return this.cluster.request({ method: 'GET', path, accept, timeoutMs: TIMEOUT_MS });
   }
 }
 

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
+import { messageOf } from '../../core/wording.ts';
 import type { Account, ClusterFacts, Discovery, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
 import { findBuiltIn } from '../../kubernetes/schema/built-in.ts';
-import { messageOf } from '../../core/text/phrases.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Watch } from '../watch.ts';
 import { CachedFacts } from './cached-facts.ts';
@@ -24,53 +24,53 @@ const named = z.object({ metadata: z.object({ name: z.string(), namespace: z.str
 
 /** The facts for a server. Watches say what has changed, so nothing is polled. */
 export class LiveFacts implements FactSource {
-  readonly #cached: CachedFacts;
-  readonly #watches: Watch[];
+  private readonly cached: CachedFacts;
+  private readonly watches: Watch[];
   /** The names of the CRDs that were written a moment ago. */
-  readonly #arriving = new Set<string>();
+  private readonly arriving = new Set<string>();
   /** Some that exist, as `namespace/name`. */
-  readonly #hookActions = new LRUCache<string, true>({ max: MAX_HOOK_ACTIONS });
-  #isCrdWatchLost = false;
-  #timers: NodeJS.Timeout[] = [];
+  private readonly hookActions = new LRUCache<string, true>({ max: MAX_HOOK_ACTIONS });
+  private isCrdWatchLost = false;
+  private timers: NodeJS.Timeout[] = [];
 
   constructor(cluster: Cluster, kwok: Account, report: (reason: string) => void) {
     const failed = throttled(report);
-    this.#cached = new CachedFacts(cluster, { failed, live: true });
-    this.#watches = [
-      this.#watchCrds(cluster, failed),
-      this.#watchAccount(cluster, kwok, failed),
-      this.#watchHookActions(cluster),
+    this.cached = new CachedFacts(cluster, { failed, live: true });
+    this.watches = [
+      this.watchCrds(cluster, failed),
+      this.watchAccount(cluster, kwok, failed),
+      this.watchHookActions(cluster),
     ];
   }
 
   lookUp(): FactsLookup {
-    const { facts, ...lookup } = this.#cached.lookUp();
+    const { facts, ...lookup } = this.cached.lookUp();
     const live: ClusterFacts = {
       ...facts,
-      discovery: () => this.#withArrivals(facts.discovery()),
+      discovery: () => this.withArrivals(facts.discovery()),
       resourceOf: (served) => {
         const resource = facts.resourceOf(served);
         // A schema that may have changed unseen is worse than none.
-        return resource?.openApi && this.#isCrdWatchLost ? undefined : resource;
+        return resource?.openApi && this.isCrdWatchLost ? undefined : resource;
       },
       hasHookAction: (namespace, name) =>
-        this.#hookActions.get(`${namespace}/${name}`) ?? facts.hasHookAction(namespace, name),
+        this.hookActions.get(`${namespace}/${name}`) ?? facts.hasHookAction(namespace, name),
     };
     return { ...lookup, facts: live };
   }
 
   stop(): void {
-    for (const watch of this.#watches) watch.stop();
-    for (const timer of this.#timers) clearTimeout(timer);
+    for (const watch of this.watches) watch.stop();
+    for (const timer of this.timers) clearTimeout(timer);
   }
 
-  #watchCrds(cluster: Cluster, failed: (error: Error) => void): Watch {
+  private watchCrds(cluster: Cluster, failed: (error: Error) => void): Watch {
     const events = {
-      listed: () => this.#startAfresh(),
-      changed: (crd: unknown) => this.#crdChanged(nameOf(crd), true),
-      deleted: (crd: unknown) => this.#crdChanged(nameOf(crd), false),
+      listed: () => this.startAfresh(),
+      changed: (crd: unknown) => this.crdChanged(nameOf(crd), true),
+      deleted: (crd: unknown) => this.crdChanged(nameOf(crd), false),
       failed: (error: Error) => {
-        this.#isCrdWatchLost = true;
+        this.isCrdWatchLost = true;
         failed(error);
       },
     };
@@ -78,17 +78,17 @@ export class LiveFacts implements FactSource {
     return cluster.watchAll(CRDS, events, { metadataOnly: true, listLimit: 1 });
   }
 
-  #watchAccount(cluster: Cluster, kwok: Account, failed: (error: Error) => void): Watch {
+  private watchAccount(cluster: Cluster, kwok: Account, failed: (error: Error) => void): Watch {
     const seen = (): void => {
-      this.#cached.accounts.invalidate();
-      this.#cached.lookUp().facts.hasAccount(kwok);
+      this.cached.accounts.invalidate();
+      this.cached.lookUp().facts.hasAccount(kwok);
     };
     return cluster.watch({ ...ACCOUNTS, ...kwok }, { seen, failed }, { metadataOnly: true });
   }
 
   /** A failure is not reported, since it loses no warning and is normal where the CRD is not installed. */
-  #watchHookActions(cluster: Cluster): Watch {
-    const known = this.#hookActions;
+  private watchHookActions(cluster: Cluster): Watch {
+    const known = this.hookActions;
     const events = {
       listed: (names: unknown[]) => {
         known.clear();
@@ -103,43 +103,43 @@ export class LiveFacts implements FactSource {
   }
 
   /** At the start, and after a gap such as an upgrade of the cluster. It loads what writes are likely to want. */
-  #startAfresh(): void {
-    const { version, discovery, openApi, crds } = this.#cached;
+  private startAfresh(): void {
+    const { version, discovery, openApi, crds } = this.cached;
     for (const cache of [version, discovery, openApi, crds]) cache.invalidate();
-    this.#isCrdWatchLost = false;
-    const { facts } = this.#cached.lookUp();
+    this.isCrdWatchLost = false;
+    const { facts } = this.cached.lookUp();
     facts.minorVersion();
     facts.discovery();
     const pod = findBuiltIn({ group: '', version: 'v1', kind: 'Pod' });
     if (pod) facts.resourceOf(pod);
   }
 
-  #crdChanged(name: string, exists: boolean): void {
-    this.#cached.crds.invalidate(name);
-    this.#cached.discovery.invalidate();
-    if (exists) this.#arriving.add(name);
-    else this.#arriving.delete(name);
+  private crdChanged(name: string, exists: boolean): void {
+    this.cached.crds.invalidate(name);
+    this.cached.discovery.invalidate();
+    if (exists) this.arriving.add(name);
+    else this.arriving.delete(name);
 
-    for (const timer of this.#timers) clearTimeout(timer);
-    this.#timers = [
-      setTimeout(() => this.#rediscover(), SETTLE_MS),
+    for (const timer of this.timers) clearTimeout(timer);
+    this.timers = [
+      setTimeout(() => this.rediscover(), SETTLE_MS),
       setTimeout(() => {
-        this.#arriving.clear();
-        this.#rediscover();
+        this.arriving.clear();
+        this.rediscover();
       }, ARRIVAL_MS),
     ];
   }
 
-  #rediscover(): void {
-    this.#cached.discovery.invalidate();
-    this.#cached.lookUp().facts.discovery();
+  private rediscover(): void {
+    this.cached.discovery.invalidate();
+    this.cached.lookUp().facts.discovery();
   }
 
   /** One `kubectl apply` often holds a CRD and then a Stage for it, which comes before the kind is served. */
-  #withArrivals(discovery: Discovery | undefined): Discovery | undefined {
-    if (!discovery || this.#arriving.size === 0) return discovery;
+  private withArrivals(discovery: Discovery | undefined): Discovery | undefined {
+    if (!discovery || this.arriving.size === 0) return discovery;
     const incomplete = new Set(discovery.incomplete);
-    for (const name of this.#arriving) {
+    for (const name of this.arriving) {
       const group = name.slice(name.indexOf('.') + 1);
       if (!discovery.groups.get(group)?.some((served) => crdNameOf(served) === name)) incomplete.add(group);
     }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../core/text/phrases.ts';
+import { messageOf } from '../../core/wording.ts';
 import { ClusterError } from '../errors.ts';
 import { type Certificates, type Connection, connectionTo } from './connection.ts';
 import { isInteractive } from './exec-plugin.ts';
@@ -15,44 +15,42 @@ export interface Access {
 export class Credentials {
   /** Whether getting them may take as long as a person does. */
   readonly mayPrompt: boolean;
-  readonly #target: Target;
-  readonly #closing = new AbortController();
-  #latest: Promise<Access> | undefined;
-  #staleAt = Infinity;
-  #pool: { connection: Connection; certificates: Certificates } | undefined;
+  private readonly closing = new AbortController();
+  private latest: Promise<Access> | undefined;
+  private staleAt = Infinity;
+  private pool: { connection: Connection; certificates: Certificates } | undefined;
 
-  constructor(target: Target) {
-    this.#target = target;
+  constructor(private readonly target: Target) {
     const plugin = pluginOf(target);
     this.mayPrompt = plugin !== undefined && isInteractive(plugin);
   }
 
   get(): Promise<Access> {
-    if (this.#latest && Date.now() < this.#staleAt) return this.#latest;
-    this.#staleAt = Infinity;
-    this.#latest = this.#resolve().catch((error: unknown) => {
-      this.#latest = undefined;
+    if (this.latest && Date.now() < this.staleAt) return this.latest;
+    this.staleAt = Infinity;
+    this.latest = this.resolve().catch((error: unknown) => {
+      this.latest = undefined;
       throw new ClusterError(0, `cannot get credentials for the cluster: ${messageOf(error).trim()}`);
     });
-    return this.#latest;
+    return this.latest;
   }
 
   /** After a 401. Many calls may be refused at once, and a plugin is then run once for all. */
   forget(refused: Promise<Access>): void {
-    if (this.#latest === refused) this.#latest = undefined;
+    if (this.latest === refused) this.latest = undefined;
   }
 
   close(): void {
-    this.#closing.abort();
-    this.#pool?.connection.agent.destroy();
+    this.closing.abort();
+    this.pool?.connection.agent.destroy();
   }
 
   /** The open connections are kept until the certificates change. */
-  async #resolve(): Promise<Access> {
-    const { headers, certificates, staleAt } = await identityOf(this.#target, this.#closing.signal);
-    if (!this.#pool || !isDeepStrictEqual(this.#pool.certificates, certificates))
-      this.#pool = { certificates, connection: connectionTo(this.#target, certificates) };
-    this.#staleAt = staleAt;
-    return { headers, connection: this.#pool.connection };
+  private async resolve(): Promise<Access> {
+    const { headers, certificates, staleAt } = await identityOf(this.target, this.closing.signal);
+    if (!this.pool || !isDeepStrictEqual(this.pool.certificates, certificates))
+      this.pool = { certificates, connection: connectionTo(this.target, certificates) };
+    this.staleAt = staleAt;
+    return { headers, connection: this.pool.connection };
   }
 }

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import * as z from 'zod';
-import { messageOf } from '../../core/text/phrases.ts';
+import { messageOf } from '../../core/wording.ts';
 import { type ExecConfig, parseSecretYaml } from './file.ts';
 import type { Target } from './target.ts';
 

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node';
-import { didYouMean } from '../../core/text/phrases.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { didYouMean, printable, quote } from '../../core/wording.ts';
 import {
   type ClusterEntry,
   type ContextEntry,

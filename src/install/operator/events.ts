@@ -1,10 +1,9 @@
 // What the operator tells of its work: Events, and what to do about a failure.
 import { randomBytes } from 'node:crypto';
 import { hasStatus } from '../../cluster/errors.ts';
+import { messageOf, printable } from '../../core/wording.ts';
 import { ADD_ONS, type Entry } from '../inventory.ts';
 import { type InstallContext, titleOf } from '../live/objects.ts';
-import { messageOf } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
 import { FIELD_MANAGER } from './ownership.ts';
 
 /** Each reason, with the type of its Event. */
@@ -45,32 +44,30 @@ const MOST_SERIES = 200;
 
 /** Tells the listener of each event, and writes it as an Event. One that repeats is counted, not added. */
 export class Recorder {
-  readonly #context: InstallContext;
-  readonly #listener: Listener;
-  readonly #series = new Map<string, { name: string; firstTimestamp: string; count: number }>();
-  readonly #writing = new Set<Promise<void>>();
+  private readonly series = new Map<string, { name: string; firstTimestamp: string; count: number }>();
+  private readonly writing = new Set<Promise<void>>();
 
-  constructor(context: InstallContext, listener: Listener) {
-    this.#context = context;
-    this.#listener = listener;
-  }
+  constructor(
+    private readonly context: InstallContext,
+    private readonly listener: Listener,
+  ) {}
 
   /** Returns at once: a repair never waits for an Event. */
   record(event: OperatorEvent): void {
-    this.#listener.onEvent(event);
-    const writing = this.#write(event).finally(() => this.#writing.delete(writing));
-    this.#writing.add(writing);
+    this.listener.onEvent(event);
+    const writing = this.write(event).finally(() => this.writing.delete(writing));
+    this.writing.add(writing);
   }
 
   async flush(): Promise<void> {
-    await Promise.all(this.#writing);
+    await Promise.all(this.writing);
   }
 
-  async #write(event: OperatorEvent): Promise<void> {
+  private async write(event: OperatorEvent): Promise<void> {
     const { entry, uid, reason, message } = event;
-    const { cluster, namespace } = this.#context;
+    const { cluster, namespace } = this.context;
     const now = new Date().toISOString();
-    const { name, ...tally } = this.#count(event, now);
+    const { name, ...tally } = this.count(event, now);
     const body = {
       apiVersion: 'v1',
       kind: 'Event',
@@ -90,17 +87,17 @@ export class Recorder {
     } catch (error) {
       // With no API server or no namespace, the failure that matters has been told already.
       if (!hasStatus(error, 0, 404))
-        this.#listener.warn(`cannot write an Event for ${titleOf(entry)}: ${messageOf(error)}`);
+        this.listener.warn(`cannot write an Event for ${titleOf(entry)}: ${messageOf(error)}`);
     }
   }
 
-  #count(event: OperatorEvent, now: string): { name: string; firstTimestamp: string; count: number } {
+  private count(event: OperatorEvent, now: string): { name: string; firstTimestamp: string; count: number } {
     const key = JSON.stringify(event);
     const name = `${event.entry.name}.${randomBytes(8).toString('hex')}`;
-    const series = this.#series.get(key) ?? { name, firstTimestamp: now, count: 0 };
-    if (this.#series.size >= MOST_SERIES) this.#series.clear();
+    const series = this.series.get(key) ?? { name, firstTimestamp: now, count: 0 };
+    if (this.series.size >= MOST_SERIES) this.series.clear();
     series.count++;
-    this.#series.set(key, series);
+    this.series.set(key, series);
     return series;
   }
 }

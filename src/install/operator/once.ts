@@ -1,6 +1,7 @@
 // `operator --once`: the operator as an installer, for a person at a terminal.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from '../../cluster/cluster.ts';
+import { messageOf } from '../../core/wording.ts';
 import { withCommonMetadata } from '../installation.ts';
 import { entryOf } from '../inventory.ts';
 import { type InstallContext, refOf, titleOf, unlessForbidden } from '../live/objects.ts';
@@ -9,7 +10,6 @@ import { aggregatedRoles } from '../rbac.ts';
 import type { InCluster } from '../settings.ts';
 import { examine } from '../status/examine.ts';
 import { podTroubles } from '../status/pods.ts';
-import { messageOf } from '../../core/text/phrases.ts';
 import { describeEvent, type OperatorEvent } from './events.ts';
 import { runningOperator } from './lease.ts';
 import { Operator } from './operator.ts';
@@ -63,12 +63,9 @@ async function checkBeforeInstalling(context: InstallContext, settings: InCluste
 /** Prints no line twice, and notices a change that has to be made again and again. */
 class Progress {
   contested: string | undefined;
-  readonly #print: (line: string) => void;
-  readonly #counts = new Map<string, number>();
+  private readonly counts = new Map<string, number>();
 
-  constructor(print: (line: string) => void) {
-    this.#print = print;
-  }
+  constructor(private readonly print: (line: string) => void) {}
 
   onEvent(event: OperatorEvent): void {
     const repeats = this.say(describeEvent(event));
@@ -81,9 +78,9 @@ class Progress {
 
   /** Gives how often the line has come. */
   say(line: string): number {
-    const count = (this.#counts.get(line) ?? 0) + 1;
-    this.#counts.set(line, count);
-    if (count === 1) this.#print(line);
+    const count = (this.counts.get(line) ?? 0) + 1;
+    this.counts.set(line, count);
+    if (count === 1) this.print(line);
     return count;
   }
 }

@@ -43,176 +43,179 @@ export class Operator {
   isPaused = false;
   hasTriedEach = false;
 
-  readonly #stopping = new AbortController();
-  readonly #mode: Mode;
-  readonly #plan: Plan;
-  readonly #listener: Listener;
-  readonly #recorder: Recorder;
-  readonly #namespace: Entry;
-  readonly #survey: ReconcileLoop;
-  readonly #loops = new Map<Entry, ReconcileLoop>();
+  private readonly stopping = new AbortController();
+  private readonly plan: Plan;
+  private readonly recorder: Recorder;
+  private readonly namespace: Entry;
+  private readonly survey: ReconcileLoop;
+  private readonly loops = new Map<Entry, ReconcileLoop>();
   /** Of each object as it was last read, for the Event if a write fails. */
-  readonly #uids = new Map<Entry, string | undefined>();
-  #hasBegun = false;
+  private readonly uids = new Map<Entry, string | undefined>();
+  private hasBegun = false;
 
-  constructor(cluster: Cluster, settings: InCluster, listener: Listener, mode: Mode) {
-    const { signal } = this.#stopping;
+  constructor(
+    cluster: Cluster,
+    settings: InCluster,
+    private readonly listener: Listener,
+    private readonly mode: Mode,
+  ) {
+    const { signal } = this.stopping;
     setMaxListeners(0, signal);
     this.context = { cluster, namespace: settings.namespace, signal };
-    this.#mode = mode;
-    this.#plan = new Plan(settings);
-    this.#listener = listener;
-    this.#recorder = new Recorder(this.context, listener);
-    this.#namespace = namespaceEntry(settings.namespace);
-    this.#survey = this.#loop(this.#namespace, () => this.#lookAround());
+    this.plan = new Plan(settings);
+    this.recorder = new Recorder(this.context, listener);
+    this.namespace = namespaceEntry(settings.namespace);
+    this.survey = this.loop(this.namespace, () => this.lookAround());
 
     // Leftovers come before the configurations, which fail open while another issuer's Secret is in use.
-    const { entries, leftovers } = this.#plan;
+    const { entries, leftovers } = this.plan;
     for (const entry of [...entries, ...leftovers, ...CONFIGURATIONS]) {
-      const reconcile = leftovers.includes(entry) ? () => this.#prune(entry) : this.#reconcilerOf(entry);
-      this.#loops.set(entry, this.#loop(entry, reconcile));
+      const reconcile = leftovers.includes(entry) ? () => this.prune(entry) : this.reconcilerOf(entry);
+      this.loops.set(entry, this.loop(entry, reconcile));
     }
   }
 
   /** Resolves after a first attempt to reach the cluster, however that went. */
   async start(): Promise<void> {
-    await this.#survey.start();
-    this.#watch(this.#namespace, this.#survey);
+    await this.survey.start();
+    this.watch(this.namespace, this.survey);
   }
 
   async stop(): Promise<void> {
-    this.#stopping.abort();
+    this.stopping.abort();
     // A Lease that cannot be deleted expires.
-    if (this.#mode === 'running' && this.hasTriedEach)
-      await releaseLease(this.context).catch(() => undefined);
-    await this.#recorder.flush();
+    if (this.mode === 'running' && this.hasTriedEach) await releaseLease(this.context).catch(() => undefined);
+    await this.recorder.flush();
   }
 
   /** Why it cannot do its work at all. */
   whyUnready(): string | undefined {
-    return this.#survey.pending;
+    return this.survey.pending;
   }
 
   /** The objects that are not yet as they should be, each with the reason. */
   pending(): string[] {
-    return [...this.#loops].flatMap(([entry, { pending }]) =>
+    return [...this.loops].flatMap(([entry, { pending }]) =>
       pending ? [`${titleOf(entry)}: ${pending}`] : [],
     );
   }
 
-  async #lookAround(): Promise<undefined> {
+  private async lookAround(): Promise<undefined> {
     const { cluster, signal } = this.context;
     const { gitVersion } = version.parse(await cluster.request({ method: 'GET', path: '/version', signal }));
-    this.#plan.kubeVersion = gitVersion;
-    if (!this.#hasBegun) await this.#prepare();
+    this.plan.kubeVersion = gitVersion;
+    if (!this.hasBegun) await this.prepare();
     const namespace = await readNamespace(this.context);
-    this.#plan.isNamespaceGoing = namespace?.metadata.deletionTimestamp !== undefined;
-    this.#notePause(isPaused(namespace));
-    if (this.#hasBegun) this.#wake([...this.#loops.keys()]);
-    else void this.#begin();
+    this.plan.isNamespaceGoing = namespace?.metadata.deletionTimestamp !== undefined;
+    this.notePause(isPaused(namespace));
+    if (this.hasBegun) this.wake([...this.loops.keys()]);
+    else void this.begin();
     return undefined;
   }
 
-  async #prepare(): Promise<void> {
-    for (const warning of await preflight(this.context, this.#plan.settings)) this.#listener.warn(warning);
+  private async prepare(): Promise<void> {
+    for (const warning of await preflight(this.context, this.plan.settings)) this.listener.warn(warning);
     if (wasUninstalled(await readNamespace(this.context))) await setPause(this.context, null);
   }
 
-  #notePause(paused: boolean): void {
+  private notePause(paused: boolean): void {
     if (paused === this.isPaused) return;
     this.isPaused = paused;
-    if (paused) this.#record(this.#namespace, 'Paused', `nothing is repaired; ${howToResume(this.context)}`);
-    else this.#record(this.#namespace, 'Resumed', 'repairs go on');
+    if (paused) this.record(this.namespace, 'Paused', `nothing is repaired; ${howToResume(this.context)}`);
+    else this.record(this.namespace, 'Resumed', 'repairs go on');
   }
 
-  async #begin(): Promise<void> {
-    this.#hasBegun = true;
-    for (const [entry, loop] of this.#loops) {
-      if (this.#stopping.signal.aborted) return;
-      if (!this.#plan.leftovers.includes(entry)) this.#watch(entry, loop);
+  private async begin(): Promise<void> {
+    this.hasBegun = true;
+    for (const [entry, loop] of this.loops) {
+      if (this.stopping.signal.aborted) return;
+      if (!this.plan.leftovers.includes(entry)) this.watch(entry, loop);
       await Promise.race([loop.start(), sleep(HEAD_START_MS, undefined, { ref: false })]);
     }
     this.hasTriedEach = true;
-    if (this.#mode === 'running') await this.#loop(OPERATOR.lease, () => this.#renew(), RENEW_MS).start();
+    if (this.mode === 'running') await this.loop(OPERATOR.lease, () => this.renew(), RENEW_MS).start();
   }
 
   /** Not while paused, or the Lease would come back after `uninstall`. */
-  async #renew(): Promise<undefined> {
-    if (!(await this.#isPausedNow())) await renewLease(this.context, this.#plan.settings);
+  private async renew(): Promise<undefined> {
+    if (!(await this.isPausedNow())) await renewLease(this.context, this.plan.settings);
   }
 
-  #reconcilerOf(entry: Entry): () => Promise<Pending> {
-    const reconciler = new ObjectReconciler(this.context, entry, this.#recorder);
-    if (isSame(entry, WEBHOOK.deployment)) return () => this.#keepDeployment(entry, reconciler);
-    return async () => (await this.#keep(entry, reconciler)).pending;
+  private reconcilerOf(entry: Entry): () => Promise<Pending> {
+    const reconciler = new ObjectReconciler(this.context, entry, this.recorder);
+    if (isSame(entry, WEBHOOK.deployment)) return () => this.keepDeployment(entry, reconciler);
+    return async () => (await this.keep(entry, reconciler)).pending;
   }
 
   /** Gives the object if it is in place. */
-  async #keep(entry: Entry, reconciler: ObjectReconciler): Promise<{ kept?: LiveObject; pending: Pending }> {
+  private async keep(
+    entry: Entry,
+    reconciler: ObjectReconciler,
+  ): Promise<{ kept?: LiveObject; pending: Pending }> {
     await reconciler.rest();
     const live = await read(this.context, entry);
-    if (CONFIGURATIONS.includes(entry) && this.#mode !== 'installing' && !this.isPaused)
-      this.#plan.noteOwner(await readMetadata(this.context, OPERATOR.clusterRole).catch(unlessForbidden));
-    this.#uids.set(entry, live?.metadata.uid);
-    const wanted = this.#plan.wanted(entry, live);
+    if (CONFIGURATIONS.includes(entry) && this.mode !== 'installing' && !this.isPaused)
+      this.plan.noteOwner(await readMetadata(this.context, OPERATOR.clusterRole).catch(unlessForbidden));
+    this.uids.set(entry, live?.metadata.uid);
+    const wanted = this.plan.wanted(entry, live);
     if (!wanted) return { pending: 'it waits for the first ready pod' };
     if (live && reconciler.isInPlace(live, wanted)) return { kept: live, pending: wanted.caveat };
-    if (await this.#isPausedNow()) return { pending: ON_PAUSE };
+    if (await this.isPausedNow()) return { pending: ON_PAUSE };
     return { kept: await reconciler.restore(live, wanted), pending: wanted.caveat };
   }
 
-  async #keepDeployment(entry: Entry, reconciler: ObjectReconciler): Promise<Pending> {
+  private async keepDeployment(entry: Entry, reconciler: ObjectReconciler): Promise<Pending> {
     let rollout: Rollout | undefined;
     try {
-      const { kept, pending } = await this.#keep(entry, reconciler);
+      const { kept, pending } = await this.keep(entry, reconciler);
       rollout = kept && rolloutOf(kept);
       return rollout && !rollout.isComplete ? rollout.progress : pending;
     } finally {
-      if (this.#plan.noteRollout(rollout)) this.#wake([...this.#plan.leftovers, ...CONFIGURATIONS]);
+      if (this.plan.noteRollout(rollout)) this.wake([...this.plan.leftovers, ...CONFIGURATIONS]);
     }
   }
 
-  async #prune(entry: Entry): Promise<Pending> {
+  private async prune(entry: Entry): Promise<Pending> {
     const live = await readMetadata(this.context, entry);
     if (live && isOursToRemove(entry, live) && live.metadata.deletionTimestamp === undefined) {
-      this.#plan.leftoversFound.add(entry);
-      if (!this.#plan.mayRemove(entry)) return 'it is removed once the old pods are gone';
-      if (await this.#isPausedNow()) return ON_PAUSE;
+      this.plan.leftoversFound.add(entry);
+      if (!this.plan.mayRemove(entry)) return 'it is removed once the old pods are gone';
+      if (await this.isPausedNow()) return ON_PAUSE;
       await this.context.cluster.delete(refOf(this.context, entry), { signal: this.context.signal });
-      this.#record(entry, 'Pruned', 'deleted, as this release and its flags have no use for it');
+      this.record(entry, 'Pruned', 'deleted, as this release and its flags have no use for it');
     }
-    this.#plan.leftoversFound.delete(entry);
+    this.plan.leftoversFound.delete(entry);
     return undefined;
   }
 
   /** Asked before every write, since a watch may report a deletion sooner than the pause that came before it. */
-  async #isPausedNow(): Promise<boolean> {
+  private async isPausedNow(): Promise<boolean> {
     return isPaused(await readNamespace(this.context));
   }
 
-  #loop(entry: Entry, pass: () => Promise<Pending>, requeueAfterMs = Infinity): ReconcileLoop {
+  private loop(entry: Entry, pass: () => Promise<Pending>, requeueAfterMs = Infinity): ReconcileLoop {
     const failed = (error: unknown): string => {
       const message = explainFailure(error, entry, this.context.namespace);
-      this.#record(entry, 'Failed', message);
+      this.record(entry, 'Failed', message);
       return message;
     };
     return new ReconcileLoop(
       { reconcile: async () => ({ pending: await pass(), requeueAfterMs }), failed },
-      this.#stopping.signal,
+      this.stopping.signal,
     );
   }
 
-  #watch(entry: Entry, loop: ReconcileLoop): void {
+  private watch(entry: Entry, loop: ReconcileLoop): void {
     loop.watch(this.context.cluster, refOf(this.context, entry), ({ message }) =>
-      this.#record(entry, 'Failed', `lost its watch, and will try again: ${message}`),
+      this.record(entry, 'Failed', `lost its watch, and will try again: ${message}`),
     );
   }
 
-  #wake(entries: Entry[]): void {
-    for (const entry of entries) this.#loops.get(entry)?.wake();
+  private wake(entries: Entry[]): void {
+    for (const entry of entries) this.loops.get(entry)?.wake();
   }
 
-  #record(entry: Entry, reason: Reason, message: string): void {
-    this.#recorder.record({ entry, uid: this.#uids.get(entry), reason, message });
+  private record(entry: Entry, reason: Reason, message: string): void {
+    this.recorder.record({ entry, uid: this.uids.get(entry), reason, message });
   }
 }

@@ -1,12 +1,12 @@
 // Which fields of an object are the operator's. All are, but for those named here.
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { ISSUER_ANNOTATIONS } from '../../webhook/tls/names.ts';
 import { OPERATOR } from '../inventory.ts';
 import type { LiveObject } from '../live/objects.ts';
 import { bundleOf } from '../live/webhooks.ts';
 import type { Manifest } from '../manifest.ts';
 import { CHECKSUM_ANNOTATIONS } from '../workload.ts';
-import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
-import { ISSUER_ANNOTATIONS } from '../../webhook/tls/names.ts';
 
 export const FIELD_MANAGER = 'stagedoor-operator';
 

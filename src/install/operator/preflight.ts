@@ -1,6 +1,8 @@
 // What the operator looks at before its first write, so that a mistake in its flags harms no working installation.
 import { isDeepStrictEqual } from 'node:util';
 import { hasStatus } from '../../cluster/errors.ts';
+import { printable, series } from '../../core/wording.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
 import { inCluster } from '../installation.ts';
 import { ADD_ONS, OPERATOR, WEBHOOK } from '../inventory.ts';
 import { podOf, rolloutOf } from '../live/deployment.ts';
@@ -10,9 +12,6 @@ import { webhooksOf } from '../live/webhooks.ts';
 import type { InCluster } from '../settings.ts';
 import { DEFAULT_SETTINGS } from '../values.ts';
 import { deployment } from '../workload.ts';
-import { valueAt } from '../../kubernetes/schema/value.ts';
-import { series } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
 import { isAutoscaled } from './ownership.ts';
 
 /** The values that are fields of the pod under the same name. */

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { WriteOptions } from '../../cluster/cluster.ts';
+import { counted, printable, series } from '../../core/wording.ts';
 import type { Entry } from '../inventory.ts';
 import { type InstallContext, liveObject, type LiveObject, refOf } from '../live/objects.ts';
 import type { Manifest } from '../manifest.ts';
-import { counted, series } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
 import { changedFields, mergePatch } from './difference.ts';
 import type { Reason, Recorder } from './events.ts';
 import { FIELD_MANAGER, ourPart, overruled, toApply, toPatch } from './ownership.ts';
@@ -21,54 +20,51 @@ const MOST_FIELDS_NAMED = 5;
  * compared with from then on, so neither a default nor a mutating webhook's change ever looks like an edit.
  */
 export class ObjectReconciler {
-  readonly #context: InstallContext;
-  readonly #entry: Entry;
-  readonly #recorder: Recorder;
-  #last: { asked: Wanted; answer: LiveObject } | undefined;
-  #repairTimes: number[] = [];
-  #restUntil = -Infinity;
+  private last: { asked: Wanted; answer: LiveObject } | undefined;
+  private repairTimes: number[] = [];
+  private restUntil = -Infinity;
 
-  constructor(context: InstallContext, entry: Entry, recorder: Recorder) {
-    this.#context = context;
-    this.#entry = entry;
-    this.#recorder = recorder;
-  }
+  constructor(
+    private readonly context: InstallContext,
+    private readonly entry: Entry,
+    private readonly recorder: Recorder,
+  ) {}
 
   /** Waits only in a fight. */
   async rest(): Promise<void> {
-    const wait = this.#restUntil - performance.now();
-    if (wait > 0) await sleep(wait, undefined, { signal: this.#context.signal });
+    const wait = this.restUntil - performance.now();
+    if (wait > 0) await sleep(wait, undefined, { signal: this.context.signal });
   }
 
   isInPlace(live: LiveObject, { object }: Wanted): boolean {
-    return isDeepStrictEqual(this.#last?.asked.object, object) && !this.#wasEdited(live);
+    return isDeepStrictEqual(this.last?.asked.object, object) && !this.wasEdited(live);
   }
 
   /** Fails with 409 if the object is no longer as `live` has it. */
   async restore(live: LiveObject | undefined, wanted: Wanted): Promise<LiveObject> {
     // Someone may create the object just before the apply does, so a new object is cleared too.
-    const before = live ?? (await this.#create(wanted));
-    const wasEdited = live !== undefined && this.#wasEdited(live);
-    const cleared = await this.#clear(before, wanted.object);
-    this.#tell(describeChange(wanted.object, before, cleared), wasEdited, wanted, cleared);
+    const before = live ?? (await this.create(wanted));
+    const wasEdited = live !== undefined && this.wasEdited(live);
+    const cleared = await this.clear(before, wanted.object);
+    this.tell(describeChange(wanted.object, before, cleared), wasEdited, wanted, cleared);
     // Counted now, since a quick opponent writes again before the apply.
-    if (wasEdited || (!live && this.#last)) this.#countRepair(cleared);
-    const answer = await this.#apply(toApply(wanted.object, cleared));
-    this.#tell(describeChange(wanted.object, cleared, answer), wasEdited, wanted, answer);
-    this.#last = { asked: wanted, answer };
+    if (wasEdited || (!live && this.last)) this.countRepair(cleared);
+    const answer = await this.apply(toApply(wanted.object, cleared));
+    this.tell(describeChange(wanted.object, cleared, answer), wasEdited, wanted, answer);
+    this.last = { asked: wanted, answer };
     return answer;
   }
 
-  #wasEdited(live: LiveObject): boolean {
-    if (!this.#last) return false;
-    const { asked, answer } = this.#last;
+  private wasEdited(live: LiveObject): boolean {
+    if (!this.last) return false;
+    const { asked, answer } = this.last;
     return !isDeepStrictEqual(ourPart(answer, asked.object, live), ourPart(live, asked.object, live));
   }
 
-  async #create({ object, caveat }: Wanted): Promise<LiveObject> {
-    const made = await this.#apply(object);
-    const message = this.#last ? 'created again, as it had been deleted' : 'created, as it was missing';
-    this.#record('Created', caveat ? `${message}; ${caveat}` : message, made);
+  private async create({ object, caveat }: Wanted): Promise<LiveObject> {
+    const made = await this.apply(object);
+    const message = this.last ? 'created again, as it had been deleted' : 'created, as it was missing';
+    this.record('Created', caveat ? `${message}; ${caveat}` : message, made);
     return made;
   }
 
@@ -76,50 +72,50 @@ export class ObjectReconciler {
    * Even a forced apply leaves what others added, and fails where that excludes a field of ours, as a `url`
    * does a `service`. So one patch first drops all that we did not ask for; the defaults come straight back.
    */
-  async #clear(live: LiveObject, object: Manifest): Promise<LiveObject> {
+  private async clear(live: LiveObject, object: Manifest): Promise<LiveObject> {
     const [found, asked] = [ourPart(live, object, live), ourPart(object, object, live)];
     if (isDeepStrictEqual(found, asked)) return live;
     const patch = toPatch(mergePatch(found, asked), live);
     return liveObject.parse(
-      await this.#context.cluster.patch(refOf(this.#context, this.#entry), 'merge', patch, this.#options),
+      await this.context.cluster.patch(refOf(this.context, this.entry), 'merge', patch, this.options),
     );
   }
 
-  async #apply(object: unknown): Promise<LiveObject> {
+  private async apply(object: unknown): Promise<LiveObject> {
     return liveObject.parse(
-      await this.#context.cluster.apply(refOf(this.#context, this.#entry), object, this.#options),
+      await this.context.cluster.apply(refOf(this.context, this.entry), object, this.options),
     );
   }
 
-  get #options(): WriteOptions {
-    return { fieldManager: FIELD_MANAGER, signal: this.#context.signal };
+  private get options(): WriteOptions {
+    return { fieldManager: FIELD_MANAGER, signal: this.context.signal };
   }
 
-  #tell(change: string | undefined, wasEdited: boolean, { caveat }: Wanted, live: LiveObject): void {
+  private tell(change: string | undefined, wasEdited: boolean, { caveat }: Wanted, live: LiveObject): void {
     if (change === undefined) return;
-    const otherwise = this.#last?.asked.caveat
+    const otherwise = this.last?.asked.caveat
       ? 'it need not fail open any more'
       : 'this release and its flags ask for it';
-    if (wasEdited) this.#record('Repaired', `undid an edit of ${change}`, live);
-    else this.#record('Updated', `changed ${change}, as ${caveat ?? otherwise}`, live);
+    if (wasEdited) this.record('Repaired', `undid an edit of ${change}`, live);
+    else this.record('Updated', `changed ${change}, as ${caveat ?? otherwise}`, live);
   }
 
-  #countRepair(live: LiveObject): void {
+  private countRepair(live: LiveObject): void {
     const now = performance.now();
-    this.#repairTimes = [...this.#repairTimes.filter((time) => now - time < FIGHT.withinMs), now];
-    if (this.#repairTimes.length < FIGHT.repairs) return;
-    if (now - this.#restUntil > FIGHT.withinMs) {
-      this.#record(
+    this.repairTimes = [...this.repairTimes.filter((time) => now - time < FIGHT.withinMs), now];
+    if (this.repairTimes.length < FIGHT.repairs) return;
+    if (now - this.restUntil > FIGHT.withinMs) {
+      this.record(
         'Contested',
         'something keeps changing it, so it is now repaired once a second; stop that, or pause the operator',
         live,
       );
     }
-    this.#restUntil = now + FIGHT.restMs;
+    this.restUntil = now + FIGHT.restMs;
   }
 
-  #record(reason: Reason, message: string, { metadata }: LiveObject): void {
-    this.#recorder.record({ entry: this.#entry, uid: metadata.uid, reason, message });
+  private record(reason: Reason, message: string, { metadata }: LiveObject): void {
+    this.recorder.record({ entry: this.entry, uid: metadata.uid, reason, message });
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Logger } from 'pino';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { ReconcileLoop } from '../../cluster/reconcile-loop.ts';
-import { messageOf } from '../../core/text/phrases.ts';
+import { messageOf } from '../../core/wording.ts';
 import { startProbes } from '../../webhook/server/probes.ts';
 import type { InCluster } from '../settings.ts';
 import { describeEvent, type Listener, REASONS } from './events.ts';

@@ -1,13 +1,12 @@
 // What stands behind the webhook configurations: pods, or a server at a URL.
 import type { X509Certificate } from 'node:crypto';
 import * as z from 'zod';
+import { messageOf, printable } from '../../core/wording.ts';
+import { readHost } from '../../webhook/tls/hosts.ts';
+import { serviceDnsNames, TLS_MODES, type TlsMode } from '../../webhook/tls/names.ts';
 import { WEBHOOK } from '../inventory.ts';
 import { type Container, podOf, rolloutOf } from '../live/deployment.ts';
 import { type InstallContext, read, titleOf, unlessForbidden } from '../live/objects.ts';
-import { messageOf } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
-import { readHost } from '../../webhook/tls/hosts.ts';
-import { serviceDnsNames, TLS_MODES, type TlsMode } from '../../webhook/tls/names.ts';
 import { chainAt, chainInSecret } from './certificate.ts';
 import { podTroubles } from './pods.ts';
 

@@ -1,12 +1,12 @@
 // What in a webhook configuration keeps writes away from us.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
+import { series } from '../../core/wording.ts';
 import type { Entry } from '../inventory.ts';
 import { type LiveObject, titleOf } from '../live/objects.ts';
 import { type LiveWebhook, webhooksOf } from '../live/webhooks.ts';
 import { DEFAULT_SETTINGS } from '../values.ts';
 import { configurations } from '../webhooks.ts';
-import { series } from '../../core/text/phrases.ts';
 
 /** Whatever the flags, every installation has these webhooks, with these rules and at most these conditions. */
 const STANDARD = configurations(DEFAULT_SETTINGS)[0]?.webhooks ?? [];

@@ -1,12 +1,12 @@
 // Whether admission reaches us, and if not, why.
+import { series } from '../../core/wording.ts';
+import { decodeCertificates, isTrustedBy } from '../../webhook/tls/key-pair.ts';
 import { AGGREGATED_ROLES, CONFIGURATIONS, type Entry } from '../inventory.ts';
 import { isOperatorReady } from '../live/deployment.ts';
 import { type InstallContext, type LiveObject, read, titleOf, unlessForbidden } from '../live/objects.ts';
 import { isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
 import { type LiveWebhook, webhooksOf } from '../live/webhooks.ts';
 import { webhookNameOf } from '../webhooks.ts';
-import { series } from '../../core/text/phrases.ts';
-import { decodeCertificates, isTrustedBy } from '../../webhook/tls/key-pair.ts';
 import { type Backend, backendAt, backendInCluster, type PodSettings } from './backend.ts';
 import { whyUnusable } from './certificate.ts';
 import { narrowings } from './configuration.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { printable } from '../../core/wording.ts';
 import { WEBHOOK } from '../inventory.ts';
 import { type InstallContext, read, titleOf } from '../live/objects.ts';
 import { selectorLabels } from '../pod.ts';
-import { printable } from '../../core/text/printable.ts';
 
 const conditions = z
   .array(z.object({ type: z.string(), status: z.string(), message: z.string().default('') }))

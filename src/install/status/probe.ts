@@ -1,8 +1,7 @@
 // The dry-run writes that show whether admission reaches us.
 import { PROBE_NAME, readAcknowledgement } from '../../admission/probe.ts';
 import { hasStatus } from '../../cluster/errors.ts';
-import type { InstallContext } from '../live/objects.ts';
-import { webhookNameOf } from '../webhooks.ts';
+import { messageOf } from '../../core/wording.ts';
 import { hook } from '../../kinds/execution-hook/example.ts';
 import { executionHook } from '../../kinds/execution-hook/index.ts';
 import { hookActionWith } from '../../kinds/hook-action/example.ts';
@@ -13,7 +12,8 @@ import { node } from '../../kinds/node/index.ts';
 import { stage as exampleStage } from '../../kinds/stage/example.ts';
 import { stage } from '../../kinds/stage/index.ts';
 import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
-import { messageOf } from '../../core/text/phrases.ts';
+import type { InstallContext } from '../live/objects.ts';
+import { webhookNameOf } from '../webhooks.ts';
 
 /** For each kind, an object that passes its schema and its match condition. */
 const SAMPLES = new Map<Kind, object>([

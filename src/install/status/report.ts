@@ -1,8 +1,8 @@
+import { counted, series } from '../../core/wording.ts';
 import { WEBHOOK } from '../inventory.ts';
-import type { PodSettings } from './backend.ts';
 import { type InstallContext, titleOf } from '../live/objects.ts';
 import { howToResume } from '../live/pause.ts';
-import { counted, series } from '../../core/text/phrases.ts';
+import type { PodSettings } from './backend.ts';
 import type { Report } from './examine.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -1,9 +1,8 @@
 // What a Kubernetes label selector and a Stage's selector have in common. Each reports under its own rule.
-import type { Finding } from '../../core/finding.ts';
+import type { Finding, Rule } from '../../core/finding.ts';
 import { labelValue, malformed, qualifiedName } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
-import type { Rule } from '../../core/rule.ts';
-import { notOneOf } from './choices.ts';
+import { notOneOf } from '../../core/wording.ts';
 
 const WITH_VALUES = ['In', 'NotIn'];
 const OPERATORS = [...WITH_VALUES, 'Exists', 'DoesNotExist'];

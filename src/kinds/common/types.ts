@@ -1,11 +1,9 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
+import { quote, series } from '../../core/wording.ts';
 import { formatNoun, typeNoun } from '../../kubernetes/schema/nouns.ts';
 import { type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
 import { fits, isRecord, valueAt } from '../../kubernetes/schema/value.ts';
-import { series } from '../../core/text/phrases.ts';
-import { quote } from '../../core/text/printable.ts';
 import { stage } from '../stage/example.ts';
 
 const wrongType = defineRule({

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { dnsLabel, dnsSubdomain } from '../../core/names.ts';
 import { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { execIn } from '../common/exec.ts';
 import type { ClusterContext, ClusterRules, RequiredPermission } from '../kind.ts';
 import { BY_LABEL, hook } from './example.ts';

@@ -1,7 +1,6 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { labelValue, malformed, qualifiedName } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { checkMatchLabels, checkOperator } from '../common/selectors.ts';
 import { hookSelecting } from './example.ts';
 import type { LabelSelector } from './schema.ts';

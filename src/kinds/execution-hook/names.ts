@@ -1,7 +1,6 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { dnsLabel, dnsSubdomain, malformed } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { hookNaming } from './example.ts';
 
 const badName = defineRule({

@@ -1,8 +1,6 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
-import { quote } from '../../core/text/printable.ts';
-import { notOneOf } from '../common/choices.ts';
+import { notOneOf, quote } from '../../core/wording.ts';
 import { hookReporting } from './example.ts';
 import { checkName, duplicate, repeatFinder } from './names.ts';
 import type { HookStatus } from './schema.ts';

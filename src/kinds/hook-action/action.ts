@@ -1,6 +1,5 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { hookActionRunning, hookActionWith } from './example.ts';
 import type { Action } from './schema.ts';
 import { checkShellUse } from './shell.ts';

@@ -1,5 +1,5 @@
+import { defineRule } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { execIn } from '../common/exec.ts';
 import type { ClusterRules, RequiredPermission } from '../kind.ts';
 import { hookActionWith } from './example.ts';

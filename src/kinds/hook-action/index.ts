@@ -1,6 +1,5 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { type Default, defineDefault } from '../default.ts';
 import { defineKind, type Settings } from '../kind.ts';
 import { checkAction } from './action.ts';

@@ -1,8 +1,7 @@
 // Commands that count on a shell which is not there, or hand one their script in the wrong way.
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { hookActionRunning } from './example.ts';
 
 const shellSyntax = defineRule({

@@ -1,5 +1,4 @@
-import type { Finding } from '../../core/finding.ts';
-import { defineRule } from '../../core/rule.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import type { ClusterFacts } from '../../kubernetes/facts.ts';
 import type { ClusterContext, ClusterRules } from '../kind.ts';
 import { checkConfigSource, type PlacedSource, sourcesIn } from './config-source.ts';

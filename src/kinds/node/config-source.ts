@@ -1,7 +1,6 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { configMapKey, dnsLabel, dnsSubdomain, malformed } from '../../core/names.ts';
 import { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { nodeConfiguredBy, nodeWith, source } from './example.ts';
 import type { ConfigSource, Node } from './schema.ts';
 

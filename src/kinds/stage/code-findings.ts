@@ -1,6 +1,5 @@
-import type { Finding, Message } from '../../core/finding.ts';
-import type { Rule, Source } from '../../core/rule.ts';
-import type { Span } from '../../core/text/span.ts';
+import type { Finding, Message, Rule, Source } from '../../core/finding.ts';
+import type { Span } from '../../core/span.ts';
 import { MAX_PROBLEMS } from '../../languages/problem.ts';
 import type { TypedPath } from './typed-path.ts';
 
@@ -20,4 +19,9 @@ export class CodeFindings {
     const subject = [field?.text, this.code.text.slice(span.start, span.end)];
     this.all.push(rule.within(this.code, { span, subject, message }));
   }
+}
+
+/** Which of several alternative fields are set. */
+export function namesOfSet(fields: Record<string, unknown>): string[] {
+  return Object.keys(fields).filter((name) => fields[name]);
 }

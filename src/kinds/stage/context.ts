@@ -1,9 +1,9 @@
 import { resolveKind, type SchemaSources } from '../../kubernetes/resolve.ts';
-import type { Spec } from '../../kwok/stage.ts';
-import { asSeenByCode, type Target, targetOf } from '../../kwok/target.ts';
 import { openKind } from '../../kubernetes/schema/built-in.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import type { Schema } from '../../kubernetes/schema/schema.ts';
+import type { Spec } from '../../kwok/stage.ts';
+import { asSeenByCode, type Target, targetOf } from '../../kwok/target.ts';
 import type { Settings } from '../kind.ts';
 
 /** What the rules of one Stage know besides its text. */

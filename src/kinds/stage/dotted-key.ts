@@ -1,5 +1,5 @@
 // A map key written as if it were a path, such as `.metadata.labels.app-name`. jq and CEL both misread it.
-import { type Span, spanOf } from '../../core/text/span.ts';
+import { type Span, spanOf } from '../../core/span.ts';
 
 /** A little more than the longest label key, 317 characters, and the path to it. */
 const REACH = 400;

@@ -1,8 +1,7 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
+import { notOneOf } from '../../core/wording.ts';
 import type { StageEvent } from '../../kwok/stage.ts';
-import { notOneOf } from '../common/choices.ts';
 import { stage } from './example.ts';
 
 const STARTED = { type: 'Normal', reason: 'Started', message: 'Started the pod' };

@@ -1,6 +1,5 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { describeViolation, findViolated } from '../../kubernetes/storage/constraints.ts';
 import type { Finalizers } from '../../kwok/stage.ts';
 import type { StageContext } from './context.ts';

@@ -1,6 +1,5 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { type Action, implicitType, isPatchAction, NEXT } from '../../kwok/actions.ts';
 import type { Spec } from '../../kwok/stage.ts';
 import type { Target } from '../../kwok/target.ts';

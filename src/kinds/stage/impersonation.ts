@@ -1,8 +1,7 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
+import { quote } from '../../core/wording.ts';
 import type { Impersonation } from '../../kwok/stage.ts';
-import { quote } from '../../core/text/printable.ts';
 import { stagePatching } from './example.ts';
 
 const badUsername = defineRule({

@@ -1,9 +1,7 @@
-import { certainIf, type Finding } from '../../core/finding.ts';
-import { defineRule } from '../../core/rule.ts';
-import { type PatchAction, pathOf } from '../../kwok/actions.ts';
+import { certainIf, defineRule, type Finding } from '../../core/finding.ts';
+import { notOneOf, printable } from '../../core/wording.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
-import { printable } from '../../core/text/printable.ts';
-import { notOneOf } from '../common/choices.ts';
+import { type PatchAction, pathOf } from '../../kwok/actions.ts';
 import type { StageContext } from './context.ts';
 import { stagePatching } from './example.ts';
 import { checkDestination } from './subresource.ts';

@@ -1,7 +1,6 @@
 // What a Stage uses that an older KWOK lacks.
-import { certainIf, type Finding } from '../../core/finding.ts';
+import { certainIf, defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
 import { NEXT } from '../../kwok/actions.ts';
 import { FIELD_ADDED_IN, isAtLeast, type KwokVersion, LATEST_KWOK } from '../../kwok/releases.ts';
 import type { Spec, ValueFrom } from '../../kwok/stage.ts';

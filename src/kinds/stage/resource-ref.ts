@@ -1,10 +1,9 @@
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { dnsLabel, dnsSubdomain } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
-import type { Target } from '../../kwok/target.ts';
+import { printable, quote } from '../../core/wording.ts';
 import { findBuiltIn } from '../../kubernetes/schema/built-in.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import type { Target } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
 import { stage } from './example.ts';
 import { checkServed } from './served.ts';

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { annotationKey, malformed } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
+import { series } from '../../core/wording.ts';
 import type { MatchExpression, Selector } from '../../kwok/stage.ts';
-import { series } from '../../core/text/phrases.ts';
-import { namesOfSet } from '../common/choices.ts';
 import { checkMatchLabels, checkOperator } from '../common/selectors.ts';
+import { namesOfSet } from './code-findings.ts';
 import { stage, stageMatching } from './example.ts';
 
 const PENDING = { key: '.status.phase', operator: 'In', values: ['Pending'] };

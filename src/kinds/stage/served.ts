@@ -1,8 +1,7 @@
 // Whether the kind that a Stage aims at exists.
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import type { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 import { isCalled } from '../../kubernetes/schema/resource.ts';
 import { adviceFor, findUnserved, type Unserved } from '../../kubernetes/served.ts';
 import type { Target } from '../../kwok/target.ts';

@@ -1,15 +1,14 @@
 // Whether the kind has a patch's root and subresource, and takes that root there.
-import { asPossible, type Finding } from '../../core/finding.ts';
-import { defineRule } from '../../core/rule.ts';
+import { asPossible, defineRule, type Finding } from '../../core/finding.ts';
+import { nearest } from '../../core/nearest.ts';
+import { printable, quote } from '../../core/wording.ts';
 import { resolveKind, type SchemaSources } from '../../kubernetes/resolve.ts';
-import { type PatchAction, pathOf } from '../../kwok/actions.ts';
-import { targetOf } from '../../kwok/target.ts';
-import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
+import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { type ObjectSchema, schemaAt } from '../../kubernetes/schema/schema.ts';
 import { ignores } from '../../kubernetes/storage/subresources.ts';
-import { nearest } from '../../core/text/nearest.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { type PatchAction, pathOf } from '../../kwok/actions.ts';
+import { targetOf } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
 import { stage, stagePatching } from './example.ts';
 

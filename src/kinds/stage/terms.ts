@@ -1,12 +1,10 @@
 // Whether the terms of a selector can hold, each by itself and all together. jq and CEL share these rules.
 import { spend } from '../../core/budget.ts';
-import type { Message } from '../../core/finding.ts';
-import { defineRule } from '../../core/rule.ts';
-import type { Selector } from '../../kwok/stage.ts';
+import { defineRule, type Message } from '../../core/finding.ts';
+import { misspeltName } from '../../core/nearest.ts';
+import { chooseFrom, printable, quote } from '../../core/wording.ts';
 import { fits } from '../../kubernetes/schema/value.ts';
-import { misspeltName } from '../../core/text/nearest.ts';
-import { chooseFrom } from '../../core/text/phrases.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import type { Selector } from '../../kwok/stage.ts';
 import { stage, stageMatching } from './example.ts';
 import { describeType, isNumber, nameOf, type TypedPath } from './typed-path.ts';
 
@@ -99,17 +97,17 @@ interface Asked {
 
 /** All that a selector has asked for so far. */
 export class Terms {
-  readonly #bySubject = new Map<string, Asked>();
+  private readonly bySubject = new Map<string, Asked>();
 
   /** Takes in a term. If earlier ones rule it out, it says so, with the fix. */
   add(term: Term): string | undefined {
     spend(1 + term.values.length);
-    const asked = this.#bySubject.get(term.subject) ?? { unwanted: new Set<string>() };
+    const asked = this.bySubject.get(term.subject) ?? { unwanted: new Set<string>() };
     const problem = askForPresence(asked, term) ?? askForValues(asked, term);
-    this.#bySubject.set(term.subject, asked);
+    this.bySubject.set(term.subject, asked);
     if (problem === undefined) return undefined;
     // Later terms are not blamed for this pair.
-    this.#bySubject.delete(term.subject);
+    this.bySubject.delete(term.subject);
     return `another term ${problem} ${printable(term.subject)}, so the Stage never matches; join the two, or remove one`;
   }
 }

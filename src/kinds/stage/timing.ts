@@ -1,12 +1,11 @@
 // Weight and delay: when a Stage that matches gets to run.
-import type { Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { defineRule } from '../../core/rule.ts';
+import { series } from '../../core/wording.ts';
 import { isLoneCel } from '../../kwok/code.ts';
 import type { Delay, Spec, ValueFrom } from '../../kwok/stage.ts';
 import { parseDuration } from '../../languages/go/time.ts';
-import { series } from '../../core/text/phrases.ts';
-import { namesOfSet } from '../common/choices.ts';
+import { namesOfSet } from './code-findings.ts';
 import { stage } from './example.ts';
 
 const PRIORITY = { expression: '.spec.priority' };

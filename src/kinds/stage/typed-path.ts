@@ -1,9 +1,8 @@
 // A path through the fields of a kind, as jq and CEL take it.
-import { type Schema, UNKNOWN } from '../../kubernetes/schema/schema.ts';
+import { fewFields, printable, quote } from '../../core/wording.ts';
 import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
 import { typeNoun } from '../../kubernetes/schema/nouns.ts';
-import { fewFields } from '../../core/text/phrases.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { type Schema, UNKNOWN } from '../../kubernetes/schema/schema.ts';
 
 /** Where in an object the values of an expression come from. */
 export interface TypedPath {

@@ -28,13 +28,10 @@ export function readOpenApi(
 
 /** A definition that it does not understand becomes `UNKNOWN`, which no rule judges. */
 export class OpenApiReader {
-  readonly #definitions: unknown;
   /** A type is added here before its fields are read, since they may refer to it. */
-  readonly #named = new Map<string, Schema>();
+  private readonly byName = new Map<string, Schema>();
 
-  constructor(definitions: unknown = {}) {
-    this.#definitions = definitions;
-  }
+  constructor(private readonly definitions: unknown = {}) {}
 
   /** Go writes out a struct even when it is empty, so a built-in kind always has its spec and status. */
   builtInKind(name: string): Schema {
@@ -49,7 +46,7 @@ export class OpenApiReader {
   named(name: string): Schema {
     const format = STRING_TYPES.get(name);
     if (format) return { type: 'string', format };
-    return this.#named.get(name) ?? this.read(valueAt(this.#definitions, name), name);
+    return this.byName.get(name) ?? this.read(valueAt(this.definitions, name), name);
   }
 
   read(definition: unknown, name?: string): Schema {
@@ -60,11 +57,11 @@ export class OpenApiReader {
     if (typeof $ref === 'string') return this.named($ref.slice($ref.lastIndexOf('/') + 1));
     // Kubernetes wraps a reference in `allOf` to give it a description or a default.
     if (type === undefined && Array.isArray(allOf) && allOf.length === 1) return this.read(allOf[0]);
-    if (type === 'array') return this.#list(definition);
-    return type === 'object' ? this.#object(definition, name) : scalar(definition);
+    if (type === 'array') return this.list(definition);
+    return type === 'object' ? this.object(definition, name) : scalar(definition);
   }
 
-  #list(definition: Definition): ListSchema {
+  private list(definition: Definition): ListSchema {
     const mergeKey = definition['x-kubernetes-patch-merge-key'];
     const strategy = definition['x-kubernetes-patch-strategy'];
     const merges = typeof strategy === 'string' && strategy.includes('merge');
@@ -76,7 +73,7 @@ export class OpenApiReader {
     };
   }
 
-  #object(definition: Definition, name: string | undefined): Schema {
+  private object(definition: Definition, name: string | undefined): Schema {
     const { properties, additionalProperties: others } = definition;
     const isEmbedded = definition['x-kubernetes-embedded-resource'] === true;
     if (!isRecord(properties) && isRecord(others) && !isEmbedded)
@@ -90,7 +87,7 @@ export class OpenApiReader {
     const required = strings(definition.required);
     const alwaysSet = ALWAYS_SET.get(name ?? '');
     const schema: Schema = { type: 'object', name, fields, open, required, defaults, alwaysSet };
-    if (name !== undefined) this.#named.set(name, schema);
+    if (name !== undefined) this.byName.set(name, schema);
     for (const [field, declared] of isRecord(properties) ? Object.entries(properties) : []) {
       fields.set(field, supplemented(this.read(declared), field, name));
       if (isRecord(declared) && 'default' in declared) defaults.set(field, declared.default);

@@ -1,5 +1,5 @@
 import { spend } from '../../core/budget.ts';
-import { nearest } from '../../core/text/nearest.ts';
+import { nearest } from '../../core/nearest.ts';
 import type { ObjectSchema, Schema } from './schema.ts';
 
 /** The field that was probably meant by a name that an object lacks. */

@@ -2,7 +2,7 @@
 // storage every string that a write changes.
 import * as z from 'zod';
 import { annotationKey, labelValue, type NameFormat, qualifiedName } from '../../core/names.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { type ApiResource, builtInName } from '../schema/resource.ts';
 import type { Schema } from '../schema/schema.ts';
 

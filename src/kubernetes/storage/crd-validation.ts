@@ -4,12 +4,11 @@ import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import formats from 'ajv-formats';
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
+import { messageOf, printable, series } from '../../core/wording.ts';
 import { compileRegexp } from '../../languages/go/regexp.ts';
 import { Unsupported } from '../../languages/problem.ts';
-import { isRecord, valueAt } from '../schema/value.ts';
-import { messageOf, series } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
 import { at, type JsonObject, listAt, recordAt, sizeOf, withFields } from '../json.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 import { invalid, show } from './rejection.ts';
 
 /** Kubernetes ignores a format that it does not know, and means something else by some of the others. */

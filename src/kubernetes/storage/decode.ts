@@ -2,13 +2,13 @@
 // is pruned and given its CRD's defaults.
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
+import { printable } from '../../core/wording.ts';
+import { type JsonObject, recordAt, timestamp } from '../json.ts';
 import { canonicalQuantity } from '../quantity.ts';
 import { nearestField } from '../schema/nearest-field.ts';
 import { formatNoun } from '../schema/nouns.ts';
 import { isGoType, type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../schema/schema.ts';
 import { fits, isRecord, valueAt } from '../schema/value.ts';
-import { printable } from '../../core/text/printable.ts';
-import { type JsonObject, recordAt, timestamp } from '../json.ts';
 import { invalid, show } from './rejection.ts';
 
 /** A field that was sent, and is not stored. */
@@ -49,11 +49,11 @@ class Decoder {
         this.value(item, valueAt(decoded, index), schema.items, path.index(index), isGo),
       );
     }
-    if (isRecord(value)) return this.#fields(value, decoded, schema, path, isGo);
+    if (isRecord(value)) return this.fields(value, decoded, schema, path, isGo);
     return isGo && schema.type === 'string' ? canonical(String(value), schema) : value;
   }
 
-  #fields(value: JsonObject, decoded: unknown, schema: Schema, path: Path, isGo: boolean): JsonObject {
+  private fields(value: JsonObject, decoded: unknown, schema: Schema, path: Path, isGo: boolean): JsonObject {
     const fields = new Map<string, unknown>();
     const declared = schema.type === 'object' ? schema : undefined;
     for (const [name, member] of Object.entries(value)) {

@@ -1,7 +1,7 @@
 // The few things that the API server fills in for a built-in kind, and that Stages select on or print.
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../schema/value.ts';
 import { at, type JsonObject, listAt, recordAt, textAt, timestamp, withFields } from '../json.ts';
+import { isRecord } from '../schema/value.ts';
 
 /** By kind: what a new object gets, where it does not have it. */
 const ON_CREATE = new Map<string, (object: JsonObject) => JsonObject>([

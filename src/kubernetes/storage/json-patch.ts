@@ -3,7 +3,7 @@ import { applyPatch, Pointer } from 'rfc6902';
 import * as z from 'zod';
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { chargeForCopy, type JsonObject, recordAt, sizeOf } from '../json.ts';
 import { Rejection, show } from './rejection.ts';
 

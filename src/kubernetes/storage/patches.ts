@@ -1,10 +1,10 @@
 // The three types of patch. None changes its input.
 import { Path } from '../../core/path.ts';
+import { quote } from '../../core/wording.ts';
 import { Unsupported } from '../../languages/problem.ts';
+import { chargeForCopy, type JsonObject, listAt, recordAt } from '../json.ts';
 import { type ListSchema, type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
 import { isRecord, valueAt } from '../schema/value.ts';
-import { quote } from '../../core/text/printable.ts';
-import { chargeForCopy, type JsonObject, listAt, recordAt } from '../json.ts';
 import { jsonPatch } from './json-patch.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 

@@ -1,5 +1,5 @@
 import type { Path } from '../../core/path.ts';
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 
 /** Why a write fails, in KWOK's own check of it or in the API server. */
 export class Rejection extends Error {

@@ -1,6 +1,5 @@
 // What the API server does when an object of one kind is created, patched or deleted.
 import { isDeepStrictEqual } from 'node:util';
-import { type ApiResource, apiVersionOf, builtInName } from '../schema/resource.ts';
 import {
   at,
   isTerminating,
@@ -11,6 +10,7 @@ import {
   timestamp,
   withMetadata,
 } from '../json.ts';
+import { type ApiResource, apiVersionOf, builtInName } from '../schema/resource.ts';
 import { validateCustom } from './crd-validation.ts';
 import { decode, type Decoded, type DroppedField } from './decode.ts';
 import { fill, withCreateDefaults, withWriteDefaults } from './defaults.ts';
@@ -27,10 +27,10 @@ export interface Written {
 }
 
 export class Storage {
-  readonly #builtIn: string;
+  private readonly builtIn: string;
 
   constructor(readonly resource: ApiResource) {
-    this.#builtIn = builtInName(resource);
+    this.builtIn = builtInName(resource);
   }
 
   /** Completes a new object, and keeps what it already has, even its status. */
@@ -46,8 +46,8 @@ export class Storage {
       creationTimestamp: timestamp(now),
     };
     const named = fill(read, { apiVersion: apiVersionOf(this.resource), kind, metadata: { name } });
-    const whole = fill(withCreateDefaults(this.#builtIn, named), { metadata });
-    return { object: withWriteDefaults(this.#builtIn, whole, {}, now), dropped };
+    const whole = fill(withCreateDefaults(this.builtIn, named), { metadata });
+    return { object: withWriteDefaults(this.builtIn, whole, {}, now), dropped };
   }
 
   /** `decoded` is the patched object, where the caller has that already. */
@@ -56,11 +56,11 @@ export class Storage {
     route(patch, this.resource);
     const sent = decoded ?? decode(patched(stored, patch, schema), schema, stored);
     const { taken, dropped } = take(sent.object, stored, patch.subresource, this.resource);
-    const changed = withWriteDefaults(this.#builtIn, taken, stored, now);
+    const changed = withWriteDefaults(this.builtIn, taken, stored, now);
     const result = { object: stored, dropped: [...sent.dropped, ...dropped] };
     if (isDeepStrictEqual(changed, stored)) return result;
     this.validate(changed, stored);
-    const object = this.#revised(changed, stored, patch.subresource);
+    const object = this.revised(changed, stored, patch.subresource);
     const isDue = isTerminating(object) && !at(object, 'metadata', 'deletionGracePeriodSeconds');
     return { ...result, object, deleted: isDue && this.finalizersOf(object).length === 0 };
   }
@@ -68,7 +68,7 @@ export class Storage {
   /** KWOK gives a grace period of 0. A user gives none, so that a Pod that still runs gets its own. */
   delete(stored: JsonObject, now: number, gracePeriod?: 0): Written {
     const isRunning =
-      this.#builtIn === 'Pod' && !/^(Succeeded|Failed)$/.test(textAt(stored, 'status', 'phase'));
+      this.builtIn === 'Pod' && !/^(Succeeded|Failed)$/.test(textAt(stored, 'status', 'phase'));
     const seconds =
       gracePeriod ?? (isRunning ? Number(at(stored, 'spec', 'terminationGracePeriodSeconds')) : 0);
     if (seconds === 0 && this.finalizersOf(stored).length === 0) return { object: stored, deleted: true };
@@ -76,15 +76,15 @@ export class Storage {
       return { object: stored };
     const deletionTimestamp = timestamp(now + Math.min(seconds, 2 ** 31) * 1000);
     const marked =
-      this.#builtIn === 'Namespace'
+      this.builtIn === 'Namespace'
         ? merge(stored, { metadata: { deletionTimestamp }, status: { phase: 'Terminating' } })
         : withMetadata(stored, { deletionTimestamp, deletionGracePeriodSeconds: seconds });
-    return { object: this.#revised(marked, stored) };
+    return { object: this.revised(marked, stored) };
   }
 
   /** What keeps a deleted object in place. */
   finalizersOf(object: JsonObject): string[] {
-    const own = this.#builtIn === 'Namespace' ? listAt(object, 'spec', 'finalizers') : [];
+    const own = this.builtIn === 'Namespace' ? listAt(object, 'spec', 'finalizers') : [];
     return [...listAt(object, 'metadata', 'finalizers'), ...own].map(String);
   }
 
@@ -94,17 +94,17 @@ export class Storage {
     validateMetadata(object, old);
     validateStrings(object, old, this.resource);
     if (openApi) validateCustom(object, old, openApi);
-    if (this.#builtIn === 'Pod' && old.spec) validatePodSpec(recordAt(object, 'spec'), recordAt(old, 'spec'));
+    if (this.builtIn === 'Pod' && old.spec) validatePodSpec(recordAt(object, 'spec'), recordAt(old, 'spec'));
   }
 
   /** Raises the resourceVersion, and also the generation if more than metadata or status has changed. */
-  #revised(object: JsonObject, stored: JsonObject, subresource = ''): JsonObject {
+  private revised(object: JsonObject, stored: JsonObject, subresource = ''): JsonObject {
     const { generation, resourceVersion } = recordAt(stored, 'metadata');
     const uncounted = ['metadata', ...(this.resource.subresources.includes('status') ? ['status'] : [])];
     const counted = Object.keys({ ...object, ...stored }).flatMap((name) =>
       uncounted.includes(name) ? [] : [[name]],
     );
-    if (this.#builtIn === 'Deployment' && subresource === '') counted.push(['metadata', 'annotations']);
+    if (this.builtIn === 'Deployment' && subresource === '') counted.push(['metadata', 'annotations']);
     const isNew =
       isTerminating(object) !== isTerminating(stored) ||
       counted.some((path) => !isDeepStrictEqual(at(object, ...path), at(stored, ...path)));

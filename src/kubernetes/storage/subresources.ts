@@ -1,11 +1,11 @@
 // The main resource and each subresource take their own parts of a patched object, and leave the others as stored.
 import { isDeepStrictEqual } from 'node:util';
 import { Path } from '../../core/path.ts';
+import { printable, quote } from '../../core/wording.ts';
 import { Unsupported } from '../../languages/problem.ts';
+import { at, isTerminating, type JsonObject, recordAt, withFields } from '../json.ts';
 import { BUILT_IN_GROUPS } from '../schema/built-in-groups.ts';
 import { type ApiResource, builtInName } from '../schema/resource.ts';
-import { printable, quote } from '../../core/text/printable.ts';
-import { at, isTerminating, type JsonObject, recordAt, withFields } from '../json.ts';
 import type { DroppedField } from './decode.ts';
 import type { Patch } from './patches.ts';
 import { Rejection } from './rejection.ts';

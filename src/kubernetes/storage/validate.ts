@@ -2,11 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
+import { series } from '../../core/wording.ts';
+import { isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
 import type { ApiResource } from '../schema/resource.ts';
 import { type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
 import { valueAt } from '../schema/value.ts';
-import { series } from '../../core/text/phrases.ts';
-import { isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
 import { describeViolation, findViolated, memberOf } from './constraints.ts';
 import { memberPath } from './decode.ts';
 import { CONTAINER_LISTS } from './defaults.ts';

@@ -1,4 +1,5 @@
 // Kubernetes' quantities and resource lists, as KWOK gives them to CEL.
+import { type Amount, inUnits, parseQuantity } from '../../kubernetes/quantity.ts';
 import { unreadable } from '../../languages/cel/evaluate/conversions.ts';
 import { divisor, orderings } from '../../languages/cel/evaluate/operators.ts';
 import {
@@ -13,7 +14,6 @@ import {
 } from '../../languages/cel/evaluate/overloads.ts';
 import { CelError, HostObject, type Value } from '../../languages/cel/evaluate/value.ts';
 import { toInt64 } from '../../languages/go/integers.ts';
-import { type Amount, inUnits, parseQuantity } from '../../kubernetes/quantity.ts';
 
 const MILLI = -3;
 

@@ -1,5 +1,6 @@
 // The object as CEL's `self`: a Go struct for a Pod or a Node, and plain maps for any other kind.
 import { spend } from '../../core/budget.ts';
+import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
 import { readTimestamp } from '../../languages/cel/evaluate/conversions.ts';
 import {
   allocateItems,
@@ -11,7 +12,6 @@ import {
 } from '../../languages/cel/evaluate/value.ts';
 import { BOOL, type CelType, DYN, INT, parameter, STRING, TIMESTAMP } from '../../languages/cel/types.ts';
 import { ZERO_TIME } from '../../languages/go/time.ts';
-import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
 import { RESOURCE_LIST, structFields } from '../cel-structs.ts';
 import { ResourceList } from './cel-quantities.ts';
 import type { RunContext } from './context.ts';

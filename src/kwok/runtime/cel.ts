@@ -1,4 +1,5 @@
 // What KWOK makes of a CEL expression's result, as a selector, a weight or a delay.
+import { quote } from '../../core/wording.ts';
 import { check, type Checked } from '../../languages/cel/checker.ts';
 import { evaluate } from '../../languages/cel/evaluate/interpreter.ts';
 import { type Functions, instanceOf, overload, timestamp } from '../../languages/cel/evaluate/overloads.ts';
@@ -7,7 +8,6 @@ import { parse } from '../../languages/cel/parser.ts';
 import type { Expression } from '../../languages/cel/tree.ts';
 import { toInt64 } from '../../languages/go/integers.ts';
 import { fromMilliseconds, parseDuration, toMilliseconds } from '../../languages/go/time.ts';
-import { quote } from '../../core/text/printable.ts';
 import { environmentFor } from '../cel-environment.ts';
 import type { Target } from '../target.ts';
 import { QUANTITY_FUNCTIONS } from './cel-quantities.ts';

@@ -1,8 +1,9 @@
 // What KWOK makes of a jq program's results, as a selector, a weight or a delay.
+import { printable, quote } from '../../core/wording.ts';
 import { isInt64, toInt64 } from '../../languages/go/integers.ts';
 import { parseInt64 } from '../../languages/go/numerals.ts';
-import { parseRfc3339 } from '../../languages/go/time-layout.ts';
 import { fromMilliseconds, parseDuration, toMilliseconds } from '../../languages/go/time.ts';
+import { parseRfc3339 } from '../../languages/go/time-layout.ts';
 import { BUILTINS } from '../../languages/jq/builtins.ts';
 import { compile } from '../../languages/jq/checker.ts';
 import { describe, NotIterable } from '../../languages/jq/evaluate/errors.ts';
@@ -10,7 +11,6 @@ import { evaluate, type Outcome } from '../../languages/jq/evaluate/interpreter.
 import { fromPlain, toJson } from '../../languages/jq/evaluate/json.ts';
 import { numeric, type Value } from '../../languages/jq/evaluate/value.ts';
 import type { Query } from '../../languages/jq/tree.ts';
-import { printable, quote } from '../../core/text/printable.ts';
 import type { Computed, Evaluated, RunContext } from './context.ts';
 import { cachedByText, failure, unusable, withinStack } from './running.ts';
 

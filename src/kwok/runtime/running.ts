@@ -1,6 +1,6 @@
 // What running jq and running CEL have in common.
 import { LRUCache } from 'lru-cache';
-import { spanOf } from '../../core/text/span.ts';
+import { spanOf } from '../../core/span.ts';
 import { Unsupported } from '../../languages/problem.ts';
 import type { Computed, Evaluated } from './context.ts';
 

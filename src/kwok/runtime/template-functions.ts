@@ -1,6 +1,6 @@
 // KWOK's own template functions, in the world of a simulation.
-import { formatRfc3339 } from '../../languages/go/time-layout.ts';
 import { fromMilliseconds } from '../../languages/go/time.ts';
+import { formatRfc3339 } from '../../languages/go/time-layout.ts';
 import type { Family } from '../../languages/template/evaluate/call.ts';
 import { show } from '../../languages/template/evaluate/format.ts';
 import { toJson } from '../../languages/template/evaluate/json.ts';

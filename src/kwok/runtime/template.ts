@@ -1,5 +1,6 @@
 // Renders a Stage's template as KWOK does.
 import { LRUCache } from 'lru-cache';
+import { printable } from '../../core/wording.ts';
 import { fromMilliseconds } from '../../languages/go/time.ts';
 import type { Parsed } from '../../languages/problem.ts';
 import { checkNames } from '../../languages/template/checker.ts';
@@ -9,7 +10,6 @@ import { Time } from '../../languages/template/evaluate/time.ts';
 import { fromJson } from '../../languages/template/evaluate/value.ts';
 import { parseTemplate } from '../../languages/template/parser.ts';
 import type { Template } from '../../languages/template/tree.ts';
-import { printable } from '../../core/text/printable.ts';
 import { firstRelease, hasFunction, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../template-functions.ts';
 import type { RunContext } from './context.ts';
 import { kwokFunctions } from './template-functions.ts';

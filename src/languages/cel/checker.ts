@@ -1,4 +1,4 @@
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { MAX_PROBLEMS } from '../problem.ts';
 import { type Environment, withoutLeadingDot } from './environment.ts';
 import { Inference } from './inference.ts';

@@ -1,5 +1,5 @@
-import { positionAt } from '../../core/text/position.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { positionAt } from '../../core/span.ts';
+import { printable, quote } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { type Token, tokenize } from './lexer.ts';
 
@@ -15,17 +15,15 @@ const OPERATORS_IN_WORDS = new Map([
 
 /** The parser's place among the tokens, and what to say when the next one is wrong. */
 export class Cursor {
-  readonly #tokens: Token[];
-  readonly #last: Token;
-  readonly #openBrackets: Token[] = [];
-  #place = 0;
-  readonly #text: string;
+  private readonly tokens: Token[];
+  private readonly last: Token;
+  private readonly openBrackets: Token[] = [];
+  private place = 0;
 
-  constructor(text: string) {
-    this.#text = text;
-    this.#tokens = tokenize(text);
-    const end = this.#tokens.at(-1)?.end ?? 0;
-    this.#last = { type: 'end', text: '', start: end, end };
+  constructor(private readonly text: string) {
+    this.tokens = tokenize(text);
+    const end = this.tokens.at(-1)?.end ?? 0;
+    this.last = { type: 'end', text: '', start: end, end };
   }
 
   /** Where the last token taken ends. */
@@ -34,7 +32,7 @@ export class Cursor {
   }
 
   peek(ahead = 0): Token {
-    return this.#tokens[this.#place + ahead] ?? this.#last;
+    return this.tokens[this.place + ahead] ?? this.last;
   }
 
   at(symbol: string): boolean {
@@ -42,13 +40,13 @@ export class Cursor {
   }
 
   take(): Token {
-    return this.#tokens[this.#place++] ?? this.#last;
+    return this.tokens[this.place++] ?? this.last;
   }
 
   /** Takes the symbol if it is next. */
   accept(symbol: string): boolean {
     if (!this.at(symbol)) return false;
-    this.#place++;
+    this.place++;
     return true;
   }
 
@@ -63,34 +61,34 @@ export class Cursor {
 
   /** Takes an opening bracket, and remembers it until `close`. */
   open(): void {
-    this.#openBrackets.push(this.take());
+    this.openBrackets.push(this.take());
   }
 
   /** Whether the innermost open bracket closes here. */
   atClose(): boolean {
-    return this.peek().text === CLOSERS[this.#openBrackets.at(-1)?.text ?? ''];
+    return this.peek().text === CLOSERS[this.openBrackets.at(-1)?.text ?? ''];
   }
 
   close(): void {
-    const { text: bracket, start } = this.#openBrackets.at(-1) ?? this.#last;
+    const { text: bracket, start } = this.openBrackets.at(-1) ?? this.last;
     if (!this.atClose()) {
-      const { line, column } = positionAt(this.#text, start);
+      const { line, column } = positionAt(this.text, start);
       const closer = `"${CLOSERS[bracket] ?? ''}"`;
       throw this.unexpected(closer, ` to close the "${bracket}" opened at ${line}:${column}`);
     }
-    this.#openBrackets.pop();
-    this.#place++;
+    this.openBrackets.pop();
+    this.place++;
   }
 
   unexpected(wanted: string, purpose = ''): SyntaxProblem {
     const { type, text } = this.peek();
     const found = type === 'end' ? 'the end' : type === 'quoted' ? printable(text) : quote(text);
-    const fix = this.#likelyFix();
+    const fix = this.likelyFix();
     const message = `expected ${wanted}${purpose}, found ${found}${fix ? `; ${fix}` : ''}`;
     return new SyntaxProblem(this.peek(), message, `${text} for ${wanted}`);
   }
 
-  #likelyFix(): string | undefined {
+  private likelyFix(): string | undefined {
     const [before, here] = [this.peek(-1).text, this.peek().text];
     if (here === '?' && ['.', '[', '{', ','].includes(before)) {
       return 'optional syntax is not enabled, so test with has(a.b) or "key" in a';

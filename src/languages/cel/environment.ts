@@ -60,36 +60,33 @@ export function environmentWith(host: Declarations): Environment {
 
 /** The names that an expression can see: the environment's, behind the variables of the macros around it. */
 export class Scope {
-  readonly #locals: { name: string; type: CelType }[] = [];
-  readonly #environment: Environment;
+  private readonly locals: { name: string; type: CelType }[] = [];
 
-  constructor(environment: Environment) {
-    this.#environment = environment;
-  }
+  constructor(private readonly environment: Environment) {}
 
   push(name: string, type: CelType): void {
-    this.#locals.push({ name, type });
+    this.locals.push({ name, type });
   }
 
   pop(): void {
-    this.#locals.pop();
+    this.locals.pop();
   }
 
   /** What a node such as `x` or `google.protobuf.Timestamp` refers to, if it is a name in scope. */
   find(node: Expression): { name: string; type: CelType } | undefined {
-    const name = dottedName(node, this.#environment.longestName);
+    const name = dottedName(node, this.environment.longestName);
     if (name === undefined) return undefined;
-    const type = this.#environment.names.get(name);
-    spend(this.#locals.length >> 4);
-    return this.#locals.findLast((local) => local.name === name) ?? (type && { name, type });
+    const type = this.environment.names.get(name);
+    spend(this.locals.length >> 4);
+    return this.locals.findLast((local) => local.name === name) ?? (type && { name, type });
   }
 
   /** The variables worth suggesting. */
   variables(): string[] {
-    const globals = [...this.#environment.names].filter(
+    const globals = [...this.environment.names].filter(
       ([name, type]) => type.type !== 'type' && !name.includes('.'),
     );
-    return [...new Set([...globals.map(([name]) => name), ...this.#locals.map(({ name }) => name)])];
+    return [...new Set([...globals.map(([name]) => name), ...this.locals.map(({ name }) => name)])];
   }
 }
 

@@ -47,183 +47,182 @@ export class Inference {
   readonly problems: TypeProblem[] = [];
   readonly types = new Map<Expression, CelType>();
   readonly references = new Set<Expression>();
-  readonly #scope: Scope;
+  private readonly scope: Scope;
   /** cel-go forgets to forbid `1 < 1.5` once it has entered a macro's body, and also after it has left. */
-  #mayMixNumbers = false;
-  readonly #environment: Environment;
-  readonly #unifier: Unifier;
+  private mayMixNumbers = false;
 
-  constructor(environment: Environment, unifier: Unifier) {
-    this.#environment = environment;
-    this.#unifier = unifier;
-    this.#scope = new Scope(environment);
+  constructor(
+    private readonly environment: Environment,
+    private readonly unifier: Unifier,
+  ) {
+    this.scope = new Scope(environment);
   }
 
   visit(node: Expression): CelType {
     spend();
-    const reference = this.#scope.find(node);
+    const reference = this.scope.find(node);
     if (reference) this.references.add(node);
-    const type = reference?.type ?? this.#infer(node);
+    const type = reference?.type ?? this.infer(node);
     this.types.set(node, type);
     return type;
   }
 
-  #visitAll(nodes: readonly Expression[]): CelType[] {
+  private visitAll(nodes: readonly Expression[]): CelType[] {
     const types: CelType[] = [];
     for (const node of nodes) types.push(this.visit(node));
     return types;
   }
 
-  #infer(node: Expression): CelType {
+  private infer(node: Expression): CelType {
     switch (node.type) {
       case 'literal':
         return LITERAL_TYPES[node.scalar];
       case 'name':
-        return this.#report(() => problems.unknownName(node, this.#scope.variables()));
+        return this.report(() => problems.unknownName(node, this.scope.variables()));
       case 'select':
-        return this.#field(node);
+        return this.field(node);
       case 'has':
-        this.#field(node);
+        this.field(node);
         return BOOL;
       case 'index':
-        return this.#operator(node, { text: '[]', start: node.index.start, end: node.index.end });
+        return this.operator(node, { text: '[]', start: node.index.start, end: node.index.end });
       case 'unary':
-        return this.#operator(node, { text: node.operator, start: node.start, end: node.start + 1 });
+        return this.operator(node, { text: node.operator, start: node.start, end: node.start + 1 });
       case 'binary':
-        return this.#operator(node, node.operator);
+        return this.operator(node, node.operator);
       case 'conditional':
-        return this.#operator(node, { text: '?:', start: node.whenFalse.start, end: node.end });
+        return this.operator(node, { text: '?:', start: node.whenFalse.start, end: node.end });
       case 'logical':
         for (const pair of pairsOf(node.operands)) {
-          this.#visitAll(pair);
-          for (const operand of pair) this.#requireBool(operand);
+          this.visitAll(pair);
+          for (const operand of pair) this.requireBool(operand);
         }
         return BOOL;
       case 'call':
-        return this.#call(node);
+        return this.call(node);
       case 'comprehension':
-        return this.#comprehension(node);
+        return this.comprehension(node);
       case 'list':
-        return listOf(node.items.reduce<CelType | undefined>(this.#widen, undefined) ?? typeVariable());
+        return listOf(node.items.reduce<CelType | undefined>(this.widen, undefined) ?? typeVariable());
       case 'map':
-        return this.#map(node);
+        return this.map(node);
       case 'struct':
-        return this.#struct(node);
+        return this.struct(node);
     }
   }
 
-  #field(node: Select): CelType {
-    const owner = this.#settle(this.visit(node.operand));
+  private field(node: Select): CelType {
+    const owner = this.settle(this.visit(node.operand));
     if (owner.type === 'dyn') return DYN;
     if (owner.type === 'map') return parameter(owner, 1);
-    if (owner.type !== 'struct') return this.#report(() => problems.noFields(node, owner));
-    const struct = this.#environment.structs.get(owner.name);
+    if (owner.type !== 'struct') return this.report(() => problems.noFields(node, owner));
+    const struct = this.environment.structs.get(owner.name);
     return struct
-      ? this.#fieldOf(struct, node.field, node)
-      : this.#report(() => problems.hiddenField(node, owner));
+      ? this.fieldOf(struct, node.field, node)
+      : this.report(() => problems.hiddenField(node, owner));
   }
 
-  #fieldOf(struct: Struct, field: Word, node: Expression): CelType {
-    return struct.fields.get(field.text) ?? this.#report(() => problems.unknownField(node, field, struct));
+  private fieldOf(struct: Struct, field: Word, node: Expression): CelType {
+    return struct.fields.get(field.text) ?? this.report(() => problems.unknownField(node, field, struct));
   }
 
-  #operator(node: Expression, operator: Word): CelType {
-    const args = this.#visitAll(childrenOf(node));
-    if (node.type === 'conditional' && !this.#requireBool(node.condition)) return DYN;
+  private operator(node: Expression, operator: Word): CelType {
+    const args = this.visitAll(childrenOf(node));
+    if (node.type === 'conditional' && !this.requireBool(node.condition)) return DYN;
     return (
-      this.#apply(operator.text, false, args) ??
-      this.#report(() => problems.noOperator(node, operator, this.#resolveAll(args)))
+      this.apply(operator.text, false, args) ??
+      this.report(() => problems.noOperator(node, operator, this.resolveAll(args)))
     );
   }
 
-  #call(node: Call): CelType {
+  private call(node: Call): CelType {
     // The receiver comes after the arguments, as in cel-go.
-    const args = this.#visitAll(node.args);
+    const args = this.visitAll(node.args);
     if (node.receiver) args.unshift(this.visit(node.receiver));
     const name = withoutLeadingDot(node.name.text);
-    const overloads = this.#environment.functions.get(name);
-    if (!overloads) return this.#report(() => problems.unknownFunction(node, this.#environment));
+    const overloads = this.environment.functions.get(name);
+    if (!overloads) return this.report(() => problems.unknownFunction(node, this.environment));
     return (
-      this.#apply(name, node.receiver !== undefined, args) ??
-      this.#report(() => problems.noOverload(node, this.#resolveAll(args), overloads))
+      this.apply(name, node.receiver !== undefined, args) ??
+      this.report(() => problems.noOverload(node, this.resolveAll(args), overloads))
     );
   }
 
-  #apply(name: string, isMethod: boolean, args: CelType[]): CelType | undefined {
-    const overloads = (this.#environment.functions.get(name) ?? []).filter(
-      (overload) => overload.isMethod === isMethod && (this.#mayMixNumbers || !overload.mixesNumbers),
+  private apply(name: string, isMethod: boolean, args: CelType[]): CelType | undefined {
+    const overloads = (this.environment.functions.get(name) ?? []).filter(
+      (overload) => overload.isMethod === isMethod && (this.mayMixNumbers || !overload.mixesNumbers),
     );
-    return resultOfCall(overloads, args, this.#unifier);
+    return resultOfCall(overloads, args, this.unifier);
   }
 
-  #comprehension({ macro, range, variable, predicate, transform }: Comprehension): CelType {
-    this.#scope.push(variable.name, this.#itemOf(range));
-    this.#mayMixNumbers = true;
+  private comprehension({ macro, range, variable, predicate, transform }: Comprehension): CelType {
+    this.scope.push(variable.name, this.itemOf(range));
+    this.mayMixNumbers = true;
     if (predicate) this.visit(predicate);
     const output = macro === 'filter' ? variable : transform;
     const item = output && this.visit(output);
-    if (predicate) this.#requireBool(predicate);
-    this.#scope.pop();
-    return item ? listOf(this.#unifier.resolve(item)) : BOOL;
+    if (predicate) this.requireBool(predicate);
+    this.scope.pop();
+    return item ? listOf(this.unifier.resolve(item)) : BOOL;
   }
 
   /** A macro goes through a list's items, or a map's keys. */
-  #itemOf(range: Expression): CelType {
-    const type = this.#settle(this.visit(range));
+  private itemOf(range: Expression): CelType {
+    const type = this.settle(this.visit(range));
     if (type.type === 'list' || type.type === 'map') return parameter(type, 0);
-    return type === DYN ? DYN : this.#report(() => problems.wrongType(range, type, 'a list or a map'));
+    return type === DYN ? DYN : this.report(() => problems.wrongType(range, type, 'a list or a map'));
   }
 
-  #map({ entries }: MapLiteral): CelType {
+  private map({ entries }: MapLiteral): CelType {
     let keys: CelType | undefined;
     let values: CelType | undefined;
     for (const { key, value } of entries) {
-      keys = this.#widen(keys, key);
-      values = this.#widen(values, value);
+      keys = this.widen(keys, key);
+      values = this.widen(values, value);
     }
     return mapOf(keys ?? typeVariable(), values ?? typeVariable());
   }
 
   /** The type of a collection's members, once it has one more. */
-  readonly #widen = (members: CelType | undefined, member: Expression): CelType => {
+  private readonly widen = (members: CelType | undefined, member: Expression): CelType => {
     const type = this.visit(member);
-    return members ? this.#unifier.join(members, type) : type;
+    return members ? this.unifier.join(members, type) : type;
   };
 
-  #struct(node: StructLiteral): CelType {
-    const struct = this.#environment.structs.get(withoutLeadingDot(node.name));
-    if (!struct) return this.#report(() => problems.unknownStruct(node, this.#environment));
+  private struct(node: StructLiteral): CelType {
+    const struct = this.environment.structs.get(withoutLeadingDot(node.name));
+    if (!struct) return this.report(() => problems.unknownStruct(node, this.environment));
     for (const { field, value } of node.entries) {
       const found = this.visit(value);
-      const wanted = this.#fieldOf(struct, field, node);
-      if (!this.#unifier.unify([wanted], [found])) {
-        this.#report(() => problems.wrongType(value, this.#unifier.resolve(found), typeName(wanted)));
+      const wanted = this.fieldOf(struct, field, node);
+      if (!this.unifier.unify([wanted], [found])) {
+        this.report(() => problems.wrongType(value, this.unifier.resolve(found), typeName(wanted)));
       }
     }
     return struct.type;
   }
 
-  #requireBool(visited: Expression): boolean {
+  private requireBool(visited: Expression): boolean {
     const type = this.types.get(visited) ?? DYN;
-    if (this.#unifier.unify([type], [BOOL])) return true;
-    this.#report(() => problems.wrongType(visited, this.#unifier.resolve(type), 'a bool'));
+    if (this.unifier.unify([type], [BOOL])) return true;
+    this.report(() => problems.wrongType(visited, this.unifier.resolve(type), 'a bool'));
     return false;
   }
 
   /** A type to look into. If it is still unknown, it is `dyn` from here on. */
-  #settle(type: CelType): CelType {
-    const resolved = this.#unifier.resolve(type);
+  private settle(type: CelType): CelType {
+    const resolved = this.unifier.resolve(type);
     if (resolved.type !== 'variable') return resolved;
-    this.#unifier.unify([DYN], [resolved]);
+    this.unifier.unify([DYN], [resolved]);
     return DYN;
   }
 
-  #resolveAll(types: CelType[]): CelType[] {
-    return types.map((type) => this.#unifier.resolve(type));
+  private resolveAll(types: CelType[]): CelType[] {
+    return types.map((type) => this.unifier.resolve(type));
   }
 
   /** Wording a problem costs far more than finding it, so that is put off until there is room for it. */
-  #report(problem: () => TypeProblem): CelType {
+  private report(problem: () => TypeProblem): CelType {
     if (this.problems.length < MAX_PROBLEMS) this.problems.push(problem());
     return DYN;
   }

@@ -1,9 +1,9 @@
 import { allocate, spend } from '../../core/budget.ts';
-import { printable, quote } from '../../core/text/printable.ts';
-import { SyntaxProblem } from '../problem.ts';
-import { type Span, spanOf } from '../../core/text/span.ts';
+import { type Span, spanOf } from '../../core/span.ts';
+import { printable, quote } from '../../core/wording.ts';
 import { isInt64 } from '../go/integers.ts';
 import { CONTROL_ESCAPES, isRune } from '../go/strings.ts';
+import { SyntaxProblem } from '../problem.ts';
 import type { Value } from './tree.ts';
 
 export interface Token extends Span {

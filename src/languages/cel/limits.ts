@@ -26,16 +26,16 @@ export type Level = 'group' | 'conditional' | 'comparison' | 'arithmetic';
 
 /** cel-go limits each rule of its grammar apart. A group enters them all, an operator only its own. */
 export class Nesting {
-  readonly #open: Record<Level, number> = { group: 0, conditional: 0, comparison: 0, arithmetic: 0 };
+  private readonly open: Record<Level, number> = { group: 0, conditional: 0, comparison: 0, arithmetic: 0 };
 
   enter(level: Level, offset: number): void {
-    this.#open[level]++;
-    const { group, conditional, comparison, arithmetic } = this.#open;
+    this.open[level]++;
+    const { group, conditional, comparison, arithmetic } = this.open;
     if (group + Math.max(conditional, comparison, arithmetic) > MAX_DEPTH) throw tooDeep(offset);
   }
 
   leave(level: Level): void {
-    this.#open[level]--;
+    this.open[level]--;
   }
 }
 

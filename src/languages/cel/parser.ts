@@ -52,185 +52,182 @@ export function parse(text: string): Parsed<Expression> {
 }
 
 class Parser {
-  readonly #nesting = new Nesting();
-  readonly #cursor: Cursor;
+  private readonly nesting = new Nesting();
 
-  constructor(cursor: Cursor) {
-    this.#cursor = cursor;
-  }
+  constructor(private readonly cursor: Cursor) {}
 
   whole(): Expression {
-    const tree = this.#expression();
-    if (this.#cursor.peek().type !== 'end') throw this.#cursor.unexpected('an operator or the end');
+    const tree = this.expression();
+    if (this.cursor.peek().type !== 'end') throw this.cursor.unexpected('an operator or the end');
     return tree;
   }
 
-  #expression(level: 'group' | 'conditional' = 'group'): Expression {
-    const { start } = this.#cursor.peek();
-    this.#nesting.enter(level, start);
-    let node = this.#operation();
-    if (this.#cursor.accept('?')) {
-      const whenTrue = this.#operation();
-      this.#cursor.expect(':');
-      const whenFalse = this.#expression('conditional');
-      node = { type: 'conditional', condition: node, whenTrue, whenFalse, start, end: this.#cursor.end };
+  private expression(level: 'group' | 'conditional' = 'group'): Expression {
+    const { start } = this.cursor.peek();
+    this.nesting.enter(level, start);
+    let node = this.operation();
+    if (this.cursor.accept('?')) {
+      const whenTrue = this.operation();
+      this.cursor.expect(':');
+      const whenFalse = this.expression('conditional');
+      node = { type: 'conditional', condition: node, whenTrue, whenFalse, start, end: this.cursor.end };
     }
-    this.#nesting.leave(level);
+    this.nesting.leave(level);
     return node;
   }
 
   /** Operands joined by operators that bind tighter than `precedence`. */
-  #operation(precedence = 0): Expression {
-    const { start } = this.#cursor.peek();
-    let node = this.#unary();
+  private operation(precedence = 0): Expression {
+    const { start } = this.cursor.peek();
+    let node = this.unary();
     while (true) {
-      const infix = INFIX.get(this.#cursor.peek().text);
+      const infix = INFIX.get(this.cursor.peek().text);
       if (!infix || infix.precedence <= precedence) return node;
-      node = this.#infix(node, infix, start);
+      node = this.infix(node, infix, start);
     }
   }
 
-  #infix(left: Expression, { text, level, precedence }: Infix, start: number): Expression {
+  private infix(left: Expression, { text, level, precedence }: Infix, start: number): Expression {
     if (level === 'logical') {
       const operands = [left];
-      while (this.#cursor.accept(text)) operands.push(this.#operation(precedence));
-      return { type: 'logical', operator: text, operands, start, end: this.#cursor.end };
+      while (this.cursor.accept(text)) operands.push(this.operation(precedence));
+      return { type: 'logical', operator: text, operands, start, end: this.cursor.end };
     }
-    const operator = { text, start: this.#cursor.take().start, end: this.#cursor.end };
-    this.#nesting.enter(level, operator.start);
-    const right = this.#operation(precedence);
-    this.#nesting.leave(level);
-    return { type: 'binary', operator, left, right, start, end: this.#cursor.end };
+    const operator = { text, start: this.cursor.take().start, end: this.cursor.end };
+    this.nesting.enter(level, operator.start);
+    const right = this.operation(precedence);
+    this.nesting.leave(level);
+    return { type: 'binary', operator, left, right, start, end: this.cursor.end };
   }
 
   /** A run of one operator. Pairs cancel before types are checked, so `!!1` is the int 1. */
-  #unary(): Expression {
-    const { text: operator, start } = this.#cursor.peek();
-    if ((operator !== '!' && operator !== '-') || this.#atNegativeNumber()) return this.#postfix();
+  private unary(): Expression {
+    const { text: operator, start } = this.cursor.peek();
+    if ((operator !== '!' && operator !== '-') || this.atNegativeNumber()) return this.postfix();
     let count = 0;
-    while (this.#cursor.accept(operator)) count++;
-    const operand = this.#postfix();
-    return count % 2 === 0 ? operand : { type: 'unary', operator, operand, start, end: this.#cursor.end };
+    while (this.cursor.accept(operator)) count++;
+    const operand = this.postfix();
+    return count % 2 === 0 ? operand : { type: 'unary', operator, operand, start, end: this.cursor.end };
   }
 
-  #postfix(): Expression {
-    const { start } = this.#cursor.peek();
-    let node = this.#primary();
+  private postfix(): Expression {
+    const { start } = this.cursor.peek();
+    let node = this.primary();
     while (true) {
-      if (this.#cursor.at('[')) {
-        node = { type: 'index', operand: node, index: this.#enclosed(), start, end: this.#cursor.end };
-      } else if (this.#cursor.accept('.')) {
-        const field = this.#word();
-        node = this.#cursor.at('(')
-          ? this.#call(node, field, start)
-          : { type: 'select', operand: node, field, start, end: this.#cursor.end };
+      if (this.cursor.at('[')) {
+        node = { type: 'index', operand: node, index: this.enclosed(), start, end: this.cursor.end };
+      } else if (this.cursor.accept('.')) {
+        const field = this.word();
+        node = this.cursor.at('(')
+          ? this.call(node, field, start)
+          : { type: 'select', operand: node, field, start, end: this.cursor.end };
       } else {
         return node;
       }
     }
   }
 
-  #primary(): Expression {
-    const { type, text, start } = this.#cursor.peek();
-    if (type === 'name' || text === '.') return this.#atStruct() ? this.#struct() : this.#named();
-    if (text === '(') return this.#enclosed();
+  private primary(): Expression {
+    const { type, text, start } = this.cursor.peek();
+    if (type === 'name' || text === '.') return this.atStruct() ? this.struct() : this.named();
+    if (text === '(') return this.enclosed();
     if (text === '[') {
-      return { type: 'list', items: this.#items(() => this.#expression()), start, end: this.#cursor.end };
+      return { type: 'list', items: this.items(() => this.expression()), start, end: this.cursor.end };
     }
     if (text === '{') {
-      const entries = this.#items(() => ({ key: this.#expression(), value: this.#entryValue() }));
-      return { type: 'map', entries, start, end: this.#cursor.end };
+      const entries = this.items(() => ({ key: this.expression(), value: this.entryValue() }));
+      return { type: 'map', entries, start, end: this.cursor.end };
     }
-    return this.#literal();
+    return this.literal();
   }
 
-  #literal(): Literal {
-    const { start } = this.#cursor.peek();
-    const sign = this.#atNegativeNumber() && this.#cursor.accept('-') ? -1 : 1;
-    const token = this.#cursor.peek();
+  private literal(): Literal {
+    const { start } = this.cursor.peek();
+    const sign = this.atNegativeNumber() && this.cursor.accept('-') ? -1 : 1;
+    const token = this.cursor.peek();
     let value: Value | undefined = KEYWORD_VALUES.get(token.text);
     if (token.type === 'number') value = numberValue(token, sign);
     if (token.type === 'quoted') value = quotedValue(token);
-    if (!value) throw this.#cursor.unexpected('a value');
-    return { type: 'literal', start, end: this.#cursor.take().end, ...value };
+    if (!value) throw this.cursor.unexpected('a value');
+    return { type: 'literal', start, end: this.cursor.take().end, ...value };
   }
 
-  #atNegativeNumber(): boolean {
-    const next = this.#cursor.peek(1);
-    return this.#cursor.at('-') && next.type === 'number' && numberType(next) !== 'uint';
+  private atNegativeNumber(): boolean {
+    const next = this.cursor.peek(1);
+    return this.cursor.at('-') && next.type === 'number' && numberType(next) !== 'uint';
   }
 
   /** A variable, or a call without a receiver. */
-  #named(): Expression {
-    const { start } = this.#cursor.peek();
-    const dot = this.#cursor.accept('.') ? '.' : '';
-    const { text, end } = this.#cursor.name();
+  private named(): Expression {
+    const { start } = this.cursor.peek();
+    const dot = this.cursor.accept('.') ? '.' : '';
+    const { text, end } = this.cursor.name();
     if (RESERVED.has(text)) {
       const fix = text === 'if' ? 'write condition ? a : b' : 'it can only name a field';
       throw new SyntaxProblem({ start, end }, `"${text}" is a reserved word; ${fix}`);
     }
     const name = dot + text;
-    return this.#cursor.at('(')
-      ? this.#call(undefined, { text: name, start, end }, start)
+    return this.cursor.at('(')
+      ? this.call(undefined, { text: name, start, end }, start)
       : { type: 'name', name, start, end };
   }
 
-  #call(receiver: Expression | undefined, name: Word, start: number): Expression {
+  private call(receiver: Expression | undefined, name: Word, start: number): Expression {
     const args: Expression[] = [];
-    this.#cursor.open();
-    if (!this.#cursor.atClose()) {
-      do args.push(this.#expression());
-      while (this.#cursor.accept(','));
+    this.cursor.open();
+    if (!this.cursor.atClose()) {
+      do args.push(this.expression());
+      while (this.cursor.accept(','));
     }
-    this.#cursor.close();
-    return expandMacro({ type: 'call', receiver, name, args, start, end: this.#cursor.end });
+    this.cursor.close();
+    return expandMacro({ type: 'call', receiver, name, args, start, end: this.cursor.end });
   }
 
   /** Whether a dotted name and a brace come next. */
-  #atStruct(): boolean {
-    for (let ahead = this.#cursor.at('.') ? 1 : 0; this.#cursor.peek(ahead).type === 'name'; ahead += 2) {
-      const { text } = this.#cursor.peek(ahead + 1);
+  private atStruct(): boolean {
+    for (let ahead = this.cursor.at('.') ? 1 : 0; this.cursor.peek(ahead).type === 'name'; ahead += 2) {
+      const { text } = this.cursor.peek(ahead + 1);
       if (text !== '.') return text === '{';
     }
     return false;
   }
 
-  #struct(): StructLiteral {
-    const { start } = this.#cursor.peek();
+  private struct(): StructLiteral {
+    const { start } = this.cursor.peek();
     let name = '';
-    while (!this.#cursor.at('{')) name += this.#cursor.take().text;
-    const entries = this.#items(() => ({ field: this.#word(), value: this.#entryValue() }));
-    return { type: 'struct', name, entries, start, end: this.#cursor.end };
+    while (!this.cursor.at('{')) name += this.cursor.take().text;
+    const entries = this.items(() => ({ field: this.word(), value: this.entryValue() }));
+    return { type: 'struct', name, entries, start, end: this.cursor.end };
   }
 
-  #entryValue(): Expression {
-    this.#cursor.expect(':');
-    return this.#expression();
+  private entryValue(): Expression {
+    this.cursor.expect(':');
+    return this.expression();
   }
 
-  #word(): Word {
-    const { text, start, end } = this.#cursor.name();
+  private word(): Word {
+    const { text, start, end } = this.cursor.name();
     return { text, start, end };
   }
 
-  #enclosed(): Expression {
-    this.#cursor.open();
-    const node = this.#expression();
-    this.#cursor.close();
+  private enclosed(): Expression {
+    this.cursor.open();
+    const node = this.expression();
+    this.cursor.close();
     return node;
   }
 
   /** The items of a literal in brackets. Unlike arguments they may end in a comma, even when there are none. */
-  #items<Item>(item: () => Item): Item[] {
+  private items<Item>(item: () => Item): Item[] {
     const items: Item[] = [];
-    this.#cursor.open();
-    if (!this.#cursor.accept(',')) {
-      while (!this.#cursor.atClose()) {
+    this.cursor.open();
+    if (!this.cursor.accept(',')) {
+      while (!this.cursor.atClose()) {
         items.push(item());
-        if (!this.#cursor.accept(',')) break;
+        if (!this.cursor.accept(',')) break;
       }
     }
-    this.#cursor.close();
+    this.cursor.close();
     return items;
   }
 }

@@ -1,6 +1,5 @@
-import { nearest } from '../../core/text/nearest.ts';
-import { series } from '../../core/text/phrases.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { nearest } from '../../core/nearest.ts';
+import { printable, quote, series } from '../../core/wording.ts';
 import type { Problem } from '../problem.ts';
 import type { Environment, Struct } from './environment.ts';
 import { MACRO_USAGE } from './macros.ts';

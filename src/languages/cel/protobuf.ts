@@ -1,6 +1,21 @@
 import type { Declarations } from './environment.ts';
-import { ANY, BOOL, BYTES, DOUBLE, DURATION, DYN, INT, STRING, TIMESTAMP, UINT } from './types.ts';
-import { listOf, mapOf, nullable, struct, type CelType } from './types.ts';
+import {
+  ANY,
+  BOOL,
+  BYTES,
+  type CelType,
+  DOUBLE,
+  DURATION,
+  DYN,
+  INT,
+  listOf,
+  mapOf,
+  nullable,
+  STRING,
+  struct,
+  TIMESTAMP,
+  UINT,
+} from './types.ts';
 
 const EMPTY = struct('google.protobuf.Empty');
 const FIELDS_ENTRY = struct('google.protobuf.Struct.FieldsEntry');

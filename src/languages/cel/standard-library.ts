@@ -1,7 +1,22 @@
 import { fn, fnAndMethod, method, type Overload } from './overloads.ts';
 import { ORDERINGS } from './tree.ts';
-import { BOOL, BYTES, DOUBLE, DURATION, DYN, INT, NULL, STRING, TIMESTAMP, UINT } from './types.ts';
-import { listOf, mapOf, typeValue, typeVariable, type CelType } from './types.ts';
+import {
+  BOOL,
+  BYTES,
+  type CelType,
+  DOUBLE,
+  DURATION,
+  DYN,
+  INT,
+  listOf,
+  mapOf,
+  NULL,
+  STRING,
+  TIMESTAMP,
+  typeValue,
+  typeVariable,
+  UINT,
+} from './types.ts';
 
 const A = typeVariable();
 const B = typeVariable();

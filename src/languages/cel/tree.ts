@@ -1,4 +1,4 @@
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
 
 /** A name or an operator, and where it stands. */
 export interface Word<Text extends string = string> extends Span {

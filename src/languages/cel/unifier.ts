@@ -15,105 +15,105 @@ export class TypesTooLarge extends Error {}
  * one that has met `int` widens when it meets `dyn`. So the order of calls matters, as does that of arguments.
  */
 export class Unifier {
-  readonly #bindings = new Map<CelType, CelType>();
+  private readonly bindings = new Map<CelType, CelType>();
   /** What the attempt under way has overwritten, to be put back if it fails. */
-  readonly #trail: [variable: CelType, before: CelType | undefined][] = [];
+  private readonly trail: [variable: CelType, before: CelType | undefined][] = [];
   /** Since the last walk that began at the top of a type. */
-  #steps = 0;
+  private steps = 0;
 
   /** Whether each type goes with its counterpart. If one does not, nothing is learnt from the others. */
   unify(found: readonly CelType[], wanted: readonly CelType[]): boolean {
-    const fits = this.#allFit(found, wanted, 0);
-    for (let change = this.#trail.pop(); change; change = this.#trail.pop()) {
+    const fits = this.allFit(found, wanted, 0);
+    for (let change = this.trail.pop(); change; change = this.trail.pop()) {
       if (fits) continue;
       const [variable, before] = change;
-      if (before) this.#bindings.set(variable, before);
-      else this.#bindings.delete(variable);
+      if (before) this.bindings.set(variable, before);
+      else this.bindings.delete(variable);
     }
     return fits;
   }
 
   /** The type of a collection that holds both. */
   join(a: CelType, b: CelType): CelType {
-    return this.unify([a], [b]) ? this.#wider(a, b, 0) : DYN;
+    return this.unify([a], [b]) ? this.wider(a, b, 0) : DYN;
   }
 
   /** The type with all that is known of its variables filled in. */
   resolve(type: CelType, depth = 0): CelType {
-    this.#step(depth);
-    const bound = this.#bindings.get(type);
+    this.step(depth);
+    const bound = this.bindings.get(type);
     if (bound) return this.resolve(bound, depth + 1);
     return mapParameters(type, (inner) => this.resolve(inner, depth + 1));
   }
 
   same(a: CelType, b: CelType, depth = 0): boolean {
-    this.#step(depth);
+    this.step(depth);
     if (a === b) return true;
     if (a.type === 'variable' || a.type !== b.type || a.name !== b.name) return false;
     return a.parameters.every((inner, position) => this.same(inner, parameter(b, position), depth + 1));
   }
 
-  #allFit(found: readonly CelType[], wanted: readonly CelType[], depth: number): boolean {
+  private allFit(found: readonly CelType[], wanted: readonly CelType[], depth: number): boolean {
     return (
       found.length === wanted.length &&
-      found.every((type, position) => this.#fits(type, wanted[position] ?? DYN, depth))
+      found.every((type, position) => this.fits(type, wanted[position] ?? DYN, depth))
     );
   }
 
-  #fits(a: CelType, b: CelType, depth: number): boolean {
-    this.#step(depth);
+  private fits(a: CelType, b: CelType, depth: number): boolean {
+    this.step(depth);
     if (b.type === 'variable') {
-      if (this.#bindings.has(b) || a.type !== 'variable') return this.#meet(b, a, depth + 1);
-      return this.#meet(b, a, depth + 1) || this.#meet(a, b, depth + 1);
+      if (this.bindings.has(b) || a.type !== 'variable') return this.meet(b, a, depth + 1);
+      return this.meet(b, a, depth + 1) || this.meet(a, b, depth + 1);
     }
-    if (a.type === 'variable') return this.#meet(a, b, depth + 1);
+    if (a.type === 'variable') return this.meet(a, b, depth + 1);
     if (a.type === 'dyn' || b.type === 'dyn') return true;
     if (a === NULL || b === NULL) return a.nullable && b.nullable;
     if (a.type !== b.type || a.name !== b.name) return false;
-    return a.type === 'type' || this.#allFit(a.parameters, b.parameters, depth + 1);
+    return a.type === 'type' || this.allFit(a.parameters, b.parameters, depth + 1);
   }
 
-  #meet(variable: CelType, type: CelType, depth: number): boolean {
+  private meet(variable: CelType, type: CelType, depth: number): boolean {
     if (variable === type) return true;
-    const bound = this.#bindings.get(variable);
-    if (!bound) return this.#bind(variable, type, depth);
+    const bound = this.bindings.get(variable);
+    if (!bound) return this.bind(variable, type, depth);
     if (this.same(type, bound, depth)) return true;
-    if (!this.#fits(type, bound, depth)) return false;
-    this.#bind(variable, this.#wider(type, bound, depth), depth);
+    if (!this.fits(type, bound, depth)) return false;
+    this.bind(variable, this.wider(type, bound, depth), depth);
     return true;
   }
 
   /** Declines to make a type a part of itself. */
-  #bind(variable: CelType, type: CelType, depth: number): boolean {
-    if (this.#mentions(type, variable, depth)) return false;
-    this.#trail.push([variable, this.#bindings.get(variable)]);
-    this.#bindings.set(variable, type);
+  private bind(variable: CelType, type: CelType, depth: number): boolean {
+    if (this.mentions(type, variable, depth)) return false;
+    this.trail.push([variable, this.bindings.get(variable)]);
+    this.bindings.set(variable, type);
     return true;
   }
 
-  #mentions(type: CelType, variable: CelType, depth: number): boolean {
-    this.#step(depth);
+  private mentions(type: CelType, variable: CelType, depth: number): boolean {
+    this.step(depth);
     if (type === variable) return true;
-    const bound = this.#bindings.get(type);
-    return (bound ? [bound] : type.parameters).some((inner) => this.#mentions(inner, variable, depth + 1));
+    const bound = this.bindings.get(type);
+    return (bound ? [bound] : type.parameters).some((inner) => this.mentions(inner, variable, depth + 1));
   }
 
-  #wider(a: CelType, b: CelType, depth: number): CelType {
-    return this.#covers(a, b, depth) ? a : b;
+  private wider(a: CelType, b: CelType, depth: number): CelType {
+    return this.covers(a, b, depth) ? a : b;
   }
 
   /** Whether `a` says no more than `b` does, in every part. */
-  #covers(a: CelType, b: CelType, depth: number): boolean {
-    this.#step(depth);
+  private covers(a: CelType, b: CelType, depth: number): boolean {
+    this.step(depth);
     if (a.type === 'dyn' || a.type === 'variable') return true;
     if (a.type !== b.type || a.name !== b.name) return false;
     if (a.type === 'type') return true;
-    return a.parameters.every((inner, position) => this.#covers(inner, parameter(b, position), depth + 1));
+    return a.parameters.every((inner, position) => this.covers(inner, parameter(b, position), depth + 1));
   }
 
-  #step(depth: number): void {
+  private step(depth: number): void {
     spend();
-    this.#steps = depth === 0 ? 0 : this.#steps + 1;
-    if (this.#steps > MAX_TYPE_STEPS || depth > MAX_TYPE_DEPTH) throw new TypesTooLarge();
+    this.steps = depth === 0 ? 0 : this.steps + 1;
+    if (this.steps > MAX_TYPE_STEPS || depth > MAX_TYPE_DEPTH) throw new TypesTooLarge();
   }
 }

@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { RE2JS, RE2JSException } from 're2js';
 import { allocate, spend } from '../../core/budget.ts';
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
 
 /** The whole match, and then each group, or nothing for a group that took no part. */
 export type Match = readonly [Span, ...(Span | undefined)[]];

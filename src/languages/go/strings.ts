@@ -1,6 +1,6 @@
 // Go's strings are UTF-8, and JavaScript's are UTF-16.
 import { spend } from '../../core/budget.ts';
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
 
 /** All that Go's `TrimSpace` removes. JavaScript's `trim` differs in U+0085 and U+FEFF. */
 const UNICODE_SPACE = /\p{White_Space}/u;

@@ -1,6 +1,6 @@
-import { type Span, spanOf } from '../../core/text/span.ts';
 import { spend } from '../../core/budget.ts';
-import { quote } from '../../core/text/printable.ts';
+import { type Span, spanOf } from '../../core/span.ts';
+import { quote } from '../../core/wording.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
 import { isFolded, isFoldedTarget } from './folding.ts';
 import { parse } from './parser/program.ts';
@@ -48,11 +48,8 @@ function check(program: Program, environment: Environment): Problem[] {
 
 class Checker {
   readonly problems: Problem[] = [];
-  readonly #scope: Scope;
 
-  constructor(scope: Scope) {
-    this.#scope = scope;
-  }
+  constructor(private readonly scope: Scope) {}
 
   /** Checks `node`. What it declares stays in scope until the block around it ends. */
   visit(node: Node): void {
@@ -60,44 +57,44 @@ class Checker {
     if (isFolded(node)) return;
     switch (node.type) {
       case 'variable':
-        this.#need(node, { type: 'variable', name: node.name });
+        this.need(node, { type: 'variable', name: node.name });
         break;
       case 'break':
-        this.#need(node, { type: 'label', name: node.name });
+        this.need(node, { type: 'label', name: node.name });
         break;
       case 'call':
-        this.#visitCall(node);
+        this.visitCall(node);
         break;
       case 'capture':
-        this.#scope.declare({ type: 'variable', name: node.name });
+        this.scope.declare({ type: 'variable', name: node.name });
         break;
       case 'label':
-        this.#scope.declare({ type: 'label', name: node.name });
+        this.scope.declare({ type: 'label', name: node.name });
         this.visit(node.body);
         break;
       case 'definition':
-        this.#visitDefinition(node);
+        this.visitDefinition(node);
         break;
       case 'operation':
-        this.#visitOperation(node);
+        this.visitOperation(node);
         break;
       case 'reduce':
       case 'foreach':
-        this.#visitLoop(node);
+        this.visitLoop(node);
         break;
       case 'pattern entry':
-        this.#visitPatternEntry(node);
+        this.visitPatternEntry(node);
         break;
       case 'binding':
-        this.#block(childrenOf(node));
+        this.block(childrenOf(node));
         break;
       case 'definitions':
       case 'array pattern':
       case 'object pattern':
-        this.#visitAll(childrenOf(node));
+        this.visitAll(childrenOf(node));
         break;
       default:
-        this.#blocks(childrenOf(node));
+        this.blocks(childrenOf(node));
     }
   }
 
@@ -107,66 +104,65 @@ class Checker {
       this.problems.push({ span: { start, end }, subject, message: message() });
   }
 
-  #visitCall(call: Call): void {
+  private visitCall(call: Call): void {
     const { name, args } = call;
-    this.#blocks(args);
+    this.blocks(args);
     // gojq's debug(f) calls the plain debug, so it compiles where the program has defined that.
-    if (name === 'debug' && args.length === 1 && this.#scope.has({ type: 'function', name, arity: 0 }))
-      return;
-    this.#need(spanOf(name, call.start), { type: 'function', name, arity: args.length });
+    if (name === 'debug' && args.length === 1 && this.scope.has({ type: 'function', name, arity: 0 })) return;
+    this.need(spanOf(name, call.start), { type: 'function', name, arity: args.length });
   }
 
   /** A function can call itself, and a parameter `$x` is also the function `x`. */
-  #visitDefinition({ name, parameters, body }: Definition): void {
-    this.#scope.declare({ type: 'function', name, arity: parameters.length });
-    const mark = this.#scope.enter();
+  private visitDefinition({ name, parameters, body }: Definition): void {
+    this.scope.declare({ type: 'function', name, arity: parameters.length });
+    const mark = this.scope.enter();
     for (const parameter of parameters) {
       const isValue = parameter.startsWith('$');
-      if (isValue) this.#scope.declare({ type: 'variable', name: parameter });
-      this.#scope.declare({ type: 'function', name: isValue ? parameter.slice(1) : parameter, arity: 0 });
+      if (isValue) this.scope.declare({ type: 'variable', name: parameter });
+      this.scope.declare({ type: 'function', name: isValue ? parameter.slice(1) : parameter, arity: 0 });
     }
     this.visit(body);
-    this.#scope.leave(mark);
+    this.scope.leave(mark);
   }
 
-  #visitOperation({ operands, operators }: Operation): void {
+  private visitOperation({ operands, operators }: Operation): void {
     const skipsTarget = operators[0]?.symbol === '=' && isFoldedTarget(operands[0]);
-    this.#visitAll(skipsTarget ? operands.slice(1) : operands);
+    this.visitAll(skipsTarget ? operands.slice(1) : operands);
   }
 
   /** The initial value is computed before the first item, so it cannot see the pattern's variables. */
-  #visitLoop({ source, pattern, initial, update, extract }: Loop): void {
-    this.#blocks([source, initial]);
-    const mark = this.#scope.enter();
+  private visitLoop({ source, pattern, initial, update, extract }: Loop): void {
+    this.blocks([source, initial]);
+    const mark = this.scope.enter();
     this.visit(pattern);
-    this.#blocks(extract ? [update, extract] : [update]);
-    this.#scope.leave(mark);
+    this.blocks(extract ? [update, extract] : [update]);
+    this.scope.leave(mark);
   }
 
   /** The parentheses of a computed key are no block to gojq: a `def` in them outlives them. */
-  #visitPatternEntry({ key, value }: PatternEntry): void {
+  private visitPatternEntry({ key, value }: PatternEntry): void {
     this.visit(key.type === 'group' ? key.body : key);
     if (value) this.visit(value);
   }
 
-  #need(span: Span, wanted: Declaration): void {
-    if (!this.#scope.has(wanted))
-      this.report(span, JSON.stringify(wanted), () => unknownName(wanted, this.#scope));
+  private need(span: Span, wanted: Declaration): void {
+    if (!this.scope.has(wanted))
+      this.report(span, JSON.stringify(wanted), () => unknownName(wanted, this.scope));
   }
 
-  #visitAll(nodes: readonly Node[]): void {
+  private visitAll(nodes: readonly Node[]): void {
     for (const node of nodes) this.visit(node);
   }
 
   /** Checks the nodes as one block: each sees what those before it declare, and nothing after them does. */
-  #block(nodes: readonly Node[]): void {
-    const mark = this.#scope.enter();
-    this.#visitAll(nodes);
-    this.#scope.leave(mark);
+  private block(nodes: readonly Node[]): void {
+    const mark = this.scope.enter();
+    this.visitAll(nodes);
+    this.scope.leave(mark);
   }
 
   /** Checks each node as a block of its own. */
-  #blocks(nodes: readonly Node[]): void {
-    for (const node of nodes) this.#block([node]);
+  private blocks(nodes: readonly Node[]): void {
+    for (const node of nodes) this.block([node]);
   }
 }

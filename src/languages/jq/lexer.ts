@@ -1,7 +1,7 @@
 import { spend } from '../../core/budget.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { type Span, spanOf } from '../../core/span.ts';
+import { printable, quote } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
-import { type Span, spanOf } from '../../core/text/span.ts';
 
 // prettier-ignore
 export const KEYWORDS = [

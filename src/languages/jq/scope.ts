@@ -1,5 +1,4 @@
-import { didYouMean, series } from '../../core/text/phrases.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { didYouMean, printable, quote, series } from '../../core/wording.ts';
 
 /** What a program may use without declaring it. */
 export interface Environment {
@@ -19,64 +18,61 @@ const SUGGESTED = 30;
 
 /** The names in scope at one point of a walk. Looking one up takes constant time, however many there are. */
 export class Scope {
-  readonly #declared: Declaration[] = [];
-  readonly #counts = new Map<string, number>();
-  readonly #environment: Environment;
+  private readonly declared: Declaration[] = [];
+  private readonly counts = new Map<string, number>();
 
-  constructor(environment: Environment) {
-    this.#environment = environment;
-  }
+  constructor(private readonly environment: Environment) {}
 
   declare(declaration: Declaration): void {
-    this.#declared.push(declaration);
-    this.#count(declaration, 1);
+    this.declared.push(declaration);
+    this.count(declaration, 1);
   }
 
   /** Marks where a block starts, for `leave`. */
   enter(): number {
-    return this.#declared.length;
+    return this.declared.length;
   }
 
   /** Forgets all that was declared since `mark`. */
   leave(mark: number): void {
-    if (this.#declared.length === mark) return;
-    for (const declaration of this.#declared.splice(mark)) this.#count(declaration, -1);
+    if (this.declared.length === mark) return;
+    for (const declaration of this.declared.splice(mark)) this.count(declaration, -1);
   }
 
   has(wanted: Declaration): boolean {
-    return this.#isGiven(wanted) || (this.#counts.get(keyOf(wanted)) ?? 0) > 0;
+    return this.isGiven(wanted) || (this.counts.get(keyOf(wanted)) ?? 0) > 0;
   }
 
   /** Names that could stand in the place of a missing one, the innermost first. */
   names(type: Declaration['type']): string[] {
-    const { functions, variables } = this.#environment;
+    const { functions, variables } = this.environment;
     const given = { function: functions.keys(), variable: variables, label: [] }[type];
-    const declared = this.#latest().filter((declaration) => declaration.type === type);
+    const declared = this.latest().filter((declaration) => declaration.type === type);
     return [...declared.map(({ name }) => name), ...given];
   }
 
   /** The numbers of arguments that a function of this name could be called with, in order. */
   arities(name: string): number[] {
-    const arities = new Set(this.#environment.functions.get(name));
-    for (const each of this.#latest()) {
+    const arities = new Set(this.environment.functions.get(name));
+    for (const each of this.latest()) {
       if (each.type === 'function' && each.name === name) arities.add(each.arity);
     }
     return [...arities].sort((a, b) => a - b);
   }
 
-  #latest(): Declaration[] {
-    return this.#declared.slice(-SUGGESTED).reverse();
+  private latest(): Declaration[] {
+    return this.declared.slice(-SUGGESTED).reverse();
   }
 
-  #isGiven(wanted: Declaration): boolean {
-    const { functions, variables } = this.#environment;
+  private isGiven(wanted: Declaration): boolean {
+    const { functions, variables } = this.environment;
     if (wanted.type === 'function') return functions.get(wanted.name)?.includes(wanted.arity) ?? false;
     return wanted.type === 'variable' && variables.includes(wanted.name);
   }
 
-  #count(declaration: Declaration, change: number): void {
+  private count(declaration: Declaration, change: number): void {
     const key = keyOf(declaration);
-    this.#counts.set(key, (this.#counts.get(key) ?? 0) + change);
+    this.counts.set(key, (this.counts.get(key) ?? 0) + change);
   }
 }
 

@@ -1,7 +1,7 @@
 // The syntax tree of a jq program. Runs of operators, path steps, definitions and `elif`s are lists, so a
 // tree is only as deep as its text is nested, and code that walks it may recurse.
 import { spend } from '../../core/budget.ts';
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
 
 type Syntax<Type extends string, Fields = unknown> = Span & { readonly type: Type } & Readonly<Fields>;
 

@@ -1,10 +1,18 @@
-import { positionAt } from '../../core/text/position.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { positionAt } from '../../core/span.ts';
+import { printable, quote } from '../../core/wording.ts';
 import { trimmedSpan } from '../go/strings.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
-import type { Definition, FunctionName, Pipeline, Statement, Template, Variable } from './tree.ts';
+import {
+  type Definition,
+  type FunctionName,
+  type Pipeline,
+  type Statement,
+  type Template,
+  type Variable,
+  type Visitor,
+  walk,
+} from './tree.ts';
 import { Variables } from './variables.ts';
-import { type Visitor, walk } from './walk.ts';
 
 /** The names that the host program defines. */
 export interface HostNames {
@@ -25,51 +33,51 @@ export function checkNames(text: string, template: Template, host: HostNames): P
 
 class NameChecker implements Visitor {
   readonly problems: Problem[] = [];
-  #variables = new Variables();
+  private variables = new Variables();
   /** The variables of the templates around the `define` or `block` that is being read. */
-  readonly #hidden: Variables[] = [];
-  readonly #everDeclared = new Set<string>();
+  private readonly hidden: Variables[] = [];
+  private readonly everDeclared = new Set<string>();
 
   constructor(readonly host: HostNames) {}
 
   function(node: FunctionName): void {
-    if (!this.host.hasFunction(node.name)) this.#report(node);
+    if (!this.host.hasFunction(node.name)) this.report(node);
   }
 
   variable(node: Variable): void {
-    if (!this.#variables.has(node.name)) this.#report(node);
+    if (!this.variables.has(node.name)) this.report(node);
   }
 
   /** Go declares a variable before it reads the value, and for `=` as for `:=`. */
   pipeline({ targets }: Pipeline): void {
     for (const { name } of targets) {
-      this.#variables.declare(name);
-      this.#everDeclared.add(name);
+      this.variables.declare(name);
+      this.everDeclared.add(name);
     }
   }
 
   enterControl(): void {
-    this.#variables.openBlock();
+    this.variables.openBlock();
   }
 
   leaveControl(): void {
-    this.#variables.closeBlock();
+    this.variables.closeBlock();
   }
 
   enterDefinition(): void {
-    this.#hidden.push(this.#variables);
-    this.#variables = new Variables();
+    this.hidden.push(this.variables);
+    this.variables = new Variables();
   }
 
   leaveDefinition(): void {
-    this.#variables = this.#hidden.pop() ?? this.#variables;
+    this.variables = this.hidden.pop() ?? this.variables;
   }
 
-  #report({ type, name, start }: FunctionName | Variable): void {
+  private report({ type, name, start }: FunctionName | Variable): void {
     if (this.problems.length === MAX_PROBLEMS) return;
     const { host } = this;
     // The visible variables change as the walk goes on. Only the search for a function can wait until it is shown.
-    const advice = type === 'function' ? this.#variableMeantBy(name) : this.#adviseOnVariable(name);
+    const advice = type === 'function' ? this.variableMeantBy(name) : this.adviseOnVariable(name);
     this.problems.push({
       span: { start, end: start + name.length },
       get message() {
@@ -78,18 +86,18 @@ class NameChecker implements Visitor {
     });
   }
 
-  #variableMeantBy(name: string): string | undefined {
-    return this.#variables.has(`$${name}`) ? `did you mean $${printable(name)}?` : undefined;
+  private variableMeantBy(name: string): string | undefined {
+    return this.variables.has(`$${name}`) ? `did you mean $${printable(name)}?` : undefined;
   }
 
-  #adviseOnVariable(name: string): string {
-    if (this.#hidden.some((outer) => outer.has(name))) {
+  private adviseOnVariable(name: string): string {
+    if (this.hidden.some((outer) => outer.has(name))) {
       return 'a define or block sees no variable from outside, so pass the value as its argument';
     }
-    if (this.#everDeclared.has(name)) {
+    if (this.everDeclared.has(name)) {
       return 'it ended with the block that declared it, so declare it before that block and set it with =';
     }
-    const near = this.#variables.nearest(name);
+    const near = this.variables.nearest(name);
     if (near !== undefined) return `did you mean ${printable(near)}?`;
     return `declare it first with {{ ${printable(name)} := ... }}`;
   }

@@ -1,4 +1,4 @@
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
 import { SyntaxProblem } from '../problem.ts';
 
 /** Blocks and parentheses together. Real templates stay under ten, and any walk may safely recurse this far. */

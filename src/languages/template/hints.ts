@@ -1,5 +1,5 @@
-import { printable, quote } from '../../core/text/printable.ts';
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
+import { printable, quote } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { isKeyword, type Token } from './token.ts';
 import type { Operand } from './tree.ts';

@@ -17,17 +17,17 @@ export class Lexer {
   /** Whether white space lies before the token: `f .a` is a call, and `f.a` a field of the result. */
   spaced = false;
   /** Where the white space at the end of the text starts. */
-  readonly #limit: number;
+  private readonly limit: number;
   /** Where the open action began, if one is open. */
-  #actionStart: number | undefined;
+  private actionStart: number | undefined;
   /** Where the next token is looked for; past `end` when a trim marker has removed white space. */
-  #at: number;
-  #tokens = 0;
+  private at: number;
+  private tokens = 0;
 
   constructor(readonly text: string) {
     const { start, end } = trimmedSpan(text);
-    this.#limit = end;
-    this.start = this.end = this.#at = start;
+    this.limit = end;
+    this.start = this.end = this.at = start;
     this.advance();
   }
 
@@ -37,7 +37,7 @@ export class Lexer {
 
   /** The next two characters after the token, white space aside. */
   peek(): string {
-    const next = this.#skipSpace(this.#at);
+    const next = this.skipSpace(this.at);
     return this.text.slice(next, next + 2);
   }
 
@@ -57,33 +57,33 @@ export class Lexer {
 
   advance(): void {
     spend();
-    if (this.#tokens++ > MAX_TOKENS) throw tooManyTokens(this.start);
+    if (this.tokens++ > MAX_TOKENS) throw tooManyTokens(this.start);
     this.previousEnd = this.end;
-    const actionStart = this.#actionStart;
-    this.token = actionStart === undefined ? this.#readBetweenActions() : this.#readInsideAction(actionStart);
+    const actionStart = this.actionStart;
+    this.token = actionStart === undefined ? this.readBetweenActions() : this.readInsideAction(actionStart);
   }
 
-  #readBetweenActions(): Token {
+  private readBetweenActions(): Token {
     const { text } = this;
-    const at = this.#at;
-    this.start = Math.min(at, this.#limit);
-    if (at >= this.#limit) return this.#found('end of text', this.#limit);
+    const at = this.at;
+    this.start = Math.min(at, this.limit);
+    if (at >= this.limit) return this.found('end of text', this.limit);
     const open = text.indexOf('{{', at);
-    if (open === -1) return this.#found('text', this.#limit);
+    if (open === -1) return this.found('text', this.limit);
 
     const trims = text[open + 2] === '-' && isSpace(text.charCodeAt(open + 3));
     let textEnd = open;
     while (trims && textEnd > at && isSpace(text.charCodeAt(textEnd - 1))) textEnd--;
-    if (textEnd > at) return this.#found('text', textEnd);
+    if (textEnd > at) return this.found('text', textEnd);
 
     this.start = open;
     const inside = open + (trims ? 4 : 2);
-    if (text[inside] === '/' && text[inside + 1] === '*') return this.#readComment(inside + 2);
-    this.#actionStart = open;
-    return this.#found('{{', inside);
+    if (text[inside] === '/' && text[inside + 1] === '*') return this.readComment(inside + 2);
+    this.actionStart = open;
+    return this.found('{{', inside);
   }
 
-  #readComment(inside: number): Token {
+  private readComment(inside: number): Token {
     const close = this.text.indexOf('*/', inside);
     if (close === -1)
       throw new SyntaxProblem(
@@ -91,96 +91,93 @@ export class Lexer {
         'this comment is never closed; end it with */}}',
       );
     const after = close + 2;
-    if (this.text.startsWith('}}', after)) return this.#found('comment', after + 2);
+    if (this.text.startsWith('}}', after)) return this.found('comment', after + 2);
     if (isSpace(this.text.charCodeAt(after)) && this.text.startsWith('-}}', after + 1)) {
-      return this.#foundTrimming('comment', after + 4);
+      return this.foundTrimming('comment', after + 4);
     }
     const message = 'a comment must touch its closing braces; end it with */}} or */ -}}';
-    throw new SyntaxProblem({ start: after, end: this.#skipSpace(after) }, message, '*/');
+    throw new SyntaxProblem({ start: after, end: this.skipSpace(after) }, message, '*/');
   }
 
-  #readInsideAction(actionStart: number): Token {
+  private readInsideAction(actionStart: number): Token {
     const { text } = this;
-    const start = (this.start = this.#skipSpace(this.#at));
-    this.spaced = start > this.#at;
-    if (start >= this.#limit)
-      throw new SyntaxProblem(
-        { start: actionStart, end: this.#limit },
-        'this action is never closed; add }}',
-      );
+    const start = (this.start = this.skipSpace(this.at));
+    this.spaced = start > this.at;
+    if (start >= this.limit)
+      throw new SyntaxProblem({ start: actionStart, end: this.limit }, 'this action is never closed; add }}');
 
     const first = text.charAt(start);
     switch (first) {
       case '}':
         if (text[start + 1] !== '}') throw strayCharacter(text, start);
-        this.#actionStart = undefined;
-        return this.#found('}}', start + 2);
+        this.actionStart = undefined;
+        return this.found('}}', start + 2);
       case '-':
-        if (!this.spaced || !text.startsWith('-}}', start)) return this.#readNumber();
-        this.#actionStart = undefined;
-        return this.#foundTrimming('}}', start + 3);
+        if (!this.spaced || !text.startsWith('-}}', start)) return this.readNumber();
+        this.actionStart = undefined;
+        return this.foundTrimming('}}', start + 3);
       case '+':
-        return this.#readNumber();
+        return this.readNumber();
       case '.':
-        return isDigit(text.charCodeAt(start + 1)) ? this.#readNumber() : this.#readField();
+        return isDigit(text.charCodeAt(start + 1)) ? this.readNumber() : this.readField();
       case '$':
-        return this.#found('variable', this.#scanName(start + 1));
+        return this.found('variable', this.scanName(start + 1));
       case '"':
       case '`':
-        return this.#found('string', scanQuoted(text, start));
+        return this.found('string', scanQuoted(text, start));
       case "'":
-        return this.#found('character', scanQuoted(text, start));
+        return this.found('character', scanQuoted(text, start));
       case ':':
         if (text[start + 1] !== '=') throw strayCharacter(text, start);
-        return this.#found(':=', start + 2);
+        return this.found(':=', start + 2);
       case '(':
       case ')':
       case '|':
       case ',':
       case '=':
-        return this.#found(first, start + 1);
+        return this.found(first, start + 1);
       default:
-        return isDigit(text.charCodeAt(start)) ? this.#readNumber() : this.#readWord();
+        return isDigit(text.charCodeAt(start)) ? this.readNumber() : this.readWord();
     }
   }
 
-  #readNumber(): Token {
-    return this.#found('number', scanNumber(this.text, this.start));
+  private readNumber(): Token {
+    return this.found('number', scanNumber(this.text, this.start));
   }
 
-  #readField(): Token {
-    const end = this.#scanName(this.start + 1);
-    return this.#found(end === this.start + 1 ? '.' : 'field', end);
+  private readField(): Token {
+    const end = this.scanName(this.start + 1);
+    return this.found(end === this.start + 1 ? '.' : 'field', end);
   }
 
-  #readWord(): Token {
+  private readWord(): Token {
     const { text, start } = this;
-    const end = this.#scanName(start);
-    return this.#found(wordToken(text, start, end), end);
+    const end = this.scanName(start);
+    return this.found(wordToken(text, start, end), end);
   }
 
   /** The end of a name. Only a few characters may directly follow one: `$x:=1` compiles, and `$x=1` does not. */
-  #scanName(from: number): number {
+  private scanName(from: number): number {
     const { text } = this;
     const end = endOfName(text, from);
     if (end === this.start) throw strayCharacter(text, end);
-    if (end === this.#limit || isSpace(text.charCodeAt(end)) || '.,|:()}'.includes(text.charAt(end)))
+    if (end === this.limit || isSpace(text.charCodeAt(end)) || '.,|:()}'.includes(text.charAt(end)))
       return end;
     throw characterAfterName(text, end);
   }
 
-  #found(token: Token, end: number): Token {
-    this.end = this.#at = end;
+  private found(token: Token, end: number): Token {
+    this.end = this.at = end;
     return token;
   }
 
-  #foundTrimming(token: Token, end: number): Token {
+  private foundTrimming(token: Token, end: number): Token {
     this.end = end;
-    this.#at = this.#skipSpace(end);
+    this.at = this.skipSpace(end);
     return token;
   }
 
-  #skipSpace(from: number): number {
+  private skipSpace(from: number): number {
     let at = from;
     while (at < this.text.length && isSpace(this.text.charCodeAt(at))) at++;
     return at;

@@ -1,4 +1,4 @@
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { isInt64 } from '../go/integers.ts';
 import { floatValue, integerValue } from '../go/numerals.ts';
 import { SyntaxProblem } from '../problem.ts';

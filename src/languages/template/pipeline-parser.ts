@@ -4,7 +4,7 @@
 //     command  = operand { space operand }
 //     operand  = constant | "." | ( field | variable | function | "(" pipeline ")" ) { field }
 
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { deeper } from './depth.ts';
 import { missingSpace, notAnOperand, strayCharacter } from './hints.ts';

@@ -1,8 +1,8 @@
 import { spend } from '../../core/budget.ts';
-import { quote } from '../../core/text/printable.ts';
-import { SyntaxProblem } from '../problem.ts';
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
+import { quote } from '../../core/wording.ts';
 import { CONTROL_ESCAPES, isRune } from '../go/strings.ts';
+import { SyntaxProblem } from '../problem.ts';
 
 /** One of Go's escapes, or else a backslash and whatever follows it. */
 const ESCAPE = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-3][0-7]{2}|.)/gsu;

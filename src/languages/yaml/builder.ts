@@ -1,6 +1,6 @@
 // Makes the nodes of a tree: what anchors, tags, keys and merges mean, and the limits on them.
 import { spend } from '../../core/budget.ts';
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
 import { winningEntries, type YamlEntry, type YamlNode, type YamlScalar } from './tree.ts';
 import { plainValue, taggedValue } from './values.ts';
@@ -37,59 +37,59 @@ interface Anchor {
 
 /** Builds the documents of one text, whose aliases share one limit. */
 export class TreeBuilder {
-  readonly #anchors = new Map<string, Anchor>();
-  #expansion = 0;
-  #values = 0;
-  #depth = 0;
-  #mayNotBeJson = false;
+  private readonly anchors = new Map<string, Anchor>();
+  private expansion = 0;
+  private values = 0;
+  private depth = 0;
+  private mayNotBeJson = false;
 
   document(read: () => YamlNode): YamlNode {
-    this.#anchors.clear();
-    this.#values = this.#depth = 0;
+    this.anchors.clear();
+    this.values = this.depth = 0;
     const root = read();
-    if (this.#mayNotBeJson) requireJson(root);
+    if (this.mayNotBeJson) requireJson(root);
     return root;
   }
 
   enter(offset: number): void {
     spend(2);
-    if (++this.#values > MAX_VALUES)
+    if (++this.values > MAX_VALUES)
       throw new LimitProblem(
         offset,
         'this document is past',
         MAX_VALUES,
         'keys and values; split it into several',
       );
-    requireDepth(++this.#depth, offset);
+    requireDepth(++this.depth, offset);
   }
 
   leave(node: YamlNode): YamlNode {
-    this.#depth--;
+    this.depth--;
     return node;
   }
 
   scalar(style: YamlScalar['style'], text: string, start: number, end: number): YamlScalar {
     const value = style === 'plain' ? plainValue(text) : text;
-    this.#mayNotBeJson ||= typeof value === 'number' && !Number.isFinite(value);
+    this.mayNotBeJson ||= typeof value === 'number' && !Number.isFinite(value);
     return { type: 'scalar', style, text, value, start, end };
   }
 
   anchor(name: string): Anchor {
-    const anchor = { expansionBefore: this.#expansion, size: 0 };
-    this.#anchors.set(name, anchor);
+    const anchor = { expansionBefore: this.expansion, size: 0 };
+    this.anchors.set(name, anchor);
     return anchor;
   }
 
   withProperties(bare: YamlNode, { anchor, tag }: Properties): YamlNode {
     const node = tag && bare.type === 'scalar' ? { ...bare, value: taggedValue(bare, tag) } : bare;
-    this.#mayNotBeJson ||= tag !== undefined;
+    this.mayNotBeJson ||= tag !== undefined;
     if (!anchor) return node;
-    anchor.size = node.end - node.start + this.#expansion - anchor.expansionBefore;
+    anchor.size = node.end - node.start + this.expansion - anchor.expansionBefore;
     return (anchor.node = node);
   }
 
   alias(name: string, offset: number): YamlNode {
-    const anchor = this.#anchors.get(name);
+    const anchor = this.anchors.get(name);
     if (!anchor?.node) {
       const reason = anchor
         ? 'lies inside its own anchor'
@@ -99,11 +99,11 @@ export class TreeBuilder {
         `the alias *${printable(name)} ${reason}`,
       );
     }
-    if (this.#expansion + anchor.size > MAX_EXPANSION)
+    if (this.expansion + anchor.size > MAX_EXPANSION)
       throw new LimitProblem(offset, 'aliases expand past', MAX_EXPANSION, 'characters; use fewer');
     spend(anchor.size >> 2);
-    requireDepth(this.#depth + (anchor.height ??= heightOf(anchor.node)), offset);
-    this.#expansion += anchor.size;
+    requireDepth(this.depth + (anchor.height ??= heightOf(anchor.node)), offset);
+    this.expansion += anchor.size;
     return anchor.node;
   }
 
@@ -113,7 +113,7 @@ export class TreeBuilder {
       const fix = 'if this is a template, put it in quotes or render it first';
       throw new SyntaxProblem(key, `a map or a list cannot be a key; ${fix}`);
     }
-    this.#mayNotBeJson ||= key.value === null;
+    this.mayNotBeJson ||= key.value === null;
     if (key.value === '<<' && key.style === 'plain') merge(entries, key, value);
     else entries.push({ name: String(key.value), key, value, merged: false });
   }

@@ -1,6 +1,6 @@
 // What pasting leaves in a file. A parser sees only bad indentation there, so these name the cause.
+import type { Span } from '../../core/span.ts';
 import type { Problem } from '../problem.ts';
-import type { Span } from '../../core/text/span.ts';
 import { parseYaml } from './parser.ts';
 import type { YamlNode } from './tree.ts';
 

@@ -1,7 +1,7 @@
 // Splits a file into documents as kubectl does. Unlike kubectl, it goes on after a broken one.
-import type { Parsed, Problem } from '../problem.ts';
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
 import { parseJson } from '../json.ts';
+import type { Parsed, Problem } from '../problem.ts';
 import { LimitProblem, MAX_VALUES, TreeBuilder } from './builder.ts';
 import { causeOf } from './causes.ts';
 import { parseDocument } from './parser.ts';

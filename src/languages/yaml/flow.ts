@@ -1,6 +1,6 @@
 // The values that indentation does not shape: scalars, aliases, and collections in brackets.
-import { quote } from '../../core/text/printable.ts';
-import { pointAt } from '../../core/text/span.ts';
+import { pointAt } from '../../core/span.ts';
+import { quote } from '../../core/wording.ts';
 import type { Properties, TreeBuilder } from './builder.ts';
 import { readBlock, readPlain, readQuoted } from './scalars.ts';
 import { BREAKS, type Scanner } from './scanner.ts';

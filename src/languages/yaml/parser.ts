@@ -1,7 +1,7 @@
 // Reads YAML as go-yaml v2 does, which is behind both kubectl and KWOK. The libraries on npm follow YAML 1.2,
 // and refuse texts that work, such as a closing bracket in the column of its key.
 import { spend } from '../../core/budget.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { type Parsed, type Problem, SyntaxProblem } from '../problem.ts';
 import { TreeBuilder } from './builder.ts';
 import { FlowParser } from './flow.ts';

@@ -1,6 +1,6 @@
 // The text of a scalar, in each of the ways that YAML has of writing one.
 import { spend } from '../../core/budget.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { BREAKS, isBlank, isBreak, type Scanner, TAB } from './scanner.ts';
 
 const PLAIN_END = new RegExp(`[${BREAKS}]|:(?![^ \\t${BREAKS}])|#(?<=[ \\t]#)`, 'g');
@@ -16,18 +16,18 @@ const ESCAPE_MEANINGS = '\0\x07\b\t\t\n\v\f\r\x1b\x85\xa0\u2028\u2029 "\'\\/';
 
 /** Joins as it goes, since millions of short strings take many times the memory of their text. */
 class TextBuilder {
-  #text = '';
-  #parts: string[] = [];
+  private text = '';
+  private parts: string[] = [];
 
   add(part: string): void {
     spend();
-    if (this.#parts.push(part) < 4096) return;
-    this.#text += this.#parts.join('');
-    this.#parts = [];
+    if (this.parts.push(part) < 4096) return;
+    this.text += this.parts.join('');
+    this.parts = [];
   }
 
   toString(): string {
-    return this.#text + this.#parts.join('');
+    return this.text + this.parts.join('');
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
 import { SyntaxProblem } from '../problem.ts';
 
 /** For a character class. YAML 1.1 has three line breaks more than other formats. */

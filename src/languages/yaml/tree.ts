@@ -1,6 +1,6 @@
 // A YAML document as a tree that knows where each value was written.
 import { spend } from '../../core/budget.ts';
-import type { Span } from '../../core/text/span.ts';
+import type { Span } from '../../core/span.ts';
 
 /** An alias is the very node that its anchor names. */
 export type YamlNode = YamlScalar | YamlList | YamlMap;

@@ -1,6 +1,6 @@
 // What a scalar means to go-yaml v2. No stock schema says this: it is YAML 1.1, except that dates and
 // base-60 numbers stay text, and that `1e3`, `0o17` and `08` are numbers.
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
 import type { YamlScalar } from './tree.ts';
 

@@ -1,7 +1,7 @@
 // Every rule and default there is. Each enters itself when its file is loaded, so this loads them all.
 import '../../admission/limits.ts';
 import type { KnownIds } from '../../admission/policy-file.ts';
-import { declaredRules } from '../../core/rule.ts';
+import { declaredRules } from '../../core/finding.ts';
 import '../../kinds/common/types.ts';
 import { declaredDefaults } from '../../kinds/default.ts';
 import '../../kinds/index.ts';

@@ -1,7 +1,7 @@
 // The catalogue, as `stagedoor rules` prints it.
 import { suggestId } from '../../admission/policy-file.ts';
-import type { Rule } from '../../core/rule.ts';
-import { quote } from '../../core/text/printable.ts';
+import type { Rule } from '../../core/finding.ts';
+import { quote } from '../../core/wording.ts';
 import type { DefaultDeclaration } from '../../kinds/default.ts';
 import { writeYaml } from '../../languages/yaml/write.ts';
 import { catalogue, defaultsCatalogue } from './index.ts';

@@ -4,9 +4,9 @@ import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { type Input, inputsAt } from '../input/files.ts';
 import { findPatches } from '../input/kustomize.ts';
 import { CRD, FileObject, objectsMentioning } from '../input/objects.ts';
+import { SourceFile } from '../input/source.ts';
 import { Judge, type JudgeOptions } from '../judging.ts';
 import { type Notice, noticeAt, type Outcome } from '../outcome.ts';
-import { SourceFile } from '../input/source.ts';
 import { contentsOf } from './documents.ts';
 import { SourceCheck, type SourceContext } from './source-check.ts';
 

@@ -6,11 +6,11 @@ import { LimitProblem } from '../../languages/yaml/builder.ts';
 import { findOddSpace, otherFormatOf, withPlainSpaces } from '../../languages/yaml/causes.ts';
 import { documentsOf, type YamlDocument } from '../../languages/yaml/documents.ts';
 import { entryOf, isEmpty, type YamlNode } from '../../languages/yaml/tree.ts';
-import { findHelmAction, UNRENDERED } from './helm.ts';
 import { type FileObject, kindOf, objectsIn } from '../input/objects.ts';
-import { type Notice, noticeAt } from '../outcome.ts';
-import { helmTemplate, syntax } from './rules.ts';
 import type { Location, Source } from '../input/source.ts';
+import { type Notice, noticeAt } from '../outcome.ts';
+import { findHelmAction, UNRENDERED } from './helm.ts';
+import { helmTemplate, syntax } from './rules.ts';
 
 /** A finding about a whole document. Unless it is only possible, the document's objects are not read. */
 export interface DocumentFinding {

@@ -1,7 +1,7 @@
 // Tells a chart's templates from KWOK's, which are written in the same language.
-import type { Span } from '../../core/text/span.ts';
 import type { Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
+import type { Span } from '../../core/span.ts';
 import { winningEntries, type YamlNode } from '../../languages/yaml/tree.ts';
 import { helmTemplate } from './rules.ts';
 

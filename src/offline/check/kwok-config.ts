@@ -1,12 +1,12 @@
 // Stages that KWOK reads from a config file. No API server sees them, so nothing fills in or checks a field.
 import type { Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { entryOf, winningEntries, type YamlScalar } from '../../languages/yaml/tree.ts';
 import { at } from '../../kubernetes/json.ts';
+import { entryOf, winningEntries, type YamlScalar } from '../../languages/yaml/tree.ts';
 import { MANIFEST } from '../input/files.ts';
 import { type FileObject, objectsMentioning } from '../input/objects.ts';
-import { builtInStagesOff, noApiGroup } from './rules.ts';
 import type { Source } from '../input/source.ts';
+import { builtInStagesOff, noApiGroup } from './rules.ts';
 
 const STAGE_GROUP = 'kwok.x-k8s.io';
 const CONFIG_GROUP = `config.${STAGE_GROUP}`;
@@ -35,7 +35,7 @@ export function entriesWithStages({ apiVersion, kind, node }: FileObject): Confi
 
 export class KwokConfig {
   /** The kinds that lose their built-in Stages and get no others. It is emptied once that is reported. */
-  #withoutStages: string[] = [];
+  private withoutStages: string[] = [];
 
   /** A file counts as a config only if it has one of KWOK's own documents, or lies in a ConfigMap. */
   static of(source: Source, isInConfigMap: boolean): KwokConfig | undefined {
@@ -46,14 +46,14 @@ export class KwokConfig {
     const config = new KwokConfig();
     if (settings.some(hasBuiltInStages)) {
       const targets = new Set(Array.from(objectsMentioning(source, STAGE_GROUP), targetKindOf));
-      config.#withoutStages = TYPED.filter((kind) => !targets.has(kind));
+      config.withoutStages = TYPED.filter((kind) => !targets.has(kind));
     }
     return config;
   }
 
   *check(object: FileObject): Iterable<Finding> {
     if (object.kind !== 'Stage') return;
-    const lost = this.#withoutStages.splice(0);
+    const lost = this.withoutStages.splice(0);
     if (lost.length > 0) {
       const effect = lost.includes('Node') ? 'no Node gets ready and no Pod is scheduled' : 'no Pod starts';
       yield builtInStagesOff.at(

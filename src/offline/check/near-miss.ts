@@ -1,8 +1,8 @@
 // Objects whose `apiVersion` and `kind` are close to those of a kind that stagedoor knows.
 import type { Finding } from '../../core/finding.ts';
+import { nearest } from '../../core/nearest.ts';
 import { Path } from '../../core/path.ts';
-import { nearest } from '../../core/text/nearest.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { kinds } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import { apiVersionOf } from '../../kubernetes/schema/resource.ts';

@@ -3,15 +3,14 @@ import { metadataText } from '../../admission/write.ts';
 import type { Finding } from '../../core/finding.ts';
 import { dnsSubdomain, malformed } from '../../core/names.ts';
 import { Path } from '../../core/path.ts';
+import { printable, quote, series } from '../../core/wording.ts';
 import { members } from '../../kinds/common/types.ts';
 import type { Kind } from '../../kinds/kind.ts';
-import { NOT_A_COMMENT } from '../../languages/yaml/causes.ts';
-import type { YamlNode } from '../../languages/yaml/tree.ts';
 import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
 import { type ObjectSchema, type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
 import { fits, valueAt } from '../../kubernetes/schema/value.ts';
-import { series } from '../../core/text/phrases.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { NOT_A_COMMENT } from '../../languages/yaml/causes.ts';
+import type { YamlNode } from '../../languages/yaml/tree.ts';
 import type { FileObject } from '../input/objects.ts';
 import { badName, repeatedKey, repeatedName, unknownField } from './rules.ts';
 

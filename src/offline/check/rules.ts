@@ -1,6 +1,6 @@
 // Rules about how a file is written. The webhook loads these declarations too, so that it can share a policy
 // file with CI.
-import { defineRule } from '../../core/rule.ts';
+import { defineRule } from '../../core/finding.ts';
 import { stage } from '../../kinds/stage/example.ts';
 
 function actionFile(name: string, lastLines = ''): string {

@@ -2,19 +2,19 @@
 import type { Policy } from '../../admission/policy.ts';
 import { Verdict } from '../../admission/verdict.ts';
 import { asPossible, type Finding } from '../../core/finding.ts';
+import { quote } from '../../core/wording.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
-import { quote } from '../../core/text/printable.ts';
+import { FileObject, kindOf } from '../input/objects.ts';
+import { embeddedSource, type Source } from '../input/source.ts';
+import type { Judge } from '../judging.ts';
+import { checked, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
+import { contentsOf, type DocumentFinding } from './documents.ts';
 import { findHelm } from './helm.ts';
 import { type ConfigMapEntry, entriesWithStages, KwokConfig } from './kwok-config.ts';
-import { checkName, checkRepeatedKeys, checkUnknownFields } from './object-checks.ts';
-import { FileObject, kindOf } from '../input/objects.ts';
-import type { Judge } from '../judging.ts';
 import { checkNearMiss, meantKindOf } from './near-miss.ts';
-import { checked, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
+import { checkName, checkRepeatedKeys, checkUnknownFields } from './object-checks.ts';
 import { helmTemplate, repeatedKey, unknownField } from './rules.ts';
-import { embeddedSource, type Source } from '../input/source.ts';
-import { contentsOf, type DocumentFinding } from './documents.ts';
 
 export interface SourceContext {
   readonly policy: Policy;
@@ -30,40 +30,39 @@ export interface SourceContext {
 const SKIPPED: Outcome = { type: 'skipped' };
 
 export class SourceCheck {
-  readonly #config: KwokConfig | undefined;
-  readonly #names = new Map<string, number>();
-  readonly #source: Source;
-  readonly #context: SourceContext;
+  private readonly config: KwokConfig | undefined;
+  private readonly names = new Map<string, number>();
 
-  constructor(source: Source, context: SourceContext) {
-    this.#source = source;
-    this.#context = context;
-    this.#config = KwokConfig.of(source, context.isInConfigMap ?? false);
+  constructor(
+    private readonly source: Source,
+    private readonly context: SourceContext,
+  ) {
+    this.config = KwokConfig.of(source, context.isInConfigMap ?? false);
   }
 
   async *outcomes(): AsyncIterable<Outcome> {
-    for (const one of contentsOf(this.#source)) {
-      if (one instanceof FileObject) yield* this.#object(one);
-      else yield* one.type === 'document' ? this.#document(one) : [one];
+    for (const one of contentsOf(this.source)) {
+      if (one instanceof FileObject) yield* this.object(one);
+      else yield* one.type === 'document' ? this.document(one) : [one];
     }
   }
 
-  #document({ finding: found, location }: DocumentFinding): Outcome[] {
+  private document({ finding: found, location }: DocumentFinding): Outcome[] {
     // A ConfigMap may carry a template as text.
-    const finding = this.#context.isInConfigMap && found.rule === helmTemplate ? asPossible(found) : found;
-    const level = new Verdict(this.#context.policy).levelOf(finding);
+    const finding = this.context.isInConfigMap && found.rule === helmTemplate ? asPossible(found) : found;
+    const level = new Verdict(this.context.policy).levelOf(finding);
     if (level === 'off') return found.certainty === 'possible' ? [] : [SKIPPED];
     return [{ type: 'finding', level: level === 'deny' ? 'error' : 'warning', finding, location }];
   }
 
-  async *#object(object: FileObject): AsyncIterable<Outcome> {
-    const { patchOf, visit, isInConfigMap } = this.#context;
+  private async *object(object: FileObject): AsyncIterable<Outcome> {
+    const { patchOf, visit, isInConfigMap } = this.context;
     const kind = kindOf(object);
     const entries = isInConfigMap ? [] : entriesWithStages(object);
     if (patchOf === undefined) visit?.(object);
     // Even a patch replaces an entry of a ConfigMap whole.
-    if (entries.length > 0) for (const entry of entries) yield* this.#configMapEntry(entry);
-    else if (patchOf === undefined) yield* kind ? await this.#judge(object, kind) : this.#nearMiss(object);
+    if (entries.length > 0) for (const entry of entries) yield* this.configMapEntry(entry);
+    else if (patchOf === undefined) yield* kind ? await this.judge(object, kind) : this.nearMiss(object);
     else {
       const note = `skipped, since ${patchOf} lists it as a patch; run "kustomize build | stagedoor check -"`;
       if (kind) yield noticeAt(object.location, 'note', note);
@@ -71,19 +70,19 @@ export class SourceCheck {
     }
   }
 
-  #configMapEntry({ key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {
-    const source = this.#source;
+  private configMapEntry({ key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {
+    const source = this.source;
     if (isManifest)
       return new SourceCheck(embeddedSource(source, value), {
-        ...this.#context,
+        ...this.context,
         isInConfigMap: true,
       }).outcomes();
     const note = `${quote(key.text)} is no manifest, so the Stage in it was not checked`;
     return [noticeAt(source.locationOf(key.start), 'note', note), SKIPPED];
   }
 
-  async #judge(object: FileObject, kind: Kind): Promise<Outcome[]> {
-    const { policy, judge, crds } = this.#context;
+  private async judge(object: FileObject, kind: Kind): Promise<Outcome[]> {
+    const { policy, judge, crds } = this.context;
     const write = { kind, object: object.value, crds: kind.kind === 'Stage' ? await crds() : [] };
     const { escaped, actions } = findHelm(object.node);
     let verdict = await judge.verdict(write);
@@ -106,17 +105,17 @@ export class SourceCheck {
     if (action && !judged.some((finding) => lineOf(finding) === lineOf(action))) verdict.add(action);
     addAll(verdict, unknown, checkRepeatedKeys(object.node, kind.fields));
     // KWOK ignores the names in a config file.
-    if (this.#config) addAll(verdict, this.#config.check(object));
+    if (this.config) addAll(verdict, this.config.check(object));
     else if (!actions.map(fieldOf).includes('/metadata/name'))
-      addAll(verdict, checkName(object, kind, this.#names));
+      addAll(verdict, checkName(object, kind, this.names));
     return [...located(verdict, object, kind), escaped.length > 0 ? SKIPPED : checked(verdict)];
   }
 
   /** The rules of a kind may not hold for another version of it, so they do not run. */
-  #nearMiss(object: FileObject): Outcome[] {
+  private nearMiss(object: FileObject): Outcome[] {
     const kind = meantKindOf(object);
     if (!kind) return [SKIPPED];
-    const verdict = new Verdict(this.#context.policy, { kind, object: object.value });
+    const verdict = new Verdict(this.context.policy, { kind, object: object.value });
     const levels = checkNearMiss(object, kind).map((finding) => verdict.add(finding));
     if (levels.every((level) => level === 'off')) return [SKIPPED];
     addAll(verdict, checkRepeatedKeys(object.node, kind.fields));

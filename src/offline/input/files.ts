@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 import type { Notice } from '../outcome.ts';
 import { type Bytes, readText, reasonOf } from './read-text.ts';
 import { SourceFile } from './source.ts';

@@ -1,9 +1,9 @@
 // Which files are patches of a kustomization, and so hold only parts of objects.
 import fs from 'node:fs';
 import path from 'node:path';
+import { valueAt } from '../../kubernetes/schema/value.ts';
 import { documentsOf } from '../../languages/yaml/documents.ts';
 import { toJson } from '../../languages/yaml/tree.ts';
-import { valueAt } from '../../kubernetes/schema/value.ts';
 import { readFile } from './files.ts';
 import { SourceFile } from './source.ts';
 

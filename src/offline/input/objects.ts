@@ -2,11 +2,11 @@
 import type { Finding } from '../../core/finding.ts';
 import { kinds } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
+import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
+import { isRecord } from '../../kubernetes/schema/value.ts';
 import { documentsOf } from '../../languages/yaml/documents.ts';
 import { offsetInScalar } from '../../languages/yaml/offsets.ts';
 import { entryOf, nodeAt, toJson, type YamlNode } from '../../languages/yaml/tree.ts';
-import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
-import { isRecord } from '../../kubernetes/schema/value.ts';
 import { type Identity, identityOf } from '../outcome.ts';
 import type { Location, Source } from './source.ts';
 
@@ -16,7 +16,7 @@ export const CRD = 'CustomResourceDefinition';
 export class FileObject {
   readonly apiVersion: string | undefined;
   readonly kind: string | undefined;
-  #value: Record<string, unknown> | undefined;
+  private converted: Record<string, unknown> | undefined;
 
   /** Items that name no type take it from their list, such as a `StageList`. */
   constructor(
@@ -33,8 +33,8 @@ export class FileObject {
 
   /** As kubectl would send it. Empty for a document that is no map. */
   get value(): Record<string, unknown> {
-    const value = this.#value ?? toJson(this.node);
-    return (this.#value = isRecord(value) ? value : {});
+    const value = this.converted ?? toJson(this.node);
+    return (this.converted = isRecord(value) ? value : {});
   }
 
   get identity(): Identity {

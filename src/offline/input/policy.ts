@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Policy } from '../../admission/policy.ts';
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 import { knownIds } from '../catalogue/index.ts';
 import { readText, reasonOf } from './read-text.ts';
 

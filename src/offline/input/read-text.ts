@@ -1,6 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
-import { decode } from '../../core/text/decode.ts';
-import { messageOf } from '../../core/text/phrases.ts';
+import { decode } from '../../core/decode.ts';
+import { messageOf } from '../../core/wording.ts';
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 

@@ -1,6 +1,6 @@
+import { printable } from '../../core/wording.ts';
 import { offsetInScalar } from '../../languages/yaml/offsets.ts';
 import type { YamlScalar } from '../../languages/yaml/tree.ts';
-import { printable } from '../../core/text/printable.ts';
 
 export interface Location {
   readonly file: string;
@@ -22,7 +22,7 @@ export interface Source {
 const CONTEXT = 100;
 
 export class SourceFile implements Source {
-  #lineStarts: Uint32Array | undefined;
+  private lineStarts: Uint32Array | undefined;
 
   constructor(
     readonly name: string,
@@ -33,7 +33,7 @@ export class SourceFile implements Source {
     const { name, text } = this;
     // A finding at the very end lies on the last line, not on one after it.
     const offset = Math.min(wanted, text.endsWith('\n') ? text.length - 1 : text.length);
-    const starts = (this.#lineStarts ??= lineStartsOf(text));
+    const starts = (this.lineStarts ??= lineStartsOf(text));
     const line = countUpTo(starts, offset);
     const column = offset - (starts[line - 1] ?? 0) + 1;
     const before = text.slice(offset - Math.min(column - 1, CONTEXT), offset);

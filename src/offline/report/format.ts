@@ -1,5 +1,5 @@
 // What the formats of a report share.
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 import type { Identity, Outcome, ReportedFinding } from '../outcome.ts';
 
 /** A report is its opening, each finding as it comes, and its closing. */

@@ -1,21 +1,21 @@
 // Writes a report to one stream, and its notices and progress to another.
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 import type { Outcome } from '../outcome.ts';
 import { type Format, Summary } from './format.ts';
 
 export class Printer {
-  readonly #stdout: Writable;
-  readonly #stderr: Writable;
-  readonly #showsProgress: boolean;
-  #isProgressShown = false;
+  private readonly showsProgress: boolean;
+  private isProgressShown = false;
 
   /** To show progress, `stderr` must be a terminal that can erase a line. */
-  constructor(stdout: Writable, stderr: Writable, showsProgress = false) {
-    this.#stdout = stdout;
-    this.#stderr = stderr;
-    this.#showsProgress = showsProgress;
+  constructor(
+    private readonly stdout: Writable,
+    private readonly stderr: Writable,
+    showsProgress = false,
+  ) {
+    this.showsProgress = showsProgress;
   }
 
   /** Prints each outcome as it comes. */
@@ -28,7 +28,7 @@ export class Printer {
       if (outcome.type === 'finding') await this.write(format.finding(outcome, listed++ === 0));
       else if ('message' in outcome) {
         const label = outcome.type === 'note' ? 'note' : 'error';
-        await this.write(`${label}: ${printable(outcome.message, 4000)}\n`, this.#stderr);
+        await this.write(`${label}: ${printable(outcome.message, 4000)}\n`, this.stderr);
       }
     }
     await this.write(format.closing(summary));
@@ -36,21 +36,21 @@ export class Printer {
   }
 
   /** Waits for a slow reader, so that output does not fill the memory. A reader that has gone is no error. */
-  async write(text: string, stream = this.#stdout): Promise<void> {
-    this.#clearProgress();
+  async write(text: string, stream = this.stdout): Promise<void> {
+    this.clearProgress();
     if (!stream.write(text) && stream.writableNeedDrain) await once(stream, 'drain').catch(() => undefined);
   }
 
   /** Shows one line, which the next output replaces. */
   progress(text: string): void {
-    if (!this.#showsProgress) return;
-    this.#clearProgress();
-    this.#stderr.write(text);
-    this.#isProgressShown = true;
+    if (!this.showsProgress) return;
+    this.clearProgress();
+    this.stderr.write(text);
+    this.isProgressShown = true;
   }
 
-  #clearProgress(): void {
-    if (this.#isProgressShown) this.#stderr.write('\r\x1b[K');
-    this.#isProgressShown = false;
+  private clearProgress(): void {
+    if (this.isProgressShown) this.stderr.write('\r\x1b[K');
+    this.isProgressShown = false;
   }
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Rule } from '../../core/rule.ts';
+import type { Rule } from '../../core/finding.ts';
 import { STANDARD_INPUT } from '../input/files.ts';
 import type { ReportedFinding } from '../outcome.ts';
 import { type Format, jsonItem, jsonText, nameOf, sentenceOf, type Summary } from './format.ts';

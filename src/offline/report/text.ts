@@ -1,10 +1,9 @@
 // The report for people, laid out as compilers do, so that editors and terminals can link to each place.
 import { styleText } from 'node:util';
+import { counted, printable, series } from '../../core/wording.ts';
 import { kinds } from '../../kinds/index.ts';
-import { counted, series } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
-import type { ReportedFinding } from '../outcome.ts';
 import { placeOf } from '../input/source.ts';
+import type { ReportedFinding } from '../outcome.ts';
 import { type Format, nameOf, sentenceOf, type Summary } from './format.ts';
 
 export type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;

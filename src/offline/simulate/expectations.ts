@@ -1,7 +1,6 @@
 // `--expect`: jq programs that must be true of the last state of every run.
 import { Budget, withBudget } from '../../core/budget.ts';
-import { messageOf } from '../../core/text/phrases.ts';
-import { printable, quote } from '../../core/text/printable.ts';
+import { messageOf, printable, quote } from '../../core/wording.ts';
 import type { JsonObject } from '../../kubernetes/json.ts';
 import { show } from '../../kubernetes/storage/rejection.ts';
 import { runJq } from '../../kwok/runtime/jq.ts';

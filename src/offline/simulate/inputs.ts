@@ -3,7 +3,7 @@ import { read } from '../../admission/read.ts';
 import { Verdict } from '../../admission/verdict.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import type { Finding } from '../../core/finding.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import { stage as stageKind } from '../../kinds/stage/index.ts';
 import type { ClusterFacts } from '../../kubernetes/facts.ts';
 import { type JsonObject, textAt } from '../../kubernetes/json.ts';
@@ -44,20 +44,17 @@ export class Inputs {
   readonly schemas: { facts?: ClusterFacts; crds: ApiResource[] } = { crds: [] };
   /** The findings about the Stages, and the notices about all inputs. */
   readonly outcomes: Outcome[] = [];
-  readonly #manifests = new Map<Stage, Manifest>();
-  readonly #options: InputOptions;
+  private readonly manifests = new Map<Stage, Manifest>();
 
-  constructor(options: InputOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: InputOptions) {}
 
   /** The Stages are checked as they are read. */
   async read(): Promise<void> {
-    const { paths, objects = [], cluster } = this.#options;
-    const outcomes = cluster && paths.length === 0 ? this.#stagesIn(cluster) : this.#stagesInFiles();
+    const { paths, objects = [], cluster } = this.options;
+    const outcomes = cluster && paths.length === 0 ? this.stagesIn(cluster) : this.stagesInFiles();
     for await (const outcome of outcomes) this.outcomes.push(outcome);
     if (this.stages.size === 0) this.fail('found no Stage to play');
-    for (const name of objects) await (isLive(name) ? this.#readLive(name) : this.#readFile(name));
+    for (const name of objects) await (isLive(name) ? this.readLive(name) : this.readFile(name));
     if (!cluster) return;
     const kinds = [
       ...[...this.stages.values()].map(({ target }) => target),
@@ -70,8 +67,8 @@ export class Inputs {
 
   /** Adds a finding, with the level that the policy has for its Stage and its place in that Stage's file. */
   report({ stage, finding }: StageFinding): void {
-    const { object = {}, locate } = this.#manifests.get(stage) ?? {};
-    const verdict = new Verdict(this.#options.policy, { kind: stageKind, object });
+    const { object = {}, locate } = this.manifests.get(stage) ?? {};
+    const verdict = new Verdict(this.options.policy, { kind: stageKind, object });
     verdict.add(finding);
     this.outcomes.push(...reportedFindings(verdict, identityOf(object, stageKind.kind), locate));
   }
@@ -84,32 +81,32 @@ export class Inputs {
     this.outcomes.push({ type: 'note', message });
   }
 
-  #stagesInFiles(): AsyncIterable<Outcome> {
-    const { paths, exclude, policy, cluster } = this.#options;
+  private stagesInFiles(): AsyncIterable<Outcome> {
+    const { paths, exclude, policy, cluster } = this.options;
     const visit = (found: FileObject): void => {
       if (found.kind === CRD) this.schemas.crds.push(...readCrd(found.value));
-      else if (kindOf(found) === stageKind) this.#addStage(withType(found), (one) => found.locate(one));
+      else if (kindOf(found) === stageKind) this.addStage(withType(found), (one) => found.locate(one));
     };
     return check(inputsAt(paths, exclude), { policy, cluster, visit });
   }
 
-  async *#stagesIn(cluster: Cluster): AsyncIterable<Outcome> {
-    const judge = new Judge(this.#options);
-    yield* auditKind(cluster, stageKind, judge, { visit: (object) => this.#addStage(object) });
+  private async *stagesIn(cluster: Cluster): AsyncIterable<Outcome> {
+    const judge = new Judge(this.options);
+    yield* auditKind(cluster, stageKind, judge, { visit: (object) => this.addStage(object) });
     yield* judge.failures();
   }
 
   /** A Stage with mistakes is still played, without the fields that have the wrong type. */
-  #addStage(object: JsonObject, locate?: Manifest['locate']): void {
-    const stage = stageOf(read(stageKind, object).value, this.#options.policy.kwokVersion);
+  private addStage(object: JsonObject, locate?: Manifest['locate']): void {
+    const stage = stageOf(read(stageKind, object).value, this.options.policy.kwokVersion);
     const name = textAt(object, 'metadata', 'name') || `#${this.stages.size}`;
     if (this.stages.has(name))
       this.note(`the later Stage ${quote(name)} replaces the earlier, as in a cluster`);
     this.stages.set(name, stage);
-    this.#manifests.set(stage, { object, locate });
+    this.manifests.set(stage, { object, locate });
   }
 
-  async #readFile(path: string): Promise<void> {
+  private async readFile(path: string): Promise<void> {
     const before = this.objects.length + this.outcomes.length;
     for await (const found of objectsAt([path])) {
       if (!(found instanceof FileObject)) this.outcomes.push(found);
@@ -121,8 +118,8 @@ export class Inputs {
     if (this.objects.length + this.outcomes.length === before) this.fail(`found no object in ${path}`);
   }
 
-  async #readLive(reference: string): Promise<void> {
-    const { cluster, namespace } = this.#options;
+  private async readLive(reference: string): Promise<void> {
+    const { cluster, namespace } = this.options;
     if (!cluster) {
       this.fail(`${quote(reference)} is no file; for an object in a cluster, add --cluster`);
       return;

@@ -1,7 +1,7 @@
 // The objects and schemas that `simulate` reads from a cluster. It never writes there.
 import fs from 'node:fs';
 import type { Cluster } from '../../cluster/cluster.ts';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 import type { ClusterFacts } from '../../kubernetes/facts.ts';
 import type { JsonObject } from '../../kubernetes/json.ts';
 import { apiVersionOf, isCalled } from '../../kubernetes/schema/resource.ts';

@@ -2,9 +2,8 @@
 import type { IncomingMessage } from 'node:http';
 import { LRUCache } from 'lru-cache';
 import { ENVELOPE, readReview, type Request } from '../../admission/review.ts';
-import { decode } from '../../core/text/decode.ts';
-import { messageOf } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
+import { decode } from '../../core/decode.ts';
+import { messageOf, printable } from '../../core/wording.ts';
 import { inMebibytes, type Limits } from './limits.ts';
 
 /** Ends a request with an HTTP error, and no review. Fastify's own errors carry their status in the same field. */
@@ -27,15 +26,15 @@ export class Body {
   size = 0;
   /** Its bytes were let go, to make room for others. */
   isDropped = false;
-  #tinyChunks = 0;
-  #joinedChunks = 0;
+  private tinyChunks = 0;
+  private joinedChunks = 0;
 
   append(chunk: Buffer): void {
     this.size += chunk.length;
     if (this.isDropped) return;
     this.chunks.push(chunk);
-    if (chunk.length < TINY_CHUNK.bytes && ++this.#tinyChunks % TINY_CHUNK.joinedEvery === 0)
-      this.#joinedChunks = this.chunks.push(Buffer.concat(this.chunks.splice(this.#joinedChunks)));
+    if (chunk.length < TINY_CHUNK.bytes && ++this.tinyChunks % TINY_CHUNK.joinedEvery === 0)
+      this.joinedChunks = this.chunks.push(Buffer.concat(this.chunks.splice(this.joinedChunks)));
   }
 }
 
@@ -44,10 +43,10 @@ export class Body {
  * many the body that has been idle longest is dropped. So a client that stalls or hangs up keeps nobody waiting.
  */
 export class Backlog {
-  readonly #held: LRUCache<Body, Body>;
+  private readonly held: LRUCache<Body, Body>;
 
   constructor(private readonly limits: Limits) {
-    this.#held = new LRUCache({
+    this.held = new LRUCache({
       maxSize: limits.backlog,
       dispose(body, _, reason) {
         if (reason === 'evict') Object.assign(body, { chunks: [], isDropped: true });
@@ -77,11 +76,11 @@ export class Backlog {
   /** Counts the body at its present size. */
   hold(body: Body): void {
     this.release(body);
-    if (!body.isDropped) this.#held.set(body, body, { size: body.size });
+    if (!body.isDropped) this.held.set(body, body, { size: body.size });
   }
 
   release(body: Body): void {
-    this.#held.delete(body);
+    this.held.delete(body);
   }
 }
 

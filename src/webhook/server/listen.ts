@@ -1,6 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { messageOf } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
+import { messageOf, printable } from '../../core/wording.ts';
 
 /** Listens and returns the port, or throws one line that says which flag to change. */
 export async function listen(

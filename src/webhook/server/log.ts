@@ -1,7 +1,7 @@
 import type { Level, Logger } from 'pino';
 import type { Decision, Phase } from '../../admission/admit.ts';
 import { nameOf, type Request } from '../../admission/review.ts';
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 import { type Outcome, outcomeOf } from './metrics.ts';
 
 const LEVELS: Record<Outcome, Level> = {

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { admit, type Phase } from '../../admission/admit.ts';
 import { acknowledgeProbe } from '../../admission/probe.ts';
 import { ENVELOPE } from '../../admission/review.ts';
-import { printable } from '../../core/text/printable.ts';
+import { printable } from '../../core/wording.ts';
 import { Backlog, Body, parseReview, Rejection } from './body.ts';
 import { logRejection, logReview } from './log.ts';
 import type { Metrics } from './metrics.ts';

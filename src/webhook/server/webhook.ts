@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
-import type { CertificateEvents, KeyPair } from '../tls/source.ts';
+import type { CertificateEvents, KeyPair } from '../tls/key-pair.ts';
 import type { Limits } from './limits.ts';
 import { listen } from './listen.ts';
 import { logRejection } from './log.ts';

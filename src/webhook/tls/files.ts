@@ -1,10 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Logger } from 'pino';
-import { messageOf } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
-import { hasExpired, isNotYetValid, readKeyPair } from './key-pair.ts';
-import type { CertificateEvents, CertificateSource, KeyPair } from './source.ts';
+import { messageOf, printable } from '../../core/wording.ts';
+import {
+  type CertificateEvents,
+  type CertificateSource,
+  hasExpired,
+  isNotYetValid,
+  type KeyPair,
+  readKeyPair,
+} from './key-pair.ts';
 
 /**
  * We poll the files' content. A watch on a file dies with the kubelet's first swap of a mounted Secret,

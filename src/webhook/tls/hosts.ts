@@ -1,6 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
-import { quote } from '../../core/text/printable.ts';
+import { quote } from '../../core/wording.ts';
 
 /** Underscores are no part of a host name, but container names have them and TLS clients accept them. */
 const DNS_NAME = /^(?=.{1,253}$)(?!-)[\w-]{1,63}(\.(?!-)[\w-]{1,63})*$/;

@@ -2,8 +2,7 @@
 import { randomBytes, type X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { generate } from 'selfsigned';
-import { readKeyPair } from './key-pair.ts';
-import type { KeyPair } from './source.ts';
+import { type KeyPair, readKeyPair } from './key-pair.ts';
 
 type Options = NonNullable<Parameters<typeof generate>[1]>;
 

@@ -1,12 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf } from '../../core/text/phrases.ts';
-import { printable } from '../../core/text/printable.ts';
+import { messageOf, printable } from '../../core/wording.ts';
 import { covers, hostsOf, readHost } from './hosts.ts';
 import { isIssuedByUs, issueAuthority, issueLeaf, renewalTime } from './issue.ts';
-import { isNotYetValid, isSignedBy, leafOf, usablePair } from './key-pair.ts';
+import { isNotYetValid, isSignedBy, type KeyPair, leafOf, usablePair } from './key-pair.ts';
 import { DEFAULT_LIFETIMES } from './names.ts';
-import type { KeyPair } from './source.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
 

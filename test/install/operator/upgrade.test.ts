@@ -5,10 +5,10 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterEach, beforeAll, expect, it } from 'vitest';
 import { namespaceEntry, SECRETS, WEBHOOK } from '../../../src/install/inventory.ts';
-import { installAddOnCrds } from '../add-ons.ts';
 import { makeAuthority, makeLeaf } from '../../support/certificates.ts';
 import { ROOT } from '../../support/stagedoor.ts';
 import { eventually } from '../../support/wait.ts';
+import { installAddOnCrds } from '../add-ons.ts';
 import { describeOperator, pathOf } from './scene.ts';
 
 const { budget, certificate, deployment, mutating, policy, role, rootIssuer, service, validating } = WEBHOOK;

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { structFields } from '../../../src/kwok/cel-structs.ts';
-import { typeName } from '../../../src/languages/cel/types.ts';
 import { findBuiltIn } from '../../../src/kubernetes/schema/built-in.ts';
 import { readCrd } from '../../../src/kubernetes/schema/from-crd.ts';
 import { schemaAt } from '../../../src/kubernetes/schema/schema.ts';
+import { structFields } from '../../../src/kwok/cel-structs.ts';
+import { typeName } from '../../../src/languages/cel/types.ts';
 
 const at = (schema, path: string) => path.split('.').reduce(schemaAt, schema);
 const core = (kind: string) => findBuiltIn({ group: '', version: 'v1', kind })!.schema;

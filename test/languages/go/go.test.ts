@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { parseFloat64, parseInt64 } from '../../../src/languages/go/numerals.ts';
 import { compileRegexp, type Regexp } from '../../../src/languages/go/regexp.ts';
 import { compareStrings } from '../../../src/languages/go/strings.ts';
-import { formatRfc3339, parseRfc3339 } from '../../../src/languages/go/time-layout.ts';
 import { parseDuration } from '../../../src/languages/go/time.ts';
+import { formatRfc3339, parseRfc3339 } from '../../../src/languages/go/time-layout.ts';
 
 test.each([
   ['0', 0n],

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ROOT, stagedoor } from '../../support/stagedoor.ts';
 import { after, POD, simulated, simulatedText, stage, when, writes } from '../../simulator/simulating.ts';
+import { ROOT, stagedoor } from '../../support/stagedoor.ts';
 
 const EXAMPLES = path.join(ROOT, 'examples/simulate');
 const start = (template: string, more = {}) =>

@@ -1,9 +1,9 @@
+import { printable } from '../../../core/wording.ts';
 import { QUANTITY, RESOURCE_LIST } from '../../../kwok/cel-structs.ts';
 import type { Target } from '../../../kwok/target.ts';
 import type { TypeProblem } from '../../../languages/cel/problems.ts';
 import { childrenOf, type Name, type Select } from '../../../languages/cel/tree.ts';
 import type { Problem } from '../../../languages/problem.ts';
-import { printable } from '../../../core/text/printable.ts';
 import { dottedKeyAt } from '../dotted-key.ts';
 import { jqForm } from './jq-form.ts';
 import { ordersQuantities, type Program, typeIn } from './program.ts';

@@ -1,5 +1,5 @@
+import { printable } from '../../../core/wording.ts';
 import type { Binary, Call, Comprehension, Expression, Literal } from '../../../languages/cel/tree.ts';
-import { printable } from '../../../core/text/printable.ts';
 import { type Program, typeIn } from './program.ts';
 
 /** A longer one would push the message past what the API server keeps of a warning. */
@@ -32,98 +32,95 @@ export function jqForm(program: Program): string | undefined {
 }
 
 class Translator {
-  readonly #program: Program;
-  readonly #input: string;
-
   /** `input` is the one variable that jq's "." stands for here. */
-  constructor(program: Program, input: string) {
-    this.#program = program;
-    this.#input = input;
-  }
+  constructor(
+    private readonly program: Program,
+    private readonly input: string,
+  ) {}
 
   fields(tree: Expression): string {
-    if (this.#program.code.use !== 'selector') return `expression: ${yaml(this.#path(tree))}`;
+    if (this.program.code.use !== 'selector') return `expression: ${yaml(this.path(tree))}`;
     if (tree.type === 'comprehension' && tree.macro === 'exists') {
-      return `key: ${yaml(`${this.#items(tree, '')} | select(${this.#body(tree)})`)}, operator: Exists`;
+      return `key: ${yaml(`${this.items(tree, '')} | select(${this.body(tree)})`)}, operator: Exists`;
     }
     if (tree.type === 'binary' && tree.operator.text === '==' && isText(tree.right)) {
-      return `key: ${yaml(this.#path(tree.left))}, operator: In, values: [${constant(tree.right)}]`;
+      return `key: ${yaml(this.path(tree.left))}, operator: In, values: [${constant(tree.right)}]`;
     }
-    return `key: ${yaml(this.#condition(tree))}, operator: In, values: ["true"]`;
+    return `key: ${yaml(this.condition(tree))}, operator: In, values: ["true"]`;
   }
 
-  #condition(node: Expression): string {
+  private condition(node: Expression): string {
     switch (node.type) {
       case 'logical':
         return node.operands
           .map((operand) =>
-            operand.type === 'logical' ? `(${this.#condition(operand)})` : this.#condition(operand),
+            operand.type === 'logical' ? `(${this.condition(operand)})` : this.condition(operand),
           )
           .join(node.operator === '&&' ? ' and ' : ' or ');
       case 'unary':
         if (node.operator === '-') throw new NoJqForm();
-        return `(${this.#condition(node.operand)} | not)`;
+        return `(${this.condition(node.operand)} | not)`;
       case 'has':
-        return `${this.#path({ ...node, type: 'select' })} != null`;
+        return `${this.path({ ...node, type: 'select' })} != null`;
       case 'binary':
-        return this.#comparison(node);
+        return this.comparison(node);
       case 'call':
-        return this.#stringTest(node);
+        return this.stringTest(node);
       case 'comprehension':
-        if (node.macro === 'exists_one') return `(${this.#filtered(node)} | length) == 1`;
+        if (node.macro === 'exists_one') return `(${this.filtered(node)} | length) == 1`;
         if (node.macro !== 'all' && node.macro !== 'exists') throw new NoJqForm();
-        return `${node.macro === 'all' ? 'all' : 'any'}(${this.#items(node, '?')}; ${this.#body(node)})`;
+        return `${node.macro === 'all' ? 'all' : 'any'}(${this.items(node, '?')}; ${this.body(node)})`;
       default:
-        return this.#path(node);
+        return this.path(node);
     }
   }
 
-  #comparison({ operator: { text: operator }, left, right }: Binary): string {
+  private comparison({ operator: { text: operator }, left, right }: Binary): string {
     if (operator === 'in' && right.type === 'list' && right.items.length > 0 && right.items.every(isText)) {
-      return `(${this.#path(left)} | IN(${right.items.map(constant).join(', ')}))`;
+      return `(${this.path(left)} | IN(${right.items.map(constant).join(', ')}))`;
     }
-    if (operator === 'in' && isText(left) && typeIn(this.#program, right).type === 'map') {
-      return `${this.#path(right)}[${constant(left)}] != null`;
+    if (operator === 'in' && isText(left) && typeIn(this.program, right).type === 'map') {
+      return `${this.path(right)}[${constant(left)}] != null`;
     }
     if (!/^[=!<>]/.test(operator) || right.type !== 'literal') throw new NoJqForm();
     const counted = left.type === 'call' && left.name.text === 'size' && (left.receiver ?? left.args[0]);
-    if (counted) return `(${this.#collection(counted)} | length) ${operator} ${constant(right)}`;
+    if (counted) return `(${this.collection(counted)} | length) ${operator} ${constant(right)}`;
 
     const zero = ZEROS[right.scalar];
     const zeroMatters = zero && (zero === constant(right) || /^[<>]/.test(operator));
-    return `${zeroMatters ? `(${this.#path(left)} // ${zero})` : this.#path(left)} ${operator} ${constant(right)}`;
+    return `${zeroMatters ? `(${this.path(left)} // ${zero})` : this.path(left)} ${operator} ${constant(right)}`;
   }
 
-  #stringTest({ receiver, name, args: [argument] }: Call): string {
+  private stringTest({ receiver, name, args: [argument] }: Call): string {
     const test = STRING_TESTS.get(name.text);
     if (!test || !receiver || argument?.type !== 'literal') throw new NoJqForm();
-    return `(${this.#path(receiver)} // "" | ${test}(${constant(argument)}))`;
+    return `(${this.path(receiver)} // "" | ${test}(${constant(argument)}))`;
   }
 
-  #collection(node: Expression): string {
-    return node.type === 'comprehension' && node.macro === 'filter' ? this.#filtered(node) : this.#path(node);
+  private collection(node: Expression): string {
+    return node.type === 'comprehension' && node.macro === 'filter' ? this.filtered(node) : this.path(node);
   }
 
-  #filtered(node: Comprehension): string {
-    return `[${this.#items(node, '?')} | select(${this.#body(node)})]`;
+  private filtered(node: Comprehension): string {
+    return `[${this.items(node, '?')} | select(${this.body(node)})]`;
   }
 
   /** Only of a known list: of a map, CEL takes the keys and jq the values. `?` lets it be absent. */
-  #items({ range }: Comprehension, suffix: '' | '?'): string {
-    if (typeIn(this.#program, range).type !== 'list') throw new NoJqForm();
-    return `${this.#collection(range)}[]${suffix}`;
+  private items({ range }: Comprehension, suffix: '' | '?'): string {
+    if (typeIn(this.program, range).type !== 'list') throw new NoJqForm();
+    return `${this.collection(range)}[]${suffix}`;
   }
 
-  #body({ variable, predicate }: Comprehension): string {
+  private body({ variable, predicate }: Comprehension): string {
     if (!predicate) throw new NoJqForm();
-    return new Translator(this.#program, variable.name).#condition(predicate);
+    return new Translator(this.program, variable.name).condition(predicate);
   }
 
-  #path(node: Expression): string {
-    if (node.type === 'name' && node.name === this.#input) return '.';
-    if (node.type === 'select') return `${this.#path(node.operand).replace(/^\.$/, '')}.${node.field.text}`;
+  private path(node: Expression): string {
+    if (node.type === 'name' && node.name === this.input) return '.';
+    if (node.type === 'select') return `${this.path(node.operand).replace(/^\.$/, '')}.${node.field.text}`;
     if (node.type === 'index' && node.index.type === 'literal') {
-      return `${this.#path(node.operand)}[${constant(node.index)}]`;
+      return `${this.path(node.operand)}[${constant(node.index)}]`;
     }
     throw new NoJqForm();
   }

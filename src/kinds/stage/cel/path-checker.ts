@@ -1,5 +1,5 @@
 import { spend } from '../../../core/budget.ts';
-import type { Span } from '../../../core/text/span.ts';
+import type { Span } from '../../../core/span.ts';
 import {
   type Binary,
   childrenOf,
@@ -34,20 +34,20 @@ import { unknownField } from './rules.ts';
 export class PathChecker {
   /** Where the values of each node come from, where that is known. */
   readonly paths = new Map<Expression, TypedPath>();
-  readonly #variables: Map<string, TypedPath>;
-  readonly #isTyped: boolean;
+  private readonly variables: Map<string, TypedPath>;
+  private readonly isTyped: boolean;
 
   constructor(
     readonly findings: CodeFindings,
     { input, target }: StageContext,
   ) {
-    this.#variables = new Map([['self', rootOf(input)]]);
-    this.#isTyped = target.typed !== undefined;
+    this.variables = new Map([['self', rootOf(input)]]);
+    this.isTyped = target.typed !== undefined;
   }
 
   follow(node: Expression): TypedPath {
     spend();
-    const path = this.#pathOf(node);
+    const path = this.pathOf(node);
     if (path !== ANYWHERE) this.paths.set(node, path);
     return path;
   }
@@ -58,7 +58,7 @@ export class PathChecker {
       for (const operand of node.operands) this.addTerms(operand, terms);
     }
     const has = node.type === 'unary' && node.operator === '!' ? node.operand : node;
-    if (has.type === 'has') this.#addPresence(has, has === node, terms);
+    if (has.type === 'has') this.addPresence(has, has === node, terms);
     if (node.type !== 'binary') return;
     const { text, isPlain } = this.paths.get(node.left) ?? ANYWHERE;
     const compared = comparedIn(node).map(constantOf);
@@ -74,7 +74,7 @@ export class PathChecker {
   }
 
   /** Only of a string: to `has()` an empty struct, a zero and a false may be absent, where jq finds them. */
-  #addPresence(node: Select, exists: boolean, terms: Terms): void {
+  private addPresence(node: Select, exists: boolean, terms: Terms): void {
     const field = fieldOf(this.paths.get(node.operand) ?? ANYWHERE, node.field.text);
     if (field?.text === undefined || !field.isPlain || field.schema.type !== 'string') return;
     if (!exists && field.isAlwaysSet) this.findings.report(alwaysSet, node, whyNeverAbsent(field));
@@ -83,64 +83,64 @@ export class PathChecker {
     this.findings.report(contradiction, node, why);
   }
 
-  #pathOf(node: Expression): TypedPath {
+  private pathOf(node: Expression): TypedPath {
     switch (node.type) {
       case 'name':
-        return this.#variables.get(node.name) ?? ANYWHERE;
+        return this.variables.get(node.name) ?? ANYWHERE;
       case 'select':
-        return this.#followField(this.follow(node.operand), node.field.text, node.field, 'this fails');
+        return this.followField(this.follow(node.operand), node.field.text, node.field, 'this fails');
       case 'has':
-        this.#followField(this.follow(node.operand), node.field.text, node.field, 'this is always false');
+        this.followField(this.follow(node.operand), node.field.text, node.field, 'this is always false');
         return ANYWHERE;
       case 'index': {
         const [from, key] = [this.follow(node.operand), constantOf(node.index)];
         this.follow(node.index);
         return typeof key === 'string'
-          ? this.#followField(from, key, node.index, 'this fails')
+          ? this.followField(from, key, node.index, 'this fails')
           : itemsOf(from);
       }
       case 'comprehension':
-        return this.#followComprehension(node);
+        return this.followComprehension(node);
       default:
         for (const child of childrenOf(node)) this.follow(child);
-        if (node.type === 'binary') this.#checkComparison(node);
+        if (node.type === 'binary') this.checkComparison(node);
         return ANYWHERE;
     }
   }
 
-  #followField(from: TypedPath, name: string, span: Span, effect: string): TypedPath {
+  private followField(from: TypedPath, name: string, span: Span, effect: string): TypedPath {
     const field = fieldOf(from, name);
     // The compiler has checked the fields of a Pod or a Node.
-    if (!field && !this.#isTyped) {
+    if (!field && !this.isTyped) {
       const toItems = 'reach its items with [0] or .exists(x, ...)';
       this.findings.report(unknownField, span, () => explainMissing(from, name, effect, toItems), from);
     }
     return field ?? ANYWHERE;
   }
 
-  #followComprehension({ macro, range, variable, predicate, transform }: Comprehension): TypedPath {
+  private followComprehension({ macro, range, variable, predicate, transform }: Comprehension): TypedPath {
     const list = this.follow(range);
     const isList = list.schema.type === 'list';
-    const outer = this.#variables.get(variable.name) ?? ANYWHERE;
-    this.#variables.set(variable.name, isList ? itemsOf(list) : ANYWHERE);
+    const outer = this.variables.get(variable.name) ?? ANYWHERE;
+    this.variables.set(variable.name, isList ? itemsOf(list) : ANYWHERE);
     if (predicate) this.follow(predicate);
     const mapped = transform && listOf(this.follow(transform));
-    this.#variables.set(variable.name, outer);
+    this.variables.set(variable.name, outer);
     return mapped ?? (macro === 'filter' && isList ? someOf(list) : ANYWHERE);
   }
 
-  #checkComparison(node: Binary): void {
-    for (const compared of comparedIn(node)) this.#checkValue(node.left, compared);
-    if (node.operator.text === '==' || node.operator.text === '!=') this.#checkValue(node.right, node.left);
+  private checkComparison(node: Binary): void {
+    for (const compared of comparedIn(node)) this.checkValue(node.left, compared);
+    if (node.operator.text === '==' || node.operator.text === '!=') this.checkValue(node.right, node.left);
   }
 
-  #checkValue(subject: Expression, compared: Expression): void {
+  private checkValue(subject: Expression, compared: Expression): void {
     const field = this.paths.get(subject);
     if (!field || compared.type !== 'literal') return;
     const { schema } = field;
     if (
       compared.scalar === 'null' &&
-      this.#isTyped &&
+      this.isTyped &&
       schema.type === 'string' &&
       schema.format === 'date-time'
     ) {

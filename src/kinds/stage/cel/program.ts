@@ -1,8 +1,8 @@
+import type { Schema } from '../../../kubernetes/schema/schema.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import type { Checked } from '../../../languages/cel/checker.ts';
 import { type Expression, isOrdering } from '../../../languages/cel/tree.ts';
 import { BOOL, type CelType, DOUBLE, DYN, INT, listOf, mapOf, STRING } from '../../../languages/cel/types.ts';
-import type { Schema } from '../../../kubernetes/schema/schema.ts';
 import type { TypedPath } from '../typed-path.ts';
 
 /** A Stage's expression, parsed and checked. */

@@ -1,10 +1,9 @@
-import { certainIf, type Finding } from '../../../core/finding.ts';
-import type { Rule } from '../../../core/rule.ts';
+import { certainIf, type Finding, type Rule } from '../../../core/finding.ts';
+import { printable, quote } from '../../../core/wording.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import { type Call, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
 import { typeName } from '../../../languages/cel/types.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
 import { DURATION_FIX, isDuration } from '../timing.ts';
 import { type Program, typeIn, yieldedType } from './program.ts';
 import {

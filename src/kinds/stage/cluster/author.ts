@@ -1,6 +1,6 @@
+import { defineRule } from '../../../core/finding.ts';
 import { dnsLabel, dnsSubdomain } from '../../../core/names.ts';
 import type { Path } from '../../../core/path.ts';
-import { defineRule } from '../../../core/rule.ts';
 import type { Permission } from '../../../kubernetes/permission.ts';
 import { actionsOf, isPatchAction, NEXT, pathOf } from '../../../kwok/actions.ts';
 import type { Impersonation, Stage } from '../../../kwok/stage.ts';

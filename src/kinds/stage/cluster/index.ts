@@ -1,8 +1,8 @@
 import type { Finding } from '../../../core/finding.ts';
+import { findIn } from '../../../kubernetes/schema/resource.ts';
 import { actionsOf } from '../../../kwok/actions.ts';
 import type { Stage } from '../../../kwok/stage.ts';
 import { targetOf } from '../../../kwok/target.ts';
-import { findIn } from '../../../kubernetes/schema/resource.ts';
 import type { ClusterContext, ClusterRules } from '../../kind.ts';
 import { needs } from './author.ts';
 import { asPerformed, checkKwokPermissions } from './kwok-permissions.ts';

@@ -1,12 +1,11 @@
-import type { Finding } from '../../../core/finding.ts';
+import { defineRule, type Finding } from '../../../core/finding.ts';
 import { Path } from '../../../core/path.ts';
-import { defineRule } from '../../../core/rule.ts';
+import { printable } from '../../../core/wording.ts';
 import type { Account, ClusterFacts } from '../../../kubernetes/facts.ts';
 import { describePermission, keyOf, type Permission } from '../../../kubernetes/permission.ts';
+import type { ServedKind } from '../../../kubernetes/schema/resource.ts';
 import { type Action, type PatchAction, pathOf } from '../../../kwok/actions.ts';
 import type { Target } from '../../../kwok/target.ts';
-import type { ServedKind } from '../../../kubernetes/schema/resource.ts';
-import { printable } from '../../../core/text/printable.ts';
 import { stagePatching } from '../example.ts';
 import { findApplied } from '../subresource.ts';
 import { impersonating } from './author.ts';

@@ -1,13 +1,13 @@
-import { spanOf } from '../../../core/text/span.ts';
 import { asPossible, type Finding } from '../../../core/finding.ts';
 import { qualifiedName } from '../../../core/names.ts';
+import { spanOf } from '../../../core/span.ts';
+import { printable } from '../../../core/wording.ts';
 import type { JqCode } from '../../../kwok/code.ts';
 import { isAtLeast, JQ_FUNCTION_ADDED_IN, type KwokVersion, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { BUILTINS } from '../../../languages/jq/builtins.ts';
 import { compile } from '../../../languages/jq/checker.ts';
 import { type Call, type Query, walk } from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
-import { printable } from '../../../core/text/printable.ts';
 import { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
 import { lacking, notInRelease } from '../releases.ts';

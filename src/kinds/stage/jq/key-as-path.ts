@@ -1,4 +1,4 @@
-import { printable } from '../../../core/text/printable.ts';
+import { printable } from '../../../core/wording.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import { dottedKeyAt } from '../dotted-key.ts';
 

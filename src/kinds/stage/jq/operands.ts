@@ -1,7 +1,7 @@
 // What jq's steps, operators and builtins ask of their values. Each function gives a message if that is not met.
-import type { Call, Operation, Query, Step } from '../../../languages/jq/tree.ts';
+import { quote } from '../../../core/wording.ts';
 import { isCollection, mayBeString } from '../../../kubernetes/schema/schema.ts';
-import { quote } from '../../../core/text/printable.ts';
+import type { Call, Operation, Query, Step } from '../../../languages/jq/tree.ts';
 import { shown } from '../terms.ts';
 import { describeType, isNumber, type TypedPath } from '../typed-path.ts';
 import { STRING_FUNCTIONS, TO_ITEMS, TYPE_NAMES } from './functions.ts';

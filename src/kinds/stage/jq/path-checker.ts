@@ -1,5 +1,5 @@
 import { spend } from '../../../core/budget.ts';
-import { type Span, spanOf } from '../../../core/text/span.ts';
+import { type Span, spanOf } from '../../../core/span.ts';
 import {
   type Binding,
   type Call,
@@ -22,9 +22,9 @@ import { assignmentIn, constantOf, explainFilter, isBlank, isFilter } from './sy
 
 /** Follows a program's paths through the fields of a kind, and notes the steps and tests that lead nowhere. */
 export class PathChecker {
-  readonly #variables = new Map<string, TypedPath>();
+  private readonly variables = new Map<string, TypedPath>();
   /** The program's own functions, which may hide a builtin. */
-  readonly #defined = new Set<string>();
+  private readonly defined = new Set<string>();
 
   constructor(readonly findings: CodeFindings) {}
 
@@ -38,20 +38,20 @@ export class PathChecker {
         if (typeof node.value !== 'number') return ANYWHERE;
         return /^\d+$/.test(this.findings.code.text.slice(node.start, node.end)) ? INT : INT_OR_FLOAT;
       case 'variable':
-        return this.#variables.get(node.name) ?? ANYWHERE;
+        return this.variables.get(node.name) ?? ANYWHERE;
       case 'path':
-        return this.#followPath(node, input);
+        return this.followPath(node, input);
       case 'operation':
-        return this.#followOperation(node, input);
+        return this.followOperation(node, input);
       case 'call':
-        return this.#followCall(node, input);
+        return this.followCall(node, input);
       case 'binding':
-        return someOf(this.#followBinding(node, input));
+        return someOf(this.followBinding(node, input));
       case 'group':
       case 'label':
         return this.follow(node.body, input);
       case 'interpolation': {
-        const [only, other] = this.#followAll(
+        const [only, other] = this.followAll(
           node.parts.filter((part) => constantOf(part) !== ''),
           input,
         );
@@ -60,13 +60,13 @@ export class PathChecker {
       case 'array':
         return node.items ? listOf(this.follow(node.items, input)) : ANYWHERE;
       case 'definitions':
-        for (const { name } of node.definitions) this.#defined.add(name);
+        for (const { name } of node.definitions) this.defined.add(name);
         // A parameter may hide a variable, so the variables are followed in a definition only where there are none.
-        if (this.#variables.size === 0) this.#followAll(node.definitions, ANYWHERE);
+        if (this.variables.size === 0) this.followAll(node.definitions, ANYWHERE);
         return this.follow(node.body, input);
       case 'if':
         return oneOf([
-          ...this.#followAll(node.branches, input),
+          ...this.followAll(node.branches, input),
           node.otherwise ? this.follow(node.otherwise, input) : input,
         ]);
       case 'branch':
@@ -78,11 +78,11 @@ export class PathChecker {
       }
       case 'reduce':
       case 'foreach':
-        this.#followAll([node.source, node.initial], input);
+        this.followAll([node.source, node.initial], input);
         return ANYWHERE;
       default:
         // What is left computes new values, and runs all its parts on the input.
-        this.#followAll(childrenOf(node), input);
+        this.followAll(childrenOf(node), input);
         return ANYWHERE;
     }
   }
@@ -95,35 +95,35 @@ export class PathChecker {
     return this.follow(query, input);
   }
 
-  #followAll(nodes: readonly Node[], input: TypedPath): TypedPath[] {
+  private followAll(nodes: readonly Node[], input: TypedPath): TypedPath[] {
     return nodes.map((node) => this.follow(node, input));
   }
 
-  #followPath({ base, steps }: Path, input: TypedPath): TypedPath {
+  private followPath({ base, steps }: Path, input: TypedPath): TypedPath {
     let path = base ? this.follow(base, input) : input;
     for (const [position, step] of steps.entries()) {
       spend();
       // A key is computed from the input of the whole path, except that gojq differs before a "?".
       if (step.type === 'index')
-        this.#followKey(step.key, steps[position + 1]?.type === 'optional' ? ANYWHERE : input);
-      path = this.#followStep(step, path);
+        this.followKey(step.key, steps[position + 1]?.type === 'optional' ? ANYWHERE : input);
+      path = this.followStep(step, path);
     }
     return path;
   }
 
-  #followKey(key: Query, input: TypedPath): void {
+  private followKey(key: Query, input: TypedPath): void {
     if (isFilter(key))
       this.findings.report(filterAsIndex, key, () => explainFilter(this.findings.code.text, key));
     else this.follow(key, input);
   }
 
-  #followStep(step: Step, from: TypedPath): TypedPath {
+  private followStep(step: Step, from: TypedPath): TypedPath {
     this.findings.report(wrongInput, step, whyStepFails(step, from), from);
     switch (step.type) {
       case 'field':
-        return this.#followField(step, step.name, from);
+        return this.followField(step, step.name, from);
       case 'index':
-        if (step.key.type === 'string') return this.#followField(step, step.key.value, from);
+        if (step.key.type === 'string') return this.followField(step, step.key.value, from);
         return from.schema.type === 'map' || typeof constantOf(step.key) === 'number'
           ? itemsOf(from)
           : ANYWHERE;
@@ -136,12 +136,12 @@ export class PathChecker {
     }
   }
 
-  #followField(step: Step, name: string, from: TypedPath): TypedPath {
-    if (this.findings.isFull || this.#isMisreadKey(step, from)) return ANYWHERE;
-    return this.#stepInto(from, name, step);
+  private followField(step: Step, name: string, from: TypedPath): TypedPath {
+    if (this.findings.isFull || this.isMisreadKey(step, from)) return ANYWHERE;
+    return this.stepInto(from, name, step);
   }
 
-  #stepInto(from: TypedPath, name: string, span: Span): TypedPath {
+  private stepInto(from: TypedPath, name: string, span: Span): TypedPath {
     const field = fieldOf(from, name);
     if (!field)
       this.findings.report(
@@ -154,7 +154,7 @@ export class PathChecker {
   }
 
   /** Some keys compile as paths: `.labels.example.com` steps into a string, and `.labels.zone-1` subtracts from one. */
-  #isMisreadKey({ start, end }: Step, { schema }: TypedPath): boolean {
+  private isMisreadKey({ start, end }: Step, { schema }: TypedPath): boolean {
     const { text } = this.findings.code;
     const isStringMap = schema.type === 'map' && schema.items.type === 'string';
     const around = text.slice(end - 1, end + 2);
@@ -165,7 +165,7 @@ export class PathChecker {
     return key !== undefined;
   }
 
-  #followOperation(node: Operation, input: TypedPath): TypedPath {
+  private followOperation(node: Operation, input: TypedPath): TypedPath {
     const { family, operands } = node;
     switch (family) {
       case 'pipe':
@@ -173,7 +173,7 @@ export class PathChecker {
       case 'comma':
       case 'alternative':
         return oneOf(
-          this.#followAll(
+          this.followAll(
             operands.filter((operand) => !isBlank(operand)),
             input,
           ),
@@ -182,29 +182,29 @@ export class PathChecker {
         // It may well make a field that the kind lacks.
         return ANYWHERE;
       case 'comparison':
-        return this.#followComparison(node, input);
+        return this.followComparison(node, input);
       case 'and':
       case 'or':
         for (const operand of operands) this.followCondition(operand, input);
         return TRUTH;
       case 'sum':
       case 'product':
-        return this.#followArithmetic(node, input);
+        return this.followArithmetic(node, input);
     }
   }
 
-  #followComparison({ operands, operators, start, end }: Operation, input: TypedPath): TypedPath {
-    const paths = this.#followAll(operands, input);
-    if (!this.#defined.has('type'))
+  private followComparison({ operands, operators, start, end }: Operation, input: TypedPath): TypedPath {
+    const paths = this.followAll(operands, input);
+    if (!this.defined.has('type'))
       this.findings.report(impossibleValue, { start, end }, whyNoTypeName(operands));
     const orders = /[<>]/.test(operators[0]?.symbol ?? '');
     for (const [side, operand] of operands.entries())
-      this.#compare(paths[1 - side] ?? ANYWHERE, operand, orders);
+      this.compare(paths[1 - side] ?? ANYWHERE, operand, orders);
     return TRUTH;
   }
 
-  #followArithmetic({ operands, operators }: Operation, input: TypedPath): TypedPath {
-    const paths = this.#followAll(operands, input);
+  private followArithmetic({ operands, operators }: Operation, input: TypedPath): TypedPath {
+    const paths = this.followAll(operands, input);
     const [first = ANYWHERE] = paths;
     const [operator] = operators;
     if (operator?.symbol === '+')
@@ -215,7 +215,7 @@ export class PathChecker {
     );
   }
 
-  #compare(field: TypedPath, operand: Query, orders = false): void {
+  private compare(field: TypedPath, operand: Query, orders = false): void {
     const value = constantOf(operand);
     if (value === undefined) return;
     const why = orders ? whyUnordered(field, value) : whyNeverEqual(field, value);
@@ -223,22 +223,22 @@ export class PathChecker {
   }
 
   /** What a builtin asks of its input. */
-  #checkCall(call: Call, input: TypedPath): void {
+  private checkCall(call: Call, input: TypedPath): void {
     const { name, args } = call;
     const [first] = args;
     if (name === 'IN' && first && args.length === 1) {
       const isSeveral = first.type === 'operation' && first.family === 'comma';
-      for (const operand of isSeveral ? first.operands : [first]) this.#compare(input, operand);
+      for (const operand of isSeveral ? first.operands : [first]) this.compare(input, operand);
     }
     if (name === 'has' && first?.type === 'string' && input.schema.type === 'object')
-      this.#stepInto(input, first.value, first);
+      this.stepInto(input, first.value, first);
     this.findings.report(wrongInput, spanOf(name, call.start), whyCallFails(call, input), input);
   }
 
-  #followCall(call: Call, input: TypedPath): TypedPath {
+  private followCall(call: Call, input: TypedPath): TypedPath {
     const { name, args } = call;
-    if (this.#defined.has(name)) return ANYWHERE;
-    this.#checkCall(call, input);
+    if (this.defined.has(name)) return ANYWHERE;
+    this.checkCall(call, input);
     const flow = FLOW_OF.get(`${name}/${args.length}`);
     if (!flow) return ANYWHERE;
     return flow(input, {
@@ -248,18 +248,18 @@ export class PathChecker {
   }
 
   /** Only a lone `$name` takes on the source's path; the variables of other patterns could hold anything. */
-  #followBinding({ source, patterns, body }: Binding, input: TypedPath): TypedPath {
+  private followBinding({ source, patterns, body }: Binding, input: TypedPath): TypedPath {
     const path = this.follow(source, input);
     const hidden = new Map<string, TypedPath>();
     for (const pattern of patterns) {
       walk(pattern, (node) => {
         if (node.type !== 'capture' || hidden.has(node.name)) return;
-        hidden.set(node.name, this.#variables.get(node.name) ?? ANYWHERE);
-        this.#variables.set(node.name, node === pattern && patterns.length === 1 ? path : ANYWHERE);
+        hidden.set(node.name, this.variables.get(node.name) ?? ANYWHERE);
+        this.variables.set(node.name, node === pattern && patterns.length === 1 ? path : ANYWHERE);
       });
     }
     const result = this.follow(body, input);
-    for (const [name, outer] of hidden) this.#variables.set(name, outer);
+    for (const [name, outer] of hidden) this.variables.set(name, outer);
     return result;
   }
 }

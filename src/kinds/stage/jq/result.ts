@@ -1,12 +1,10 @@
 // Whether KWOK can use what a jq program yields.
-import type { Finding } from '../../../core/finding.ts';
-import type { Rule } from '../../../core/rule.ts';
-import type { JqCode, Requirement } from '../../../kwok/code.ts';
-import type { Query } from '../../../languages/jq/tree.ts';
+import type { Finding, Rule } from '../../../core/finding.ts';
+import { chooseFrom, quote } from '../../../core/wording.ts';
 import { isCollection, mayBeString } from '../../../kubernetes/schema/schema.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
-import { chooseFrom } from '../../../core/text/phrases.ts';
-import { quote } from '../../../core/text/printable.ts';
+import type { JqCode, Requirement } from '../../../kwok/code.ts';
+import type { Query } from '../../../languages/jq/tree.ts';
 import {
   alwaysSet,
   contradiction,

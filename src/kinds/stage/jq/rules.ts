@@ -1,4 +1,4 @@
-import { defineRule } from '../../../core/rule.ts';
+import { defineRule } from '../../../core/finding.ts';
 import { stage, stageMatching } from '../example.ts';
 
 const exists = (key: string): object => stageMatching({ key, operator: 'Exists' });

@@ -1,6 +1,6 @@
 // What the shape of a jq query says, whatever it is run on.
+import { printable } from '../../../core/wording.ts';
 import { childrenOf, type Operation, type Operator, type Query } from '../../../languages/jq/tree.ts';
-import { printable } from '../../../core/text/printable.ts';
 
 /** The value of a literal other than null. */
 export function constantOf(query: Query): string | number | boolean | undefined {

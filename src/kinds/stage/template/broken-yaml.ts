@@ -1,6 +1,6 @@
 // Output that is not YAML: why not, and what else can be seen in it.
 import { certainIf } from '../../../core/finding.ts';
-import { pointAt } from '../../../core/text/span.ts';
+import { pointAt } from '../../../core/span.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import type { PartialRender, Piece } from '../../../languages/template/types/output.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';

@@ -1,11 +1,11 @@
 // Where the output is sent, and where each of its values lands.
 import type { Certainty } from '../../../core/finding.ts';
-import type { Span } from '../../../core/text/span.ts';
+import type { Span } from '../../../core/span.ts';
+import { quote } from '../../../core/wording.ts';
 import { type ApiResource, builtInName } from '../../../kubernetes/schema/resource.ts';
 import { type Schema, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import { memberOf } from '../../../kubernetes/storage/constraints.ts';
 import { ignores, WRITABLE_METADATA } from '../../../kubernetes/storage/subresources.ts';
-import { quote } from '../../../core/text/printable.ts';
 import { ignoresField, specIgnored, statusIgnored } from '../subresource.ts';
 import type { OutputCheck } from './output-check.ts';
 

@@ -1,17 +1,16 @@
 // The top level of what a template writes: a merge patch or an object to apply, and where each part of it goes.
 import { certainIf } from '../../../core/finding.ts';
 import { dnsSubdomain } from '../../../core/names.ts';
+import { quote, series } from '../../../core/wording.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
+import { openKind } from '../../../kubernetes/schema/built-in.ts';
+import type { ApiResource } from '../../../kubernetes/schema/resource.ts';
+import { schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import { whyNotApplied } from '../../../kubernetes/served.ts';
 import { implicitType } from '../../../kwok/actions.ts';
 import { targetOf } from '../../../kwok/target.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlEntry, type YamlMap, type YamlNode } from '../../../languages/yaml/tree.ts';
-import { openKind } from '../../../kubernetes/schema/built-in.ts';
-import type { ApiResource } from '../../../kubernetes/schema/resource.ts';
-import { schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
-import { series } from '../../../core/text/phrases.ts';
-import { quote } from '../../../core/text/printable.ts';
 import { notServed } from '../served.ts';
 import {
   type Destination,

@@ -1,5 +1,9 @@
 // The maps and lists of the output, against the fields of the kind.
 import { spend } from '../../../core/budget.ts';
+import { printable, quote, series } from '../../../core/wording.ts';
+import { type ObjectSchema, schemaAt } from '../../../kubernetes/schema/schema.ts';
+import { enforcesRequired } from '../../../kubernetes/schema/supplement.ts';
+import { describeViolation, findViolated } from '../../../kubernetes/storage/constraints.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import {
   entryOf,
@@ -9,11 +13,6 @@ import {
   type YamlMap,
   type YamlNode,
 } from '../../../languages/yaml/tree.ts';
-import { type ObjectSchema, schemaAt } from '../../../kubernetes/schema/schema.ts';
-import { enforcesRequired } from '../../../kubernetes/schema/supplement.ts';
-import { describeViolation, findViolated } from '../../../kubernetes/storage/constraints.ts';
-import { series } from '../../../core/text/phrases.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
 import {
   type Destination,
   isMetadataIgnored,
@@ -29,7 +28,7 @@ import { checkScalar } from './values.ts';
 
 export class FieldChecker {
   /** The furthest offset visited. A node that starts before it is an alias of one that was checked. */
-  #reached = 0;
+  private reached = 0;
 
   constructor(
     readonly check: OutputCheck,
@@ -38,17 +37,17 @@ export class FieldChecker {
 
   visit(node: YamlNode, path: OutputPath): void {
     spend();
-    if (node.start < this.#reached) return;
-    this.#reached = node.start;
+    if (node.start < this.reached) return;
+    this.reached = node.start;
     const { type } = path.schema;
     if (node.type === 'scalar') checkScalar(node, path, this.check);
-    else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.#list(node, path);
+    else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.list(node, path);
     else if (node.type === 'map' && (type === 'object' || type === 'map' || type === 'unknown'))
-      this.#map(node, path);
+      this.map(node, path);
     else this.check.report(wrongValue, { ...aboutValue(node, path), message: wrongCollection(node, path) });
   }
 
-  #list({ items }: YamlList, path: OutputPath): void {
+  private list({ items }: YamlList, path: OutputPath): void {
     const { schema } = path;
     const isStrategic = this.destination.type === 'strategic';
     const values = isStrategic ? items.filter((item) => !entryOf(item, '$patch')) : items;
@@ -56,7 +55,7 @@ export class FieldChecker {
     for (const item of values) this.visit(item, inner);
 
     const key = isStrategic && schema.type === 'list' && schema.merges ? schema.mergeKey : undefined;
-    const keyless = key === undefined ? undefined : values.find((item) => this.#lacks(item, key));
+    const keyless = key === undefined ? undefined : values.find((item) => this.lacks(item, key));
     // With `$patch: replace` among them, the items are not merged.
     if (key === undefined || !keyless || items.some((item) => entryOf(item, '$patch') && !entryOf(item, key)))
       return;
@@ -64,7 +63,7 @@ export class FieldChecker {
     this.check.report(missingField, { span: keyless, subject: `${path.field}.${key}`, message });
   }
 
-  #map(map: YamlMap, outer: OutputPath): void {
+  private map(map: YamlMap, outer: OutputPath): void {
     const { schema } = outer;
     // An unknown key may turn out to equal another, and override it.
     const hasHoles = map.entries.some(({ name }) => name.includes(HOLE));
@@ -76,16 +75,16 @@ export class FieldChecker {
       if (entry.merged || (name.startsWith('$') && this.destination.type === 'strategic')) continue;
       const field = schemaAt(schema, name);
       const winner = entryOf(map, name);
-      this.#reached = Math.max(this.#reached, key.start);
+      this.reached = Math.max(this.reached, key.start);
       if (hasHoles && name.includes(HOLE)) {
         checkSpread(entry, above, path, this.check);
         this.visit(value, childOf(path, 'the value', field));
       } else if (winner && winner !== entry) {
-        repeats ||= this.#checkLoop(entry, winner) || this.#checkTwice(entry, winner, path);
+        repeats ||= this.checkLoop(entry, winner) || this.checkTwice(entry, winner, path);
       } else if (path.field === 'metadata' && isMetadataIgnored(name, this.destination)) {
         reportIgnored(name, key, this.check);
       } else if (field || !isClosed(schema)) {
-        if (schema.type === 'map') this.#checkKey(entry, path);
+        if (schema.type === 'map') this.checkKey(entry, path);
         this.visit(value, childOf(path, name, field));
       } else {
         const meant = reportUnknown(entry, above, path, this.check);
@@ -94,11 +93,11 @@ export class FieldChecker {
       }
       above = entry;
     }
-    if (schema.type === 'object' && path.isWhole) this.#checkRequired(map, path, schema);
+    if (schema.type === 'object' && path.isWhole) this.checkRequired(map, path, schema);
   }
 
   /** The key of a label or an annotation. */
-  #checkKey({ name, key, value }: YamlEntry, path: OutputPath): void {
+  private checkKey({ name, key, value }: YamlEntry, path: OutputPath): void {
     const violated = findViolated(name, `${path.field}.<key>`, path.resource);
     if (!violated || isEmpty(value)) return;
     const message = (): string => describeViolation(name, violated);
@@ -111,7 +110,7 @@ export class FieldChecker {
   }
 
   /** Says whether it reported a key that is written again below. Outside a list, the first scalar may be a default. */
-  #checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, path: OutputPath): boolean {
+  private checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, path: OutputPath): boolean {
     const { render } = this.check;
     const isItem = path.parent?.schema.type === 'list';
     if (winner.merged || (value.type === 'scalar' && !isItem)) return false;
@@ -127,7 +126,7 @@ export class FieldChecker {
   }
 
   /** Says whether it reported a key that the next iteration of a range prints again. */
-  #checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
+  private checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
     const { render } = this.check;
     const block = render.pieceAt(key.start)?.block;
     if (block?.under !== 'range' || block.mayJump) return false;
@@ -142,7 +141,7 @@ export class FieldChecker {
   }
 
   /** Merged lists and applied custom resources are skipped, since the stored object may have the field already. */
-  #checkRequired(
+  private checkRequired(
     map: YamlMap,
     path: OutputPath,
     { required = [], defaults, name: goType }: ObjectSchema,
@@ -158,7 +157,7 @@ export class FieldChecker {
       return;
     // The defaults of a built-in type are only its zero values.
     const missing = required.filter(
-      (name) => (goType !== undefined || !defaults?.has(name)) && this.#lacks(map, name),
+      (name) => (goType !== undefined || !defaults?.has(name)) && this.lacks(map, name),
     );
     if (missing.length === 0) return;
     const fields = printable(series(missing, 'and'), 100);
@@ -167,7 +166,7 @@ export class FieldChecker {
     this.check.report(missingField, { span: map, subject: `${path.field}.${missing.join()}`, message });
   }
 
-  #lacks(node: YamlNode, key: string): boolean {
+  private lacks(node: YamlNode, key: string): boolean {
     return node.type === 'map' && this.check.isComplete && lacks(node, key);
   }
 }

@@ -1,4 +1,7 @@
 // The functions that KWOK gives a template: which there are, and what its own ones give.
+import { nearest } from '../../../core/nearest.ts';
+import { printable, series } from '../../../core/wording.ts';
+import { builtInType } from '../../../kubernetes/schema/built-in.ts';
 import type { Target } from '../../../kwok/target.ts';
 import { firstRelease, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../../../kwok/template-functions.ts';
 import type { HostNames } from '../../../languages/template/checker.ts';
@@ -13,10 +16,6 @@ import {
   toYaml,
 } from '../../../languages/template/types/printed.ts';
 import { ANY, constantOf, STRING, type Type } from '../../../languages/template/types/type.ts';
-import { builtInType } from '../../../kubernetes/schema/built-in.ts';
-import { nearest } from '../../../core/text/nearest.ts';
-import { series } from '../../../core/text/phrases.ts';
-import { printable } from '../../../core/text/printable.ts';
 import { typeOfSchema } from './input.ts';
 
 /** Names from Helm and from other template languages, and what to write instead. */

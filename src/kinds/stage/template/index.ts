@@ -1,5 +1,4 @@
-import type { Finding } from '../../../core/finding.ts';
-import { defineRule } from '../../../core/rule.ts';
+import { defineRule, type Finding } from '../../../core/finding.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { checkNames } from '../../../languages/template/checker.ts';
 import { parseTemplate } from '../../../languages/template/parser.ts';

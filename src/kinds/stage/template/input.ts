@@ -1,4 +1,7 @@
 // A kind's fields as a template sees them: the object is encoded as JSON, and decoded with `json.Number`.
+import { printable } from '../../../core/wording.ts';
+import { nearestField } from '../../../kubernetes/schema/nearest-field.ts';
+import type { ObjectSchema, ScalarSchema, Schema } from '../../../kubernetes/schema/schema.ts';
 import {
   ANY,
   mapOf,
@@ -7,9 +10,6 @@ import {
   STRING,
   type Type,
 } from '../../../languages/template/types/type.ts';
-import { nearestField } from '../../../kubernetes/schema/nearest-field.ts';
-import type { ObjectSchema, ScalarSchema, Schema } from '../../../kubernetes/schema/schema.ts';
-import { printable } from '../../../core/text/printable.ts';
 import type { StageContext } from '../context.ts';
 
 const SAMPLES: Partial<Record<string, string>> = {

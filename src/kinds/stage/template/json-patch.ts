@@ -1,10 +1,9 @@
 // The operations of a JSON patch: each path is followed through the kind's fields, and each value checked there.
 import { certainIf } from '../../../core/finding.ts';
+import { notOneOf, printable, quote } from '../../../core/wording.ts';
+import { isCollection, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { entryOf, type YamlMap, type YamlNode, type YamlScalar } from '../../../languages/yaml/tree.ts';
-import { isCollection, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
-import { notOneOf } from '../../common/choices.ts';
 import {
   childOf,
   isIgnored,

@@ -1,5 +1,4 @@
-import { certainIf } from '../../../core/finding.ts';
-import type { Report, Rule } from '../../../core/rule.ts';
+import { certainIf, type Report, type Rule } from '../../../core/finding.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { MAX_PROBLEMS } from '../../../languages/problem.ts';
 import type { Block, PartialRender } from '../../../languages/template/types/output.ts';
@@ -27,7 +26,7 @@ export class OutputCheck {
   /** The variables that hold a time in the wrong format. Each is reported once. */
   readonly reportedVariables = new Set<string | undefined>();
   /** Counted apart, so that no number of warnings can crowd out a refusal. */
-  readonly #counts = { refusals: 0, warnings: 0 };
+  private readonly counts = { refusals: 0, warnings: 0 };
 
   constructor(
     readonly render: PartialRender,
@@ -45,7 +44,7 @@ export class OutputCheck {
       certainty: certainIf(report.certainty !== 'possible' && this.isComplete && !piece?.printed.inexact),
       block: block ?? piece?.block ?? this.render.output,
     };
-    if (this.#counts[mayRefuse(finding) ? 'refusals' : 'warnings']++ < MAX_PROBLEMS)
+    if (this.counts[mayRefuse(finding) ? 'refusals' : 'warnings']++ < MAX_PROBLEMS)
       this.findings.push(finding);
   }
 }

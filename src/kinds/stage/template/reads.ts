@@ -1,6 +1,6 @@
 // What a template reads and calls.
-import type { Finding } from '../../../core/finding.ts';
-import { defineRule, type Rule } from '../../../core/rule.ts';
+import { defineRule, type Finding, type Rule } from '../../../core/finding.ts';
+import { isAlwaysLabelled } from '../../../kubernetes/schema/supplement.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { isAtLeast, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { firstRelease, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../../../kwok/template-functions.ts';
@@ -9,7 +9,6 @@ import type { FunctionName, Template } from '../../../languages/template/tree.ts
 import { inferTypes } from '../../../languages/template/types/inference.ts';
 import type { Block } from '../../../languages/template/types/output.ts';
 import type { TypeProblem } from '../../../languages/template/types/scope.ts';
-import { isAlwaysLabelled } from '../../../kubernetes/schema/supplement.ts';
 import type { StageContext } from '../context.ts';
 import { stagePatching } from '../example.ts';
 import { lacking, notInRelease } from '../releases.ts';

@@ -45,34 +45,34 @@ export function checkWrites(code: TemplateCode, output: Block, context: StageCon
 }
 
 class Routes {
-  readonly #known: { readonly taken: readonly Block[]; readonly findings: RouteFindings }[] = [];
-  readonly #visited = new Set<Block>();
+  private readonly known: { readonly taken: readonly Block[]; readonly findings: RouteFindings }[] = [];
+  private readonly visited = new Set<Block>();
   /** For an arm, the findings with the other conditions all true, and all false. */
-  readonly #extremes = new Map<Block, (RouteFindings | undefined)[]>();
+  private readonly extremes = new Map<Block, (RouteFindings | undefined)[]>();
   /** Whether the routes with all conditions true, and all false, have been checked. */
-  #hasCheckedExtremes: boolean | undefined;
-  #charactersLeft: number;
+  private hasCheckedExtremes: boolean | undefined;
+  private charactersLeft: number;
 
   constructor(
     readonly code: TemplateCode,
     readonly output: Block,
     readonly context: StageContext,
   ) {
-    this.#charactersLeft = MAX_OUTPUT.perCharacter * code.text.length + MAX_OUTPUT.base;
+    this.charactersLeft = MAX_OUTPUT.perCharacter * code.text.length + MAX_OUTPUT.base;
   }
 
   /** Checks routes until every arm that prints has been taken. One is often enough, since a range is rendered twice. */
   *explore(): Iterable<RouteFindings> {
-    const isNew = (arm: Block): boolean => arm.prints && !arm.fails && !this.#visited.has(arm);
+    const isNew = (arm: Block): boolean => arm.prints && !arm.fails && !this.visited.has(arm);
     const onward: Route = (choice) => (choice.isLoop ? undefined : choice.arms.find(isNew)) ?? first(choice);
     // To print nothing is a mistake only in an apply, which needs its apiVersion and kind.
     const mustPrint = this.code.action === 'apply';
     for (const target of [this.output, ...this.output.arms()]) {
       if (target.parent && !isNew(target) && !(mustPrint && !target.parent.parent && !target.fails)) continue;
       const route = toward(target, onward);
-      const seen = this.#check((choice, isLast) => {
+      const seen = this.check((choice, isLast) => {
         const arm = route(choice, isLast);
-        if (arm) this.#visited.add(arm);
+        if (arm) this.visited.add(arm);
         return arm;
       });
       if (seen) yield seen;
@@ -85,8 +85,8 @@ class Routes {
     const isConditional = block.lineage().some(({ under }) => under === 'condition');
     const opposite: Route = (choice) => (choice.isLoop && !isConditional ? first(choice) : last(choice));
     const seen =
-      this.#extremes.get(block) ?? [first, opposite].map((route) => this.#check(toward(block, route)));
-    this.#extremes.set(block, seen);
+      this.extremes.get(block) ?? [first, opposite].map((route) => this.check(toward(block, route)));
+    this.extremes.set(block, seen);
     // What other arms print can move the mistake, or make it break another rule.
     const isAlike = (other: RouteFinding): boolean =>
       (isConditional && other.block === block) || isSameMistake(other, candidate);
@@ -95,28 +95,28 @@ class Routes {
 
   allShow(key: string): boolean {
     // `explore` skips the arms that print nothing, and the mistake may be absent there.
-    this.#hasCheckedExtremes ??= [first, last].every((route) => this.#check(route));
+    this.hasCheckedExtremes ??= [first, last].every((route) => this.check(route));
     return (
-      this.#hasCheckedExtremes &&
-      this.#charactersLeft >= 0 &&
-      this.#known.every(({ findings }) => findings.has(key))
+      this.hasCheckedExtremes &&
+      this.charactersLeft >= 0 &&
+      this.known.every(({ findings }) => findings.has(key))
     );
   }
 
   /** The findings on a route, or nothing once `MAX_OUTPUT` is used up. */
-  #check(route: Route): RouteFindings | undefined {
-    if (this.#charactersLeft < 0) return undefined;
-    const render = new PartialRender(this.output, route, this.#charactersLeft);
-    if (render.cost > this.#charactersLeft) {
-      this.#charactersLeft = -1;
+  private check(route: Route): RouteFindings | undefined {
+    if (this.charactersLeft < 0) return undefined;
+    const render = new PartialRender(this.output, route, this.charactersLeft);
+    if (render.cost > this.charactersLeft) {
+      this.charactersLeft = -1;
       return undefined;
     }
     const { taken } = render;
-    const same = this.#known.find(
+    const same = this.known.find(
       (one) => one.taken.length === taken.length && one.taken.every((arm, index) => arm === taken[index]),
     );
     // A repeated route is rendered but not checked, which costs much less.
-    this.#charactersLeft -= same ? render.cost >> 3 : render.cost;
+    this.charactersLeft -= same ? render.cost >> 3 : render.cost;
     if (same) return same.findings;
     // A field under a guard such as `with .metadata.uid` is usually printed, so it does not count as missing.
     const printsNothing = taken.length === 1 && !taken[0]?.prints;
@@ -126,7 +126,7 @@ class Routes {
     // If the route made a single choice, all its findings depend on that arm.
     const own = taken.length === 1 && { block: taken[0] ?? this.output };
     const findings = new Map(found.map((one) => [`${one.rule.id} ${one.span.start}`, { ...one, ...own }]));
-    this.#known.push({ taken, findings });
+    this.known.push({ taken, findings });
     return findings;
   }
 }

@@ -1,5 +1,5 @@
 // The rules about what a template writes.
-import { defineRule } from '../../../core/rule.ts';
+import { defineRule } from '../../../core/finding.ts';
 import { stage, stagePatching } from '../example.ts';
 
 const NODES = { resourceRef: { apiGroup: 'v1', kind: 'Node' } };

@@ -1,13 +1,12 @@
 // Keys that the kind lacks, and what was meant by them.
 import { spend } from '../../../core/budget.ts';
 import type { Message } from '../../../core/finding.ts';
-import { HOLE } from '../../../languages/template/types/printed.ts';
-import { isEmpty, type YamlEntry } from '../../../languages/yaml/tree.ts';
+import { nearest } from '../../../core/nearest.ts';
+import { fewFields, printable, quote } from '../../../core/wording.ts';
 import { hasField, nearestField } from '../../../kubernetes/schema/nearest-field.ts';
 import { type ObjectSchema, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
-import { nearest } from '../../../core/text/nearest.ts';
-import { fewFields } from '../../../core/text/phrases.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
+import { HOLE } from '../../../languages/template/types/printed.ts';
+import { isEmpty, type YamlEntry } from '../../../languages/yaml/tree.ts';
 import { type OutputPath, childOf } from './destination.ts';
 import { nameOf } from './input.ts';
 import type { OutputCheck } from './output-check.ts';

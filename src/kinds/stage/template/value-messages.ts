@@ -1,13 +1,12 @@
 // What to say of a value that does not fit its field, and how to put it right.
 import type { Certainty } from '../../../core/finding.ts';
-import { HOLE } from '../../../languages/template/types/printed.ts';
-import type { YamlNode, YamlScalar } from '../../../languages/yaml/tree.ts';
-import { plainValue } from '../../../languages/yaml/values.ts';
+import { chooseFrom, printable, quote } from '../../../core/wording.ts';
 import { formatNoun, typeNoun } from '../../../kubernetes/schema/nouns.ts';
 import type { Schema } from '../../../kubernetes/schema/schema.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
-import { chooseFrom } from '../../../core/text/phrases.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
+import { HOLE } from '../../../languages/template/types/printed.ts';
+import type { YamlNode, YamlScalar } from '../../../languages/yaml/tree.ts';
+import { plainValue } from '../../../languages/yaml/values.ts';
 import type { OutputPath } from './destination.ts';
 import type { OutputReport } from './output-check.ts';
 

@@ -1,14 +1,14 @@
 // The scalars of the output, against the type, format and enum of their fields.
 import { certainIf } from '../../../core/finding.ts';
+import { misspeltName, nearest } from '../../../core/nearest.ts';
+import { printable, quote } from '../../../core/wording.ts';
+import { isCollection, type Schema } from '../../../kubernetes/schema/schema.ts';
+import { fits } from '../../../kubernetes/schema/value.ts';
+import { constraintsOn, describeViolation, findViolated } from '../../../kubernetes/storage/constraints.ts';
 import { type Hole, HOLE } from '../../../languages/template/types/printed.ts';
 import { describeType, type Type } from '../../../languages/template/types/type.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
-import { isCollection, type Schema } from '../../../kubernetes/schema/schema.ts';
-import { fits } from '../../../kubernetes/schema/value.ts';
-import { constraintsOn, describeViolation, findViolated } from '../../../kubernetes/storage/constraints.ts';
-import { misspeltName, nearest } from '../../../core/text/nearest.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
 import type { OutputPath } from './destination.ts';
 import type { OutputCheck } from './output-check.ts';
 import { bareCollection, outsideEnum, wrongValue } from './rules.ts';

@@ -1,5 +1,5 @@
 // Looking into lists and maps.
-import { quote } from '../../../core/text/printable.ts';
+import { quote } from '../../../core/wording.ts';
 import { unsupported } from '../../run-errors.ts';
 import {
   CelError,

@@ -1,10 +1,10 @@
 // `int(x)` and its like.
 import { allocate } from '../../../core/budget.ts';
-import { quote } from '../../../core/text/printable.ts';
+import { quote } from '../../../core/wording.ts';
 import { formatFloat } from '../../go/floats.ts';
 import { parseFloat64 } from '../../go/numerals.ts';
-import { formatRfc3339, parseRfc3339 } from '../../go/time-layout.ts';
 import { parseDuration, SECOND, unixSeconds } from '../../go/time.ts';
+import { formatRfc3339, parseRfc3339 } from '../../go/time-layout.ts';
 import {
   bool,
   bytes,

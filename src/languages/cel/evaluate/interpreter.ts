@@ -2,10 +2,9 @@
 //
 // No library does the job. Neither @marcbachmann/cel-js 8.0 nor @bufbuild/cel 0.6 can be stopped after so many steps,
 // and of 121 selectors recorded from KWOK on plain objects they get 7 and 5 wrong, before its own types come into it.
-import type { Span } from '../../../core/text/span.ts';
 import { spend } from '../../../core/budget.ts';
-import { series } from '../../../core/text/phrases.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
+import type { Span } from '../../../core/span.ts';
+import { printable, quote, series } from '../../../core/wording.ts';
 import { type Problem, spanAt } from '../../problem.ts';
 import { located, unsupported } from '../../run-errors.ts';
 import type { Checked } from '../checker.ts';

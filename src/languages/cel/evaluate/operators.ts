@@ -1,6 +1,6 @@
 // CEL's operators, but for those that need not run all their operands, and its functions of strings.
 import { allocate } from '../../../core/budget.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
+import { printable, quote } from '../../../core/wording.ts';
 import { compileRegexp } from '../../go/regexp.ts';
 import { includes, runesOf } from '../../go/strings.ts';
 import {

@@ -1,6 +1,6 @@
 // The parts of timestamps and durations, and how a duration is written.
 import { spend } from '../../../core/budget.ts';
-import { quote } from '../../../core/text/printable.ts';
+import { quote } from '../../../core/wording.ts';
 import { dayOfYear, HOUR, inUnits, MILLISECOND, MINUTE, SECOND, wallClock } from '../../go/time.ts';
 import { duration, type Functions, type Implementation, overload, string, timestamp } from './overloads.ts';
 import { CelError, type Duration } from './value.ts';

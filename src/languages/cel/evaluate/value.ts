@@ -1,9 +1,9 @@
 // CEL's values. None is ever changed, so parts are shared freely, and whatever walks one pays for each visit.
 import { allocate, spend } from '../../../core/budget.ts';
-import { RunError } from '../../run-errors.ts';
 import { isInt64 } from '../../go/integers.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { SECOND, ZERO_TIME } from '../../go/time.ts';
+import { RunError } from '../../run-errors.ts';
 
 /** A bigint is an int, and a number a double. */
 export type Value = null | boolean | bigint | number | string | Uint8Array | List | Tagged;

@@ -1,8 +1,8 @@
 // Runs a checked jq program as gojq 0.12.19 does, by walking its tree.
 import { spend } from '../../../core/budget.ts';
-import { printable } from '../../../core/text/printable.ts';
-import { located, THROW_STEPS } from '../../run-errors.ts';
+import { printable } from '../../../core/wording.ts';
 import { type Problem, spanAt } from '../../problem.ts';
+import { located, THROW_STEPS } from '../../run-errors.ts';
 import type { Binding, Branch, Definition, Loop, Path, Query, Step } from '../tree.ts';
 import { findBuiltin } from './builtins/index.ts';
 import { construct } from './constructions.ts';

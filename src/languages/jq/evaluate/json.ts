@@ -1,7 +1,7 @@
 // Between jq's values and JSON, as text and as JavaScript's own values.
 import { allocate, spend } from '../../../core/budget.ts';
-import { parseJson } from '../../json.ts';
 import { sortedEntries } from '../../go/strings.ts';
+import { parseJson } from '../../json.ts';
 import { allocateItems, isDictionary, isList, JsonNumber, numeric, spendOnInt, type Value } from './value.ts';
 
 /** A string, or else a number. */

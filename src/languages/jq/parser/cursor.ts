@@ -1,6 +1,6 @@
 import { allocate } from '../../../core/budget.ts';
-import { positionAt } from '../../../core/text/position.ts';
-import { quote } from '../../../core/text/printable.ts';
+import { positionAt } from '../../../core/span.ts';
+import { quote } from '../../../core/wording.ts';
 import { MAX_TOKENS, SyntaxProblem, tooManyTokens } from '../../problem.ts';
 import { stringAt, type Token, tokenAt, type TokenType } from '../lexer.ts';
 import { hintAt } from './hints.ts';

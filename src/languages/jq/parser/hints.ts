@@ -1,4 +1,4 @@
-import { printable } from '../../../core/text/printable.ts';
+import { printable } from '../../../core/wording.ts';
 
 /** How far to look on either side of a problem. It also bounds the work of the patterns below. */
 const REACH = 80;

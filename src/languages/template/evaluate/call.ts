@@ -1,6 +1,6 @@
 // Calls a function by its Go signature: which arguments fit, and what type its result has.
 import { allocate } from '../../../core/budget.ts';
-import { counted } from '../../../core/text/phrases.ts';
+import { counted } from '../../../core/wording.ts';
 import type { GoType, Signature } from '../signature.ts';
 import { fail, refuse } from './errors.ts';
 import { nounFor } from './explain.ts';

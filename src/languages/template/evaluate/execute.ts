@@ -1,7 +1,7 @@
 // Runs the statements of a template whose names have been checked.
 import { allocate, spend } from '../../../core/budget.ts';
-import { quote } from '../../../core/text/printable.ts';
-import { pointAt, type Span } from '../../../core/text/span.ts';
+import { pointAt, type Span } from '../../../core/span.ts';
+import { quote } from '../../../core/wording.ts';
 import { sortedEntries } from '../../go/strings.ts';
 import { type Problem, spanAt } from '../../problem.ts';
 import { located } from '../../run-errors.ts';

@@ -1,6 +1,6 @@
 // Words the errors of a run in terms of the template and the object, where Go speaks of its own types.
-import { printable, quote } from '../../../core/text/printable.ts';
-import type { Span } from '../../../core/text/span.ts';
+import type { Span } from '../../../core/span.ts';
+import { printable, quote } from '../../../core/wording.ts';
 import type { Chain, Command, Field, Operand, Variable } from '../tree.ts';
 import type { WrongArgument } from './errors.ts';
 import { Dict, Integer, JsonNumber, typeOf, type Value } from './value.ts';

@@ -1,6 +1,6 @@
 // Writes a value as Go's package fmt does.
-import { fromRune, runesOf, sortedEntries } from '../../go/strings.ts';
 import { formatFloat } from '../../go/floats.ts';
+import { fromRune, runesOf, sortedEntries } from '../../go/strings.ts';
 import { unsupported } from '../../run-errors.ts';
 import { charged, goQuote, hex, repeat, toBytes } from './text.ts';
 import { descend, Dict, Integer, kindOf, List, Named, typeOf, type Value } from './value.ts';

@@ -1,7 +1,7 @@
 // Evaluates what stands inside an action.
 import { spend } from '../../../core/budget.ts';
-import { printable } from '../../../core/text/printable.ts';
-import { pointAt, type Span } from '../../../core/text/span.ts';
+import { pointAt, type Span } from '../../../core/span.ts';
+import { printable } from '../../../core/wording.ts';
 import { floatValue, integerValue } from '../../go/numerals.ts';
 import { unsupported } from '../../run-errors.ts';
 import type { Signature } from '../signature.ts';

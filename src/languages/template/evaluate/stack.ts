@@ -1,5 +1,5 @@
 import { spend } from '../../../core/budget.ts';
-import { printable } from '../../../core/text/printable.ts';
+import { printable } from '../../../core/wording.ts';
 import { unsupported } from '../../run-errors.ts';
 import { fail } from './errors.ts';
 import type { Result } from './value.ts';

@@ -1,7 +1,7 @@
 // Go's times and durations as a template's values. The local zone is always UTC.
 import { clampToInt64, isInt64 } from '../../go/integers.ts';
-import { formatTime } from '../../go/time-layout.ts';
 import { formatDuration, SECOND } from '../../go/time.ts';
+import { formatTime } from '../../go/time-layout.ts';
 import { unsupported } from '../../run-errors.ts';
 import { Integer, Named } from './value.ts';
 

@@ -1,10 +1,10 @@
 // Writes YAML as sigs.k8s.io/yaml does. No library here chooses the same quotes, order and folds.
 import { spend } from '../../../core/budget.ts';
+import { formatFloat } from '../../go/floats.ts';
 import { compareStrings } from '../../go/strings.ts';
+import { unsupported } from '../../run-errors.ts';
 import { plainValue } from '../../yaml/values.ts';
 import { fail } from './errors.ts';
-import { formatFloat } from '../../go/floats.ts';
-import { unsupported } from '../../run-errors.ts';
 import { toJson } from './json.ts';
 import { charged, hex, repeat } from './text.ts';
 import { descend, Dict, JsonNumber, List, type Value } from './value.ts';

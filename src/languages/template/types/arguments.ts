@@ -1,8 +1,7 @@
 // Whether a function takes the arguments that it is given.
 import { type Certainty, certainIf } from '../../../core/finding.ts';
-import { counted } from '../../../core/text/phrases.ts';
-import { printable } from '../../../core/text/printable.ts';
-import type { Span } from '../../../core/text/span.ts';
+import type { Span } from '../../../core/span.ts';
+import { counted, printable } from '../../../core/wording.ts';
 import type { GoType, Signature } from '../signature.ts';
 import type { Scope } from './scope.ts';
 import { constantOf, describeType, type Type } from './type.ts';

@@ -1,9 +1,8 @@
 // `eq`, `lt` and their like are declared with `any`, and check their arguments themselves.
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
-import { misspeltName } from '../../../core/text/nearest.ts';
-import { chooseFrom } from '../../../core/text/phrases.ts';
-import { quote } from '../../../core/text/printable.ts';
+import { misspeltName } from '../../../core/nearest.ts';
+import { chooseFrom, quote } from '../../../core/wording.ts';
 import { applied, type Argument, type Call, refuse, textOf } from './arguments.ts';
 import { constantOf, describeType, type Type } from './type.ts';
 

@@ -1,7 +1,7 @@
 // The types of pipelines, commands and operands.
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
-import { printable } from '../../../core/text/printable.ts';
+import { printable } from '../../../core/wording.ts';
 import type { Command, FunctionName, NumberLiteral, Operand, Pipeline, Target } from '../tree.ts';
 import { type Argument, type Call, checkArguments } from './arguments.ts';
 import { checkComparison } from './comparisons.ts';

@@ -1,8 +1,7 @@
 // Reading a field, and what to say when the value cannot have it.
 import { certainIf } from '../../../core/finding.ts';
-import { fewFields } from '../../../core/text/phrases.ts';
-import { printable, quote } from '../../../core/text/printable.ts';
-import type { Span } from '../../../core/text/span.ts';
+import type { Span } from '../../../core/span.ts';
+import { fewFields, printable, quote } from '../../../core/wording.ts';
 import type { Chain, Field, Variable } from '../tree.ts';
 import type { Scope } from './scope.ts';
 import { ANY, describeType, optional, type Shape, STRING, type Type } from './type.ts';

@@ -1,13 +1,21 @@
 // One pass over a template: it follows the dot and the variables, and notes what each block prints.
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
-import { nearest } from '../../../core/text/nearest.ts';
-import { quote } from '../../../core/text/printable.ts';
-import type { Span } from '../../../core/text/span.ts';
+import { nearest } from '../../../core/nearest.ts';
+import type { Span } from '../../../core/span.ts';
+import { quote } from '../../../core/wording.ts';
 import { MAX_CANDIDATES } from '../../problem.ts';
 import { isEmpty } from '../checker.ts';
-import type { Action, Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
-import { walk } from '../walk.ts';
+import {
+  type Action,
+  type Branch,
+  type Control,
+  type Definition,
+  type Invocation,
+  type Statement,
+  type Template,
+  walk,
+} from '../tree.ts';
 import { bind, typeOfCommands, typeOfPipeline } from './expressions.ts';
 import { Block, type Choice } from './output.ts';
 import { hole, literal, print } from './printed.ts';
@@ -44,47 +52,47 @@ function reassignedIn(template: Template): Set<string> {
 }
 
 class Inference {
-  readonly #definitions = new Map<string, Definition>();
+  private readonly definitions = new Map<string, Definition>();
   /** The dot that each definition was first run with. */
-  readonly #followed = new Map<Definition, Type>();
+  private readonly followed = new Map<Definition, Type>();
   /** The definitions that run on several types. They may read fields that only some of those types have. */
-  readonly #polymorphic = new Set<Definition>();
-  readonly #running: Definition[] = [];
-  #charactersLeft: number;
+  private readonly polymorphic = new Set<Definition>();
+  private readonly running: Definition[] = [];
+  private charactersLeft: number;
 
   constructor(
     readonly analysis: Analysis,
     readonly template: Template,
   ) {
-    this.#charactersLeft = MAX_EXPANSION * analysis.text.length;
+    this.charactersLeft = MAX_EXPANSION * analysis.text.length;
     for (const definition of template.definitions) {
       const { name, body } = definition;
-      if (!isEmpty(body) || !this.#definitions.has(name.value)) this.#definitions.set(name.value, definition);
+      if (!isEmpty(body) || !this.definitions.has(name.value)) this.definitions.set(name.value, definition);
     }
   }
 
   run(): Inferred {
     const { analysis } = this;
     const output = new Block();
-    this.#body(this.template.body, new Scope(analysis, undefined, analysis.environment.input), output);
+    this.body(this.template.body, new Scope(analysis, undefined, analysis.environment.input), output);
     // If the text is otherwise empty, a definition with the template's own name takes its place.
-    if (this.#definitions.has(analysis.environment.name))
+    if (this.definitions.has(analysis.environment.name))
       output.print(hole(OPAQUE), { start: 0, end: this.template.end });
-    for (const definition of this.#definitions.values()) {
-      if (this.#followed.has(definition)) continue;
+    for (const definition of this.definitions.values()) {
+      if (this.followed.has(definition)) continue;
       const scope = new Scope(analysis, undefined, ANY);
       scope.inBranch = true;
-      this.#body(definition.body, scope, new Block());
+      this.body(definition.body, scope, new Block());
     }
     const problems = analysis.problems.filter(
       ({ type, span }) =>
         type !== 'unknown-field' ||
-        ![...this.#polymorphic].some(({ start, end }) => start <= span.start && span.start < end),
+        ![...this.polymorphic].some(({ start, end }) => start <= span.start && span.start < end),
     );
     return { problems, output };
   }
 
-  #body(statements: readonly Statement[], scope: Scope, block: Block): void {
+  private body(statements: readonly Statement[], scope: Scope, block: Block): void {
     spend(statements.length);
     for (const statement of statements) {
       switch (statement.type) {
@@ -92,16 +100,16 @@ class Inference {
           block.print(literal(statement.value), statement, 'text');
           break;
         case 'action':
-          this.#action(statement, scope, block);
+          this.action(statement, scope, block);
           break;
         case 'if':
         case 'with':
         case 'range':
-          this.#control(statement, scope, block);
+          this.control(statement, scope, block);
           break;
         case 'template':
         case 'block':
-          this.#invoke(statement, scope, block);
+          this.invoke(statement, scope, block);
           break;
         case 'break':
         case 'continue':
@@ -111,7 +119,7 @@ class Inference {
     }
   }
 
-  #action(action: Action, scope: Scope, block: Block): void {
+  private action(action: Action, scope: Scope, block: Block): void {
     const { pipeline } = action;
     const reads = this.analysis.itemReads;
     const type = typeOfPipeline(pipeline, scope);
@@ -121,7 +129,7 @@ class Inference {
       block.print(print(type), action, this.analysis.itemReads > reads ? 'item' : 'value');
   }
 
-  #control(control: Control, outer: Scope, block: Block): void {
+  private control(control: Control, outer: Scope, block: Block): void {
     const isLoop = control.type === 'range';
     const choice: Choice = { type: 'choice', isLoop, arms: [] };
     const scope = outer.child();
@@ -132,16 +140,16 @@ class Inference {
         isLoop ? (isWholeField(branch) ? 'range' : 'computed range') : 'condition',
       );
       choice.arms.push(arm);
-      this.#body(branch.body, this.#enter(control, branch, scope), arm);
+      this.body(branch.body, this.enter(control, branch, scope), arm);
     }
     const otherwise = new Block(block, 'condition');
     choice.arms.push(otherwise);
-    if (control.otherwise) this.#body(control.otherwise, scope.child(), otherwise);
+    if (control.otherwise) this.body(control.otherwise, scope.child(), otherwise);
     block.choose(choice);
   }
 
   /** Reads a branch's pipeline in `scope`, and gives the scope of its body. */
-  #enter({ type: keyword }: Control, { pipeline }: Branch, scope: Scope): Scope {
+  private enter({ type: keyword }: Control, { pipeline }: Branch, scope: Scope): Scope {
     const reads = this.analysis.itemReads;
     scope.testing = true;
     const type = keyword === 'range' ? typeOfCommands(pipeline, scope) : typeOfPipeline(pipeline, scope);
@@ -163,38 +171,38 @@ class Inference {
     return inner;
   }
 
-  #invoke(node: Invocation | Definition, scope: Scope, block: Block): void {
+  private invoke(node: Invocation | Definition, scope: Scope, block: Block): void {
     const { name, pipeline } = node;
     const dot = pipeline ? typeOfPipeline(pipeline, scope) : ANY;
-    const definition = this.#definitions.get(name.value);
+    const definition = this.definitions.get(name.value);
     if (!definition && name.value !== this.analysis.environment.name) {
       const message = (): string => {
-        const { size } = this.#definitions;
-        const near = size <= MAX_CANDIDATES ? nearest(name.value, this.#definitions.keys()) : undefined;
+        const { size } = this.definitions;
+        const near = size <= MAX_CANDIDATES ? nearest(name.value, this.definitions.keys()) : undefined;
         const advice =
           near === undefined ? 'add a define for it to this text' : `did you mean ${quote(near)}?`;
         return `the template ${quote(name.value)} is not defined; ${advice}`;
       };
       scope.report('undefined-template', { span: node, subject: name.value, message });
     }
-    if (!definition || !this.#mayFollow(definition)) {
+    if (!definition || !this.mayFollow(definition)) {
       block.print(hole(OPAQUE), node);
       return;
     }
-    const first = this.#followed.get(definition) ?? dot;
+    const first = this.followed.get(definition) ?? dot;
     if (first.type !== dot.type || describeType(first) !== describeType(dot))
-      this.#polymorphic.add(definition);
-    this.#followed.set(definition, first);
-    this.#running.push(definition);
+      this.polymorphic.add(definition);
+    this.followed.set(definition, first);
+    this.running.push(definition);
     // Conditions are not evaluated, so a literal argument would be checked against branches that it never reaches.
     const known = isLiteral(dot) && hasCondition(definition) ? ANY : dot;
-    this.#body(definition.body, new Scope(this.analysis, scope, known), block);
-    this.#running.pop();
+    this.body(definition.body, new Scope(this.analysis, scope, known), block);
+    this.running.pop();
   }
 
-  #mayFollow(definition: Definition): boolean {
-    if (this.#running.length === MAX_CALL_DEPTH || this.#running.includes(definition)) return false;
-    return (this.#charactersLeft -= definition.end - definition.start) >= 0;
+  private mayFollow(definition: Definition): boolean {
+    if (this.running.length === MAX_CALL_DEPTH || this.running.includes(definition)) return false;
+    return (this.charactersLeft -= definition.end - definition.start) >= 0;
   }
 }
 

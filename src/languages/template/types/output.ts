@@ -1,6 +1,6 @@
 // What a template may print, and the partial render of that along one route through its branches.
 import { allocate, spend } from '../../../core/budget.ts';
-import type { Span } from '../../../core/text/span.ts';
+import type { Span } from '../../../core/span.ts';
 import { HOLE, type Hole, type Printed } from './printed.ts';
 
 /** What one text or action prints. Its span lies in the template. */
@@ -86,35 +86,35 @@ export class PartialRender {
   readonly taken: Block[] = [];
   /** The work that it took, in characters. It stops once that is past `limit`. */
   cost = 0;
-  readonly #pieces: Piece[] = [];
-  readonly #starts: number[] = [];
+  private readonly pieces: Piece[] = [];
+  private readonly starts: number[] = [];
 
   constructor(
     readonly output: Block,
     readonly route: Route,
     readonly limit: number,
   ) {
-    this.#render(output, 0, true);
+    this.render(output, 0, true);
     this.hasTags = this.text.includes('!!');
-    spend(this.#pieces.length);
+    spend(this.pieces.length);
     allocate(this.text.length * 2);
   }
 
   /** The piece that printed the character at `offset`. */
   pieceAt(offset: number): Piece | undefined {
-    return this.#pieces[this.#indexAt(offset)];
+    return this.pieces[this.indexAt(offset)];
   }
 
   piecesIn(start: number, end: number): Piece[] {
-    return this.#pieces.slice(this.#indexAt(start), this.#indexAt(Math.max(start, end - 1)) + 1);
+    return this.pieces.slice(this.indexAt(start), this.indexAt(Math.max(start, end - 1)) + 1);
   }
 
   /** Where the character at `offset` comes from in the template. */
   sourceOffset(offset: number): number {
-    const index = this.#indexAt(offset);
-    const piece = this.#pieces[index];
+    const index = this.indexAt(offset);
+    const piece = this.pieces[index];
     if (!piece) return 0;
-    return piece.start + (piece.source === 'text' ? offset - (this.#starts[index] ?? 0) : 0);
+    return piece.start + (piece.source === 'text' ? offset - (this.starts[index] ?? 0) : 0);
   }
 
   /** The part of the template that printed `span`. */
@@ -129,52 +129,52 @@ export class PartialRender {
 
   /** What the `HOLE` at `offset` stands for. */
   holeAt(offset: number): Hole | undefined {
-    const index = this.#indexAt(offset);
-    const { text = '', holes = [] } = this.#pieces[index]?.printed ?? {};
+    const index = this.indexAt(offset);
+    const { text = '', holes = [] } = this.pieces[index]?.printed ?? {};
     if (holes.length <= 1) return holes[0];
-    return holes[text.slice(0, offset - (this.#starts[index] ?? 0)).split(HOLE).length - 1];
+    return holes[text.slice(0, offset - (this.starts[index] ?? 0)).split(HOLE).length - 1];
   }
 
-  #indexAt(offset: number): number {
-    let [low, high] = [0, this.#starts.length - 1];
+  private indexAt(offset: number): number {
+    let [low, high] = [0, this.starts.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      if ((this.#starts[middle] ?? 0) <= offset) low = middle;
+      if ((this.starts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }
     return low;
   }
 
-  #render({ content }: Block, loops: number, isLast: boolean): Jump | undefined {
+  private render({ content }: Block, loops: number, isLast: boolean): Jump | undefined {
     for (const item of content) {
       if (this.cost > this.limit) return 'break';
-      if (item.type === 'piece') this.#add(item);
+      if (item.type === 'piece') this.add(item);
       else if (item.type !== 'choice') return item.type;
       else {
-        const jump = this.#choose(item, loops, isLast);
+        const jump = this.choose(item, loops, isLast);
         if (jump) return jump;
       }
     }
     return undefined;
   }
 
-  #choose(choice: Choice, loops: number, isLast: boolean): Jump | undefined {
+  private choose(choice: Choice, loops: number, isLast: boolean): Jump | undefined {
     this.cost += choice.arms.length;
     const arm = this.route(choice, isLast);
     if (!arm) return undefined;
     this.taken.push(arm);
-    if (arm.under === 'condition') return this.#render(arm, loops, isLast);
-    if (loops >= MAX_DOUBLING || this.#render(arm, loops + 1, false) !== 'break')
-      this.#render(arm, loops + 1, isLast);
+    if (arm.under === 'condition') return this.render(arm, loops, isLast);
+    if (loops >= MAX_DOUBLING || this.render(arm, loops + 1, false) !== 'break')
+      this.render(arm, loops + 1, isLast);
     return undefined;
   }
 
-  #add(piece: Piece): void {
+  private add(piece: Piece): void {
     const { text } = piece.printed;
     this.cost += 1 + text.length;
     if (text === '') return;
-    this.#pieces.push(piece);
-    this.#starts.push(this.text.length);
+    this.pieces.push(piece);
+    this.starts.push(this.text.length);
     this.text += text;
   }
 }

@@ -98,11 +98,11 @@ const BLOCK: Style = { dash: '- ', colon: ': ', count: 2 };
 const COMPACT: Style = { dash: '', colon: ':', count: 1 };
 
 class Serializer {
-  #values = 0;
+  private values = 0;
 
   json(type: Type): Printed {
-    if (++this.#values > MAX_VALUES) return hole(ANY, 'json');
-    const printed = this.#present(type);
+    if (++this.values > MAX_VALUES) return hole(ANY, 'json');
+    const printed = this.present(type);
     return type.optional ? { ...printed, inexact: true } : printed;
   }
 
@@ -121,7 +121,7 @@ class Serializer {
     return Array.from({ length: count }, () => ({ ...member, inexact: true }));
   }
 
-  #present(type: Type): Printed {
+  private present(type: Type): Printed {
     switch (type.type) {
       case 'any':
         return hole(type.candidates ? ANY : type, 'json');

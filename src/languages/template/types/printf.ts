@@ -1,5 +1,5 @@
 // `printf` never fails: it prints its complaint, such as `%!d(json.Number=3)`, among the text.
-import { counted } from '../../../core/text/phrases.ts';
+import { counted } from '../../../core/wording.ts';
 import { applied, type Argument, type Call, textOf } from './arguments.ts';
 import { concat, hole, print, type Printed, quoted, stringOf } from './printed.ts';
 import { constantOf, describeType, STRING, type Type } from './type.ts';

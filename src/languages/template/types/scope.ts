@@ -1,5 +1,5 @@
 // What the type checker knows at one place in a template.
-import type { Report } from '../../../core/rule.ts';
+import type { Report } from '../../../core/finding.ts';
 import { MAX_PROBLEMS } from '../../problem.ts';
 import type { Signature } from '../signature.ts';
 import type { FunctionName } from '../tree.ts';
@@ -36,7 +36,7 @@ export class Analysis {
   /** Whether the text may call `set` or `merge` anywhere. */
   readonly changesMaps: boolean;
   /** Counted apart, so that no number of other problems can crowd out a certain failure. */
-  readonly #counts = { failures: 0, others: 0 };
+  private readonly counts = { failures: 0, others: 0 };
 
   constructor(
     readonly text: string,
@@ -53,7 +53,7 @@ export class Analysis {
       return;
     const isFailure = FAILURES.some((type) => type === problem.type);
     const certainty = isFailure && inBranch ? 'possible' : problem.certainty;
-    const count = this.#counts[isFailure && certainty !== 'possible' ? 'failures' : 'others']++;
+    const count = this.counts[isFailure && certainty !== 'possible' ? 'failures' : 'others']++;
     if (count < MAX_PROBLEMS) this.problems.push({ ...problem, certainty });
   }
 }
@@ -84,8 +84,8 @@ export class Scope {
   /** The sparse maps that something has tested. Any mention in a condition counts, to avoid false alarms. */
   tested: readonly string[];
   /** A named template sees no variable of the one that runs it. */
-  readonly #parent: Scope | undefined;
-  #bindings: Map<string, Binding> | undefined;
+  private readonly parent: Scope | undefined;
+  private bindings: Map<string, Binding> | undefined;
 
   constructor(
     readonly analysis: Analysis,
@@ -98,8 +98,8 @@ export class Scope {
     this.loops = outer?.loops ?? 0;
     this.conditions = outer?.conditions ?? 0;
     this.tested = outer?.tested ?? [...analysis.environment.guaranteed];
-    this.#parent = dot ? undefined : outer;
-    this.movedBy = this.#parent?.movedBy;
+    this.parent = dot ? undefined : outer;
+    this.movedBy = this.parent?.movedBy;
     if (dot) this.declare('$', dot, this.dotVaries);
   }
 
@@ -113,12 +113,12 @@ export class Scope {
   }
 
   declare(name: string, type: Type, varies: boolean): void {
-    (this.#bindings ??= new Map()).set(name, { type, varies, sources: this.tested, scope: this });
+    (this.bindings ??= new Map()).set(name, { type, varies, sources: this.tested, scope: this });
   }
 
   /** Says whether the variable exists. */
   assign(name: string, type: Type): boolean {
-    const binding = this.#find(name);
+    const binding = this.find(name);
     if (!binding) return false;
     // The first value is often only a placeholder, so it is no candidate.
     const { candidates } = union(ANY, type);
@@ -130,11 +130,11 @@ export class Scope {
 
   /** The type of a variable, without the effects of reading it. */
   peek(name: string): Type | undefined {
-    return this.#find(name)?.type;
+    return this.find(name)?.type;
   }
 
   read(name: string): Type | undefined {
-    const binding = this.#find(name);
+    const binding = this.find(name);
     if (!binding) return undefined;
     if (binding.varies) this.analysis.itemReads++;
     if (this.testing) {
@@ -149,13 +149,13 @@ export class Scope {
     }
     // A condition may have ruled out some candidates without naming the variable.
     const isGuarded = binding.scope.conditions < this.conditions;
-    return this.#current(isGuarded ? withoutCandidates(binding.type) : binding.type);
+    return this.current(isGuarded ? withoutCandidates(binding.type) : binding.type);
   }
 
   readDot(): Type {
     if (this.dotVaries) this.analysis.itemReads++;
     if (this.testing) this.dot = withoutCandidates(this.dot);
-    return this.#current(this.dot);
+    return this.current(this.dot);
   }
 
   moveDot(by: 'range' | 'with', type: Type, varies: boolean): void {
@@ -169,13 +169,13 @@ export class Scope {
     if (this.testing && type.type === 'map' && type.sparse) this.tested = joined(this.tested, [type.sparse]);
   }
 
-  #current(type: Type): Type {
+  private current(type: Type): Type {
     return this.analysis.inputChanged && (type.type === 'map' || type.type === 'list') ? ANY : type;
   }
 
   /** Blocks nest only so deep, which bounds the search. */
-  #find(name: string): Binding | undefined {
-    return this.#bindings?.get(name) ?? (this.#parent && this.#parent.#find(name));
+  private find(name: string): Binding | undefined {
+    return this.bindings?.get(name) ?? (this.parent && this.parent.find(name));
   }
 }
 

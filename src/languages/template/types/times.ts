@@ -1,6 +1,6 @@
 // Sprig's functions of time. They seldom fail: given what they cannot read, they go on without it.
-import { quote } from '../../../core/text/printable.ts';
-import type { Span } from '../../../core/text/span.ts';
+import type { Span } from '../../../core/span.ts';
+import { quote } from '../../../core/wording.ts';
 import { parseDuration } from '../../go/time.ts';
 import { applied, type Call } from './arguments.ts';
 import type { Scope } from './scope.ts';

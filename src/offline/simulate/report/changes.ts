@@ -1,10 +1,9 @@
 // What a play did, in a few words and with what matters most first.
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../../../kubernetes/schema/value.ts';
-import { counted } from '../../../core/text/phrases.ts';
-import { printable } from '../../../core/text/printable.ts';
-import { withoutCounters, withoutTimes } from '../../../simulator/fingerprint.ts';
+import { counted, printable } from '../../../core/wording.ts';
 import { at, type JsonObject, listAt, recordAt, textAt } from '../../../kubernetes/json.ts';
+import { isRecord } from '../../../kubernetes/schema/value.ts';
+import { withoutCounters, withoutTimes } from '../../../simulator/fingerprint.ts';
 import type { Play } from '../../../simulator/lifecycle.ts';
 
 const RANKS = { phase: 0, deletion: 1, container: 2, condition: 3, metadata: 4, field: 5, time: 6 };

@@ -1,9 +1,8 @@
 // The three forms of a simulation's report. Each is the objects' lifecycles, and then the report of `check`.
+import { counted, printable } from '../../../core/wording.ts';
 import { type Format, jsonItem, type Summary } from '../../report/format.ts';
 import { jsonFormat } from '../../report/json.ts';
 import { type Paint, textFormat } from '../../report/text.ts';
-import { counted } from '../../../core/text/phrases.ts';
-import { printable } from '../../../core/text/printable.ts';
 import type { CheckedResult } from '../expectations.ts';
 import { runsAsJson } from './json.ts';
 import { diagram, flowchart } from './mermaid.ts';
@@ -80,15 +79,15 @@ const MAX_UNPLAYED = 50;
 
 /** Objects whose lifecycles read the same are shown once. */
 class Groups {
-  readonly #headings = new Map<string, string[]>();
+  private readonly headings = new Map<string, string[]>();
 
   add(heading: string, body: string): [] {
-    if (!this.#headings.get(body)?.push(heading)) this.#headings.set(body, [heading]);
+    if (!this.headings.get(body)?.push(heading)) this.headings.set(body, [heading]);
     return [];
   }
 
   all(): { headings: string[]; body: string }[] {
-    return [...this.#headings].map(([body, all]) => {
+    return [...this.headings].map(([body, all]) => {
       const more = all.length - HEADINGS_PER_GROUP + 1;
       return {
         body,

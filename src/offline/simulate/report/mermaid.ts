@@ -1,5 +1,5 @@
 // Lifecycles as a Mermaid flowchart: a box for each state, and an arrow for each play.
-import { printable } from '../../../core/text/printable.ts';
+import { printable } from '../../../core/wording.ts';
 import type { Lifecycle, State } from '../../../simulator/lifecycle.ts';
 import { describePlay } from './changes.ts';
 import { delayText, endDetail, percentage } from './words.ts';

@@ -1,8 +1,7 @@
 // One object's lifecycle for people: time, Stage and what changed, with a branch wherever Stages compete.
-import type { Paint } from '../../report/text.ts';
-import { counted, series } from '../../../core/text/phrases.ts';
-import { printable } from '../../../core/text/printable.ts';
+import { counted, printable, series } from '../../../core/wording.ts';
 import type { End, State, Step, Transition } from '../../../simulator/lifecycle.ts';
+import type { Paint } from '../../report/text.ts';
 import type { CheckedResult } from '../expectations.ts';
 import { describePlay } from './changes.ts';
 import { delayText, duration, endDetail, percentage } from './words.ts';
@@ -58,30 +57,29 @@ function wrap(changes: string[], room: number): string[] {
 class Timeline {
   readonly rows: Row[] = [];
   /** For each state that is shown already, the Stage that led to it there. */
-  readonly #shown = new Map<State, string>();
-  #plays = 0;
-  #isCut = false;
-  readonly #result: CheckedResult;
-  readonly #paint: Paint;
+  private readonly shown = new Map<State, string>();
+  private plays = 0;
+  private isCut = false;
 
-  constructor(result: CheckedResult, paint: Paint) {
-    this.#result = result;
-    this.#paint = paint;
-    this.#follow(result.lifecycle.start, '  ', 0);
-    if (this.#isCut) this.rows.push(`  ${this.#overview()}`);
+  constructor(
+    private readonly result: CheckedResult,
+    private readonly paint: Paint,
+  ) {
+    this.follow(result.lifecycle.start, '  ', 0);
+    if (this.isCut) this.rows.push(`  ${this.overview()}`);
   }
 
   /** Shows all that comes of a state, which was reached after `elapsed` milliseconds at the least. */
-  #follow(start: State, indent: string, elapsed: number): void {
+  private follow(start: State, indent: string, elapsed: number): void {
     const stretch: Step[] = [];
     let state = start;
     for (
       let [only, other] = state.transitions;
-      only && !other && !this.#shown.has(state);
+      only && !other && !this.shown.has(state);
       [only, other] = state.transitions
     ) {
       stretch.push({ from: state, transition: only });
-      this.#shown.set(state, stageOf(only));
+      this.shown.set(state, stageOf(only));
       elapsed += only.play?.delay.min ?? 0;
       state = only.to;
     }
@@ -92,43 +90,43 @@ class Timeline {
           [...new Set(hidden.map(({ transition }) => stageOf(transition)))].slice(0, 5),
           'and',
         );
-        this.#note(indent, `... ${hidden.length} more plays of ${names}`);
+        this.note(indent, `... ${hidden.length} more plays of ${names}`);
       }
-      this.#explain(step.from, indent);
-      this.#play(step.from, step.transition, indent, indent);
+      this.explain(step.from, indent);
+      this.play(step.from, step.transition, indent, indent);
     }
-    const joined = this.#shown.get(state);
+    const joined = this.shown.get(state);
     if (joined !== undefined) {
-      this.#note(indent, `goes on with ${joined}, as above`);
+      this.note(indent, `goes on with ${joined}, as above`);
       return;
     }
-    this.#explain(state, indent);
-    if (state.end) this.#end(state, state.end, indent, elapsed);
-    else this.#fork(state, indent, elapsed);
+    this.explain(state, indent);
+    if (state.end) this.end(state, state.end, indent, elapsed);
+    else this.fork(state, indent, elapsed);
   }
 
-  #fork(state: State, indent: string, elapsed: number): void {
+  private fork(state: State, indent: string, elapsed: number): void {
     const { transitions } = state;
-    this.#shown.set(state, series(transitions.slice(0, 3).map(stageOf), 'or'));
+    this.shown.set(state, series(transitions.slice(0, 3).map(stageOf), 'or'));
     const width = Math.max(...transitions.map(({ chance }) => percentage(chance).length));
     for (const [index, transition] of transitions.entries()) {
       const left = transitions.length - index;
-      if (this.#plays >= MAX_ROWS || indent.length > MAX_INDENT) {
-        this.#isCut = true;
-        this.#note(`${indent}└─ `, `... ${left} ${left === 1 ? 'branch' : 'branches'} not shown`);
+      if (this.plays >= MAX_ROWS || indent.length > MAX_INDENT) {
+        this.isCut = true;
+        this.note(`${indent}└─ `, `... ${left} ${left === 1 ? 'branch' : 'branches'} not shown`);
         return;
       }
       const [fork, rail] = left > 1 ? ['├─', '│'] : ['└─', ' '];
       const lead = `${indent}${fork} ${percentage(transition.chance).padStart(width)}  `;
       const inner = `${indent}${rail}`.padEnd(lead.length);
-      this.#play(state, transition, lead, inner);
-      this.#follow(transition.to, inner, elapsed + (transition.play?.delay.min ?? 0));
+      this.play(state, transition, lead, inner);
+      this.follow(transition.to, inner, elapsed + (transition.play?.delay.min ?? 0));
     }
   }
 
-  #play(from: State, transition: Transition, lead: string, indent: string): void {
+  private play(from: State, transition: Transition, lead: string, indent: string): void {
     const { play, to } = transition;
-    this.#plays++;
+    this.plays++;
     if (!play) {
       if (transition.isDeletion) this.rows.push(`${lead}a user deletes it`);
       else if (lead !== indent) this.rows.push(`${lead}the other branches`);
@@ -143,30 +141,30 @@ class Timeline {
     this.rows.push({ lead: lead + delayText(play.delay), indent, stage: stageOf(transition), changes });
   }
 
-  #end(state: State, end: End, indent: string, elapsed: number): void {
+  private end(state: State, end: End, indent: string, elapsed: number): void {
     const detail = endDetail(state);
     const when = elapsed > 0 && end !== 'loop' ? ` at ${duration(elapsed)}` : '';
-    const idle = state === this.#result.lifecycle.start && end === 'settled' ? ': no Stage matches' : '';
+    const idle = state === this.result.lifecycle.start && end === 'settled' ? ': no Stage matches' : '';
     this.rows.push(
-      `${indent}${this.#paint(COLOURS[end] ?? 'bold', end)}${when}${detail ? `: ${detail}` : idle}`,
+      `${indent}${this.paint(COLOURS[end] ?? 'bold', end)}${when}${detail ? `: ${detail}` : idle}`,
     );
-    for (const { expect, found } of this.#result.runs.find(({ last }) => last === state)?.unmet ?? [])
+    for (const { expect, found } of this.result.runs.find(({ last }) => last === state)?.unmet ?? [])
       this.rows.push(
-        `${indent}${this.#paint('red', 'not as expected')}: ${printable(expect, 200)} gives ${found}`,
+        `${indent}${this.paint('red', 'not as expected')}: ${printable(expect, 200)} gives ${found}`,
       );
   }
 
-  #explain({ mismatches = [] }: State, indent: string): void {
+  private explain({ mismatches = [] }: State, indent: string): void {
     for (const { stage, why } of mismatches)
-      this.#note(`${indent}  `, `not ${printable(stage.name)}: ${why()}`);
+      this.note(`${indent}  `, `not ${printable(stage.name)}: ${why()}`);
   }
 
-  #note(indent: string, text: string): void {
-    this.rows.push(indent + this.#paint('dim', text));
+  private note(indent: string, text: string): void {
+    this.rows.push(indent + this.paint('dim', text));
   }
 
-  #overview(): string {
-    const { runs } = this.#result;
+  private overview(): string {
+    const { runs } = this.result;
     const chances = new Map<End | undefined, number>();
     for (const { last, chance } of runs) chances.set(last.end, (chances.get(last.end) ?? 0) + chance);
     const ends = [...chances].map(([end, chance]) => `${percentage(chance)} ${end ?? ''}`);

@@ -1,5 +1,5 @@
 // How the text report and the diagram put chances, delays and ends.
-import { printable } from '../../../core/text/printable.ts';
+import { printable } from '../../../core/wording.ts';
 import { listAt } from '../../../kubernetes/json.ts';
 import type { State } from '../../../simulator/lifecycle.ts';
 import type { Delay } from '../../../simulator/scheduling.ts';

@@ -16,9 +16,9 @@ export interface WorkerOptions extends AdmissionContext {
 
 /** Starts its process when a review needs one, and ends it when it has been idle. */
 export class Worker {
-  readonly #queue = pLimit(1);
-  #child: ChildProcess | undefined;
-  #idle: NodeJS.Timeout | undefined;
+  private readonly queue = pLimit(1);
+  private child: ChildProcess | undefined;
+  private idle: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly options: WorkerOptions,
@@ -30,30 +30,30 @@ export class Worker {
     const { limits } = this.options;
     const deadline = performance.now() + limits.deadline;
     this.backlog.hold(body);
-    return this.#queue(async () => {
+    return this.queue(async () => {
       this.backlog.release(body);
       if (isAbandoned()) throw new Rejection(408, 'the client left while its review was waiting');
       if (body.isDropped) {
         const limit = `the limit of ${inMebibytes(limits.backlog)} of waiting reviews`;
         throw new Rejection(503, `stagedoor is past ${limit}; retry in a moment`);
       }
-      clearTimeout(this.#idle);
+      clearTimeout(this.idle);
       try {
-        return await new Turn(this.#running(), this.options, deadline).take(phase, body.chunks.splice(0));
+        return await new Turn(this.running(), this.options, deadline).take(phase, body.chunks.splice(0));
       } finally {
-        this.#idle = setTimeout(() => this.stop(), limits.workerIdle).unref();
+        this.idle = setTimeout(() => this.stop(), limits.workerIdle).unref();
       }
     });
   }
 
   stop(): void {
-    this.#child?.kill('SIGKILL');
+    this.child?.kill('SIGKILL');
   }
 
-  #running(): ChildProcess {
-    if (this.#child?.connected && !this.#child.killed) return this.#child;
+  private running(): ChildProcess {
+    if (this.child?.connected && !this.child.killed) return this.child;
     const { workerFile, limits } = this.options;
-    return (this.#child = fork(workerFile, {
+    return (this.child = fork(workerFile, {
       execArgv: [`--max-old-space-size=${limits.workerHeap / MIB}`, '--max-semi-space-size=8'],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

@@ -3,9 +3,8 @@
 import type { X509Certificate } from 'node:crypto';
 import { covers } from '../hosts.ts';
 import { issueAuthority, issueLeaf, renewalTime } from '../issue.ts';
-import { isNotYetValid, leafOf } from '../key-pair.ts';
+import { isNotYetValid, type KeyPair, leafOf } from '../key-pair.ts';
 import { type Lifetimes, OVERLAPS_BEFORE_EXPIRY, serviceDnsNames } from '../names.ts';
-import type { KeyPair } from '../source.ts';
 
 export interface Settings extends Lifetimes {
   namespace: string;

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Cluster } from '../../../cluster/cluster.ts';
 import { ReconcileLoop } from '../../../cluster/reconcile-loop.ts';
 import { apiServerClock } from '../clock.ts';
-import type { CertificateEvents, CertificateSource } from '../source.ts';
+import type { CertificateEvents, CertificateSource } from '../key-pair.ts';
 import { checkLifetimes, type Settings } from './authority.ts';
 import { CONFIGURATIONS } from './configurations.ts';
 import { CertRotator } from './rotator.ts';

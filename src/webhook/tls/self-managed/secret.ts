@@ -3,9 +3,8 @@
 import type { X509Certificate } from 'node:crypto';
 import * as z from 'zod';
 import type { ObjectRef } from '../../../cluster/paths.ts';
-import { decodeCertificates, isSignedBy, leafOf, usablePair } from '../key-pair.ts';
+import { decodeCertificates, isSignedBy, type KeyPair, leafOf, usablePair } from '../key-pair.ts';
 import { SECRET_NAMES } from '../names.ts';
-import type { KeyPair } from '../source.ts';
 import type { Authority } from './authority.ts';
 
 const NAME = SECRET_NAMES['self-managed'];

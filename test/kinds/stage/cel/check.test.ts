@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Path } from '../../../../src/core/path.ts';
+import { printable } from '../../../../src/core/wording.ts';
 import { checkCel } from '../../../../src/kinds/stage/cel/index.ts';
 import type { CelCode } from '../../../../src/kwok/code.ts';
-import { printable } from '../../../../src/core/text/printable.ts';
 import { contextFor } from '../context.ts';
 import { carelessExpressions, podSelectors } from './programs.ts';
 

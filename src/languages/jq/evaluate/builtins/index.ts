@@ -1,4 +1,4 @@
-import { printable } from '../../../../core/text/printable.ts';
+import { printable } from '../../../../core/wording.ts';
 import { unsupported } from '../../../run-errors.ts';
 import type { Callable } from '../filter.ts';
 import { COLLECTIONS } from './collections.ts';

@@ -1,7 +1,7 @@
 // Regular expressions, in RE2's syntax. Offsets and lengths count characters.
+import type { Span } from '../../../../core/span.ts';
 import { compileRegexp, type Match, type Regexp } from '../../../go/regexp.ts';
 import { runesOf } from '../../../go/strings.ts';
-import type { Span } from '../../../../core/text/span.ts';
 import { applying, JqError, preview } from '../errors.ts';
 import { argumentsOf, type Callable, computed, type Filter, valuesOf } from '../filter.ts';
 import { add, sum } from '../operators.ts';

@@ -1,7 +1,7 @@
 // Dates. A time is seconds since 1970, or "broken down" into an array. The local time zone is taken to be UTC.
-import { printable } from '../../../../core/text/printable.ts';
-import { formatTime, fullYear, MONTHS, WEEKDAYS } from '../../../go/time-layout.ts';
+import { printable } from '../../../../core/wording.ts';
 import { dayOfYear, fromMilliseconds, SECOND, ZERO_TIME } from '../../../go/time.ts';
+import { formatTime, fullYear, MONTHS, WEEKDAYS } from '../../../go/time-layout.ts';
 import { unsupported } from '../../../run-errors.ts';
 import { Misapplied, preview } from '../errors.ts';
 import { isList, type List, type Value } from '../value.ts';

@@ -1,5 +1,5 @@
 // Go's own functions. `and` and `or` are in the evaluator, since they stop at the argument that settles them.
-import { counted } from '../../../../core/text/phrases.ts';
+import { counted } from '../../../../core/wording.ts';
 import type { Family } from '../call.ts';
 import { equals, isLess } from '../compare.ts';
 import { fail, refuse } from '../errors.ts';

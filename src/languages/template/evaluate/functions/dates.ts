@@ -1,10 +1,10 @@
-import { quote } from '../../../../core/text/printable.ts';
+import { quote } from '../../../../core/wording.ts';
 import { formatDuration, parseDuration, SECOND, unixSeconds, ZERO_TIME } from '../../../go/time.ts';
+import { formatTime, parseTime } from '../../../go/time-layout.ts';
+import { unsupported } from '../../../run-errors.ts';
 import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';
 import { show } from '../format.ts';
-import { formatTime, parseTime } from '../../../go/time-layout.ts';
-import { unsupported } from '../../../run-errors.ts';
 import { Time } from '../time.ts';
 import { Integer, typeOf, type Value } from '../value.ts';
 

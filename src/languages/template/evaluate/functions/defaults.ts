@@ -1,5 +1,5 @@
 // Defaults, choices, and questions about types.
-import { printable } from '../../../../core/text/printable.ts';
+import { printable } from '../../../../core/wording.ts';
 import type { Family } from '../call.ts';
 import { deepEquals } from '../compare.ts';
 import { fail } from '../errors.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { fromBase32, toBase32 } from '@exodus/bytes/base32.js';
 import { allocate, spend } from '../../../../core/budget.ts';
-import { quote } from '../../../../core/text/printable.ts';
+import { quote } from '../../../../core/wording.ts';
 import { parseJson } from '../../../json.ts';
 import { unsupported } from '../../../run-errors.ts';
 import type { Family } from '../call.ts';

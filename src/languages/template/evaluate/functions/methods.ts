@@ -1,5 +1,5 @@
 // The methods of the values that are more than data. Each takes the value itself first.
-import { printable } from '../../../../core/text/printable.ts';
+import { printable } from '../../../../core/wording.ts';
 import { parseInt64 } from '../../../go/numerals.ts';
 import {
   fractionOf,
@@ -13,11 +13,11 @@ import {
   wallClock,
   ZERO_TIME,
 } from '../../../go/time.ts';
+import { formatTime } from '../../../go/time-layout.ts';
+import { unsupported } from '../../../run-errors.ts';
 import { readSignatures } from '../../signature.ts';
 import type { Callable, Family } from '../call.ts';
 import { fail } from '../errors.ts';
-import { formatTime } from '../../../go/time-layout.ts';
-import { unsupported } from '../../../run-errors.ts';
 import { duration, Time } from '../time.ts';
 import { Integer, type JsonNumber, Named, type Value } from '../value.ts';
 import type { Version } from './versions.ts';

@@ -1,4 +1,4 @@
-import { printable } from '../../../../core/text/printable.ts';
+import { printable } from '../../../../core/wording.ts';
 import { compileRegexp, type Match, type Regexp } from '../../../go/regexp.ts';
 import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';

@@ -3,7 +3,7 @@ import type { SemVer } from 'semver';
 import parse from 'semver/functions/parse.js';
 import satisfies from 'semver/functions/satisfies.js';
 import { spend } from '../../../../core/budget.ts';
-import { quote } from '../../../../core/text/printable.ts';
+import { quote } from '../../../../core/wording.ts';
 import { unsupported } from '../../../run-errors.ts';
 import type { Family } from '../call.ts';
 import { fail } from '../errors.ts';

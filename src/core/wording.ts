@@ -1,5 +1,32 @@
+// How messages are worded: users' text made safe, lists, counts and suggestions.
 import { nearest } from './nearest.ts';
-import { printable, quote } from './printable.ts';
+
+/** Enough to recognise a value, and short enough that a warning survives the API server's cut at 256. */
+const LONGEST_QUOTE = 64;
+
+/** What can move a cursor, break a line or reorder the text around it, and halves of a character. */
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+
+const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Makes a user's text safe for a message, a log or a terminal: one line, at most `limit` characters. */
+export function printable(text: string, limit = LONGEST_QUOTE): string {
+  return shorten(shorten(text, limit).replace(UNPRINTABLE, escape), limit);
+}
+
+/** `printable`, in double quotes. */
+export function quote(text: string): string {
+  return `"${printable(text)}"`;
+}
+
+function shorten(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 3).replace(/\p{Cs}$/u, '')}...`;
+}
+
+function escape(character: string): string {
+  const code = (character.codePointAt(0) ?? 0).toString(16);
+  return SHORT_ESCAPES[character] ?? (code.length > 4 ? `\\u{${code}}` : `\\u${code.padStart(4, '0')}`);
+}
 
 /** "a", "a or b", "a, b or c". */
 export function series(words: readonly string[], conjunction: 'and' | 'or'): string {
@@ -38,4 +65,10 @@ export function chooseFrom(
 ): string {
   const near = nearest(written, values);
   return `write ${near === undefined ? printable(series(values.map(spell), 'or'), 120) : spell(near)}`;
+}
+
+/** The message for a value outside its set; an empty one counts as absent. */
+export function notOneOf(value: string, choices: readonly string[]): string {
+  if (value === '') return `is required; write ${series(choices, 'or')}`;
+  return `${quote(value)} is not supported; write ${nearest(value, choices) ?? series(choices, 'or')}`;
 }

@@ -1,4 +1,4 @@
-import { spend } from '../budget.ts';
+import { spend } from './budget.ts';
 
 /** Longer words are no typo of any name we know. */
 const LONGEST_WORD = 64;
