@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { GENERATED_FOLDERS, installFiles } from '../../src/install/generate/index.ts';
+import { GENERATED_FOLDERS, installFiles } from '../../scripts/generate/install.ts';
 import { knownIds } from '../../src/offline/catalogue/index.ts';
 import { ROOT } from '../support/stagedoor.ts';
 

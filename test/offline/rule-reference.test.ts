@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { rulesPage } from '../../scripts/rules-page.ts';
+import { rulesPage } from '../../scripts/generate/rules-page.ts';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { catalogue, defaultsCatalogue } from '../../src/offline/catalogue/index.ts';
 import { exampleText } from '../../src/offline/catalogue/reference.ts';

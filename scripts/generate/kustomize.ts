@@ -1,10 +1,10 @@
 // The contents of manifests/: one kustomize folder for each way to install.
-import { TLS_MODES } from '../../webhook/tls/names.ts';
-import { ourCrds } from '../crds.ts';
-import { inCluster } from '../installation.ts';
-import { toYaml } from '../manifest.ts';
-import { IMAGE_ANNOTATION, operatorInstallation } from '../operator-manifests.ts';
-import { DEFAULT_SETTINGS } from '../values.ts';
+import { TLS_MODES } from '../../src/webhook/tls/names.ts';
+import { ourCrds } from '../../src/install/crds.ts';
+import { inCluster } from '../../src/install/installation.ts';
+import { toYaml } from '../../src/install/manifest.ts';
+import { IMAGE_ANNOTATION, operatorInstallation } from '../../src/install/operator-manifests.ts';
+import { DEFAULT_SETTINGS } from '../../src/install/values.ts';
 
 const NOTICE = '# Generated from src/install by "npm run generate". To change it, use a kustomize overlay.\n';
 

@@ -1,11 +1,11 @@
 // Writes the files that are generated from src/ and committed. A test fails when one is stale.
 import fs from 'node:fs';
 import path from 'node:path';
-import { GENERATED_FOLDERS, installFiles } from '../src/install/generate/index.ts';
-import { knownIds } from '../src/offline/catalogue/index.ts';
+import { GENERATED_FOLDERS, installFiles } from './install.ts';
+import { knownIds } from '../../src/offline/catalogue/index.ts';
 import { rulesPage } from './rules-page.ts';
 
-process.chdir(path.join(import.meta.dirname, '..'));
+process.chdir(path.join(import.meta.dirname, '../..'));
 
 function write(file: string, text: string): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });

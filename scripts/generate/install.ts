@@ -1,7 +1,7 @@
 // The files that "npm run generate" writes from src/install and monitoring/alerts.yaml.
 import * as z from 'zod';
-import { parseConfig } from '../../admission/config-file.ts';
-import type { KnownIds } from '../../admission/policy-file.ts';
+import { parseConfig } from '../../src/admission/config-file.ts';
+import type { KnownIds } from '../../src/admission/policy-file.ts';
 import { chartFiles } from './chart.ts';
 import { kustomizeFiles } from './kustomize.ts';
 

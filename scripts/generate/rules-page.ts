@@ -1,7 +1,7 @@
 // The catalogue, as docs/rules.md holds it.
-import type { Rule } from '../src/core/finding.ts';
-import { catalogue, defaultsCatalogue } from '../src/offline/catalogue/index.ts';
-import { byId, exampleText, levelOf } from '../src/offline/catalogue/reference.ts';
+import type { Rule } from '../../src/core/finding.ts';
+import { catalogue, defaultsCatalogue } from '../../src/offline/catalogue/index.ts';
+import { byId, exampleText, levelOf } from '../../src/offline/catalogue/reference.ts';
 
 export function rulesPage(): string {
   const rules = byId(catalogue);
