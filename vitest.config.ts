@@ -1,9 +1,18 @@
 import os from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** The tests of all that judges objects and files, and the recorded rows. */
+const UNIT =
+  'test/{core,languages,kubernetes,kwok,simulator,kinds,admission,offline,conformance,behaviour}/**/*.test.ts';
+
+/** Those among them that start an API server. */
+const WITH_CLUSTER = 'test/**/*cluster.test.ts';
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    ...(mode === 'unit'
+      ? { include: [UNIT], exclude: [WITH_CLUSTER], isolate: false }
+      : { include: ['test/**/*.test.ts'] }),
     setupFiles: ['test/support/seed.ts'],
     // The end-to-end tests mostly wait, so even two cores have room for three at a time.
     maxWorkers: Math.max(3, os.availableParallelism() - 1),
@@ -11,4 +20,4 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 180_000,
   },
-});
+}));
