@@ -1,18 +1,10 @@
 // The flags that `manifests` and `operator` share. Each stands for one of the values.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parsePolicy } from '../admission/policy-file.ts';
 import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } from '../core/names.ts';
 import { messageOf } from '../core/wording.ts';
-import {
-  type Given,
-  mergeValues,
-  parseValues,
-  readValues,
-  resolveValues,
-} from '../install/resolve-values.ts';
-import { type AdmissionSettings, type InCluster, minorOf, SINCE } from '../install/settings.ts';
+import { type Given, mergeValues, parseValues, readValues } from '../install/resolve-values.ts';
+import { type AdmissionSettings, minorOf, SINCE } from '../install/settings.ts';
 import { DEFAULT_VALUES, imageSchema } from '../install/values.ts';
-import { knownIds } from '../offline/catalogue/index.ts';
 import { readPolicy } from '../offline/input/policy.ts';
 import { TLS_MODES } from '../webhook/tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
@@ -83,10 +75,6 @@ export async function givenValues(command: Command): Promise<Given> {
     ...(flags.imagePullSecret && { imagePullSecrets: flags.imagePullSecret }),
     ...(flags.policy !== undefined && { policy: (await readPolicy(flags.policy)).text }),
   };
-}
-
-export function settingsFor(given: Given, namespace: string): InCluster {
-  return resolveValues(given, namespace, (text) => parsePolicy(text, knownIds()));
 }
 
 function inlineValues(text: string): Given {

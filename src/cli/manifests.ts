@@ -3,6 +3,7 @@ import { atUrl, inCluster } from '../install/installation.ts';
 import { authorityFor } from '../install/local-authority.ts';
 import { type Manifest, toYaml } from '../install/manifest.ts';
 import { operatorInstallation } from '../install/operator-manifests.ts';
+import { resolveValues } from '../install/resolve-values.ts';
 import { certDirFlag, namespaceFlag } from './flags.ts';
 import {
   addFlags,
@@ -10,7 +11,6 @@ import {
   givenValues,
   type InstallationFlags,
   podFlags,
-  settingsFor,
 } from './installation-flags.ts';
 
 interface Flags extends InstallationFlags {
@@ -65,7 +65,7 @@ async function installation(flags: Flags): Promise<Manifest[]> {
     );
   }
   refuseTyped(URL_FLAGS, 'goes with --url; in the cluster, --tls chooses who issues the certificate');
-  const settings = settingsFor(await givenValues(command), flags.namespace);
+  const settings = resolveValues(await givenValues(command), flags.namespace);
   return flags.operator ? operatorInstallation(settings) : inCluster(settings);
 }
 

@@ -1,19 +1,13 @@
 import { Command } from 'commander';
 import { findInstallation } from '../install/live/locate.ts';
-import { OperatorMetrics } from '../install/operator/metrics.ts';
+import { apiCalls } from '../install/operator/metrics.ts';
 import { installOnce } from '../install/operator/once.ts';
 import { runOperator } from '../install/operator/run.ts';
+import { resolveValues } from '../install/resolve-values.ts';
 import { DEFAULT_NAMESPACE, type InCluster } from '../install/settings.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { hostFlag, logLevelFlag, probePortFlag, seconds } from './flags.ts';
-import {
-  addFlags,
-  admissionFlags,
-  foundNamespaceFlag,
-  givenValues,
-  podFlags,
-  settingsFor,
-} from './installation-flags.ts';
+import { addFlags, admissionFlags, foundNamespaceFlag, givenValues, podFlags } from './installation-flags.ts';
 import { createLog } from './log.ts';
 import { stopSignal } from './signals.ts';
 
@@ -53,19 +47,15 @@ async function operate(flags: Flags): Promise<void> {
   const given = await givenValues(command);
   if (given.image === undefined)
     throw new Error('say which image to install, with --image or STAGEDOOR_IMAGE');
-  const settings = settingsFor(given, DEFAULT_NAMESPACE);
-  const metrics = flags.once ? undefined : new OperatorMetrics();
-  const cluster = await connectTo(flags, (method, code) => metrics?.apiCalls.inc({ method, code }));
+  const settings = resolveValues(given, DEFAULT_NAMESPACE);
+  const cluster = await connectTo(flags, (method, code) => apiCalls.inc({ method, code }));
   const findSettings = async (): Promise<InCluster> => ({
     ...settings,
     namespace: flags.namespace ?? (await findInstallation(cluster))?.namespace ?? DEFAULT_NAMESPACE,
   });
-  if (metrics) {
+  if (!flags.once) {
     const { host, probePort, logLevel } = flags;
-    return runOperator(
-      { cluster, findSettings, host, probePort, log: createLog(logLevel), metrics },
-      stopSignal(),
-    );
+    return runOperator({ cluster, findSettings, host, probePort, log: createLog(logLevel) }, stopSignal());
   }
   const print = (line: string): void => void process.stdout.write(`${line}\n`);
   await installOnce(cluster, await findSettings(), flags.timeout, print);

@@ -28,11 +28,8 @@ export function kwokVersionFlag(): Option {
 }
 
 /** A flag wins over the file. */
-export async function loadPolicy({
-  policy: file,
-  warnOnly = false,
-  kwokVersion,
-}: PolicyFlags): Promise<Policy> {
+export async function loadPolicy(flags: PolicyFlags): Promise<Policy> {
+  const { policy: file, warnOnly = false, kwokVersion } = flags;
   const policy = file === undefined ? STANDARD_POLICY : (await readPolicy(file)).policy;
   return { ...policy, warnOnly, kwokVersion: kwokVersion ?? policy.kwokVersion };
 }

@@ -7,6 +7,8 @@ import { createLog } from './log.ts';
 import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 import { stopSignal } from './signals.ts';
 
+const { caLifetime, leafLifetime, overlap } = DEFAULT_LIFETIMES;
+
 export const command = new Command('serve')
   .summary('run the webhook')
   .description('Answers AdmissionReviews over HTTPS, at POST /mutate and POST /validate.')
@@ -35,19 +37,9 @@ export const command = new Command('serve')
   .addOption(contextFlag())
   .optionsGroup('With --tls self-managed:')
   .addOption(namespaceFlag())
-  .option('--ca-lifetime <seconds>', 'how long a CA is valid', seconds, DEFAULT_LIFETIMES.caLifetime)
-  .option(
-    '--leaf-lifetime <seconds>',
-    'how long a certificate is valid',
-    seconds,
-    DEFAULT_LIFETIMES.leafLifetime,
-  )
-  .option(
-    '--ca-overlap <seconds>',
-    'how long each step of a CA rotation stands',
-    seconds,
-    DEFAULT_LIFETIMES.overlap,
-  )
+  .option('--ca-lifetime <seconds>', 'how long a CA is valid', seconds, caLifetime)
+  .option('--leaf-lifetime <seconds>', 'how long a certificate is valid', seconds, leafLifetime)
+  .option('--ca-overlap <seconds>', 'how long each step of a CA rotation stands', seconds, overlap)
   .addHelpText('after', '\nExample:\n  stagedoor certs && stagedoor serve')
   .action(run);
 

@@ -1,6 +1,7 @@
 /** Waits that double after each failure. Jitter keeps replicas from retrying in step. */
 export class Backoff {
-  private failures = 0;
+  /** Since the last reset. */
+  failures = 0;
 
   constructor(
     private readonly firstMs: number,

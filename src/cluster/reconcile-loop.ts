@@ -35,7 +35,6 @@ export class ReconcileLoop {
   /** Why the state is not yet as it should be, or nothing if it is. */
   pending: string | undefined = 'not looked at yet';
   private readonly backoff = new Backoff(FIRST_RETRY_MS, LONGEST_RETRY_MS);
-  private failures = 0;
   private woken = new AbortController();
 
   /** `signal` stops the loop and its watches. */
@@ -84,11 +83,10 @@ export class ReconcileLoop {
     try {
       const { pending, requeueAfterMs = Infinity } = await this.reconciler.reconcile();
       this.pending = pending;
-      this.failures = 0;
       this.backoff.reset();
       return requeueAfterMs;
     } catch (error) {
-      const isRace = ++this.failures <= QUIET_CONFLICTS && hasStatus(error, 409);
+      const isRace = this.backoff.failures < QUIET_CONFLICTS && hasStatus(error, 409);
       if (isRace) this.pending ??= 'someone else is writing it';
       else if (!this.signal.aborted) this.pending = this.reconciler.failed(error);
       return this.backoff.next();

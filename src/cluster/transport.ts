@@ -1,5 +1,6 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { text } from 'node:stream/consumers';
 import { messageOf } from '../core/wording.ts';
 import { Deadline } from './deadline.ts';
 import { ClusterError, refusal } from './errors.ts';
@@ -42,14 +43,15 @@ const CLOCK_TOLERANCE_MS = 60_000;
 export class Transport {
   private readonly url: URL;
   private readonly credentials: Credentials;
-  private readonly onCall: CallListener | undefined;
   /** The API server's time less `performance.now()`, by its last Date header. */
   private clockOffset = NaN;
 
-  constructor(target: Target, onCall?: CallListener) {
+  constructor(
+    target: Target,
+    private readonly onCall?: CallListener,
+  ) {
     this.url = new URL(target.cluster.server);
     this.credentials = new Credentials(target);
-    this.onCall = onCall;
   }
 
   /** Makes a call, and hands a successful response to `read`. Every failure is a ClusterError. */
@@ -61,7 +63,8 @@ export class Transport {
       return await read(await this.succeed(call, deadline));
     } catch (error) {
       if (error instanceof ClusterError) throw error;
-      const reason = deadline.reason ?? reasonOf(error);
+      // When every address of a host refuses, Node's error has a code but no message.
+      const reason = deadline.reason ?? (messageOf(error) || codeOf(error));
       throw new ClusterError(0, `no answer from the API server at ${this.url.origin}: ${reason}`);
     } finally {
       deadline.release();
@@ -143,11 +146,7 @@ function granted(access: Promise<Access>, deadline: Deadline): Promise<Access> {
 
 /** Parsed if it is JSON, and otherwise the text. */
 export async function readBody(response: IncomingMessage): Promise<unknown> {
-  let body = '';
-  await new Promise((resolve, reject) => {
-    response.setEncoding('utf8').on('data', (chunk: string) => (body += chunk));
-    response.on('end', resolve).on('error', reject);
-  });
+  const body = await text(response);
   return body !== '' && response.headers['content-type']?.includes('json') ? JSON.parse(body) : body;
 }
 
@@ -165,9 +164,4 @@ function warningText(header: string): string {
 
 function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
-}
-
-/** When every address of a host refuses, Node's error has a code but no message. */
-function reasonOf(error: unknown): string {
-  return messageOf(error) || codeOf(error);
 }

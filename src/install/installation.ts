@@ -4,11 +4,11 @@ import { ourCrds } from './crds.ts';
 import { namespaceEntry, WEBHOOK } from './inventory.ts';
 import { certManagerObjects, servingAnnotations } from './issuers.ts';
 import { header, type Manifest, nonEmpty, withMetadata, type WithSpec } from './manifest.ts';
-import { PROBE_PORT_NAME } from './pod.ts';
+import { HTTPS_PORT_NAME, PROBE_PORT_NAME } from './pod.ts';
 import { accountWith, aggregatedRoles, webhookPermissions } from './rbac.ts';
 import { type AtUrl, clusterHas, type InCluster } from './settings.ts';
 import { configurations, SERVICE_PORT } from './webhooks.ts';
-import { configMaps, deployment, HTTPS_PORT_NAME, SELECTOR } from './workload.ts';
+import { configMaps, deployment, SELECTOR } from './workload.ts';
 
 export function inCluster(settings: InCluster): Manifest[] {
   const { namespace, tls, crds } = settings;

@@ -17,14 +17,7 @@ import {
   WEBHOOK,
 } from './inventory.ts';
 import { header, type Manifest, type WithSpec } from './manifest.ts';
-import {
-  commonContainer,
-  commonPod,
-  containerPort,
-  nodeAffinityOf,
-  PROBE_PORT_NAME,
-  selectorLabels,
-} from './pod.ts';
+import { commonContainer, commonPod, containerPorts, nodeAffinityOf, selectorLabels } from './pod.ts';
 import { accountWith, aggregatedRoles, type Permissions, webhookPermissions } from './rbac.ts';
 import type { InCluster } from './settings.ts';
 import { DEFAULT_VALUES } from './values.ts';
@@ -103,7 +96,7 @@ function operatorDeployment(settings: InCluster): WithSpec {
     ...commonContainer(settings),
     args: operatorArguments(settings),
     env: [{ name: 'STAGEDOOR_IMAGE', valueFrom: { fieldRef: { fieldPath } } }],
-    ports: [containerPort(PROBE_PORT_NAME, DEFAULT_VALUES.probePort)],
+    ports: containerPorts({ probes: DEFAULT_VALUES.probePort }),
     resources: { requests: { cpu: '10m', memory: '96Mi' }, limits: { memory: '256Mi' } },
   };
   return {

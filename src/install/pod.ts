@@ -2,6 +2,7 @@
 import { LABELS, nonEmpty, type V1Container, type V1Probe } from './manifest.ts';
 import type { Values } from './values.ts';
 
+export const HTTPS_PORT_NAME = 'https';
 export const PROBE_PORT_NAME = 'probes';
 
 /** On one of KWOK's fake nodes a pod turns ready with nothing running. */
@@ -60,8 +61,8 @@ export function commonContainer({ image, imagePullPolicy }: Values): Partial<V1C
   };
 }
 
-export function containerPort(name: string, port: number): object {
-  return { name, containerPort: port, protocol: 'TCP' };
+export function containerPorts(ports: { [HTTPS_PORT_NAME]?: number; [PROBE_PORT_NAME]: number }): object[] {
+  return Object.entries(ports).map(([name, containerPort]) => ({ name, containerPort, protocol: 'TCP' }));
 }
 
 function probe(path: string, pace: V1Probe): V1Probe {

@@ -53,10 +53,8 @@ export function aggregatedRoles(): Manifest[] {
         .map(({ group, resource }) => ({ apiGroups: [group], resources: [resource], verbs })),
     };
   };
-  const [read, write] = [
-    ['get', 'list', 'watch'],
-    ['create', 'update', 'patch', 'delete', 'deletecollection'],
-  ];
+  const read = ['get', 'list', 'watch'];
+  const write = ['create', 'update', 'patch', 'delete', 'deletecollection'];
   return [
     role(AGGREGATED_ROLES.view, ['view'], read),
     role(AGGREGATED_ROLES.edit, ['edit', 'admin'], [...read, ...write]),

@@ -2,9 +2,11 @@
 import fs from 'node:fs';
 import * as z from 'zod';
 import { parseConfig, validateConfig } from '../admission/config-file.ts';
+import { parsePolicy } from '../admission/policy-file.ts';
 import { isAuthorization, type Policy } from '../admission/policy.ts';
 import { messageOf, printable } from '../core/wording.ts';
 import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
+import { knownIds } from '../offline/catalogue/index.ts';
 import { readText, reasonOf } from '../offline/input/read-text.ts';
 import { DEFAULT_LIFETIMES, OVERLAPS_BEFORE_EXPIRY } from '../webhook/tls/names.ts';
 import type { InCluster } from './settings.ts';
@@ -34,18 +36,14 @@ export function parseValues(text: string): Given {
   return given;
 }
 
-/** `readPolicy` throws on a policy that `serve` would refuse to start with. */
-export function resolveValues(
-  given: Given,
-  namespace: string,
-  readPolicy: (text: string) => Policy,
-): InCluster {
+/** It throws on values with which no pod could start, such as a policy that `serve` would refuse. */
+export function resolveValues(given: Given, namespace: string): InCluster {
   const values = withDefaults(given);
   checkTogether(values);
   const text = policyText(values.policy);
   let policy: Policy;
   try {
-    policy = readPolicy(text ?? '');
+    policy = parsePolicy(text ?? '', knownIds());
   } catch (error) {
     throw new Error(`the value "policy": ${messageOf(error)}`, { cause: error });
   }

@@ -3,18 +3,10 @@ import { createHash } from 'node:crypto';
 import { SECRET_NAMES } from '../webhook/tls/names.ts';
 import { type Entry, WEBHOOK } from './inventory.ts';
 import { header, type Manifest, nonEmpty, type WithSpec } from './manifest.ts';
-import {
-  commonContainer,
-  commonPod,
-  containerPort,
-  nodeAffinityOf,
-  PROBE_PORT_NAME,
-  selectorLabels,
-} from './pod.ts';
+import { commonContainer, commonPod, containerPorts, nodeAffinityOf, selectorLabels } from './pod.ts';
 import type { InCluster } from './settings.ts';
 import { DEFAULT_VALUES, type Values } from './values.ts';
 
-export const HTTPS_PORT_NAME = 'https';
 export const SELECTOR = { matchLabels: selectorLabels('webhook') };
 
 /** Each volume of ours is mounted here, under its own name. */
@@ -108,7 +100,7 @@ function container(settings: InCluster, volumes: { name: string }[]): object {
     name: 'webhook',
     ...commonContainer(settings),
     args: argumentsOf(settings),
-    ports: [containerPort(HTTPS_PORT_NAME, port), containerPort(PROBE_PORT_NAME, probePort)],
+    ports: containerPorts({ https: port, probes: probePort }),
     ...nonEmpty({ resources, env: extraEnv, volumeMounts: [...mounts, ...extraVolumeMounts] }),
   };
 }

@@ -1,8 +1,7 @@
 // The chart and `manifests` give the same objects, and refuse the same values.
 import { expect, it } from 'vitest';
-import { settingsFor } from '../../src/cli/installation-flags.ts';
 import { inCluster } from '../../src/install/installation.ts';
-import { parseValues } from '../../src/install/resolve-values.ts';
+import { parseValues, resolveValues } from '../../src/install/resolve-values.ts';
 import { valuesSchema } from '../../src/install/values.ts';
 import { CHART, helm } from '../support/helm.ts';
 import { objectsIn } from '../support/manifests.ts';
@@ -13,7 +12,7 @@ const template = (values: object, ...flags: string[]) =>
     input: JSON.stringify(values),
   });
 
-const printed = (values: object) => inCluster(settingsFor(parseValues(JSON.stringify(values)), '123'));
+const printed = (values: object) => inCluster(resolveValues(parseValues(JSON.stringify(values)), '123'));
 
 function byName(objects) {
   return Object.fromEntries(objects.map((object) => [`${object.kind} ${object.metadata.name}`, object]));

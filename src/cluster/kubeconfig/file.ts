@@ -6,9 +6,8 @@ import * as z from 'zod';
 // As `z.core.toDotPath` it would put all of zod's locales into the bundle that every command loads.
 import { toDotPath } from 'zod/v4/core';
 import { decode } from '../../core/decode.ts';
-import { messageOf } from '../../core/wording.ts';
 import { positionAt } from '../../core/span.ts';
-import { printable } from '../../core/wording.ts';
+import { messageOf, printable } from '../../core/wording.ts';
 import { parseYaml } from '../../languages/yaml/parser.ts';
 import { toJson } from '../../languages/yaml/tree.ts';
 

@@ -7,6 +7,8 @@ import type { ObjectRef } from '../../cluster/paths.ts';
 import { CONFIGURATIONS, type Entry } from '../inventory.ts';
 import { LABELS, NAME_LABEL } from '../manifest.ts';
 
+export const FIELD_MANAGER = 'stagedoor-operator';
+
 const strings = z.record(z.string(), z.string()).default({});
 
 const fieldOwner = z.object({
@@ -59,6 +61,11 @@ export async function readMetadata(context: InstallContext, entry: Entry): Promi
   return liveObject.optional().parse(await context.cluster.get(refOf(context, entry), options));
 }
 
+export async function apply(context: InstallContext, entry: Entry, object: unknown): Promise<LiveObject> {
+  const options = { fieldManager: FIELD_MANAGER, signal: context.signal };
+  return liveObject.parse(await context.cluster.apply(refOf(context, entry), object, options));
+}
+
 /**
  * Without our label it may be a user's own object of the same name. An issuer's Secret never has the
  * label, and a webhook configuration must not outlive our pods for want of it.
@@ -71,7 +78,7 @@ export function hasOurLabel({ metadata }: LiveObject): boolean {
   return metadata.labels[NAME_LABEL] === LABELS[NAME_LABEL];
 }
 
-/** For what is good to know, and not every caller may read. */
+/** For a `catch` on a call that not every caller is allowed to make. */
 export function unlessForbidden(error: unknown): undefined {
   if (!hasStatus(error, 403)) throw error;
   return undefined;

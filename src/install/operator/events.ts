@@ -3,8 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { hasStatus } from '../../cluster/errors.ts';
 import { messageOf, printable } from '../../core/wording.ts';
 import { ADD_ONS, type Entry } from '../inventory.ts';
-import { type InstallContext, titleOf } from '../live/objects.ts';
-import { FIELD_MANAGER } from './ownership.ts';
+import { FIELD_MANAGER, type InstallContext, titleOf } from '../live/objects.ts';
 
 /** Each reason, with the type of its Event. */
 export const REASONS = {

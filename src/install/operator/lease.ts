@@ -6,10 +6,9 @@ import * as z from 'zod';
 import { inCluster } from '../installation.ts';
 import { OPERATOR } from '../inventory.ts';
 import { isOperatorReady } from '../live/deployment.ts';
-import { type InstallContext, read, refOf, unlessForbidden } from '../live/objects.ts';
+import { apply, type InstallContext, read, refOf, unlessForbidden } from '../live/objects.ts';
 import { header } from '../manifest.ts';
 import type { InCluster } from '../settings.ts';
-import { FIELD_MANAGER } from './ownership.ts';
 
 export const RENEW_MS = 5000;
 const DURATION_SECONDS = 15;
@@ -21,7 +20,7 @@ const CHECKSUM_ANNOTATION = 'stagedoor.internal/checksum';
 const heldSpec = z.object({ renewTime: z.string(), leaseDurationSeconds: z.number() });
 
 export async function renewLease(context: InstallContext, settings: InCluster): Promise<void> {
-  const { cluster, namespace, signal } = context;
+  const { cluster, namespace } = context;
   const lease = {
     ...header(OPERATOR.lease, namespace, { [CHECKSUM_ANNOTATION]: checksumOf(settings) }),
     spec: {
@@ -31,7 +30,7 @@ export async function renewLease(context: InstallContext, settings: InCluster): 
       renewTime: new Date(cluster.now()).toISOString().replace('Z', '000Z'),
     },
   };
-  await cluster.apply(refOf(context, OPERATOR.lease), lease, { fieldManager: FIELD_MANAGER, signal });
+  await apply(context, OPERATOR.lease, lease);
 }
 
 export async function releaseLease(context: InstallContext): Promise<void> {

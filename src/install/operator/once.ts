@@ -4,7 +4,7 @@ import type { Cluster } from '../../cluster/cluster.ts';
 import { messageOf } from '../../core/wording.ts';
 import { withCommonMetadata } from '../installation.ts';
 import { entryOf } from '../inventory.ts';
-import { type InstallContext, refOf, titleOf, unlessForbidden } from '../live/objects.ts';
+import { apply, type InstallContext, titleOf, unlessForbidden } from '../live/objects.ts';
 import { howToResume, isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
 import { aggregatedRoles } from '../rbac.ts';
 import type { InCluster } from '../settings.ts';
@@ -13,10 +13,9 @@ import { podTroubles } from '../status/pods.ts';
 import { describeEvent, type OperatorEvent } from './events.ts';
 import { runningOperator } from './lease.ts';
 import { Operator } from './operator.ts';
-import { FIELD_MANAGER } from './ownership.ts';
 import { preflight } from './preflight.ts';
 
-const LOOK_MS = 250;
+const POLL_MS = 250;
 
 /** A wait with no news is mentioned again after this long. */
 const REMIND_MS = 10_000;
@@ -43,7 +42,12 @@ export async function installOnce(
   } finally {
     await operator.stop();
   }
-  if (settings.aggregatedRoles) await applyAggregatedRoles(context, settings, progress);
+  // The aggregated roles come last, once the check that makes them safe is in force.
+  for (const role of settings.aggregatedRoles ? withCommonMetadata(aggregatedRoles(), settings) : []) {
+    const entry = entryOf(role);
+    const applied = await apply(context, entry, role).catch(unlessForbidden);
+    if (!applied) progress.warn(`you may not write ${titleOf(entry)}, so it was left as it is`);
+  }
   print(`stagedoor is installed in namespace ${settings.namespace}, and admission reaches it`);
 }
 
@@ -92,7 +96,7 @@ async function waitUntilReady(operator: Operator, progress: Progress, seconds: n
 
   let told = { line: '', at: performance.now() };
   while (true) {
-    await sleep(LOOK_MS);
+    await sleep(POLL_MS);
     if (operator.isPaused) throw pauseError(operator.context);
     if (progress.contested !== undefined)
       throw new Error(
@@ -120,21 +124,6 @@ async function awaited(operator: Operator): Promise<string[]> {
     (error: unknown) => [messageOf(error)],
   );
   return causes.map((cause) => `the webhook's answer: ${cause}`);
-}
-
-/** They come last, once the check that makes them safe is in force. */
-async function applyAggregatedRoles(
-  context: InstallContext,
-  settings: InCluster,
-  progress: Progress,
-): Promise<void> {
-  for (const role of withCommonMetadata(aggregatedRoles(), settings)) {
-    const entry = entryOf(role);
-    const applied = await context.cluster
-      .apply(refOf(context, entry), role, { fieldManager: FIELD_MANAGER })
-      .catch(unlessForbidden);
-    if (applied === undefined) progress.warn(`you may not write ${titleOf(entry)}, so it was left as it is`);
-  }
 }
 
 function pauseError(context: InstallContext): Error {

@@ -65,7 +65,7 @@ export class Operator {
     this.plan = new Plan(settings);
     this.recorder = new Recorder(this.context, listener);
     this.namespace = namespaceEntry(settings.namespace);
-    this.survey = this.loop(this.namespace, () => this.lookAround());
+    this.survey = this.loop(this.namespace, () => this.inspectCluster());
 
     // Leftovers come before the configurations, which fail open while another issuer's Secret is in use.
     const { entries, leftovers } = this.plan;
@@ -100,7 +100,7 @@ export class Operator {
     );
   }
 
-  private async lookAround(): Promise<undefined> {
+  private async inspectCluster(): Promise<undefined> {
     const { cluster, signal } = this.context;
     const { gitVersion } = version.parse(await cluster.request({ method: 'GET', path: '/version', signal }));
     this.plan.kubeVersion = gitVersion;
@@ -110,7 +110,6 @@ export class Operator {
     this.notePause(isPaused(namespace));
     if (this.hasBegun) this.wake([...this.loops.keys()]);
     else void this.begin();
-    return undefined;
   }
 
   private async prepare(): Promise<void> {

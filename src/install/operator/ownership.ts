@@ -3,12 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
 import { ISSUER_ANNOTATIONS } from '../../webhook/tls/names.ts';
 import { OPERATOR } from '../inventory.ts';
-import type { LiveObject } from '../live/objects.ts';
+import { FIELD_MANAGER, type LiveObject } from '../live/objects.ts';
 import { bundleOf } from '../live/webhooks.ts';
 import type { Manifest } from '../manifest.ts';
 import { CHECKSUM_ANNOTATIONS } from '../workload.ts';
-
-export const FIELD_MANAGER = 'stagedoor-operator';
 
 const BUNDLES = 'webhooks.clientConfig.caBundle';
 

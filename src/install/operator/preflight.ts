@@ -7,7 +7,7 @@ import { inCluster } from '../installation.ts';
 import { ADD_ONS, OPERATOR, WEBHOOK } from '../inventory.ts';
 import { podOf, rolloutOf } from '../live/deployment.ts';
 import { findInstallation } from '../live/locate.ts';
-import { type InstallContext, read, readMetadata } from '../live/objects.ts';
+import { type InstallContext, read, readMetadata, unlessForbidden } from '../live/objects.ts';
 import { webhooksOf } from '../live/webhooks.ts';
 import type { InCluster } from '../settings.ts';
 import { DEFAULT_SETTINGS } from '../values.ts';
@@ -38,15 +38,9 @@ async function refuseSecondInstallation(context: InstallContext): Promise<void> 
   const found = await findInstallation(context.cluster);
   if (!found || found.namespace === context.namespace) return;
   const there = { ...context, namespace: found.namespace };
-  const isAlive = await Promise.all(
-    [WEBHOOK, OPERATOR].map((one) => readMetadata(there, one.deployment)),
-  ).then(
-    (deployments) => deployments.some(Boolean),
-    (error: unknown) => {
-      if (!hasStatus(error, 403)) throw error;
-      return found.isRegistered;
-    },
-  );
+  const reads = [WEBHOOK, OPERATOR].map(({ deployment }) => readMetadata(there, deployment));
+  const deployments = await Promise.all(reads).catch(unlessForbidden);
+  const isAlive = deployments?.some(Boolean) ?? found.isRegistered;
   if (!isAlive) return;
   throw new Error(
     `stagedoor is installed in namespace ${found.namespace}, and a cluster has room for one installation; ` +
@@ -72,8 +66,8 @@ async function droppedSettings(context: InstallContext, settings: InCluster): Pr
   const now = settingsIn(live);
   const next = settingsIn(deployment(settings));
   const standard = settingsIn(deployment({ ...DEFAULT_SETTINGS, namespace: settings.namespace }));
-  // The first follows from --tls, and the second may be an autoscaler's.
-  for (const name of ['--cert-dir', ...(isAutoscaled(live) ? ['replicas'] : [])]) now.delete(name);
+  now.delete('--cert-dir'); // It follows from --tls.
+  if (isAutoscaled(live)) now.delete('replicas');
   const isStandard = (name: string, value: unknown): boolean => isDeepStrictEqual(value, standard.get(name));
   const dropped = [...now]
     .filter(([name, value]) => !isStandard(name, value) && isStandard(name, next.get(name)))

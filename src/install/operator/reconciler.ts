@@ -1,13 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { WriteOptions } from '../../cluster/cluster.ts';
 import { counted, printable, series } from '../../core/wording.ts';
 import type { Entry } from '../inventory.ts';
-import { type InstallContext, liveObject, type LiveObject, refOf } from '../live/objects.ts';
+import {
+  apply,
+  FIELD_MANAGER,
+  type InstallContext,
+  liveObject,
+  type LiveObject,
+  refOf,
+} from '../live/objects.ts';
 import type { Manifest } from '../manifest.ts';
 import { changedFields, mergePatch } from './difference.ts';
 import type { Reason, Recorder } from './events.ts';
-import { FIELD_MANAGER, ourPart, overruled, toApply, toPatch } from './ownership.ts';
+import { ourPart, overruled, toApply, toPatch } from './ownership.ts';
 import type { Wanted } from './plan.ts';
 
 /** This many repairs mean a fight with another controller. The operator then rests between repairs. */
@@ -49,7 +55,7 @@ export class ObjectReconciler {
     this.tell(describeChange(wanted.object, before, cleared), wasEdited, wanted, cleared);
     // Counted now, since a quick opponent writes again before the apply.
     if (wasEdited || (!live && this.last)) this.countRepair(cleared);
-    const answer = await this.apply(toApply(wanted.object, cleared));
+    const answer = await apply(this.context, this.entry, toApply(wanted.object, cleared));
     this.tell(describeChange(wanted.object, cleared, answer), wasEdited, wanted, answer);
     this.last = { asked: wanted, answer };
     return answer;
@@ -62,7 +68,7 @@ export class ObjectReconciler {
   }
 
   private async create({ object, caveat }: Wanted): Promise<LiveObject> {
-    const made = await this.apply(object);
+    const made = await apply(this.context, this.entry, object);
     const message = this.last ? 'created again, as it had been deleted' : 'created, as it was missing';
     this.record('Created', caveat ? `${message}; ${caveat}` : message, made);
     return made;
@@ -76,19 +82,9 @@ export class ObjectReconciler {
     const [found, asked] = [ourPart(live, object, live), ourPart(object, object, live)];
     if (isDeepStrictEqual(found, asked)) return live;
     const patch = toPatch(mergePatch(found, asked), live);
-    return liveObject.parse(
-      await this.context.cluster.patch(refOf(this.context, this.entry), 'merge', patch, this.options),
-    );
-  }
-
-  private async apply(object: unknown): Promise<LiveObject> {
-    return liveObject.parse(
-      await this.context.cluster.apply(refOf(this.context, this.entry), object, this.options),
-    );
-  }
-
-  private get options(): WriteOptions {
-    return { fieldManager: FIELD_MANAGER, signal: this.context.signal };
+    const { cluster, signal } = this.context;
+    const options = { fieldManager: FIELD_MANAGER, signal };
+    return liveObject.parse(await cluster.patch(refOf(this.context, this.entry), 'merge', patch, options));
   }
 
   private tell(change: string | undefined, wasEdited: boolean, { caveat }: Wanted, live: LiveObject): void {

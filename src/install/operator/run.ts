@@ -1,12 +1,13 @@
 // The operator as a long-running process, with its log, its probes and its Lease.
 import type { Logger } from 'pino';
+import { collectDefaultMetrics, register } from 'prom-client';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { ReconcileLoop } from '../../cluster/reconcile-loop.ts';
 import { messageOf } from '../../core/wording.ts';
 import { startProbes } from '../../webhook/server/probes.ts';
 import type { InCluster } from '../settings.ts';
 import { describeEvent, type Listener, REASONS } from './events.ts';
-import type { OperatorMetrics } from './metrics.ts';
+import { events, registerGauges } from './metrics.ts';
 import { Operator } from './operator.ts';
 
 interface RunOptions {
@@ -16,12 +17,12 @@ interface RunOptions {
   host: string;
   probePort: number;
   log: Logger;
-  metrics: OperatorMetrics;
 }
 
 /** Keeps the installation until `stopped` resolves. */
 export async function runOperator(options: RunOptions, stopped: Promise<NodeJS.Signals>): Promise<void> {
-  const { cluster, findSettings, host, probePort, log, metrics } = options;
+  const { cluster, findSettings, host, probePort, log } = options;
+  collectDefaultMetrics({ eventLoopMonitoringPrecision: 100 });
   const starting = new AbortController();
   let operator: Operator | undefined;
 
@@ -29,8 +30,8 @@ export async function runOperator(options: RunOptions, stopped: Promise<NodeJS.S
     const settings = await findSettings();
     if (starting.signal.aborted) return {};
     starting.abort();
-    operator = new Operator(cluster, settings, listener(log, metrics), 'running');
-    metrics.follow(operator);
+    operator = new Operator(cluster, settings, listener(log), 'running');
+    registerGauges(operator);
     const { image, namespace, tls } = settings;
     log.info({ image, namespace, tls, probePort: probes.port }, 'operating');
     void operator.start();
@@ -42,7 +43,7 @@ export async function runOperator(options: RunOptions, stopped: Promise<NodeJS.S
   }
   const search = new ReconcileLoop({ reconcile: start, failed }, starting.signal);
   const whyUnready = (): string | undefined => search.pending ?? operator?.whyUnready();
-  const probes = await startProbes({ host, port: probePort, registry: metrics.registry, whyUnready });
+  const probes = await startProbes({ host, port: probePort, registry: register, whyUnready });
   void search.start();
 
   log.info({ signal: await stopped }, 'shutting down');
@@ -52,13 +53,13 @@ export async function runOperator(options: RunOptions, stopped: Promise<NodeJS.S
   await probes.close();
 }
 
-function listener(log: Logger, metrics: OperatorMetrics): Listener {
+function listener(log: Logger): Listener {
   return {
     onEvent(event) {
       const { entry, reason } = event;
       const level = reason === 'Failed' ? 'error' : REASONS[reason] === 'Warning' ? 'warn' : 'info';
       log[level]({ kind: entry.kind, name: entry.name, reason }, describeEvent(event));
-      metrics.count(event);
+      events.inc({ kind: entry.kind, name: entry.name, reason });
     },
     warn: (message) => log.warn(message),
   };

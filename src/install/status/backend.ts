@@ -10,7 +10,7 @@ import { type InstallContext, read, titleOf, unlessForbidden } from '../live/obj
 import { chainAt, chainInSecret } from './certificate.ts';
 import { podTroubles } from './pods.ts';
 
-export interface PodSettings {
+interface PodSettings {
   image: string;
   tls: TlsMode | undefined;
   hasPolicy: boolean;
@@ -20,7 +20,7 @@ export interface PodSettings {
 export interface Backend {
   description: string;
   /** Absent for a server at a URL, and where there is no Deployment. */
-  pods: PodSettings | undefined;
+  pods?: PodSettings | undefined;
   /** The name that the API server expects in the certificate. */
   host: string;
   /** Empty if it cannot be seen from here. */
@@ -70,13 +70,7 @@ export async function backendInCluster(context: InstallContext): Promise<Backend
 export async function backendAt(url: URL): Promise<Backend> {
   const origin = printable(url.origin, 200);
   const remedy = `run "stagedoor certs", and apply "stagedoor manifests --url ${origin}" again`;
-  const known = {
-    description: `at ${origin}`,
-    pods: undefined,
-    defects: [],
-    host: readHost(url.hostname),
-    remedy,
-  };
+  const known = { description: `at ${origin}`, defects: [], host: readHost(url.hostname), remedy };
   try {
     return { ...known, chain: await chainAt(url), causes: [] };
   } catch (error) {

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { series } from '../../core/wording.ts';
 import type { Entry } from '../inventory.ts';
 import { type LiveObject, titleOf } from '../live/objects.ts';
-import { type LiveWebhook, webhooksOf } from '../live/webhooks.ts';
+import { webhookNamed } from '../live/webhooks.ts';
 import { DEFAULT_SETTINGS } from '../values.ts';
 import { configurations } from '../webhooks.ts';
 
@@ -16,21 +16,17 @@ const selector = z.object({ matchLabels: z.unknown().optional(), matchExpression
 /** Each way in which the configuration sends us less than it did when it was installed. */
 export function narrowings(entry: Entry, live: LiveObject): string[] {
   return STANDARD.flatMap((standard) => {
-    const found = webhooksOf(live).find(({ name }) => name === standard.name);
+    const found = webhookNamed(live, standard.name);
     if (!found) return [`${titleOf(entry)} has no webhook ${standard.name}`];
-    const fields = [
-      ...['objectSelector', 'namespaceSelector'].filter((field) => selects(found, field)),
-      ...(isDeepStrictEqual(found.rules, standard.rules) ? [] : ['rules']),
-      ...(!found.matchConditions || isDeepStrictEqual(found.matchConditions, standard.matchConditions)
-        ? []
-        : ['matchConditions']),
-    ];
-    return fields.length > 0
-      ? [`${titleOf(entry)} was edited: see the ${series(fields, 'and')} of ${standard.name}`]
-      : [];
+    const { rules, matchConditions = standard.matchConditions } = found;
+    const fields = ['objectSelector', 'namespaceSelector'].filter((field) => selects(found[field]));
+    if (!isDeepStrictEqual(rules, standard.rules)) fields.push('rules');
+    if (!isDeepStrictEqual(matchConditions, standard.matchConditions)) fields.push('matchConditions');
+    if (fields.length === 0) return [];
+    return [`${titleOf(entry)} was edited: see the ${series(fields, 'and')} of ${standard.name}`];
   });
 }
 
-function selects(webhook: LiveWebhook, field: string): boolean {
-  return Object.keys(selector.safeParse(webhook[field]).data ?? {}).length > 0;
+function selects(value: unknown): boolean {
+  return Object.keys(selector.safeParse(value).data ?? {}).length > 0;
 }

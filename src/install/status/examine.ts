@@ -5,18 +5,15 @@ import { AGGREGATED_ROLES, CONFIGURATIONS, type Entry } from '../inventory.ts';
 import { isOperatorReady } from '../live/deployment.ts';
 import { type InstallContext, type LiveObject, read, titleOf, unlessForbidden } from '../live/objects.ts';
 import { isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
-import { type LiveWebhook, webhooksOf } from '../live/webhooks.ts';
-import { webhookNameOf } from '../webhooks.ts';
-import { type Backend, backendAt, backendInCluster, type PodSettings } from './backend.ts';
+import { webhooksOf } from '../live/webhooks.ts';
+import { type Backend, backendAt, backendInCluster } from './backend.ts';
 import { whyUnusable } from './certificate.ts';
 import { narrowings } from './configuration.ts';
 import { type Probe, probeAll } from './probe.ts';
 
 export interface Report {
-  /** Where the webhook runs. */
-  description: string;
-  pods: PodSettings | undefined;
-  probes: (Probe & { failsOpen: boolean })[];
+  backend: Backend;
+  probes: Probe[];
   notAfter: Date | undefined;
   /** Why admission does not work. Empty if it does. */
   causes: string[];
@@ -41,19 +38,17 @@ export async function examine(context: InstallContext): Promise<Report> {
   const webhooks = configurations.flatMap(({ live }) => webhooksOf(live));
   const url = webhooks.find(({ clientConfig }) => clientConfig.url)?.clientConfig.url;
   const namespace = await readNamespace(context).catch(unlessForbidden);
-  const [backend, tried] = await Promise.all([
+  const [backend, probes] = await Promise.all([
     url === undefined ? backendInCluster(context) : backendAt(new URL(url)),
-    probeAll(namespace ? context : { ...context, namespace: 'default' }),
+    probeAll(namespace ? context : { ...context, namespace: 'default' }, webhooks),
   ]);
-  const probes = tried.map((probe) => ({ ...probe, failsOpen: failsOpen(probe, webhooks) }));
   const narrowed = configurations.flatMap(({ entry, live }) => (live ? narrowings(entry, live) : []));
   const causes = diagnose(probes, configurations, backend, narrowed);
 
   const running = (await isOperatorReady(context)) ? 'running' : undefined;
   const [leaf] = backend.chain;
   return {
-    description: backend.description,
-    pods: backend.pods,
+    backend,
     probes,
     notAfter: probes.find(({ notAfter }) => notAfter)?.notAfter ?? (leaf && new Date(leaf.validTo)),
     causes,
@@ -63,7 +58,7 @@ export async function examine(context: InstallContext): Promise<Report> {
 }
 
 /** `kubectl apply` does not remove the role when it is no longer printed. */
-async function unsafeRoles(context: InstallContext, probes: Report['probes']): Promise<string[]> {
+async function unsafeRoles(context: InstallContext, probes: Probe[]): Promise<string[]> {
   if (!probes.some(({ kind, failsOpen }) => kind.crd && failsOpen)) return [];
   const { edit } = AGGREGATED_ROLES;
   if (!(await read(context, edit).catch(unlessForbidden))) return [];
@@ -74,7 +69,7 @@ async function unsafeRoles(context: InstallContext, probes: Report['probes']): P
 
 /** The probes decide whether admission reaches us. The rest explains why not. */
 function diagnose(
-  probes: Report['probes'],
+  probes: Probe[],
   configurations: Configuration[],
   backend: Backend,
   narrowed: string[],
@@ -98,13 +93,8 @@ function diagnose(
   return causes.length > 0 ? causes : [lastResort(missed)];
 }
 
-function failsOpen({ kind }: Probe, webhooks: LiveWebhook[]): boolean {
-  const own = webhooks.filter(({ name }) => name === webhookNameOf(kind));
-  return own.length === 0 || own.some(({ failurePolicy }) => failurePolicy === 'Ignore');
-}
-
 /** A webhook that fails closed either answers or fails the write. If it did neither, it was never called. */
-function isSwitchedOff(missed: Report['probes'], narrowed: string[]): boolean {
+function isSwitchedOff(missed: Probe[], narrowed: string[]): boolean {
   return narrowed.length === 0 && missed.some((probe) => !probe.failsOpen && probe.refusal === undefined);
 }
 
@@ -123,7 +113,7 @@ function trustCauses(configurations: Configuration[], { chain, host, remedy }: B
   return causes.flatMap((cause) => (cause === undefined ? [] : [`${cause}; ${remedy}`]));
 }
 
-/** When all that we can see is sound. */
+/** The cause to give when no fault was found in the installation. */
 function lastResort(probes: Probe[]): string {
   const refusal = probes.find((probe) => probe.refusal !== undefined)?.refusal;
   if (refusal !== undefined) return `the API server says: ${refusal}`;

@@ -13,6 +13,7 @@ import { stage as exampleStage } from '../../kinds/stage/example.ts';
 import { stage } from '../../kinds/stage/index.ts';
 import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
 import type { InstallContext } from '../live/objects.ts';
+import type { LiveWebhook } from '../live/webhooks.ts';
 import { webhookNameOf } from '../webhooks.ts';
 
 /** For each kind, an object that passes its schema and its match condition. */
@@ -33,23 +34,21 @@ export interface Probe {
   refusal: string | undefined;
   /** Of the certificate that the webhook serves. */
   notAfter: Date | undefined;
+  failsOpen: boolean;
 }
 
-export function probeAll(context: InstallContext): Promise<Probe[]> {
-  return Promise.all([...SAMPLES].map(([kind, sample]) => probe(context, kind, sample)));
+export function probeAll(context: InstallContext, webhooks: LiveWebhook[]): Promise<Probe[]> {
+  return Promise.all([...SAMPLES.keys()].map((kind) => probe(context, kind, webhooks)));
 }
 
-async function probe(
-  { cluster, namespace, signal }: InstallContext,
-  kind: Kind,
-  sample: object,
-): Promise<Probe> {
+async function probe(context: InstallContext, kind: Kind, webhooks: LiveWebhook[]): Promise<Probe> {
+  const { cluster, namespace, signal } = context;
   const metadata = { name: PROBE_NAME, ...(kind.namespaced && { namespace }) };
   const ref = { apiVersion: apiVersionOf(kind), resource: kind.resource, ...metadata };
   const warnings: string[] = [];
   const options = { dryRun: true, signal, onWarning: (warning: string) => warnings.push(warning) };
   // An apply, since RBAC can allow that for one name alone.
-  const error: unknown = await cluster.apply(ref, { ...sample, metadata }, options).then(
+  const error: unknown = await cluster.apply(ref, { ...SAMPLES.get(kind), metadata }, options).then(
     () => undefined,
     (thrown: unknown) => thrown,
   );
@@ -59,7 +58,10 @@ async function probe(
   const phases = kind.judgedWhenMutating ? ['mutate'] : ['mutate', 'validate'];
   const silent = phases.filter((phase) => !answers.some((answer) => answer.phase === phase));
   const refusal = error === undefined ? undefined : messageOf(error);
-  return { kind, outcome: outcomeOf(kind, silent, error), silent, refusal, notAfter: answers[0]?.notAfter };
+  const own = webhooks.filter(({ name }) => name === webhookNameOf(kind));
+  const failsOpen = own.length === 0 || own.some(({ failurePolicy }) => failurePolicy === 'Ignore');
+  const outcome = outcomeOf(kind, silent, error);
+  return { kind, outcome, silent, refusal, notAfter: answers[0]?.notAfter, failsOpen };
 }
 
 function outcomeOf(kind: Kind, silent: string[], error: unknown): Probe['outcome'] {

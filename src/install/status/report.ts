@@ -2,15 +2,21 @@ import { counted, series } from '../../core/wording.ts';
 import { WEBHOOK } from '../inventory.ts';
 import { type InstallContext, titleOf } from '../live/objects.ts';
 import { howToResume } from '../live/pause.ts';
-import type { PodSettings } from './backend.ts';
 import type { Report } from './examine.ts';
+import type { Probe } from './probe.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** A table of what was found, then the verdict. */
 export function formatReport(report: Report, context: InstallContext): string {
-  const { description, pods, probes, notAfter, operator, causes, warnings } = report;
-  const rows: [string, string][] = [['Webhook', description], ...(pods ? settingRows(pods) : [])];
+  const { backend, probes, notAfter, operator, causes, warnings } = report;
+  const rows: [string, string][] = [['Webhook', backend.description]];
+  if (backend.pods) {
+    const { image, hasPolicy, warnOnly } = backend.pods;
+    rows.push(['Image', image]);
+    rows.push(['Policy', hasPolicy ? `from ${titleOf(WEBHOOK.policy)}` : 'the built-in one']);
+    rows.push(['Mode', warnOnly ? '--warn-only: nothing is refused' : 'enforcing']);
+  }
   if (notAfter) rows.push(['Certificate', expiry(notAfter)]);
   if (operator) rows.push(['Operator', operator === 'paused' ? `paused; ${howToResume(context)}` : operator]);
   for (const probe of probes) rows.push([probe.kind.kind, outcome(probe)]);
@@ -23,14 +29,6 @@ export function formatReport(report: Report, context: InstallContext): string {
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
   return `${lines.join('\n')}\n`;
-}
-
-function settingRows({ image, hasPolicy, warnOnly }: PodSettings): [string, string][] {
-  return [
-    ['Image', image],
-    ['Policy', hasPolicy ? `from ${titleOf(WEBHOOK.policy)}` : 'the built-in one'],
-    ['Mode', warnOnly ? '--warn-only: nothing is refused' : 'enforcing'],
-  ];
 }
 
 function verdict({ causes, probes }: Report): string {
@@ -48,18 +46,15 @@ function expiry(notAfter: Date): string {
   return `expires ${time}, in ${left < DAY_MS ? 'under a day' : counted(Math.floor(left / DAY_MS), 'day')}`;
 }
 
-function outcome(probe: Report['probes'][number]): string {
-  const paths = series(
-    probe.silent.map((phase) => `/${phase}`),
-    'or',
-  );
+function outcome(probe: Probe): string {
+  const silentPaths = probe.silent.map((phase) => `/${phase}`);
   switch (probe.outcome) {
     case 'reached':
       return `reaches us, and fails ${probe.failsOpen ? 'open' : 'closed'}`;
     case 'failed':
       return 'reaches us, and cannot be judged; writes are blocked';
     case 'missed':
-      return `does not reach ${paths}; writes ${probe.refusal === undefined ? 'pass unchecked' : 'are blocked'}`;
+      return `does not reach ${series(silentPaths, 'or')}; writes ${probe.refusal === undefined ? 'pass unchecked' : 'are blocked'}`;
     case 'unserved':
       return 'not tried: its CRD is not installed';
     case 'forbidden':

@@ -103,11 +103,7 @@ function inFolder<T>(dir: string, action: () => T): T {
     return action();
   } catch (error) {
     const reason = printable(messageOf(error), 200);
-    throw new Error(
-      `cannot keep certificates in ${printable(dir, 200)} (${reason}); choose another --cert-dir`,
-      {
-        cause: error,
-      },
-    );
+    const message = `cannot keep certificates in ${printable(dir, 200)} (${reason}); choose another --cert-dir`;
+    throw new Error(message, { cause: error });
   }
 }

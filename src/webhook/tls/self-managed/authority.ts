@@ -131,12 +131,8 @@ function startRotation(authority: Authority, settings: Settings): Step {
   };
 }
 
-async function withNewLeaf(
-  authority: Authority,
-  { namespace, leafLifetime, now }: Settings,
-): Promise<Authority> {
-  return {
-    ...authority,
-    leaf: await issueLeaf(authority.signer, serviceDnsNames(namespace), leafLifetime, now()),
-  };
+async function withNewLeaf(authority: Authority, settings: Settings): Promise<Authority> {
+  const hosts = serviceDnsNames(settings.namespace);
+  const leaf = await issueLeaf(authority.signer, hosts, settings.leafLifetime, settings.now());
+  return { ...authority, leaf };
 }

@@ -78,12 +78,9 @@ export class CertRotator implements Reconciler {
     await Promise.all(configurations.map((one) => this.publish(one, authority).catch(note)));
     const isPublished = errors.length === 0;
     const handoverMs = this.handover.offer(authority, isPublished, now) - now;
-    const { requeueAfterMs, written } = await this.takeWhenDue(
-      nextStep(authority, settings, isPublished),
-      secret,
-      early,
-    );
-    // Served now, since whoever issued the early one may overwrite the Secret before we read it again.
+    const step = nextStep(authority, settings, isPublished);
+    const { requeueAfterMs, written } = await this.takeWhenDue(step, secret, early);
+    // The replacement is served at once, since the early certificate's issuer may overwrite the Secret again.
     if (written && early) this.handover.offer(written, isPublished, now);
     if (!written && !isPublished) throw errors[0];
     return { requeueAfterMs: Math.min(requeueAfterMs, handoverMs) };
