@@ -1,8 +1,7 @@
-import { quote } from '../../core/wording.ts';
 import { MAX_PROBLEMS } from '../problem.ts';
 import { type Environment, withoutLeadingDot } from './environment.ts';
 import { Inference } from './inference.ts';
-import type { TypeProblem } from './problems.ts';
+import { typeInVariable, type TypeProblem, typesTooLarge, unfitIndex } from './problems.ts';
 import type { Expression } from './tree.ts';
 import type { CelType } from './types.ts';
 import { TypesTooLarge, Unifier } from './unifier.ts';
@@ -35,18 +34,6 @@ export function check(tree: Expression, environment: Environment): Checked {
   };
 }
 
-function typesTooLarge(tree: Expression): TypeProblem {
-  const message = 'the types in this expression grow too large to check';
-  return {
-    cause: 'type',
-    node: tree,
-    span: tree,
-    subject: 'size',
-    message,
-    advice: 'nest fewer lists and maps',
-  };
-}
-
 /** What cel-go refuses after the types have passed, when it turns the tree into a program. */
 function* planningProblems(
   types: ReadonlyMap<Expression, CelType>,
@@ -57,25 +44,10 @@ function* planningProblems(
 
   for (const node of types.keys()) {
     // Any name whose value is a type is looked up as the name of a type.
-    if (
-      node.type === 'name' &&
-      isTypeName(node) &&
-      names.get(withoutLeadingDot(node.name))?.type !== 'type'
-    ) {
-      const message = `the variable ${quote(node.name)} holds a type, which no variable may`;
-      yield { cause: 'type', node, span: node, subject: node.name, message, advice: 'name the type itself' };
-    }
-    if (node.type === 'index' && (isTypeName(node.index) || isUnfitKey(node.index))) {
-      const advice = 'use a string, a number or a bool';
-      yield {
-        cause: 'type',
-        node,
-        span: node.index,
-        subject: 'index',
-        message: 'this cannot be an index',
-        advice,
-      };
-    }
+    if (node.type === 'name' && isTypeName(node) && names.get(withoutLeadingDot(node.name))?.type !== 'type')
+      yield typeInVariable(node);
+    if (node.type === 'index' && (isTypeName(node.index) || isUnfitKey(node.index)))
+      yield unfitIndex(node, node.index);
   }
 }
 

@@ -68,9 +68,7 @@ export class Inference {
   }
 
   private visitAll(nodes: readonly Expression[]): CelType[] {
-    const types: CelType[] = [];
-    for (const node of nodes) types.push(this.visit(node));
-    return types;
+    return nodes.map((node) => this.visit(node));
   }
 
   private infer(node: Expression): CelType {

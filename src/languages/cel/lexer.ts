@@ -13,7 +13,7 @@ export interface Token extends Span {
   readonly text: string;
 }
 
-/** With the node of the tree that it becomes. */
+/** The memory that a token takes, together with its node of the tree. */
 const TOKEN_BYTES = 200;
 
 const BLANK = /[ \t\r\n\f]+|\/\/[^\n]*/y;

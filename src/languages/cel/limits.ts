@@ -5,7 +5,7 @@ import { childrenOf, type Expression } from './tree.ts';
 const MAX_CHARACTERS = 100_000;
 const MAX_DEPTH = 250;
 
-/** Ours. cel-go counts no `!`, `&&` or `||`, which lets a tree grow too high to be walked on the stack. */
+/** This limit is stagedoor's. cel-go counts no `!`, `&&` or `||`, which lets a tree grow too high to be walked on the stack. */
 const MAX_HEIGHT = 2 * MAX_DEPTH;
 
 export function limitLength(text: string): void {

@@ -117,7 +117,7 @@ class Parser {
       if (this.cursor.at('[')) {
         node = { type: 'index', operand: node, index: this.enclosed(), start, end: this.cursor.end };
       } else if (this.cursor.accept('.')) {
-        const field = this.word();
+        const field = this.cursor.name();
         node = this.cursor.at('(')
           ? this.call(node, field, start)
           : { type: 'select', operand: node, field, start, end: this.cursor.end };
@@ -196,18 +196,13 @@ class Parser {
     const { start } = this.cursor.peek();
     let name = '';
     while (!this.cursor.at('{')) name += this.cursor.take().text;
-    const entries = this.items(() => ({ field: this.word(), value: this.entryValue() }));
+    const entries = this.items(() => ({ field: this.cursor.name(), value: this.entryValue() }));
     return { type: 'struct', name, entries, start, end: this.cursor.end };
   }
 
   private entryValue(): Expression {
     this.cursor.expect(':');
     return this.expression();
-  }
-
-  private word(): Word {
-    const { text, start, end } = this.cursor.name();
-    return { text, start, end };
   }
 
   private enclosed(): Expression {

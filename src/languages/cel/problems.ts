@@ -24,9 +24,10 @@ const NUMBERS = new Set([INT.name, UINT.name, DOUBLE.name]);
 
 export function unknownName(node: Name, variables: string[]): TypeProblem {
   const message = `unknown variable ${quote(node.name)}`;
+  const listed = variables.slice(0, MOST_LISTED).map((name) => printable(name, 16));
   const advice =
     suggestion(node.name, [...variables, 'true', 'false', 'null']) ??
-    `use ${series(variables.slice(0, MOST_LISTED).map(short), 'or')}, or put text in quotes`;
+    `use ${series(listed, 'or')}, or put text in quotes`;
   return { cause: 'unknown-name', node, span: node, subject: node.name, message, advice };
 }
 
@@ -69,14 +70,8 @@ export function hiddenField(node: Select, type: CelType): TypeProblem {
 export function noFields(node: Select, type: CelType): TypeProblem {
   const { text } = node.field;
   const message = `${shown(type)} has no fields, so no ${quote(text)}`;
-  return {
-    cause: 'type',
-    node,
-    span: node.field,
-    subject: `${shown(type)}.${text}`,
-    message,
-    advice: fieldAdvice(text, type),
-  };
+  const subject = `${shown(type)}.${text}`;
+  return { cause: 'type', node, span: node.field, subject, message, advice: fieldAdvice(text, type) };
 }
 
 export function wrongType(node: Expression, found: CelType, wanted: string): TypeProblem {
@@ -89,24 +84,36 @@ export function noOperator(node: Expression, operator: Word, args: CelType[]): T
   // A conditional's first argument is its condition, which has passed already.
   const operands = text === '?:' ? args.slice(1) : args;
   const message = misfit(text, operands.map(shown));
-  const subject = signature({ name: text, isMethod: false, parameters: operands });
+  const subject = signature(text, false, operands);
   return { cause: 'type', node, span: operator, subject, message, advice: operandAdvice(text, operands) };
 }
 
 export function noOverload(node: Call, args: CelType[], overloads: readonly Overload[]): TypeProblem {
   const isMethod = node.receiver !== undefined;
-  const subject = signature({ name: node.name.text, isMethod, parameters: args });
+  const subject = signature(node.name.text, isMethod, args);
   const alike = overloads.filter((overload) => overload.isMethod === isMethod);
-  const ways = (alike.length > 0 ? alike : overloads).map((overload) => signature(overload));
+  const ways = (alike.length > 0 ? alike : overloads).map((way) =>
+    signature(way.name, way.isMethod, way.parameters),
+  );
   const message = `cannot call ${printable(subject)}`;
-  return {
-    cause: 'type',
-    node,
-    span: node.name,
-    subject,
-    message,
-    advice: `call ${printable(series(ways, 'or'), 140)}`,
-  };
+  const advice = `call ${printable(series(ways, 'or'), 140)}`;
+  return { cause: 'type', node, span: node.name, subject, message, advice };
+}
+
+export function typesTooLarge(tree: Expression): TypeProblem {
+  const message = 'the types in this expression grow too large to check';
+  const advice = 'nest fewer lists and maps';
+  return { cause: 'type', node: tree, span: tree, subject: 'size', message, advice };
+}
+
+export function typeInVariable(node: Name): TypeProblem {
+  const message = `the variable ${quote(node.name)} holds a type, which no variable may`;
+  return { cause: 'type', node, span: node, subject: node.name, message, advice: 'name the type itself' };
+}
+
+export function unfitIndex(node: Expression, index: Expression): TypeProblem {
+  const advice = 'use a string, a number or a bool';
+  return { cause: 'type', node, span: index, subject: 'index', message: 'this cannot be an index', advice };
 }
 
 function fieldAdvice(field: string, { type }: CelType): string | undefined {
@@ -135,11 +142,7 @@ function operandAdvice(operator: string, [left, right]: CelType[]): string | und
   return hasText && other.type === 'scalar' ? `convert one side with ${other.name}() or string()` : undefined;
 }
 
-function signature({
-  name,
-  isMethod,
-  parameters,
-}: Pick<Overload, 'name' | 'isMethod' | 'parameters'>): string {
+function signature(name: string, isMethod: boolean, parameters: readonly CelType[]): string {
   const types = parameters.slice(0, MOST_LISTED).map(shown);
   return `${isMethod ? `${types.shift() ?? ''}.` : ''}${name}(${types.join(', ')})`;
 }
@@ -151,8 +154,4 @@ function suggestion(word: string, candidates: string[]): string | undefined {
 
 function shown(type: CelType): string {
   return printable(typeName(type));
-}
-
-function short(name: string): string {
-  return printable(name, 16);
 }

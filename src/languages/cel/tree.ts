@@ -1,4 +1,5 @@
 import type { Span } from '../../core/span.ts';
+import type { Syntax } from '../syntax.ts';
 
 /** A name or an operator, and where it stands. */
 export interface Word<Text extends string = string> extends Span {
@@ -13,38 +14,38 @@ export type Value =
   | { readonly scalar: 'string'; readonly value: string }
   | { readonly scalar: 'bytes'; readonly value: Uint8Array };
 
-export type Literal = Span & Value & { readonly type: 'literal' };
+/** Parentheses make no node, and are not part of the span of the one inside them. */
+export type Expression =
+  | Literal
+  | Name
+  | Select
+  | Syntax<'index', { operand: Expression; index: Expression }>
+  | Call
+  | Comprehension
+  | Syntax<'unary', { operator: '!' | '-'; operand: Expression }>
+  | Binary
+  | Logical
+  | Syntax<'conditional', { condition: Expression; whenTrue: Expression; whenFalse: Expression }>
+  | Syntax<'list', { items: readonly Expression[] }>
+  | MapLiteral
+  | StructLiteral;
+
+export type Literal = Syntax<'literal'> & Value;
 
 /** A variable or a type. It keeps a leading dot, if it was written with one. */
-export interface Name extends Span {
-  readonly type: 'name';
-  readonly name: string;
-}
+export type Name = Syntax<'name', { name: string }>;
 
 /** `operand.field`, or `has(operand.field)`. */
-export interface Select extends Span {
-  readonly type: 'select' | 'has';
-  readonly operand: Expression;
-  readonly field: Word;
-}
-
-export interface Index extends Span {
-  readonly type: 'index';
-  readonly operand: Expression;
-  readonly index: Expression;
-}
+export type Select = Syntax<'select' | 'has', { operand: Expression; field: Word }>;
 
 /** `name(args)`, or `receiver.name(args)`. */
-export interface Call extends Span {
-  readonly type: 'call';
-  readonly receiver: Expression | undefined;
-  readonly name: Word;
-  readonly args: readonly Expression[];
-}
+export type Call = Syntax<
+  'call',
+  { receiver: Expression | undefined; name: Word; args: readonly Expression[] }
+>;
 
 /** `range.macro(variable, ...)`. Only `map` has a transform, and only `map` may lack a predicate. */
-export interface Comprehension extends Span {
-  readonly type: 'comprehension';
+export interface Comprehension extends Syntax<'comprehension'> {
   readonly macro: 'all' | 'exists' | 'exists_one' | 'filter' | 'map';
   readonly range: Expression;
   readonly variable: Name;
@@ -52,69 +53,24 @@ export interface Comprehension extends Span {
   readonly transform: Expression | undefined;
 }
 
-export interface Unary extends Span {
-  readonly type: 'unary';
-  readonly operator: '!' | '-';
-  readonly operand: Expression;
-}
-
 export const ORDERINGS = ['<', '<=', '>', '>='] as const;
 
 export type BinaryOperator = (typeof ORDERINGS)[number] | '==' | '!=' | 'in' | '+' | '-' | '*' | '/' | '%';
 
-export interface Binary extends Span {
-  readonly type: 'binary';
-  readonly operator: Word<BinaryOperator>;
-  readonly left: Expression;
-  readonly right: Expression;
-}
+export type Binary = Syntax<
+  'binary',
+  { operator: Word<BinaryOperator>; left: Expression; right: Expression }
+>;
 
 /** A whole run of one operator, so that no length of run makes the tree deep. */
-export interface Logical extends Span {
-  readonly type: 'logical';
-  readonly operator: '&&' | '||';
-  readonly operands: readonly Expression[];
-}
+export type Logical = Syntax<'logical', { operator: '&&' | '||'; operands: readonly Expression[] }>;
 
-export interface Conditional extends Span {
-  readonly type: 'conditional';
-  readonly condition: Expression;
-  readonly whenTrue: Expression;
-  readonly whenFalse: Expression;
-}
-
-export interface ListLiteral extends Span {
-  readonly type: 'list';
-  readonly items: readonly Expression[];
-}
-
-export interface MapLiteral extends Span {
-  readonly type: 'map';
-  readonly entries: readonly { readonly key: Expression; readonly value: Expression }[];
-}
+export type MapLiteral = Syntax<'map', { entries: Entries<{ key: Expression }> }>;
 
 /** `some.Type{field: value}`. */
-export interface StructLiteral extends Span {
-  readonly type: 'struct';
-  readonly name: string;
-  readonly entries: readonly { readonly field: Word; readonly value: Expression }[];
-}
+export type StructLiteral = Syntax<'struct', { name: string; entries: Entries<{ field: Word }> }>;
 
-/** Parentheses make no node, and are not part of the span of the one inside them. */
-export type Expression =
-  | Literal
-  | Name
-  | Select
-  | Index
-  | Call
-  | Comprehension
-  | Unary
-  | Binary
-  | Logical
-  | Conditional
-  | ListLiteral
-  | MapLiteral
-  | StructLiteral;
+type Entries<Key> = readonly Readonly<Key & { value: Expression }>[];
 
 /** The expressions directly inside a node, in the order of the text. */
 export function childrenOf(node: Expression): readonly Expression[] {

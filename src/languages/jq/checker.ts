@@ -115,14 +115,14 @@ class Checker {
   /** A function can call itself, and a parameter `$x` is also the function `x`. */
   private visitDefinition({ name, parameters, body }: Definition): void {
     this.scope.declare({ type: 'function', name, arity: parameters.length });
-    const mark = this.scope.enter();
-    for (const parameter of parameters) {
-      const isValue = parameter.startsWith('$');
-      if (isValue) this.scope.declare({ type: 'variable', name: parameter });
-      this.scope.declare({ type: 'function', name: isValue ? parameter.slice(1) : parameter, arity: 0 });
-    }
-    this.visit(body);
-    this.scope.leave(mark);
+    this.scope.block(() => {
+      for (const parameter of parameters) {
+        const isValue = parameter.startsWith('$');
+        if (isValue) this.scope.declare({ type: 'variable', name: parameter });
+        this.scope.declare({ type: 'function', name: isValue ? parameter.slice(1) : parameter, arity: 0 });
+      }
+      this.visit(body);
+    });
   }
 
   private visitOperation({ operands, operators }: Operation): void {
@@ -133,10 +133,10 @@ class Checker {
   /** The initial value is computed before the first item, so it cannot see the pattern's variables. */
   private visitLoop({ source, pattern, initial, update, extract }: Loop): void {
     this.blocks([source, initial]);
-    const mark = this.scope.enter();
-    this.visit(pattern);
-    this.blocks(extract ? [update, extract] : [update]);
-    this.scope.leave(mark);
+    this.scope.block(() => {
+      this.visit(pattern);
+      this.blocks(extract ? [update, extract] : [update]);
+    });
   }
 
   /** The parentheses of a computed key are no block to gojq: a `def` in them outlives them. */
@@ -156,9 +156,9 @@ class Checker {
 
   /** Checks the nodes as one block: each sees what those before it declare, and nothing after them does. */
   private block(nodes: readonly Node[]): void {
-    const mark = this.scope.enter();
-    this.visitAll(nodes);
-    this.scope.leave(mark);
+    this.scope.block(() => {
+      this.visitAll(nodes);
+    });
   }
 
   /** Checks each node as a block of its own. */

@@ -51,9 +51,6 @@ const STRING_TEXT = /[^"\\]*/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})/y;
 
 const KEYWORD_TYPES = new Map<string, TokenType>(KEYWORDS.map((keyword) => [keyword, keyword]));
-const SYMBOLS_BY_START = new Map(
-  SYMBOLS.map((symbol) => [symbol.charAt(0), SYMBOLS.filter((other) => other[0] === symbol[0])]),
-);
 
 /** The first token at or after `offset`. */
 export function tokenAt(text: string, offset: number): Token {
@@ -127,7 +124,7 @@ function numberAt(text: string, start: number): Token {
 }
 
 function symbolAt(text: string, start: number): Token {
-  const symbol = SYMBOLS_BY_START.get(text.charAt(start))?.find((each) => text.startsWith(each, start));
+  const symbol = SYMBOLS.find((each) => text.startsWith(each, start));
   const value = symbol ?? characterAt(text, start);
   return { type: symbol ?? 'stray', value, start, end: start + value.length };
 }
@@ -176,11 +173,9 @@ function isLineBreak(character: string): boolean {
 }
 
 function isLetter(character: string): boolean {
-  const code = character.charCodeAt(0) | 0x20; // Setting this bit makes a capital lower case.
-  return (code >= 0x61 && code <= 0x7a) || character === '_';
+  return /[A-Za-z_]/.test(character);
 }
 
 function isDigit(character: string): boolean {
-  const code = character.charCodeAt(0);
-  return code >= 0x30 && code <= 0x39;
+  return /\d/.test(character);
 }

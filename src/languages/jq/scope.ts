@@ -28,14 +28,10 @@ export class Scope {
     this.count(declaration, 1);
   }
 
-  /** Marks where a block starts, for `leave`. */
-  enter(): number {
-    return this.declared.length;
-  }
-
-  /** Forgets all that was declared since `mark`. */
-  leave(mark: number): void {
-    if (this.declared.length === mark) return;
+  /** Runs `visit`, and then forgets all that it declared. */
+  block(visit: () => void): void {
+    const mark = this.declared.length;
+    visit();
     for (const declaration of this.declared.splice(mark)) this.count(declaration, -1);
   }
 

@@ -2,21 +2,14 @@
 // tree is only as deep as its text is nested, and code that walks it may recurse.
 import { spend } from '../../core/budget.ts';
 import type { Span } from '../../core/span.ts';
-
-type Syntax<Type extends string, Fields = unknown> = Span & { readonly type: Type } & Readonly<Fields>;
+import type { Syntax } from '../syntax.ts';
 
 export type Node = Program | Import | Query | Step | Entry | Branch | Definition | Pattern | PatternEntry;
 
-export type Program = Syntax<
-  'program',
-  { metadata: ObjectQuery | undefined; imports: readonly Import[]; body: Query }
->;
+export type Program = Syntax<'program', { imports: readonly Import[]; body: Query }>;
 
-/** `import "path" as alias;`, or without an alias `include "path";`. */
-export type Import = Syntax<
-  'import',
-  { path: string; alias: string | undefined; metadata: ObjectQuery | undefined }
->;
+/** `import "path" as alias;` or `include "path";`. No module can be loaded, so only the path is kept. */
+export type Import = Syntax<'import', { path: string }>;
 
 /** Anything that takes an input and yields values. */
 export type Query =
@@ -127,11 +120,10 @@ export function childrenOf(node: Node): readonly Node[] {
     case 'iterate':
     case 'optional':
     case 'capture':
+    case 'import':
       return [];
     case 'program':
-      return present([node.metadata, ...node.imports, node.body]);
-    case 'import':
-      return present([node.metadata]);
+      return [...node.imports, node.body];
     case 'interpolation':
       return node.parts;
     case 'format':

@@ -31,7 +31,7 @@ const FUNCTION_ADVICE = new Map([
   ['random', 'KWOK calls it Rand'],
 ]);
 
-/** The checker's problems, worded with what we know of KWOK. Those that share a subject are reported once. */
+/** The checker's problems, with advice that fits KWOK. Those that share a subject are reported once. */
 export function explain(program: Program, target: Target): Problem[] {
   const problems = new Map<Problem['subject'], Problem>();
   for (const found of program.problems) {

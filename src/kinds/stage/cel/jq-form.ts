@@ -105,7 +105,7 @@ class Translator {
     return `[${this.items(node, '?')} | select(${this.body(node)})]`;
   }
 
-  /** Only of a known list: of a map, CEL takes the keys and jq the values. `?` lets it be absent. */
+  /** The range must be a list, since CEL goes through a map's keys and jq through its values. With `?` it may be absent. */
   private items({ range }: Comprehension, suffix: '' | '?'): string {
     if (typeIn(this.program, range).type !== 'list') throw new NoJqForm();
     return `${this.collection(range)}[]${suffix}`;

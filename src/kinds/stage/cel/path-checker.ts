@@ -73,7 +73,7 @@ export class PathChecker {
     );
   }
 
-  /** Only of a string: to `has()` an empty struct, a zero and a false may be absent, where jq finds them. */
+  /** Only strings are added, since `has()` may miss an empty struct, a zero or a false that jq finds. */
   private addPresence(node: Select, exists: boolean, terms: Terms): void {
     const field = fieldOf(this.paths.get(node.operand) ?? ANYWHERE, node.field.text);
     if (field?.text === undefined || !field.isPlain || field.schema.type !== 'string') return;

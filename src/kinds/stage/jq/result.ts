@@ -36,7 +36,7 @@ function checkRequirement(result: Result, requirement: Requirement, terms: Terms
   const { code, path } = result;
   const { operator, values } = requirement;
   const asksForValues = operator === 'In' || operator === 'NotIn';
-  // Another rule speaks of a malformed one.
+  // Another rule reports a malformed requirement.
   if (asksForValues ? values.length === 0 : operator !== 'Exists' && operator !== 'DoesNotExist') return [];
   const findings = asksForValues ? checkValues(result, requirement) : checkPresence(result, operator);
   if (findings.length > 0) return findings;
@@ -76,13 +76,9 @@ function checkValues({ code, query, path }: Result, requirement: Requirement): F
   return requirement.values.flatMap((value, index) => {
     const why =
       schema.type === 'boolean' ? whyNoBoolean(path, value) : !isNumber(path) && whyNeverEqual(path, value);
-    return why
-      ? [
-          impossibleValue.at(requirement.path.child('values').index(index), why, {
-            subject: [path.text, value],
-          }),
-        ]
-      : [];
+    if (!why) return [];
+    const field = requirement.path.child('values').index(index);
+    return [impossibleValue.at(field, why, { subject: [path.text, value] })];
   });
 }
 

@@ -2,7 +2,7 @@
 import { allocate, spend } from '../../../core/budget.ts';
 import { sortedEntries } from '../../go/strings.ts';
 import { parseJson } from '../../json.ts';
-import { allocateItems, isDictionary, isList, JsonNumber, numeric, spendOnInt, type Value } from './value.ts';
+import { allocateItems, isDictionary, isList, JsonNumber, spendOnInt, type Value } from './value.ts';
 
 /** A string, or else a number. */
 const SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -66,12 +66,11 @@ export function toText(value: Value): string {
 function scalarJson(value: Value, limit: number): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, limit)).replaceAll('\x7f', '\\u007f');
   if (value instanceof JsonNumber) return value.text;
-  const number = numeric(value);
-  if (typeof number === 'bigint') {
-    spendOnInt(number);
-    return String(number);
+  if (typeof value === 'bigint') {
+    spendOnInt(value);
+    return String(value);
   }
-  if (number === undefined) return JSON.stringify(value);
-  if (Object.is(number, -0)) return '-0';
-  return JSON.stringify(Math.max(-Number.MAX_VALUE, Math.min(number, Number.MAX_VALUE)));
+  if (typeof value !== 'number') return JSON.stringify(value);
+  if (Object.is(value, -0)) return '-0';
+  return JSON.stringify(Math.max(-Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE)));
 }

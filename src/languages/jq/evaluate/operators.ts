@@ -71,7 +71,6 @@ const modulo = arithmetic('modulo', {
     if (Number.isNaN(a) || Number.isNaN(b)) return NaN;
     return Math.abs(b) < 1 ? byZero('modulo', a, b) : saturated(a) % saturated(b);
   },
-  others: () => undefined,
 });
 
 const OPERATORS: Readonly<Record<string, Operator>> = {
@@ -126,18 +125,13 @@ export function split(text: string, separator: string): string[] {
   return separator === '' ? runesOf(text) : text.split(separator);
 }
 
-function arithmetic(
-  verb: string,
-  {
-    ints,
-    floats,
-    others,
-  }: {
-    ints: (a: bigint, b: bigint) => Numeric;
-    floats: (a: number, b: number) => Numeric;
-    others: (a: Value, b: Value) => Value | undefined;
-  },
-): Operator {
+interface Arithmetic {
+  readonly ints: (a: bigint, b: bigint) => Numeric;
+  readonly floats: (a: number, b: number) => Numeric;
+  readonly others?: (a: Value, b: Value) => Value | undefined;
+}
+
+function arithmetic(verb: string, { ints, floats, others }: Arithmetic): Operator {
   return (left, right) => {
     const [a, b] = [numeric(left), numeric(right)];
     if (typeof a === 'bigint' && typeof b === 'bigint') {
@@ -146,7 +140,7 @@ function arithmetic(
       return ints(a, b);
     }
     if (a !== undefined && b !== undefined) return floats(Number(a), Number(b));
-    const result = others(left, right);
+    const result = others?.(left, right);
     if (result === undefined)
       throw new JqError(`cannot ${verb}: ${describe(left)} and ${describe(right)}`, [left, right]);
     return result;

@@ -164,7 +164,8 @@ function boundsIn(items: List, slice: Dictionary): [start: number, end: number] 
   return [start, Math.min(Math.max(positionIn(items, to ?? Infinity, Math.ceil), start), items.length)];
 }
 
-function asList(container: Value): List {
+/** Null counts as an empty array. */
+export function asList(container: Value): List {
   if (container !== null && !isList(container)) throw expected('an array', container);
   return container ?? [];
 }

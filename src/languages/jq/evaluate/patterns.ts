@@ -1,11 +1,10 @@
 // The patterns after `as`, which take a value apart into variables.
 import { spend } from '../../../core/budget.ts';
 import { type Pattern, type PatternEntry, type Query, walk } from '../tree.ts';
-import { expected } from './errors.ts';
 import { type Filter, valuesOf } from './filter.ts';
-import { index } from './paths.ts';
+import { asList, index } from './paths.ts';
 import { type Scope, withValue } from './scope.ts';
-import { isList, type Value } from './value.ts';
+import type { Value } from './value.ts';
 
 /** How to run a key, which may be any query. */
 type FilterOf = (key: Query, scope: Scope) => Filter;
@@ -31,7 +30,7 @@ export function* destructure(
   const scopes =
     part.type === 'pattern entry'
       ? destructureEntry(part, value, scope, filterOf)
-      : destructure(part, itemAt(value, position), scope, filterOf);
+      : destructure(part, asList(value)[position] ?? null, scope, filterOf);
   for (const inner of scopes) yield* destructure(pattern, value, inner, filterOf, position + 1);
 }
 
@@ -46,11 +45,6 @@ function* destructureEntry(
     const inner = key.type === 'capture' ? withValue(scope, key.name, value) : scope;
     yield* pattern ? destructure(pattern, value, inner, filterOf) : [inner];
   }
-}
-
-function itemAt(value: Value, position: number): Value {
-  if (value !== null && !isList(value)) throw expected('an array', value);
-  return value?.[position] ?? null;
 }
 
 /** Declares each variable of the pattern as null. */

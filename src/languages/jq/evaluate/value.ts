@@ -56,7 +56,7 @@ export function spendOnInt(value: bigint): void {
   if (BigInt.asIntN(128, value) !== value) spend(Math.ceil((value.toString(16).length / 16) ** 2));
 }
 
-/** With the small value that it may hold. */
+/** The memory that an item takes, together with a small value in it. */
 const ITEM_BYTES = 32;
 const COLLECTION_BYTES = 200;
 

@@ -10,28 +10,21 @@ interface Level {
   /** The higher, the tighter. */
   readonly power: number;
   readonly symbols: readonly TokenType[];
-  /** Whether one may follow another without parentheses: `a + b + c` may, `a < b < c` may not. */
-  readonly chains: boolean;
 }
 
 /** The power of `as`, `def` and `label`: they can follow a pipe or a comma, and no other operator. */
 export const CLAUSE = 3;
 
 const LEVELS: readonly Level[] = [
-  { power: 1, family: 'pipe', chains: true, symbols: ['|'] },
-  { power: 2, family: 'comma', chains: true, symbols: [','] },
-  { power: 4, family: 'alternative', chains: true, symbols: ['//'] },
-  {
-    power: 5,
-    family: 'assignment',
-    chains: false,
-    symbols: ['=', '|=', '+=', '-=', '*=', '/=', '%=', '//='],
-  },
-  { power: 6, family: 'or', chains: true, symbols: ['or'] },
-  { power: 7, family: 'and', chains: true, symbols: ['and'] },
-  { power: 8, family: 'comparison', chains: false, symbols: ['==', '!=', '<', '<=', '>', '>='] },
-  { power: 9, family: 'sum', chains: true, symbols: ['+', '-'] },
-  { power: 10, family: 'product', chains: true, symbols: ['*', '/', '%'] },
+  { power: 1, family: 'pipe', symbols: ['|'] },
+  { power: 2, family: 'comma', symbols: [','] },
+  { power: 4, family: 'alternative', symbols: ['//'] },
+  { power: 5, family: 'assignment', symbols: ['=', '|=', '+=', '-=', '*=', '/=', '%=', '//='] },
+  { power: 6, family: 'or', symbols: ['or'] },
+  { power: 7, family: 'and', symbols: ['and'] },
+  { power: 8, family: 'comparison', symbols: ['==', '!=', '<', '<=', '>', '>='] },
+  { power: 9, family: 'sum', symbols: ['+', '-'] },
+  { power: 10, family: 'product', symbols: ['*', '/', '%'] },
 ];
 
 export const LEVEL_OF: ReadonlyMap<TokenType, Level> = new Map(
@@ -42,13 +35,13 @@ export const LEVEL_OF: ReadonlyMap<TokenType, Level> = new Map(
 export function parseOperation(
   cursor: Cursor,
   first: Query,
-  { family, symbols, chains }: Level,
+  { family, symbols }: Level,
   parseOperand: (cursor: Cursor) => Query,
 ): Operation {
   const operators = [takeOperator(cursor)];
   const operands: [Query, Query, ...Query[]] = [first, parseOperand(cursor)];
   while (symbols.includes(cursor.token.type)) {
-    if (!chains) {
+    if (family === 'comparison' || family === 'assignment') {
       const fix = family === 'comparison' ? 'join them with and' : 'join them with |, or compare with ==';
       throw new SyntaxProblem(cursor.token, `one ${family} cannot follow another; ${fix}`);
     }

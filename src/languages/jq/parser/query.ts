@@ -1,9 +1,10 @@
-// The recursive part of jq's grammar: queries, terms, paths and patterns may all hold each other.
-import { KEYWORDS, type TokenType } from '../lexer.ts';
+// jq's queries, terms, paths and patterns, which may all hold each other.
+import { KEYWORDS, type Token, type TokenType } from '../lexer.ts';
 import type {
   Binding,
   Branch,
   Call,
+  Capture,
   Definition,
   Entry,
   Group,
@@ -12,21 +13,13 @@ import type {
   Path,
   Pattern,
   PatternEntry,
+  PlainString,
   Query,
   Step,
   StringQuery,
+  Variable,
 } from '../tree.ts';
 import type { Cursor } from './cursor.ts';
-import {
-  atString,
-  parseBreak,
-  parseCapture,
-  parseField,
-  parseLiteral,
-  parseParameter,
-  parseVariable,
-  plainString,
-} from './leaves.ts';
 import { CLAUSE, LEVEL_OF, parseOperation } from './operators.ts';
 
 /** A query whose operators all have at least this `power`; by default, a whole one. */
@@ -82,6 +75,7 @@ function parseDefinitions(cursor: Cursor): Query {
 function parseDefinition(cursor: Cursor): Definition {
   const { start } = cursor.expect('def');
   const name = cursor.expect('name', 'a name for the function').value;
+  const parseParameter = (): string => parseName(cursor, 'a parameter such as f or $x');
   const parameters = cursor.at('(') ? cursor.between('(', ')', () => cursor.list(';', parseParameter)) : [];
   cursor.expect(':');
   const body = parseQuery(cursor);
@@ -89,21 +83,21 @@ function parseDefinition(cursor: Cursor): Definition {
   return { type: 'definition', start, end: cursor.end, name, parameters, body };
 }
 
+/** A name that is being declared, with or without a `$`. */
+export function parseName(cursor: Cursor, wanted: string): string {
+  return (cursor.at('variable') ? cursor.take() : cursor.expect('name', wanted)).value;
+}
+
 // Terms.
 
 /** What the operators join: a primary and the path steps after it. */
 function parseTerm(cursor: Cursor): Query {
-  return cursor.nested(parsePrimaryAndSteps);
+  const isDotted = cursor.at('field') || cursor.at('.');
+  return cursor.nested(() => (isDotted ? parseDotted(cursor) : withSteps(cursor, parsePrimary(cursor))));
 }
 
-function parsePrimaryAndSteps(cursor: Cursor): Query {
+function parsePrimary(cursor: Cursor): Query {
   const { type } = cursor.token;
-  return type === 'field' || type === '.'
-    ? parseDotted(cursor)
-    : withSteps(cursor, parsePrimary(cursor, type));
-}
-
-function parsePrimary(cursor: Cursor, type: TokenType): Query {
   switch (type) {
     case '..':
       return { type: 'recurse', start: cursor.take().start, end: cursor.end };
@@ -149,6 +143,22 @@ function parsePrimary(cursor: Cursor, type: TokenType): Query {
     default:
       throw cursor.unexpected('a path, a value or a function');
   }
+}
+
+function parseLiteral(cursor: Cursor, value: null | boolean | number): Query {
+  const { start, end, value: text } = cursor.take();
+  return { type: 'literal', start, end, value, text };
+}
+
+function parseVariable(cursor: Cursor): Variable {
+  const { start, end, value: name } = cursor.take();
+  return { type: 'variable', start, end, name };
+}
+
+function parseBreak(cursor: Cursor): Query {
+  const { start } = cursor.expect('break');
+  const name = cursor.expect('variable', 'a label such as $out').value;
+  return { type: 'break', start, end: cursor.end, name };
 }
 
 function parseFormat(cursor: Cursor): Query {
@@ -251,6 +261,11 @@ function parseStep(cursor: Cursor): Step | undefined {
   return undefined;
 }
 
+function parseField(cursor: Cursor): Step {
+  const { start, end, value: name } = cursor.take();
+  return { type: 'field', start, end, name };
+}
+
 function parseAfterDot(cursor: Cursor, start: number): Step {
   if (cursor.at('[')) return parseBrackets(cursor, start);
   if (!atString(cursor)) throw cursor.unexpected('a field name right after the dot');
@@ -274,6 +289,14 @@ function parseBounds(cursor: Cursor): { from: Query | undefined; isSlice: boolea
 }
 
 // Strings and objects, and the patterns that mirror them.
+
+function atString(cursor: Cursor): boolean {
+  return cursor.at('string') || cursor.at('open string');
+}
+
+function plainString({ start, end, value }: Token): PlainString {
+  return { type: 'string', start, end, value };
+}
 
 function parseString(cursor: Cursor): StringQuery {
   if (cursor.at('string')) return plainString(cursor.take());
@@ -326,6 +349,11 @@ function parsePattern(cursor: Cursor): Pattern {
   if (cursor.at('[')) return cursor.nested(parseArrayPattern);
   if (cursor.at('{')) return cursor.nested(parseObjectPattern);
   return parseCapture(cursor);
+}
+
+function parseCapture(cursor: Cursor): Capture {
+  const { start, end, value: name } = cursor.expect('variable', 'a pattern: $name, [...] or {...}');
+  return { type: 'capture', start, end, name };
 }
 
 function parseArrayPattern(cursor: Cursor): Pattern {
