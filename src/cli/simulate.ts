@@ -1,6 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { fits } from '../kubernetes/schema/value.ts';
-import { BUILTINS } from '../languages/jq/builtins.ts';
 import { compile } from '../languages/jq/checker.ts';
 import { jsonReport, mermaidReport, textReport } from '../offline/simulate/report/formats.ts';
 import { simulate, type SimulateOptions } from '../offline/simulate/simulate.ts';
@@ -87,7 +86,7 @@ function collect(value: string, earlier: string[] = []): string[] {
 }
 
 function expectation(program: string, earlier?: string[]): string[] {
-  const compiled = compile(program, BUILTINS);
+  const compiled = compile(program);
   if (!compiled.ok) throw new InvalidArgumentError(`It is not jq: ${compiled.problems[0].message}.`);
   return collect(program, earlier);
 }

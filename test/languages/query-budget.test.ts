@@ -3,8 +3,7 @@ import { Budget, BudgetExceeded, withBudget } from '../../src/core/budget.ts';
 import { check } from '../../src/languages/cel/checker.ts';
 import { environmentWith } from '../../src/languages/cel/environment.ts';
 import { parse } from '../../src/languages/cel/parser.ts';
-import { BUILTINS } from '../../src/languages/jq/builtins.ts';
-import { compile } from '../../src/languages/jq/checker.ts';
+import { compile as compileJq } from '../../src/languages/jq/checker.ts';
 
 const STANDARD = environmentWith({ variables: {}, functions: [], typeNames: {}, structs: {} });
 
@@ -12,8 +11,6 @@ function compileCel(text: string) {
   const parsed = parse(text);
   return parsed.ok ? check(parsed.tree, STANDARD).problems : [parsed.problem];
 }
-
-const compileJq = (text: string) => compile(text, BUILTINS);
 
 test.each([
   ['jq tokens', compileJq, `${'.a, '.repeat(10_000)}.`],

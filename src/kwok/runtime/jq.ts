@@ -4,7 +4,6 @@ import { isInt64, toInt64 } from '../../languages/go/integers.ts';
 import { parseInt64 } from '../../languages/go/numerals.ts';
 import { fromMilliseconds, parseDuration, toMilliseconds } from '../../languages/go/time.ts';
 import { parseRfc3339 } from '../../languages/go/time-layout.ts';
-import { BUILTINS } from '../../languages/jq/builtins.ts';
 import { compile } from '../../languages/jq/checker.ts';
 import { describe, NotIterable } from '../../languages/jq/evaluate/errors.ts';
 import { evaluate, type Outcome } from '../../languages/jq/evaluate/interpreter.ts';
@@ -32,7 +31,7 @@ const SHOWN_RESULTS = 3;
 const SHOWN_LENGTH = 60;
 
 const compiled = cachedByText((text): Evaluated<Query> => {
-  const result = compile(text, BUILTINS);
+  const result = compile(text);
   return result.ok ? { ok: true, value: result.tree.body } : { ok: false, problem: result.problems[0] };
 });
 

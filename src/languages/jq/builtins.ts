@@ -1,4 +1,4 @@
-import type { Environment } from './scope.ts';
+// What gojq 0.12.19 gives a program when it is compiled with no options: no `input`, and no `debug`.
 
 /** The functions that take no argument, then those that take one, and so on. */
 const NAMES_BY_ARITY = [
@@ -24,10 +24,10 @@ const NAMES_BY_ARITY = [
   'JOIN',
 ];
 
-const functions = new Map<string, number[]>();
+/** Each function, with the numbers of arguments that it takes. */
+export const FUNCTIONS = new Map<string, number[]>();
 for (const [arity, names] of NAMES_BY_ARITY.entries()) {
-  for (const name of names.split(/\s+/)) functions.set(name, [...(functions.get(name) ?? []), arity]);
+  for (const name of names.split(/\s+/)) FUNCTIONS.set(name, [...(FUNCTIONS.get(name) ?? []), arity]);
 }
 
-/** What gojq 0.12.19 gives a program when it is compiled with no options: no `input`, and no `debug`. */
-export const BUILTINS: Environment = { functions, variables: ['$ENV'] };
+export const VARIABLES = ['$ENV'];

@@ -4,7 +4,7 @@ import { quote } from '../../core/wording.ts';
 import { MAX_PROBLEMS, type Problem } from '../problem.ts';
 import { isFolded, isFoldedTarget } from './folding.ts';
 import { parse } from './parser/program.ts';
-import { type Declaration, type Environment, Scope, unknownName } from './scope.ts';
+import { type Declaration, Scope, unknownName } from './scope.ts';
 import {
   type Call,
   childrenOf,
@@ -24,16 +24,16 @@ export type Compiled =
  * Parses and checks, and evaluates nothing. It succeeds where gojq's Parse and Compile do, with two exceptions:
  * nesting and length have limits, and a `def` or `label` in the argument of `debug(...)` ends there, while gojq lets it leak.
  */
-export function compile(text: string, environment: Environment): Compiled {
+export function compile(text: string): Compiled {
   const parsed = parse(text);
   if (!parsed.ok) return { ok: false, problems: [parsed.problem] };
-  const [first, ...rest] = check(parsed.tree, environment);
+  const [first, ...rest] = check(parsed.tree);
   return first ? { ok: false, problems: [first, ...rest] } : parsed;
 }
 
 /** What gojq would refuse to compile in a program that parses: names that are not in scope, and imports. */
-function check(program: Program, environment: Environment): Problem[] {
-  const checker = new Checker(new Scope(environment));
+function check(program: Program): Problem[] {
+  const checker = new Checker();
   for (const imported of program.imports) {
     const { path } = imported;
     checker.report(
@@ -48,8 +48,7 @@ function check(program: Program, environment: Environment): Problem[] {
 
 class Checker {
   readonly problems: Problem[] = [];
-
-  constructor(private readonly scope: Scope) {}
+  private readonly scope = new Scope();
 
   /** Checks `node`. What it declares stays in scope until the block around it ends. */
   visit(node: Node): void {

@@ -1,12 +1,5 @@
 import { didYouMean, printable, quote, series } from '../../core/wording.ts';
-
-/** What a program may use without declaring it. */
-export interface Environment {
-  /** Each function, with the numbers of arguments that it takes. */
-  readonly functions: ReadonlyMap<string, readonly number[]>;
-  /** With their `$`. */
-  readonly variables: readonly string[];
-}
+import { FUNCTIONS, VARIABLES } from './builtins.ts';
 
 /** Functions of one name and different arities are different things, as are a label and a variable. */
 export type Declaration =
@@ -21,8 +14,6 @@ export class Scope {
   private readonly declared: Declaration[] = [];
   private readonly counts = new Map<string, number>();
 
-  constructor(private readonly environment: Environment) {}
-
   declare(declaration: Declaration): void {
     this.declared.push(declaration);
     this.count(declaration, 1);
@@ -36,20 +27,19 @@ export class Scope {
   }
 
   has(wanted: Declaration): boolean {
-    return this.isGiven(wanted) || (this.counts.get(keyOf(wanted)) ?? 0) > 0;
+    return isBuiltIn(wanted) || (this.counts.get(keyOf(wanted)) ?? 0) > 0;
   }
 
   /** Names that could stand in the place of a missing one, the innermost first. */
   names(type: Declaration['type']): string[] {
-    const { functions, variables } = this.environment;
-    const given = { function: functions.keys(), variable: variables, label: [] }[type];
+    const given = { function: FUNCTIONS.keys(), variable: VARIABLES, label: [] }[type];
     const declared = this.latest().filter((declaration) => declaration.type === type);
     return [...declared.map(({ name }) => name), ...given];
   }
 
   /** The numbers of arguments that a function of this name could be called with, in order. */
   arities(name: string): number[] {
-    const arities = new Set(this.environment.functions.get(name));
+    const arities = new Set(FUNCTIONS.get(name));
     for (const each of this.latest()) {
       if (each.type === 'function' && each.name === name) arities.add(each.arity);
     }
@@ -60,16 +50,15 @@ export class Scope {
     return this.declared.slice(-SUGGESTED).reverse();
   }
 
-  private isGiven(wanted: Declaration): boolean {
-    const { functions, variables } = this.environment;
-    if (wanted.type === 'function') return functions.get(wanted.name)?.includes(wanted.arity) ?? false;
-    return wanted.type === 'variable' && variables.includes(wanted.name);
-  }
-
   private count(declaration: Declaration, change: number): void {
     const key = keyOf(declaration);
     this.counts.set(key, (this.counts.get(key) ?? 0) + change);
   }
+}
+
+function isBuiltIn(wanted: Declaration): boolean {
+  if (wanted.type === 'function') return FUNCTIONS.get(wanted.name)?.includes(wanted.arity) ?? false;
+  return wanted.type === 'variable' && VARIABLES.includes(wanted.name);
 }
 
 function keyOf(declaration: Declaration): string {

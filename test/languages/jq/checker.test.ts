@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BUILTINS } from '../../../src/languages/jq/builtins.ts';
 import { compile } from '../../../src/languages/jq/checker.ts';
 import { MAX_PROBLEMS } from '../../../src/languages/problem.ts';
 import { validPrograms } from './programs.ts';
 
-function problemsOf(text: string, environment = BUILTINS) {
-  const compiled = compile(text, environment);
+function problemsOf(text: string) {
+  const compiled = compile(text);
   return compiled.ok ? [] : compiled.problems;
 }
 
@@ -59,12 +58,6 @@ test.each([
   ['include "lib"; .', 'cannot load the module "lib"; define its functions here with def'],
 ])('explains %s', (text, message) => {
   expect(problemsOf(text)).toMatchObject([{ message }]);
-});
-
-test('knows only what it is handed', () => {
-  const environment = { functions: new Map([['f', [1]]]), variables: ['$v'] };
-  expect(problemsOf('f($v)', environment)).toEqual([]);
-  expect(problemsOf('length, $ENV', environment)).toHaveLength(2);
 });
 
 test('stops counting problems', () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BudgetExceeded } from '../../../src/core/budget.ts';
 import { runJq } from '../../../src/kwok/runtime/jq.ts';
-import { BUILTINS } from '../../../src/languages/jq/builtins.ts';
+import { FUNCTIONS as BUILTINS } from '../../../src/languages/jq/builtins.ts';
 import { findBuiltin } from '../../../src/languages/jq/evaluate/builtins/index.ts';
 import { Unsupported } from '../../../src/languages/problem.ts';
 import { onSmallBudget } from '../../kwok/runtime/query-context.ts';
@@ -12,7 +12,7 @@ const OBJECT = { a: [3, 1, 2], metadata: { labels: { b: 'x', a: 'é🚀' } }, sp
 
 const run = (text: string) => onSmallBudget(() => runJq(text, OBJECT));
 
-const FUNCTIONS = [...BUILTINS.functions].flatMap(([name, arities]) =>
+const FUNCTIONS = [...BUILTINS].flatMap(([name, arities]) =>
   arities.map((arity): [string, number] => [name, arity]),
 );
 

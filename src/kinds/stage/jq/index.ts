@@ -4,7 +4,6 @@ import { spanOf } from '../../../core/span.ts';
 import { printable } from '../../../core/wording.ts';
 import type { JqCode } from '../../../kwok/code.ts';
 import { isAtLeast, JQ_FUNCTION_ADDED_IN, type KwokVersion, LATEST_KWOK } from '../../../kwok/releases.ts';
-import { BUILTINS } from '../../../languages/jq/builtins.ts';
 import { compile } from '../../../languages/jq/checker.ts';
 import { type Call, type Query, walk } from '../../../languages/jq/tree.ts';
 import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
@@ -26,7 +25,7 @@ export function checkJq(
   { input, settings }: StageContext,
   terms = new Terms(),
 ): Iterable<Finding> {
-  const compiled = compile(code.text, BUILTINS);
+  const compiled = compile(code.text);
   const label = explainLabel(code);
   if (!compiled.ok) return reportProblems(code, label ? [label] : compiled.problems);
   if (label && code.text === 'type') return [impossibleValue.within(code, label)];
