@@ -1,8 +1,7 @@
-const LETTER_OR_DIGIT = /[\p{L}\p{Nd}]/uy;
-
-/** Go 1.26 knows Unicode 15.0. These ranges hold the letters and digits added up to 17.0, and no older one. */
-const NEWER_THAN_GO = new RegExp(
+const NOT_IN_A_NAME = new RegExp(
   [
+    String.raw`[^\p{L}\p{Nd}_]`,
+    // Go 1.26 knows Unicode 15.0. These ranges hold the letters and digits added up to 17.0, and no older one.
     String.raw`[\u{88f}\u{c5c}\u{cdc}\u{1c89}-\u{1c8a}\u{a7cb}-\u{a7cf}\u{a7d2}\u{a7d4}\u{a7da}-\u{a7f1}]`,
     String.raw`[\u{105c0}-\u{105f3}\u{10940}-\u{10959}\u{10d40}-\u{10d85}\u{10ec2}-\u{10ec7}]`,
     String.raw`[\u{11380}-\u{113d3}\u{116d0}-\u{116e3}\u{11bc0}-\u{11bf9}\u{11db0}-\u{11de9}]`,
@@ -11,7 +10,7 @@ const NEWER_THAN_GO = new RegExp(
     String.raw`[\u{1e5d0}-\u{1e6ff}\u{2b73a}-\u{2b73f}\u{2cea2}-\u{2cead}\u{2ebf0}-\u{2ee5d}]`,
     String.raw`[\u{323b0}-\u{33479}]`,
   ].join('|'),
-  'uy',
+  'gu',
 );
 
 /** The white space that separates operands, and that a trim marker removes. */
@@ -25,18 +24,6 @@ export function isDigit(code: number): boolean {
 
 /** The end of the run of letters, digits and underscores that starts at `start`. */
 export function endOfName(text: string, start: number): number {
-  let at = start;
-  while (at < text.length) {
-    const code = text.charCodeAt(at);
-    const lowerCase = code | 0x20;
-    if ((lowerCase >= 0x61 && lowerCase <= 0x7a) || isDigit(code) || code === 0x5f) at++;
-    else if (code > 0x7f && isForeignLetter(text, at)) at = LETTER_OR_DIGIT.lastIndex;
-    else break;
-  }
-  return at;
-}
-
-function isForeignLetter(text: string, at: number): boolean {
-  LETTER_OR_DIGIT.lastIndex = NEWER_THAN_GO.lastIndex = at;
-  return LETTER_OR_DIGIT.test(text) && !NEWER_THAN_GO.test(text);
+  NOT_IN_A_NAME.lastIndex = start;
+  return NOT_IN_A_NAME.exec(text)?.index ?? text.length;
 }

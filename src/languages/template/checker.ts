@@ -1,18 +1,17 @@
+import { nearest } from '../../core/nearest.ts';
 import { positionAt } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { trimmedSpan } from '../go/strings.ts';
-import { MAX_PROBLEMS, type Problem } from '../problem.ts';
+import { MAX_CANDIDATES, MAX_PROBLEMS, type Problem } from '../problem.ts';
 import {
   type Definition,
+  forEachChild,
   type FunctionName,
-  type Pipeline,
+  type Node,
   type Statement,
   type Template,
   type Variable,
-  type Visitor,
-  walk,
 } from './tree.ts';
-import { Variables } from './variables.ts';
 
 /** The names that the host program defines. */
 export interface HostNames {
@@ -26,57 +25,60 @@ export interface HostNames {
 /** Finds what else Go refuses at parse time: unknown functions and variables, and templates defined twice. */
 export function checkNames(text: string, template: Template, host: HostNames): Problem[] {
   const checker = new NameChecker(host);
-  walk(template, checker);
-  const twice = template.definitions.length > 0 ? redefinitions(text, template, host.name) : [];
-  return [...checker.problems, ...twice].slice(0, MAX_PROBLEMS);
+  template.body.forEach(checker.check);
+  return [...checker.problems, ...redefinitions(text, template, host.name)].slice(0, MAX_PROBLEMS);
 }
 
-class NameChecker implements Visitor {
+class NameChecker {
   readonly problems: Problem[] = [];
-  private variables = new Variables();
+  private variables = new Set(['$']);
+  /** The variables that the innermost block was the first to declare. They end with it. */
+  private locals: string[] = [];
   /** The variables of the templates around the `define` or `block` that is being read. */
-  private readonly hidden: Variables[] = [];
+  private readonly hidden: ReadonlySet<string>[] = [];
   private readonly everDeclared = new Set<string>();
 
-  constructor(readonly host: HostNames) {}
+  constructor(private readonly host: HostNames) {}
 
-  function(node: FunctionName): void {
-    if (!this.host.hasFunction(node.name)) this.report(node);
+  readonly check = (node: Node): void => {
+    if (node.type === 'function' && !this.host.hasFunction(node.name)) this.report(node);
+    if (node.type === 'variable' && !this.variables.has(node.name)) this.report(node);
+    // Go declares a variable before it reads the value, and for `=` as for `:=`.
+    if (node.type === 'pipeline') for (const { name } of node.targets) this.declare(name);
+
+    if (node.type === 'define' || node.type === 'block') this.checkDefinition(node);
+    else if ('branches' in node) this.inBlock(() => forEachChild(node, this.check));
+    else forEachChild(node, this.check);
+  };
+
+  private declare(name: string): void {
+    if (!this.variables.has(name)) this.locals.push(name);
+    this.variables.add(name);
+    this.everDeclared.add(name);
   }
 
-  variable(node: Variable): void {
-    if (!this.variables.has(node.name)) this.report(node);
+  private inBlock(work: () => void): void {
+    const outer = this.locals;
+    this.locals = [];
+    work();
+    for (const name of this.locals) this.variables.delete(name);
+    this.locals = outer;
   }
 
-  /** Go declares a variable before it reads the value, and for `=` as for `:=`. */
-  pipeline({ targets }: Pipeline): void {
-    for (const { name } of targets) {
-      this.variables.declare(name);
-      this.everDeclared.add(name);
-    }
-  }
-
-  enterControl(): void {
-    this.variables.openBlock();
-  }
-
-  leaveControl(): void {
-    this.variables.closeBlock();
-  }
-
-  enterDefinition(): void {
-    this.hidden.push(this.variables);
-    this.variables = new Variables();
-  }
-
-  leaveDefinition(): void {
-    this.variables = this.hidden.pop() ?? this.variables;
+  private checkDefinition({ pipeline, body }: Definition): void {
+    if (pipeline) this.check(pipeline);
+    const outer = this.variables;
+    this.hidden.push(outer);
+    this.variables = new Set(['$']);
+    this.inBlock(() => body.forEach(this.check));
+    this.variables = outer;
+    this.hidden.pop();
   }
 
   private report({ type, name, start }: FunctionName | Variable): void {
     if (this.problems.length === MAX_PROBLEMS) return;
     const { host } = this;
-    // The visible variables change as the walk goes on. Only the search for a function can wait until it is shown.
+    // Advice on variables needs those that are visible now. The search for a function waits until the message is read.
     const advice = type === 'function' ? this.variableMeantBy(name) : this.adviseOnVariable(name);
     this.problems.push({
       span: { start, end: start + name.length },
@@ -97,7 +99,7 @@ class NameChecker implements Visitor {
     if (this.everDeclared.has(name)) {
       return 'it ended with the block that declared it, so declare it before that block and set it with =';
     }
-    const near = this.variables.nearest(name);
+    const near = this.variables.size <= MAX_CANDIDATES ? nearest(name, this.variables) : undefined;
     if (near !== undefined) return `did you mean ${printable(near)}?`;
     return `declare it first with {{ ${printable(name)} := ... }}`;
   }

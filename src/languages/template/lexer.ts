@@ -59,13 +59,12 @@ export class Lexer {
     spend();
     if (this.tokens++ > MAX_TOKENS) throw tooManyTokens(this.start);
     this.previousEnd = this.end;
-    const actionStart = this.actionStart;
+    const { actionStart } = this;
     this.token = actionStart === undefined ? this.readBetweenActions() : this.readInsideAction(actionStart);
   }
 
   private readBetweenActions(): Token {
-    const { text } = this;
-    const at = this.at;
+    const { text, at } = this;
     this.start = Math.min(at, this.limit);
     if (at >= this.limit) return this.found('end of text', this.limit);
     const open = text.indexOf('{{', at);
@@ -151,9 +150,8 @@ export class Lexer {
   }
 
   private readWord(): Token {
-    const { text, start } = this;
-    const end = this.scanName(start);
-    return this.found(wordToken(text, start, end), end);
+    const end = this.scanName(this.start);
+    return this.found(wordToken(this.text.slice(this.start, end)), end);
   }
 
   /** The end of a name. Only a few characters may directly follow one: `$x:=1` compiles, and `$x=1` does not. */

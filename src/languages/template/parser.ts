@@ -8,9 +8,8 @@
 import { positionAt, type Span } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
 import { parsing, SyntaxProblem, type Parsed } from '../problem.ts';
-import { deeper } from './depth.ts';
 import { Lexer } from './lexer.ts';
-import { parsePipeline, parseString } from './pipeline-parser.ts';
+import { deeper, parsePipeline, parseString } from './pipeline-parser.ts';
 import type {
   Branch,
   Control,
@@ -45,7 +44,7 @@ class Parser {
   }
 
   template(): Template {
-    const lexer = this.lexer;
+    const { lexer } = this;
     const { start } = lexer;
     const body = this.body({ depth: 0, inRange: false });
     if (!lexer.is('end of text')) {
@@ -57,7 +56,7 @@ class Parser {
 
   /** Stops at the end of the text, or at the keyword of an `{{ else }}` or `{{ end }}`. */
   private body(context: Context): Statement[] {
-    const lexer = this.lexer;
+    const { lexer } = this;
     const body: Statement[] = [];
     while (!lexer.is('end of text')) {
       const { token, start, end } = lexer;
@@ -76,7 +75,7 @@ class Parser {
   }
 
   private action(start: number, context: Context): Statement {
-    const lexer = this.lexer;
+    const { lexer } = this;
     const type = lexer.token;
     switch (type) {
       case 'if':
@@ -99,7 +98,7 @@ class Parser {
   }
 
   private control(type: Control['type'], start: number, outer: Context): Control {
-    const lexer = this.lexer;
+    const { lexer } = this;
     const opening = this.keyword();
     const inner = { depth: deeper(outer.depth, opening), inRange: outer.inRange };
     const branches: [Branch, ...Branch[]] = [this.branch(type, inner)];
@@ -158,7 +157,7 @@ class Parser {
 
   /** Reads `keyword` and the name after it. */
   private name(keyword: string): StringLiteral {
-    const lexer = this.lexer;
+    const { lexer } = this;
     lexer.advance();
     if (lexer.is('string')) return parseString(lexer);
     const message = `${keyword} needs a name in double quotes; write ${keyword} "name"`;
@@ -174,7 +173,7 @@ class Parser {
 
   /** Reads the `}}` that must come next, and returns where it ends. */
   private close(after: string): number {
-    const lexer = this.lexer;
+    const { lexer } = this;
     if (lexer.accept('}}')) return lexer.previousEnd;
     const found = quote(lexer.text.slice(lexer.start, lexer.end));
     const subject = `${found} after ${after}`;
@@ -183,7 +182,7 @@ class Parser {
 
   /** Reads the `{{ end }}` of a block, and returns where it ends. */
   private end(type: (Control | Definition)['type'], opening: Span): number {
-    const lexer = this.lexer;
+    const { lexer } = this;
     if (lexer.is('end')) {
       lexer.advance();
       return this.close('end');

@@ -4,21 +4,30 @@
 //     command  = operand { space operand }
 //     operand  = constant | "." | ( field | variable | function | "(" pipeline ")" ) { field }
 
+import type { Span } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
-import { deeper } from './depth.ts';
 import { missingSpace, notAnOperand, strayCharacter } from './hints.ts';
 import type { Lexer } from './lexer.ts';
 import { characterValue, stringValue } from './strings.ts';
 import type { Command, FunctionName, Operand, Pipeline, StringLiteral, Target } from './tree.ts';
 
 const CONSTANTS = new Set<Operand['type']>(['boolean', 'character', 'nil', 'number', 'string']);
-const NONE: readonly never[] = [];
+
+/** Blocks and parentheses together. Real templates stay under ten, and any walk may safely recurse this far. */
+export const MAX_DEPTH = 100;
+
+/** The depth inside the block or parenthesis that `opening` starts. */
+export function deeper(depth: number, opening: Span): number {
+  if (depth < MAX_DEPTH) return depth + 1;
+  const message = `nested more than ${MAX_DEPTH} levels deep; move a part into a variable or a define`;
+  throw new SyntaxProblem(opening, message, 'depth');
+}
 
 /** Stops at the `}}` or `)` after the pipeline. Only a `range` may set two variables. */
 export function parsePipeline(lexer: Lexer, depth: number, maxTargets = 1): Pipeline {
   const { start } = lexer;
-  const targets = atTarget(lexer) ? parseTargets(lexer, maxTargets) : NONE;
+  const targets = atTarget(lexer) ? parseTargets(lexer, maxTargets) : [];
   const reassigns = targets.length > 0 && !lexer.accept(':=') && lexer.accept('=');
   const commands: [Command, ...Command[]] = [parseCommand(lexer, depth)];
   while (lexer.accept('|') && !atClose(lexer)) commands.push(parsePipedCommand(lexer, depth));
@@ -79,10 +88,10 @@ function parseOperand(lexer: Lexer, depth: number): Operand {
     }
     case '.':
       lexer.advance();
-      return { type: 'field', start, end, fields: NONE };
+      return { type: 'field', start, end, fields: [] };
     case 'variable': {
       const name = lexer.take();
-      const fields = atAttachedField(lexer) ? parseFields(lexer) : NONE;
+      const fields = atAttachedField(lexer) ? parseFields(lexer) : [];
       return { type: 'variable', start, end: lexer.previousEnd, name, fields };
     }
     case 'function':
@@ -111,10 +120,10 @@ function parseOperand(lexer: Lexer, depth: number): Operand {
 function parseParenthesized(lexer: Lexer, depth: number): Pipeline {
   const { start, end } = lexer;
   lexer.advance();
-  const { targets, reassigns, commands } = parsePipeline(lexer, deeper(depth, { start, end }));
+  const pipeline = parsePipeline(lexer, deeper(depth, { start, end }));
   if (!lexer.accept(')'))
     throw new SyntaxProblem({ start, end: lexer.previousEnd }, 'this "(" is never closed; add ")" before }}');
-  return { type: 'pipeline', start, end: lexer.previousEnd, targets, reassigns, commands };
+  return { ...pipeline, start, end: lexer.previousEnd };
 }
 
 function withFields(lexer: Lexer, operand: FunctionName | Pipeline): Operand {

@@ -35,17 +35,9 @@ export type Token =
   | '='
   | '}}';
 
-/** The reserved words by their first character, which spares most names a comparison. */
-const RESERVED_BY_INITIAL = Array.from({ length: 0x80 }, (_, code) =>
-  RESERVED.filter((word) => word.charCodeAt(0) === code),
-);
-
-/** The token for the word between two offsets. */
-export function wordToken(text: string, start: number, end: number): Token {
-  const candidates = RESERVED_BY_INITIAL[text.charCodeAt(start)];
-  return (
-    candidates?.find((word) => word.length === end - start && text.startsWith(word, start)) ?? 'function'
-  );
+/** A word that is not reserved names a function. */
+export function wordToken(word: string): Token {
+  return RESERVED.find((reserved) => reserved === word) ?? 'function';
 }
 
 export function isKeyword(token: Token): boolean {

@@ -133,69 +133,38 @@ export interface NilLiteral extends Span {
   readonly type: 'nil';
 }
 
-/** What a walk reports, in the order of the text. */
-export interface Visitor {
-  /** Called before the first condition of a block, and after its end. */
-  enterControl?(node: Control): void;
-  leaveControl?(node: Control): void;
-  /** Called around the body of a definition; the argument of a `block` comes before. */
-  enterDefinition?(node: Definition): void;
-  leaveDefinition?(node: Definition): void;
-  pipeline?(node: Pipeline): void;
-  function?(node: FunctionName): void;
-  variable?(node: Variable): void;
-}
+export type Node = Statement | Operand;
 
-export function walk({ body }: { readonly body: readonly Statement[] }, visitor: Visitor): void {
-  for (const statement of body) walkStatement(statement, visitor);
-}
-
-function walkStatement(node: Statement, visitor: Visitor): void {
+/** Visits the statements and operands directly inside a node, in the order of the text. */
+export function forEachChild(node: Node, visit: (child: Node) => void): void {
   spend();
   switch (node.type) {
     case 'action':
     case 'template':
-      if (node.pipeline) walkOperand(node.pipeline, visitor);
+    case 'define':
+    case 'block':
+      if (node.pipeline) visit(node.pipeline);
+      if ('body' in node) node.body.forEach(visit);
       break;
     case 'if':
     case 'with':
     case 'range':
-      visitor.enterControl?.(node);
-      for (const branch of node.branches) {
-        walkOperand(branch.pipeline, visitor);
-        walk(branch, visitor);
-      }
-      if (node.otherwise) walk({ body: node.otherwise }, visitor);
-      visitor.leaveControl?.(node);
+      for (const { pipeline, body } of node.branches) [pipeline, ...body].forEach(visit);
+      node.otherwise?.forEach(visit);
       break;
-    case 'define':
-    case 'block':
-      if (node.pipeline) walkOperand(node.pipeline, visitor);
-      visitor.enterDefinition?.(node);
-      walk(node, visitor);
-      visitor.leaveDefinition?.(node);
+    case 'pipeline':
+      for (const { head, args } of node.commands) [head, ...args].forEach(visit);
+      break;
+    case 'chain':
+      visit(node.operand);
       break;
   }
 }
 
-function walkOperand(node: Operand, visitor: Visitor): void {
-  spend();
-  switch (node.type) {
-    case 'pipeline':
-      visitor.pipeline?.(node);
-      for (const { head, args } of node.commands) {
-        walkOperand(head, visitor);
-        for (const argument of args) walkOperand(argument, visitor);
-      }
-      break;
-    case 'function':
-      visitor.function?.(node);
-      break;
-    case 'variable':
-      visitor.variable?.(node);
-      break;
-    case 'chain':
-      walkOperand(node.operand, visitor);
-      break;
-  }
+/** Every statement and operand in a body, at any depth. */
+export function nodesIn(body: readonly Statement[]): Node[] {
+  const nodes: Node[] = [...body];
+  // The loop also reaches the nodes that it appends.
+  for (const node of nodes) forEachChild(node, (child) => nodes.push(child));
+  return nodes;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MAX_DEPTH } from '../../../src/languages/template/depth.ts';
+import { MAX_DEPTH } from '../../../src/languages/template/pipeline-parser.ts';
 import { parseTemplate } from '../../../src/languages/template/parser.ts';
 import { carelessTemplates, FRAGMENTS, validTemplates } from './templates.ts';
 

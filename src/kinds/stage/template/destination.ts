@@ -9,7 +9,7 @@ import { ignores, WRITABLE_METADATA } from '../../../kubernetes/storage/subresou
 import { ignoresField, specIgnored, statusIgnored } from '../subresource.ts';
 import type { OutputCheck } from './output-check.ts';
 
-/** Where the output is sent, and how. */
+/** The resource that gets the output, and the kind of request that carries it. */
 export interface Destination {
   readonly resource: ApiResource | undefined;
   /** Of the whole object. */

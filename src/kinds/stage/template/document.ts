@@ -57,7 +57,7 @@ function reportWrongLevel({ key, name }: YamlEntry, message: string, check: Outp
   check.report(wrongLevel, { span: key, certainty, subject: name, message });
 }
 
-/** The output goes under `root`. Other rules say if the kind lacks that field, or the subresource ignores it. */
+/** The output goes under `root`. Other rules report a root that the kind lacks or the subresource ignores. */
 function checkPart(tree: YamlNode, check: OutputCheck, destination: Destination): void {
   const { root } = check.code;
   const schema = schemaAt(destination.schema, root) ?? UNKNOWN;

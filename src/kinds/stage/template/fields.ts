@@ -109,7 +109,7 @@ export class FieldChecker {
     });
   }
 
-  /** Says whether it reported a key that is written again below. Outside a list, the first scalar may be a default. */
+  /** Reports a key that is written twice, and says whether it did. Outside a list, a first scalar may be a default. */
   private checkTwice({ key, value, name }: YamlEntry, winner: YamlEntry, path: OutputPath): boolean {
     const { render } = this.check;
     const isItem = path.parent?.schema.type === 'list';
@@ -125,7 +125,7 @@ export class FieldChecker {
     return true;
   }
 
-  /** Says whether it reported a key that the next iteration of a range prints again. */
+  /** Reports a key that each iteration of a range prints again, and says whether it did. */
   private checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
     const { render } = this.check;
     const block = render.pieceAt(key.start)?.block;

@@ -94,12 +94,13 @@ function shapeOf(schema: ObjectSchema, path: string, alwaysSet = schema.alwaysSe
       return near?.type === 'below' ? `${near.holder}.${name}` : near?.name;
     },
     field(name) {
-      const known = types.get(name);
-      const field = known ? undefined : schema.fields.get(name);
-      if (!field) return known;
-      const found = typeOfSchema(field, path === '' ? name : `${path}.${name}`);
-      const type = found.type === 'string' && schema.name !== undefined ? { ...found, isWord: true } : found;
-      types.set(name, alwaysSet.includes(name) || schema.required?.includes(name) ? type : optional(type));
+      const field = schema.fields.get(name);
+      if (field && !types.has(name)) {
+        const found = typeOfSchema(field, path === '' ? name : `${path}.${name}`);
+        const type =
+          found.type === 'string' && schema.name !== undefined ? { ...found, isWord: true } : found;
+        types.set(name, alwaysSet.includes(name) || schema.required?.includes(name) ? type : optional(type));
+      }
       return types.get(name);
     },
   };

@@ -33,8 +33,6 @@ export interface Environment extends Source {
 /** An argument as written, or the result of the command before the pipe. */
 type Input = Operand | { readonly type: 'piped'; readonly from: Command; readonly value: Result };
 
-const NO_INPUTS: readonly Input[] = [];
-
 /** JavaScript passes arguments on its stack. */
 const MAX_ARGUMENTS = 10_000;
 
@@ -66,7 +64,7 @@ export class Evaluator {
     return value;
   }
 
-  private operand(node: Input, dot: Result, inputs = NO_INPUTS): Result {
+  private operand(node: Input, dot: Result, inputs: readonly Input[] = []): Result {
     if (node.type === 'piped') return node.value;
     spend();
     this.running = node;
@@ -101,7 +99,7 @@ export class Evaluator {
     spend(node.fields.length);
     for (const [at, name] of node.fields.entries()) {
       if (value === undefined) break;
-      const given = at === node.fields.length - 1 ? inputs : NO_INPUTS;
+      const given = at === node.fields.length - 1 ? inputs : [];
       const method = methodOf(value, name);
       if (method) value = this.call({ name, start: node.start, end: node.end }, method, dot, given);
       else if (!(value instanceof Dict)) fail(noSuchField(this.environment, node, at, value));

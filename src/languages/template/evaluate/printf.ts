@@ -22,9 +22,15 @@ class Printer {
 
   constructor(private readonly values: readonly Value[]) {}
 
-  print([flags = '', width, precision, index, verb = '']: (string | undefined)[]): string {
+  print([flags = '', width = '', precision, index, verb = '']: (string | undefined)[]): string {
     spend();
-    const directive = this.directive(verb, flags, width, precision);
+    const directive: Directive = {
+      verb,
+      // `%+v` adds the names of a struct's fields, and no sign.
+      flags: verb === 'v' ? flags.replaceAll('+', '') : flags,
+      width: this.size(width),
+      precision: precision === undefined ? precision : this.size(precision),
+    };
     if (verb === '') return '%!(NOVERB)';
     if (verb === '%') return verb;
     if (index !== undefined) {
@@ -40,16 +46,6 @@ class Printer {
   unused(): string {
     const rest = this.isReordered ? [] : this.values.slice(this.next).map((value) => withType(value));
     return rest.length > 0 ? `%!(EXTRA ${rest.join(', ')})` : '';
-  }
-
-  private directive(verb: string, flags: string, width = '', precision?: string): Directive {
-    return {
-      verb,
-      // `%+v` adds the names of a struct's fields, and no sign.
-      flags: verb === 'v' ? flags.replaceAll('+', '') : flags,
-      width: this.size(width),
-      precision: precision === undefined ? precision : this.size(precision),
-    };
   }
 
   /** A star takes the next argument. */

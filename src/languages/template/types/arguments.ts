@@ -62,9 +62,8 @@ export function checkArguments(call: Call, signature: Signature): boolean {
     scope.report('argument-count', { span: call, subject: [name, args.length], message });
     return false;
   }
-  let index = 0;
-  for (const arg of args) {
-    const wanted = parameters[index++]?.type ?? variadic ?? 'any';
+  for (const [index, arg] of args.entries()) {
+    const wanted = parameters[index]?.type ?? variadic ?? 'any';
     if (accepts(wanted, arg)) continue;
     // A missing field passes as a nil map.
     const certainty = certainIf(wanted !== 'map[string]any' || !arg.type.optional);
@@ -158,8 +157,8 @@ function conversion(call: Call, arg: Argument, convert: string | undefined): str
     return 'write it with no quotes';
   if (/^(?:must_?)?date_?modify$/i.test(call.name) && arg.type.type === 'int')
     return 'write a duration such as "+30s"';
-  if (convert === undefined || arg.type.type === 'bool') return 'check the order of the arguments';
   const isCollection = arg.type.type === 'list' || arg.type.type === 'map';
-  if (isCollection && convert !== 'toString') return 'check the order of the arguments';
+  if (convert === undefined || arg.type.type === 'bool' || (isCollection && convert !== 'toString'))
+    return 'check the order of the arguments';
   return `write ${applied(call, isCollection ? 'toJson' : convert, arg)}`;
 }

@@ -73,8 +73,7 @@ function checkValue(call: Call, field: Argument, constant: Argument): void {
 }
 
 function sameClass(call: Call, a: Argument, b: Argument): string {
-  const [one, other] = [a, b].sort((x, y) => rank(x.type) - rank(y.type));
-  if (!one || !other) return '';
+  const [one, other] = rank(a.type) < rank(b.type) ? [a, b] : [b, a];
   if (other.type.type !== 'bool')
     return `write ${applied(call, other.type.type === 'float64' ? 'float64' : 'int', one)}`;
   const [text, bool] = [constantOf(one.type), constantOf(other.type)];

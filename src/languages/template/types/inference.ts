@@ -12,9 +12,9 @@ import {
   type Control,
   type Definition,
   type Invocation,
+  nodesIn,
   type Statement,
   type Template,
-  walk,
 } from '../tree.ts';
 import { bind, typeOfCommands, typeOfPipeline } from './expressions.ts';
 import { Block, type Choice } from './output.ts';
@@ -33,22 +33,11 @@ const MAX_EXPANSION = 8;
 
 /** Checks the types in a template that compiles. */
 export function inferTypes(text: string, template: Template, environment: Environment): Inferred {
-  // Most templates have no `=` but in `:=`.
-  let reassigned = /[^:]=/.test(text) ? undefined : new Set<string>();
-  const analysis = new Analysis(text, environment, (name) =>
-    (reassigned ??= reassignedIn(template)).has(name),
-  );
-  return new Inference(analysis, template).run();
-}
-
-function reassignedIn(template: Template): Set<string> {
-  const names = new Set<string>();
-  walk(template, {
-    pipeline({ targets, reassigns }) {
-      if (reassigns) for (const { name } of targets) names.add(name);
-    },
-  });
-  return names;
+  // Most templates have no `=` except in `:=`, and need no search.
+  const reassigned = (/[^:]=/.test(text) ? nodesIn(template.body) : [])
+    .flatMap((node) => (node.type === 'pipeline' && node.reassigns ? node.targets : []))
+    .map(({ name }) => name);
+  return new Inference(new Analysis(text, environment, new Set(reassigned)), template).run();
 }
 
 class Inference {
@@ -211,10 +200,8 @@ function isLiteral(type: Type): boolean {
   return type.type === 'list' ? type.elements !== undefined : constantOf(type) !== undefined;
 }
 
-function hasCondition(definition: Definition): boolean {
-  let found = false;
-  walk(definition, { enterControl: ({ type }) => (found ||= type !== 'range') });
-  return found;
+function hasCondition({ body }: Definition): boolean {
+  return nodesIn(body).some(({ type }) => type === 'if' || type === 'with');
 }
 
 /** Whether a range goes over a whole field. A computed list may have been cut down to one item. */

@@ -24,12 +24,10 @@ const LONGEST_TEXT = 1024;
 /** Bounds the nested values of a `dict` or a `list`, for the same reason. */
 const MAX_VALUES = 64;
 
-const NO_HOLES: readonly Hole[] = [];
-
 export const RFC_3339: Type = { type: 'string', sample: '2006-01-02T15:04:05.999999999Z' };
 
 export function literal(text: string): Printed {
-  return { text: text.includes(HOLE) ? text.replaceAll(HOLE, '\ue001') : text, holes: NO_HOLES };
+  return { text: text.replaceAll(HOLE, '\ue001'), holes: [] };
 }
 
 export function hole(type: Type, form: Hole['form'] = 'text'): Printed {

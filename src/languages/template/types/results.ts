@@ -151,8 +151,7 @@ function typeAtIndex(call: Call, owner: Type, key: Argument): Type {
 
 /** Only a computed `index` keeps the items' candidates. Other functions may never pick some of the items. */
 function itemOf({ items, elements }: ListType, index?: Type): Type {
-  const constant = constantOf(index);
-  return elements?.[Number(constant)] ?? (index ? items : present(items));
+  return elements?.[Number(constantOf(index))] ?? (index ? items : present(items));
 }
 
 function someItemsOf(list: Type): Type | undefined {

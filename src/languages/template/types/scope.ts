@@ -41,8 +41,8 @@ export class Analysis {
   constructor(
     readonly text: string,
     readonly environment: Environment,
-    /** Whether any `=` sets the variable. */
-    readonly isReassigned: (name: string) => boolean,
+    /** The variables that some `=` sets. */
+    readonly reassigned: ReadonlySet<string>,
   ) {
     this.changesMaps = /(?:set|[mM]erge(?:Overwrite)?)\s/.test(text);
   }
@@ -85,7 +85,7 @@ export class Scope {
   tested: readonly string[];
   /** A named template sees no variable of the one that runs it. */
   private readonly parent: Scope | undefined;
-  private bindings: Map<string, Binding> | undefined;
+  private readonly bindings = new Map<string, Binding>();
 
   constructor(
     readonly analysis: Analysis,
@@ -113,10 +113,10 @@ export class Scope {
   }
 
   declare(name: string, type: Type, varies: boolean): void {
-    (this.bindings ??= new Map()).set(name, { type, varies, sources: this.tested, scope: this });
+    this.bindings.set(name, { type, varies, sources: this.tested, scope: this });
   }
 
-  /** Says whether the variable exists. */
+  /** Sets the variable, and says whether it was declared. */
   assign(name: string, type: Type): boolean {
     const binding = this.find(name);
     if (!binding) return false;
@@ -143,7 +143,7 @@ export class Scope {
     }
     // An earlier iteration may have set it to anything, or changed its entries.
     if (binding.scope.loops < this.loops) {
-      if (this.analysis.isReassigned(name)) return OPAQUE;
+      if (this.analysis.reassigned.has(name)) return OPAQUE;
       const { type } = binding;
       if (type.type === 'map' && type.shape.entries && this.analysis.changesMaps) type.shape.changed = true;
     }
@@ -175,7 +175,7 @@ export class Scope {
 
   /** Blocks nest only so deep, which bounds the search. */
   private find(name: string): Binding | undefined {
-    return this.bindings?.get(name) ?? (this.parent && this.parent.find(name));
+    return this.bindings.get(name) ?? this.parent?.find(name);
   }
 }
 

@@ -38,7 +38,7 @@ export const STRINGS: Family = {
   splitn: (separator: string, limit: number, text: string) => numbered(split(separator, limit, text)),
 };
 
-/** Nil is left out. */
+/** Joins the values with spaces, and leaves out nil. */
 function words(values: Value[], write: (text: string) => string): string {
   return values.flatMap((value) => (value === null ? [] : write(show(value)))).join(' ');
 }
