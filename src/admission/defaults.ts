@@ -25,13 +25,9 @@ export function defaultsPatch(write: Write, policy: Policy): PatchOperation[] {
   );
   if (defaults.length === 0) return [];
   // Defaulting a part that the update leaves alone would turn a new label into a change of spec.
-  if (old !== undefined && !differ(parsed.value, old, write.toStatus ? ['status'] : kind.specFields))
-    return [];
+  const isKept = (field: string): boolean => isSameJson(valueAt(parsed.value, field), valueAt(old, field));
+  if (old !== undefined && (write.toStatus ? ['status'] : kind.specFields).every(isKept)) return [];
   return defaults.map(({ path, value }) => ({ op: 'add', path: path.pointer(), value }));
-}
-
-function differ(a: unknown, b: unknown, fields: readonly string[]): boolean {
-  return fields.some((field) => !isSameJson(valueAt(a, field), valueAt(b, field)));
 }
 
 export function applyDefaults(kind: Kind, object: unknown, policy: Policy): void {

@@ -3,6 +3,7 @@ import { series } from '../core/wording.ts';
 import type { Default } from '../kinds/default.ts';
 import type { Settings } from '../kinds/kind.ts';
 import { KWOK_VERSIONS, type KwokVersion, LATEST_KWOK } from '../kwok/releases.ts';
+import type { Identity } from './write.ts';
 
 export type Level = Severity | 'off';
 
@@ -18,14 +19,8 @@ export interface Policy extends Settings {
 }
 
 /** Lowers rules for the objects that match every field it gives. A name that ends in `*` is a prefix. */
-export interface Exemption extends Partial<ObjectReference> {
+export interface Exemption extends Partial<Identity> {
   readonly rules: Readonly<Record<string, 'warn' | 'off'>>;
-}
-
-interface ObjectReference {
-  readonly kind: string;
-  readonly namespace: string | undefined;
-  readonly name: string | undefined;
 }
 
 export const STANDARD_POLICY: Policy = {
@@ -50,7 +45,7 @@ export function isOn({ declaration }: Default, policy: Policy): boolean {
   return policy.defaults.get(declaration.id) ?? declaration.on;
 }
 
-export function exempts({ kind, namespace, name }: Exemption, object: ObjectReference): boolean {
+export function exempts({ kind, namespace, name }: Exemption, object: Identity): boolean {
   return matches(kind, object.kind) && matches(namespace, object.namespace) && matches(name, object.name);
 }
 

@@ -10,7 +10,7 @@ export const ENVELOPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionRev
 
 const anObject = z.custom<object>(isRecord, 'expected an object');
 
-/** One test for the whole list, so that a list of a million mistakes makes one error. */
+/** The list is tested as a whole, so that a million wrong items make one error. */
 const isTextList = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 

@@ -1,5 +1,6 @@
 import type { Path } from '../core/path.ts';
 import type { Kind } from '../kinds/kind.ts';
+import { textAt } from '../kubernetes/json.ts';
 import type { ApiResource } from '../kubernetes/schema/resource.ts';
 import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
 
@@ -24,8 +25,13 @@ export function reaches({ oldObject, toStatus }: Write, path: Path): boolean {
 
 /** A string in an object's metadata, unless it is empty. */
 export function metadataText(object: unknown, ...fields: string[]): string | undefined {
-  const value = fields.reduce(valueAt, valueAt(object, 'metadata'));
-  return typeof value === 'string' && value !== '' ? value : undefined;
+  return textAt(object, 'metadata', ...fields) || undefined;
+}
+
+export interface Identity {
+  readonly kind: string;
+  readonly namespace: string | undefined;
+  readonly name: string | undefined;
 }
 
 /** Whether it is an update such as the removal of a finalizer, which brings in nothing that we judge. */

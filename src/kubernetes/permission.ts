@@ -27,14 +27,8 @@ export function keyOf({ verb, group, resource, subresource, namespace, name }: P
 }
 
 /** `create on pods/exec "pg-0" in namespace "db"`, `patch on deployments.apps/status`. */
-export function describePermission({
-  verb,
-  group,
-  resource,
-  subresource,
-  namespace,
-  name,
-}: Permission): string {
+export function describePermission(permission: Permission): string {
+  const { verb, group, resource, subresource, namespace, name } = permission;
   const what = `${resource}${group ? `.${group}` : ''}${subresource ? `/${subresource}` : ''}`;
   const which = name ? ` ${quote(name)}` : '';
   return `${verb} on ${printable(what, 100)}${which}${namespace ? ` in namespace ${quote(namespace)}` : ''}`;

@@ -63,11 +63,13 @@ export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action
       yield { code, ignored: false };
     }
   }
-  if (weightFrom) yield* inValueFrom(weightFrom, 'weight', Path.spec.child('weightFrom'), false);
-  if (delay?.durationFrom)
-    yield* inValueFrom(delay.durationFrom, 'delay', DELAY.child('durationFrom'), false);
-  const jitter = delay?.jitterDurationFrom;
-  if (jitter) yield* inValueFrom(jitter, 'delay', DELAY.child('jitterDurationFrom'), isLoneCel(jitter));
+  const jitter = delay?.jitterDurationFrom ?? {};
+  for (const code of inValueFrom(weightFrom ?? {}, 'weight', Path.spec.child('weightFrom')))
+    yield { code, ignored: false };
+  for (const code of inValueFrom(delay?.durationFrom ?? {}, 'delay', DELAY.child('durationFrom')))
+    yield { code, ignored: false };
+  for (const code of inValueFrom(jitter, 'delay', DELAY.child('jitterDurationFrom')))
+    yield { code, ignored: isLoneCel(jitter) };
 
   for (const action of actions.filter(isPatchAction)) {
     const { template: text = '', type = '', root = '', subresource = '' } = action.body;
@@ -98,26 +100,14 @@ function* inMatch(expression: MatchExpression, path: Path): Iterable<Code> {
   yield { language: 'jq', use, text, path: requirement.path.child('key'), requirement };
 }
 
-function* inValueFrom(
-  from: ValueFrom,
-  use: 'weight' | 'delay',
-  path: Path,
-  ignored: boolean,
-): Iterable<FoundCode> {
+function* inValueFrom(from: ValueFrom, use: 'weight' | 'delay', path: Path): Iterable<Code> {
   for (const language of ['cel', 'jq'] as const) {
     const member = from[language];
     if (!member) continue;
-    yield {
-      code: { language, use, text: member.expression ?? '', path: path.child(language).child('expression') },
-      ignored,
-    };
+    yield { language, use, text: member.expression ?? '', path: path.child(language).child('expression') };
   }
-  if (from.expressionFrom && !from.jq) {
-    yield {
-      code: { language: 'jq', use, text: from.expressionFrom, path: path.child('expressionFrom') },
-      ignored,
-    };
-  }
+  if (from.expressionFrom && !from.jq)
+    yield { language: 'jq', use, text: from.expressionFrom, path: path.child('expressionFrom') };
 }
 
 /** KWOK looks at `jitterDurationFrom` only when it has a jq expression. */

@@ -1,6 +1,6 @@
 // What `check`, `audit` and `simulate` find out, one piece at a time, so that no report has to hold it all.
-import type { Verdict } from '../admission/verdict.ts';
-import { metadataText } from '../admission/write.ts';
+import type { Tally, Verdict } from '../admission/verdict.ts';
+import { type Identity, metadataText } from '../admission/write.ts';
 import type { Finding } from '../core/finding.ts';
 import { type Location, placeOf } from './input/source.ts';
 
@@ -32,12 +32,6 @@ export function noticeAt(location: Location, type: Notice['type'], message: stri
   return { type, message: `${placeOf(location)}: ${message}` };
 }
 
-export interface Identity {
-  readonly kind: string;
-  readonly namespace: string | undefined;
-  readonly name: string | undefined;
-}
-
 export function identityOf(object: unknown, kind: string): Identity {
   return { kind, namespace: metadataText(object, 'namespace'), name: metadataText(object, 'name') };
 }
@@ -48,17 +42,10 @@ export function reportedFindings(
   object: Identity | undefined,
   locate?: (finding: Finding) => Location,
 ): ReportedFinding[] {
-  const at =
-    (level: ReportedFinding['level']) =>
-    (finding: Finding): ReportedFinding => ({
-      type: 'finding',
-      level,
-      finding,
-      object,
-      location: locate?.(finding),
-    });
-  return [...refusals.kept.map(at('error')), ...warnings.kept.map(at('warning'))].sort(
-    ({ location: a }, { location: b }) => (a && b ? a.line - b.line || a.column - b.column : 0),
+  const at = (level: ReportedFinding['level'], { kept }: Tally): ReportedFinding[] =>
+    kept.map((finding) => ({ type: 'finding', level, finding, object, location: locate?.(finding) }));
+  return [...at('error', refusals), ...at('warning', warnings)].sort(({ location: a }, { location: b }) =>
+    a && b ? a.line - b.line || a.column - b.column : 0,
   );
 }
 

@@ -18,7 +18,7 @@ const wrongType = defineRule({
 
 export function* checkTypes(value: unknown, schema: Schema, path = Path.root): Iterable<Finding> {
   if (!fits(value, schema)) {
-    yield wrongType.at(path, () => mismatch(value, schema)).with({ subject: value });
+    yield wrongType.at(path, () => mismatch(value, schema), { subject: value });
     return;
   }
   for (const member of members(value, schema, path)) {
@@ -91,9 +91,7 @@ function howToWrite(value: unknown, schema: Schema): string {
 /** YAML reads `True` and `true` as the same boolean, so the advice must name both strings. */
 function quoting(value: unknown): string {
   if (typeof value !== 'boolean') return 'put it in quotes';
-  return value
-    ? `write "True" for a condition's status, and otherwise "true"`
-    : `write "False" for a condition's status, and otherwise "false"`;
+  return `write "${value ? 'True' : 'False'}" for a condition's status, and otherwise "${String(value)}"`;
 }
 
 function found(value: unknown): string {

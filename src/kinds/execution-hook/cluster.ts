@@ -36,29 +36,17 @@ const PODS = SELECTION.child('podContainerNamesList');
 
 function* needs({ spec }: ExecutionHook, namespace: string): Iterable<RequiredPermission> {
   const { type, podContainerNamesList: pods = [], podContainerSelector } = spec?.podSelection ?? {};
-  const wider = execIn(namespace);
+  const [rule, wider] = [mayNotExec, execIn(namespace)];
   // Ratcheting or a policy may admit an invalid selection, and nobody can say how far that one reaches.
   const onlyNames = !podContainerSelector && (!type || type === 'NamesList') && pods.length > 0;
   if (!onlyNames || pods.some(({ podName }) => !podName)) {
     const path = podContainerSelector ? SELECTION.child('podContainerSelector') : SELECTION;
-    yield {
-      permission: wider,
-      wider,
-      rule: mayNotExec,
-      path,
-      otherwise: 'list by name pods that you may exec into',
-    };
+    yield { rule, wider, permission: wider, path, otherwise: 'list by name pods that you may exec into' };
     return;
   }
   for (const [index, { podName }] of pods.entries()) {
     const path = PODS.index(index).child('podName');
-    yield {
-      permission: execIn(namespace, podName),
-      wider,
-      rule: mayNotExec,
-      path,
-      otherwise: 'leave this pod out',
-    };
+    yield { rule, wider, permission: execIn(namespace, podName), path, otherwise: 'leave this pod out' };
   }
 }
 

@@ -32,20 +32,14 @@ export function* checkLabelSelector(selector: LabelSelector, path: Path): Iterab
   for (const [index, requirement] of matchExpressions.entries()) {
     const at = path.child('matchExpressions').index(index);
     yield* checkOperator(requirement, at, badSelector);
-    yield* checkOperands(requirement, at);
-  }
-}
-
-function* checkOperands(
-  { key = '', values = [] }: { key?: string; values?: string[] },
-  path: Path,
-): Iterable<Finding> {
-  if (!qualifiedName.accepts(key)) {
-    const message = key ? malformed(key, 'label key', qualifiedName) : 'is required; give a label key';
-    yield badSelector.at(path.child('key'), message);
-  }
-  for (const [index, value] of values.entries()) {
-    if (labelValue.accepts(value)) continue;
-    yield badSelector.at(path.child('values').index(index), malformed(value, 'label value', labelValue));
+    const { key = '', values = [] } = requirement;
+    if (!qualifiedName.accepts(key)) {
+      const message = key ? malformed(key, 'label key', qualifiedName) : 'is required; give a label key';
+      yield badSelector.at(at.child('key'), message);
+    }
+    for (const [position, value] of values.entries()) {
+      if (labelValue.accepts(value)) continue;
+      yield badSelector.at(at.child('values').index(position), malformed(value, 'label value', labelValue));
+    }
   }
 }

@@ -1,7 +1,7 @@
 import { defineRule } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { execIn } from '../common/exec.ts';
-import type { ClusterRules, RequiredPermission } from '../kind.ts';
+import type { RequiredPermission } from '../kind.ts';
 import { hookActionWith } from './example.ts';
 import type { HookAction } from './schema.ts';
 
@@ -16,9 +16,7 @@ const mayNotExec = defineRule({
   good: hookActionWith({ metadata: { name: 'fsfreeze', namespace: 'sandbox' } }),
 });
 
-export const cluster: ClusterRules<HookAction> = { author: { field: 'action', needs } };
-
-function needs(_: HookAction, namespace: string): RequiredPermission[] {
+export function needs(_: HookAction, namespace: string): RequiredPermission[] {
   const permission = execIn(namespace);
   const path = Path.root.child('action').child('exec').child('command');
   const otherwise = 'have someone who holds it set the command, which hooks may run in any pod there';

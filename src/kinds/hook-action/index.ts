@@ -3,7 +3,7 @@ import { Path } from '../../core/path.ts';
 import { type Default, defineDefault } from '../default.ts';
 import { defineKind, type Settings } from '../kind.ts';
 import { checkAction } from './action.ts';
-import { cluster } from './cluster.ts';
+import { needs } from './cluster.ts';
 import { hookActionWith } from './example.ts';
 import { type HookAction, schema } from './schema.ts';
 
@@ -25,7 +25,7 @@ export const hookAction = defineKind({
   judgesStatus: false,
   defaults,
   check,
-  cluster,
+  cluster: { author: { field: 'action', needs } },
 });
 
 const TIMEOUT = Path.root.child('timeoutSeconds');

@@ -1,7 +1,6 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
-import type { ClusterFacts } from '../../kubernetes/facts.ts';
-import type { ClusterContext, ClusterRules } from '../kind.ts';
-import { checkConfigSource, type PlacedSource, sourcesIn } from './config-source.ts';
+import type { ClusterContext } from '../kind.ts';
+import { checkConfigSource, sourcesIn } from './config-source.ts';
 import { nodeConfiguredBy, nodeWith } from './example.ts';
 import type { Node } from './schema.ts';
 
@@ -16,25 +15,18 @@ const dropped = defineRule({
   good: nodeWith({ spec: {} }),
 });
 
-/** The minor versions in which the DynamicKubeletConfig gate went off by default, and went. */
+/** The minor versions that turned the DynamicKubeletConfig gate off by default, and that removed it. */
 const TURNED_OFF = 22;
 const REMOVED = 26;
 
-export const cluster: ClusterRules<Node> = { check };
-
-function* check(node: Node, { facts, old }: ClusterContext<Node>): Iterable<Finding> {
-  const sources = [...sourcesIn(node)];
-  if (sources.length === 0) return;
-  const { spec, status } = old() ?? {};
-  const stored = { spec: spec?.configSource, status: status?.config };
-  for (const placed of sources) if (!stored[placed.part]) yield* checkKept(placed, facts);
-}
-
-function checkKept(placed: PlacedSource, facts: ClusterFacts): Finding[] {
-  const [finding] = checkConfigSource(placed);
-  const minor = finding ? undefined : facts.minorVersion();
-  if (minor === undefined || minor < TURNED_OFF) return [];
-  const unless = minor < REMOVED ? ' unless its DynamicKubeletConfig gate is on' : '';
-  const fix = "remove it, and use the kubelet's --config file";
-  return [dropped.at(placed.path, `Kubernetes 1.${minor} silently drops this field${unless}; ${fix}`)];
+export function* checkKept(node: Node, { facts, old }: ClusterContext<Node>): Iterable<Finding> {
+  for (const placed of sourcesIn(node)) {
+    const stored = placed.part === 'spec' ? old()?.spec?.configSource : old()?.status?.config;
+    const [mistake] = checkConfigSource(placed);
+    const minor = stored || mistake ? undefined : facts.minorVersion();
+    if (minor === undefined || minor < TURNED_OFF) continue;
+    const unless = minor < REMOVED ? ' unless its DynamicKubeletConfig gate is on' : '';
+    const fix = "remove it, and use the kubelet's --config file";
+    yield dropped.at(placed.path, `Kubernetes 1.${minor} silently drops this field${unless}; ${fix}`);
+  }
 }

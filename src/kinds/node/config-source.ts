@@ -57,7 +57,7 @@ const NAMES = [
   { field: 'kubeletConfigKey', noun: 'ConfigMap key', format: configMapKey, rule: unsafeKey },
 ] as const;
 
-export interface PlacedSource {
+interface PlacedSource {
   readonly source: ConfigSource;
   readonly path: Path;
   readonly part: 'spec' | 'status';

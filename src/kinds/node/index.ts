@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/finding.ts';
 import { defineKind } from '../kind.ts';
-import { cluster } from './cluster.ts';
+import { checkKept } from './cluster.ts';
 import { checkConfigSource, sourcesIn } from './config-source.ts';
 import { type Node, schema } from './schema.ts';
 
@@ -23,7 +23,7 @@ export const node = defineKind({
   },
   defaults: () => [],
   check,
-  cluster,
+  cluster: { check: checkKept },
 });
 
 function* check(value: Node): Iterable<Finding> {

@@ -1,7 +1,8 @@
 import { schema } from '../../kwok/stage.ts';
 import { defineKind } from '../kind.ts';
 import { check } from './check.ts';
-import { cluster } from './cluster/index.ts';
+import { needs } from './cluster/author.ts';
+import { checkKwokPermissions } from './cluster/kwok-permissions.ts';
 import { defaults } from './defaults.ts';
 
 export const stage = defineKind({
@@ -15,5 +16,5 @@ export const stage = defineKind({
   judgesStatus: false,
   defaults,
   check,
-  cluster,
+  cluster: { author: { field: 'spec', needs }, check: checkKwokPermissions },
 });

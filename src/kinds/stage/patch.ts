@@ -61,7 +61,8 @@ export function* checkPatchAction(action: PatchAction, context: StageContext): I
     const message = `is empty, so KWOK sends null; write what to ${action.type}`;
     yield noTemplate.at(pathOf(action, 'template'), message, { certainty });
   }
-  yield* checkDestination(action, context);
+  const misdirected = checkDestination(action, context);
+  if (misdirected) yield misdirected;
   if (action.type === 'patch' && type === 'strategic') yield* checkStrategic(action, context);
 }
 

@@ -1,4 +1,4 @@
-// What a Stage uses that an older KWOK lacks.
+// What a Stage uses that an older KWOK lacks, or that no release has.
 import { certainIf, defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { NEXT } from '../../kwok/actions.ts';
@@ -17,6 +17,26 @@ export const notInRelease = defineRule({
   bad: stage({ steps: [{ delete: true }] }),
   good: stage({ next: { delete: true } }),
 });
+
+const draftField = defineRule({
+  id: 'stage/draft-field',
+  severity: 'deny',
+  summary: '`spec.impersonationConfig` or `spec.isStatusSubresource` is set.',
+  explanation: 'Both come from drafts of KWOK, and no release reads them.',
+  bad: stage({ impersonationConfig: { username: 'kubelet' }, next: { statusTemplate: 'phase: Running' } }),
+  good: stage({ next: { statusTemplate: 'phase: Running', statusPatchAs: { username: 'kubelet' } } }),
+});
+
+const DRAFTS = [
+  { field: 'impersonationConfig', successor: 'next.statusPatchAs' },
+  { field: 'isStatusSubresource', successor: 'next.statusSubresource' },
+] as const;
+
+export function checkDrafts(spec: Spec): Finding[] {
+  return DRAFTS.filter(({ field }) => spec[field] !== undefined).map(({ field, successor }) =>
+    draftField.at(Path.spec.child(field), `KWOK never reads this draft field; use ${successor}`),
+  );
+}
 
 /** `what` is missing from `version`. */
 export function lacking(what: string, added: KwokVersion, version: KwokVersion): string {

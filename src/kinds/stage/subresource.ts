@@ -66,17 +66,11 @@ const noSuchSubresource = defineRule({
 });
 
 /** At most one finding, since the others would follow from it. */
-export function checkDestination(action: PatchAction, context: StageContext): Finding[] {
-  const finding =
-    action.type === 'apply'
-      ? checkSubresource(action, action.body.subresource ? findApplied(action, context.sources) : undefined)
-      : checkPatchDestination(action, context);
-  return finding ? [finding] : [];
-}
-
-function checkPatchDestination(action: PatchAction, context: StageContext): Finding | undefined {
-  const { target, resource } = context;
+export function checkDestination(action: PatchAction, context: StageContext): Finding | undefined {
+  const { target, resource, sources } = context;
   const { type, root = '', subresource = '' } = action.body;
+  if (action.type === 'apply')
+    return subresource ? checkSubresource(action, findApplied(action, sources)) : undefined;
   const top = type === 'json' ? (root.split('/', 1)[0] ?? '') : root;
   const path = pathOf(action, 'subresource');
   if (target.typed && top === 'status' && subresource !== 'status') {

@@ -64,7 +64,7 @@ const loneJitterCel = defineRule({
 
 export function* checkTiming({ weight, weightFrom, delay }: Spec): Iterable<Finding> {
   yield* checkSign(weight, Path.spec.child('weight'));
-  if (weightFrom) yield* checkSources(sourcesOf(weightFrom), Path.spec.child('weightFrom'));
+  if (weightFrom) yield* checkSources(weightFrom, Path.spec.child('weightFrom'));
   if (delay) yield* checkDelay(delay, Path.spec.child('delay'));
 }
 
@@ -76,30 +76,28 @@ function* checkDelay(delay: Delay, path: Path): Iterable<Finding> {
     const message = `jitter is an upper bound, so this waits ${jitter} ms, not ${duration}; to add it, write ${duration + jitter}`;
     yield jitterBelowDuration.at(path.child('jitterDurationMilliseconds'), message);
   }
-  if (delay.durationFrom) yield* checkSources(sourcesOf(delay.durationFrom), path.child('durationFrom'));
+  if (delay.durationFrom) yield* checkSources(delay.durationFrom, path.child('durationFrom'));
   if (delay.jitterDurationFrom)
     yield* checkJitterFrom(delay.jitterDurationFrom, path.child('jitterDurationFrom'));
 }
 
 function checkJitterFrom(from: ValueFrom, path: Path): Finding[] {
-  if (!isLoneCel(from)) return checkSources(sourcesOf({ ...from, cel: undefined }), path);
+  if (!isLoneCel(from)) return checkSources({ ...from, cel: undefined }, path);
   const fix = 'add jq: {expression: empty} beside it, and CEL is used';
   return [loneJitterCel.at(path, `KWOK ignores cel here unless jq is set too; ${fix}`)];
 }
 
-function sourcesOf({ cel, jq, expressionFrom }: ValueFrom): string[] {
-  return namesOfSet({ cel, jq, expressionFrom: expressionFrom !== jq?.expression && expressionFrom });
-}
-
-function checkSources(sources: string[], path: Path): Finding[] {
+function checkSources({ cel, jq, expressionFrom }: ValueFrom, path: Path): Finding[] {
+  const sources = namesOfSet({
+    cel,
+    jq,
+    expressionFrom: expressionFrom !== jq?.expression && expressionFrom,
+  });
   if (sources.length === 1) return [];
   if (sources.length === 0)
     return [noSource.at(path, 'is empty, so the fixed value is used; set cel or jq, or remove it')];
-  return [
-    severalSources.at(path, `has ${series(sources, 'and')}, and KWOK uses only one; keep one`, {
-      subject: sources,
-    }),
-  ];
+  const message = `has ${series(sources, 'and')}, and KWOK uses only one; keep one`;
+  return [severalSources.at(path, message, { subject: sources })];
 }
 
 function checkSign(value: number | undefined, path: Path): Finding[] {

@@ -76,10 +76,8 @@ export function ignores(resource: ApiResource, subresource: string, [top, inner]
 /** No write changes these, and none is refused for trying. */
 function serverFields(stored: JsonObject): Place[] {
   const deletion = isTerminating(stored) ? ['deletionTimestamp', 'deletionGracePeriodSeconds'] : [];
-  return ['creationTimestamp', 'generation', 'resourceVersion', ...deletion].map((name) => [
-    'metadata',
-    name,
-  ]);
+  const names = ['creationTimestamp', 'generation', 'resourceVersion', ...deletion];
+  return names.map((name) => ['metadata', name]);
 }
 
 function restore(object: JsonObject, stored: JsonObject, [name = '', ...rest]: Place): JsonObject {

@@ -13,11 +13,13 @@ const WHERE = {
   'older-kwok': 'only with `--kwok-version` below 0.8',
 };
 
+const ALL_IDS = [...catalogue.keys(), ...defaultsCatalogue.keys()];
+
 export const byId = <Entry extends { id: string }>(entries: ReadonlyMap<string, Entry>): Entry[] =>
   [...entries.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 
 export function ruleList(): string {
-  const width = Math.max(...[...catalogue.keys(), ...defaultsCatalogue.keys()].map((id) => id.length));
+  const width = Math.max(...ALL_IDS.map((id) => id.length));
   const row = (id: string, setting: string, text: string): string =>
     `${id.padEnd(width)}  ${setting.padEnd(5)}  ${text}\n`;
   return [
@@ -38,9 +40,7 @@ export function explain(pasted: string): string {
   const known = defaultsCatalogue.get(id);
   // A rule and a default may share an id.
   if (rule ?? known) return [rule && ruleText(rule), known && defaultText(known)].filter(Boolean).join('\n');
-  throw new Error(
-    `unknown rule ${quote(id)}${suggestId(id, [...catalogue.keys(), ...defaultsCatalogue.keys()])}`,
-  );
+  throw new Error(`unknown rule ${quote(id)}${suggestId(id, ALL_IDS)}`);
 }
 
 function ruleText(rule: Rule): string {

@@ -46,12 +46,10 @@ export async function* objectsAt(paths: readonly string[]): AsyncIterable<FileOb
     const file = await input.read();
     for (const one of file instanceof SourceFile ? contentsOf(file) : [file]) {
       if (one instanceof FileObject || one.type !== 'document') yield one;
-      else
-        yield noticeAt(
-          one.location,
-          one.finding.certainty === 'possible' ? 'note' : 'failure',
-          one.finding.message,
-        );
+      else {
+        const { certainty, message } = one.finding;
+        yield noticeAt(one.location, certainty === 'possible' ? 'note' : 'failure', message);
+      }
     }
   }
 }

@@ -71,12 +71,9 @@ export class SourceCheck {
   }
 
   private configMapEntry({ key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {
-    const source = this.source;
+    const { source, context } = this;
     if (isManifest)
-      return new SourceCheck(embeddedSource(source, value), {
-        ...this.context,
-        isInConfigMap: true,
-      }).outcomes();
+      return new SourceCheck(embeddedSource(source, value), { ...context, isInConfigMap: true }).outcomes();
     const note = `${quote(key.text)} is no manifest, so the Stage in it was not checked`;
     return [noticeAt(source.locationOf(key.start), 'note', note), SKIPPED];
   }
@@ -94,11 +91,8 @@ export class SourceCheck {
       misread.add('/spec/resourceRef');
     if (misread.size > 0) {
       verdict = new Verdict(policy, write);
-      addAll(
-        verdict,
-        escaped,
-        judged.filter((finding) => !misread.has(fieldOf(finding))),
-      );
+      const sound = judged.filter((finding) => !misread.has(fieldOf(finding)));
+      addAll(verdict, escaped, sound);
     }
     // The rules for a template name Helm's objects too, and one mistake gives one finding.
     const [action] = actions;

@@ -1,4 +1,5 @@
 // Which objects a document holds, and where their fields are written.
+import type { Identity } from '../../admission/write.ts';
 import type { Finding } from '../../core/finding.ts';
 import { kinds } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
@@ -7,7 +8,7 @@ import { isRecord } from '../../kubernetes/schema/value.ts';
 import { documentsOf } from '../../languages/yaml/documents.ts';
 import { offsetInScalar } from '../../languages/yaml/offsets.ts';
 import { entryOf, nodeAt, toJson, type YamlNode } from '../../languages/yaml/tree.ts';
-import { type Identity, identityOf } from '../outcome.ts';
+import { identityOf } from '../outcome.ts';
 import type { Location, Source } from './source.ts';
 
 export const CRD = 'CustomResourceDefinition';

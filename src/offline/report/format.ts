@@ -1,6 +1,7 @@
 // What the formats of a report share.
+import type { Identity } from '../../admission/write.ts';
 import { printable } from '../../core/wording.ts';
-import type { Identity, Outcome, ReportedFinding } from '../outcome.ts';
+import type { Outcome, ReportedFinding } from '../outcome.ts';
 
 /** A report is its opening, each finding as it comes, and its closing. */
 export interface Format {

@@ -12,12 +12,8 @@ export function jsonFormat(more: object = {}): Format {
   };
 }
 
-function fieldsOf({
-  level,
-  finding: { rule, path, message, position },
-  object,
-  location,
-}: ReportedFinding): object {
+function fieldsOf({ level, finding, object, location }: ReportedFinding): object {
+  const { rule, path, message, position } = finding;
   return {
     level,
     rule: rule.id,

@@ -6,17 +6,14 @@ import type { Outcome } from '../outcome.ts';
 import { type Format, Summary } from './format.ts';
 
 export class Printer {
-  private readonly showsProgress: boolean;
   private isProgressShown = false;
 
   /** To show progress, `stderr` must be a terminal that can erase a line. */
   constructor(
     private readonly stdout: Writable,
     private readonly stderr: Writable,
-    showsProgress = false,
-  ) {
-    this.showsProgress = showsProgress;
-  }
+    private readonly showsProgress = false,
+  ) {}
 
   /** Prints each outcome as it comes. */
   async report(outcomes: AsyncIterable<Outcome> | Iterable<Outcome>, format: Format): Promise<Summary> {

@@ -1,11 +1,13 @@
 import { defineRule, type Finding } from '../../../core/finding.ts';
 import { Path } from '../../../core/path.ts';
 import { printable } from '../../../core/wording.ts';
-import type { Account, ClusterFacts } from '../../../kubernetes/facts.ts';
+import type { ClusterFacts } from '../../../kubernetes/facts.ts';
 import { describePermission, keyOf, type Permission } from '../../../kubernetes/permission.ts';
-import type { ServedKind } from '../../../kubernetes/schema/resource.ts';
-import { type Action, type PatchAction, pathOf } from '../../../kwok/actions.ts';
-import type { Target } from '../../../kwok/target.ts';
+import { findIn, type ServedKind } from '../../../kubernetes/schema/resource.ts';
+import { type Action, actionsOf, type PatchAction, pathOf } from '../../../kwok/actions.ts';
+import type { Stage } from '../../../kwok/stage.ts';
+import { type Target, targetOf } from '../../../kwok/target.ts';
+import type { ClusterContext } from '../../kind.ts';
 import { stagePatching } from '../example.ts';
 import { findApplied } from '../subresource.ts';
 import { impersonating } from './author.ts';
@@ -29,21 +31,13 @@ interface Use {
   readonly path: Path;
 }
 
-/** KWOK's Pod and Node controllers pass over an apply's `impersonation`, and send it under their own account. */
-export function asPerformed(actions: Action[], { typed }: Target): Action[] {
-  return actions.map((action) =>
-    typed && action.type === 'apply'
-      ? { ...action, body: { ...action.body, impersonation: undefined } }
-      : action,
-  );
-}
-
 export function* checkKwokPermissions(
-  actions: Action[],
-  served: ServedKind | undefined,
-  account: Account,
-  facts: ClusterFacts,
+  { spec = {} }: Stage,
+  { facts, settings }: ClusterContext<Stage>,
 ): Iterable<Finding> {
+  const { kwokServiceAccount: account, kwokVersion } = settings;
+  const target = targetOf(spec.resourceRef);
+  const served = findIn(facts.discovery()?.groups.get(target.group) ?? [], target);
   if (!facts.hasAccount(account)) return;
   const lacks = (permission: Permission): boolean => facts.accountHolds(account, permission) === false;
   const report = (path: Path, missing: Permission): Finding => {
@@ -58,19 +52,19 @@ export function* checkKwokPermissions(
     const verb = ['list', 'watch'].filter((one) => lacks(on(served, one))).join(' and ');
     if (verb) yield report(Path.spec.child('resourceRef'), on(served, verb));
   }
-  for (const { permission, path } of firstUses(actions, served, facts)) {
-    if (lacks(permission)) yield report(path, permission);
+  const seen = new Set<string>();
+  for (const action of actionsOf(spec, kwokVersion)) {
+    const use = action.ignoredFor ? undefined : useOf(asPerformed(action, target), served, facts);
+    if (!use || seen.has(keyOf(use.permission))) continue;
+    if (lacks(use.permission)) yield report(use.path, use.permission);
+    if (seen.add(keyOf(use.permission)).size === MAX_PERMISSIONS) break;
   }
 }
 
-function firstUses(actions: Action[], served: ServedKind | undefined, facts: ClusterFacts): Iterable<Use> {
-  const uses = new Map<string, Use>();
-  for (const action of actions) {
-    const use = action.ignoredFor ? undefined : useOf(action, served, facts);
-    if (use && !uses.has(keyOf(use.permission))) uses.set(keyOf(use.permission), use);
-    if (uses.size === MAX_PERMISSIONS) break;
-  }
-  return uses.values();
+/** KWOK's Pod and Node controllers pass over an apply's `impersonation`, and send it under their own account. */
+function asPerformed(action: Action, { typed }: Target): Action {
+  if (!typed || action.type !== 'apply') return action;
+  return { ...action, body: { ...action.body, impersonation: undefined } };
 }
 
 function useOf(action: Action, served: ServedKind | undefined, facts: ClusterFacts): Use | undefined {

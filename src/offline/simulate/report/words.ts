@@ -19,11 +19,8 @@ export function duration(milliseconds: number): string {
     m: Math.floor(whole / 60_000) % 60,
     s: (whole % 60_000) / 1000,
   };
-  return (
-    Object.entries(parts)
-      .map(([unit, amount]) => (amount > 0 ? `${amount}${unit}` : ''))
-      .join('') || '0s'
-  );
+  const used = Object.entries(parts).filter(([, amount]) => amount > 0);
+  return used.map(([unit, amount]) => `${amount}${unit}`).join('') || '0s';
 }
 
 export function delayText({ min, max }: Delay): string {
