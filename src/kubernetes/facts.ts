@@ -30,7 +30,7 @@ export interface ClusterFacts {
 export interface FactsLookup {
   readonly facts: ClusterFacts;
   /** Waits for what is loading, as long as the source allows. True if it is worth looking again. */
-  readonly learnMore: () => Promise<boolean>;
+  readonly learnMore: (options?: { readonly bestEffort?: boolean }) => Promise<boolean>;
   /** Before a refusal: a watch may trail the CRD that was applied just before. True if the facts were out of date. */
   readonly recheck?: () => Promise<boolean>;
 }
@@ -38,3 +38,6 @@ export interface FactsLookup {
 export interface FactSource {
   lookUp(): FactsLookup;
 }
+
+/** No verdict can be given just now. The call fails with HTTP 503, so that the failure policy decides. */
+export class Unavailable extends Error {}
