@@ -16,13 +16,13 @@ import {
 } from './report.ts';
 
 const FORMATS = {
-  text: () => textReport(terminalPaint(), process.stdout.columns || 120),
+  text: () => textReport(terminalPaint(), process.stdout.columns || 100),
   json: jsonReport,
   mermaid: mermaidReport,
 };
 
 interface SimulateFlags
-  extends JudgeFlags, Pick<SimulateOptions, 'exclude' | 'namespace' | 'now' | 'expect'> {
+  extends JudgeFlags, Pick<SimulateOptions, 'exclude' | 'overlay' | 'namespace' | 'now' | 'expect'> {
   object?: string[];
   output: keyof typeof FORMATS;
   delete?: boolean;
@@ -35,7 +35,8 @@ Examples:
   stagedoor simulate stages/
   stagedoor simulate stages/ --object pod.yaml --delete
   stagedoor simulate stages/ --object pod.yaml --expect '.status.phase == "Running"'
-  stagedoor simulate --cluster --object pod/web-0 -n shop --explain`;
+  stagedoor simulate --cluster --object pod/web-0 -n shop --explain
+  stagedoor simulate --cluster --overlay new-stage.yaml`;
 
 export const command = withJudgeFlags(
   new Command('simulate')
@@ -51,6 +52,7 @@ export const command = withJudgeFlags(
       collect,
     )
     .option('-n, --namespace <name>', 'the namespace of a KIND/NAME')
+    .option('--overlay', "with --cluster, lay the Stages of the paths over the cluster's, by name")
     .option('--delete', 'delete each object once it has settled, and play on')
     .option('--expect <jq>', 'must be true of the last state of every run; may be repeated', expectation)
     .option('--explain', 'say at each state why the other Stages did not match')
@@ -66,6 +68,8 @@ export const command = withJudgeFlags(
 async function run(paths: string[], flags: SimulateFlags): Promise<void> {
   if (paths.length === 0 && !flags.cluster)
     throw new Error('name the files of the Stages, or give --cluster');
+  if (flags.overlay && !(flags.cluster && paths.length > 0))
+    throw new Error("--overlay lays files over a cluster's Stages; give --cluster and a path");
   const { policy, cluster } = await judgeOptions(flags);
   const options = {
     ...flags,

@@ -12,6 +12,8 @@ export interface Unplayed {
   readonly why: string;
   /** The term that kept it from matching asks for an object that is being deleted. */
   readonly awaitsDeletion?: boolean | undefined;
+  /** Its kind, if no object was of that kind. */
+  readonly otherKind?: string;
 }
 
 export class Coverage {
@@ -52,7 +54,7 @@ export class Coverage {
     if (target.kind === '') return { stage, why: 'it names no kind' };
     if (!this.tried.has(stage)) {
       const kind = printable(`${target.kind} in ${apiVersionOf(target)}`, 200);
-      return { stage, why: `no object is of its kind, ${kind}` };
+      return { stage, why: `no object is of its kind, ${kind}`, otherKind: target.kind };
     }
     const [loss, nearest] = [this.losses.get(stage), this.nearest.get(stage)];
     if (loss) return { stage, why: lost(loss) };

@@ -4,26 +4,15 @@ import { messageOf, printable, quote } from '../../core/wording.ts';
 import type { JsonObject } from '../../kubernetes/json.ts';
 import { show } from '../../kubernetes/storage/rejection.ts';
 import { runJq } from '../../kwok/runtime/jq.ts';
-import type { Run } from '../../simulator/lifecycle.ts';
 import { PER_PLAY } from '../../simulator/limits.ts';
-import type { Result } from '../../simulator/simulation.ts';
 
-interface Unmet {
+export interface Unmet {
   readonly expect: string;
   readonly found: string;
 }
 
-/** A result in which each run lists the expectations that it does not meet. */
-export interface CheckedResult extends Result {
-  readonly runs: readonly (Run & { readonly unmet: readonly Unmet[] })[];
-}
-
-export function checkExpectations(result: Result, programs: readonly string[], now: number): CheckedResult {
-  const runs = result.runs.map((run) => ({
-    ...run,
-    unmet: programs.flatMap((program) => unmetBy(run.last.object, program, now) ?? []),
-  }));
-  return { ...result, runs };
+export function unmetExpectations(object: JsonObject, programs: readonly string[], now: number): Unmet[] {
+  return programs.flatMap((program) => unmetBy(object, program, now) ?? []);
 }
 
 function unmetBy(object: JsonObject, expect: string, now: number): Unmet | undefined {

@@ -2,7 +2,6 @@
 import { read } from '../../admission/read.ts';
 import { Verdict } from '../../admission/verdict.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
-import type { Finding } from '../../core/finding.ts';
 import { quote } from '../../core/wording.ts';
 import { stage as stageKind } from '../../kinds/stage/index.ts';
 import type { ClusterFacts } from '../../kubernetes/facts.ts';
@@ -10,20 +9,24 @@ import { type JsonObject, textAt } from '../../kubernetes/json.ts';
 import { resolveKind } from '../../kubernetes/resolve.ts';
 import { readCrd } from '../../kubernetes/schema/from-crd.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
+import { overlay } from '../../simulator/overlay.ts';
 import { kindOfObject } from '../../simulator/simulation.ts';
 import { type Stage, type StageFinding, stageOf } from '../../simulator/stage.ts';
 import { auditKind } from '../audit.ts';
 import { check, objectsAt } from '../check/check.ts';
+import { findHelm } from '../check/helm.ts';
 import { inputsAt } from '../input/files.ts';
 import { CRD, FileObject, kindOf } from '../input/objects.ts';
-import type { Location } from '../input/source.ts';
+import { placeOf } from '../input/source.ts';
 import { Judge, type JudgeOptions } from '../judging.ts';
 import { identityOf, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
-import { isLive, loadFacts, readLive } from './live.ts';
+import { isLive, loadFacts, readLive, whyUnmanaged } from './live.ts';
 
 export interface InputOptions extends JudgeOptions {
   /** The Stages and their CRDs. With no path, the Stages are the cluster's. */
   readonly paths: readonly string[];
+  /** The Stages of the paths are laid over the cluster's. */
+  readonly overlay?: boolean | undefined;
   readonly exclude?: readonly string[] | undefined;
   /** Each is a path, or the `KIND/NAME` of an object in the cluster. */
   readonly objects?: readonly string[] | undefined;
@@ -31,16 +34,23 @@ export interface InputOptions extends JudgeOptions {
   readonly namespace?: string | undefined;
 }
 
-/** A Stage as it was written. A Stage in a cluster has no location. */
+/** A Stage as it was written. */
 interface Manifest {
+  readonly name: string | undefined;
   readonly object: JsonObject;
-  readonly locate?: ((finding: Finding) => Location) | undefined;
+  /** Absent for a Stage in a cluster. */
+  readonly inFile?: FileObject | undefined;
+}
+
+/** An object that the user gave. */
+export interface Given {
+  readonly object: JsonObject;
+  /** Set for an object in a cluster. */
+  readonly live?: { readonly unmanaged: string | undefined };
 }
 
 export class Inputs {
-  /** By name. */
-  readonly stages = new Map<string, Stage>();
-  readonly objects: JsonObject[] = [];
+  readonly objects: Given[] = [];
   readonly schemas: { facts?: ClusterFacts; crds: ApiResource[] } = { crds: [] };
   /** The findings about the Stages, and the notices about all inputs. */
   readonly outcomes: Outcome[] = [];
@@ -48,17 +58,18 @@ export class Inputs {
 
   constructor(private readonly options: InputOptions) {}
 
-  /** The Stages are checked as they are read. */
+  get stages(): Stage[] {
+    return [...this.manifests.keys()];
+  }
+
   async read(): Promise<void> {
-    const { paths, objects = [], cluster } = this.options;
-    const outcomes = cluster && paths.length === 0 ? this.stagesIn(cluster) : this.stagesInFiles();
-    for await (const outcome of outcomes) this.outcomes.push(outcome);
-    if (this.stages.size === 0) this.fail('found no Stage to play');
+    const { objects = [], cluster } = this.options;
+    await this.readStages();
     for (const name of objects) await (isLive(name) ? this.readLive(name) : this.readFile(name));
     if (!cluster) return;
     const kinds = [
-      ...[...this.stages.values()].map(({ target }) => target),
-      ...this.objects.map(kindOfObject),
+      ...this.stages.map(({ target }) => target),
+      ...this.objects.map(({ object }) => kindOfObject(object)),
     ];
     this.schemas.facts = await loadFacts(cluster, (facts) =>
       kinds.map((kind) => resolveKind(kind, { facts })),
@@ -67,10 +78,11 @@ export class Inputs {
 
   /** Adds a finding, with the level that the policy has for its Stage and its place in that Stage's file. */
   report({ stage, finding }: StageFinding): void {
-    const { object = {}, locate } = this.manifests.get(stage) ?? {};
+    const { object = {}, inFile } = this.manifests.get(stage) ?? {};
     const verdict = new Verdict(this.options.policy, { kind: stageKind, object });
     verdict.add(finding);
-    this.outcomes.push(...reportedFindings(verdict, identityOf(object, stageKind.kind), locate));
+    const identity = identityOf(object, stageKind.kind);
+    this.outcomes.push(...reportedFindings(verdict, identity, inFile?.locate.bind(inFile)));
   }
 
   fail(message: string): void {
@@ -81,29 +93,49 @@ export class Inputs {
     this.outcomes.push({ type: 'note', message });
   }
 
-  private stagesInFiles(): AsyncIterable<Outcome> {
+  /** The Stages are checked as they are read. One with mistakes is played without the fields of the wrong type. */
+  private async readStages(): Promise<void> {
+    const { paths, cluster, policy } = this.options;
+    const inFiles = await this.stagesInFiles();
+    const usesCluster = cluster && (paths.length === 0 || this.options.overlay);
+    const inCluster = usesCluster ? await this.stagesIn(cluster, inFiles) : [];
+    const manifests = overlay([...inCluster, ...inFiles], (earlier, later) => this.noteReplaced(earlier, later));
+    if (manifests.length === 0) this.fail('found no Stage to play');
+    for (const manifest of manifests) {
+      // Only Helm can tell what an escaped template will be. `check` has warned of it.
+      if (manifest.inFile && findHelm(manifest.inFile.node).escaped.length > 0)
+        this.note(`the Stage ${quote(manifest.name ?? '')} is skipped, since it is escaped for Helm`);
+      else this.manifests.set(stageOf(read(stageKind, manifest.object).value, policy.kwokVersion), manifest);
+    }
+  }
+
+  private async stagesInFiles(): Promise<Manifest[]> {
     const { paths, exclude, policy, cluster } = this.options;
+    const manifests: Manifest[] = [];
     const visit = (found: FileObject): void => {
       if (found.kind === CRD) this.schemas.crds.push(...readCrd(found.value));
-      else if (kindOf(found) === stageKind) this.addStage(withType(found), (one) => found.locate(one));
+      else if (kindOf(found) === stageKind) manifests.push(manifestOf(withType(found), found));
     };
-    return check(inputsAt(paths, exclude), { policy, cluster, visit });
+    for await (const outcome of check(inputsAt(paths, exclude), { policy, cluster, visit }))
+      this.outcomes.push(outcome);
+    return manifests;
   }
 
-  private async *stagesIn(cluster: Cluster): AsyncIterable<Outcome> {
+  /** The findings about a Stage that one of `inFiles` replaces are left out. */
+  private async stagesIn(cluster: Cluster, inFiles: readonly Manifest[]): Promise<Manifest[]> {
     const judge = new Judge(this.options);
-    yield* auditKind(cluster, stageKind, judge, { visit: (object) => this.addStage(object) });
-    yield* judge.failures();
+    const replaced = new Set(inFiles.map(({ name }) => name));
+    const manifests: Manifest[] = [];
+    const visit = (object: JsonObject): void => void manifests.push(manifestOf(object));
+    for await (const outcome of auditKind(cluster, stageKind, judge, { visit }))
+      if (!replaced.has(manifests.at(-1)?.name)) this.outcomes.push(outcome);
+    this.outcomes.push(...judge.failures());
+    return manifests;
   }
 
-  /** A Stage with mistakes is still played, without the fields that have the wrong type. */
-  private addStage(object: JsonObject, locate?: Manifest['locate']): void {
-    const stage = stageOf(read(stageKind, object).value, this.options.policy.kwokVersion);
-    const name = textAt(object, 'metadata', 'name') || `#${this.stages.size}`;
-    if (this.stages.has(name))
-      this.note(`the later Stage ${quote(name)} replaces the earlier, as in a cluster`);
-    this.stages.set(name, stage);
-    this.manifests.set(stage, { object, locate });
+  private noteReplaced(earlier: Manifest, later: Manifest): void {
+    const where = ({ inFile }: Manifest): string => (inFile ? `at ${placeOf(inFile.location)}` : 'in the cluster');
+    this.note(`the Stage ${quote(later.name ?? '')} ${where(later)} replaces the one ${where(earlier)}`);
   }
 
   private async readFile(path: string): Promise<void> {
@@ -113,7 +145,7 @@ export class Inputs {
       else if (found.kind === CRD) this.schemas.crds.push(...readCrd(found.value));
       else if (!found.kind || !found.apiVersion)
         this.outcomes.push(noticeAt(found.location, 'failure', 'an object needs apiVersion and kind'));
-      else if (kindOf(found) !== stageKind) this.objects.push(withType(found));
+      else if (kindOf(found) !== stageKind) this.objects.push({ object: withType(found) });
     }
     if (this.objects.length + this.outcomes.length === before) this.fail(`found no object in ${path}`);
   }
@@ -125,13 +157,14 @@ export class Inputs {
       return;
     }
     const object = await readLive(cluster, reference, namespace);
-    if (object.apiVersion === 'v1' && object.kind === 'Pod' && !textAt(object, 'spec', 'nodeName')) {
-      this.note(
-        `${reference} has no Node yet, and KWOK plays nothing on it until it has one; it is played as if it had`,
-      );
-    }
-    this.objects.push(object);
+    const unmanaged = await whyUnmanaged(cluster, object);
+    if (unmanaged) this.note(`${reference} ${unmanaged}; it is played as if KWOK managed it`);
+    this.objects.push({ object, live: { unmanaged } });
   }
+}
+
+function manifestOf(object: JsonObject, inFile?: FileObject): Manifest {
+  return { name: textAt(object, 'metadata', 'name'), object, inFile };
 }
 
 /** An item of a list may leave its type to the list. */

@@ -8,9 +8,10 @@ import { type Result, Simulation } from '../../simulator/simulation.ts';
 import { identityOf } from '../outcome.ts';
 import { nameOf, type Summary } from '../report/format.ts';
 import type { Printer } from '../report/printer.ts';
-import { checkExpectations } from './expectations.ts';
-import { type InputOptions, Inputs } from './inputs.ts';
-import type { SimulationFormat, Totals } from './report/formats.ts';
+import { unmetExpectations } from './expectations.ts';
+import { type Given, type InputOptions, Inputs } from './inputs.ts';
+import type { SimulationFormat } from './report/formats.ts';
+import type { Totals } from './report/played.ts';
 
 export interface SimulateOptions extends InputOptions, Partial<Omit<PlayOptions, 'kwokVersion'>> {
   /** jq programs that must be true of the last state of every run. */
@@ -18,7 +19,7 @@ export interface SimulateOptions extends InputOptions, Partial<Omit<PlayOptions,
 }
 
 /** An object that was given, or a sample. */
-type Case = Partial<Sample> & Pick<Sample, 'object'>;
+type Case = Partial<Sample> & Given;
 
 const MAX_DROPPED_NOTES = 10;
 
@@ -33,26 +34,28 @@ export async function simulate(
   const { kwokVersion } = options.policy;
   const inputs = new Inputs(options);
   await inputs.read();
-  const stages = [...inputs.stages.values()];
+  const { stages } = inputs;
   const simulation = new Simulation(stages, inputs.schemas, { ...options, now, kwokVersion });
-  const cases: Case[] = options.objects ? inputs.objects.map((object) => ({ object })) : simulation.samples();
+  const cases: Case[] = options.objects ? inputs.objects : simulation.samples();
   const counts = { stages: stages.length, objects: 0, runs: 0, unknown: 0, unexpected: 0 };
 
-  for (const [index, { object, description, isEmpty }] of cases.entries()) {
+  for (const [index, { object, description, isEmpty, live }] of cases.entries()) {
     printer.progress(`Objects: ${index + 1} of ${cases.length}`);
-    const played = play(simulation, object, inputs);
-    if (!played) continue;
-    const result = checkExpectations(played, expect, now);
+    const result = play(simulation, object, inputs);
+    if (!result) continue;
+    const runs = result.runs.map((run) => ({ ...run, unmet: unmetExpectations(run.last.object, expect, now) }));
     const name = titleOf(result.object);
     for (const { stage, finding } of result.findings)
       inputs.report({ stage, finding: foundOn(finding, name, isEmpty) });
     counts.objects++;
-    counts.runs += result.runs.length;
-    counts.unknown += result.runs.filter(({ last }) => last.end === 'unknown').length;
-    counts.unexpected += result.runs.filter(({ unmet }) => unmet.length > 0).length;
+    counts.runs += runs.length;
+    counts.unknown += runs.filter(({ last }) => last.end === 'unknown').length;
+    counts.unexpected += runs.filter(({ unmet }) => unmet.length > 0).length;
     const heading = description ? `${name} (sample: ${description})` : name;
-    for (const text of format.object(heading, result)) await printer.write(text);
+    const played = { ...result, heading, runs, live, isExplained: options.keepMismatches ?? false };
+    for (const text of format.object(played)) await printer.write(text);
   }
+  if (expect.length > 0 && counts.runs === 0) inputs.fail('there is no run for --expect to judge');
   for (const found of simulation.coverage.starved()) inputs.report(found);
 
   const totals = { ...counts, unplayed: unplayedOf(simulation, options) };
@@ -87,8 +90,9 @@ function foundOn(finding: Finding, name: string, isEmpty = false): Finding {
 
 function unplayedOf({ coverage }: Simulation, { deleteWhenSettled }: SimulateOptions): Totals['unplayed'] {
   const hint = deleteWhenSettled ? 'no object outlived its deletion' : 'try --delete';
-  return coverage.unplayed().map(({ stage, why, awaitsDeletion }) => ({
+  return coverage.unplayed().map(({ stage, why, awaitsDeletion, otherKind }) => ({
     stage: stage.name,
+    otherKind,
     why: awaitsDeletion ? `${why}; ${hint}` : why,
   }));
 }

@@ -1,26 +1,17 @@
 // The three forms of a simulation's report. Each is the objects' lifecycles, and then the report of `check`.
-import { counted, printable } from '../../../core/wording.ts';
+import { counted, printable, series } from '../../../core/wording.ts';
 import { type Format, jsonItem, type Summary } from '../../report/format.ts';
 import { jsonFormat } from '../../report/json.ts';
 import { type Paint, textFormat } from '../../report/text.ts';
-import type { CheckedResult } from '../expectations.ts';
 import { runsAsJson } from './json.ts';
+import { layOut, type Row } from './layout.ts';
 import { diagram, flowchart } from './mermaid.ts';
+import type { NeverPlayed, Played, Totals } from './played.ts';
 import { timeline } from './timeline.ts';
 
-export interface Totals {
-  readonly stages: number;
-  readonly objects: number;
-  readonly runs: number;
-  readonly unknown: number;
-  /** Runs that ended otherwise than `--expect` says. */
-  readonly unexpected: number;
-  readonly unplayed: readonly { readonly stage: string; readonly why: string }[];
-}
-
 export interface SimulationFormat {
-  /** What can be written at once. Nothing of `result` is kept, so that memory does not grow with the runs. */
-  object(heading: string, result: CheckedResult): Iterable<string>;
+  /** What can be written at once. Nothing of `played` is kept, so that memory does not grow with the runs. */
+  object(played: Played): Iterable<string>;
   /** The format of what follows the objects: findings, and the totals. */
   finish(totals: Totals): Format;
 }
@@ -29,12 +20,12 @@ export function jsonReport(): SimulationFormat {
   const opening = '{"runs":[';
   let runs = 0;
   return {
-    *object(_, result) {
-      for (const run of runsAsJson(result))
+    *object(played) {
+      for (const run of runsAsJson(played))
         yield `${runs === 0 ? opening : ''}${jsonItem(run, runs++ === 0)}`;
     },
     finish({ unplayed }) {
-      const rest = jsonFormat({ unplayed });
+      const rest = jsonFormat({ unplayed: unplayed.map(({ stage, why }) => ({ stage, why })) });
       return { ...rest, opening: `${runs === 0 ? opening : ''}\n],${rest.opening.slice(1)}` };
     },
   };
@@ -43,11 +34,12 @@ export function jsonReport(): SimulationFormat {
 export function textReport(paint: Paint, width: number): SimulationFormat {
   const groups = new Groups();
   return {
-    object: (heading, result) => groups.add(heading, timeline(result, paint, width)),
+    object: (played) => groups.add(played.heading, layOut(timeline(played), paint, width)),
     finish(totals) {
-      const timelines = groups
-        .all()
-        .map(({ headings, body }) => `${paint('bold', headings.join('\n'))}\n${body}\n`);
+      const timelines = groups.all().map(({ headings, body }) => {
+        const rows = headings.map((text): Row => ({ indent: '', text, style: 'bold' }));
+        return `${layOut(rows, paint, width)}${body}\n`;
+      });
       return {
         ...textFormat(paint),
         opening: timelines.join(''),
@@ -62,7 +54,7 @@ export function mermaidReport(): SimulationFormat {
   const groups = new Groups();
   const comment = (text: string): string => text.replaceAll('%%', '% %').replace(/^(?=.)/gm, '%% ');
   return {
-    object: (heading, { lifecycle }) => groups.add(heading, diagram(lifecycle)),
+    object: ({ heading, lifecycle }) => groups.add(heading, diagram(lifecycle)),
     finish(totals) {
       const text = textReport((_, plain) => plain, Infinity).finish(totals);
       return {
@@ -100,10 +92,19 @@ class Groups {
 function neverPlayed({ objects, unplayed }: Totals): string {
   // With no object, it goes without saying that no Stage played.
   if (objects === 0) return '';
-  const lines = unplayed.slice(0, MAX_UNPLAYED).map(({ stage, why }) => `${printable(stage, 253)} (${why})`);
-  if (unplayed.length > MAX_UNPLAYED)
-    lines.push(`${unplayed.length - MAX_UNPLAYED} more, which --output json lists`);
+  const tried = unplayed.filter(({ otherKind }) => !otherKind);
+  const lines = tried.slice(0, MAX_UNPLAYED).map(({ stage, why }) => `${printable(stage, 253)} (${why})`);
+  if (tried.length > MAX_UNPLAYED) lines.push(`${tried.length - MAX_UNPLAYED} more, which --output json lists`);
+  const others = unplayed.filter(({ otherKind }) => otherKind);
+  if (others.length > 0) lines.push(ofOtherKinds(others));
   return lines.map((line) => `Never played: ${line}\n`).join('');
+}
+
+function ofOtherKinds(stages: readonly NeverPlayed[]): string {
+  const [only, second] = stages;
+  if (only && !second) return `${printable(only.stage, 253)} (${only.why})`;
+  const kinds = [...new Set(stages.map(({ otherKind = '' }) => otherKind))];
+  return `${stages.length} Stages of other kinds (no object is a ${printable(series(kinds, 'or'), 200)})`;
 }
 
 function lastLine(

@@ -1,9 +1,9 @@
 // A run for scripts. They rely on its fields, so one may be added but never changed.
 import { recordAt } from '../../../kubernetes/json.ts';
 import type { State } from '../../../simulator/lifecycle.ts';
-import type { CheckedResult } from '../expectations.ts';
+import type { Played } from './played.ts';
 
-export function* runsAsJson({ object, runs }: CheckedResult): Iterable<object> {
+export function* runsAsJson({ object, runs, live }: Played): Iterable<object> {
   const { namespace, name, uid } = recordAt(object, 'metadata');
   for (const run of runs) {
     const { chance, last, unmet } = run;
@@ -23,6 +23,7 @@ export function* runsAsJson({ object, runs }: CheckedResult): Iterable<object> {
     });
     yield {
       object: { kind: object.kind, namespace, name, uid },
+      unmanaged: live?.unmanaged && `it ${live.unmanaged}`,
       chance,
       plays,
       end: last.end,

@@ -1,11 +1,12 @@
 // Lifecycles as a Mermaid flowchart: a box for each state, and an arrow for each play.
-import { printable } from '../../../core/wording.ts';
+import { counted, printable } from '../../../core/wording.ts';
 import type { Lifecycle, State } from '../../../simulator/lifecycle.ts';
 import { describePlay } from './changes.ts';
 import { delayText, endDetail, percentage } from './words.ts';
 
-/** Mermaid itself refuses a diagram with over 500 arrows. */
-const MAX_ARROWS = 100;
+/** Mermaid refuses a flowchart with over 500 arrows or 50,000 characters. */
+const PER_FLOWCHART = { arrows: 500, characters: 45_000 };
+const PER_LIFECYCLE = { arrows: 100, characters: 20_000 };
 const LINES_PER_STATE = 3;
 
 /** Stands for the prefix of a lifecycle's ids, so that two that are alike give the same text. */
@@ -16,7 +17,7 @@ export function diagram({ start }: Lifecycle): string {
   const lines = [`${ID}0([${label(['start', ...ending(start)])}])`];
   for (const [from, id] of ids) {
     for (const { chance, play, isDeletion, to } of from.transitions) {
-      if (lines.length > MAX_ARROWS)
+      if (!fits(lines, PER_LIFECYCLE))
         return [...lines, `${id} -.-> ${ID}more[${label(['and more'])}]`].join('\n');
       const name = printable(play?.stage.name ?? (isDeletion ? 'a user deletes it' : 'not followed'));
       const details = [chance < 1 && percentage(chance), play?.delay.max && delayText(play.delay)].filter(
@@ -45,14 +46,28 @@ function ending(state: State): string[] {
   return state.end ? [`${state.end}${detail ? `: ${printable(detail, 80)}` : ''}`] : [];
 }
 
-/** Each diagram goes in a frame of its own, under its heading. */
+/** Each diagram goes in a frame of its own, under its heading, for as long as there is room. */
 export function flowchart(diagrams: readonly { headings: string[]; body: string }[]): string {
-  const frames = diagrams.flatMap(({ headings, body }, index) => [
-    `  subgraph o${index} [${label([headings.join('; ')])}]`,
-    body.replaceAll(ID, `o${index}s`).replace(/^/gm, '    '),
-    '  end',
-  ]);
-  return `${['flowchart TD', ...frames].join('\n')}\n`;
+  const lines = ['flowchart TD'];
+  for (const [index, { headings, body }] of diagrams.entries()) {
+    const frame = [
+      `  subgraph o${index} [${label([printable(headings.join('; '), 1000)])}]`,
+      ...body.split('\n').map((line) => `    ${line.replaceAll(ID, `o${index}s`)}`),
+      '  end',
+    ];
+    if (!fits([...lines, ...frame], PER_FLOWCHART)) {
+      const left = counted(diagrams.length - index, 'more lifecycle');
+      lines.push(`  more[${label([`and ${left}, for which Mermaid has no room`])}]`);
+      break;
+    }
+    lines.push(...frame);
+  }
+  return `${lines.join('\n')}\n`;
+}
+
+/** A line has at most one arrow. */
+function fits(lines: readonly string[], { arrows, characters }: typeof PER_FLOWCHART): boolean {
+  return lines.length <= arrows && lines.join('\n').length <= characters;
 }
 
 /** All but plain characters become entities, so that no text is read as Mermaid, Markdown or HTML. */

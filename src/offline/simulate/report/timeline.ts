@@ -1,72 +1,62 @@
 // One object's lifecycle for people: time, Stage and what changed, with a branch wherever Stages compete.
 import { counted, printable, series } from '../../../core/wording.ts';
 import type { End, State, Step, Transition } from '../../../simulator/lifecycle.ts';
-import type { Paint } from '../../report/text.ts';
-import type { CheckedResult } from '../expectations.ts';
+import type { Mismatch } from '../../../simulator/match.ts';
+import type { Unmet } from '../expectations.ts';
+import type { Played } from './played.ts';
 import { describePlay } from './changes.ts';
+import type { Row } from './layout.ts';
 import { delayText, duration, endDetail, percentage } from './words.ts';
 
 /** Past these, `--output json` is the better report. */
 const MAX_ROWS = 60;
-const MAX_INDENT = 36;
-const MAX_LINES_PER_PLAY = 3;
+const MAX_INDENT = 40;
 /** Of a longer stretch with no branch, only the first plays and the last are shown. */
 const MAX_STRETCH = 24;
 const SHOWN_OF_STRETCH = 4;
+/** A branch with less of a chance gets one line, unless something goes wrong in it. */
+const RARE = 0.001;
+const MARGIN = '  ';
 
+/** The ends that are a fault. */
 const COLOURS: Partial<Record<End, 'red' | 'yellow'>> = {
   failed: 'red',
   unknown: 'yellow',
   terminating: 'yellow',
 };
 
-/** `lead` is the tree and the time, and `indent` the tree alone, for the lines that follow. */
-type Row = string | { lead: string; indent: string; stage: string; changes: string[] };
-
-export function timeline(result: CheckedResult, paint: Paint, width: number): string {
-  const rows = new Timeline(result, paint).rows;
-  const plays = rows.filter((row) => typeof row !== 'string');
-  const leadWidth = Math.max(0, ...plays.map(({ lead }) => lead.length)) + 2;
-  const stageWidth = Math.max(0, ...plays.map(({ stage }) => stage.length)) + 2;
-  const lines = rows.flatMap((row) => {
-    if (typeof row === 'string') return row;
-    const head =
-      row.lead.padEnd(leadWidth) + paint('bold', row.stage) + ' '.repeat(stageWidth - row.stage.length);
-    const room = Math.max(width - leadWidth - stageWidth, 40);
-    return wrap(row.changes, room).map(
-      (line, index) => (index ? row.indent.padEnd(leadWidth + stageWidth) : head) + line,
-    );
-  });
-  return lines.map((line) => `${line.trimEnd()}\n`).join('');
-}
-
-function wrap(changes: string[], room: number): string[] {
-  const lines = [''];
-  for (const [index, change] of changes.entries()) {
-    const line = lines.pop() ?? '';
-    const isLast = lines.length + 1 === MAX_LINES_PER_PLAY;
-    const reserved = isLast && index < changes.length - 1 ? ', and 10 more'.length : 1;
-    if (line === '') lines.push(change);
-    else if (line.length + 2 + change.length + reserved <= room) lines.push(`${line}, ${change}`);
-    else if (isLast) return [...lines, `${line}, and ${changes.length - index} more`];
-    else lines.push(`${line},`, change);
-  }
-  return lines;
+export function timeline(played: Played): Row[] {
+  return new Timeline(played).rows;
 }
 
 class Timeline {
   readonly rows: Row[] = [];
   /** For each state that is shown already, the Stage that led to it there. */
   private readonly shown = new Map<State, string>();
+  private readonly start: State;
+  /** For a live object, `--explain` is about its present state alone. */
+  private readonly explainsAll: boolean;
   private plays = 0;
   private isCut = false;
 
-  constructor(
-    private readonly result: CheckedResult,
-    private readonly paint: Paint,
-  ) {
-    this.follow(result.lifecycle.start, '  ', 0);
-    if (this.isCut) this.rows.push(`  ${this.overview()}`);
+  constructor(private readonly played: Played) {
+    this.start = played.lifecycle.start;
+    this.explainsAll = played.isExplained && !played.live;
+    if (played.live) this.present(played.live.unmanaged);
+    this.follow(this.start, MARGIN, 0);
+    if (this.isCut) this.rows.push({ indent: MARGIN, text: this.overview() });
+  }
+
+  /** What holds a live object now, and the Stages that are nearest to matching it. */
+  private present(unmanaged: string | undefined): void {
+    const { transitions, mismatches = [] } = this.start;
+    if (unmanaged) this.rows.push({ indent: MARGIN, text: `now: it ${unmanaged}`, style: 'yellow' });
+    if (this.played.isExplained) {
+      const matching = transitions.filter(({ play }) => play).map(stageOf);
+      this.rows.push({ indent: MARGIN, text: `now: it matches ${series(matching, 'and') || 'no Stage'}` });
+      this.mismatches(mismatches.toSorted((a, b) => b.termsHeld - a.termsHeld), MARGIN);
+    }
+    if (unmanaged) this.rows.push({ indent: MARGIN, text: 'if KWOK managed it:' });
   }
 
   /** Shows all that comes of a state, which was reached after `elapsed` milliseconds at the least. */
@@ -118,18 +108,38 @@ class Timeline {
       }
       const [fork, rail] = left > 1 ? ['├─', '│'] : ['└─', ' '];
       const lead = `${indent}${fork} ${percentage(transition.chance).padStart(width)}  `;
-      const inner = `${indent}${rail}`.padEnd(lead.length);
+      // Only the first fork is indented past its chances, so that a deep tree stays narrow.
+      const inner = `${indent}${rail}  `.padEnd(indent === MARGIN ? lead.length : 0);
+      if (this.summarize(transition, lead, inner)) continue;
       this.play(state, transition, lead, inner);
       this.follow(transition.to, inner, elapsed + (transition.play?.delay.min ?? 0));
     }
+  }
+
+  /** Shows a branch in one line, if it is rare and all goes well in it. */
+  private summarize(first: Transition, lead: string, indent: string): boolean {
+    if (first.chance >= RARE || this.explainsAll || !first.play) return false;
+    const branch = new Set([first]);
+    for (const { to } of branch) for (const next of to.transitions) branch.add(next);
+    if ([...branch].some((transition) => this.goesWrong(transition))) return false;
+    const ends = [...new Set([...branch].flatMap(({ to }) => to.end ?? []))];
+    const changes = [`rare, and ends as ${series(ends, 'or')}`];
+    this.rows.push({ lead: lead + delayText(first.play.delay), indent, stage: stageOf(first), changes });
+    this.plays++;
+    return true;
+  }
+
+  private goesWrong({ play, to }: Transition): boolean {
+    if (play?.error || this.played.findings.some(({ stage }) => stage === play?.stage)) return true;
+    return to.end !== undefined && (to.end in COLOURS || this.unmetAt(to).length > 0);
   }
 
   private play(from: State, transition: Transition, lead: string, indent: string): void {
     const { play, to } = transition;
     this.plays++;
     if (!play) {
-      if (transition.isDeletion) this.rows.push(`${lead}a user deletes it`);
-      else if (lead !== indent) this.rows.push(`${lead}the other branches`);
+      if (transition.isDeletion) this.rows.push({ lead, indent, text: 'a user deletes it' });
+      else if (lead !== indent) this.rows.push({ lead, indent, text: 'the other branches' });
       return;
     }
     const changes = describePlay(play, from.object, to.object);
@@ -144,27 +154,31 @@ class Timeline {
   private end(state: State, end: End, indent: string, elapsed: number): void {
     const detail = endDetail(state);
     const when = elapsed > 0 && end !== 'loop' ? ` at ${duration(elapsed)}` : '';
-    const idle = state === this.result.lifecycle.start && end === 'settled' ? ': no Stage matches' : '';
-    this.rows.push(
-      `${indent}${this.paint(COLOURS[end] ?? 'bold', end)}${when}${detail ? `: ${detail}` : idle}`,
-    );
-    for (const { expect, found } of this.result.runs.find(({ last }) => last === state)?.unmet ?? [])
-      this.rows.push(
-        `${indent}${this.paint('red', 'not as expected')}: ${printable(expect, 200)} gives ${found}`,
-      );
+    const idle = state === this.start && end === 'settled' ? ': no Stage matches' : '';
+    const text = `${end}${when}${detail ? `: ${detail}` : idle}`;
+    this.rows.push({ indent, text, style: COLOURS[end] ?? 'bold' });
+    for (const { expect, found } of this.unmetAt(state))
+      this.rows.push({ indent, text: `not as expected: ${printable(expect, 200)} gives ${found}`, style: 'red' });
+  }
+
+  private unmetAt(state: State): readonly Unmet[] {
+    return this.played.runs.find(({ last }) => last === state)?.unmet ?? [];
   }
 
   private explain({ mismatches = [] }: State, indent: string): void {
-    for (const { stage, why } of mismatches)
-      this.note(`${indent}  `, `not ${printable(stage.name)}: ${why()}`);
+    if (this.explainsAll) this.mismatches(mismatches, indent);
+  }
+
+  private mismatches(mismatches: readonly Mismatch[], indent: string): void {
+    for (const { stage, why } of mismatches) this.note(`${indent}  `, `not ${printable(stage.name)}: ${why()}`);
   }
 
   private note(indent: string, text: string): void {
-    this.rows.push(indent + this.paint('dim', text));
+    this.rows.push({ indent, text, style: 'dim' });
   }
 
   private overview(): string {
-    const { runs } = this.result;
+    const { runs } = this.played;
     const chances = new Map<End | undefined, number>();
     for (const { last, chance } of runs) chances.set(last.end, (chances.get(last.end) ?? 0) + chance);
     const ends = [...chances].map(([end, chance]) => `${percentage(chance)} ${end ?? ''}`);
