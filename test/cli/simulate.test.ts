@@ -33,6 +33,7 @@ describe('the exit status', () => {
   it.each([
     [[], 'name the files of the Stages, or give --cluster'],
     [[fileOf([POD])], 'found no Stage to play'],
+    [[EXAMPLES, '--overlay'], 'give --cluster and a path'],
     [[EXAMPLES, '--plays', '0'], 'Give a number from 1 to 1000.'],
     [[EXAMPLES, '--now', 'noon'], `Give a time such as ${NOW}.`],
     [[EXAMPLES, '--expect', '.a ='], 'It is not jq'],

@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Writable } from 'node:stream';
-import { afterAll } from 'vitest';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { exitStatus } from '../../src/cli/exit.ts';
 import { check } from '../../src/offline/check/check.ts';
@@ -16,8 +15,8 @@ import { temporaryFolder } from '../support/tether.ts';
 
 export const NOW = '2026-01-01T00:00:00Z';
 
+// Test files may share this module, so the folder stays until the process ends.
 const folder = temporaryFolder();
-afterAll(() => folder.remove());
 let files = 0;
 
 export function fileOf(objects: unknown[] | string): string {
@@ -50,7 +49,7 @@ export async function checked(objects: unknown[] | string) {
   return JSON.parse(written.stdout);
 }
 
-const FORMATS = { text: () => textReport(painter(false), 120), json: jsonReport, mermaid: mermaidReport };
+const FORMATS = { text: () => textReport(painter(false), 100), json: jsonReport, mermaid: mermaidReport };
 
 export type Options = Partial<SimulateOptions> & { output?: keyof typeof FORMATS };
 

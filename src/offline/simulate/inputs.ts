@@ -99,7 +99,9 @@ export class Inputs {
     const inFiles = await this.stagesInFiles();
     const usesCluster = cluster && (paths.length === 0 || this.options.overlay);
     const inCluster = usesCluster ? await this.stagesIn(cluster, inFiles) : [];
-    const manifests = overlay([...inCluster, ...inFiles], (earlier, later) => this.noteReplaced(earlier, later));
+    const manifests = overlay([...inCluster, ...inFiles], (earlier, later) =>
+      this.noteReplaced(earlier, later),
+    );
     if (manifests.length === 0) this.fail('found no Stage to play');
     for (const manifest of manifests) {
       // Only Helm can tell what an escaped template will be. `check` has warned of it.
@@ -134,7 +136,8 @@ export class Inputs {
   }
 
   private noteReplaced(earlier: Manifest, later: Manifest): void {
-    const where = ({ inFile }: Manifest): string => (inFile ? `at ${placeOf(inFile.location)}` : 'in the cluster');
+    const where = ({ inFile }: Manifest): string =>
+      inFile ? `at ${placeOf(inFile.location)}` : 'in the cluster';
     this.note(`the Stage ${quote(later.name ?? '')} ${where(later)} replaces the one ${where(earlier)}`);
   }
 

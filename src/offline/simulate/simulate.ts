@@ -43,7 +43,10 @@ export async function simulate(
     printer.progress(`Objects: ${index + 1} of ${cases.length}`);
     const result = play(simulation, object, inputs);
     if (!result) continue;
-    const runs = result.runs.map((run) => ({ ...run, unmet: unmetExpectations(run.last.object, expect, now) }));
+    const runs = result.runs.map((run) => ({
+      ...run,
+      unmet: unmetExpectations(run.last.object, expect, now),
+    }));
     const name = titleOf(result.object);
     for (const { stage, finding } of result.findings)
       inputs.report({ stage, finding: foundOn(finding, name, isEmpty) });

@@ -2,7 +2,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { after, POD, simulated, simulatedText, stage, when, writes } from '../../simulator/simulating.ts';
+import {
+  after,
+  fileOf,
+  POD,
+  simulated,
+  simulatedText,
+  stage,
+  when,
+  WIDGET,
+  writes,
+} from '../../simulator/simulating.ts';
 import { ROOT, stagedoor } from '../../support/stagedoor.ts';
 
 const EXAMPLES = path.join(ROOT, 'examples/simulate');
@@ -100,6 +110,93 @@ it('shortens a long stretch, and says where a branch joins another', async () =>
   expect((await simulatedText([start('phase: Running'), twin, finish], [POD])).stdout).toContain(
     'goes on with finish, as above',
   );
+});
+
+describe('a rare branch', () => {
+  const stages = (template: string) => [
+    start('phase: Succeeded', { weight: 10_000 }),
+    stage('rare', { ...when('.status.phase', 'Pending'), weight: 1, ...writes('phase: Running') }),
+    stage('later', { ...when('.status.phase', 'Running'), ...writes(template) }),
+  ];
+
+  it('is one line', async () => {
+    const { stdout } = await simulatedText(stages('phase: Failed'), [POD]);
+    expect(stdout).toContain('└─ <0.01%  0s  rare   rare, and ends as settled\n\n');
+  });
+
+  it.each([
+    ['with --explain', 'phase: Failed', { keepMismatches: true }],
+    ['with a finding', 'phase: Failed\nmessage: {{ .spec.hostname }}', {}],
+    ['if it is not as expected', 'phase: Failed', { expect: ['.status.phase == "Succeeded"'] }],
+  ])('is shown whole %s', async (_, template, options) => {
+    expect((await simulatedText(stages(template), [POD], options)).stdout).toMatch(
+      /later +status.phase Running/,
+    );
+  });
+});
+
+/** At each of so many steps, one Stage goes on and one stops. */
+function ladder(steps: number) {
+  return Array.from({ length: steps }, (_, step) => {
+    const selector = when('.status.reason // "s0"', `s${step}`);
+    return [`s${step + 1}`, `end${step}`].map((to) =>
+      stage(`pod-init-container-goes-to-${to}`, {
+        ...selector,
+        ...after(1000),
+        ...writes(
+          `reason: ${to}\nmessage: ${to} and a long way after that\nnominatedNodeName: node-of-${to}`,
+        ),
+      }),
+    );
+  }).flat();
+}
+
+it('keeps a deep tree within 100 columns', async () => {
+  const { stdout } = await simulatedText(ladder(7), [POD], { keepMismatches: true });
+  expect(stdout).toContain('pod-init-container-goes-to-s7\n');
+  expect(stdout.split('\n').filter((line) => line.length > 100)).toEqual([]);
+});
+
+it.each([
+  ['arrows', ''],
+  ['characters', '-x'.repeat(30)],
+])("keeps a diagram within Mermaid's limit on %s", async (_, padding) => {
+  const count = stage(`count${padding}`, {
+    ...after(1000),
+    ...writes('message: "{{ add1 .status.message }}"'),
+  });
+  const pods = Array.from({ length: 10 }, (_, index) => ({ ...POD, status: { message: `${index}` } }));
+  const { stdout } = await simulatedText([count], pods, { maxPlays: 60, output: 'mermaid' });
+  expect(stdout).toContain('for which Mermaid has no room');
+  expect(stdout.match(/-->|-\.->/g)!.length).toBeLessThanOrEqual(500);
+  expect(stdout.length).toBeLessThan(50_000);
+});
+
+it('has one line for the Stages of other kinds, and each of them in JSON', async () => {
+  const node = { apiVersion: 'v1', kind: 'Node' };
+  const stages = [
+    start('phase: Running'),
+    stage('a', {}, node),
+    stage('b', {}, node),
+    stage('c', {}, WIDGET),
+  ];
+  expect((await simulatedText(stages, [POD])).stdout.match(/^Never played.*/gm)).toEqual([
+    'Never played: 3 Stages of other kinds (no object is a Node or Widget)',
+  ]);
+  expect((await simulated(stages, [POD])).unplayed).toEqual(
+    ['a', 'b', 'c'].map((name) => ({
+      stage: name,
+      why: expect.stringContaining('no object is of its kind'),
+    })),
+  );
+});
+
+it('plays the later of two Stages with one name, and names both files', async () => {
+  const paths = [fileOf([start('phase: Running')]), fileOf([start('phase: Failed')])];
+  const { stdout, stderr } = await simulatedText([], [POD], { paths });
+  const [earlier, later] = paths.map((file) => path.basename(file));
+  expect(stdout).toContain('Pending → Failed');
+  expect(stderr).toBe(`note: the Stage "start" at ${later}:1:1 replaces the one at ${earlier}:1:1\n`);
 });
 
 describe("a user's text", () => {

@@ -94,7 +94,8 @@ function neverPlayed({ objects, unplayed }: Totals): string {
   if (objects === 0) return '';
   const tried = unplayed.filter(({ otherKind }) => !otherKind);
   const lines = tried.slice(0, MAX_UNPLAYED).map(({ stage, why }) => `${printable(stage, 253)} (${why})`);
-  if (tried.length > MAX_UNPLAYED) lines.push(`${tried.length - MAX_UNPLAYED} more, which --output json lists`);
+  if (tried.length > MAX_UNPLAYED)
+    lines.push(`${tried.length - MAX_UNPLAYED} more, which --output json lists`);
   const others = unplayed.filter(({ otherKind }) => otherKind);
   if (others.length > 0) lines.push(ofOtherKinds(others));
   return lines.map((line) => `Never played: ${line}\n`).join('');

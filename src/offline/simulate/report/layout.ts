@@ -33,7 +33,8 @@ export function layOut(rows: readonly Row[], paint: Paint, width: number): strin
   const roomAfter = (used: number): number => Math.max(width - used, MIN_ROOM);
 
   const inColumns = ({ lead, indent, stage, changes }: PlayRow): string[] => {
-    const head = lead.padEnd(leadWidth) + paint('bold', stage) + ' '.repeat(headWidth - leadWidth - stage.length);
+    const head =
+      lead.padEnd(leadWidth) + paint('bold', stage) + ' '.repeat(headWidth - leadWidth - stage.length);
     const lines = wrapChanges(changes, roomAfter(headWidth));
     return lines.map((line, index) => (index === 0 ? head : indent.padEnd(headWidth)) + line);
   };
@@ -58,7 +59,10 @@ export function layOut(rows: readonly Row[], paint: Paint, width: number): strin
 function wrapChanges(changes: readonly string[], room: number): string[] {
   const linesOf = (shown: readonly string[]): string[] => {
     const parts = shown.map((change, index) => (index < shown.length - 1 ? `${change},` : change));
-    return fill(parts.flatMap((part) => wrapWords(part, room)), room);
+    return fill(
+      parts.flatMap((part) => wrapWords(part, room)),
+      room,
+    );
   };
   // No more than this can fit, and a play may have changed thousands of fields.
   for (let count = Math.min(changes.length, room); ; count--) {

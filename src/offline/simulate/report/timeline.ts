@@ -54,7 +54,10 @@ class Timeline {
     if (this.played.isExplained) {
       const matching = transitions.filter(({ play }) => play).map(stageOf);
       this.rows.push({ indent: MARGIN, text: `now: it matches ${series(matching, 'and') || 'no Stage'}` });
-      this.mismatches(mismatches.toSorted((a, b) => b.termsHeld - a.termsHeld), MARGIN);
+      this.mismatches(
+        mismatches.toSorted((a, b) => b.termsHeld - a.termsHeld),
+        MARGIN,
+      );
     }
     if (unmanaged) this.rows.push({ indent: MARGIN, text: 'if KWOK managed it:' });
   }
@@ -158,7 +161,11 @@ class Timeline {
     const text = `${end}${when}${detail ? `: ${detail}` : idle}`;
     this.rows.push({ indent, text, style: COLOURS[end] ?? 'bold' });
     for (const { expect, found } of this.unmetAt(state))
-      this.rows.push({ indent, text: `not as expected: ${printable(expect, 200)} gives ${found}`, style: 'red' });
+      this.rows.push({
+        indent,
+        text: `not as expected: ${printable(expect, 200)} gives ${found}`,
+        style: 'red',
+      });
   }
 
   private unmetAt(state: State): readonly Unmet[] {
@@ -170,7 +177,8 @@ class Timeline {
   }
 
   private mismatches(mismatches: readonly Mismatch[], indent: string): void {
-    for (const { stage, why } of mismatches) this.note(`${indent}  `, `not ${printable(stage.name)}: ${why()}`);
+    for (const { stage, why } of mismatches)
+      this.note(`${indent}  `, `not ${printable(stage.name)}: ${why()}`);
   }
 
   private note(indent: string, text: string): void {
