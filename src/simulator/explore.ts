@@ -140,6 +140,7 @@ export class Exploration implements Lifecycle {
       }),
     );
     const candidates = candidatesOf(matching, context, this.setup.report);
+    state.matched = candidates;
     const [winner] = candidates;
     for (const { stage, weight, chance } of candidates)
       if (winner && chance === 0) this.losses.set(stage, { weight, winner });

@@ -37,6 +37,8 @@ export interface State {
   backTo?: State | undefined;
   /** For a loop that came back to none, how many plays were followed. */
   cutAfter?: number;
+  /** Where KWOK matched the object: every Stage that matched, the likeliest first, even with no chance. */
+  matched?: readonly Candidate[];
   /** Only with `keepMismatches`. */
   mismatches?: Mismatch[];
 }

@@ -14,15 +14,19 @@ export interface Stage {
   readonly name: string;
   readonly spec: Spec;
   readonly target: Target;
+  /** KWOK has one for each spelling of a `resourceRef`. Only the Stages of one controller compete. */
+  readonly controller: string;
   /** Those that run, in order. */
   readonly actions: readonly Action[];
 }
 
 export function stageOf({ metadata, spec = {} }: Written, version: KwokVersion): Stage {
+  const { apiGroup = 'v1', kind = '' } = spec.resourceRef ?? {};
   return {
     name: metadata?.name ?? metadata?.generateName ?? '',
     spec: asOfRelease(spec, version),
     target: targetOf(spec.resourceRef),
+    controller: `${apiGroup} ${kind}`,
     actions: actionsOf(spec, version).filter(({ ignoredFor }) => !ignoredFor),
   };
 }
