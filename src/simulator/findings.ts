@@ -15,8 +15,8 @@ const FIX = 'give it a delay, or a selector that stops matching';
 export function* hotLoops({ states, cycles }: Lifecycle): Iterable<StageFinding> {
   const endless = new Set<State>();
   for (const state of states.toReversed()) {
-    const { end = 'loop', transitions } = state;
-    if (end === 'loop' && transitions.every(({ to }) => endless.has(to))) endless.add(state);
+    const { end = 'loop', loops, transitions } = state;
+    if (loops || (end === 'loop' && transitions.every(({ to }) => endless.has(to)))) endless.add(state);
   }
   const about = ({ stage }: Play, from: State, message: string, subject?: string[]): StageFinding => {
     const finding = hotLoop.at(SELECTOR, message, { subject });
@@ -79,6 +79,6 @@ export function* leftTerminating(
   for (const name of finalizers.slice(0, 10))
     yield* about(`the object is left terminating: no Stage removes the finalizer ${quote(name)}`, name);
   // A Pod that came terminating may be waiting for something other than these Stages.
-  if (finalizers.length === 0 && transitions.some(({ isDeletion }) => isDeletion))
+  if (finalizers.length === 0 && transitions.some(({ event }) => event && 'delete' in event))
     yield* about('the Pod is left terminating: with no kubelet, a Stage must match it then and delete it');
 }

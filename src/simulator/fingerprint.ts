@@ -1,6 +1,7 @@
-// When two states count as the same: their times aside, and the counters that every write moves.
+// When two states count as the same: their times and Pod addresses aside, and the counters that every write moves.
 import { type JsonObject, withMetadata } from '../kubernetes/json.ts';
 import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
+import { withOnePodIp } from '../kwok/runtime/addresses.ts';
 
 const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?/g;
 
@@ -25,7 +26,7 @@ export class Fingerprints {
 
   private number(value: unknown): number {
     if (typeof value !== 'object' || value === null)
-      return this.intern(`${typeof value} ${withoutTimes(String(value))}`);
+      return this.intern(`${typeof value} ${withOnePodIp(withoutTimes(String(value)))}`);
     let known = this.known.get(value);
     if (known === undefined) {
       const parts = Array.isArray(value)
@@ -46,11 +47,11 @@ export class Fingerprints {
   }
 }
 
-/** Of two values that differ in times alone: whether a new time has a fraction of a second. */
-export function hasFinerTime(value: unknown, before: unknown): boolean {
+/** Of two values that count as the same: whether the new one has a new address, or a time with a fraction of a second. */
+export function changesAtEveryPlay(value: unknown, before: unknown): boolean {
   if (value === before) return false;
-  if (Array.isArray(value)) return value.some((item, index) => hasFinerTime(item, valueAt(before, index)));
+  if (Array.isArray(value)) return value.some((item, index) => changesAtEveryPlay(item, valueAt(before, index)));
   if (isRecord(value))
-    return Object.entries(value).some(([name, one]) => hasFinerTime(one, valueAt(before, name)));
-  return typeof value === 'string' && /:\d\d\.\d/.test(value);
+    return Object.entries(value).some(([name, one]) => changesAtEveryPlay(one, valueAt(before, name)));
+  return typeof value === 'string' && (/:\d\d\.\d/.test(value) || withOnePodIp(value) !== value);
 }

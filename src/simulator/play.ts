@@ -43,8 +43,8 @@ const APPLY_TYPES = ['apply', 'merge', 'strategic'];
 
 export class Player {
   readonly actions: RenderedAction[] = [];
-  /** The stored object. Templates, finalizer steps and KWOK's check of a patch all see `matched` instead. */
-  object: JsonObject;
+  /** The object after each write that changed it. */
+  private readonly versions: JsonObject[] = [];
   deleted = false;
   sentPatch = false;
   failure: Finding | undefined;
@@ -52,10 +52,15 @@ export class Player {
   constructor(
     private readonly stage: Stage,
     private readonly matched: JsonObject,
+    /** The stored object. Templates, finalizer steps and KWOK's check of a patch all see `matched` instead. */
+    public object: JsonObject,
     private readonly stores: Stores,
     private readonly report: Report,
-  ) {
-    this.object = matched;
+  ) {}
+
+  /** What was stored between the writes. */
+  get halfWritten(): JsonObject[] {
+    return this.versions.slice(0, -1);
   }
 
   /** A failed action ends the play, and the earlier ones stand. */
@@ -166,6 +171,7 @@ export class Player {
   }
 
   private store({ object, deleted = false, dropped = [] }: Written): readonly DroppedField[] {
+    if (object !== this.object) this.versions.push(object);
     [this.object, this.deleted] = [object, deleted];
     return dropped;
   }

@@ -8,8 +8,8 @@ import type { Computed } from '../kwok/runtime/context.ts';
 import { jqDelay, jqWeight } from '../kwok/runtime/jq.ts';
 import type { ValueFrom } from '../kwok/stage.ts';
 import type { Context } from './match.ts';
-import { ignoredValue } from './rules.ts';
-import { attributeErrorsTo, matchFailure, type Report, type Stage } from './stage.ts';
+import { failed, ignoredValue } from './rules.ts';
+import { attributeErrorsTo, EndOfRun, matchFailure, type Report, type Stage } from './stage.ts';
 
 export interface Candidate {
   readonly stage: Stage;
@@ -66,20 +66,39 @@ export function candidatesOf(stages: readonly Stage[], context: Context, report:
     }
     return valueOf(stage, WEIGHT, result, weight, report) ?? null;
   });
-  // With no positive weight the draw is even, among those whose weight is usable if any is.
-  const shares = [
-    weights.map((weight) => Math.max(weight ?? 0, 0)),
-    weights.map((weight) => Number(weight === 0)),
-    weights.map(() => 1),
-  ].find((candidate) => candidate.some(Boolean));
-  const total = shares?.reduce((sum, share) => sum + share) ?? 1;
+  const sum = weights.reduce<number>((total, weight) => total + (weight ?? 0), 0);
+  const lowest = stages[weights.indexOf(weights.reduce<number>((min, weight) => Math.min(min, weight ?? 0), 0))];
+  if (sum < 0 && stages.length > 1 && lowest) throw crash(lowest, sum);
+  const shares = sharesOf(weights, sum);
+  const total = shares.reduce((all, share) => all + share, 0);
   return stages
     .map((stage, index) => ({
       stage,
       weight: weights[index] ?? null,
-      chance: (shares?.[index] ?? 0) / total,
+      chance: (shares[index] ?? 0) / total,
     }))
     .sort((a, b) => b.chance - a.chance);
+}
+
+function sharesOf(weights: readonly (number | null)[], sum: number): number[] {
+  if (sum > 0) {
+    // A negative weight shortens the range that is drawn from, at the cost of the last Stages.
+    let left = sum;
+    return weights.map((weight) => {
+      const share = Math.min(Math.max(weight ?? 0, 0), left);
+      left -= share;
+      return share;
+    });
+  }
+  // The draw is even. If only some weights are unusable, those and the negative ones are left out.
+  const isMixed = weights.includes(null) && weights.some((weight) => weight !== null);
+  return weights.map((weight) => Number(!isMixed || (weight !== null && weight >= 0)));
+}
+
+function crash(stage: Stage, sum: number): EndOfRun {
+  const path = stage.spec.weightFrom ? WEIGHT.path : Path.spec.child('weight');
+  const problem = `the weights of the Stages that match add up to ${sum}, which crashes KWOK`;
+  return new EndOfRun('failed', stage, failed.at(path, `${problem}; keep this weight at 0 or above`));
 }
 
 export function delayOf(stage: Stage, context: Context, report: Report): Delay {

@@ -14,6 +14,8 @@ export interface RunContext {
   readonly startTime: number;
   /** Seeded; from 0 up to 1. */
   readonly random: () => number;
+  /** Takes an address from the pool. Outside a play there is none, and every Pod gets the first. */
+  readonly newPodIp?: () => string;
 }
 
 /** A value, or why the code did not compile or run. */

@@ -7,10 +7,8 @@ import { toJson } from '../../languages/template/evaluate/json.ts';
 import { goQuote, repeat, replaceAll } from '../../languages/template/evaluate/text.ts';
 import { fromJson, type Value } from '../../languages/template/evaluate/value.ts';
 import { toYaml } from '../../languages/template/evaluate/yaml.ts';
+import { FIRST_POD_IP, NODE_IP } from './addresses.ts';
 import type { RunContext } from './context.ts';
-
-const NODE_IP = '10.0.0.1';
-const POD_IP = '10.0.0.2';
 
 const NODE_CONDITIONS = [
   ['Ready', 'True', 'KubeletReady', 'kubelet is posting ready status'],
@@ -27,7 +25,7 @@ const NODE_CONDITIONS = [
   lastTransitionTime: null,
 }));
 
-export function kwokFunctions({ now, startTime, kwokVersion }: RunContext): Family {
+export function kwokFunctions({ now, startTime, kwokVersion, newPodIp = () => FIRST_POD_IP }: RunContext): Family {
   return {
     Now: () => timestamp(now),
     StartTime: () => timestamp(startTime),
@@ -40,9 +38,9 @@ export function kwokFunctions({ now, startTime, kwokVersion }: RunContext): Fami
     NodeIP: () => NODE_IP,
     NodeIPWith: () => NODE_IP,
     NodeIPsWith: () => [NODE_IP],
-    PodIP: () => POD_IP,
-    PodIPWith: (_: string, hostNetwork: boolean) => (hostNetwork ? NODE_IP : POD_IP),
-    PodIPsWith: (_: string, hostNetwork: boolean) => [hostNetwork ? NODE_IP : POD_IP],
+    PodIP: newPodIp,
+    PodIPWith: (_: string, hostNetwork: boolean) => (hostNetwork ? NODE_IP : newPodIp()),
+    PodIPsWith: (_: string, hostNetwork: boolean) => [hostNetwork ? NODE_IP : newPodIp()],
   };
 }
 
