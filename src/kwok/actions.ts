@@ -1,8 +1,8 @@
 // A Stage says what it does in `steps`, or in the older `next`. This puts both into one form, as KWOK does.
 import { Path } from '../core/path.ts';
-import { FIELD_ADDED_IN, isAtLeast, type KwokVersion, LATEST_KWOK } from './releases.ts';
+import { FIELD_ADDED_IN, isAtLeast, type KwokVersion, LATEST_KWOK, TYPED_HEED_FROM } from './releases.ts';
 import type { Finalizers, Next, Patch, Spec, StageEvent, Step } from './stage.ts';
-import type { Target } from './target.ts';
+import { type Target, targetOf } from './target.ts';
 
 /** Something sent to the API server from a template. An apply is a patch with no root. */
 export interface PatchBody {
@@ -48,12 +48,26 @@ export function isPatchAction(action: Action): action is PatchAction {
  * Every action that is written down, those that run in the order in which they do. An older KWOK drops
  * what it lacks, and so reads the older form beside it.
  */
-export function actionsOf({ next, steps = [] }: Spec, version = LATEST_KWOK): Action[] {
+export function actionsOf({ resourceRef, next, steps = [] }: Spec, version = LATEST_KWOK): Action[] {
   const known = isAtLeast(version, FIELD_ADDED_IN.steps) || !next ? steps : [];
+  const heeded = next && targetOf(resourceRef).typed ? asHeededOnPodsAndNodes(next, version) : next;
   return [
     ...fromSteps(known),
-    ...(next ? fromNext(next, known.length > 0 ? 'steps' : undefined, version) : []),
+    ...(heeded ? fromNext(heeded, known.length > 0 ? 'steps' : undefined, version) : []),
   ];
+}
+
+/** The controllers of Pods and Nodes took up some fields later than that of the other kinds. */
+function asHeededOnPodsAndNodes(next: Next, version: KwokVersion): Next {
+  if (isAtLeast(version, TYPED_HEED_FROM.impersonation)) return next;
+  return {
+    ...next,
+    statusSubresource: isAtLeast(version, TYPED_HEED_FROM.statusSubresource)
+      ? next.statusSubresource
+      : 'status',
+    statusPatchAs: undefined,
+    patches: next.patches?.map((patch) => ({ ...patch, impersonation: undefined })),
+  };
 }
 
 function* fromSteps(steps: Step[]): Iterable<Action> {

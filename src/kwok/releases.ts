@@ -19,7 +19,16 @@ export const FIELD_ADDED_IN = {
   steps: '0.8',
 } as const satisfies Record<string, KwokVersion>;
 
-/** The same for jq's builtins, by `name/arity`. The releases have gojq 0.12.14, 16, 17 and 19. */
+/** The first release that heeds each field on Pods and Nodes. Other kinds had them all along. */
+export const TYPED_HEED_FROM = {
+  statusSubresource: '0.6',
+  impersonation: '0.8',
+} as const satisfies Record<string, KwokVersion>;
+
+/** Before this release, the controller falls back on its own Stages if it is given none for Nodes or for Pods. */
+export const NO_FALLBACK_STAGES_FROM: KwokVersion = '0.8';
+
+/** The release that added each of jq's later builtins, by `name/arity`. The releases have gojq 0.12.14, 16, 17 and 19. */
 export const JQ_FUNCTION_ADDED_IN: ReadonlyMap<string, KwokVersion> = new Map([
   ['ltrim/0', '0.6'],
   ['rtrim/0', '0.6'],

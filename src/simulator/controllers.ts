@@ -46,6 +46,23 @@ export class Controllers {
     return { queues, failure };
   }
 
+  /** Where a run is stopped, its last state gives the reason why each Stage has not played. */
+  explainStop(state: State): void {
+    const context = contextOf(this.setup, state.object, state.at);
+    const why = (): string => 'it matches, but the run was stopped first';
+    try {
+      this.setup.limits.run(() => {
+        for (const stage of this.setup.stages) {
+          const mismatch = attributeErrorsTo(stage, SELECTOR, () => mismatchOf(stage, context));
+          this.nearest.set(stage, mismatch ?? { stage, termsHeld: Infinity, why });
+        }
+      });
+    } catch (thrown) {
+      // This match lies past the end of the run, so its failure is no finding.
+      if (!(thrown instanceof EndOfRun)) throw thrown;
+    }
+  }
+
   private matchState(stages: readonly Stage[], state: State, { at }: Situation): Job[] {
     const context = contextOf(this.setup, state.object, at);
     const candidates = this.draw(stages, context, (mismatch) => {

@@ -22,7 +22,8 @@ export function perform(
     limits.admitPlay();
     return limits.run(() => storage.patch(object, { type: 'merge', subresource, data }, now));
   } catch (error) {
-    if (error instanceof Rejection) return { cause: `the API server refuses a user's patch: ${error.message}` };
+    if (error instanceof Rejection)
+      return { cause: `the API server refuses a user's patch: ${error.message}` };
     if (error instanceof Unsupported) return { cause: `a user's patch: ${error.message}` };
     const limit = limitOf(error);
     if (limit) return { cause: `a user's patch: stopped at ${limit}` };

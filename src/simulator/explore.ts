@@ -61,7 +61,11 @@ export class Exploration implements Lifecycle {
   }
 
   /** Branches that reach an equal key at times that count as equal share a state. A new state is explored next. */
-  private state({ object, at }: Situation, untimedKey: string, explore: (state: State) => Iterable<Transition>): State {
+  private state(
+    { object, at }: Situation,
+    untimedKey: string,
+    explore: (state: State) => Iterable<Transition>,
+  ): State {
     const key = this.timed(untimedKey, at);
     const state = this.finished.get(key) ?? { object, at, transitions: [] };
     if (!this.finished.has(key))
@@ -75,7 +79,10 @@ export class Exploration implements Lifecycle {
 
   private end(situation: Situation, end: End, cause?: string): State {
     const key = `${end} ${this.fingerprints.of(situation.object)} ${cause ?? ''}`;
-    return Object.assign(this.state(situation, key, () => []), { end, cause });
+    return Object.assign(
+      this.state(situation, key, () => []),
+      { end, cause },
+    );
   }
 
   /** `before` is the object before the play that led here, if one did. */
@@ -89,12 +96,18 @@ export class Exploration implements Lifecycle {
       return this.loop(situation, `${key} ${earlier.plays}`, { backTo: earlier.state });
     }
     if (notified.length + queues.size > 0) {
-      if (plays === this.setup.maxPlays) return this.end(situation, error ? 'failed' : 'stopped', error);
+      if (plays === this.setup.maxPlays) return this.stop(situation);
       if (this.isLongLoop(situation)) return this.loop(situation, key, { cutAfter: plays });
     }
     return this.state(situation, `${key} ${this.setup.maxPlays ? plays : ''} ${error ?? ''}`, (state) =>
       this.explore(state, situation, this.timed(key, at)),
     );
+  }
+
+  private stop(situation: Situation): State {
+    const state = this.end(situation, situation.error ? 'failed' : 'stopped', situation.error);
+    this.controllers.explainStop(state);
+    return state;
   }
 
   /** A time that is stored to the second stops changing once two plays fall within the same one. */
@@ -113,7 +126,11 @@ export class Exploration implements Lifecycle {
   /** A loop ends the run, unless a user has more to do. It is then taken to go on until they do it. */
   private loop(situation: Situation, key: string, how: Pick<State, 'backTo' | 'cutAfter'>): State {
     const event = situation.events[0] ?? this.finalDeletion(situation);
-    if (!event) return Object.assign(this.state(situation, `loop ${key}`, () => []), { end: 'loop', ...how });
+    if (!event)
+      return Object.assign(
+        this.state(situation, `loop ${key}`, () => []),
+        { end: 'loop', ...how },
+      );
     return this.state(situation, `loop ${key}`, (state) => this.interrupt(state, situation, event));
   }
 
@@ -131,7 +148,9 @@ export class Exploration implements Lifecycle {
     const situation = this.match(state, before);
     if (!situation) return;
     this.ancestors.set(key, { state, plays: this.plays.length });
-    yield* situation.queues.size > 0 ? this.branch(state, situation) : this.settle(state, situation, before.error);
+    yield* situation.queues.size > 0
+      ? this.branch(state, situation)
+      : this.settle(state, situation, before.error);
     this.ancestors.delete(key);
   }
 
@@ -158,7 +177,8 @@ export class Exploration implements Lifecycle {
   /** A job plays, or the next event or the end of the clock comes first. KWOK is a moment late, so an event wins a tie. */
   private *branch(state: State, situation: Situation): Iterable<Transition> {
     const [event] = situation.events;
-    const isLate = ({ due }: Job): boolean => (event ? due >= event.at : due > (this.setup.until ?? Infinity));
+    const isLate = ({ due }: Job): boolean =>
+      event ? due >= event.at : due > (this.setup.until ?? Infinity);
     const waiting = given(situation.queues, isLate);
     const turns = turnsOf(situation.queues).filter(({ job }) => !isLate(job));
     const outcomes: (Turn | Outcome)[] = waiting.chance > 0 ? [...turns, waiting] : turns;

@@ -50,7 +50,8 @@ export class Fingerprints {
 /** Of two values that count as the same: whether the new one has a new address, or a time with a fraction of a second. */
 export function changesAtEveryPlay(value: unknown, before: unknown): boolean {
   if (value === before) return false;
-  if (Array.isArray(value)) return value.some((item, index) => changesAtEveryPlay(item, valueAt(before, index)));
+  if (Array.isArray(value))
+    return value.some((item, index) => changesAtEveryPlay(item, valueAt(before, index)));
   if (isRecord(value))
     return Object.entries(value).some(([name, one]) => changesAtEveryPlay(one, valueAt(before, name)));
   return typeof value === 'string' && (/:\d\d\.\d/.test(value) || withOnePodIp(value) !== value);

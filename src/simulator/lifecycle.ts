@@ -142,7 +142,11 @@ export function runsOf({ start, states }: Lifecycle): Run[] {
 }
 
 /** A path through each Stage that plays only on ways which join a likelier one, so that every Stage is in some run. */
-function hiddenPaths(states: readonly State[], runs: readonly Run[], stepsTo: (state: State) => Step[]): Step[][] {
+function hiddenPaths(
+  states: readonly State[],
+  runs: readonly Run[],
+  stepsTo: (state: State) => Step[],
+): Step[][] {
   const shown = new Set<Stage | undefined>([undefined]);
   const show = (steps: Step[]): void => {
     for (const { transition } of steps) shown.add(transition.play?.stage);

@@ -67,7 +67,8 @@ export function candidatesOf(stages: readonly Stage[], context: Context, report:
     return valueOf(stage, WEIGHT, result, weight, report) ?? null;
   });
   const sum = weights.reduce<number>((total, weight) => total + (weight ?? 0), 0);
-  const lowest = stages[weights.indexOf(weights.reduce<number>((min, weight) => Math.min(min, weight ?? 0), 0))];
+  const lowest =
+    stages[weights.indexOf(weights.reduce<number>((min, weight) => Math.min(min, weight ?? 0), 0))];
   if (sum < 0 && stages.length > 1 && lowest) throw crash(lowest, sum);
   const shares = sharesOf(weights, sum);
   const total = shares.reduce((all, share) => all + share, 0);

@@ -14,7 +14,7 @@ import { type Lifecycle, type Run, runsOf } from './lifecycle.ts';
 import { Limits } from './limits.ts';
 import { unknown } from './rules.ts';
 import { type Sample, samplesOf } from './samples.ts';
-import type { Stage, StageFinding } from './stage.ts';
+import { impliesStatusSubresource, type Stage, type StageFinding } from './stage.ts';
 
 /** What became of one object. */
 export interface Result {
@@ -37,7 +37,7 @@ export class Simulation {
   private objectsOverLimit = 0;
 
   constructor(
-    stages: readonly Stage[],
+    private readonly stages: readonly Stage[],
     private readonly schemas: SchemaSources,
     private readonly options: PlayOptions,
   ) {
@@ -90,7 +90,7 @@ export class Simulation {
   }
 
   private storageOf(reference: KindReference): Storage {
-    const resource = resolveKind(reference, this.schemas) ?? schemaless(reference);
+    const resource = resolveKind(reference, this.schemas) ?? schemaless(reference, this.stages);
     const key = `${apiVersionOf(resource)} ${resource.kind.toLowerCase()}`;
     const storage = this.stores.get(key) ?? new Storage(resource);
     this.stores.set(key, storage);
@@ -102,10 +102,14 @@ export function kindOfObject(object: JsonObject): KindReference {
   return targetOf({ apiGroup: textAt(object, 'apiVersion'), kind: textAt(object, 'kind') });
 }
 
-/** A kind of which nothing is known takes any field, and has a status subresource. */
-function schemaless({ group, version, kind }: KindReference): ApiResource {
+/** A kind of which nothing is known takes any field. */
+function schemaless({ group, version, kind }: KindReference, stages: readonly Stage[]): ApiResource {
+  const own = stages.filter(
+    ({ target }) => target.group === group && target.kind.toLowerCase() === kind.toLowerCase(),
+  );
+  const subresources = impliesStatusSubresource(own) ? ['status'] : [];
   const names = { resource: '', singular: '', shortNames: [] };
-  return { group, version, kind, ...names, subresources: ['status'], namespaced: true, schema: openKind() };
+  return { group, version, kind, ...names, subresources, namespaced: true, schema: openKind() };
 }
 
 /** Lehmer's generator, with the constants of MINSTD. */

@@ -51,7 +51,10 @@ export function firstSituation(
 }
 
 /** Equal for two situations from which the same things follow, if the clock does not matter. */
-export function keyOf({ object, at, notified, queues, events }: Situation, fingerprints: Fingerprints): string {
+export function keyOf(
+  { object, at, notified, queues, events }: Situation,
+  fingerprints: Fingerprints,
+): string {
   const jobs = [...queues.values()]
     .flat()
     .map(({ stage, matched, due, chance }) => [stage.name, fingerprints.of(matched), due - at, chance]);

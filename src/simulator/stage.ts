@@ -53,9 +53,11 @@ function asOfRelease(spec: Spec, version: KwokVersion): Spec {
   };
 }
 
-/** For a kind with no schema, its Stages are the only sign: it has none if they patch it, and never through `status`. */
+/** With no schema, a kind's Stages are the only sign: it has none if they send status only to the main resource. */
 export function impliesStatusSubresource(stages: readonly Stage[]): boolean {
-  const patches = stages.flatMap(({ actions }) => actions.flatMap((one) => (one.type === 'patch' ? one.body : [])));
+  const patches = stages.flatMap(({ actions }) =>
+    actions.flatMap((one) => (one.type === 'patch' ? one.body : [])),
+  );
   const mayWriteStatus = patches.some(({ root = '' }) => root === '' || root.startsWith('status'));
   return !mayWriteStatus || patches.some(({ subresource }) => subresource === 'status');
 }

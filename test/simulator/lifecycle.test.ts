@@ -37,7 +37,7 @@ describe('chance', () => {
     expect(await runsOf(rivals(...weights))).toEqual(runs);
   });
 
-  it('joins branches that reach one state, with their chances summed and the plays of the likeliest', async () => {
+  it('joins branches that reach one state, with their chances summed, and keeps a run for each Stage', async () => {
     const stages = [
       stage('rare', phase('Pending', 'Unknown', { weight: 1 })),
       stage('usual', phase('Pending', 'Running', { weight: 3, ...after(1000) })),
@@ -45,7 +45,11 @@ describe('chance', () => {
       stage('succeed', phase('Running', 'Succeeded', { weight: 4 })),
       stage('fail', phase('Running', 'Failed', { weight: 1 })),
     ];
-    expect(await runsOf(stages)).toEqual(['0.8 usual,succeed settled', '0.2 usual,fail settled']);
+    expect(await runsOf(stages)).toEqual([
+      '0.6 usual,succeed settled',
+      '0.2 usual,fail settled',
+      '0.2 rare,recover,succeed settled',
+    ]);
   });
 
   it('ends a branch as a loop when it comes back, and only warns of a hot one that can be left', async () => {

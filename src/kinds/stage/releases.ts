@@ -1,9 +1,16 @@
 // What a Stage uses that an older KWOK lacks, or that no release has.
 import { certainIf, defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { NEXT } from '../../kwok/actions.ts';
-import { FIELD_ADDED_IN, isAtLeast, type KwokVersion, LATEST_KWOK } from '../../kwok/releases.ts';
+import { actionsOf, isPatchAction, NEXT, pathOf } from '../../kwok/actions.ts';
+import {
+  FIELD_ADDED_IN,
+  isAtLeast,
+  type KwokVersion,
+  LATEST_KWOK,
+  TYPED_HEED_FROM,
+} from '../../kwok/releases.ts';
 import type { Spec, ValueFrom } from '../../kwok/stage.ts';
+import { targetOf } from '../../kwok/target.ts';
 import { stage } from './example.ts';
 
 export const notInRelease = defineRule({
@@ -59,6 +66,19 @@ export function* checkRelease(spec: Spec, version: KwokVersion): Iterable<Findin
     if (isAtLeast(version, added)) continue;
     const message = `${lacking(field, added, version)}, so it is dropped; use ${instead}, or upgrade KWOK`;
     yield notInRelease.at(path.child(field), message, { certainty: certainIf(!survives) });
+  }
+  yield* checkImpersonationIsHeeded(spec, version);
+}
+
+function* checkImpersonationIsHeeded(spec: Spec, version: KwokVersion): Iterable<Finding> {
+  const { typed } = targetOf(spec.resourceRef);
+  const added = TYPED_HEED_FROM.impersonation;
+  if (!typed || isAtLeast(version, added)) return;
+  const problem = lacking(`impersonation on a ${typed}`, added, version);
+  const message = `${problem}, so KWOK writes under its own account; remove this field, or upgrade KWOK`;
+  for (const action of actionsOf({ next: spec.next }).filter(isPatchAction)) {
+    if (action.body.impersonation?.username)
+      yield notInRelease.at(pathOf(action, 'impersonation'), message, { certainty: 'possible' });
   }
 }
 

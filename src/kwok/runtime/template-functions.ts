@@ -25,7 +25,12 @@ const NODE_CONDITIONS = [
   lastTransitionTime: null,
 }));
 
-export function kwokFunctions({ now, startTime, kwokVersion, newPodIp = () => FIRST_POD_IP }: RunContext): Family {
+export function kwokFunctions({
+  now,
+  startTime,
+  kwokVersion,
+  newPodIp = () => FIRST_POD_IP,
+}: RunContext): Family {
   return {
     Now: () => timestamp(now),
     StartTime: () => timestamp(startTime),

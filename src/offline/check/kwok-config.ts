@@ -2,6 +2,7 @@
 import type { Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { at } from '../../kubernetes/json.ts';
+import { isAtLeast, type KwokVersion, NO_FALLBACK_STAGES_FROM } from '../../kwok/releases.ts';
 import { entryOf, winningEntries, type YamlScalar } from '../../languages/yaml/tree.ts';
 import { MANIFEST } from '../input/files.ts';
 import { type FileObject, objectsMentioning } from '../input/objects.ts';
@@ -38,13 +39,13 @@ export class KwokConfig {
   private withoutStages: string[] = [];
 
   /** A file counts as a config only if it has one of KWOK's own documents, or lies in a ConfigMap. */
-  static of(source: Source, isInConfigMap: boolean): KwokConfig | undefined {
+  static of(source: Source, isInConfigMap: boolean, version: KwokVersion): KwokConfig | undefined {
     const settings = [...objectsMentioning(source, CONFIG_GROUP)].filter(
       ({ apiVersion, kind }) => apiVersion?.startsWith(CONFIG_GROUP) && kind?.startsWith('Kwok'),
     );
     if (settings.length === 0 && !isInConfigMap) return undefined;
     const config = new KwokConfig();
-    if (settings.some(hasBuiltInStages)) {
+    if (isAtLeast(version, NO_FALLBACK_STAGES_FROM) && settings.some(hasBuiltInStages)) {
       const targets = new Set(Array.from(objectsMentioning(source, STAGE_GROUP), targetKindOf));
       config.withoutStages = TYPED.filter((kind) => !targets.has(kind));
     }

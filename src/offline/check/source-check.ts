@@ -37,7 +37,7 @@ export class SourceCheck {
     private readonly source: Source,
     private readonly context: SourceContext,
   ) {
-    this.config = KwokConfig.of(source, context.isInConfigMap ?? false);
+    this.config = KwokConfig.of(source, context.isInConfigMap ?? false, context.policy.kwokVersion);
   }
 
   async *outcomes(): AsyncIterable<Outcome> {
