@@ -4,10 +4,12 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import type { Readable } from 'node:stream';
 
 export interface Tethered {
   /** The end of what it has printed. */
   output(): string;
+  stderr: Readable;
   isRunning(): boolean;
   kill(): Promise<void>;
 }
@@ -28,6 +30,7 @@ export function spawnTethered(command: string, args: string[], env: NodeJS.Proce
   const closed = new Promise<void>((resolve) => child.once('close', () => resolve()));
   return {
     output: () => output,
+    stderr: child.stderr,
     isRunning: () => child.exitCode === null && child.signalCode === null,
     kill() {
       child.kill('SIGKILL');
