@@ -61,8 +61,9 @@ export class Judgment {
     const isStored = (finding: Finding): boolean =>
       (ratchet ??= this.ratchet(verdict, facts))?.excuses(finding) ?? false;
     return this.round(() => {
-      for (const finding of this.findings(this.current, facts)) {
-        if (reaches(this.write, finding.path)) verdict.add(finding, isStored);
+      for (const found of this.findings(this.current, facts)) {
+        const finding = this.write.amend ? this.write.amend(found) : found;
+        if (finding && reaches(this.write, finding.path)) verdict.add(finding, isStored);
       }
       return verdict;
     });

@@ -1,5 +1,6 @@
 // The one place where a rule's severity is applied: for the webhook, `check`, `audit` and `simulate`.
 import type { Finding } from '../core/finding.ts';
+import type { Path } from '../core/path.ts';
 import { type Exemption, exempts, isAuthorization, type Level, type Policy } from './policy.ts';
 import { metadataText, type Write } from './write.ts';
 
@@ -8,14 +9,21 @@ export const IGNORE_ANNOTATION = 'stagedoor.internal/ignore';
 
 /** More than anyone reads; the rest are only counted, so that memory does not grow with the findings. */
 const MAX_KEPT = 1000;
+/** One template or expression must leave room for the findings in other fields. */
+const MAX_KEPT_PER_TEXT = 20;
 
 export class Tally {
   /** The first findings, in the order in which the rules gave them. */
   readonly kept: Finding[] = [];
   total = 0;
+  private readonly keptByText = new Map<Path, number>();
 
   add(finding: Finding): void {
-    if (this.total++ < MAX_KEPT) this.kept.push(finding);
+    this.total++;
+    const inText = this.keptByText.get(finding.path) ?? 0;
+    if (this.kept.length >= MAX_KEPT || inText >= MAX_KEPT_PER_TEXT) return;
+    this.kept.push(finding);
+    if (finding.span) this.keptByText.set(finding.path, inText + 1);
   }
 }
 
@@ -39,7 +47,7 @@ export class Verdict {
     if (!write) return;
     const { kind, object } = write;
     const namespace = kind.namespaced ? (write.namespace ?? metadataText(object, 'namespace')) : undefined;
-    const reference = { kind: kind.kind, namespace, name: metadataText(object, 'name') };
+    const reference = { kind: kind.kind, namespace, name: storedName(object) };
     this.exemptions = policy.exemptions.filter((exemption) => exempts(exemption, reference));
     const ids = metadataText(object, 'annotations', IGNORE_ANNOTATION)?.split(',') ?? [];
     for (const id of ids) this.ignored.add(id.trim());
@@ -74,4 +82,9 @@ export class Verdict {
     const idsIn = ({ kept }: Tally): string[] => kept.map(({ rule }) => rule.id);
     return { refused: idsIn(this.refusals), waived: idsIn(this.waived), warned: idsIn(this.warnings) };
   }
+}
+
+/** The API server cuts a `generateName` to 58 characters and adds five that no exemption can foresee. */
+function storedName(object: object): string | undefined {
+  return metadataText(object, 'name') ?? metadataText(object, 'generateName')?.slice(0, 58).concat('?????');
 }

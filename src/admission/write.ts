@@ -1,3 +1,4 @@
+import type { Finding } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { textAt } from '../kubernetes/json.ts';
@@ -16,6 +17,8 @@ export interface Write<Value = unknown> {
   readonly crds?: readonly ApiResource[] | undefined;
   /** Whether it goes to the status subresource. */
   readonly toStatus?: boolean;
+  /** For `check`, which sees more of a file than the rules do: softens a finding, or drops it, before it is filed. */
+  readonly amend?: (finding: Finding) => Finding | undefined;
 }
 
 /** Whether the write can store what lies at `path`. An update of an object leaves its status, and the reverse. */

@@ -1,3 +1,4 @@
+import { allocate, spend } from '../core/budget.ts';
 import { pointAt, type Span } from '../core/span.ts';
 
 /** Why a text does not compile, and the fix where one is known. */
@@ -12,8 +13,14 @@ export interface Problem {
 export type Parsed<Tree> =
   { readonly ok: true; readonly tree: Tree } | { readonly ok: false; readonly problem: Problem };
 
-/** A checker stops after this many, so that a text made of mistakes costs no more than a sound one. */
-export const MAX_PROBLEMS = 20;
+/**
+ * A checker reports every problem, since only the policy and ratcheting know which of them refuse. It calls this for
+ * each, so that the budget bounds a text that is made of mistakes.
+ */
+export function chargeForProblem(): void {
+  spend(16);
+  allocate(2000);
+}
 
 /** Among more of a text's own names than this, a suggestion would cost more than it is worth. */
 export const MAX_CANDIDATES = 200;

@@ -36,9 +36,9 @@ it.each(['mutate', 'validate'])(
 );
 
 it('spends the budget on suggestions only for the findings that are shown', async () => {
-  const object = stage({ next: { patches: Array(5000).fill({ template: `{{${' Qoute'.repeat(20)}}}` }) } });
+  const object = stage({ next: { patches: Array(2500).fill({ template: `{{${' Qoute'.repeat(20)}}}` }) } });
   const { response } = await admit('validate', review(object).request, { policy: STANDARD_POLICY });
-  expect(response.status?.message).toMatch(/did you mean Quote\?.*99950 more errors left out/);
+  expect(response.status?.message).toMatch(/did you mean Quote\?.*49950 more errors left out/);
 });
 
 it('holds check and audit to the same budget, through judge', () => {

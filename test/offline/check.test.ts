@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { hookReporting } from '../../src/kinds/execution-hook/example.ts';
 import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
 import { MAX_VALUES } from '../../src/languages/yaml/builder.ts';
 import { policyFrom } from '../support/review.ts';
@@ -152,6 +153,8 @@ describe('limits', () => {
   it.each([
     ['aliases expand past the limit', () => `k0: &a0 lol\n${laughs.join('')}`],
     ['nested past the limit', () => '['.repeat(100_000)],
+    // JSON.parse would take over a gigabyte for this.
+    ['nested past the limit', () => `${'{"":'.repeat(10_000_000)}1${'}'.repeat(10_000_000)}`],
     ['nested past the limit', () => `${'- '.repeat(100_000)}x`],
     ['this document is past the limit', () => `[${'1,'.repeat(MAX_VALUES)}]`],
   ])('%s', async (message, text) => {
@@ -180,4 +183,21 @@ it('never throws, whatever is done to a file', async () => {
     for (const { location } of await findingsIn(text)) expect(location?.line).toBeGreaterThan(0);
   });
   await fc.assert(property, { numRuns: 2000 });
+});
+
+describe('what the API server takes', () => {
+  it.each([
+    ['legacy-*', ['checked']],
+    ['legacy-', ['stage/negative', 'checked']],
+    ['legacy-a*', ['stage/negative', 'checked']],
+  ])('matches the exemption %s with a generateName as with the name made from it', async (name, expected) => {
+    const policy = policyFrom(`exemptions: [{name: "${name}", rules: {stage/negative: off}}]`);
+    const text = JSON.stringify({ ...stage({ weight: -1 }), metadata: { generateName: 'legacy-' } });
+    expect((await brief(text, policy)).map((line) => line.split(' ').at(-1))).toEqual(expected);
+  });
+
+  it("only warns of a hook's status, which a create drops", async () => {
+    const findings = await findingsIn(JSON.stringify(hookReporting({ podName: 'a' })));
+    expect(findings).toMatchObject([{ level: 'warning' }]);
+  });
 });

@@ -28,8 +28,10 @@ const checkable = rules.filter(
 
 it.each(checkable)('$id catches its bad example', async (rule) => {
   const found = await findingsIn(exampleText(rule.bad), policyFor(rule));
+  // Applying a file does not write a hook's status.
+  const refuses = rule.severity === 'deny' && rule.id !== 'execution-hook/error-type';
   expect(found.map(({ level, finding }) => `${level} ${finding.rule.id}`)).toContain(
-    `${rule.severity === 'deny' ? 'error' : 'warning'} ${rule.id}`,
+    `${refuses ? 'error' : 'warning'} ${rule.id}`,
   );
 });
 

@@ -1,21 +1,18 @@
 import type { Finding, Message, Rule, Source } from '../../core/finding.ts';
 import type { Span } from '../../core/span.ts';
-import { MAX_PROBLEMS } from '../../languages/problem.ts';
+import { chargeForProblem } from '../../languages/problem.ts';
 import type { TypedPath } from './typed-path.ts';
 
-/** Collects the first findings in one jq program or CEL expression. */
+/** Collects the findings in one jq program or CEL expression. */
 export class CodeFindings {
   readonly all: Finding[] = [];
 
   constructor(readonly code: Source) {}
 
-  get isFull(): boolean {
-    return this.all.length >= MAX_PROBLEMS;
-  }
-
   /** Does nothing without a message. One token is a different mistake for each `field` that it is applied to. */
   report(rule: Rule, span: Span, message: Message | undefined, field?: TypedPath): void {
-    if (!message || this.isFull) return;
+    if (!message) return;
+    chargeForProblem();
     const subject = [field?.text, this.code.text.slice(span.start, span.end)];
     this.all.push(rule.within(this.code, { span, subject, message }));
   }

@@ -1,4 +1,3 @@
-import { MAX_PROBLEMS } from '../problem.ts';
 import { type Environment, withoutLeadingDot } from './environment.ts';
 import { Inference } from './inference.ts';
 import { typeInVariable, type TypeProblem, typesTooLarge, unfitIndex } from './problems.ts';
@@ -28,7 +27,7 @@ export function check(tree: Expression, environment: Environment): Checked {
   }
   const problems = [...inference.problems, ...planningProblems(types, references, environment)];
   return {
-    problems: problems.slice(0, MAX_PROBLEMS).sort((a, b) => a.span.start - b.span.start),
+    problems: problems.sort((a, b) => a.span.start - b.span.start),
     types,
     references,
   };

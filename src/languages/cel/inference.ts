@@ -1,5 +1,5 @@
 import { spend } from '../../core/budget.ts';
-import { MAX_PROBLEMS } from '../problem.ts';
+import { chargeForProblem } from '../problem.ts';
 import { type Environment, Scope, type Struct, withoutLeadingDot } from './environment.ts';
 import { resultOfCall } from './overloads.ts';
 import * as problems from './problems.ts';
@@ -76,7 +76,7 @@ export class Inference {
       case 'literal':
         return LITERAL_TYPES[node.scalar];
       case 'name':
-        return this.report(() => problems.unknownName(node, this.scope.variables()));
+        return this.report(problems.unknownName(node, this.scope.variables()));
       case 'select':
         return this.field(node);
       case 'has':
@@ -113,15 +113,13 @@ export class Inference {
     const owner = this.settle(this.visit(node.operand));
     if (owner.type === 'dyn') return DYN;
     if (owner.type === 'map') return parameter(owner, 1);
-    if (owner.type !== 'struct') return this.report(() => problems.noFields(node, owner));
+    if (owner.type !== 'struct') return this.report(problems.noFields(node, owner));
     const struct = this.environment.structs.get(owner.name);
-    return struct
-      ? this.fieldOf(struct, node.field, node)
-      : this.report(() => problems.hiddenField(node, owner));
+    return struct ? this.fieldOf(struct, node.field, node) : this.report(problems.hiddenField(node, owner));
   }
 
   private fieldOf(struct: Struct, field: Word, node: Expression): CelType {
-    return struct.fields.get(field.text) ?? this.report(() => problems.unknownField(node, field, struct));
+    return struct.fields.get(field.text) ?? this.report(problems.unknownField(node, field, struct));
   }
 
   private operator(node: Expression, operator: Word): CelType {
@@ -129,7 +127,7 @@ export class Inference {
     if (node.type === 'conditional' && !this.requireBool(node.condition)) return DYN;
     return (
       this.apply(operator.text, false, args) ??
-      this.report(() => problems.noOperator(node, operator, this.resolveAll(args)))
+      this.report(problems.noOperator(node, operator, this.resolveAll(args)))
     );
   }
 
@@ -139,10 +137,10 @@ export class Inference {
     if (node.receiver) args.unshift(this.visit(node.receiver));
     const name = withoutLeadingDot(node.name.text);
     const overloads = this.environment.functions.get(name);
-    if (!overloads) return this.report(() => problems.unknownFunction(node, this.environment));
+    if (!overloads) return this.report(problems.unknownFunction(node, this.environment));
     return (
       this.apply(name, node.receiver !== undefined, args) ??
-      this.report(() => problems.noOverload(node, this.resolveAll(args), overloads))
+      this.report(problems.noOverload(node, this.resolveAll(args), overloads))
     );
   }
 
@@ -168,7 +166,7 @@ export class Inference {
   private itemOf(range: Expression): CelType {
     const type = this.settle(this.visit(range));
     if (type.type === 'list' || type.type === 'map') return parameter(type, 0);
-    return type === DYN ? DYN : this.report(() => problems.wrongType(range, type, 'a list or a map'));
+    return type === DYN ? DYN : this.report(problems.wrongType(range, type, 'a list or a map'));
   }
 
   private map({ entries }: MapLiteral): CelType {
@@ -189,12 +187,12 @@ export class Inference {
 
   private struct(node: StructLiteral): CelType {
     const struct = this.environment.structs.get(withoutLeadingDot(node.name));
-    if (!struct) return this.report(() => problems.unknownStruct(node, this.environment));
+    if (!struct) return this.report(problems.unknownStruct(node, this.environment));
     for (const { field, value } of node.entries) {
       const found = this.visit(value);
       const wanted = this.fieldOf(struct, field, node);
       if (!this.unifier.unify([wanted], [found])) {
-        this.report(() => problems.wrongType(value, this.unifier.resolve(found), typeName(wanted)));
+        this.report(problems.wrongType(value, this.unifier.resolve(found), typeName(wanted)));
       }
     }
     return struct.type;
@@ -203,7 +201,7 @@ export class Inference {
   private requireBool(visited: Expression): boolean {
     const type = this.types.get(visited) ?? DYN;
     if (this.unifier.unify([type], [BOOL])) return true;
-    this.report(() => problems.wrongType(visited, this.unifier.resolve(type), 'a bool'));
+    this.report(problems.wrongType(visited, this.unifier.resolve(type), 'a bool'));
     return false;
   }
 
@@ -219,9 +217,9 @@ export class Inference {
     return types.map((type) => this.unifier.resolve(type));
   }
 
-  /** Wording a problem costs far more than finding it, so that is put off until there is room for it. */
-  private report(problem: () => TypeProblem): CelType {
-    if (this.problems.length < MAX_PROBLEMS) this.problems.push(problem());
+  private report(problem: TypeProblem): CelType {
+    chargeForProblem();
+    this.problems.push(problem);
     return DYN;
   }
 }

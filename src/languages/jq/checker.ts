@@ -1,7 +1,7 @@
 import { spend } from '../../core/budget.ts';
 import { type Span, spanOf } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
-import { MAX_PROBLEMS, type Problem } from '../problem.ts';
+import { chargeForProblem, type Problem } from '../problem.ts';
 import { isFolded, isFoldedTarget } from './folding.ts';
 import { parse } from './parser/program.ts';
 import { type Declaration, Scope, unknownName } from './scope.ts';
@@ -39,7 +39,7 @@ function check(program: Program): Problem[] {
     checker.report(
       imported,
       path,
-      () => `cannot load the module ${quote(path)}; define its functions here with def`,
+      `cannot load the module ${quote(path)}; define its functions here with def`,
     );
   }
   checker.visit(program.body);
@@ -97,10 +97,9 @@ class Checker {
     }
   }
 
-  /** The message is only made for a problem that is kept, since looking for a suggestion is the costly part. */
-  report({ start, end }: Span, subject: string, message: () => string): void {
-    if (this.problems.length < MAX_PROBLEMS)
-      this.problems.push({ span: { start, end }, subject, message: message() });
+  report({ start, end }: Span, subject: string, message: string): void {
+    chargeForProblem();
+    this.problems.push({ span: { start, end }, subject, message });
   }
 
   private visitCall(call: Call): void {
@@ -145,8 +144,7 @@ class Checker {
   }
 
   private need(span: Span, wanted: Declaration): void {
-    if (!this.scope.has(wanted))
-      this.report(span, JSON.stringify(wanted), () => unknownName(wanted, this.scope));
+    if (!this.scope.has(wanted)) this.report(span, JSON.stringify(wanted), unknownName(wanted, this.scope));
   }
 
   private visitAll(nodes: readonly Node[]): void {

@@ -2,7 +2,7 @@ import { nearest } from '../../core/nearest.ts';
 import { positionAt } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { trimmedSpan } from '../go/strings.ts';
-import { MAX_CANDIDATES, MAX_PROBLEMS, type Problem } from '../problem.ts';
+import { chargeForProblem, MAX_CANDIDATES, type Problem } from '../problem.ts';
 import {
   type Definition,
   forEachChild,
@@ -26,7 +26,7 @@ export interface HostNames {
 export function checkNames(text: string, template: Template, host: HostNames): Problem[] {
   const checker = new NameChecker(host);
   template.body.forEach(checker.check);
-  return [...checker.problems, ...redefinitions(text, template, host.name)].slice(0, MAX_PROBLEMS);
+  return [...checker.problems, ...redefinitions(text, template, host.name)];
 }
 
 class NameChecker {
@@ -76,7 +76,7 @@ class NameChecker {
   }
 
   private report({ type, name, start }: FunctionName | Variable): void {
-    if (this.problems.length === MAX_PROBLEMS) return;
+    chargeForProblem();
     const { host } = this;
     // Advice on variables needs those that are visible now. The search for a function waits until the message is read.
     const advice = type === 'function' ? this.variableMeantBy(name) : this.adviseOnVariable(name);
@@ -118,13 +118,15 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
       first.set(name, definition);
       continue;
     }
-    const where =
-      other === template ? 'as the whole template' : `on line ${positionAt(text, other.start).line}`;
+    chargeForProblem();
     problems.push({
       span: { start, end },
-      message: `${quote(name)} is also defined ${where}; rename one of them`,
+      get message() {
+        const where =
+          other === template ? 'as the whole template' : `on line ${positionAt(text, other.start).line}`;
+        return `${quote(name)} is also defined ${where}; rename one of them`;
+      },
     });
-    if (problems.length === MAX_PROBLEMS) break;
   }
   return problems;
 }

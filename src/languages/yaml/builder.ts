@@ -9,7 +9,7 @@ import { plainValue, taggedValue } from './values.ts';
 export const MAX_VALUES = 1_000_000;
 
 /** Large CRDs nest to about a third of this. */
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 
 /** In characters, as if each alias were written out. */
 const MAX_EXPANSION = 8_000_000;

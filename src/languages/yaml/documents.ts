@@ -2,7 +2,7 @@
 import type { Span } from '../../core/span.ts';
 import { parseJson } from '../json.ts';
 import type { Parsed, Problem } from '../problem.ts';
-import { LimitProblem, MAX_VALUES, TreeBuilder } from './builder.ts';
+import { LimitProblem, MAX_DEPTH, MAX_VALUES, TreeBuilder } from './builder.ts';
 import { causeOf } from './causes.ts';
 import { parseDocument } from './parser.ts';
 import { Scanner } from './scanner.ts';
@@ -70,21 +70,24 @@ function readDocument(text: string, span: Span, isJson: boolean, builder: TreeBu
   };
 }
 
-/** The end of the JSON object at `start`, if there is one. One with far too many values is not validated. */
+/** The end of the JSON object at `start`, if there is one. One past a limit is not validated, as that takes much memory. */
 function endOfJson(text: string, start: number): number | undefined {
   const opening = /\s*\{/y;
   opening.lastIndex = start;
   if (!opening.test(text)) return undefined;
   let quoted = false;
+  let isPastLimit = false;
   for (let at = opening.lastIndex, depth = 1, values = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '\\') at++;
     else if (character === '"') quoted = !quoted;
     else if (quoted) continue;
-    else if (character === ',' || character === '[') values++;
-    else if (character === '{') depth++;
-    else if (character === '}' && --depth === 0)
-      return values > 2 * MAX_VALUES || parseJson(text.slice(start, at + 1)) ? at + 1 : undefined;
+    else if (character === ',') isPastLimit ||= ++values > 2 * MAX_VALUES;
+    else if (character === '{' || character === '[') {
+      depth++;
+      isPastLimit ||= depth > MAX_DEPTH || ++values > 2 * MAX_VALUES;
+    } else if ((character === '}' || character === ']') && --depth === 0)
+      return isPastLimit || parseJson(text.slice(start, at + 1)) ? at + 1 : undefined;
   }
   return undefined;
 }

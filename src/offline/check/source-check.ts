@@ -80,20 +80,21 @@ export class SourceCheck {
 
   private async judge(object: FileObject, kind: Kind): Promise<Outcome[]> {
     const { policy, judge, crds } = this.context;
-    const write = { kind, object: object.value, crds: kind.kind === 'Stage' ? await crds() : [] };
     const { escaped, actions } = findHelm(object.node);
-    let verdict = await judge.verdict(write);
-    const judged = [...verdict.refusals.kept, ...verdict.warnings.kept];
     const unknown = [...checkUnknownFields(object.value, kind.fields)];
-    // The rules have misread an escaped template, or a resourceRef that has apiVersion for apiGroup.
+    // The rules misread an escaped template, and a resourceRef that has apiVersion for apiGroup.
     const misread = new Set(escaped.map(fieldOf));
     if (unknown.some((finding) => fieldOf(finding) === '/spec/resourceRef/apiVersion'))
       misread.add('/spec/resourceRef');
-    if (misread.size > 0) {
-      verdict = new Verdict(policy, write);
-      const sound = judged.filter((finding) => !misread.has(fieldOf(finding)));
-      addAll(verdict, escaped, sound);
-    }
+    const verdict = await judge.verdict({
+      kind,
+      object: object.value,
+      crds: kind.kind === 'Stage' ? await crds() : [],
+      amend: (finding) =>
+        misread.size > 0 && misread.has(fieldOf(finding)) ? undefined : asCreated(finding, kind),
+    });
+    const judged = [...verdict.refusals.kept, ...verdict.warnings.kept];
+    addAll(verdict, escaped);
     // The rules for a template name Helm's objects too, and one mistake gives one finding.
     const [action] = actions;
     if (action && !judged.some((finding) => lineOf(finding) === lineOf(action))) verdict.add(action);
@@ -115,6 +116,14 @@ export class SourceCheck {
     addAll(verdict, checkRepeatedKeys(object.node, kind.fields));
     return [...located(verdict, object, kind), checked(verdict)];
   }
+}
+
+/** A create drops the status of a custom resource. A Node, in the core group, keeps its own. */
+function asCreated(finding: Finding, { group }: Kind): Finding {
+  const isDropped = group !== '' && finding.path.top() === 'status';
+  return isDropped
+    ? asPossible(finding.withNote('admitted, as applying a file does not write its status'))
+    : finding;
 }
 
 function addAll(verdict: Verdict, ...groups: Iterable<Finding>[]): void {

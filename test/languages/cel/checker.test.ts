@@ -5,7 +5,6 @@ import { environmentWith } from '../../../src/languages/cel/environment.ts';
 import { fn } from '../../../src/languages/cel/overloads.ts';
 import { parse } from '../../../src/languages/cel/parser.ts';
 import { DYN, INT, listOf, nullable, STRING, struct, typeName } from '../../../src/languages/cel/types.ts';
-import { MAX_PROBLEMS } from '../../../src/languages/problem.ts';
 import { CARELESS, expressionsOf, WELL_TYPED } from './programs.ts';
 
 const BOOK = struct('shop.Book');
@@ -138,7 +137,7 @@ describe('a problem', () => {
 
   test('does not hide the next, and they come in the order of the text', () => {
     expect(compile('a.f(b)').problems.map(({ offset }) => offset)).toEqual([0, 2, 4]);
-    expect(compile(`[${'a, any[null], '.repeat(100)}]`).problems).toHaveLength(MAX_PROBLEMS);
+    expect(compile(`[${'a, any[null], '.repeat(100)}]`).problems).toHaveLength(200);
   });
 
   test('lies inside the text, whatever the expression', () => {

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compile } from '../../../src/languages/jq/checker.ts';
-import { MAX_PROBLEMS } from '../../../src/languages/problem.ts';
 import { validPrograms } from './programs.ts';
 
 function problemsOf(text: string) {
@@ -60,8 +59,8 @@ test.each([
   expect(problemsOf(text)).toMatchObject([{ message }]);
 });
 
-test('stops counting problems', () => {
-  expect(problemsOf(`${'nope, '.repeat(1000)}.`)).toHaveLength(MAX_PROBLEMS);
+test('reports every problem', () => {
+  expect(problemsOf(`${'nope, '.repeat(1000)}.`)).toHaveLength(1000);
 });
 
 test('accepts generated programs', () => {

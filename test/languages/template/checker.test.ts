@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MAX_PROBLEMS } from '../../../src/languages/problem.ts';
 import { checkNames } from '../../../src/languages/template/checker.ts';
 import { parseTemplate } from '../../../src/languages/template/parser.ts';
 import { FUNCTIONS, validTemplates } from './templates.ts';
@@ -49,12 +48,9 @@ describe('checkNames', () => {
     ]);
   });
 
-  it.each(['{{ f }}', '{{ $v }}', '{{ define "a" }}1{{ end }}'])(
-    'stops reporting %s at the limit',
-    (fault) => {
-      expect(check(fault.repeat(1000))).toHaveLength(MAX_PROBLEMS);
-    },
-  );
+  it.each(['{{ f }}', '{{ $v }}', '{{ define "a" }}1{{ end }}'])('reports every %s', (fault) => {
+    expect(check(fault.repeat(1000)).length).toBeGreaterThanOrEqual(999);
+  });
 
   it.each([
     ['pipes', '{{ .', ' | len', ' | f }}'],

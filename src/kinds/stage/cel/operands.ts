@@ -1,7 +1,7 @@
 // Operators and methods on the fields of a kind that CEL's compiler takes for a plain map.
 import type { Finding } from '../../../core/finding.ts';
 import { type Binary, type Call, type Expression, isOrdering, nodesOf } from '../../../languages/cel/tree.ts';
-import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
+import type { Problem } from '../../../languages/problem.ts';
 import { type Program, typeIn, yieldedType } from './program.ts';
 import { wrongOperand } from './rules.ts';
 
@@ -19,7 +19,6 @@ const CONVERSIONS = new Map([
 export function checkOperands(program: Program): Finding[] {
   return nodesOf(program.tree)
     .flatMap((node) => problemOf(node, program) ?? [])
-    .slice(0, MAX_PROBLEMS)
     .map((problem) => wrongOperand.within(program.code, problem));
 }
 

@@ -3,7 +3,7 @@ import { printable, quote } from '../../../core/wording.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import { type Call, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
 import { typeName } from '../../../languages/cel/types.ts';
-import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
+import type { Problem } from '../../../languages/problem.ts';
 import { DURATION_FIX, isDuration } from '../timing.ts';
 import { type Program, typeIn, yieldedType } from './program.ts';
 import {
@@ -80,7 +80,6 @@ export function checkDurations({ code, tree }: Program): Finding[] {
     .filter((node): node is Call => node.type === 'call' && node.name.text === 'duration')
     .flatMap(({ args }) => args)
     .flatMap((argument) => durationProblem(argument) ?? [])
-    .slice(0, MAX_PROBLEMS)
     .map((problem) => malformedDuration.within(code, problem));
 }
 

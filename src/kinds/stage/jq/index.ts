@@ -6,7 +6,7 @@ import type { JqCode } from '../../../kwok/code.ts';
 import { isAtLeast, JQ_FUNCTION_ADDED_IN, type KwokVersion, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { compile } from '../../../languages/jq/checker.ts';
 import { type Call, type Query, walk } from '../../../languages/jq/tree.ts';
-import { MAX_PROBLEMS, type Problem } from '../../../languages/problem.ts';
+import { chargeForProblem, type Problem } from '../../../languages/problem.ts';
 import { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
 import { lacking, notInRelease } from '../releases.ts';
@@ -91,12 +91,12 @@ function checkFunctions(code: JqCode, query: Query, version: KwokVersion): Findi
     if (node.type === 'definition')
       for (const name of [node.name, ...node.parameters]) defined.add(name.replace('$', ''));
   });
-  const findings = calls.flatMap((call) => {
+  return calls.flatMap((call) => {
     const { name, args } = call;
     const added = JQ_FUNCTION_ADDED_IN.get(`${name}/${args.length}`);
     if (!added || isAtLeast(version, added) || defined.has(name)) return [];
+    chargeForProblem();
     const message = `${lacking(`jq's ${name}/${args.length}`, added, version)}, so this does not compile; do without it, or upgrade KWOK`;
     return notInRelease.within(code, { span: spanOf(name, call.start), message });
   });
-  return findings.slice(0, MAX_PROBLEMS);
 }

@@ -137,7 +137,7 @@ export class PathChecker {
   }
 
   private followField(step: Step, name: string, from: TypedPath): TypedPath {
-    if (this.findings.isFull || this.isMisreadKey(step, from)) return ANYWHERE;
+    if (this.isMisreadKey(step, from)) return ANYWHERE;
     return this.stepInto(from, name, step);
   }
 

@@ -7,11 +7,14 @@ import { HOLE } from '../../../languages/template/types/printed.ts';
 import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
 import type { YamlNode } from '../../../languages/yaml/tree.ts';
 import { checkDocument } from './document.ts';
-import type { OutputCheck } from './output-check.ts';
-import { notYaml } from './rules.ts';
+import type { OutputCheck, RouteFinding } from './output-check.ts';
+import { missingField, notYaml } from './rules.ts';
 
 /** One line in two nested ranges is printed this often. */
 const MAX_COPIES = 4;
+
+/** Each repair reads the whole output again. */
+const MAX_REPAIRS = 8;
 
 /** Says whether it reported the problem. It does not if an unknown value nearby may print the missing text. */
 export function reportProblem(problem: Problem, check: OutputCheck): boolean {
@@ -72,19 +75,45 @@ function cause(render: PartialRender, offset: number, template: string): string 
 }
 
 /** Finds the other mistakes in a text that is broken in one place. */
-export function checkAround(problem: Problem, check: OutputCheck, mayRepair: boolean): void {
-  const { render, findings } = check;
+export function checkAround(problem: Problem, check: OutputCheck): void {
+  const { render, findings, isComplete } = check;
+  const offset = problem.span.start;
+  const aligned = isComplete ? withLineAligned(render, problem) : undefined;
+  const repaired = aligned ?? (isComplete ? withoutInexactValues(problem, check) : undefined);
   // The mistake may just as well be in the line before.
-  const suspect = previousLine(render.text, problem.span.start);
-  const repaired = mayRepair ? withLineAligned(render, problem) : undefined;
+  const suspect = repaired && !aligned ? lineStart(render.text, offset) : previousLine(render.text, offset);
   if (!repaired) {
+    check.isComplete = false;
     checkDocument(parseAbove(render.text, { ...problem, span: pointAt(suspect) }), check);
     return;
   }
   const known = findings.length;
   checkDocument(repaired, check);
-  const [from, to] = [render.sourceOffset(suspect), render.sourceOffset(problem.span.start)];
-  findings.push(...findings.splice(known).filter(({ span }) => span.start < from || span.start > to));
+  const [from, to] = [render.sourceOffset(suspect), render.sourceOffset(offset)];
+  // What seems to be missing may be in the lines that were misread.
+  const isSound = ({ rule, span }: RouteFinding): boolean =>
+    rule !== missingField && (span.start < from || span.start > to);
+  for (const finding of findings.splice(known)) if (isSound(finding)) findings.push(finding);
+}
+
+/** The document as it is when the values that break it print nothing. An empty map or list does no harm either. */
+function withoutInexactValues(first: Problem, check: OutputCheck): YamlNode | undefined {
+  const { render } = check;
+  let problem = first;
+  const left = new Set<Piece>();
+  for (let attempt = 0; attempt < MAX_REPAIRS; attempt++) {
+    const offset = problem.span.start;
+    const near = render.piecesIn(previousLine(render.text, offset), offset + 1);
+    const culprit = near.findLast((piece) => piece.printed.inexact && !left.has(piece));
+    if (!culprit) {
+      if (problem !== first && !near.some(({ printed }) => printed.inexact)) reportProblem(problem, check);
+      return undefined;
+    }
+    const parsed = parseYaml(render.textWithout(left.add(culprit)));
+    if (parsed.ok) return parsed.tree;
+    problem = parsed.problem;
+  }
+  return undefined;
 }
 
 /** The document with one line of the template outdented to the key above it, if that alone makes it valid. */

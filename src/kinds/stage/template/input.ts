@@ -96,14 +96,19 @@ function shapeOf(schema: ObjectSchema, path: string, alwaysSet = schema.alwaysSe
     field(name) {
       const field = schema.fields.get(name);
       if (field && !types.has(name)) {
-        const found = typeOfSchema(field, path === '' ? name : `${path}.${name}`);
-        const type =
-          found.type === 'string' && schema.name !== undefined ? { ...found, isWord: true } : found;
+        const type = refined(typeOfSchema(field, path === '' ? name : `${path}.${name}`), schema, name);
         types.set(name, alwaysSet.includes(name) || schema.required?.includes(name) ? type : optional(type));
       }
       return types.get(name);
     },
   };
+}
+
+/** Adds what is known of a field of a built-in type, beyond its schema. */
+function refined(type: Type, { name: owner }: ObjectSchema, field: string): Type {
+  if (type.type === 'string' && owner !== undefined) return { ...type, isWord: true };
+  const isContainers = owner === 'io.k8s.api.core.v1.PodSpec' && field === 'containers';
+  return isContainers && type.type === 'list' ? { ...type, isNeverEmpty: true } : type;
 }
 
 /** Such as "a Container", or "spec.networks[]" in a custom resource. */

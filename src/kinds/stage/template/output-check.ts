@@ -1,6 +1,6 @@
 import { certainIf, type Report, type Rule } from '../../../core/finding.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
-import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import { chargeForProblem } from '../../../languages/problem.ts';
 import type { Block, PartialRender } from '../../../languages/template/types/output.ts';
 import type { StageContext } from '../context.ts';
 
@@ -16,6 +16,8 @@ export interface RouteFinding extends OutputReport {
   readonly rule: Rule;
   /** The block that has to run for the mistake to appear. */
   readonly block: Block;
+  /** Whether it is the `<no value>` of an unknown field, which has a warning already. */
+  readonly isNoValue: boolean;
 }
 
 /** Collects the mistakes in the output of one route. */
@@ -25,8 +27,6 @@ export class OutputCheck {
   isComplete = true;
   /** The variables that hold a time in the wrong format. Each is reported once. */
   readonly reportedVariables = new Set<string | undefined>();
-  /** Counted apart, so that no number of warnings can crowd out a refusal. */
-  private readonly counts = { refusals: 0, warnings: 0 };
 
   constructor(
     readonly render: PartialRender,
@@ -37,18 +37,16 @@ export class OutputCheck {
   /** The report's span lies in the output. `block` defaults to the one that printed it. */
   report(rule: Rule, report: OutputReport, block?: Block): void {
     const piece = this.render.pieceAt(report.span.start);
-    const finding = {
+    chargeForProblem();
+    this.findings.push({
       ...report,
       rule,
       span: this.render.sourceSpan(report.span),
       certainty: certainIf(report.certainty !== 'possible' && this.isComplete && !piece?.printed.inexact),
       block: block ?? piece?.block ?? this.render.output,
-    };
-    if (this.counts[mayRefuse(finding) ? 'refusals' : 'warnings']++ < MAX_PROBLEMS)
-      this.findings.push(finding);
+      // The value may start with a quote.
+      isNoValue:
+        piece?.source === 'no value' || this.render.pieceAt(report.span.start + 1)?.source === 'no value',
+    });
   }
-}
-
-export function mayRefuse({ rule, certainty, block }: RouteFinding): boolean {
-  return rule.severity === 'deny' && certainty === 'certain' && !block.parent;
 }

@@ -19,8 +19,7 @@ export function checkOutput(check: OutputCheck): RouteFinding[] {
   const unknown = firstUnknownLine(render, 0);
   check.isComplete = unknown === Infinity;
   if (!parsed.ok && parsed.problem.span.start < unknown && reportProblem(parsed.problem, check)) {
-    check.isComplete = false;
-    checkAround(parsed.problem, check, unknown === Infinity);
+    checkAround(parsed.problem, check);
   } else if (parsed.ok && unknown === Infinity) {
     checkDocument(parsed.tree, check);
     checkRest(parsed.tree.end, check);

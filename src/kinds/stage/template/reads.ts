@@ -4,7 +4,7 @@ import { isAlwaysLabelled } from '../../../kubernetes/schema/supplement.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { isAtLeast, LATEST_KWOK } from '../../../kwok/releases.ts';
 import { firstRelease, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../../../kwok/template-functions.ts';
-import { MAX_PROBLEMS } from '../../../languages/problem.ts';
+import { chargeForProblem } from '../../../languages/problem.ts';
 import type { FunctionName, Template } from '../../../languages/template/tree.ts';
 import { inferTypes } from '../../../languages/template/types/inference.ts';
 import type { Block } from '../../../languages/template/types/output.ts';
@@ -132,13 +132,15 @@ export function checkReads(
   const { problems, output } = inferTypes(code.text, template, {
     name: TEMPLATE_NAME,
     input: typeOfInput(context),
+    isInputExact: context.target.typed !== undefined || context.resource?.openApi !== undefined,
     guaranteed: guaranteedMaps(code, context),
     // A fork may give any name another meaning.
     signature: (name) => (forked.has(name) ? undefined : TEMPLATE_FUNCTIONS.get(name)),
     call(node, args) {
       const { name } = node;
       const effect = HOST_FUNCTIONS.get(name);
-      if (effect && onHost.size < MAX_PROBLEMS) {
+      if (effect) {
+        chargeForProblem();
         const message = `${name} ${effect}; take the value from the object instead`;
         onHost.set(node, readsHost.within(code, { span: node, message }));
       }

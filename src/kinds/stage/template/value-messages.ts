@@ -1,11 +1,13 @@
 // What to say of a value that does not fit its field, and how to put it right.
+import { spend } from '../../../core/budget.ts';
 import type { Certainty } from '../../../core/finding.ts';
 import { chooseFrom, printable, quote } from '../../../core/wording.ts';
 import { formatNoun, typeNoun } from '../../../kubernetes/schema/nouns.ts';
 import type { Schema } from '../../../kubernetes/schema/schema.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
-import type { YamlNode, YamlScalar } from '../../../languages/yaml/tree.ts';
+import type { ListType } from '../../../languages/template/types/type.ts';
+import type { YamlList, YamlMap, YamlNode, YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
 import type { OutputPath } from './destination.ts';
 import type { OutputReport } from './output-check.ts';
@@ -46,16 +48,36 @@ export function aboutValue(
   };
 }
 
-export function wrongCollection({ type }: { type: 'list' | 'map' }, path: OutputPath): string {
+export function wrongCollection(value: YamlList | YamlMap | ListType, path: OutputPath): string {
   const { schema } = path;
+  const { type } = value;
+  const key = 'start' in value && value.type === 'list' ? keyFor(value, schema) : undefined;
   const adviceByType: Partial<Record<Schema['type'], string>> = {
     list: 'start each item with "- "',
     object: 'write its keys with no "- " before them',
     map: 'write its keys with no "- " before them',
   };
   const advice =
-    adviceByType[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets';
+    key === undefined
+      ? (adviceByType[schema.type] ?? 'write one value on the line of the key, in quotes if it has brackets')
+      : `write "${printable(key)}:" above the list, and above any range that prints it`;
   return `${placeOf(path)} is ${typeNoun(schema)}, and this is a ${type}, so the patch fails; ${advice}`;
+}
+
+/** The field of `schema` that a list was meant for: one whose items have more of its keys than `schema` has. */
+function keyFor({ items: [item] }: YamlList, schema: Schema): string | undefined {
+  if (schema.type !== 'object' || item?.type !== 'map') return undefined;
+  const fitting = (holder: Schema): number =>
+    holder.type === 'object' ? item.entries.filter(({ name }) => holder.fields.has(name)).length : 0;
+  let best = { name: '', count: fitting(schema) };
+  for (const [name, field] of schema.fields) {
+    spend(item.entries.length);
+    const count = field.type === 'list' ? fitting(field.items) : 0;
+    // Of containerStatuses and initContainerStatuses, the shorter is the usual one.
+    if (count > best.count || (count === best.count && name.length < best.name.length))
+      best = { name, count };
+  }
+  return best.name || undefined;
 }
 
 function placeOf({ name, parent }: OutputPath): string {

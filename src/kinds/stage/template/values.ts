@@ -51,7 +51,8 @@ export function checkScalar(node: YamlScalar, path: OutputPath, check: OutputChe
   }
   if (schema.type === 'unknown' || (node.style === 'plain' && !isBare)) return;
   const cases = hole && (isBare || schema.type === 'string') ? casesOf(hole, isBare, schema) : [];
-  const variable = hole?.type.variable;
+  // A use in a branch must not hide one that always fails.
+  const variable = hole?.type.variable?.concat(render.pieceAt(node.start)?.block.isInBranch() ? '?' : '');
   if (variable !== undefined && check.reportedVariables.has(variable)) return;
   if (cases.some((one) => !checkCase(one, node, path, check)))
     return void check.reportedVariables.add(variable);

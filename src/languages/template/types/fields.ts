@@ -4,7 +4,7 @@ import type { Span } from '../../../core/span.ts';
 import { fewFields, printable, quote } from '../../../core/wording.ts';
 import type { Chain, Field, Variable } from '../tree.ts';
 import type { Scope } from './scope.ts';
-import { ANY, describeType, optional, type Shape, STRING, type Type } from './type.ts';
+import { ANY, describeType, NO_VALUE, optional, type Shape, STRING, type Type } from './type.ts';
 
 type FieldPath = Field | Variable | Chain;
 
@@ -59,7 +59,9 @@ export function typeOfField(owner: Type, name: string, span: Span, scope: Scope,
     return `${describeOwner(owner, scope, first)} has no ${quote(name)}, so KWOK reads no value; ${advice}`;
   };
   scope.report('unknown-field', { span, subject: [owner.shape.name, name], message });
-  return ANY;
+  const { changesMaps, environment } = scope.analysis;
+  // No later version adds a field that starts with a capital.
+  return !changesMaps && (environment.isInputExact || /^[A-Z]/.test(name)) ? NO_VALUE : ANY;
 }
 
 /** The advice for a field that is read from something other than a map. */

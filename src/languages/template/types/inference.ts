@@ -8,19 +8,19 @@ import { MAX_CANDIDATES } from '../../problem.ts';
 import { isEmpty } from '../checker.ts';
 import {
   type Action,
-  type Branch,
   type Control,
   type Definition,
   type Invocation,
   nodesIn,
+  type Pipeline,
   type Statement,
   type Template,
 } from '../tree.ts';
 import { bind, typeOfCommands, typeOfPipeline } from './expressions.ts';
-import { Block, type Choice } from './output.ts';
+import { Block } from './output.ts';
 import { hole, literal, print } from './printed.ts';
 import { Analysis, type Environment, Scope, type TypeProblem } from './scope.ts';
-import { ANY, constantOf, describeType, INT, OPAQUE, STRING, type Type } from './type.ts';
+import { ANY, constantOf, describeType, INT, NO_VALUE, OPAQUE, STRING, type Type } from './type.ts';
 
 export interface Inferred {
   readonly problems: readonly TypeProblem[];
@@ -73,12 +73,15 @@ class Inference {
       scope.inBranch = true;
       this.body(definition.body, scope, new Block());
     }
-    const problems = analysis.problems.filter(
-      ({ type, span }) =>
-        type !== 'unknown-field' ||
-        ![...this.polymorphic].some(({ start, end }) => start <= span.start && span.start < end),
+    const problems = [...analysis.problems.values()].filter(
+      ({ type, span }) => type !== 'unknown-field' || !this.isInPolymorphic(span),
     );
     return { problems, output };
+  }
+
+  private isInPolymorphic(span: Span): boolean {
+    spend(this.polymorphic.size / 8);
+    return [...this.polymorphic].some(({ start, end }) => start <= span.start && span.start < end);
   }
 
   private body(statements: readonly Statement[], scope: Scope, block: Block): void {
@@ -93,8 +96,10 @@ class Inference {
           break;
         case 'if':
         case 'with':
+          this.conditional(statement, scope, block);
+          break;
         case 'range':
-          this.control(statement, scope, block);
+          this.range(statement, scope, block);
           break;
         case 'template':
         case 'block':
@@ -105,6 +110,7 @@ class Inference {
           block.jump(statement.type);
           break;
       }
+      scope.inBranch ||= block.mayJump;
     }
   }
 
@@ -114,50 +120,60 @@ class Inference {
     const type = typeOfPipeline(pipeline, scope);
     const head = pipeline.commands.at(-1)?.head;
     if (head?.type === 'function' && head.name === 'fail') block.fails = true;
-    else if (pipeline.targets.length === 0)
-      block.print(print(type), action, this.analysis.itemReads > reads ? 'item' : 'value');
+    else if (pipeline.targets.length > 0) return;
+    else if (type === NO_VALUE && readsField(pipeline))
+      block.print(literal('<no value>'), action, 'no value');
+    else block.print(print(type), action, this.analysis.itemReads > reads ? 'item' : 'value');
   }
 
-  private control(control: Control, outer: Scope, block: Block): void {
-    const isLoop = control.type === 'range';
-    const choice: Choice = { type: 'choice', isLoop, arms: [] };
+  private conditional({ type: keyword, branches, otherwise }: Control, outer: Scope, block: Block): void {
     const scope = outer.child();
-    if (!isLoop) scope.conditions++;
-    for (const branch of control.branches) {
-      const arm = new Block(
-        block,
-        isLoop ? (isWholeField(branch) ? 'range' : 'computed range') : 'condition',
-      );
-      choice.arms.push(arm);
-      this.body(branch.body, this.enter(control, branch, scope), arm);
-    }
-    const otherwise = new Block(block, 'condition');
-    choice.arms.push(otherwise);
-    if (control.otherwise) this.body(control.otherwise, scope.child(), otherwise);
-    block.choose(choice);
-  }
-
-  /** Reads a branch's pipeline in `scope`, and gives the scope of its body. */
-  private enter({ type: keyword }: Control, { pipeline }: Branch, scope: Scope): Scope {
-    const reads = this.analysis.itemReads;
+    scope.conditions++;
     scope.testing = true;
-    const type = keyword === 'range' ? typeOfCommands(pipeline, scope) : typeOfPipeline(pipeline, scope);
-    if (keyword !== 'range') {
+    const arms = branches.map(({ pipeline, body }) => {
+      const reads = this.analysis.itemReads;
+      const type = typeOfPipeline(pipeline, scope);
       scope.inBranch = true;
       const inner = scope.child();
       if (keyword === 'with') inner.moveDot('with', type, this.analysis.itemReads > reads);
-      return inner;
-    }
+      return this.arm(body, inner, new Block(block, 'condition'));
+    });
+    arms.push(this.arm(otherwise ?? [], scope.child(), new Block(block, 'condition')));
+    block.choose({ type: 'choice', isLoop: false, arms });
+  }
+
+  private range({ branches: [branch], otherwise }: Control, outer: Scope, block: Block): void {
+    const { pipeline } = branch;
+    const scope = outer.child();
+    scope.testing = true;
+    const type = typeOfCommands(pipeline, scope);
     const [key, item] = elementsOf(type, { start: pipeline.commands[0].start, end: pipeline.end }, scope);
-    scope.inBranch = true;
+    const alwaysRuns =
+      readsField(pipeline) && type.type === 'list' && type.isNeverEmpty === true && !type.optional;
     // In the else of a range, its variables hold the empty collection.
     if (!pipeline.reassigns) for (const { name } of pipeline.targets) scope.declare(name, ANY, false);
     const inner = scope.child();
+    inner.inBranch ||= !alwaysRuns;
     inner.loops++;
     inner.moveDot('range', item, true);
     for (const target of pipeline.targets)
       bind(pipeline, target, target === pipeline.targets.at(-1) ? item : key, true, inner);
-    return inner;
+    const body = this.arm(
+      branch.body,
+      inner,
+      new Block(block, readsField(pipeline) ? 'range' : 'computed range'),
+    );
+    scope.inBranch = true;
+    const empty = this.arm(otherwise ?? [], scope.child(), new Block(block, 'condition'));
+    // A body that may stop early can print as little as no item does.
+    body.runsAtLeastOnce = alwaysRuns && !body.mayJump;
+    const shortest = body.runsAtLeastOnce ? new Block(block, 'one item') : empty;
+    block.choose({ type: 'choice', isLoop: true, arms: [body, shortest] });
+  }
+
+  private arm(statements: readonly Statement[], scope: Scope, block: Block): Block {
+    this.body(statements, scope, block);
+    return block;
   }
 
   private invoke(node: Invocation | Definition, scope: Scope, block: Block): void {
@@ -204,15 +220,10 @@ function hasCondition({ body }: Definition): boolean {
   return nodesIn(body).some(({ type }) => type === 'if' || type === 'with');
 }
 
-/** Whether a range goes over a whole field. A computed list may have been cut down to one item. */
-function isWholeField({ pipeline: { commands } }: Branch): boolean {
+/** Whether a pipeline only reads a field. A computed list may have been cut down to one item. */
+function readsField({ commands }: Pipeline): boolean {
   const [{ head, args }] = commands;
-  return (
-    commands.length === 1 &&
-    args.length === 0 &&
-    (head.type !== 'variable' || head.fields.length > 0) &&
-    head.type !== 'pipeline'
-  );
+  return commands.length === 1 && args.length === 0 && 'fields' in head && head.fields.length > 0;
 }
 
 /** The types of the key and the item in a range over `type`. */

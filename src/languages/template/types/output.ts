@@ -7,12 +7,15 @@ import { HOLE, type Hole, type Printed } from './printed.ts';
 export interface Piece extends Span {
   readonly type: 'piece';
   readonly printed: Printed;
-  /** An `item` is a value that depends on the item of a `range`. */
-  readonly source: 'text' | 'value' | 'item';
+  /** An `item` is a value that depends on the item of a `range`, and `no value` is a field that cannot be there. */
+  readonly source: 'text' | 'value' | 'item' | 'no value';
   readonly block: Block;
 }
 
-/** An `if`, `with` or `range`. The last arm is its `else`, even where none is written. */
+/**
+ * An `if`, `with` or `range`. The last arm is its `else`, even where none is written. For a list that is never empty,
+ * it is the arm of `one item`, which stands for one round of the first.
+ */
 export interface Choice {
   readonly type: 'choice';
   readonly isLoop: boolean;
@@ -32,10 +35,12 @@ export class Block {
   mayJump = false;
   /** It calls `fail`, so that what it prints is never used. */
   fails = false;
+  /** Set for the body of a range over a list that is never empty. */
+  runsAtLeastOnce = false;
 
   constructor(
     readonly parent?: Block,
-    readonly under?: 'condition' | 'range' | 'computed range',
+    readonly under?: 'condition' | 'range' | 'computed range' | 'one item',
   ) {}
 
   print(printed: Printed, { start, end }: Span, source: Piece['source'] = 'value'): void {
@@ -56,6 +61,11 @@ export class Block {
   /** Itself, and the blocks around it. */
   lineage(): Block[] {
     return [this, ...(this.parent?.lineage() ?? [])];
+  }
+
+  /** Whether a run can finish without printing it. */
+  isInBranch(): boolean {
+    return this.parent !== undefined && (!this.runsAtLeastOnce || this.parent.isInBranch());
   }
 
   /** The arms inside it, at any depth. */
@@ -107,6 +117,13 @@ export class PartialRender {
 
   piecesIn(start: number, end: number): Piece[] {
     return this.pieces.slice(this.indexAt(start), this.indexAt(Math.max(start, end - 1)) + 1);
+  }
+
+  /** The text with spaces in place of these pieces, so that all else keeps its offset. */
+  textWithout(pieces: ReadonlySet<Piece>): string {
+    return this.pieces
+      .map((piece) => (pieces.has(piece) ? ' '.repeat(piece.printed.text.length) : piece.printed.text))
+      .join('');
   }
 
   /** Where the character at `offset` comes from in the template. */
@@ -164,8 +181,9 @@ export class PartialRender {
     if (!arm) return undefined;
     this.taken.push(arm);
     if (arm.under === 'condition') return this.render(arm, loops, isLast);
-    if (loops >= MAX_DOUBLING || this.render(arm, loops + 1, false) !== 'break')
-      this.render(arm, loops + 1, isLast);
+    const [body = arm] = choice.arms;
+    if (arm.under === 'one item' || loops >= MAX_DOUBLING || this.render(body, loops + 1, false) !== 'break')
+      this.render(body, loops + 1, isLast);
     return undefined;
   }
 

@@ -1,6 +1,6 @@
 // What the type checker knows at one place in a template.
 import type { Report } from '../../../core/finding.ts';
-import { MAX_PROBLEMS } from '../../problem.ts';
+import { chargeForProblem } from '../../problem.ts';
 import type { Signature } from '../signature.ts';
 import type { FunctionName } from '../tree.ts';
 import { ANY, OPAQUE, present, type Type, union, withoutCandidates } from './type.ts';
@@ -10,6 +10,8 @@ export interface Environment {
   /** The name under which the template itself is defined. */
   readonly name: string;
   readonly input: Type;
+  /** Whether the input can have no fields but those of its type, now or in a later version. */
+  readonly isInputExact: boolean;
   /** The sparse maps that the input is known to have. */
   readonly guaranteed: Iterable<string>;
   /** Nothing for a function of which nothing is known. */
@@ -28,15 +30,14 @@ export interface TypeProblem extends Report {
 
 /** What all the scopes of one template share. */
 export class Analysis {
-  readonly problems: TypeProblem[] = [];
+  /** By type and place, since a named template is checked once for each place that runs it. */
+  readonly problems = new Map<string, TypeProblem>();
   /** `set` or `merge` may have changed the input, so that its fields are no longer known. */
   inputChanged = false;
   /** Counts the reads of what a `range` sets, which shows whether a pipeline depends on the item. */
   itemReads = 0;
   /** Whether the text may call `set` or `merge` anywhere. */
   readonly changesMaps: boolean;
-  /** Counted apart, so that no number of other problems can crowd out a certain failure. */
-  private readonly counts = { failures: 0, others: 0 };
 
   constructor(
     readonly text: string,
@@ -48,13 +49,13 @@ export class Analysis {
   }
 
   add(problem: TypeProblem, inBranch: boolean): void {
-    // A named template is checked once for each place that runs it.
-    if (this.problems.some(({ type, span }) => type === problem.type && span.start === problem.span.start))
-      return;
     const isFailure = FAILURES.some((type) => type === problem.type);
     const certainty = isFailure && inBranch ? 'possible' : problem.certainty;
-    const count = this.counts[isFailure && certainty !== 'possible' ? 'failures' : 'others']++;
-    if (count < MAX_PROBLEMS) this.problems.push({ ...problem, certainty });
+    const key = `${problem.type} ${problem.span.start}`;
+    const known = this.problems.get(key);
+    if (!known) chargeForProblem();
+    if (!known || (known.certainty === 'possible' && certainty !== 'possible'))
+      this.problems.set(key, { ...problem, certainty });
   }
 }
 

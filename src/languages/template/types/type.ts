@@ -44,6 +44,8 @@ export interface ListType extends Known {
   readonly items: Type;
   /** Set for a list that is written out in the template. */
   readonly elements?: readonly Type[];
+  /** Set for a field of the input that has at least one item. */
+  readonly isNeverEmpty?: boolean;
 }
 
 export interface MapType extends Known {
@@ -71,6 +73,8 @@ export interface Shape {
 }
 
 export const ANY: Type = { type: 'any' };
+/** A field that the input cannot have. Printed bare, it is `<no value>`. */
+export const NO_VALUE: Type = { type: 'any' };
 export const OPAQUE: Type = { type: 'any', opaque: true };
 export const STRING: StringType = { type: 'string' };
 export const INT: Type = { type: 'int' };

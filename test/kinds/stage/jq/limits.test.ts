@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_DEPTH } from '../../../../src/languages/jq/parser/cursor.ts';
-import { MAX_PROBLEMS } from '../../../../src/languages/problem.ts';
 import { validPrograms } from '../../../languages/jq/programs.ts';
 import { findingsOf as findingsOn } from './findings.ts';
 
@@ -57,8 +56,8 @@ test.each([
   expect(findingsOf(before + link.repeat(HUGE) + after)).toEqual([]);
 });
 
-test.each(['.nope, ', '.[.a = 1], ', 'nope, '])('reports only the first of many %s', (fault) => {
-  expect(findingsOf(`${fault.repeat(1000)}.`)).toHaveLength(MAX_PROBLEMS);
+test.each(['.nope, ', '.[.a = 1], ', 'nope, '])('reports each of many %s', (fault) => {
+  expect(findingsOf(`${fault.repeat(1000)}.`)).toHaveLength(1000);
 });
 
 test('a message stays one short line, whatever the text holds', () => {

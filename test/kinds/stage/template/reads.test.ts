@@ -80,7 +80,7 @@ describe('a value of the wrong type', () => {
     ['{{ .spec.ports.port }}', 'warn', 'range over it', SERVICE],
     ['{{ (slice .spec.containers 1).name }}', 'warn', 'range over it'],
     ['{{ range .metadata.finalizers }}{{ .metadata.name }}{{ end }}', 'warn', 'write $.metadata.name'],
-    ['{{ range $i, $c := .spec.containers }}{{ $i.name }}{{ end }}', 'warn', 'an int has no field'],
+    ['{{ range $i, $c := .spec.containers }}{{ $i.name }}{{ end }}', 'deny', 'an int has no field'],
     ['{{ .metadata.creationTimestamp.Format "2006" }}', 'deny', 'a string has no field'],
     ['{{ .metadata.name | .Quote }}', 'deny', 'write Quote with no dot'],
     ['{{ if .status.phase "Running" }}{{ end }}', 'deny', 'put the function first'],
@@ -204,7 +204,6 @@ describe('calls', () => {
   it('finds a refusal behind any number of warnings', () => {
     const found = reading(`${'{{ env "A" }}{{ .nope }}'.repeat(1000)}{{ Now 1 }}`);
     expect(found).toContainEqual(finding('deny template-arguments'));
-    expect(found.length).toBeLessThan(50);
   });
 });
 

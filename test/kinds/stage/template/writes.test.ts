@@ -80,8 +80,8 @@ describe('output that is not YAML', () => {
       finding('warn patch-field', '2:1'),
       finding('warn patch-value', '3:25'),
       finding('warn template-field', '6:12'),
-      finding('warn template-yaml', '7:9'),
-      finding('warn patch-value', '7:11'),
+      finding('deny template-yaml', '7:9'),
+      finding('deny patch-value', '7:11'),
     ]);
   });
 });
@@ -154,9 +154,9 @@ describe('a value of the wrong type or format', () => {
       NODE,
     ],
     ['conditions:\n  type: Ready', 'deny', 'start each item'],
-    [statuses('  restartCount: "0"'), 'warn', 'write 0'],
-    [statuses('  state: running'), 'warn', 'state is a map'],
-    [statuses('  state:\n  - running: {}'), 'warn', 'with no "- "'],
+    [statuses('  restartCount: "0"'), 'deny', 'write 0'],
+    [statuses('  state: running'), 'deny', 'state is a map'],
+    [statuses('  state:\n  - running: {}'), 'deny', 'with no "- "'],
     ['podIPs:\n- {{ PodIP }}', 'warn', 'an item of podIPs is a map'],
     ['podIPs: {{ PodIP | Quote }}', 'deny', 'podIPs is a list'],
     ['podIPs: {{ PodIPsWith "n" false "u" "a" "b" | toJson }}', 'warn', 'an item of podIPs is a map'],
