@@ -1,19 +1,13 @@
-// The one handler, from a request to its response.
-import { type Allowance, Budget, BudgetExceeded, withBudget } from '../core/budget.ts';
-import type { FactSource } from '../kubernetes/facts.ts';
+// The one handler. It does all of a review's waiting, and leaves the computing to `assess`.
+import type { ClusterFacts, FactsLookup, FactSource } from '../kubernetes/facts.ts';
 import type { AccessReview } from '../kubernetes/permission.ts';
-import { applyAuthorization, authorize, requiredPermissions } from './authorization.ts';
-import { defaultsPatch } from './defaults.ts';
-import { Judgment } from './judge.ts';
-import { pastLimit, REVIEW_ALLOWANCE } from './limits.ts';
+import type { Assessment } from './assess.ts';
+import { authorize } from './authorization.ts';
+import { MAX_ROUNDS } from './judge.ts';
 import type { Policy } from './policy.ts';
-import { read } from './read.ts';
-import { allowed, denied, judged, patched, type Response } from './response.ts';
-import { type Request, writeOf } from './review.ts';
-import type { RuleIds } from './verdict.ts';
-import { changesOnlyMetadata, type Write } from './write.ts';
-
-export type Phase = 'mutate' | 'validate';
+import { allowed, denied, forbidden, judged, patched, type Response, unavailable } from './response.ts';
+import type { Request } from './review.ts';
+import { combine, type Summary } from './summary.ts';
 
 export interface ClusterAccess {
   readonly facts: FactSource;
@@ -24,68 +18,63 @@ export interface AdmissionContext {
   readonly policy: Policy;
   /** Set with `--cluster`. */
   readonly cluster?: ClusterAccess | undefined;
-  /** Less than a review's whole allowance, for a caller that will try again with all of it. */
-  readonly allowance?: Allowance;
 }
 
-/** The response, and what lies behind it for logs and metrics. It is plain data, and can go to another process. */
+/** A review, in whichever process it is computed. */
+export interface Review {
+  /** By the facts that are known now. Those that are missing start to load. */
+  assess(facts: ClusterFacts | undefined): Promise<Assessment>;
+  /** In milliseconds: how much longer its caller will wait. */
+  timeLeft(): number;
+}
+
+/** The response, and what lies behind it for logs and metrics. */
 export interface Decision {
+  /** Without its objects. */
+  readonly request: Request;
   readonly response: Response;
-  readonly rules?: RuleIds;
+  readonly summary?: Summary;
   /** A bug of ours, or why an access review failed. */
   readonly error?: unknown;
-  readonly isPastLimit?: boolean;
 }
 
-/** Answers one request, and never rejects. */
-export async function admit(phase: Phase, request: Request, context: AdmissionContext): Promise<Decision> {
-  const write = writeOf(request);
-  if (!write) return { response: allowed(request) };
-  const budget = new Budget(context.allowance ?? REVIEW_ALLOWANCE);
-  try {
-    // Most kinds are judged only in /validate, since another mutator may run after us.
-    if (phase === 'validate' || write.kind.judgedWhenMutating)
-      return await validate(request, write, context, budget);
-    return { response: withBudget(budget, () => patched(request, defaultsPatch(write, context.policy))) };
-  } catch (error) {
-    if (error instanceof BudgetExceeded) return giveUp(request, context.policy, error.message);
-    return { response: afterBug(request, write, context.policy), error };
+/** It rejects with `Unavailable` if something that the verdict needs does not come in time. */
+export async function admit(review: Review, { policy, cluster }: AdmissionContext): Promise<Decision> {
+  const assessment = await assessWithFacts(review, cluster?.facts.lookUp());
+  const { request, patch, summary, required = [], failsOpen, error } = assessment;
+  if (error !== undefined) return { request, response: afterBug(request, failsOpen || policy.warnOnly), error };
+  if (!summary) return { request, response: patched(request, patch) };
+  if (!cluster || required.length === 0) return { request, response: judged(request, summary), summary };
+  const missing = await authorize(request, required, policy, cluster.review, review.timeLeft());
+  return withAuthorization(request, summary, missing.summary, missing.error);
+}
+
+/** No process is held while facts load: the review is assessed again once they have come. */
+async function assessWithFacts(review: Review, lookup: FactsLookup | undefined): Promise<Assessment> {
+  for (let round = 1; ; round++) {
+    const assessment = await review.assess(lookup?.facts);
+    const hasLearnt = await lookup?.learnMore({ bestEffort: assessment.failsOpen === true });
+    if (!hasLearnt || round === MAX_ROUNDS) return assessment;
   }
 }
 
-/** The answer to a request that went past `limit`, which reads like "the limit of 3 s". */
-export function giveUp(request: Request, policy: Policy, limit: string): Decision {
-  const write = writeOf(request);
-  if (!write) return { response: allowed(request) };
-  const verdict = pastLimit(write, policy, limit);
-  return { response: judged(request, verdict), rules: verdict.ruleIds(), isPastLimit: true };
-}
-
-async function validate(
-  request: Request,
-  write: Write,
-  { policy, cluster }: AdmissionContext,
-  budget: Budget,
-): Promise<Decision> {
-  const parsed = withBudget(budget, () => read(write.kind, write.object));
-  // Permissions are listed before the defaults are applied, since the object may be stored without them.
-  const required = cluster ? withBudget(budget, () => requiredPermissions(write, parsed.value, policy)) : [];
-  const judgment = new Judgment(write, policy, budget, parsed);
-  const [verdict, authorization] = cluster
-    ? await Promise.all([judgment.verdictIn(cluster.facts), authorize(request, required, cluster.review)])
-    : [judgment.verdict()];
-  // Messages are worded only now, and only those that are shown.
-  const response = withBudget(budget, () =>
-    authorization ? applyAuthorization(request, verdict, authorization) : judged(request, verdict),
-  );
-  return { response, rules: verdict.ruleIds(), error: authorization?.error };
+/** `missing` lists the permissions that the author lacks; or, with `error`, says that we could not tell. */
+function withAuthorization(request: Request, own: Summary, missing: Summary, error: unknown): Decision {
+  const summary = combine(own, missing);
+  const response = judged(request, { ...summary, refused: own.refused });
+  // No retry would get an invalid object in, so its findings are a better answer than a failed access review.
+  if (missing.refused.total === 0 || (error !== undefined && !response.allowed))
+    return { request, response, summary, error };
+  const refusal =
+    error === undefined ? forbidden(request, missing.refused, response) : unavailable(request, missing.refused);
+  return { request, response: { ...response, ...refusal }, summary, error };
 }
 
 /** A well-formed refusal blocks a write even under `failurePolicy: Ignore`, so failing open must be done here. */
-function afterBug(request: Request, write: Write, { warnOnly }: Policy): Response {
+function afterBug(request: Request, failsOpen: boolean): Response {
   const message =
     "stagedoor could not check this object because of a bug; please report it, with stagedoor's log";
-  return warnOnly || write.kind.failsOpen || changesOnlyMetadata(write)
+  return failsOpen
     ? { ...allowed(request), warnings: [message] }
     : denied(request, { code: 500, reason: 'InternalError', message });
 }

@@ -1,33 +1,40 @@
 // Whether the author of a write holds the permissions that a controller would use on their behalf.
 import { spend } from '../core/budget.ts';
-import type { Finding } from '../core/finding.ts';
+import { declaredRules, type Finding } from '../core/finding.ts';
+import { Path, type Segment } from '../core/path.ts';
 import { messageOf, printable, quote } from '../core/wording.ts';
 import type { RequiredPermission } from '../kinds/kind.ts';
 import { type AccessReview, describePermission, keyOf, type Permission } from '../kubernetes/permission.ts';
 import { valueAt } from '../kubernetes/schema/value.ts';
 import type { Policy } from './policy.ts';
-import { forbidden, judged, type Response, unavailable } from './response.ts';
 import { type Request, subjectOf } from './review.ts';
-import type { Verdict } from './verdict.ts';
+import { summarize, type Summary } from './summary.ts';
+import { Verdict } from './verdict.ts';
 import { isSameJson, type Write } from './write.ts';
 
 /** Past this many pods or users, only the permission for all of them will do. */
 export const MAX_NAMED_REVIEWS = 32;
 
-/** For all the access reviews of a write. The API server gives us 5 s, and our refusal must reach it. */
+/** For all the access reviews of a write, unless its caller has less time left. */
 const DEADLINE_MS = 3000;
+
+/** A required permission as plain data, since the worker may list it for the server to ask about. */
+interface Member extends Omit<RequiredPermission, 'rule' | 'path'> {
+  readonly ruleId: string;
+  readonly segments: readonly Segment[];
+}
 
 /** The permissions that one wider permission includes. A write has at most two such groups. */
 export interface PermissionGroup {
   /** Each once, and no more than can be reviewed one by one. */
-  readonly members: [RequiredPermission, ...RequiredPermission[]];
+  readonly members: [Member, ...Member[]];
   /** Of all members, whether kept or not. */
   readonly names: Set<string>;
 }
 
 export interface Authorization {
-  /** One for each missing permission; or, with `error`, one to say that we could not tell. */
-  readonly findings: readonly Finding[];
+  /** A finding for each missing permission; or, with `error`, one to say that we could not tell. */
+  readonly summary: Summary;
   readonly error?: unknown;
 }
 
@@ -54,34 +61,51 @@ function addTo(groups: PermissionGroup[], required: RequiredPermission): void {
   const group = groups.find(
     ({ members: [first] }) => first.wider === wider || keyOf(first.wider) === keyOf(wider),
   );
-  if (!group) groups.push({ members: [required], names: new Set([name]) });
+  if (!group) groups.push({ members: [memberOf(required)], names: new Set([name]) });
   else if (!group.names.has(name) && group.names.add(name).size <= MAX_NAMED_REVIEWS)
-    group.members.push(required);
+    group.members.push(memberOf(required));
 }
 
-/** Asks the cluster's authorizer, and never rejects. */
+function memberOf({ rule, path, ...rest }: RequiredPermission): Member {
+  return { ...rest, ruleId: rule.id, segments: path.segments() };
+}
+
+function findingAt({ ruleId, segments }: Member, message: string): Finding {
+  const rule = declaredRules().get(ruleId);
+  if (!rule) throw new Error(`there is no rule ${ruleId}`);
+  const step = (path: Path, segment: Segment): Path =>
+    typeof segment === 'number' ? path.index(segment) : path.child(segment);
+  return rule.at(segments.reduce(step, Path.root), message);
+}
+
+/** Asks the cluster's authorizer, and never rejects. The policy applies to what is missing; ratcheting does not. */
 export async function authorize(
   request: Request,
-  groups: PermissionGroup[],
+  groups: readonly PermissionGroup[],
+  policy: Policy,
   review: AccessReview,
+  timeLeft: number,
 ): Promise<Authorization> {
-  const first = groups[0]?.members[0];
-  if (!first) return { findings: [] };
   const subject = subjectOf(request);
   const who = subject.user === '' ? 'a request with no userInfo.username' : `user ${quote(subject.user)}`;
-  const deadline = performance.now() + DEADLINE_MS;
+  const deadline = performance.now() + Math.min(DEADLINE_MS, timeLeft);
   const holds: Holds = async (permission) =>
     subject.user !== '' && review(subject, permission, Math.max(1, Math.round(deadline - performance.now())));
+  const verdict = new Verdict(policy);
   try {
-    return { findings: await findMissing(groups, who, holds) };
+    for (const finding of await findMissing(groups, who, holds)) verdict.add(finding);
+    return { summary: summarize(verdict) };
   } catch (error) {
-    const question = `whether ${who} holds ${describePermission(first.permission)}`;
-    const message = `could not learn ${question} (${printable(messageOf(error), 300)}); retry in a moment`;
-    return { findings: [first.rule.at(first.path, message)], error };
+    for (const { members: [first] } of groups.slice(0, 1)) {
+      const question = `whether ${who} holds ${describePermission(first.permission)}`;
+      const reason = printable(messageOf(error), 300);
+      verdict.add(findingAt(first, `could not learn ${question} (${reason}); retry in a moment`));
+    }
+    return { summary: summarize(verdict), error };
   }
 }
 
-async function findMissing(groups: PermissionGroup[], who: string, holds: Holds): Promise<Finding[]> {
+async function findMissing(groups: readonly PermissionGroup[], who: string, holds: Holds): Promise<Finding[]> {
   // With several names, one review of the wider permission usually settles them all.
   const open =
     countNames(groups) > 1 ? await notHeld(groups, ({ members }) => holds(members[0].wider)) : groups;
@@ -89,40 +113,24 @@ async function findMissing(groups: PermissionGroup[], who: string, holds: Holds)
   if (count > MAX_NAMED_REVIEWS) {
     const reason = `needed because ${count} names are too many to review one by one`;
     const fix = `ask for that permission, or name at most ${MAX_NAMED_REVIEWS}`;
-    return open.map(({ members: [{ rule, path, wider }] }) =>
-      rule.at(path, `${who} lacks ${describePermission(wider)}, ${reason}; ${fix}`),
+    return open.map(({ members: [first] }) =>
+      findingAt(first, `${who} lacks ${describePermission(first.wider)}, ${reason}; ${fix}`),
     );
   }
   const named = open.flatMap(({ members }) => members);
   const missing = await notHeld(named, ({ permission }) => holds(permission));
-  return missing.map(({ rule, path, permission, otherwise }) => {
+  return missing.map((member) => {
+    const { permission, otherwise } = member;
     const fix = `ask for that permission${otherwise ? `, or ${otherwise}` : ''}`;
-    return rule.at(path, `${who} lacks ${describePermission(permission)}; ${fix}`);
+    return findingAt(member, `${who} lacks ${describePermission(permission)}; ${fix}`);
   });
 }
 
-function countNames(groups: PermissionGroup[]): number {
+function countNames(groups: readonly PermissionGroup[]): number {
   return groups.reduce((count, { names }) => count + names.size, 0);
 }
 
-async function notHeld<Item>(items: Item[], isHeld: (item: Item) => Promise<boolean>): Promise<Item[]> {
+async function notHeld<Item>(items: readonly Item[], isHeld: (item: Item) => Promise<boolean>): Promise<Item[]> {
   const held = await Promise.all(items.map(isHeld));
   return items.filter((_, index) => !held[index]);
-}
-
-/** Adds the missing permissions to a verdict, and answers. The policy applies to them; ratcheting does not. */
-export function applyAuthorization(
-  request: Request,
-  verdict: Verdict,
-  { findings, error }: Authorization,
-): Response {
-  const refusals = findings.filter((finding) => verdict.refuses(finding));
-  for (const finding of findings) if (!refusals.includes(finding)) verdict.add(finding);
-  const response = judged(request, verdict);
-  // No retry would get an invalid object in, so its findings are a better answer than a failed access review.
-  if (refusals.length === 0 || (error !== undefined && !response.allowed)) return response;
-  for (const finding of refusals) verdict.add(finding);
-  const refusal =
-    error === undefined ? forbidden(request, refusals, response) : unavailable(request, refusals);
-  return { ...response, ...refusal };
 }

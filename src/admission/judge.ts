@@ -10,8 +10,8 @@ import { read, type ParsedObject } from './read.ts';
 import { Verdict } from './verdict.ts';
 import { reaches, type Write } from './write.ts';
 
-/** Facts are learnt one round at a time: discovery, then KWOK's account, then its permissions. One round is spare. */
-const MAX_ROUNDS = 5;
+/** Facts are learnt one round at a time: discovery, a schema, KWOK's account, its permissions. The rest are spare. */
+export const MAX_ROUNDS = 6;
 
 /** The budget's steps for making and filing a finding, without wording it. */
 const STEPS_PER_FINDING = 8;
@@ -28,7 +28,7 @@ export function judge(write: Write, policy: Policy, facts?: ClusterFacts): Verdi
 /** `judge`, waiting for the facts that the rules ask for. It checks no author's permissions. */
 export async function judgeInCluster(write: Write, policy: Policy, source: FactSource): Promise<Verdict> {
   try {
-    return await new Judgment(write, policy, new Budget(REVIEW_ALLOWANCE)).verdictIn(source);
+    return await new Judgment(write, policy, new Budget(REVIEW_ALLOWANCE)).verdictIn(source.lookUp());
   } catch (error) {
     return overBudget(error, write, policy);
   }
@@ -69,17 +69,14 @@ export class Judgment {
     });
   }
 
-  async verdictIn(source: FactSource): Promise<Verdict> {
-    const lookup = source.lookUp();
+  async verdictIn(lookup: FactsLookup): Promise<Verdict> {
     // The cluster's own rules are cheap and ask for most of the facts. Running them first spares the others a rerun.
     await untilSettled(lookup, () =>
       this.round(() => {
         for (const finding of this.clusterFindings(this.current, lookup.facts)) charge(finding);
       }),
     );
-    const settle = (): Promise<Verdict> => untilSettled(lookup, () => this.verdict(lookup.facts));
-    const verdict = await settle();
-    return verdict.refusals.total > 0 && (await lookup.recheck?.()) ? settle() : verdict;
+    return untilSettled(lookup, () => this.verdict(lookup.facts));
   }
 
   /** Each round restarts from the budget left after parsing, so that cached facts do not change the verdict. */
@@ -132,7 +129,7 @@ function charge(finding: Finding): Finding {
 }
 
 /** Repeats `work` until the facts that it asked for have all been fetched. */
-async function untilSettled<Result>(lookup: FactsLookup, work: () => Result): Promise<Result> {
+export async function untilSettled<Result>(lookup: FactsLookup, work: () => Result): Promise<Result> {
   let result = work();
   for (let round = 1; round < MAX_ROUNDS && (await lookup.learnMore()); round++) result = work();
   return result;

@@ -13,14 +13,14 @@ export const REVIEW_ALLOWANCE: Allowance = { steps: 5_000_000, bytes: 160_000_00
 export const tooCostly = defineRule({
   id: 'object/too-costly',
   severity: 'deny',
-  summary: 'Judging the object would take more work, memory or time than one review may use.',
+  summary: 'Judging the object would take more work or memory than one review may use.',
   explanation:
-    'Every write waits for the same webhook, so each review has limits. An object past them is unchecked, and no policy can lower this rule. A stored one can still change its metadata, and so lose its finalizers. The limit on time also counts the wait behind other large objects, so there a retry may help.',
+    'Every write waits for the same webhook, so each review has a budget. An object past it is unchecked, and no policy can lower this rule. A stored one can still change its metadata, and so lose its finalizers. The budget counts steps and bytes, so the verdict is the same on every machine and under any load.',
   bad: '# Too long to print: a hook whose selector has 640,000 empty matchExpressions.\n',
   good: stage({}),
 });
 
-/** `limit` reads like "the limit of 3 s". */
+/** `limit` reads like "the limit of 5,000,000 steps". */
 export function pastLimit(write: Write, policy: Policy, limit: string): Verdict {
   const finding = tooCostly.at(
     Path.root.child(write.toStatus ? 'status' : (write.kind.specFields[0] ?? 'spec')),

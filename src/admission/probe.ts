@@ -1,6 +1,6 @@
 // How `stagedoor status` learns that a write reached us. A refusal or a default would not do as proof:
 // a policy can switch any of them off.
-import type { Phase } from './admit.ts';
+import type { Phase } from './assess.ts';
 import type { Response } from './response.ts';
 import type { Request } from './review.ts';
 

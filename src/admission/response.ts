@@ -1,9 +1,8 @@
 // The AdmissionResponse, within what the API server passes on and the way kubectl prints best.
-import { describe, type Finding } from '../core/finding.ts';
-import { counted, printable } from '../core/wording.ts';
+import { counted } from '../core/wording.ts';
 import type { PatchOperation } from './defaults.ts';
 import { nameOf, type Request } from './review.ts';
-import type { Tally, Verdict } from './verdict.ts';
+import type { Line, Listing, Summary } from './summary.ts';
 
 export interface Response {
   uid: string;
@@ -29,17 +28,11 @@ interface Cause {
   message: string;
 }
 
-/** About a screenful. */
-const MAX_CAUSES = 50;
-
 /** kubectl prints the message of a 403 as one line. */
 const MAX_PERMISSIONS = 5;
 
 /** Past 4,096 characters the API server cuts every warning to 256. The rest is room for our last line. */
 const WARNING_BUDGET = 4000;
-
-/** A backstop: rules shorten the values that they quote. */
-const MAX_LINE = 1000;
 
 export function allowed({ uid }: Request): Response {
   return { uid, allowed: true };
@@ -49,73 +42,66 @@ export function denied({ uid }: Request, status: Omit<Status, 'status'>): Respon
   return { uid, allowed: false, status: { status: 'Failure', ...status } };
 }
 
-export function patched(request: Request, operations: PatchOperation[]): Response {
-  if (operations.length === 0) return allowed(request);
-  const patch = Buffer.from(JSON.stringify(operations)).toString('base64');
-  return { uid: request.uid, allowed: true, patch, patchType: 'JSONPatch' };
+/** Nothing if there are no operations. */
+export function encodePatch(operations: PatchOperation[]): string | undefined {
+  return operations.length === 0 ? undefined : Buffer.from(JSON.stringify(operations)).toString('base64');
 }
 
-export function judged(request: Request, { refusals, waived, warnings }: Verdict): Response {
-  const response = refusals.total > 0 ? invalid(request, refusals) : allowed(request);
-  if (waived.total + warnings.total > 0) response.warnings = warningLines(waived, warnings);
-  if (waived.total > 0) {
-    response.auditAnnotations = {
-      'would-refuse': [...new Set(waived.kept.map(({ rule }) => rule.id))].join(','),
-    };
-  }
+export function patched(request: Request, patch: string | undefined): Response {
+  return patch ? { uid: request.uid, allowed: true, patch, patchType: 'JSONPatch' } : allowed(request);
+}
+
+export function judged(request: Request, { refused, waived, warned }: Summary): Response {
+  const response = refused.total > 0 ? invalid(request, refused) : allowed(request);
+  if (waived.total + warned.total > 0) response.warnings = warningLines(waived, warned);
+  if (waived.total > 0) response.auditAnnotations = { 'would-refuse': [...new Set(waived.rules)].join(',') };
   return response;
 }
 
 /** kubectl prints the causes and drops the message; other clients do the reverse. */
-function invalid(request: Request, { kept, total }: Tally): Response {
-  const causes = kept
-    .slice(0, MAX_CAUSES)
-    .map((finding) => cause(finding.path.toString(), describe(finding)));
-  if (total > causes.length) causes.push(cause('...', leftOut(total - causes.length, 'more error')));
+function invalid(request: Request, { lines, total }: Listing): Response {
+  const causes = lines.map(causeOf);
+  if (total > lines.length)
+    causes.push(causeOf({ field: '...', message: leftOut(total - lines.length, 'more error') }));
   const { group, kind } = request.kind;
   const name = nameOf(request);
-  const errors = causes.map(({ field, message }) => `${field}: ${message}`);
+  const errors = causes.map(textOf);
   const message = `${kind} "${name}" is invalid: ${errors.length > 1 ? `[${errors.join(', ')}]` : errors.join('')}`;
   return denied(request, { code: 422, reason: 'Invalid', message, details: { name, group, kind, causes } });
 }
 
 /** `judgedAlone` is the response without the missing permissions. */
-export function forbidden(request: Request, missing: Finding[], judgedAlone: Response): Response {
+export function forbidden(request: Request, missing: Listing, judgedAlone: Response): Response {
   const also = judgedAlone.status ? `. Also, ${judgedAlone.status.message}` : '';
   const message = `${request.kind.kind} "${nameOf(request)}" is forbidden: ${listed(missing)}${also}`;
   return denied(request, { code: 403, reason: 'Forbidden', message });
 }
 
-export function unavailable(request: Request, unanswered: Finding[]): Response {
+export function unavailable(request: Request, unanswered: Listing): Response {
   const message = `${request.kind.kind} "${nameOf(request)}" was not stored: ${listed(unanswered)}`;
   return denied(request, { code: 503, reason: 'ServiceUnavailable', message });
 }
 
-function listed(findings: Finding[]): string {
-  const lines = findings.slice(0, MAX_PERMISSIONS).map(lineOf);
-  const more = findings.length - lines.length;
-  return (more > 0 ? [...lines, `and ${counted(more, 'more permission')}`] : lines).join(', ');
+function listed({ lines, total }: Listing): string {
+  const shown = lines.slice(0, MAX_PERMISSIONS).map(textOf);
+  const more = total - shown.length;
+  return (more > 0 ? [...shown, `and ${counted(more, 'more permission')}`] : shown).join(', ');
 }
 
-/** The API server drops a warning that holds a control character. */
-function lineOf(finding: Finding): string {
-  return printable(`${finding.path.toString()}: ${describe(finding)}`, MAX_LINE);
+function textOf({ field, message }: Line): string {
+  return `${field}: ${message}`;
 }
 
-function cause(field: string, message: string): Cause {
-  return { reason: 'FieldValueInvalid', field, message: printable(message, MAX_LINE) };
+function causeOf(line: Line): Cause {
+  return { reason: 'FieldValueInvalid', ...line };
 }
 
-function warningLines(waived: Tally, warnings: Tally): string[] {
-  const lines: string[] = [];
+function warningLines(waived: Listing, warned: Listing): string[] {
   let length = 0;
-  for (const finding of [...waived.kept, ...warnings.kept]) {
-    const line = lineOf(finding);
-    length += line.length;
-    if (length > WARNING_BUDGET) break;
-    lines.push(line);
-  }
-  const omitted = waived.total + warnings.total - lines.length;
+  const lines = [...waived.lines, ...warned.lines]
+    .map(textOf)
+    .filter((line) => (length += line.length) <= WARNING_BUDGET);
+  const omitted = waived.total + warned.total - lines.length;
   return omitted > 0 ? [...lines, leftOut(omitted, 'more warning')] : lines;
 }
 

@@ -84,12 +84,14 @@ export function writeOf(request: Request): Write | undefined {
 /** The longest name that Kubernetes allows. */
 const MAX_NAME = 253;
 
-/** The object's name, safe to print. The request has none yet when the name is generated. */
-export function nameOf({ name, object }: Request): string {
-  return printable(
-    name || (metadataText(object, 'name') ?? metadataText(object, 'generateName') ?? ''),
-    MAX_NAME,
-  );
+/** The object's name, safe to print. */
+export function nameOf(request: Request): string {
+  return printable(givenName(request), MAX_NAME);
+}
+
+/** The request has no name yet when the name is generated. */
+function givenName({ name, object }: Request): string {
+  return name || (metadataText(object, 'name') ?? metadataText(object, 'generateName') ?? '');
 }
 
 export function subjectOf({ userInfo }: Request): Subject {
@@ -104,15 +106,8 @@ export function subjectOf({ userInfo }: Request): Subject {
   };
 }
 
-/** All that logs and metrics need of a request, however large it is. */
+/** All that the response, the access reviews, logs and metrics need of a request. */
 export function withoutObjects(request: Request): Request {
   const { uid, kind, operation, namespace, userInfo } = request;
-  return {
-    uid,
-    kind,
-    operation,
-    namespace,
-    name: nameOf(request),
-    userInfo: { username: userInfo?.username },
-  };
+  return { uid, kind, operation, namespace, userInfo, name: givenName(request) };
 }

@@ -27,9 +27,6 @@ export class Tally {
   }
 }
 
-/** The rule ids of the kept findings, by outcome. */
-export type RuleIds = Record<'refused' | 'waived' | 'warned', string[]>;
-
 export class Verdict {
   /** The write is admitted if there are none. */
   readonly refusals = new Tally();
@@ -62,11 +59,6 @@ export class Verdict {
     return level === 'warn' && this.ignored.has(rule.id) ? 'off' : level;
   }
 
-  /** Whether a new finding would keep the write out. */
-  refuses(finding: Finding): boolean {
-    return this.levelOf(finding) === 'deny' && !this.policy.warnOnly;
-  }
-
   /** Files a finding by its level, which it returns. A refusal that `isStored` is ratcheted down to a warning. */
   add(finding: Finding, isStored?: (finding: Finding) => boolean): Level {
     const level = this.levelOf(finding);
@@ -76,11 +68,6 @@ export class Verdict {
     else if (this.policy.warnOnly) this.waived.add(finding.withNote('refused without --warn-only'));
     else this.refusals.add(finding);
     return level;
-  }
-
-  ruleIds(): RuleIds {
-    const idsIn = ({ kept }: Tally): string[] => kept.map(({ rule }) => rule.id);
-    return { refused: idsIn(this.refusals), waived: idsIn(this.waived), warned: idsIn(this.warnings) };
   }
 }
 

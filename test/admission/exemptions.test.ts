@@ -1,12 +1,11 @@
 // The two ways out for one object: its annotation, and the policy's exemptions.
 import { describe, expect, it } from 'vitest';
-import { admit } from '../../src/admission/admit.ts';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { IGNORE_ANNOTATION } from '../../src/admission/verdict.ts';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
 import { naming } from '../support/objects.ts';
-import { findingsOf, policyFrom, review } from '../support/review.ts';
+import { admit, findingsOf, policyFrom, review } from '../support/review.ts';
 import { stagedoor } from '../support/stagedoor.ts';
 
 const ignoring = (ids: string, object) => ({

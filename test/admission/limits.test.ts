@@ -1,11 +1,10 @@
 import { expect, it } from 'vitest';
-import { admit } from '../../src/admission/admit.ts';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { nodeConfiguredBy } from '../../src/kinds/node/example.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
 import { COSTLY } from '../support/costly.ts';
-import { findingsOf, review } from '../support/review.ts';
+import { admit, findingsOf, review } from '../support/review.ts';
 
 const PAST = expect.stringMatching(/the limit of 1 steps.*\[object\/too-costly\]/);
 

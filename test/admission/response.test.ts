@@ -1,10 +1,9 @@
 import { expect, it } from 'vitest';
-import { admit } from '../../src/admission/admit.ts';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { hookNaming } from '../../src/kinds/execution-hook/example.ts';
 import { nodeConfiguredBy } from '../../src/kinds/node/example.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
-import { decide, review } from '../support/review.ts';
+import { admit, decide, review } from '../support/review.ts';
 
 const NEGATIVE = '-1 is negative; write 0 or more';
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { admit, type Phase } from '../../src/admission/admit.ts';
+import type { Phase } from '../../src/admission/assess.ts';
 import { STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
-import { applyPatch, operationsIn, review } from '../support/review.ts';
+import { admit, applyPatch, operationsIn, review } from '../support/review.ts';
 
 const SUITES = fs.readdirSync(import.meta.dirname).flatMap((file) => /^(.*)\.jsonl$/.exec(file)?.[1] ?? []);
 

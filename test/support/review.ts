@@ -1,11 +1,14 @@
 // Builds AdmissionReviews, and plays the API server against the core with no server between.
 import { randomUUID } from 'node:crypto';
+import { admit as admitReview } from '../../src/admission/admit.ts';
+import { assess } from '../../src/admission/assess.ts';
 import { defaultsPatch } from '../../src/admission/defaults.ts';
 import { judge } from '../../src/admission/judge.ts';
 import { type Policy, STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { parsePolicy } from '../../src/admission/policy-file.ts';
-import { judged, patched } from '../../src/admission/response.ts';
+import { encodePatch, judged, patched } from '../../src/admission/response.ts';
 import { readReview, writeOf } from '../../src/admission/review.ts';
+import { summarize } from '../../src/admission/summary.ts';
 import { knownIds } from '../../src/offline/catalogue/index.ts';
 
 export const policyFrom = (text: string) => parsePolicy(text, knownIds());
@@ -30,16 +33,23 @@ export function review(object, { oldObject, subResource }: WriteOptions = {}) {
   return { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request };
 }
 
+/** The whole handler, in this process. `context` may have an `allowance` too. */
+export function admit(phase: 'mutate' | 'validate', request, context) {
+  const lookupOf = (facts) => facts && { facts, learnMore: async () => false };
+  const assessHere = (facts) => assess(phase, request, { ...context, lookup: lookupOf(facts) });
+  return admitReview({ assess: assessHere, timeLeft: () => Infinity }, context);
+}
+
 /** The handler's two phases without a cluster, for tests that want the verdict itself and no promise. */
 export function decide(phase: 'mutate' | 'validate', object: object, options: WriteOptions = {}) {
   const read = readReview(JSON.parse(JSON.stringify(review(object, options))));
   if ('problem' in read) throw new Error(read.problem);
   const [write, policy] = [writeOf(read.request)!, { ...STANDARD_POLICY, ...options.policy }];
   if (phase === 'mutate' && !write.kind.judgedWhenMutating) {
-    return { response: patched(read.request, defaultsPatch(write, policy)) };
+    return { response: patched(read.request, encodePatch(defaultsPatch(write, policy))) };
   }
   const verdict = judge(write, policy);
-  return { response: judged(read.request, verdict), verdict };
+  return { response: judged(read.request, summarize(verdict)), verdict };
 }
 
 /** Each finding as `deny|waive|warn <field> <rule id>`. */

@@ -16,11 +16,13 @@ export type InProcess = Awaited<ReturnType<typeof startWebhook>>;
 
 /** Unless `limits` has one, there is no deadline to speak of: no test measures speed. */
 export async function startWebhook(limits: Partial<Limits> = {}, options: Partial<WebhookOptions> = {}) {
-  const log = pino({ level: 'silent' });
+  const logged: Record<string, unknown>[] = [];
+  const log = pino({ level: 'debug' }, { write: (line) => logged.push(JSON.parse(line)) });
+  const metrics = new Metrics();
   const webhook = new Webhook({
     policy: STANDARD_POLICY,
     log,
-    metrics: new Metrics(),
+    metrics,
     workerFile: WORKER_FILE,
     limits: { ...LIMITS, deadline: 100_000, ...limits },
     ...options,
@@ -31,5 +33,5 @@ export async function startWebhook(limits: Partial<Limits> = {}, options: Partia
   const ca = fs.readFileSync(path.join(certDir, 'ca.crt'));
   const post = (route: string, body: unknown, tls: object = {}) =>
     jsonRequest(`https://127.0.0.1:${port}${route}`, { method: 'POST', ca, ...tls }, body);
-  return { port, certDir, post, stop: () => webhook.drain(0) };
+  return { port, certDir, post, logged, metrics: () => metrics.registry.metrics(), stop: () => webhook.drain(0) };
 }

@@ -1,6 +1,5 @@
 // From the bytes of a request to the AdmissionReview in them.
 import type { IncomingMessage } from 'node:http';
-import { LRUCache } from 'lru-cache';
 import { ENVELOPE, readReview, type Request } from '../../admission/review.ts';
 import { decode } from '../../core/decode.ts';
 import { messageOf, printable } from '../../core/wording.ts';
@@ -21,11 +20,15 @@ export class Rejection extends Error {
 /** A chunk takes some 200 bytes beside its own, so a body sent byte by byte would fill the heap. */
 const TINY_CHUNK = { bytes: 1024, joinedEvery: 256 };
 
+/** The API server writes the user ahead of the objects. No string can imitate this, as its quotes would be escaped. */
+const REQUESTER = { pattern: /"userInfo"\s*:\s*\{\s*"username"\s*:\s*"((?:[^"\\]|\\.)*)"/, within: 8192 };
+
 export class Body {
   chunks: Buffer[] = [];
   size = 0;
   /** Its bytes were let go, to make room for others. */
   isDropped = false;
+  private username: string | undefined;
   private tinyChunks = 0;
   private joinedChunks = 0;
 
@@ -36,23 +39,30 @@ export class Body {
     if (chunk.length < TINY_CHUNK.bytes && ++this.tinyChunks % TINY_CHUNK.joinedEvery === 0)
       this.joinedChunks = this.chunks.push(Buffer.concat(this.chunks.splice(this.joinedChunks)));
   }
+
+  /** Whose turn the review takes, or "" if that is not known. The server must tell without parsing a large body. */
+  get requester(): string {
+    const head = (): string => Buffer.concat(this.chunks, REQUESTER.within).toString();
+    return (this.username ??= REQUESTER.pattern.exec(head())?.[1] ?? '');
+  }
+
+  drop(): void {
+    this.chunks = [];
+    this.isDropped = true;
+  }
 }
 
 /**
- * The bodies that are arriving, or waiting for the worker. Only bytes that have come count, and when they are too
- * many the body that has been idle longest is dropped. So a client that stalls or hangs up keeps nobody waiting.
+ * The bodies that are arriving, or that the worker has yet to finish with. Only bytes that have come count. When they
+ * are too many, the requester with the most loses the body that has been idle longest. So neither a flood nor a
+ * client that stalls keeps anyone else out.
  */
 export class Backlog {
-  private readonly held: LRUCache<Body, Body>;
+  /** The size at which each was counted. The one that has been idle longest comes first. */
+  private readonly held = new Map<Body, number>();
+  private size = 0;
 
-  constructor(private readonly limits: Limits) {
-    this.held = new LRUCache({
-      maxSize: limits.backlog,
-      dispose(body, _, reason) {
-        if (reason === 'evict') Object.assign(body, { chunks: [], isDropped: true });
-      },
-    });
-  }
+  constructor(private readonly limits: Limits) {}
 
   receive(request: IncomingMessage, done: (rejection: Rejection | null, body?: Body) => void): void {
     const { body: limit, smallBody } = this.limits;
@@ -76,11 +86,25 @@ export class Backlog {
   /** Counts the body at its present size. */
   hold(body: Body): void {
     this.release(body);
-    if (!body.isDropped) this.held.set(body, body, { size: body.size });
+    if (body.isDropped) return;
+    this.held.set(body, body.size);
+    this.size += body.size;
+    while (this.size > this.limits.backlog) this.dropOne();
   }
 
   release(body: Body): void {
+    this.size -= this.held.get(body) ?? 0;
     this.held.delete(body);
+  }
+
+  private dropOne(): void {
+    const shares = new Map<string, number>();
+    for (const [{ requester }, size] of this.held) shares.set(requester, (shares.get(requester) ?? 0) + size);
+    const largest = Math.max(...shares.values());
+    const body = [...this.held.keys()].find(({ requester }) => shares.get(requester) === largest);
+    if (!body) return;
+    this.release(body);
+    body.drop();
   }
 }
 

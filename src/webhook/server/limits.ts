@@ -8,15 +8,15 @@ export const LIMITS = {
   smallBody: 64 * 1024,
   /** What it may cost there before it goes to the worker instead. A typical Stage takes about a seventh of this. */
   fastPath: { steps: 10_000, bytes: 4 * MIB },
-  /** For all larger bodies that are arriving, and all that wait for the worker. */
+  /** For all larger bodies that are arriving, and all that the worker has yet to finish with. */
   backlog: 64 * MIB,
   workerHeap: 192 * MIB,
   /** All of the worker's own memory. With the backlog and the server, it fits a container of 512 MiB. */
   workerMemory: 272 * MIB,
-  /** From a whole body to the worker's answer, which must reach the API server within its 5 s. */
+  /** From a whole body to the worker's answer. A worker that spends this long on one review is replaced. */
   deadline: 3500,
-  /** A review that waited for others gets this long even past its deadline. */
-  shortestTurn: 1000,
+  /** How long past the deadline a review may still ask the API server. Our answer must reach it within its 5 s. */
+  grace: 1000,
   workerIdle: 60_000,
   /** The API server keeps an idle connection for about 90 s, and does not retry a POST that meets a reset. */
   keepAlive: 120_000,

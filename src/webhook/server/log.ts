@@ -1,6 +1,7 @@
 import type { Level, Logger } from 'pino';
-import type { Decision, Phase } from '../../admission/admit.ts';
-import { nameOf, type Request } from '../../admission/review.ts';
+import type { Decision } from '../../admission/admit.ts';
+import type { Phase } from '../../admission/assess.ts';
+import { nameOf } from '../../admission/review.ts';
 import { printable } from '../../core/wording.ts';
 import { type Outcome, outcomeOf } from './metrics.ts';
 
@@ -14,10 +15,10 @@ const LEVELS: Record<Outcome, Level> = {
 };
 
 /** One line a review. It names rules but holds no message, since messages quote the object. */
-export function logReview(log: Logger, phase: Phase, request: Request, decision: Decision): void {
+export function logReview(log: Logger, phase: Phase, decision: Decision): void {
   const outcome = outcomeOf(decision);
   if (!log.isLevelEnabled(LEVELS[outcome])) return;
-  const { rules, error } = decision;
+  const { request, summary, error } = decision;
   const fields = {
     uid: printable(request.uid),
     phase,
@@ -26,10 +27,15 @@ export function logReview(log: Logger, phase: Phase, request: Request, decision:
     namespace: request.namespace ? printable(request.namespace) : undefined,
     name: nameOf(request),
     user: printable(request.userInfo?.username ?? '', 200),
-    rules: [...new Set(rules ? [...rules.refused, ...rules.waived, ...rules.warned] : [])],
+    rules: [...new Set(Object.values(summary ?? {}).flatMap(({ rules }) => rules))],
     err: error,
   };
   log[LEVELS[outcome]](fields, outcome);
+}
+
+/** For a review that we could not finish. The API server's failure policy decides about its write. */
+export function logUnavailable(log: Logger, user: string | undefined, reason: string): void {
+  log.warn({ user: printable(user ?? '', 200), status: 503, reason: printable(reason, 300) }, 'unavailable');
 }
 
 /** For a request that got no review. */

@@ -1,10 +1,16 @@
 // Every label's value comes from a fixed set of our own, never from a request's text.
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Decision, Phase } from '../../admission/admit.ts';
-import type { Request } from '../../admission/review.ts';
+import manifest from '../../../package.json' with { type: 'json' };
+import type { Decision } from '../../admission/admit.ts';
+import type { Phase } from '../../admission/assess.ts';
 import { findKind } from '../../kinds/index.ts';
 
 export type Outcome = 'allowed' | 'patched' | 'warned' | 'waived' | 'refused' | 'error';
+
+/** Why a worker process was lost: it took too long, it took too much memory, or it ended by itself. */
+const RESTART_REASONS = ['time', 'memory', 'exit'] as const;
+
+export type RestartReason = (typeof RESTART_REASONS)[number];
 
 /** From a small hook to the time-out of the webhook configurations. */
 const BUCKETS = [0.0001, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.25, 1, 5];
@@ -37,7 +43,34 @@ export class Metrics {
 
   readonly badRequests = new Counter({
     name: 'stagedoor_bad_requests_total',
-    help: 'Requests that got no review: malformed, too large, or dropped under load.',
+    help: 'Requests that got no review: malformed, too large, or not judged in time.',
+    registers: this.registers,
+  });
+
+  readonly workerQueue = new Gauge({
+    name: 'stagedoor_worker_queue_length',
+    help: 'Jobs that wait for the worker process.',
+    registers: this.registers,
+  });
+
+  readonly workerWait = new Histogram({
+    name: 'stagedoor_worker_wait_seconds',
+    help: 'Time that a job spent in the queue of the worker process.',
+    buckets: BUCKETS,
+    registers: this.registers,
+  });
+
+  readonly workerRestarts = new Counter({
+    name: 'stagedoor_worker_restarts_total',
+    help: 'Worker processes that were lost, by reason.',
+    labelNames: ['reason'],
+    registers: this.registers,
+  });
+
+  private readonly build = new Gauge({
+    name: 'stagedoor_build_info',
+    help: "Always 1. Its label is stagedoor's version.",
+    labelNames: ['version'],
     registers: this.registers,
   });
 
@@ -68,22 +101,25 @@ export class Metrics {
 
   constructor() {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
+    this.build.set({ version: manifest.version }, 1);
+    for (const reason of RESTART_REASONS) this.workerRestarts.inc({ reason }, 0);
   }
 
-  countReview(phase: Phase, request: Request, decision: Decision, seconds: number): void {
+  countReview(phase: Phase, decision: Decision, seconds: number): void {
+    const { request, summary } = decision;
     const kind = findKind(request.kind)?.kind ?? 'other';
     this.reviews.inc({ phase, kind, operation: request.operation, outcome: outcomeOf(decision) });
     this.latency.observe({ phase }, seconds);
     for (const outcome of ['refused', 'waived', 'warned'] as const) {
-      for (const rule of decision.rules?.[outcome] ?? []) this.findings.inc({ rule, outcome });
+      for (const rule of summary?.[outcome].rules ?? []) this.findings.inc({ rule, outcome });
     }
   }
 }
 
-export function outcomeOf({ response, rules, error }: Decision): Outcome {
+export function outcomeOf({ response, summary, error }: Decision): Outcome {
   if (error !== undefined) return 'error';
   if (!response.allowed) return 'refused';
-  if (rules?.waived.length) return 'waived';
+  if (summary?.waived.total) return 'waived';
   if (response.warnings) return 'warned';
   return response.patch ? 'patched' : 'allowed';
 }

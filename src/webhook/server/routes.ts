@@ -1,38 +1,27 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
-import { admit, type Phase } from '../../admission/admit.ts';
+import { type AdmissionContext, admit } from '../../admission/admit.ts';
 import { acknowledgeProbe } from '../../admission/probe.ts';
 import { ENVELOPE } from '../../admission/review.ts';
 import { printable } from '../../core/wording.ts';
-import { Backlog, Body, parseReview, Rejection } from './body.ts';
-import { logRejection, logReview } from './log.ts';
-import type { Metrics } from './metrics.ts';
-import type { Answered } from './worker/messages.ts';
+import { Unavailable } from '../../kubernetes/facts.ts';
+import { Backlog, Body, Rejection } from './body.ts';
+import { logRejection, logReview, logUnavailable } from './log.ts';
+import { ReceivedReview } from './received-review.ts';
 import { Worker, type WorkerOptions } from './worker/worker.ts';
 
-export interface RouteContext extends WorkerOptions {
-  readonly log: Logger;
-  readonly metrics: Metrics;
+export interface RouteContext extends AdmissionContext, WorkerOptions {
   /** When the certificate that is being served expires. */
   readonly notAfter: () => Date | undefined;
 }
 
-export function addRoutes(app: FastifyInstance, context: RouteContext): void {
-  const { policy, cluster, limits, log, metrics } = context;
-  const backlog = new Backlog(limits);
-  const worker = new Worker(context, backlog);
-  const fastPath = { policy, cluster, allowance: limits.fastPath };
+type Failure = FastifyError | Rejection | Unavailable;
 
-  /** A small review is tried here with a small budget. Any other goes to the worker, and holds up no small one. */
-  async function answer(phase: Phase, { body, socket }: FastifyRequest): Promise<Answered> {
-    const received = body instanceof Body ? body : new Body();
-    if (received.size <= limits.smallBody) {
-      const request = parseReview(received.chunks);
-      const decision = await admit(phase, request, fastPath);
-      if (!decision.isPastLimit) return { request, decision };
-    }
-    return worker.answer(phase, received, () => socket.destroyed);
-  }
+export function addRoutes(app: FastifyInstance, context: RouteContext): void {
+  const { policy, limits, log, metrics } = context;
+  const backlog = new Backlog(limits);
+  const worker = new Worker(context);
+  const shared = { policy, limits, backlog, worker };
 
   app.removeAllContentTypeParsers();
   // Any content type will do, and naming the usual one spares fastify a search.
@@ -41,28 +30,48 @@ export function addRoutes(app: FastifyInstance, context: RouteContext): void {
   for (const phase of ['mutate', 'validate'] as const) {
     app.post(`/${phase}`, async (http) => {
       const started = performance.now();
-      const { request, decision } = await answer(phase, http);
-      metrics.countReview(phase, request, decision, (performance.now() - started) / 1000);
-      logReview(log, phase, request, decision);
-      const response = acknowledgeProbe(phase, request, decision.response, context.notAfter());
-      return { apiVersion: ENVELOPE.apiVersion, kind: ENVELOPE.kind, response };
+      const body = bodyOf(http);
+      try {
+        const decision = await admit(new ReceivedReview(phase, body, http.socket, shared), context);
+        metrics.countReview(phase, decision, (performance.now() - started) / 1000);
+        logReview(log, phase, decision);
+        const response = acknowledgeProbe(phase, decision.request, decision.response, context.notAfter());
+        return { apiVersion: ENVELOPE.apiVersion, kind: ENVELOPE.kind, response };
+      } finally {
+        backlog.release(body);
+      }
     });
   }
   app.setNotFoundHandler((request, reply) => {
-    if (request.body instanceof Body) backlog.release(request.body);
+    backlog.release(bodyOf(request));
     answerUnknownRoute(log, request, reply);
   });
-  app.setErrorHandler<FastifyError | Rejection>((error, { ip }, reply) => {
-    const { statusCode = 500, message } = error;
-    if (statusCode === 500) log.error({ err: error }, 'could not answer a request');
-    else logRejection(log, ip, message, statusCode);
-    if (statusCode !== 500) metrics.badRequests.inc();
-    // The API server sends the request again, if it has the time.
-    if (statusCode === 503) reply.header('retry-after', '1');
-    const detail = error instanceof Rejection && error.detail ? `: ${error.detail}` : '';
-    return reply.code(statusCode).send({ message: printable(message + detail, 1000) });
-  });
+  app.setErrorHandler<Failure>((error, request, reply) => answerFailure(context, error, request, reply));
   app.addHook('onClose', () => worker.stop());
+}
+
+function bodyOf({ body }: FastifyRequest): Body {
+  return body instanceof Body ? body : new Body();
+}
+
+function answerFailure(
+  { log, metrics }: RouteContext,
+  error: Failure,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): FastifyReply {
+  const code = error instanceof Unavailable ? 503 : (error.statusCode ?? 500);
+  if (code === 500) log.error({ err: error }, 'could not answer a request');
+  else if (code === 503) logUnavailable(log, bodyOf(request).requester, error.message);
+  else logRejection(log, request.ip, error.message, code);
+  if (code !== 500) metrics.badRequests.inc();
+  const detail = error instanceof Rejection && error.detail ? `: ${error.detail}` : '';
+  const message = printable(error.message + detail, 1000);
+  if (code !== 503) return reply.code(code).send({ message });
+  // The API server then sends the request again. After any other 503 it has too little time left for that.
+  if (bodyOf(request).isDropped) reply.header('retry-after', '1');
+  // The API server passes the message on to its client only if it comes in a Status.
+  return reply.code(code).send({ apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message });
 }
 
 export function answerUnknownRoute(log: Logger, { ip }: FastifyRequest, reply: FastifyReply): void {

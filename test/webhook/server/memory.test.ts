@@ -47,7 +47,7 @@ it.runIf(process.platform === 'linux')('stays within it for bodies that no JSON 
   inContainer(async (webhook) => {
     const bodies = ['['.repeat(LIMITS.body), `[${'{},'.repeat(LIMITS.body / 3 - 1)}1]`];
     for (const reply of await Promise.all(bodies.map((body) => send(webhook, Buffer.from(body))))) {
-      expect(reply).toMatch(/^HTTP\/1.1 413.*goes past the memory limit/s);
+      expect(reply).toMatch(/^HTTP\/1.1 503.*went past its memory limit/s);
     }
   }),
 );

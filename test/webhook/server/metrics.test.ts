@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
+import manifest from '../../../package.json' with { type: 'json' };
 import { stage } from '../../../src/kinds/stage/example.ts';
 import { Metrics } from '../../../src/webhook/server/metrics.ts';
 import { review } from '../../support/review.ts';
@@ -22,6 +23,9 @@ it('counts reviews, findings and certificates, under labels of its own', async (
       'stagedoor_review_duration_seconds_count{phase="validate"} 2',
       'stagedoor_findings_total{rule="stage/negative",outcome="waived"} 1',
       'stagedoor_bad_requests_total 1',
+      'stagedoor_worker_queue_length 0',
+      'stagedoor_worker_restarts_total{reason="time"} 0',
+      `stagedoor_build_info{version="${manifest.version}"} 1`,
       'stagedoor_certificate_reloads_total 1',
       'stagedoor_certificate_reload_failures_total 0',
     ]),

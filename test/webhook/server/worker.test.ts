@@ -1,7 +1,6 @@
 // Large and costly reviews, which are judged in the worker process.
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { hook, hookSelecting } from '../../../src/kinds/execution-hook/example.ts';
-import { nodeConfiguredBy } from '../../../src/kinds/node/example.ts';
 import { stage } from '../../../src/kinds/stage/example.ts';
 import { LIMITS, MIB } from '../../../src/webhook/server/limits.ts';
 import { COSTLY, hookOfPods } from '../../support/costly.ts';
@@ -93,27 +92,15 @@ describe('with the usual limits', () => {
   });
 });
 
-it('refuses past the deadline, but lets a stored object lose its finalizer and a Node in', async () => {
-  // A cluster that never answers holds the worker for as long as any object could.
-  const never = () => new Promise<never>(() => {});
-  const facts = new Proxy({}, { get: () => () => undefined });
-  const cluster = { review: never, facts: { lookUp: () => ({ facts, learnMore: never }) } };
-  const webhook = await startForTest({ deadline: 1, shortestTurn: 100, smallBody: 0 }, { cluster });
-  const pastDeadline = expect.stringContaining('the time limit of');
-  expect(await validate(webhook, hook())).toMatchObject({
-    allowed: false,
-    status: { message: pastDeadline },
-  });
-  const admitted = { allowed: true, warnings: [pastDeadline] };
-  expect(await validate(webhook, ...withoutFinalizer(stage({})))).toMatchObject(admitted);
-  expect(await validate(webhook, nodeConfiguredBy())).toMatchObject(admitted);
-});
-
-it('refuses past the heap limit, and goes on with a new worker', async () => {
+it('fails the call past the heap limit, and goes on with a new worker', async () => {
   const webhook = await startForTest({ workerHeap: 80 * MIB });
-  expect((await validate(webhook, EMPTY_EXPRESSIONS)).status.message).toContain('the memory limit of 80 MiB');
-  const unreadable = await webhook.post('/validate', review(stage({ later: Array(3_000_000).fill({}) })));
-  expect(unreadable).toMatchObject({ status: 413, body: { message: expect.stringContaining('80 MiB') } });
+  for (const object of [EMPTY_EXPRESSIONS, stage({ later: Array(3_000_000).fill({}) })]) {
+    expect(await webhook.post('/validate', review(object))).toMatchObject({
+      status: 503,
+      body: { message: expect.stringContaining('memory limit of 80 MiB') },
+    });
+  }
+  expect(await webhook.metrics()).toContain('stagedoor_worker_restarts_total{reason="memory"} 2');
   expect((await webhook.post('/validate', padded(hook()))).body.response.allowed).toBe(true);
 });
 
@@ -131,7 +118,7 @@ it('finishes a review in the worker before it shuts down', async () => {
 
 it('fails the call if the worker cannot start, and still answers small reviews', async () => {
   const webhook = await startForTest({}, { workerFile: '/nonexistent.js' });
-  expect((await webhook.post('/validate', padded(hook()))).status).toBe(500);
+  expect((await webhook.post('/validate', padded(hook()))).status).toBe(503);
   expect((await validate(webhook, hook())).allowed).toBe(true);
 });
 

@@ -1,55 +1,33 @@
-// The worker process: the server's own handler, one review at a time, with the whole budget.
-import { admit, giveUp } from '../../../admission/admit.ts';
-import { withoutObjects } from '../../../admission/review.ts';
+// The worker process. It only computes, one job at a time, and keeps nothing from one to the next.
+import { assess } from '../../../admission/assess.ts';
 import { parseReview, Rejection } from '../body.ts';
-import type { Answered, FromWorker, Job, Reply } from './messages.ts';
-import { type CallServer, remoteCluster } from './remote-cluster.ts';
+import { type FromWorker, type Job, pack, type ToWorker } from './messages.ts';
+import { type Answer, type Query, remoteLookup } from './remote-facts.ts';
 
-const calls = new Map<number, (result: Reply['result']) => void>();
-let lastId = 0;
+let receiveAnswers: ((answers: readonly Answer[]) => void) | undefined;
 
-/** Resolves once the message has left, which it could not do while a review holds the thread. */
-function send(message: FromWorker): Promise<unknown> {
-  return new Promise((resolve) => process.send?.(message, resolve));
+function send(message: FromWorker): void {
+  process.send?.(pack(message));
 }
 
-const callServer: CallServer = async (call) => {
-  const id = ++lastId;
-  const result = await new Promise<Reply['result']>((resolve) => {
-    calls.set(id, resolve);
-    void send({ type: 'call', id, call });
-  });
-  calls.delete(id);
-  if (result.status === 'rejected') throw result.reason;
-  return result.value;
-};
-
-async function answer({ phase, chunks, policy, hasCluster, limits }: Job): Promise<Answered> {
-  const whole = parseReview(chunks);
-  const request = withoutObjects(whole);
-  const past = (limit: string): Answered => ({ request, decision: giveUp(whole, policy, limit) });
-  await send({ type: 'parsed', fallbacks: { time: past(limits.time), memory: past(limits.memory) } });
-  const cluster = hasCluster ? remoteCluster(callServer) : undefined;
-  return { request, decision: await admit(phase, whole, { policy, cluster }) };
+function ask(queries: Query[]): Promise<readonly Answer[]> {
+  send({ type: 'queries', queries });
+  return new Promise((resolve) => (receiveAnswers = resolve));
 }
 
-async function run(job: Job): Promise<void> {
+async function run({ phase, chunks, policy }: Job, hasFacts: boolean): Promise<void> {
   try {
-    await send({ type: 'answered', answered: await answer(job) });
+    const lookup = hasFacts ? remoteLookup(ask) : undefined;
+    send({ type: 'done', result: await assess(phase, parseReview(chunks), { policy, lookup }) });
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
-    await send({
-      type: 'rejected',
-      statusCode: error.statusCode,
-      message: error.message,
-      detail: error.detail,
-    });
+    send({ type: 'rejected', statusCode: error.statusCode, message: error.message, detail: error.detail });
   }
 }
 
-process.on('message', (message: Job | Reply) => {
-  if (message.type === 'job') void run(message);
-  else calls.get(message.id)?.(message.result);
+process.on('message', ({ message }: { message: ToWorker }) => {
+  if (message.type === 'job') void run(message.job, message.hasFacts);
+  else receiveAnswers?.(message.answers);
 });
 
 // A signal may go to the whole process group, and the server still has reviews to finish. We end when it does.

@@ -1,42 +1,40 @@
-// What the server and its worker process say to each other.
-import type { Decision, Phase } from '../../../admission/admit.ts';
+// What the server and its worker process say to each other. Each message gets one reply.
+import type { Assessment, Phase } from '../../../admission/assess.ts';
 import type { Policy } from '../../../admission/policy.ts';
-import type { Request } from '../../../admission/review.ts';
-import type { ClusterCall } from './remote-cluster.ts';
-
-export type WorkerLimit = 'time' | 'memory';
+import type { Answer, Query } from './remote-facts.ts';
 
 export interface Job {
-  readonly type: 'job';
   readonly phase: Phase;
+  /** The body of the review, which only the worker parses. */
   readonly chunks: readonly Uint8Array[];
   readonly policy: Policy;
-  readonly hasCluster: boolean;
-  /** Each as a refusal names it. */
-  readonly limits: Record<WorkerLimit, string>;
 }
 
-export interface Answered {
-  /** Without its objects. */
-  readonly request: Request;
-  readonly decision: Decision;
-}
-
-/** The outcome of a `call`. Only the caller knows the type of its value. */
-export interface Reply {
-  readonly type: 'reply';
-  readonly id: number;
-  readonly result: PromiseSettledResult<never>;
-}
+export type ToWorker =
+  | { readonly type: 'job'; readonly job: Job; readonly hasFacts: boolean }
+  | { readonly type: 'answers'; readonly answers: readonly Answer[] };
 
 export type FromWorker =
-  /** What to answer if the worker has to be killed. The server cannot say, as it never parses the body. */
-  | { readonly type: 'parsed'; readonly fallbacks: Record<WorkerLimit, Answered> }
-  | { readonly type: 'call'; readonly id: number; readonly call: ClusterCall }
-  | { readonly type: 'answered'; readonly answered: Answered }
+  | { readonly type: 'queries'; readonly queries: readonly Query[] }
+  | { readonly type: 'done'; readonly result: Assessment }
   | {
       readonly type: 'rejected';
       readonly statusCode: number;
       readonly message: string;
       readonly detail?: string | undefined;
     };
+
+/**
+ * V8 copies a message by recursion, which a deeply nested schema would overflow on either side. It does not descend
+ * into an object that it has copied already, so the message's parts are sent ahead of it, the deepest first.
+ */
+export function pack<Message extends object>(message: Message): { parts: object[]; message: Message } {
+  const parts = new Set<object>([message]);
+  for (const part of parts) {
+    const members: Iterable<unknown> = part instanceof Map ? part.values() : Object.values(part);
+    for (const member of members) {
+      if (typeof member === 'object' && member !== null && !ArrayBuffer.isView(member)) parts.add(member);
+    }
+  }
+  return { parts: [...parts].reverse(), message };
+}

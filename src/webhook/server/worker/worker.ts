@@ -1,62 +1,75 @@
-// Judges large and costly reviews in a child process. A worker thread would not do: when JSON.parse outgrows a
-// thread's heap, V8 aborts the whole process.
-import { type ChildProcess, fork } from 'node:child_process';
-import pLimit from 'p-limit';
-import type { AdmissionContext, Phase } from '../../../admission/admit.ts';
-import { type Backlog, type Body, Rejection } from '../body.ts';
-import { inMebibytes, type Limits, MIB } from '../limits.ts';
-import type { Answered } from './messages.ts';
-import { Turn } from './turn.ts';
+// Shares one worker process among the reviews that are too large or too costly for the server's own thread.
+import { Unavailable } from '../../../kubernetes/facts.ts';
+import { Child, type ChildOptions } from './child.ts';
+import { FairQueue } from './fair-queue.ts';
 
-export interface WorkerOptions extends AdmissionContext {
-  /** The built form of ./main.ts. */
-  readonly workerFile: string | URL;
-  readonly limits: Limits;
+export type WorkerOptions = ChildOptions;
+
+export interface Ticket {
+  readonly requester: string;
+  /** By `performance.now()`. */
+  readonly deadline: number;
 }
 
-/** Starts its process when a review needs one, and ends it when it has been idle. */
+interface Turn extends Ticket {
+  /** It never rejects. */
+  take(child: Child): Promise<void>;
+}
+
 export class Worker {
-  private readonly queue = pLimit(1);
-  private child: ChildProcess | undefined;
+  private readonly queue = new FairQueue<Turn>();
+  private readonly child: Child;
+  private isBusy = false;
   private idle: NodeJS.Timeout | undefined;
 
-  constructor(
-    private readonly options: WorkerOptions,
-    private readonly backlog: Backlog,
-  ) {}
+  constructor(private readonly options: WorkerOptions) {
+    this.child = new Child(options);
+  }
 
-  /** Reviews take turns. One whose client has gone by then is passed over. */
-  answer(phase: Phase, body: Body, isAbandoned: () => boolean): Promise<Answered> {
-    const { limits } = this.options;
-    const deadline = performance.now() + limits.deadline;
-    this.backlog.hold(body);
-    return this.queue(async () => {
-      this.backlog.release(body);
-      if (isAbandoned()) throw new Rejection(408, 'the client left while its review was waiting');
-      if (body.isDropped) {
-        const limit = `the limit of ${inMebibytes(limits.backlog)} of waiting reviews`;
-        throw new Rejection(503, `stagedoor is past ${limit}; retry in a moment`);
-      }
-      clearTimeout(this.idle);
-      try {
-        return await new Turn(this.running(), this.options, deadline).take(phase, body.chunks.splice(0));
-      } finally {
-        this.idle = setTimeout(() => this.stop(), limits.workerIdle).unref();
-      }
+  /**
+   * Lends the process to `work` in the requester's turn. It rejects with `Unavailable` at the deadline. Work that has
+   * begun then goes on: the budget soon ends it, and a new process would cost the next review more.
+   */
+  inTurn<Result>(ticket: Ticket, work: (child: Child) => Promise<Result>): Promise<Result> {
+    const { workerQueue, workerWait } = this.options.metrics;
+    const endWait = workerWait.startTimer();
+    return new Promise((resolve, reject) => {
+      const leaveQueue = (): boolean => {
+        if (!this.queue.delete(turn)) return false;
+        workerQueue.dec();
+        endWait();
+        return true;
+      };
+      const timeout = setTimeout(() => {
+        const reason = leaveQueue() ? 'was busy with other reviews' : 'did not finish in time';
+        reject(new Unavailable(`stagedoor's worker ${reason}; retry in a moment`));
+      }, ticket.deadline - performance.now());
+      const take = async (child: Child): Promise<void> => {
+        leaveQueue();
+        resolve(await work(child));
+      };
+      const turn: Turn = {
+        ...ticket,
+        take: (child) => take(child).catch(reject).finally(() => clearTimeout(timeout)),
+      };
+      this.queue.add(turn);
+      workerQueue.inc();
+      if (!this.isBusy) void this.serve();
     });
   }
 
   stop(): void {
-    this.child?.kill('SIGKILL');
+    this.child.stop();
   }
 
-  private running(): ChildProcess {
-    if (this.child?.connected && !this.child.killed) return this.child;
-    const { workerFile, limits } = this.options;
-    return (this.child = fork(workerFile, {
-      execArgv: [`--max-old-space-size=${limits.workerHeap / MIB}`, '--max-semi-space-size=8'],
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    }));
+  private async serve(): Promise<void> {
+    this.isBusy = true;
+    clearTimeout(this.idle);
+    for (let turn = this.queue.peek(); turn; turn = this.queue.peek()) {
+      await turn.take(this.child);
+      this.queue.sendToBack(turn.requester);
+    }
+    this.idle = setTimeout(() => this.stop(), this.options.limits.workerIdle).unref();
+    this.isBusy = false;
   }
 }

@@ -1,0 +1,73 @@
+// The part of a review that only computes. It runs in the server or in its worker, and gives plain data.
+import { type Allowance, Budget, BudgetExceeded, withBudget } from '../core/budget.ts';
+import type { FactsLookup } from '../kubernetes/facts.ts';
+import { type PermissionGroup, requiredPermissions } from './authorization.ts';
+import { defaultsPatch } from './defaults.ts';
+import { Judgment, untilSettled } from './judge.ts';
+import { pastLimit, REVIEW_ALLOWANCE } from './limits.ts';
+import type { Policy } from './policy.ts';
+import { read } from './read.ts';
+import { encodePatch } from './response.ts';
+import { type Request, withoutObjects, writeOf } from './review.ts';
+import { summarize, type Summary } from './summary.ts';
+import { changesOnlyMetadata, type Write } from './write.ts';
+
+export type Phase = 'mutate' | 'validate';
+
+export interface AssessOptions {
+  readonly policy: Policy;
+  /** Set with `--cluster`. */
+  readonly lookup?: FactsLookup | undefined;
+  /** Less than a review's whole allowance, for a caller that will try again with all of it. */
+  readonly allowance?: Allowance;
+}
+
+export interface Assessment {
+  /** Without its objects. */
+  readonly request: Request;
+  /** The defaults, as the response holds them. */
+  readonly patch?: string | undefined;
+  readonly summary?: Summary;
+  /** What the author must hold. */
+  readonly required?: readonly PermissionGroup[];
+  readonly isPastLimit?: boolean;
+  /** Set where a refusal through our own failure could stop a cluster: a Node, or a change of metadata alone. */
+  readonly failsOpen?: boolean;
+  /** A bug of ours. */
+  readonly error?: unknown;
+}
+
+type Result = Omit<Assessment, 'request'>;
+
+export async function assess(phase: Phase, request: Request, options: AssessOptions): Promise<Assessment> {
+  const write = writeOf(request);
+  return { request: withoutObjects(request), ...(write && (await assessWrite(phase, write, options))) };
+}
+
+async function assessWrite(phase: Phase, write: Write, options: AssessOptions): Promise<Result> {
+  const { policy, allowance = REVIEW_ALLOWANCE } = options;
+  const budget = new Budget(allowance);
+  const failsOpen = (): boolean => write.kind.failsOpen === true || changesOnlyMetadata(write);
+  try {
+    // Most kinds are judged only in /validate, since another mutator may run after us.
+    if (phase === 'mutate' && !write.kind.judgedWhenMutating)
+      return { patch: withBudget(budget, () => encodePatch(defaultsPatch(write, policy))) };
+    return { ...(await validate(write, options, budget)), failsOpen: failsOpen() };
+  } catch (error) {
+    if (!(error instanceof BudgetExceeded)) return { error, failsOpen: failsOpen() };
+    const summary = summarize(pastLimit(write, policy, error.message));
+    return { summary, isPastLimit: true, failsOpen: failsOpen() };
+  }
+}
+
+async function validate(write: Write, { policy, lookup }: AssessOptions, budget: Budget): Promise<Result> {
+  const parsed = withBudget(budget, () => read(write.kind, write.object));
+  // Permissions are listed before the defaults are applied, since the object may be stored without them.
+  const listRequired = (): PermissionGroup[] =>
+    withBudget(budget.copy(), () => requiredPermissions(write, parsed.value, policy));
+  const required = lookup ? await untilSettled(lookup, listRequired) : [];
+  const judgment = new Judgment(write, policy, budget, parsed);
+  const verdict = lookup ? await judgment.verdictIn(lookup) : judgment.verdict();
+  // Messages are worded only now, and only those that may be shown.
+  return { summary: withBudget(budget, () => summarize(verdict)), required };
+}
