@@ -42,7 +42,8 @@ export interface Decision {
 export async function admit(review: Review, { policy, cluster }: AdmissionContext): Promise<Decision> {
   const assessment = await assessWithFacts(review, cluster?.facts.lookUp());
   const { request, patch, summary, required = [], failsOpen, error } = assessment;
-  if (error !== undefined) return { request, response: afterBug(request, failsOpen || policy.warnOnly), error };
+  if (error !== undefined)
+    return { request, response: afterBug(request, failsOpen || policy.warnOnly), error };
   if (!summary) return { request, response: patched(request, patch) };
   if (!cluster || required.length === 0) return { request, response: judged(request, summary), summary };
   const missing = await authorize(request, required, policy, cluster.review, review.timeLeft());
@@ -66,7 +67,9 @@ function withAuthorization(request: Request, own: Summary, missing: Summary, err
   if (missing.refused.total === 0 || (error !== undefined && !response.allowed))
     return { request, response, summary, error };
   const refusal =
-    error === undefined ? forbidden(request, missing.refused, response) : unavailable(request, missing.refused);
+    error === undefined
+      ? forbidden(request, missing.refused, response)
+      : unavailable(request, missing.refused);
   return { request, response: { ...response, ...refusal }, summary, error };
 }
 

@@ -96,7 +96,9 @@ export async function authorize(
     for (const finding of await findMissing(groups, who, holds)) verdict.add(finding);
     return { summary: summarize(verdict) };
   } catch (error) {
-    for (const { members: [first] } of groups.slice(0, 1)) {
+    for (const {
+      members: [first],
+    } of groups.slice(0, 1)) {
       const question = `whether ${who} holds ${describePermission(first.permission)}`;
       const reason = printable(messageOf(error), 300);
       verdict.add(findingAt(first, `could not learn ${question} (${reason}); retry in a moment`));
@@ -105,7 +107,11 @@ export async function authorize(
   }
 }
 
-async function findMissing(groups: readonly PermissionGroup[], who: string, holds: Holds): Promise<Finding[]> {
+async function findMissing(
+  groups: readonly PermissionGroup[],
+  who: string,
+  holds: Holds,
+): Promise<Finding[]> {
   // With several names, one review of the wider permission usually settles them all.
   const open =
     countNames(groups) > 1 ? await notHeld(groups, ({ members }) => holds(members[0].wider)) : groups;
@@ -130,7 +136,10 @@ function countNames(groups: readonly PermissionGroup[]): number {
   return groups.reduce((count, { names }) => count + names.size, 0);
 }
 
-async function notHeld<Item>(items: readonly Item[], isHeld: (item: Item) => Promise<boolean>): Promise<Item[]> {
+async function notHeld<Item>(
+  items: readonly Item[],
+  isHeld: (item: Item) => Promise<boolean>,
+): Promise<Item[]> {
   const held = await Promise.all(items.map(isHeld));
   return items.filter((_, index) => !held[index]);
 }

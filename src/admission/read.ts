@@ -6,8 +6,11 @@ import type { Kind } from '../kinds/kind.ts';
 import { type Schema, schemaAt } from '../kubernetes/schema/schema.ts';
 import { fits, isRecord } from '../kubernetes/schema/value.ts';
 
-/** What V8 takes for a small object or list, and its place in another. */
-const BYTES_PER_COLLECTION = 64;
+/**
+ * What V8 takes for a small object or list three times over: as it was sent, in the stored object, and in our copy.
+ * Counting all three makes the budget run out before the worker's heap does.
+ */
+const BYTES_PER_COLLECTION = 200;
 
 /** An object as rules and defaults see it. */
 export interface ParsedObject<Value = unknown> {

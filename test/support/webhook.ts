@@ -33,5 +33,12 @@ export async function startWebhook(limits: Partial<Limits> = {}, options: Partia
   const ca = fs.readFileSync(path.join(certDir, 'ca.crt'));
   const post = (route: string, body: unknown, tls: object = {}) =>
     jsonRequest(`https://127.0.0.1:${port}${route}`, { method: 'POST', ca, ...tls }, body);
-  return { port, certDir, post, logged, metrics: () => metrics.registry.metrics(), stop: () => webhook.drain(0) };
+  return {
+    port,
+    certDir,
+    post,
+    logged,
+    metrics: () => metrics.registry.metrics(),
+    stop: () => webhook.drain(0),
+  };
 }

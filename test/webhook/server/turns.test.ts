@@ -143,18 +143,21 @@ describe('HTTP 503, a log line and a new worker', () => {
   });
 });
 
-it.each([0, LARGE])('fails the call if a schema does not come, unless only metadata changes (%i)', async (size) => {
-  const learnMore = async ({ bestEffort }) => {
-    if (bestEffort) return false;
-    throw new Unavailable('no schema');
-  };
-  const webhook = await start({}, clusterWith({ learnMore }));
-  const reply = await webhook.post('/validate', from('a', stage({}), size));
-  expect(reply).toMatchObject({ status: 503, body: { kind: 'Status', message: 'no schema' } });
-  expect(usersIn(webhook, 'unavailable')).toEqual(['a']);
-  const update = JSON.stringify(review(stage({}), { oldObject: stage({}) })).padEnd(size);
-  expect((await webhook.post('/validate', update)).body.response.allowed).toBe(true);
-});
+it.each([0, LARGE])(
+  'fails the call if a schema does not come, unless only metadata changes (%i)',
+  async (size) => {
+    const learnMore = async ({ bestEffort }) => {
+      if (bestEffort) return false;
+      throw new Unavailable('no schema');
+    };
+    const webhook = await start({}, clusterWith({ learnMore }));
+    const reply = await webhook.post('/validate', from('a', stage({}), size));
+    expect(reply).toMatchObject({ status: 503, body: { kind: 'Status', message: 'no schema' } });
+    expect(usersIn(webhook, 'unavailable')).toEqual(['a']);
+    const update = JSON.stringify(review(stage({}), { oldObject: stage({}) })).padEnd(size);
+    expect((await webhook.post('/validate', update)).body.response.allowed).toBe(true);
+  },
+);
 
 function widgetWith(deep: object) {
   const status = { type: 'object', properties: { size: { type: 'integer' }, deep } };

@@ -41,7 +41,10 @@ export class Child {
     try {
       let reply = await this.exchange({ type: 'job', job, hasFacts: facts !== undefined });
       while (reply.type === 'queries')
-        reply = await this.exchange({ type: 'answers', answers: facts ? answerQueries(facts, reply.queries) : [] });
+        reply = await this.exchange({
+          type: 'answers',
+          answers: facts ? answerQueries(facts, reply.queries) : [],
+        });
       if (reply.type === 'rejected') throw new Rejection(reply.statusCode, reply.message, reply.detail);
       return reply.result;
     } finally {

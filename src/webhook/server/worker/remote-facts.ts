@@ -42,5 +42,8 @@ export function remoteLookup(ask: (queries: Query[]) => Promise<readonly Answer[
 
 /** The server's side. */
 export function answerQueries(facts: ClusterFacts, queries: readonly Query[]): Answer[] {
-  return queries.map(({ key, method, args }) => [key, Reflect.apply(facts[method].bind(facts), undefined, args)]);
+  return queries.map(({ key, method, args }) => [
+    key,
+    Reflect.apply(facts[method].bind(facts), undefined, args),
+  ]);
 }

@@ -50,7 +50,10 @@ export class Worker {
       };
       const turn: Turn = {
         ...ticket,
-        take: (child) => take(child).catch(reject).finally(() => clearTimeout(timeout)),
+        take: (child) =>
+          take(child)
+            .catch(reject)
+            .finally(() => clearTimeout(timeout)),
       };
       this.queue.add(turn);
       workerQueue.inc();
