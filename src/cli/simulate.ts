@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { fits } from '../kubernetes/schema/value.ts';
+import { parseDuration } from '../languages/go/time.ts';
 import { compile } from '../languages/jq/checker.ts';
 import { jsonReport, mermaidReport, textReport } from '../offline/simulate/report/formats.ts';
 import { simulate, type SimulateOptions } from '../offline/simulate/simulate.ts';
@@ -26,6 +27,7 @@ interface SimulateFlags
   object?: string[];
   output: keyof typeof FORMATS;
   delete?: boolean;
+  deleteAt?: number;
   explain?: boolean;
   plays?: number;
 }
@@ -53,7 +55,8 @@ export const command = withJudgeFlags(
     )
     .option('-n, --namespace <name>', 'the namespace of a KIND/NAME')
     .option('--overlay', "with --cluster, lay the Stages of the paths over the cluster's, by name")
-    .option('--delete', 'delete each object once it has settled, and play on')
+    .option('--delete', 'delete each object once it has settled, failed or begun to loop, and play on')
+    .option('--delete-at <time>', 'delete each object this long after the start, such as 10m', milliseconds)
     .option('--expect <jq>', 'must be true of the last state of every run; may be repeated', expectation)
     .option('--explain', 'say at each state why the other Stages did not match')
     .option('--plays <count>', 'stop each run after this many plays', playCount)
@@ -71,13 +74,14 @@ async function run(paths: string[], flags: SimulateFlags): Promise<void> {
   if (flags.overlay && !(flags.cluster && paths.length > 0))
     throw new Error("--overlay lays files over a cluster's Stages; give --cluster and a path");
   const { policy, cluster } = await judgeOptions(flags);
-  const options = {
+  const options: SimulateOptions = {
     ...flags,
     policy,
     cluster,
     paths,
     objects: flags.object,
     deleteWhenSettled: flags.delete,
+    events: flags.deleteAt === undefined ? [] : [{ at: flags.deleteAt, delete: true }],
     keepMismatches: flags.explain,
     maxPlays: flags.plays,
   };
@@ -99,6 +103,13 @@ function playCount(value: string): number {
   if (!/^[1-9]\d*$/.test(value) || Number(value) > MAX_PLAYS)
     throw new InvalidArgumentError(`Give a number from 1 to ${MAX_PLAYS}.`);
   return Number(value);
+}
+
+function milliseconds(value: string): number {
+  const nanoseconds = parseDuration(value);
+  if (nanoseconds === undefined || nanoseconds < 0)
+    throw new InvalidArgumentError('Give a time from the start, with its unit, such as 30s or 1h30m.');
+  return Number(nanoseconds) / 1e6;
 }
 
 function time(value: string): number {

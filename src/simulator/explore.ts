@@ -259,7 +259,7 @@ export class Exploration implements Lifecycle {
     const { stores, limits, now } = this.setup;
     const { at } = event;
     const result = perform(event, before.object, { storage: stores.own, limits, now: now + at });
-    const transition = { chance, wait: at - before.at, event, isDeletion: 'delete' in event };
+    const transition = { chance, wait: at - before.at, event };
     if ('cause' in result) return { ...transition, to: this.end({ ...before, at }, 'unknown', result.cause) };
     const { object, deleted } = result;
     limits.keep(addedMemory(object, before.object));

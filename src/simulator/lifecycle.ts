@@ -41,7 +41,6 @@ export interface Transition {
   /** There is neither a play nor an event where a limit, or `until`, keeps Stages from playing. */
   readonly play?: Play;
   readonly event?: UserEvent;
-  readonly isDeletion?: boolean;
   readonly to: State;
 }
 

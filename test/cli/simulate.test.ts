@@ -34,6 +34,7 @@ describe('the exit status', () => {
     [[], 'name the files of the Stages, or give --cluster'],
     [[fileOf([POD])], 'found no Stage to play'],
     [[EXAMPLES, '--overlay'], 'give --cluster and a path'],
+    [[EXAMPLES, '--delete-at', '30'], 'with its unit'],
     [[EXAMPLES, '--plays', '0'], 'Give a number from 1 to 1000.'],
     [[EXAMPLES, '--now', 'noon'], `Give a time such as ${NOW}.`],
     [[EXAMPLES, '--expect', '.a ='], 'It is not jq'],
@@ -56,6 +57,9 @@ it('hands its flags to the simulator', async () => {
   expect(await runWith('--plays=1', '--now', NOW)).toMatchObject({
     end: 'stopped',
     final: { metadata: { creationTimestamp: NOW } },
+  });
+  expect(await runWith('--delete-at', '1m30s', '--now', NOW)).toMatchObject({
+    final: { metadata: { deletionTimestamp: '2026-01-01T00:02:00Z' } },
   });
   expect(await runWith('--delete', '--explain')).toMatchObject({
     end: 'terminating',

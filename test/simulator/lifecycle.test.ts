@@ -313,7 +313,7 @@ describe('objects', () => {
     const stages = [stage('reap', { selector: { matchExpressions: [term] } }, WIDGET)];
     const whyWith = async (options = {}) => (await simulated(stages, [WIDGET], options)).unplayed[0].why;
     expect(await whyWith()).toMatch(/; try --delete$/);
-    expect(await whyWith({ deleteWhenSettled: true })).toMatch(/; no object outlived its deletion$/);
+    expect(await whyWith({ deleteWhenSettled: true })).toMatch(/; no deletion that was tried makes it play$/);
   });
 
   it('says why each Stage never played, by the term that it got furthest with', async () => {

@@ -2,12 +2,13 @@
 import { asPossible, type Finding } from '../../core/finding.ts';
 import type { JsonObject } from '../../kubernetes/json.ts';
 import { Rejection } from '../../kubernetes/storage/rejection.ts';
-import type { PlayOptions } from '../../simulator/explore.ts';
+import type { PlayOptions } from '../../simulator/lifecycle.ts';
 import type { Sample } from '../../simulator/samples.ts';
 import { type Result, Simulation } from '../../simulator/simulation.ts';
 import { identityOf } from '../outcome.ts';
 import { nameOf, type Summary } from '../report/format.ts';
 import type { Printer } from '../report/printer.ts';
+import { DeletionAdvice } from './deletion-advice.ts';
 import { unmetExpectations } from './expectations.ts';
 import { type Given, type InputOptions, Inputs } from './inputs.ts';
 import type { SimulationFormat } from './report/formats.ts';
@@ -35,7 +36,10 @@ export async function simulate(
   const inputs = new Inputs(options);
   await inputs.read();
   const { stages } = inputs;
-  const simulation = new Simulation(stages, inputs.schemas, { ...options, now, kwokVersion });
+  const simulationWith = (more: Partial<PlayOptions>): Simulation =>
+    new Simulation(stages, inputs.schemas, { ...options, now, kwokVersion, ...more });
+  const simulation = simulationWith({});
+  const advice = new DeletionAdvice(stages, (object, more) => simulationWith(more).play(object));
   const cases: Case[] = options.objects ? inputs.objects : simulation.samples();
   const counts = { stages: stages.length, objects: 0, runs: 0, unknown: 0, unexpected: 0 };
 
@@ -43,6 +47,7 @@ export async function simulate(
     printer.progress(`Objects: ${index + 1} of ${cases.length}`);
     const result = play(simulation, object, inputs);
     if (!result) continue;
+    advice.add(object, result);
     const runs = result.runs.map((run) => ({
       ...run,
       unmet: unmetExpectations(run.last.object, expect, now),
@@ -61,7 +66,7 @@ export async function simulate(
   if (expect.length > 0 && counts.runs === 0) inputs.fail('there is no run for --expect to judge');
   for (const found of simulation.coverage.starved()) inputs.report(found);
 
-  const totals = { ...counts, unplayed: unplayedOf(simulation, options) };
+  const totals = { ...counts, unplayed: unplayedOf(simulation, advice) };
   return { summary: await printer.report(inputs.outcomes, format.finish(totals)), totals };
 }
 
@@ -91,11 +96,10 @@ function foundOn(finding: Finding, name: string, isEmpty = false): Finding {
     : finding.withNote(`on ${name}`);
 }
 
-function unplayedOf({ coverage }: Simulation, { deleteWhenSettled }: SimulateOptions): Totals['unplayed'] {
-  const hint = deleteWhenSettled ? 'no object outlived its deletion' : 'try --delete';
-  return coverage.unplayed().map(({ stage, why, awaitsDeletion, otherKind }) => ({
-    stage: stage.name,
-    otherKind,
-    why: awaitsDeletion ? `${why}; ${hint}` : why,
-  }));
+function unplayedOf({ coverage }: Simulation, advice: DeletionAdvice): Totals['unplayed'] {
+  return coverage.unplayed().map(({ stage, why, awaitsDeletion, otherKind }) => {
+    const flag = advice.flagFor(stage);
+    const hint = flag ? `; try ${flag}` : awaitsDeletion ? '; no deletion that was tried makes it play' : '';
+    return { stage: stage.name, why: why + hint, otherKind };
+  });
 }

@@ -8,12 +8,13 @@ export function* runsAsJson({ object, runs, live }: Played): Iterable<object> {
   for (const run of runs) {
     const { chance, last, unmet } = run;
     let at = 0;
-    const plays = run.steps().flatMap(({ from, transition: { play } }) => {
+    const plays = run.steps().flatMap(({ from, transition: { play, wait } }) => {
+      at += wait;
       if (!play) return [];
       const { stage, weight, delay, actions, error } = play;
       return {
         stage: stage.name,
-        at: (at += delay.min),
+        at,
         weight,
         delay: { min: delay.min, max: delay.max },
         actions,

@@ -2,12 +2,13 @@
 import { counted, printable } from '../../../core/wording.ts';
 import type { Lifecycle, State } from '../../../simulator/lifecycle.ts';
 import { describePlay } from './changes.ts';
-import { delayText, endDetail, percentage } from './words.ts';
+import { endDetail, percentage, waitText } from './words.ts';
 
 /** Mermaid refuses a flowchart with over 500 arrows or 50,000 characters. */
 const PER_FLOWCHART = { arrows: 500, characters: 45_000 };
 const PER_LIFECYCLE = { arrows: 100, characters: 20_000 };
 const LINES_PER_STATE = 3;
+const SAYS_NOTHING = ['100%', '0s'];
 
 /** Stands for the prefix of a lifecycle's ids, so that two that are alike give the same text. */
 const ID = '\0';
@@ -16,13 +17,12 @@ export function diagram({ start }: Lifecycle): string {
   const ids = new Map([[start, `${ID}0`]]);
   const lines = [`${ID}0([${label(['start', ...ending(start)])}])`];
   for (const [from, id] of ids) {
-    for (const { chance, play, isDeletion, to } of from.transitions) {
+    for (const transition of from.transitions) {
+const { chance, play, event, to } = transition;
       if (!fits(lines, PER_LIFECYCLE))
         return [...lines, `${id} -.-> ${ID}more[${label(['and more'])}]`].join('\n');
-      const name = printable(play?.stage.name ?? (isDeletion ? 'a user deletes it' : 'not followed'));
-      const details = [chance < 1 && percentage(chance), play?.delay.max && delayText(play.delay)].filter(
-        Boolean,
-      );
+      const name = printable(play?.stage.name ?? (event ? 'a user deletes it' : 'not followed'));
+      const details = [percentage(chance), waitText(transition)].filter((text) => !SAYS_NOTHING.includes(text));
       const arrow = `${id} -->|${label([name, details.join(', ')])}|`;
       const known = ids.get(to.backTo ?? to);
       if (known) {

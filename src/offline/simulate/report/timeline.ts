@@ -6,7 +6,7 @@ import type { Unmet } from '../expectations.ts';
 import type { Played } from './played.ts';
 import { describePlay } from './changes.ts';
 import type { Row } from './layout.ts';
-import { delayText, duration, endDetail, percentage } from './words.ts';
+import { duration, endDetail, percentage, waitText } from './words.ts';
 
 /** Past these, `--output json` is the better report. */
 const MAX_ROWS = 60;
@@ -49,10 +49,10 @@ class Timeline {
 
   /** What holds a live object now, and the Stages that are nearest to matching it. */
   private present(unmanaged: string | undefined): void {
-    const { transitions, mismatches = [] } = this.start;
+    const { matched = [], mismatches = [] } = this.start;
     if (unmanaged) this.rows.push({ indent: MARGIN, text: `now: it ${unmanaged}`, style: 'yellow' });
     if (this.played.isExplained) {
-      const matching = transitions.filter(({ play }) => play).map(stageOf);
+      const matching = matched.map(({ stage }) => printable(stage.name));
       this.rows.push({ indent: MARGIN, text: `now: it matches ${series(matching, 'and') || 'no Stage'}` });
       this.mismatches(
         mismatches.toSorted((a, b) => b.termsHeld - a.termsHeld),
@@ -73,21 +73,10 @@ class Timeline {
     ) {
       stretch.push({ from: state, transition: only });
       this.shown.set(state, stageOf(only));
-      elapsed += only.play?.delay.min ?? 0;
+      elapsed += only.wait;
       state = only.to;
     }
-    const hidden = stretch.length > MAX_STRETCH ? stretch.slice(SHOWN_OF_STRETCH, -1) : [];
-    for (const step of stretch.toSpliced(SHOWN_OF_STRETCH, hidden.length)) {
-      if (hidden.length > 0 && step === stretch.at(-1)) {
-        const names = series(
-          [...new Set(hidden.map(({ transition }) => stageOf(transition)))].slice(0, 5),
-          'and',
-        );
-        this.note(indent, `... ${hidden.length} more plays of ${names}`);
-      }
-      this.explain(step.from, indent);
-      this.play(step.from, step.transition, indent, indent);
-    }
+    this.stretch(stretch, indent);
     const joined = this.shown.get(state);
     if (joined !== undefined) {
       this.note(indent, `goes on with ${joined}, as above`);
@@ -96,6 +85,21 @@ class Timeline {
     this.explain(state, indent);
     if (state.end) this.end(state, state.end, indent, elapsed);
     else this.fork(state, indent, elapsed);
+  }
+
+  /** Steps with no branch between them. Of a long series of plays, the middle is left out. */
+  private stretch(steps: readonly Step[], indent: string): void {
+    const event = steps.findIndex(({ transition }) => transition.event);
+    const plays = event === -1 ? steps : steps.slice(0, event);
+    const hidden = plays.length > MAX_STRETCH ? plays.slice(SHOWN_OF_STRETCH, -1) : [];
+    const names = [...new Set(hidden.map(({ transition }) => stageOf(transition)))].slice(0, 5);
+    for (const step of steps.slice(0, plays.length + 1).toSpliced(SHOWN_OF_STRETCH, hidden.length)) {
+      if (hidden.length > 0 && step === plays.at(-1))
+        this.note(indent, `... ${hidden.length} more plays of ${series(names, 'and')}`);
+      this.explain(step.from, indent);
+      this.play(step.from, step.transition, indent, indent);
+    }
+    if (event !== -1) this.stretch(steps.slice(event + 1), indent);
   }
 
   private fork(state: State, indent: string, elapsed: number): void {
@@ -115,7 +119,7 @@ class Timeline {
       const inner = `${indent}${rail}  `.padEnd(indent === MARGIN ? lead.length : 0);
       if (this.summarize(transition, lead, inner)) continue;
       this.play(state, transition, lead, inner);
-      this.follow(transition.to, inner, elapsed + (transition.play?.delay.min ?? 0));
+      this.follow(transition.to, inner, elapsed + transition.wait);
     }
   }
 
@@ -127,7 +131,7 @@ class Timeline {
     if ([...branch].some((transition) => this.goesWrong(transition))) return false;
     const ends = [...new Set([...branch].flatMap(({ to }) => to.end ?? []))];
     const changes = [`rare, and ends as ${series(ends, 'or')}`];
-    this.rows.push({ lead: lead + delayText(first.play.delay), indent, stage: stageOf(first), changes });
+    this.rows.push({ lead: lead + waitText(first), indent, stage: stageOf(first), changes });
     this.plays++;
     return true;
   }
@@ -138,10 +142,12 @@ class Timeline {
   }
 
   private play(from: State, transition: Transition, lead: string, indent: string): void {
-    const { play, to } = transition;
+    const { play, event, wait, to } = transition;
     this.plays++;
     if (!play) {
-      if (transition.isDeletion) this.rows.push({ lead, indent, text: 'a user deletes it' });
+      if (from.loops) this.note(indent, 'it loops');
+      const when = wait > 0 && event ? ` at ${duration(event.at)}` : '';
+      if (event) this.rows.push({ lead, indent, text: `a user deletes it${when}` });
       else if (lead !== indent) this.rows.push({ lead, indent, text: 'the other branches' });
       return;
     }
@@ -151,7 +157,7 @@ class Timeline {
     if (changes.length === 0 && to.end !== 'unknown') changes.push('no change');
     if (play.delay.replaced)
       changes.push(`the jitter cuts its delay of ${duration(play.delay.replaced)} short`);
-    this.rows.push({ lead: lead + delayText(play.delay), indent, stage: stageOf(transition), changes });
+    this.rows.push({ lead: lead + waitText(transition), indent, stage: stageOf(transition), changes });
   }
 
   private end(state: State, end: End, indent: string, elapsed: number): void {
@@ -194,6 +200,6 @@ class Timeline {
   }
 }
 
-function stageOf({ play, isDeletion }: Transition): string {
-  return printable(play?.stage.name ?? (isDeletion ? 'the deletion' : 'a limit'));
+function stageOf({ play, event }: Transition): string {
+  return printable(play?.stage.name ?? (event ? 'the deletion' : 'a limit'));
 }

@@ -1,8 +1,7 @@
 // How the text report and the diagram put chances, delays and ends.
 import { printable } from '../../../core/wording.ts';
 import { listAt } from '../../../kubernetes/json.ts';
-import type { State } from '../../../simulator/lifecycle.ts';
-import type { Delay } from '../../../simulator/scheduling.ts';
+import type { State, Transition } from '../../../simulator/lifecycle.ts';
 
 /** Never rounded to 0% or 100%, unless it is. */
 export function percentage(chance: number): string {
@@ -23,9 +22,11 @@ export function duration(milliseconds: number): string {
   return used.map(([unit, amount]) => `${amount}${unit}`).join('') || '0s';
 }
 
-export function delayText({ min, max }: Delay): string {
-  if (max === 0) return '0s';
-  return `+${duration(min)}${max > min ? ` to ${duration(max)}` : ''}`;
+/** The time since the state before. A play that was waiting already then has less than its delay left. */
+export function waitText({ wait, play }: Transition): string {
+  const jitter = play ? play.delay.max - play.delay.min : 0;
+  if (jitter > 0) return `+${duration(wait)} to ${duration(wait + jitter)}`;
+  return wait > 0 ? `+${duration(wait)}` : '0s';
 }
 
 /** What follows the name of an end, if anything does. */

@@ -1,0 +1,78 @@
+// Finds the flag that makes a Stage for deleted objects play. Each flag is tried, so the advice works when followed.
+import type { JsonObject } from '../../kubernetes/json.ts';
+import type { PlayOptions } from '../../simulator/lifecycle.ts';
+import type { Result } from '../../simulator/simulation.ts';
+import type { Stage } from '../../simulator/stage.ts';
+import { duration } from './report/words.ts';
+
+/** An object that came as near to matching a Stage as any, and the times at which to try deleting it. */
+interface Lead {
+  readonly object: JsonObject;
+  readonly termsHeld: number;
+  readonly times: readonly number[];
+}
+
+const LEADS_PER_STAGE = 3;
+const TIMES_PER_LEAD = 8;
+const MAX_TRIALS = 60;
+/** A larger lifecycle is too costly to play again and again. */
+const MAX_STATES = 200;
+
+export class DeletionAdvice {
+  private readonly leads = new Map<Stage, Lead[]>();
+  private trials = 0;
+
+  /** `replay` plays the object anew, with these options over the user's. */
+  constructor(
+    stages: readonly Stage[],
+    private readonly replay: (object: JsonObject, options: Partial<PlayOptions>) => Result,
+  ) {
+    for (const stage of stages)
+      if (JSON.stringify(stage.spec.selector ?? {}).includes('deletionTimestamp')) this.leads.set(stage, []);
+  }
+
+  add(object: JsonObject, result: Result): void {
+    if (isCostly(result)) return;
+    for (const [stage, leads] of this.leads) {
+      const termsHeld = result.lifecycle.nearest.get(stage)?.termsHeld ?? -1;
+      if (termsHeld <= (leads[LEADS_PER_STAGE - 1]?.termsHeld ?? -1)) continue;
+      leads.push({ object, termsHeld, times: timesBetweenPlays(result) });
+      leads.sort((a, b) => b.termsHeld - a.termsHeld).splice(LEADS_PER_STAGE);
+    }
+  }
+
+  flagFor(stage: Stage): string | undefined {
+    const leads = this.leads.get(stage) ?? [];
+    if (leads.some(({ object }) => this.plays(stage, object, { deleteWhenSettled: true }))) return '--delete';
+    for (const { object, times } of leads) {
+      const time = times.find((at) => this.plays(stage, object, { events: [{ at, delete: true }] }));
+      if (time !== undefined) return `--delete-at ${duration(time)}`;
+    }
+    return undefined;
+  }
+
+  private plays(stage: Stage, object: JsonObject, options: Partial<PlayOptions>): boolean {
+    if (++this.trials > MAX_TRIALS) return false;
+    const result = this.replay(object, options);
+    if (isCostly(result)) this.trials = MAX_TRIALS;
+    return result.lifecycle.states.some(({ transitions }) => transitions.some(({ play }) => play?.stage === stage));
+  }
+}
+
+function isCostly({ lifecycle: { states } }: Result): boolean {
+  return states.length > MAX_STATES || states.some(({ end }) => end === 'unknown');
+}
+
+/** The middle of each wait, those of the likeliest run first, and last the very start. */
+function timesBetweenPlays({ runs }: Result): number[] {
+  const times = new Set<number>();
+  for (const run of runs) {
+    let elapsed = 0;
+    for (const { wait } of run.steps().map(({ transition }) => transition)) {
+      const unit = wait >= 2000 ? 1000 : 1;
+      if (wait > 0) times.add(elapsed + Math.ceil(wait / 2 / unit) * unit);
+      elapsed += wait;
+    }
+  }
+  return [...[...times].slice(0, TIMES_PER_LEAD), 0];
+}
