@@ -15,7 +15,7 @@ interface Lead {
 const LEADS_PER_STAGE = 3;
 const TIMES_PER_LEAD = 8;
 const MAX_TRIALS = 60;
-/** A larger lifecycle is too costly to play again and again. */
+/** A larger lifecycle is too costly to play more than twice. */
 const MAX_STATES = 200;
 
 export class DeletionAdvice {
@@ -32,7 +32,6 @@ export class DeletionAdvice {
   }
 
   add(object: JsonObject, result: Result): void {
-    if (isCostly(result)) return;
     for (const [stage, leads] of this.leads) {
       const termsHeld = result.lifecycle.nearest.get(stage)?.termsHeld ?? -1;
       if (termsHeld <= (leads[LEADS_PER_STAGE - 1]?.termsHeld ?? -1)) continue;
@@ -54,8 +53,10 @@ export class DeletionAdvice {
   private plays(stage: Stage, object: JsonObject, options: Partial<PlayOptions>): boolean {
     if (++this.trials > MAX_TRIALS) return false;
     const result = this.replay(object, options);
-    if (isCostly(result)) this.trials = MAX_TRIALS;
-    return result.lifecycle.states.some(({ transitions }) => transitions.some(({ play }) => play?.stage === stage));
+    if (isCostly(result)) this.trials += MAX_TRIALS / 2;
+    return result.lifecycle.states.some(({ transitions }) =>
+      transitions.some(({ play }) => play?.stage === stage),
+    );
   }
 }
 
@@ -66,7 +67,7 @@ function isCostly({ lifecycle: { states } }: Result): boolean {
 /** The middle of each wait, those of the likeliest run first, and last the very start. */
 function timesBetweenPlays({ runs }: Result): number[] {
   const times = new Set<number>();
-  for (const run of runs) {
+  for (const run of runs.slice(0, TIMES_PER_LEAD)) {
     let elapsed = 0;
     for (const { wait } of run.steps().map(({ transition }) => transition)) {
       const unit = wait >= 2000 ? 1000 : 1;

@@ -18,11 +18,13 @@ export function diagram({ start }: Lifecycle): string {
   const lines = [`${ID}0([${label(['start', ...ending(start)])}])`];
   for (const [from, id] of ids) {
     for (const transition of from.transitions) {
-const { chance, play, event, to } = transition;
+      const { chance, play, event, to } = transition;
       if (!fits(lines, PER_LIFECYCLE))
         return [...lines, `${id} -.-> ${ID}more[${label(['and more'])}]`].join('\n');
       const name = printable(play?.stage.name ?? (event ? 'a user deletes it' : 'not followed'));
-      const details = [percentage(chance), waitText(transition)].filter((text) => !SAYS_NOTHING.includes(text));
+      const details = [percentage(chance), waitText(transition)].filter(
+        (text) => !SAYS_NOTHING.includes(text),
+      );
       const arrow = `${id} -->|${label([name, details.join(', ')])}|`;
       const known = ids.get(to.backTo ?? to);
       if (known) {
