@@ -311,9 +311,10 @@ describe('objects', () => {
     { cel: { expression: 'has(self.metadata.deletionTimestamp)' } },
   ])('says why a Stage that waits for deletion with %j never played', async (term) => {
     const stages = [stage('reap', { selector: { matchExpressions: [term] } }, WIDGET)];
-    const whyWith = async (options = {}) => (await simulated(stages, [WIDGET], options)).unplayed[0].why;
-    expect(await whyWith()).toMatch(/; try --delete$/);
-    expect(await whyWith({ deleteWhenSettled: true })).toMatch(/; no deletion that was tried makes it play$/);
+    const whyOn = async (object) => (await simulated(stages, [object])).unplayed[0].why;
+    const held = { ...WIDGET, metadata: { name: 'blue', finalizers: ['example.com/hold'] } };
+    expect(await whyOn(held)).toMatch(/; try --delete$/);
+    expect(await whyOn(WIDGET)).toMatch(/an object with no finalizer may go at once$/);
   });
 
   it('says why each Stage never played, by the term that it got furthest with', async () => {

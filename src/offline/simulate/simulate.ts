@@ -23,6 +23,7 @@ export interface SimulateOptions extends InputOptions, Partial<Omit<PlayOptions,
 type Case = Partial<Sample> & Given;
 
 const MAX_DROPPED_NOTES = 10;
+const GOES_AT_ONCE = '; no deletion helped, and an object with no finalizer may go at once';
 
 /** With no `objects`, it plays on samples. Each lifecycle is printed and let go before the next is played. */
 export async function simulate(
@@ -99,7 +100,7 @@ function foundOn(finding: Finding, name: string, isEmpty = false): Finding {
 function unplayedOf({ coverage }: Simulation, advice: DeletionAdvice): Totals['unplayed'] {
   return coverage.unplayed().map(({ stage, why, awaitsDeletion, otherKind }) => {
     const flag = advice.flagFor(stage);
-    const hint = flag ? `; try ${flag}` : awaitsDeletion ? '; no deletion that was tried makes it play' : '';
+    const hint = flag ? `; try ${flag}` : awaitsDeletion ? GOES_AT_ONCE : '';
     return { stage: stage.name, why: why + hint, otherKind };
   });
 }
