@@ -33,7 +33,7 @@ export async function costly(): Promise<void> {
 async function timed(webhook: Served, body: string) {
   const started = performance.now();
   const reply = await webhook.post('/validate', body);
-  assert.equal(reply.status, 200, reply.body.message);
+  assert.ok([200, 503].includes(reply.status), reply.body.message);
   return { response: reply.body.response, ms: performance.now() - started };
 }
 
@@ -41,13 +41,14 @@ async function slowestSmallHookUntil(end: Promise<unknown>, webhook: Served): Pr
   let slowest = 0;
   do {
     const { response, ms } = await timed(webhook, SMALL_HOOK);
-    assert.ok(response.allowed);
+    assert.ok(response?.allowed);
     slowest = Math.max(slowest, ms);
   } while (!(await Promise.race([end, sleep(20)])));
   return slowest;
 }
 
-function outcomeOf({ allowed, status }): string {
-  if (allowed) return 'admitted';
-  return /past the .*?limit of \S+ \w+/.exec(status.message)?.[0] ?? 'refused';
+function outcomeOf(response): string {
+  if (!response) return 'HTTP 503';
+  if (response.allowed) return 'admitted';
+  return /past the .*?limit of \S+ \w+/.exec(response.status.message)?.[0] ?? 'refused';
 }

@@ -3,6 +3,7 @@ import os from 'node:os';
 import { messageOf } from '../src/core/wording.ts';
 import { cluster } from './cluster.ts';
 import { costly } from './costly.ts';
+import { fairness } from './fairness.ts';
 import { files } from './files.ts';
 import { simulate } from './simulate.ts';
 import { size } from './size.ts';
@@ -15,6 +16,7 @@ const PARTS = new Map([
   ['start-up', startUp],
   ['size', size],
   ['costly', costly],
+  ['fairness', fairness],
   ['files', files],
   ['simulate', simulate],
   ['cluster', cluster],
