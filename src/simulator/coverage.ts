@@ -1,11 +1,11 @@
 // Which Stages played on no object, and why.
-import { Path } from '../core/path.ts';
 import { printable } from '../core/wording.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
 import type { Lifecycle, Loss } from './lifecycle.ts';
 import type { Mismatch } from './match.ts';
-import { starved } from './rules.ts';
-import type { Stage, StageFinding } from './stage.ts';
+import { requirementsOf } from './requirements/index.ts';
+import type { Stage } from './stage.ts';
+import { whyLost } from './starvation.ts';
 
 export interface Unplayed {
   readonly stage: Stage;
@@ -17,6 +17,8 @@ export interface Unplayed {
 }
 
 export class Coverage {
+  /** The objects are samples, and not the user's. */
+  isOfSamples = false;
   private readonly tried = new Set<Stage>();
   private readonly played = new Set<Stage>();
   private readonly losses = new Map<Stage, Loss>();
@@ -35,14 +37,13 @@ export class Coverage {
     }
   }
 
-  /** The Stages that always lost, because they have no weight. */
-  *starved(): Iterable<StageFinding> {
-    for (const [stage, loss] of this.losses) {
-      // A weight that is written as 0 beside a `weightFrom` keeps a Stage for the objects that ask for it.
-      const isMeant = stage.spec.weight !== undefined && stage.spec.weightFrom;
-      if (this.played.has(stage) || loss.weight !== 0 || isMeant) continue;
-      yield { stage, finding: starved.at(Path.spec.child('weight'), `${lost(loss)}; give it a weight`) };
-    }
+  hasPlayed(stage: Stage): boolean {
+    return this.played.has(stage);
+  }
+
+  /** The Stages that matched, and never won. */
+  losers(): [Stage, Loss][] {
+    return [...this.losses].filter(([stage]) => !this.played.has(stage));
   }
 
   unplayed(): Unplayed[] {
@@ -57,13 +58,11 @@ export class Coverage {
       return { stage, why: `no object is of its kind, ${kind}`, otherKind: target.kind };
     }
     const [loss, nearest] = [this.losses.get(stage), this.nearest.get(stage)];
-    if (loss) return { stage, why: lost(loss) };
+    if (loss) return { stage, why: whyLost(loss) };
     const why = nearest?.why() ?? 'a match failed or a limit was reached first';
-    return { stage, why, awaitsDeletion: nearest?.awaitsDeletion };
+    if (nearest?.awaitsDeletion) return { stage, why, awaitsDeletion: true };
+    const opaque = this.isOfSamples && requirementsOf(stage).others.find(({ isOpaque }) => isOpaque);
+    if (!opaque) return { stage, why };
+    return { stage, why: `${why}; no sample can be built for ${opaque.term.toString()}, so give one with --object` };
   }
-}
-
-function lost({ weight, winner }: Loss): string {
-  const rival = `${printable(winner.stage.name)} has ${winner.weight ?? 0}`;
-  return `it matches but never wins: its weight is ${weight ?? 'unusable'}, and ${rival}`;
 }

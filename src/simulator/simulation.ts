@@ -13,8 +13,11 @@ import { hotLoops, leftTerminating } from './findings.ts';
 import { type Lifecycle, type Run, runsOf } from './lifecycle.ts';
 import { Limits } from './limits.ts';
 import { unknown } from './rules.ts';
-import { type Sample, samplesOf } from './samples.ts';
+import { type PlayedSample, playFilledIn } from './samples/fill-in.ts';
+import type { Sample } from './samples/sample.ts';
+import { MAX_SAMPLES, Sampler } from './samples/sampler.ts';
 import { impliesStatusSubresource, type Stage, type StageFinding } from './stage.ts';
+import { starvation } from './starvation.ts';
 
 /** What became of one object. */
 export interface Result {
@@ -33,6 +36,8 @@ export class Simulation {
   private readonly stores = new Map<string, Storage>();
   private readonly stagesOf = new Map<Storage, Stage[]>();
   private readonly reported = new Set<string>();
+  /** For each kind that reached the limit on samples, the first Stage that got none. */
+  readonly leftWithoutSample: Stage[] = [];
   private objects = 0;
   private objectsOverLimit = 0;
 
@@ -48,18 +53,57 @@ export class Simulation {
     }
   }
 
-  samples(): Sample[] {
-    return [...this.stagesOf].flatMap(([{ resource }, stages]) => samplesOf(resource, stages));
+  /** Plays the built-in samples of each kind, and then one that fits each Stage which has not played yet. */
+  *playSamples(): Iterable<PlayedSample> {
+    this.coverage.isOfSamples = true;
+    for (const [storage, stages] of this.stagesOf) {
+      yield* new Sampler(storage, stages, {
+        play: (sample) => this.playSample(sample),
+        hasPlayed: (stage) => this.coverage.hasPlayed(stage),
+        stopAt: (stage) => this.leftWithoutSample.push(stage),
+      }).play();
+    }
+  }
+
+  /** The sample that comes back may have more filled in than the one that was given. */
+  playSample(given: Sample): PlayedSample {
+    const { sample, result } = playFilledIn(given, (one) => ({ sample: one, result: this.explore(one.object) }));
+    return { sample, result: this.record(result) };
   }
 
   /** Throws if the API server could not read the object. */
   play(written: JsonObject): Result {
+    return this.record(this.explore(written));
+  }
+
+  /** What can be said only once every object has been played. */
+  *finalFindings(): Iterable<StageFinding> {
+    const limit = `got no sample, since its kind has reached the limit of ${MAX_SAMPLES}; give objects with --object`;
+    for (const stage of this.leftWithoutSample) yield { stage, finding: unknown.at(Path.spec.child('selector'), limit) };
+    const found = this.coverage.losers().flatMap(([stage, loss]) => starvation(stage, loss) ?? []);
+    if (found.length === 0) return;
+    // The given objects may all be meant for another Stage, so a Stage is starved only if it wins on no sample either.
+    const { coverage } = this.coverage.isOfSamples ? this : this.onSamples();
+    yield* found.filter(({ stage }) => !coverage.hasPlayed(stage));
+  }
+
+  private onSamples(): Simulation {
+    const { now, kwokVersion } = this.options;
+    const simulation = new Simulation(this.stages, this.schemas, { now, kwokVersion, deleteWhenSettled: true });
+    const samples = simulation.playSamples()[Symbol.iterator]();
+    while (!samples.next().done);
+    return simulation;
+  }
+
+  /** Plays an object, and leaves it out of the coverage and of what was reported. */
+  private explore(written: JsonObject): Result {
     const own = this.storageOf(kindOfObject(written));
-    const uid = `00000000-0000-4000-8000-${String(++this.objects).padStart(12, '0')}`;
+    const uid = `00000000-0000-4000-8000-${String(this.objects + 1).padStart(12, '0')}`;
     const { object, dropped = [] } = own.create(written, uid, this.options.now);
     const findings: StageFinding[] = [];
+    const reported = new Set<string>();
     const report = ({ stage, finding }: StageFinding): void => {
-      if (this.isNew({ stage, finding })) findings.push({ stage, finding });
+      if (isNew({ stage, finding }, reported)) findings.push({ stage, finding });
     };
     const limits = new Limits(this.objectsOverLimit);
     const stores = { own, schemas: this.schemas, of: (other: KindReference) => this.storageOf(other) };
@@ -76,17 +120,13 @@ export class Simulation {
     for (const found of hotLoops(lifecycle)) report(found);
     for (const run of runs) for (const found of leftTerminating(run, own, stages)) report(found);
     if (limits.isReached) this.objectsOverLimit++;
-    this.coverage.add(lifecycle, stages);
     return { object, lifecycle, runs, findings, dropped };
   }
 
-  /** One finding for each rule and place, however many plays and objects run into it. */
-  private isNew({ stage, finding }: StageFinding): boolean {
-    const { rule, path, span, subject, certainty } = finding;
-    // A limit on a whole object is reported once, whichever Stage it happens to stop.
-    const place = rule === unknown && path === Path.spec ? '' : `${stage.name} ${path.pointer()}`;
-    const key = JSON.stringify([rule.id, certainty, place, span?.start ?? subject]);
-    return this.reported.size < this.reported.add(key).size;
+  private record(result: Result): Result {
+    this.objects++;
+    this.coverage.add(result.lifecycle, this.stagesOf.get(this.storageOf(kindOfObject(result.object))) ?? []);
+    return { ...result, findings: result.findings.filter((found) => isNew(found, this.reported)) };
   }
 
   private storageOf(reference: KindReference): Storage {
@@ -96,6 +136,15 @@ export class Simulation {
     this.stores.set(key, storage);
     return storage;
   }
+}
+
+/** One finding for each rule and place, however many plays and objects run into it. */
+function isNew({ stage, finding }: StageFinding, reported: Set<string>): boolean {
+  const { rule, path, span, subject, certainty } = finding;
+  // A limit on a whole object is reported once, whichever Stage it happens to stop.
+  const place = rule === unknown && path === Path.spec ? '' : `${stage.name} ${path.pointer()}`;
+  const key = JSON.stringify([rule.id, certainty, place, span?.start ?? subject]);
+  return reported.size < reported.add(key).size;
 }
 
 export function kindOfObject(object: JsonObject): KindReference {

@@ -3,7 +3,7 @@ import { asPossible, type Finding } from '../../core/finding.ts';
 import type { JsonObject } from '../../kubernetes/json.ts';
 import { Rejection } from '../../kubernetes/storage/rejection.ts';
 import type { PlayOptions } from '../../simulator/lifecycle.ts';
-import type { Sample } from '../../simulator/samples.ts';
+import type { Sample } from '../../simulator/samples/sample.ts';
 import { type Result, Simulation } from '../../simulator/simulation.ts';
 import { identityOf } from '../outcome.ts';
 import { nameOf, type Summary } from '../report/format.ts';
@@ -19,8 +19,8 @@ export interface SimulateOptions extends InputOptions, Partial<Omit<PlayOptions,
   readonly expect?: readonly string[] | undefined;
 }
 
-/** An object that was given, or a sample. */
-type Case = Partial<Sample> & Given;
+/** What became of an object that was given, or of a sample. */
+type Case = Pick<Given, 'live'> & { readonly sample?: Sample; readonly result: Result };
 
 const MAX_DROPPED_NOTES = 10;
 const GOES_AT_ONCE = '; no deletion helped, and an object with no finalizer may go at once';
@@ -41,14 +41,13 @@ export async function simulate(
     new Simulation(stages, inputs.schemas, { ...options, now, kwokVersion, ...more });
   const simulation = simulationWith({});
   const advice = new DeletionAdvice(stages, (object, more) => simulationWith(more).play(object));
-  const cases: Case[] = options.objects ? inputs.objects : simulation.samples();
+  const cases: Iterable<Case> = options.objects ? playObjects(simulation, inputs) : simulation.playSamples();
   const counts = { stages: stages.length, objects: 0, runs: 0, unknown: 0, unexpected: 0 };
 
-  for (const [index, { object, description, isEmpty, live }] of cases.entries()) {
-    printer.progress(`Objects: ${index + 1} of ${cases.length}`);
-    const result = play(simulation, object, inputs);
-    if (!result) continue;
-    advice.add(object, result);
+  for (const { sample, result, live } of cases) {
+    const { description, isEmpty } = sample ?? {};
+    printer.progress(`Objects: ${counts.objects + 1}`);
+    advice.add(result.object, result);
     const runs = result.runs.map((run) => ({
       ...run,
       unmet: unmetExpectations(run.last.object, expect, now),
@@ -65,10 +64,18 @@ export async function simulate(
     for (const text of format.object(played)) await printer.write(text);
   }
   if (expect.length > 0 && counts.runs === 0) inputs.fail('there is no run for --expect to judge');
-  for (const found of simulation.coverage.starved()) inputs.report(found);
+  for (const found of simulation.finalFindings()) inputs.report(found);
+  counts.unknown += simulation.leftWithoutSample.length;
 
   const totals = { ...counts, unplayed: unplayedOf(simulation, advice) };
   return { summary: await printer.report(inputs.outcomes, format.finish(totals)), totals };
+}
+
+function* playObjects(simulation: Simulation, inputs: Inputs): Iterable<Case> {
+  for (const { object, live } of inputs.objects) {
+    const result = play(simulation, object, inputs);
+    if (result) yield { result, live };
+  }
 }
 
 /** For an object that the API server could not read, it adds a failure and returns nothing. */
