@@ -63,6 +63,9 @@ export class Coverage {
     if (nearest?.awaitsDeletion) return { stage, why, awaitsDeletion: true };
     const opaque = this.isOfSamples && requirementsOf(stage).others.find(({ isOpaque }) => isOpaque);
     if (!opaque) return { stage, why };
-    return { stage, why: `${why}; no sample can be built for ${opaque.term.toString()}, so give one with --object` };
+    return {
+      stage,
+      why: `${why}; no sample can be built for ${opaque.term.toString()}, so give one with --object`,
+    };
   }
 }

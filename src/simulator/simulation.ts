@@ -67,7 +67,10 @@ export class Simulation {
 
   /** The sample that comes back may have more filled in than the one that was given. */
   playSample(given: Sample): PlayedSample {
-    const { sample, result } = playFilledIn(given, (one) => ({ sample: one, result: this.explore(one.object) }));
+    const { sample, result } = playFilledIn(given, (one) => ({
+      sample: one,
+      result: this.explore(one.object),
+    }));
     return { sample, result: this.record(result) };
   }
 
@@ -79,7 +82,8 @@ export class Simulation {
   /** What can be said only once every object has been played. */
   *finalFindings(): Iterable<StageFinding> {
     const limit = `got no sample, since its kind has reached the limit of ${MAX_SAMPLES}; give objects with --object`;
-    for (const stage of this.leftWithoutSample) yield { stage, finding: unknown.at(Path.spec.child('selector'), limit) };
+    for (const stage of this.leftWithoutSample)
+      yield { stage, finding: unknown.at(Path.spec.child('selector'), limit) };
     const found = this.coverage.losers().flatMap(([stage, loss]) => starvation(stage, loss) ?? []);
     if (found.length === 0) return;
     // The given objects may all be meant for another Stage, so a Stage is starved only if it wins on no sample either.
@@ -89,7 +93,11 @@ export class Simulation {
 
   private onSamples(): Simulation {
     const { now, kwokVersion } = this.options;
-    const simulation = new Simulation(this.stages, this.schemas, { now, kwokVersion, deleteWhenSettled: true });
+    const simulation = new Simulation(this.stages, this.schemas, {
+      now,
+      kwokVersion,
+      deleteWhenSettled: true,
+    });
     const samples = simulation.playSamples()[Symbol.iterator]();
     while (!samples.next().done);
     return simulation;

@@ -25,7 +25,8 @@ export function starvation(stage: Stage, loss: Loss): StageFinding | undefined {
 
 /** It asks all that the general Stage does, and more of the object itself, so other objects are left to that one. */
 function isNarrower(stage: Stage, general: Stage): boolean {
-  const keyOf = ({ path, test, values, negated }: Requirement): string => JSON.stringify([path, test, values, negated]);
+  const keyOf = ({ path, test, values, negated }: Requirement): string =>
+    JSON.stringify([path, test, values, negated]);
   const [narrow, wide] = [requirementsOf(stage), requirementsOf(general)];
   const [asked, shared] = [new Set(narrow.plain.map(keyOf)), new Set(wide.plain.map(keyOf))];
   const asksMore =

@@ -283,13 +283,6 @@ describe('objects', () => {
     },
   );
 
-  it('copies a sample at most 50 times', async () => {
-    const stages = Array.from({ length: 52 }, (_, n) =>
-      stage(`s${n}`, when('.metadata.labels.n', `${n}`), OBJECTS.Node),
-    );
-    expect((await simulated(stages)).unplayed).toMatchObject([{ stage: 's50' }, { stage: 's51' }]);
-  });
-
   it.each([OBJECTS.Claim, OBJECTS.Volume])(
     'gives a sample $kind a class, which CEL may read',
     async (object) => {
@@ -299,7 +292,7 @@ describe('objects', () => {
   );
 
   it('only warns of a failure on the empty sample of a kind with no schema', async () => {
-    const stages = [stage('first', writes('a: {{ index .spec.parts 0 }}'), WIDGET)];
+    const stages = [stage('first', writes('a: {{ index .status.parts 0 }}'), WIDGET)];
     expect((await simulated(stages)).own).toMatchObject([
       { level: 'warning', message: expect.stringContaining('give a real one with --object') },
     ]);

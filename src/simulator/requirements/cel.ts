@@ -2,7 +2,21 @@
 import { spend } from '../../core/budget.ts';
 import { parse } from '../../languages/cel/parser.ts';
 import type { Binary, Call, Comprehension, Expression } from '../../languages/cel/tree.ts';
-import { ANY_ITEM, byCount, compared, type Condition, type FieldPath, joined, not, oneOf, OPAQUE, present, type Scalar, type Subject, TEXT_TESTS } from './condition.ts';
+import {
+  ANY_ITEM,
+  byCount,
+  compared,
+  type Condition,
+  type FieldPath,
+  joined,
+  not,
+  oneOf,
+  OPAQUE,
+  present,
+  type Scalar,
+  type Subject,
+  TEXT_TESTS,
+} from './condition.ts';
 
 /** These leave the value that a sample would give a field as good as it was. */
 const CONVERSIONS = ['int', 'double', 'string'];
@@ -65,7 +79,9 @@ function comparison({ left, operator, right }: Binary, root: string): Condition 
 function membership({ left, right }: Binary, root: string): Condition {
   if (right.type === 'list') {
     const [path, values] = [celPath(left, root), right.items.map(constantOf)];
-    return path && values.every((value) => value !== undefined && value !== null) ? oneOf(path, values) : OPAQUE;
+    return path && values.every((value) => value !== undefined && value !== null)
+      ? oneOf(path, values)
+      : OPAQUE;
   }
   const [member, path] = [constantOf(left), celPath(right, root)];
   if (typeof member !== 'string' || !path) return OPAQUE;

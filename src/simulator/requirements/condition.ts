@@ -108,7 +108,9 @@ export function holds(condition: Condition, value: unknown): boolean {
 export function valuesAt(root: unknown, path: FieldPath): unknown[] {
   const follow = (values: unknown[], step: FieldPath[number]): unknown[] =>
     values.flatMap((value) =>
-      typeof step === 'object' ? listAt(value).filter((item) => holds(step.where, item)) : [valueAt(value, step)],
+      typeof step === 'object'
+        ? listAt(value).filter((item) => holds(step.where, item))
+        : [valueAt(value, step)],
     );
   return path.reduce(follow, [root]).filter((value) => value !== undefined && value !== null);
 }

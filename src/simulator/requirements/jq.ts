@@ -2,7 +2,23 @@
 import { spend } from '../../core/budget.ts';
 import { parse } from '../../languages/jq/parser/program.ts';
 import type { Call, Operation, Query, Step } from '../../languages/jq/tree.ts';
-import { ALWAYS, ANY_ITEM, byCount, compared, type Condition, type FieldPath, holds, joined, not, oneOf, OPAQUE, present, type Requirement, type Scalar, type Subject } from './condition.ts';
+import {
+  ALWAYS,
+  ANY_ITEM,
+  byCount,
+  compared,
+  type Condition,
+  type FieldPath,
+  holds,
+  joined,
+  not,
+  oneOf,
+  OPAQUE,
+  present,
+  type Requirement,
+  type Scalar,
+  type Subject,
+} from './condition.ts';
 
 interface Field extends Subject {
   readonly type: 'field';
@@ -51,7 +67,8 @@ function exists(output: Output): Condition {
 }
 
 function isAmong(output: Output, values: readonly Scalar[]): Condition {
-  if (output?.type === 'field') return ask(output, { ...oneOf(output.path, values), ofLength: output.ofLength });
+  if (output?.type === 'field')
+    return ask(output, { ...oneOf(output.path, values), ofLength: output.ofLength });
   if (output?.type === 'count') return byCount(output.path, oneOf([], values));
   const [wantsTrue, wantsFalse] = ['true', 'false'].map((word) => values.map(String).includes(word));
   if (output?.type !== 'boolean' || wantsTrue === wantsFalse) return OPAQUE;
@@ -147,7 +164,8 @@ function operate({ family, operands, operators }: Operation, input: Output): Out
   }
   const [subject, other] = left?.type === 'constant' ? [right, left] : [left, right];
   if (family !== 'comparison' || other?.type !== 'constant') return undefined;
-  const compare = (of: Subject): Condition => compared(of, operators[0]?.symbol ?? '', other.value, other === left);
+  const compare = (of: Subject): Condition =>
+    compared(of, operators[0]?.symbol ?? '', other.value, other === left);
   if (subject?.type === 'count') return boolean(byCount(subject.path, compare({ path: [] })));
   return subject?.type === 'field' ? boolean(ask(subject, compare(subject))) : undefined;
 }
@@ -173,7 +191,9 @@ function call({ name, args }: Call, input: Output): Output {
 }
 
 function isListed(input: Field, list: Query): Condition {
-  const values = (list.type === 'operation' && list.family === 'comma' ? list.operands : [list]).map(constantOf);
+  const values = (list.type === 'operation' && list.family === 'comma' ? list.operands : [list]).map(
+    constantOf,
+  );
   return values.every((value) => value !== undefined) ? isAmong(input, values) : OPAQUE;
 }
 

@@ -61,7 +61,9 @@ function without(found: StageFinding, played: PlayedSample, play: Play): PlayedS
     const next = play(sample);
     const { findings, lifecycle } = next.result;
     // A finding also goes away if the Stage no longer matches, which proves nothing.
-    const plays = lifecycle.states.some(({ transitions }) => transitions.some((one) => one.play?.stage === found.stage));
+    const plays = lifecycle.states.some(({ transitions }) =>
+      transitions.some((one) => one.play?.stage === found.stage),
+    );
     if (!(plays || isInSelector) || findings.some((one) => isSame(one, found))) continue;
     if (!findings.some((one) => isInSameField(one, found))) return next;
     best ??= next;
@@ -94,7 +96,11 @@ function suspects({ stage, finding }: StageFinding, { sample, result }: PlayedSa
   return reads
     .map(({ path }) => path)
     .filter((path) => isSettable(path) || (path[0] === 'status' && hasAssumedStatus))
-    .filter((path) => !startsWith(path, ['metadata', 'name']) && (valuesAt(sample.object, path).includes(ANY_TEXT) || isWanting(path)))
+    .filter(
+      (path) =>
+        !startsWith(path, ['metadata', 'name']) &&
+        (valuesAt(sample.object, path).includes(ANY_TEXT) || isWanting(path)),
+    )
     .sort((a, b) => b.length - a.length);
 }
 

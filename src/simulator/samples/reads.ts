@@ -47,7 +47,9 @@ function celReads(node: Expression, root: string, base: FieldPath): Read[] {
   }
   if (node.type !== 'comprehension' || !node.predicate) return reads;
   const list = celPath(node.range, root);
-  return list ? [...reads, ...celReads(node.predicate, node.variable.name, [...base, ...list, ANY_ITEM])] : reads;
+  return list
+    ? [...reads, ...celReads(node.predicate, node.variable.name, [...base, ...list, ANY_ITEM])]
+    : reads;
 }
 
 const GUARDS = ['or', 'and', 'not', 'default', 'empty', 'coalesce'];
@@ -79,13 +81,17 @@ class TemplateReads {
   }
 
   private pipeline(pipeline: Pipeline, dot: Place): Place {
-    const place = pipeline.commands.reduce<Place>((piped, command) => this.command(command, dot, piped), undefined);
+    const place = pipeline.commands.reduce<Place>(
+      (piped, command) => this.command(command, dot, piped),
+      undefined,
+    );
     this.assign(pipeline, place);
     return place;
   }
 
   private assign({ targets }: Pipeline, place: Place): void {
-    for (const target of targets) this.variables.set(target.name, target === targets.at(-1) ? place : undefined);
+    for (const target of targets)
+      this.variables.set(target.name, target === targets.at(-1) ? place : undefined);
   }
 
   private command({ head, args }: Command, dot: Place, piped: Place): Place {

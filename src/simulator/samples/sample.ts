@@ -41,7 +41,15 @@ export interface Assumption {
   readonly text: string;
 }
 
-const SETTABLE_METADATA = ['name', 'generateName', 'namespace', 'labels', 'annotations', 'ownerReferences', 'finalizers'];
+const SETTABLE_METADATA = [
+  'name',
+  'generateName',
+  'namespace',
+  'labels',
+  'annotations',
+  'ownerReferences',
+  'finalizers',
+];
 
 /** Whether whoever creates an object decides this field. */
 export function isSettable([top, field]: FieldPath): boolean {
@@ -81,7 +89,10 @@ export function assume(
     if (!stored || holds(requirement, stored)) continue;
     object = recordAt(meet(object, requirement, storage.resource.schema));
     stored = withDefaults(object, storage);
-    assumed = [...assumed.filter((earlier) => isKept(earlier, object)), assumption(requirement, object, reason)];
+    assumed = [
+      ...assumed.filter((earlier) => isKept(earlier, object)),
+      assumption(requirement, object, reason),
+    ];
   }
   if (!stored || !holds(joined('all', requirements), stored)) return undefined;
   if (object === sample.object) return sample;
@@ -125,7 +136,12 @@ function assumption(requirement: Requirement, object: JsonObject, reason: Assump
   const name = nameOf(path);
   if (value === undefined) return { reason, path, value, text: `no ${name}` };
   if (ofLength) return { reason, path, value, text: `${name} of length ${Object.keys(value ?? '').length}` };
-  return { reason, path, value, text: typeof value === 'object' ? name : `${name}=${JSON.stringify(value).replace(/^"(.+)"$/, '$1')}` };
+  return {
+    reason,
+    path,
+    value,
+    text: typeof value === 'object' ? name : `${name}=${JSON.stringify(value).replace(/^"(.+)"$/, '$1')}`,
+  };
 }
 
 /** A label by its key, and any other field as in `status.conditions[Ready].status`. */

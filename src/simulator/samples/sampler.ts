@@ -109,7 +109,8 @@ export class Sampler {
   /** The Stage's own sample, with a `status` that no Stage leads to. */
   private withStatus(stage: Stage): Sample[] {
     const history = this.leadingTo(stage);
-    if (history) return history.sample.assumed.some(({ reason }) => reason === 'status') ? this.ledThere(stage) : [];
+    if (history)
+      return history.sample.assumed.some(({ reason }) => reason === 'status') ? this.ledThere(stage) : [];
     const [sample] = this.fits(stage);
     if (!sample) return [];
     const own = this.historyOf(sample);
@@ -143,7 +144,9 @@ function meets(object: JsonObject | undefined, way: readonly Requirement[]): boo
  */
 function inLikelyOrder(stages: readonly Stage[]): Stage[] {
   const wordsOf = (text: string): string[] => text.replaceAll('\\n', ' ').match(/[\w./-]+/g) ?? [];
-  const written = new Set(stages.flatMap(({ actions }) => wordsOf(JSON.stringify(actions.map(({ body }) => body)))));
+  const written = new Set(
+    stages.flatMap(({ actions }) => wordsOf(JSON.stringify(actions.map(({ body }) => body)))),
+  );
   const ranked = stages.map((stage) => {
     const asked = requirementsOf(stage).plain.filter(({ negated }) => !negated);
     const isWritten = ({ path, values }: Requirement): boolean =>

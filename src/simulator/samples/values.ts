@@ -81,7 +81,8 @@ export function meet(value: unknown, requirement: Requirement, schema: Schema): 
     const holder = recordAt(value ?? minimal(schema));
     return withFields(holder, { [step]: meet(valueAt(holder, step), rest, below) });
   }
-  if (typeof step === 'object') return (rest.negated ? inNoItem : inSomeItem)(listAt(value), step, rest, below);
+  if (typeof step === 'object')
+    return (rest.negated ? inNoItem : inSomeItem)(listAt(value), step, rest, below);
   if (step < 0 || step >= MAX_LENGTH) return value;
   const items = resized(listAt(value), Math.max(step + 1, listAt(value).length), below);
   return items.with(step, meet(items[step], rest, below));
@@ -93,7 +94,12 @@ function meetAll(value: unknown, condition: Condition, schema: Schema): unknown 
 }
 
 /** An item that is there is used if it has nothing to lose, so that a Pod's own container gets the resource. */
-function inSomeItem(items: readonly unknown[], { where }: Item, rest: Requirement, schema: Schema): unknown[] {
+function inSomeItem(
+  items: readonly unknown[],
+  { where }: Item,
+  rest: Requirement,
+  schema: Schema,
+): unknown[] {
   const isFree = (item: unknown): boolean => valuesAt(item, rest.path).every((value) => value === ANY_TEXT);
   const isKeyed = alternativesOf(where).flat().length > 0 && rest.path.length > 0;
   const index = items.findIndex((item) => holds(where, item) && (isKeyed || isFree(item)));
@@ -119,7 +125,10 @@ function newItem(schema: Schema, index: number): unknown {
 function withOwnersVersion(item: unknown, schema: Schema): unknown {
   if (goTypeOf(schema) !== 'OwnerReference') return item;
   const { kind, apiVersion } = recordAt(item);
-  const owner = builtInKinds().find((known) => known.kind === kind) ?? { group: 'example.com', version: 'v1' };
+  const owner = builtInKinds().find((known) => known.kind === kind) ?? {
+    group: 'example.com',
+    version: 'v1',
+  };
   return apiVersion === ANY_TEXT ? { ...recordAt(item), apiVersion: apiVersionOf(owner) } : item;
 }
 
@@ -174,8 +183,10 @@ function textMatching(pattern: string): string {
   const text = pattern
     .slice(0, 200)
     .replace(/\((?:\?:)?([^()|]*)[^()]*\)|\|.*/g, '$1')
-    .replace(/\\(.)|\[(.)[^\]]*\]|(\.)|[$^*+?]|\{[\d,]*\}/g, (_, escaped?: string, first?: string, dot?: string) =>
-      dot || escaped === 'w' ? 'a' : escaped === 'd' ? '1' : (escaped ?? first ?? ''),
+    .replace(
+      /\\(.)|\[(.)[^\]]*\]|(\.)|[$^*+?]|\{[\d,]*\}/g,
+      (_, escaped?: string, first?: string, dot?: string) =>
+        dot || escaped === 'w' ? 'a' : escaped === 'd' ? '1' : (escaped ?? first ?? ''),
     );
   return /\W$/.test(text) && !pattern.endsWith('$') ? `${text}${ANY_TEXT}` : text;
 }

@@ -1,0 +1,192 @@
+// The objects that Stages play on when the user gives none.
+import { describe, expect, it } from 'vitest';
+import { requirementsOf } from '../../src/simulator/requirements/index.ts';
+import { fit } from '../../src/simulator/samples/sample.ts';
+import { Simulation } from '../../src/simulator/simulation.ts';
+import { stageOf } from '../../src/simulator/stage.ts';
+import { POD, simulated, stage, when, WIDGET, writes } from './simulating.ts';
+
+const NODE = { apiVersion: 'v1', kind: 'Node' };
+const DEPLOYMENT = { apiVersion: 'apps/v1', kind: 'Deployment' };
+const EVENT = { next: { event: { type: 'Normal', reason: 'Seen', message: 'seen' } } };
+
+const jq = (key, operator = 'Exists', ...values) => ({ key, operator, values });
+const isTrue = (key) => jq(key, 'In', 'true');
+const cel = (expression) => ({ cel: { expression } });
+const asking = (...matchExpressions) => ({ selector: { matchExpressions }, ...EVENT });
+const inPhase = (phase, matchLabels = {}) => ({
+  selector: { ...when('.status.phase', phase).selector, matchLabels },
+});
+
+function played(...written) {
+  const stages = written.map((one) => stageOf(one, '0.8'));
+  const simulation = new Simulation(stages, {}, { now: 0, kwokVersion: '0.8' });
+  const all = [...simulation.playSamples()];
+  const findings = [...all.flatMap(({ result }) => result.findings), ...simulation.finalFindings()];
+  return {
+    stages,
+    samples: all.map(({ sample }) => sample),
+    made: all.filter(({ sample }) => sample.assumed.length > 0).map(({ sample }) => sample.description),
+    unplayed: simulation.coverage.unplayed().map(({ why }) => why),
+    findings: findings.map(({ finding }) => `${finding.rule.id}: ${finding.message}`),
+  };
+}
+
+describe('a selector', () => {
+  it.each([
+    [jq('.metadata.labels["a.io/b"]'), 'a.io/b=sample'],
+    [jq('.metadata.annotations.size | tonumber > 2', 'In', 'true'), 'the annotation size=3'],
+    [
+      jq('.metadata.ownerReferences[].kind', 'In', 'ReplicaSet'),
+      'metadata.ownerReferences[].kind=ReplicaSet',
+    ],
+    [jq('.spec.containers[].resources.limits["a.io/gpu"]'), 'spec.containers[].resources.limits.a.io/gpu=1'],
+    [
+      jq('.spec.containers[].env[]? | select(.name == "A") | .value', 'In', 'b'),
+      'spec.containers[].env[A].value=b',
+    ],
+    [jq('.spec.containers | length', 'In', '3'), 'spec.containers of length 3'],
+    [jq('.spec.priority // 0 | tostring', 'In', '7'), 'spec.priority=7'],
+    [jq('.spec.restartPolicy', 'NotIn', 'Always', 'Never'), 'spec.restartPolicy=OnFailure'],
+    [jq('.metadata.finalizers | index("a.io/b")'), 'metadata.finalizers[a.io/b]=a.io/b'],
+    [isTrue('.metadata.name | test("^db-[0-9]+$")'), 'metadata.name=db-0'],
+    [isTrue('.metadata.labels // {} | has("a")'), 'a=sample'],
+    [isTrue('.spec.hostNetwork and .spec.priority >= 5'), 'spec.hostNetwork=true, spec.priority=5'],
+    [isTrue('any(.spec.containers[]; .image | contains("redis"))'), 'spec.containers[redis]'],
+    [isTrue('[.spec.volumes[]? | select(.emptyDir)] | length > 0'), 'spec.volumes[]'],
+    [
+      cel("has(self.metadata.labels) && 'a' in self.metadata.labels && self.metadata.labels['a'] == 'b'"),
+      'a=b',
+    ],
+    [cel("self.metadata.name.startsWith('spot-')"), 'metadata.name=spot-sample'],
+    [cel("self.metadata.namespace in ['a', 'b'] || false"), 'metadata.namespace=a'],
+    [cel("self.spec.containers.exists(c, c.image.startsWith('nginx'))"), 'spec.containers[nginx]'],
+    [cel('2 < size(self.spec.containers)'), 'spec.containers of length 3'],
+    [jq('.spec.taints[].key', 'In', 'a.io/b'), 'spec.taints[].key=a.io/b', NODE],
+    [cel('self.spec.replicas > 3 && self.spec.replicas < 5'), 'spec.replicas=4', DEPLOYMENT],
+    [jq('.spec.tier', 'In', 'gold'), 'spec.tier=gold', WIDGET],
+  ])('%j gets a sample with %s', (term, assumed, kind = POD) => {
+    const { made, unplayed, findings } = played(stage('one', asking(term), kind));
+    expect([made[0]?.split(' with ')[1], unplayed, findings]).toEqual([assumed, [], []]);
+  });
+
+  it.each([
+    [jq('.metadata.labels.a', 'In', 'not a label')],
+    [jq('.spec.nodename', 'In', 'a')],
+    [jq('.status.phase', 'In', 'Runing')],
+    [jq('.metadata.deletionTimestamp')],
+  ])('%j gets none, since no new object is like that', (term) => {
+    expect(played(stage('one', asking(term))).made).toEqual([]);
+  });
+
+  it('is given up on by the name of its term', () => {
+    const { stages, unplayed } = played(
+      stage('one', asking(jq('.spec'), isTrue('.metadata.name | explode | add == 7'))),
+    );
+    expect(unplayed).toEqual([
+      expect.stringContaining('no sample can be built for spec.selector.matchExpressions[1]'),
+    ]);
+    expect(requirementsOf(stages[0]).plain.map(({ path }) => path)).toEqual([['spec']]);
+  });
+
+  it('fits together with another, unless the two contradict each other', () => {
+    const { stages, samples } = played(
+      stage('a-or-b', asking(jq('.metadata.labels.x', 'In', 'a', 'b'))),
+      stage('c-or-b', asking(jq('.metadata.labels.x', 'In', 'c', 'b'))),
+      stage('none', asking(jq('.metadata.labels.x', 'DoesNotExist'))),
+    );
+    expect(fit(samples[0], [stages[0], stages[1]]).description).toBe('a plain Pod with x=b');
+    expect(fit(samples[0], [stages[0], stages[2]])).toBeUndefined();
+  });
+
+  it('gets none past the limit, which is said', async () => {
+    const stages = Array.from({ length: 101 }, (_, index) =>
+      stage(`s${index}`, { selector: { matchLabels: { n: `n${index}` } }, ...EVENT }, NODE),
+    );
+    const { own, status } = await simulated(stages);
+    expect([own.map(({ rule, object }) => [rule, object.name]), status]).toEqual([
+      [['simulate/unknown', 's99']],
+      2,
+    ]);
+  });
+});
+
+describe('a status', () => {
+  const finish = stage('finish', { ...inPhase('Running'), ...writes('phase: Succeeded') });
+  const start = (labels = {}) =>
+    stage('start', { ...inPhase('Pending', labels), ...writes('phase: Running') });
+
+  it('is assumed where no Stage leads to it', () => {
+    expect(played(finish)).toMatchObject({
+      made: ['a plain Pod, assuming status.phase=Running'],
+      unplayed: [],
+    });
+  });
+
+  it('is not assumed where one does', () => {
+    expect(played(finish, start())).toMatchObject({ made: [], unplayed: [] });
+  });
+
+  it('is reached through the sample of another Stage', () => {
+    const fail = stage('fail', { ...inPhase('Running', { b: 'b' }), ...writes('phase: Failed') });
+    const { made, unplayed } = played(fail, start({ a: 'a' }));
+    expect([made.at(-1), unplayed]).toEqual(['a plain Pod with a=a, b=b', []]);
+  });
+
+  it('that is assumed also gets what the Stage reads of it', () => {
+    const reads = stage('one', {
+      ...inPhase('Running'),
+      ...writes('message: {{ (index .status.containerStatuses 0).name }}'),
+    });
+    expect(played(reads)).toMatchObject({ findings: [], unplayed: [] });
+  });
+});
+
+describe('what a Stage reads', () => {
+  const reading = (line) =>
+    played(stage('one', { ...inPhase('Pending'), ...writes(`phase: Running\n${line}`) }));
+
+  it.each([
+    ['message: by {{ .metadata.labels.team }}', 'team=sample'],
+    ['podIP: {{ index .metadata.annotations "a.io/ip" | Quote }}', 'the annotation a.io/ip=10.0.0.9'],
+    ['{{ $all := .spec.volumes }}message: {{ (index $all 0).name }}', 'spec.volumes[0].name=sample'],
+  ])('is filled in for %s', (line, assumed) => {
+    const { made, findings } = reading(line);
+    expect([made[0], findings]).toEqual([`a plain Pod, given ${assumed}`, []]);
+  });
+
+  it.each([
+    ['another built-in sample has it', 'message: {{ (index .spec.initContainers 0).name }}'],
+    ['the kind has no such field', 'message: on {{ .spec.nodename }}'],
+    ['the Stage has a default for it', 'podIP: {{ .metadata.annotations.ip | default "none" }}'],
+    ['it is in a status that was not assumed', 'message: {{ (index .status.containerStatuses 0).name }}'],
+  ])('stays a finding where %s', (_, line) => {
+    expect(reading(line).findings).toHaveLength(1);
+  });
+});
+
+describe('a starved Stage', () => {
+  const start = (spec) => stage('start', { ...writes('phase: Running'), ...spec });
+  const fail = (spec) => stage('fail', { ...writes('phase: Failed'), ...spec });
+
+  it('is told which weight gives it which share', () => {
+    const { findings } = played(
+      start({ ...inPhase('Pending'), weight: 2 }),
+      fail(inPhase('Pending', { a: 'b' })),
+    );
+    expect(findings).toEqual([
+      expect.stringMatching(/starved.*weight: 2 wins half the time, and weight: 198 wins 99/),
+    ]);
+  });
+
+  it.each([
+    ['a narrower one', inPhase('Pending')],
+    ['one for other objects', inPhase('Pending', { c: 'd' })],
+  ])('is not one that loses to %s on the given object', async (_, selector) => {
+    const stages = [start(selector), fail({ ...inPhase('Pending', { a: 'b' }), weight: 1 })];
+    const { own } = await simulated(stages, [
+      { ...POD, metadata: { name: 'web', labels: { a: 'b', c: 'd' } } },
+    ]);
+    expect(own).toEqual([]);
+  });
+});
