@@ -14,16 +14,8 @@ const SELECTOR = Path.spec.child('selector');
 export class Controllers {
   readonly losses = new Map<Stage, Loss>();
   readonly nearest = new Map<Stage, Mismatch>();
-  private readonly stagesOf = new Map<string, Stage[]>();
 
-  constructor(private readonly setup: Setup) {
-    for (const stage of setup.stages)
-      if (!this.stagesOf.get(stage.controller)?.push(stage)) this.stagesOf.set(stage.controller, [stage]);
-  }
-
-  get names(): string[] {
-    return [...this.stagesOf.keys()];
-  }
+  constructor(private readonly setup: Setup) {}
 
   /**
    * A new job replaces the one that waits. That one stays if no Stage matches, or if the match fails. Throws if the
@@ -33,7 +25,7 @@ export class Controllers {
     const queues = new Map(situation.queues);
     let failure;
     for (const controller of situation.notified) {
-      const stages = this.stagesOf.get(controller) ?? [];
+      const stages = this.setup.stages.filter((stage) => stage.controller === controller);
       const jobs = this.attempt(() => this.matchState(stages, state, situation));
       if (jobs instanceof EndOfRun) {
         this.setup.report(jobs);

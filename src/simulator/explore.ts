@@ -1,22 +1,18 @@
 // Follows every branch of chance from one object, depth first and the likeliest first, on a virtual clock.
-import { LimitReached } from '../core/budget.ts';
 import { Path } from '../core/path.ts';
-import { addedMemory, isTerminating, type JsonObject, sizeOf } from '../kubernetes/json.ts';
-import { podIp } from '../kwok/runtime/addresses.ts';
+import { isTerminating, type JsonObject, sizeOf } from '../kubernetes/json.ts';
+import { afterEvent, afterPlay } from './advance.ts';
 import { Controllers } from './controllers.ts';
-import { perform, type UserEvent } from './events.ts';
+import type { UserEvent } from './events.ts';
 import { changesAtEveryPlay, Fingerprints } from './fingerprint.ts';
-import type { End, Lifecycle, Play, State, Transition } from './lifecycle.ts';
+import type { Lifecycle, Play, State, Transition } from './lifecycle.ts';
 import { MAX_PLAYS, LOOP_REPEATS, UNLIKELY } from './limits.ts';
-import { Player } from './play.ts';
 import { given, type Job, type Outcome, type Turn, turnsOf } from './queue.ts';
-import { contextOf, type Setup } from './setup.ts';
+import { type Ending, endingOf, type Setup, timedUntilOf } from './setup.ts';
 import { firstSituation, keyOf, type Situation } from './situation.ts';
-import { attributeErrorsTo, EndOfRun } from './stage.ts';
+import { attributeErrorsTo } from './stage.ts';
 
 export type { PlayOptions } from './lifecycle.ts';
-
-const END_OF_TIME = Date.UTC(9000, 0);
 
 export class Exploration implements Lifecycle {
   readonly start: State;
@@ -27,7 +23,6 @@ export class Exploration implements Lifecycle {
 
   private readonly controllers: Controllers;
   private readonly fingerprints = new Fingerprints();
-  /** Up to this time, states differ by their time too: a loop is played out, and few branches join. */
   private readonly timedUntil: number;
   /** The states that are fully explored, which a later branch joins. */
   private readonly finished = new Map<string, State>();
@@ -44,9 +39,8 @@ export class Exploration implements Lifecycle {
   ) {
     this.controllers = new Controllers(setup);
     ({ losses: this.losses, nearest: this.nearest } = this.controllers);
-    const first = firstSituation(object, this.controllers.names, setup);
-    this.timedUntil = setup.until ?? Math.max(setup.timedUntil ?? -1, first.events.at(-1)?.at ?? -1);
-    this.start = this.visit(first);
+    this.timedUntil = timedUntilOf(setup);
+    this.start = this.visit(firstSituation(object, setup));
     for (let top; (top = this.stack.at(-1));) {
       const next = top.transitions.next();
       if (!next.done) {
@@ -77,7 +71,7 @@ export class Exploration implements Lifecycle {
     return at <= this.timedUntil ? `${at} ${key}` : key;
   }
 
-  private end(situation: Situation, end: End, cause?: string): State {
+  private end(situation: Situation, { end, cause }: Ending): State {
     const key = `${end} ${this.fingerprints.of(situation.object)} ${cause ?? ''}`;
     return Object.assign(
       this.state(situation, key, () => []),
@@ -105,7 +99,10 @@ export class Exploration implements Lifecycle {
   }
 
   private stop(situation: Situation): State {
-    const state = this.end(situation, situation.error ? 'failed' : 'stopped', situation.error);
+    const state = this.end(situation, {
+      end: situation.error ? 'failed' : 'stopped',
+      cause: situation.error,
+    });
     this.controllers.explainStop(state);
     return state;
   }
@@ -160,7 +157,7 @@ export class Exploration implements Lifecycle {
       const { queues, failure } = this.controllers.match(state, situation);
       return { ...situation, queues, error: failure ?? situation.error };
     } catch (thrown) {
-      Object.assign(state, this.endFor(thrown));
+      Object.assign(state, endingOf(thrown, this.setup));
       return undefined;
     }
   }
@@ -191,7 +188,7 @@ export class Exploration implements Lifecycle {
           yield* this.play(situation, outcome);
         } else if (event) yield this.userActs(situation, event, outcome);
         else if (turns.length === 0) state.end = 'stopped';
-        else yield { chance: outcome.chance, wait: 0, to: this.end(situation, 'stopped') };
+        else yield { chance: outcome.chance, wait: 0, to: this.end(situation, { end: 'stopped' }) };
       }
     } catch (thrown) {
       yield this.abandon(situation, outcomes.slice(state.transitions.length), thrown);
@@ -212,73 +209,20 @@ export class Exploration implements Lifecycle {
     for (const { job } of outcomes.filter((outcome) => 'job' in outcome))
       this.nearest.set(job.stage, { stage: job.stage, termsHeld: Infinity, why });
     const chance = outcomes.reduce((sum, outcome) => sum + outcome.chance, 0);
-    return { chance, wait: 0, to: this.end(situation, 'unknown', this.endFor(thrown).cause) };
+    return { chance, wait: 0, to: this.end(situation, endingOf(thrown, this.setup)) };
   }
 
-  private *play(before: Situation, { job, chance, queues }: Turn): Iterable<Transition> {
-    const { limits, stores, report, now } = this.setup;
-    const { stage, weight, delay, matched } = job;
-    const player = new Player(stage, matched, before.object, stores, report);
-    const at = Math.max(job.due, before.at);
-    const written = Math.max(at, before.written + 1);
-    let { podIpsTaken } = before;
-    let halt;
-    try {
-      attributeErrorsTo(stage, Path.spec.child('delay'), () => {
-        if (now + at > END_OF_TIME) throw new LimitReached('the year 9000 on the clock');
-      });
-      limits.run(() => {
-        player.play({ ...contextOf(this.setup, matched, written), newPodIp: () => podIp(podIpsTaken++) });
-      });
-    } catch (thrown) {
-      halt = this.endFor(thrown);
-    }
-    const { object, actions, halfWritten } = player;
-    const error = player.failure?.message;
-    const size = sizeOf(actions);
-    // Text is held twice, in the object and in its fingerprint, at up to two bytes a character.
-    limits.keep(4 * size + addedMemory(actions, []) + addedMemory(object, before.object));
-    const asksForMatch = stage.spec.immediateNextStage && player.sentPatch && !error;
-    const after: Situation = {
-      ...before,
-      ...{ object, at, written, halfWritten, queues, podIpsTaken, error },
-      notified: object !== before.object ? this.controllers.names : asksForMatch ? [stage.controller] : [],
-      chance: before.chance * chance,
-      bytes: before.bytes + size,
-      untimedPlays: at > before.at && before.at <= this.timedUntil ? 1 : before.untimedPlays + 1,
-    };
-    const play = { stage, weight, delay, actions, error };
+  private *play(before: Situation, turn: Turn): Iterable<Transition> {
+    const { after, ending, play } = afterPlay(this.setup, before, turn);
     this.plays.push(play);
-    const end = halt?.end ?? (player.deleted ? 'deleted' : undefined);
-    const to = end ? this.end(after, end, halt?.cause) : this.visit(after, before.object);
-    yield { chance, wait: at - before.at, play, to };
+    const to = ending ? this.end(after, ending) : this.visit(after, before.object);
+    yield { chance: turn.chance, wait: after.at - before.at, play, to };
     this.plays.pop();
   }
 
-  private userActs(before: Situation, event: UserEvent, { chance, queues }: Outcome): Transition {
-    const { stores, limits, now } = this.setup;
-    const { at } = event;
-    const result = perform(event, before.object, { storage: stores.own, limits, now: now + at });
-    const transition = { chance, wait: at - before.at, event };
-    if ('cause' in result) return { ...transition, to: this.end({ ...before, at }, 'unknown', result.cause) };
-    const { object, deleted } = result;
-    limits.keep(addedMemory(object, before.object));
-    const after: Situation = {
-      ...before,
-      ...{ object, at, queues },
-      notified: object === before.object ? [] : this.controllers.names,
-      halfWritten: [],
-      events: before.events.slice(1),
-      chance: before.chance * chance,
-      untimedPlays: 0,
-    };
-    return { ...transition, to: deleted ? this.end(after, 'deleted') : this.visit(after) };
-  }
-
-  /** Reports the error that ends a run, and throws any other. */
-  private endFor(thrown: unknown): { end: End; cause: string } {
-    if (!(thrown instanceof EndOfRun)) throw thrown;
-    this.setup.report(thrown);
-    return { end: thrown.end, cause: thrown.message };
+  private userActs(before: Situation, event: UserEvent, outcome: Outcome): Transition {
+    const { after, ending } = afterEvent(this.setup, before, event, outcome);
+    const to = ending ? this.end(after, ending) : this.visit(after);
+    return { chance: outcome.chance, wait: after.at - before.at, event, to };
   }
 }

@@ -3,8 +3,9 @@ import { type JsonObject, textAt } from '../kubernetes/json.ts';
 import { FIRST_POD_IP } from '../kwok/runtime/addresses.ts';
 import type { UserEvent } from './events.ts';
 import type { Fingerprints } from './fingerprint.ts';
-import type { PlayOptions } from './lifecycle.ts';
 import type { Queues } from './queue.ts';
+import type { Setup } from './setup.ts';
+import { controllersOf } from './stage.ts';
 
 export interface Situation {
   readonly object: JsonObject;
@@ -31,14 +32,13 @@ export interface Situation {
 
 export function firstSituation(
   object: JsonObject,
-  controllers: readonly string[],
-  { events = [], until = Infinity }: PlayOptions,
+  { stages, events = [], until = Infinity }: Setup,
 ): Situation {
   return {
     object,
     at: 0,
     written: -Infinity,
-    notified: controllers,
+    notified: controllersOf(stages),
     halfWritten: [],
     queues: new Map(),
     events: events.filter(({ at }) => at <= until).sort((a, b) => a.at - b.at),

@@ -31,6 +31,10 @@ export function stageOf({ metadata, spec = {} }: Written, version: KwokVersion):
   };
 }
 
+export function controllersOf(stages: readonly Stage[]): string[] {
+  return [...new Set(stages.map(({ controller }) => controller))];
+}
+
 /** An older KWOK does not see the forms of code that came after it. `actionsOf` knows the same of actions. */
 function asOfRelease(spec: Spec, version: KwokVersion): Spec {
   if (isAtLeast(version, FIELD_ADDED_IN.cel)) return spec;
