@@ -63,9 +63,9 @@ async function assessWrite(phase: Phase, write: Write, options: AssessOptions): 
 async function validate(write: Write, { policy, lookup }: AssessOptions, budget: Budget): Promise<Result> {
   const parsed = withBudget(budget, () => read(write.kind, write.object));
   // Permissions are listed before the defaults are applied, since the object may be stored without them.
-  const listRequired = (): PermissionGroup[] =>
-    withBudget(budget.copy(), () => requiredPermissions(write, parsed.value, policy));
-  const required = lookup ? await untilSettled(lookup, listRequired) : [];
+  const listRequired = ({ facts }: FactsLookup): PermissionGroup[] =>
+    withBudget(budget.copy(), () => requiredPermissions(write, parsed.value, policy, facts));
+  const required = lookup ? await untilSettled(lookup, () => listRequired(lookup)) : [];
   const judgment = new Judgment(write, policy, budget, parsed);
   const verdict = lookup ? await judgment.verdictIn(lookup) : judgment.verdict();
   // Messages are worded only now, and only those that may be shown.

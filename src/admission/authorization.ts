@@ -4,7 +4,14 @@ import { declaredRules, type Finding } from '../core/finding.ts';
 import { Path, type Segment } from '../core/path.ts';
 import { messageOf, printable, quote } from '../core/wording.ts';
 import type { RequiredPermission } from '../kinds/kind.ts';
-import { type AccessReview, describePermission, keyOf, type Permission } from '../kubernetes/permission.ts';
+import type { ClusterFacts } from '../kubernetes/facts.ts';
+import {
+  type AccessReview,
+  describePermission,
+  EVERYTHING,
+  keyOf,
+  type Permission,
+} from '../kubernetes/permission.ts';
 import { valueAt } from '../kubernetes/schema/value.ts';
 import type { Policy } from './policy.ts';
 import { type Request, subjectOf } from './review.ts';
@@ -15,6 +22,9 @@ import { isSameJson, type Write } from './write.ts';
 /** Past this many pods or users, only the permission for all of them will do. */
 export const MAX_NAMED_REVIEWS = 32;
 
+/** For one write, the reviews of wider permissions included. */
+const MAX_REVIEWS = 34;
+
 /** For all the access reviews of a write, unless its caller has less time left. */
 const DEADLINE_MS = 3000;
 
@@ -24,7 +34,7 @@ interface Member extends Omit<RequiredPermission, 'rule' | 'path'> {
   readonly segments: readonly Segment[];
 }
 
-/** The permissions that one wider permission includes. A write has at most two such groups. */
+/** The permissions that one wider permission includes. A write has at most three such groups. */
 export interface PermissionGroup {
   /** Each once, and no more than can be reviewed one by one. */
   readonly members: [Member, ...Member[]];
@@ -41,13 +51,18 @@ export interface Authorization {
 type Holds = (permission: Permission) => Promise<boolean>;
 
 /** An update is compared as it was sent, so a change to a field that we don't know counts too. */
-export function requiredPermissions(write: Write, value: unknown, policy: Policy): PermissionGroup[] {
+export function requiredPermissions(
+  write: Write,
+  value: unknown,
+  policy: Policy,
+  facts: ClusterFacts,
+): PermissionGroup[] {
   const { kind, object, oldObject, namespace = '', toStatus } = write;
   const { author } = kind.cluster;
   if (!author || toStatus) return [];
   if (oldObject && isSameJson(valueAt(object, author.field), valueAt(oldObject, author.field))) return [];
   const groups: PermissionGroup[] = [];
-  for (const required of author.needs(value, namespace)) {
+  for (const required of author.needs(value, namespace, { facts, settings: policy })) {
     spend(2);
     if (policy.rules.get(required.rule.id) !== 'off') addTo(groups, required);
   }
@@ -56,7 +71,7 @@ export function requiredPermissions(write: Write, value: unknown, policy: Policy
 
 function addTo(groups: PermissionGroup[], required: RequiredPermission): void {
   const { permission, wider } = required;
-  const { namespace, name: bareName = '' } = permission;
+  const { namespace, name: bareName = keyOf(permission) } = permission;
   const name = namespace === wider.namespace ? bareName : `${namespace ?? ''}/${bareName}`;
   const group = groups.find(
     ({ members: [first] }) => first.wider === wider || keyOf(first.wider) === keyOf(wider),
@@ -96,9 +111,7 @@ export async function authorize(
     for (const finding of await findMissing(groups, who, holds)) verdict.add(finding);
     return { summary: summarize(verdict) };
   } catch (error) {
-    for (const {
-      members: [first],
-    } of groups.slice(0, 1)) {
+    for (const first of largestOfEachRule(groups)) {
       const question = `whether ${who} holds ${describePermission(first.permission)}`;
       const reason = printable(messageOf(error), 300);
       verdict.add(findingAt(first, `could not learn ${question} (${reason}); retry in a moment`));
@@ -107,29 +120,45 @@ export async function authorize(
   }
 }
 
-async function findMissing(
-  groups: readonly PermissionGroup[],
-  who: string,
-  holds: Holds,
-): Promise<Finding[]> {
-  // With several names, one review of the wider permission usually settles them all.
-  const open =
-    countNames(groups) > 1 ? await notHeld(groups, ({ members }) => holds(members[0].wider)) : groups;
-  const count = countNames(open);
-  if (count > MAX_NAMED_REVIEWS) {
+async function findMissing(groups: readonly PermissionGroup[], who: string, ask: Holds): Promise<Finding[]> {
+  const answers = new Map<string, Promise<boolean>>();
+  const holds: Holds = (permission) => {
+    const answer = answers.get(keyOf(permission)) ?? ask(permission);
+    answers.set(keyOf(permission), answer);
+    return answer;
+  };
+  const open = countNames(groups) > 1 ? await notHeldWidely(groups, holds) : groups;
+  const [count, limit] = [countNames(open), Math.min(MAX_NAMED_REVIEWS, MAX_REVIEWS - answers.size)];
+  if (count > limit) {
     const reason = `needed because ${count} names are too many to review one by one`;
-    const fix = `ask for that permission, or name at most ${MAX_NAMED_REVIEWS}`;
-    return open.map(({ members: [first] }) =>
+    const fix = `ask for that permission, or name ${count - limit} fewer`;
+    return largestOfEachRule(open).map((first) =>
       findingAt(first, `${who} lacks ${describePermission(first.wider)}, ${reason}; ${fix}`),
     );
   }
   const named = open.flatMap(({ members }) => members);
   const missing = await notHeld(named, ({ permission }) => holds(permission));
-  return missing.map((member) => {
-    const { permission, otherwise } = member;
-    const fix = `ask for that permission${otherwise ? `, or ${otherwise}` : ''}`;
-    return findingAt(member, `${who} lacks ${describePermission(permission)}; ${fix}`);
-  });
+  return missing.map((member) => findingAt(member, `${who} lacks ${describeMissing(member)}`));
+}
+
+/** One review of a wider permission usually settles its group, and one for a cluster admin settles them all. */
+async function notHeldWidely(groups: readonly PermissionGroup[], holds: Holds): Promise<PermissionGroup[]> {
+  const hasWidest = groups.some(({ members }) => keyOf(members[0].wider) === keyOf(EVERYTHING));
+  if (hasWidest && (await holds(EVERYTHING))) return [];
+  return notHeld(groups, ({ members }) => holds(members[0].wider));
+}
+
+/** The first member of each such group. A policy may lower one rule, which must not excuse another's permissions. */
+function largestOfEachRule(groups: readonly PermissionGroup[]): Member[] {
+  const firsts = groups.toSorted((a, b) => b.names.size - a.names.size).map(({ members }) => members[0]);
+  return firsts.filter((first) => first === firsts.find(({ ruleId }) => ruleId === first.ruleId));
+}
+
+function describeMissing({ permission, because, otherwise }: Member): string {
+  const reason = because ? `, needed because ${because}` : '';
+  const how = permission.namespace ? '' : ' through a ClusterRoleBinding';
+  const fix = `ask for that permission${how}${otherwise ? `, or ${otherwise}` : ''}`;
+  return `${describePermission(permission)}${reason}; ${fix}`;
 }
 
 function countNames(groups: readonly PermissionGroup[]): number {

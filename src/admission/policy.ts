@@ -56,5 +56,5 @@ function matches(pattern: string | undefined, name: string | undefined): boolean
 
 /** Authors choose an object's name and annotations, so neither may relax the check of their permissions. */
 export function isAuthorization(ruleId: string): boolean {
-  return ruleId.endsWith('/author-rights');
+  return ruleId.endsWith('/author-rights') || ruleId === 'stage/borrowed-rights';
 }

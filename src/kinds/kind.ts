@@ -55,7 +55,7 @@ export interface ClusterRules<Value> {
   /** What its author must be allowed: asked on create, and when an update changes the top-level `field`. */
   readonly author?: {
     readonly field: string;
-    needs(value: Value, namespace: string): Iterable<RequiredPermission>;
+    needs(value: Value, namespace: string, context: AuthorContext): Iterable<RequiredPermission>;
   };
   check?(value: Value, context: ClusterContext<Value>): Iterable<Finding>;
 }
@@ -67,13 +67,18 @@ export interface RequiredPermission {
   readonly wider: Permission;
   readonly rule: Rule;
   readonly path: Path;
+  /** Why it is needed, where the field does not show that. It follows "needed because". */
+  readonly because?: string;
   /** What the author can do, other than be granted the permission. */
   readonly otherwise?: string;
 }
 
-export interface ClusterContext<Value> {
+export interface AuthorContext {
   readonly facts: ClusterFacts;
   readonly settings: Settings;
+}
+
+export interface ClusterContext<Value> extends AuthorContext {
   /** The stored value, on an update. It is read only if a rule asks for it. */
   readonly old: () => Value | undefined;
 }

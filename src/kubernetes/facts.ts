@@ -1,6 +1,6 @@
 // What rules may know of a cluster. They stay synchronous and do no I/O: src/cluster/facts does the asking.
 import type { Permission } from './permission.ts';
-import type { ApiResource, ServedKind } from './schema/resource.ts';
+import type { ApiResource, KindReference, ServedKind } from './schema/resource.ts';
 
 export interface Account {
   readonly namespace: string;
@@ -10,7 +10,7 @@ export interface Account {
 export interface Discovery {
   /** Within a group, the preferred version comes first. */
   readonly groups: ReadonlyMap<string, readonly ServedKind[]>;
-  /** Groups that may serve more than is listed: their server is down, or a CRD is only just arriving. */
+  /** Groups that may serve more than is listed, since their server is down. */
   readonly incomplete: ReadonlySet<string>;
 }
 
@@ -19,8 +19,8 @@ export interface ClusterFacts {
   /** The 34 of Kubernetes 1.34. */
   minorVersion(): number | undefined;
   discovery(): Discovery | undefined;
-  /** The kind with its fields. It has `openApi` if it comes from a CRD. */
-  resourceOf(served: ServedKind): ApiResource | undefined;
+  /** The kind with its fields. It has `openApi` if it comes from a CRD, which discovery may not list yet. */
+  resourceOf(reference: KindReference): ApiResource | undefined;
   hasAccount(account: Account): boolean | undefined;
   accountHolds(account: Account, permission: Permission): boolean | undefined;
   hasHookAction(namespace: string, name: string): boolean | undefined;
@@ -29,10 +29,11 @@ export interface ClusterFacts {
 /** The facts for one write. One that is missing starts to load. */
 export interface FactsLookup {
   readonly facts: ClusterFacts;
-  /** Waits for what is loading, as long as the source allows. True if it is worth looking again. */
+  /**
+   * Waits for what is loading, as long as the source allows. True if it is worth looking again. Unless `bestEffort`
+   * is set, it rejects with `Unavailable` if the schema of a custom kind cannot be had.
+   */
   readonly learnMore: (options?: { readonly bestEffort?: boolean }) => Promise<boolean>;
-  /** Before a refusal: a watch may trail the CRD that was applied just before. True if the facts were out of date. */
-  readonly recheck?: () => Promise<boolean>;
 }
 
 export interface FactSource {

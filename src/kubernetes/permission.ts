@@ -10,6 +10,9 @@ export interface Permission {
   readonly name?: string | undefined;
 }
 
+/** What a cluster admin holds. It includes every other permission. */
+export const EVERYTHING: Permission = { verb: '*', group: '*', resource: '*' };
+
 /** Whoever sent a request, as the API server authenticated them. */
 export interface Subject {
   readonly user: string;

@@ -4,10 +4,10 @@ import { type ApiResource, findIn, type KindReference } from './schema/resource.
 
 /** Where a kind's fields may come from besides the built-in snapshot, in the order in which they are asked. */
 export interface SchemaSources {
+  /** The kinds of the CRDs among the files being checked. They will replace the cluster's when they are applied. */
+  readonly crds?: readonly ApiResource[] | undefined;
   /** Set with `--cluster`. */
   readonly facts?: ClusterFacts | undefined;
-  /** The kinds of the CRDs among the files being checked. */
-  readonly crds?: readonly ApiResource[] | undefined;
 }
 
 /** Nothing if no source knows the kind. */
@@ -15,7 +15,8 @@ export function resolveKind(
   reference: KindReference,
   { facts, crds = [] }: SchemaSources,
 ): ApiResource | undefined {
-  const served = facts && findIn(facts.discovery()?.groups.get(reference.group) ?? [], reference);
-  const resource = (served && facts.resourceOf(served)) ?? findIn(crds, reference) ?? findBuiltIn(reference);
+  if (findIn(crds, { ...reference, version: '' })) return findIn(crds, reference);
+  const resource = facts?.resourceOf(reference) ?? findBuiltIn(reference);
+  const served = findIn(facts?.discovery()?.groups.get(reference.group) ?? [], reference);
   return resource ?? (served && { ...served, schema: openKind() });
 }

@@ -32,7 +32,8 @@ export function findUnserved(
   { facts, crds = [] }: SchemaSources,
 ): Unserved | undefined {
   const discovery = facts?.discovery();
-  if (discovery?.incomplete.has(target.group) || findIn(crds, target)) return undefined;
+  if (discovery?.incomplete.has(target.group) || findIn(crds, target) || facts?.resourceOf(target))
+    return undefined;
   if (findIn(discovery ? (discovery.groups.get(target.group) ?? []) : builtInKinds(), target))
     return undefined;
   const served = discovery ? [...discovery.groups.values()].flat() : builtInKinds();

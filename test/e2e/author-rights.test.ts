@@ -2,34 +2,42 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { MAX_NAMED_REVIEWS } from '../../src/admission/authorization.ts';
+import { isAuthorization, STANDARD_POLICY } from '../../src/admission/policy.ts';
 import { connect } from '../../src/cluster/cluster.ts';
 import { accessReview } from '../../src/cluster/facts/access-review.ts';
 import { CachedFacts } from '../../src/cluster/facts/cached-facts.ts';
 import { BY_LABEL, BY_NAME, hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
+import { nodeConfiguredBy } from '../../src/kinds/node/example.ts';
 import { stage, stagePatching } from '../../src/kinds/stage/example.ts';
 import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { LIMITS } from '../../src/webhook/server/limits.ts';
-import { auditOfOurCalls, collectionOf, grant, ourAccount } from '../support/asking.ts';
+import { auditOfOurCalls, collectionOf, customKind, grant, ourAccount } from '../support/asking.ts';
 import { hookOfPods } from '../support/costly.ts';
-import { named, naming } from '../support/objects.ts';
+import { CRDS, named, naming } from '../support/objects.ts';
 import { register } from '../support/register.ts';
 import { type Relay, startRelay } from '../support/relay.ts';
-import { review } from '../support/review.ts';
+import { admit, review } from '../support/review.ts';
 import { serve, type Served } from '../support/stagedoor.ts';
 import { eventually } from '../support/wait.ts';
 import { startWebhook } from '../support/webhook.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
 const audit = auditOfOurCalls();
-/** All may write our kinds. `nobody` holds no more, `some` a few permissions by name, and `operator` them all, by group. */
-const users = { nobody: ['authors'], some: ['authors'], operator: ['authors', 'operators'] };
+/**
+ * Authors may write our kinds, list Pods and patch their status. `nobody` holds no more, `some` a few permissions by
+ * name, and `operator` them all, by group. `ada` may only write Stages.
+ */
+const users = { nobody: ['authors'], some: ['authors'], operator: ['authors', 'operators'], ada: [] };
 
 const REVIEW = 'create subjectaccessreviews';
 const PODS = Array.from({ length: 40 }, (_, index) => `pg-${index}`);
 const PATCH = { subresource: 'status', root: 'status', template: 'phase: Running' };
 const APPLY = { template: 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}' };
 const ADMIN = { username: 'admin' };
+
+const on = (apiGroup: string, kind: string) => ({ resourceRef: { apiGroup, kind } });
+const DEPLOYMENTS = on('apps/v1', 'Deployment');
 
 const actingAs = (username: string) => stagePatching({ impersonation: { username } });
 
@@ -78,6 +86,11 @@ describeWithCluster(
         { to: 'some', ...exec, namespace: 'sandbox' },
         { to: 'some', verbs, resources: ['users'], names: ['kubelet'] },
         { to: 'some', verbs, resources: ['serviceaccounts'], namespace: 'sandbox', names: ['robot'] },
+        { ...write, to: 'ada', group: 'kwok.x-k8s.io', resources: ['stages'] },
+        { to: 'group:authors', verbs: ['list'], resources: ['pods'] },
+        { to: 'group:authors', verbs: ['list'], group: 'apps', resources: ['deployments'] },
+        { to: 'group:authors', verbs: ['patch'], resources: ['pods/status'] },
+        { to: 'group:operators', verbs: ['delete'], resources: ['pods'] },
         { to: 'group:operators', ...exec },
         { to: 'group:operators', verbs, resources: ['users', 'serviceaccounts'] },
       ];
@@ -91,7 +104,7 @@ describeWithCluster(
       relay?.close();
     });
 
-    it.each([...catalogue.values()].filter(({ id }) => id.endsWith('/author-rights')))(
+    it.each([...catalogue.values()].filter(({ id }) => isAuthorization(id)))(
       'refuses the bad example of $id, and admits the good one',
       async ({ id, bad, good }) => {
         const { status, body } = await attempt('some', bad);
@@ -112,7 +125,10 @@ describeWithCluster(
           'spec.steps[1].patch.impersonation',
           { steps: [{ patch: PATCH }, { patch: { ...PATCH, impersonation: ADMIN } }] },
         ],
-        ['spec.steps[0].apply.impersonation', { steps: [{ apply: { ...APPLY, impersonation: ADMIN } }] }],
+        [
+          'spec.steps[0].apply.impersonation',
+          { ...DEPLOYMENTS, steps: [{ apply: { ...APPLY, impersonation: ADMIN } }] },
+        ],
         // KWOK 0.8 passes over these three, but older versions know no steps.
         [
           'spec.next.statusPatchAs',
@@ -179,6 +195,129 @@ describeWithCluster(
         expect((await validate(webhook, { username: 'nobody' }, object, { oldObject })).status.code).toBe(
           403,
         );
+      });
+    });
+
+    describe('what a Stage has KWOK do', () => {
+      const LABEL = { root: 'metadata', template: 'labels: {a: b}' };
+      const FINALIZERS = { add: [{ value: 'example.com/a' }] };
+      const EVENT = { event: { type: 'Normal', reason: 'Seen', message: 'seen' } };
+      const STAGES = on('kwok.x-k8s.io/v1alpha1', 'Stage');
+      const ALL = '* on *.*';
+      const lacking = ({ message }) =>
+        [...message.matchAll(/lacks (\S+ on [^\s,;]+)/g)].map(([, permission]) => permission).sort();
+
+      /** Takes a permission as a refusal names it. */
+      function grantAda(permission: string) {
+        const [, verb, resource, group, subresource = ''] = /^(\S+) on ([^./]+)\.?([^/]*)(.*)$/.exec(
+          permission,
+        )!;
+        return grant(server, { to: 'ada', verbs: [verb], group, resources: [resource + subresource] });
+      }
+
+      beforeAll(() => server.must('POST', CRDS, customKind('example.com', 'Widget', {})));
+
+      it.each([
+        [{ steps: [EVENT] }, ['list on pods']],
+        [{ steps: [{ delete: true }] }, ['delete on pods', 'list on pods']],
+        [{ next: { finalizers: FINALIZERS } }, ['list on pods', 'patch on pods']],
+        [{ next: { statusTemplate: 'phase: Running' } }, ['list on pods', 'patch on pods/status']],
+        [
+          { ...on('apps/', 'DEPLOYMENTS'), steps: [{ patch: LABEL }] },
+          ['list on deployments.apps', 'patch on deployments.apps'],
+        ],
+        [
+          { ...on('example.com/v1', 'Widget'), steps: [{ delete: true }] },
+          ['delete on widgets.example.com', 'list on widgets.example.com'],
+        ],
+        [
+          { steps: [{ patch: { ...PATCH, impersonation: ADMIN } }] },
+          ['impersonate on users', 'list on pods'],
+        ],
+        [{ steps: [{ apply: APPLY }] }, [ALL, 'list on pods']],
+        [
+          { steps: [{ apply: { ...APPLY, impersonation: ADMIN } }] },
+          [ALL, 'impersonate on users', 'list on pods'],
+        ],
+        [{ ...STAGES, steps: [{ patch: LABEL }] }, [ALL, 'list on stages.kwok.x-k8s.io']],
+        [
+          { ...STAGES, next: { statusTemplate: 'conditions: []' } },
+          ['list on stages.kwok.x-k8s.io', 'patch on stages.kwok.x-k8s.io/status'],
+        ],
+        [
+          { ...on('apps.k8s.io/v1alpha1', 'HookAction'), steps: [{ patch: LABEL }] },
+          [ALL, 'list on hookaction.apps.k8s.io'],
+        ],
+        [
+          { ...on('rbac.authorization.k8s.io/v1', 'Role'), steps: [{ patch: LABEL }] },
+          [ALL, 'list on roles.rbac.authorization.k8s.io'],
+        ],
+        [{ steps: [{ patch: { ...LABEL, subresource: '../b' } }] }, [ALL, 'list on pods']],
+        [{ ...on('later.example.com/v1', 'Thing'), steps: [{ delete: true }] }, ['* on *.later.example.com']],
+        // KWOK may find these two in another group.
+        [{ ...on('v1', 'Deployment'), steps: [EVENT] }, [ALL]],
+        [{ ...on('rbac/', 'Role'), steps: [EVENT] }, [ALL]],
+      ])('%j needs %j', async (spec, permissions) => {
+        const { status, body } = await attempt('ada', stage(spec));
+        expect([status, lacking(body)]).toEqual([403, permissions]);
+        const revokes = await Promise.all(permissions.map(grantAda));
+        const granted = await statusFor('ada', stage(spec));
+        await Promise.all(revokes.map((revoke) => revoke()));
+        expect(granted).toBe(201);
+      });
+
+      it('is refused with the permission and the way to get it, whatever the annotations say', async () => {
+        const object = stage({});
+        object.metadata.annotations = { 'stagedoor.internal/ignore': 'stage/borrowed-rights' };
+        const revoke = await grant(server, {
+          to: 'some',
+          verbs: ['delete'],
+          resources: ['pods'],
+          namespace: 'default',
+        });
+        const { stderr } = await server
+          .kubectl(['apply', '-f', '-'], { input: object, kubeconfig: server.kubeconfigFor('some') })
+          .finally(revoke);
+        expect(stderr).toContain(
+          'spec.steps[0].delete: user "some" lacks delete on pods, needed because KWOK could do this to all of them; ask for that permission through a ClusterRoleBinding [stage/borrowed-rights]',
+        );
+      });
+
+      it('is admitted with the role that the manual gives', async () => {
+        const commands = fs
+          .readFileSync('docs/security.md', 'utf8')
+          .matchAll(/^kubectl (create cluster.*)$/gm);
+        for (const [, command] of commands) await server.kubectl(command.split(' '));
+        const object = stage({ steps: [{ patch: PATCH }, { delete: true }] });
+        await eventually(async () => (await statusFor('ada', object)) === 201);
+      });
+
+      it("counts a Pod's patch as KWOK's own before 0.8, which ignores its impersonation", async () => {
+        const object = stage({ next: { patches: [{ ...LABEL, impersonation: { username: 'kubelet' } }] } });
+        expect(await statusFor('some', object)).toBe(201);
+        const older = await serve({
+          args: ['--cluster', `--kubeconfig=${kubeconfig}`, '--kwok-version=0.7'],
+        });
+        const { status } = await validate(older, { username: 'some', groups: ['authors'] }, object).finally(
+          () => older.stop(),
+        );
+        expect(lacking(status)).toEqual(['patch on pods']);
+      });
+
+      it('costs a cluster admin one review, and anyone else at most 34', async () => {
+        const acting = (count) =>
+          stage({
+            steps: Array.from({ length: count }, (_, index) => {
+              const username = index % 2 ? `user-${index}` : `system:serviceaccount:a:robot-${index}`;
+              return { patch: { ...PATCH, impersonation: { username } } };
+            }),
+          });
+        const cost = (user, count, status) =>
+          reviewsDuring(async () => expect(await statusFor(user, acting(count))).toBe(status));
+        expect(await cost(undefined, 40, 201)).toBe(1);
+        expect(await cost('operator', 40, 201)).toBe(4);
+        expect(await cost('nobody', 30, 403)).toBe(34);
+        expect(await cost('nobody', 31, 403)).toBe(3);
       });
     });
 
@@ -267,7 +406,7 @@ describeWithCluster(
     it('asks however the object is written', async () => {
       const object = actingAs('admin');
       const [at, user] = [collectionOf(object), 'nobody'];
-      const harmless = await server.must('POST', at, named('harmless', stage({})), { user });
+      const harmless = await server.must('POST', at, named('harmless', stagePatching({})), { user });
       const replies = await Promise.all([
         server.request('POST', at, { ...object, metadata: { generateName: 'a-' } }, { user }),
         server.request('PATCH', `${at}/example?fieldManager=test`, object, {
@@ -379,8 +518,8 @@ describeWithCluster(
 
     it('refuses, and says to retry, while no review can be had', async () => {
       const resume = relay.pause();
-      const [hooked, plain, invalid] = await Promise.all(
-        [hook(), stage({}), hook({ actionName: 'No Name' })].map((object) =>
+      const [hooked, node, invalid] = await Promise.all(
+        [hook(), nodeConfiguredBy(), hook({ actionName: 'No Name' })].map((object) =>
           validate(webhook, { username: 'some' }, object),
         ),
       ).finally(resume);
@@ -388,8 +527,21 @@ describeWithCluster(
         code: 503,
         message: expect.stringContaining('retry in a moment'),
       });
-      expect([plain.allowed, invalid.status.code]).toEqual([true, 422]);
+      expect([node.allowed, invalid.status.code]).toEqual([true, 422]);
       await eventually(async () => (await statusFor('some', hook())) === 201);
+    });
+
+    it('still refuses without a review if the policy lowers only one of two rules', async () => {
+      const cluster = await connect({ kubeconfig });
+      const facts = new CachedFacts(cluster, { failed: () => {} });
+      onTestFinished(() => cluster.close());
+      const policy = { ...STANDARD_POLICY, rules: new Map([['stage/author-rights', 'warn']]) };
+      const access = { facts, review: () => Promise.reject(new Error('down')) };
+      const { response } = await admit('validate', review(actingAs('admin')).request, {
+        policy,
+        cluster: access,
+      });
+      expect(response.status).toMatchObject({ code: 503, message: expect.stringContaining('list on pods') });
     });
 
     it('lets a policy file or --warn-only waive the refusal, and then warns', async () => {
@@ -400,7 +552,7 @@ describeWithCluster(
       });
       const [warned, off, waived] = await Promise.all(
         [actingAs('admin'), hookActionWith(), hook()].map((object) =>
-          validate(lenient, { username: 'nobody' }, object),
+          validate(lenient, { username: 'nobody', groups: ['authors'] }, object),
         ),
       ).finally(() => lenient.stop());
       expect(warned).toMatchObject({

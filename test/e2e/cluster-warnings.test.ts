@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { nodeConfiguredBy } from '../../src/kinds/node/example.ts';
 import { stage, stageMatching, stagePatching } from '../../src/kinds/stage/example.ts';
 import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { auditOfOurCalls, collectionOf, customKind, grant, ourAccount } from '../support/asking.ts';
-import { CRDS } from '../support/objects.ts';
+import { CRDS, named } from '../support/objects.ts';
 import { register } from '../support/register.ts';
 import { type Relay, startRelay } from '../support/relay.ts';
 import { review } from '../support/review.ts';
@@ -18,6 +18,8 @@ import { describeWithCluster } from '../support/with-cluster.ts';
 const audit = auditOfOurCalls();
 
 const KWOK = 'system:serviceaccount:kube-system:kwok-controller';
+/** The calls that a write costs when all facts are cached. */
+const PER_WRITE = /reviews|hookaction|customresourcedefinitions/;
 const OPEN = { 'x-kubernetes-preserve-unknown-fields': true };
 const [TEXT, NUMBER] = [{ type: 'string' }, { type: 'integer' }];
 const having = (properties: object, more = {}) => ({ type: 'object', properties, ...more });
@@ -57,7 +59,7 @@ describeWithCluster(
         const before = await attempt(object);
         let reply = before;
         const calls = await audit.callsDuring(async () => (reply = await attempt(object)));
-        expect(calls.filter((call) => !/reviews|hookaction/.test(call))).toEqual([]);
+        expect(calls.filter((call) => !PER_WRITE.test(call))).toEqual([]);
         const expected = { status: 201, warnings: parts.map((part) => expect.stringContaining(part)) };
         expect([before, reply]).toMatchObject([expected, expected]);
       });
@@ -326,38 +328,80 @@ describeWithCluster(
       });
     });
 
-    it('makes no call in the steady state, whatever kinds are named', async () => {
-      const known = [
-        stageMatching({ key: '.spec.x', operator: 'Exists' }, WIDGET),
-        stage({}),
-        nodeConfiguredBy(),
-      ];
-      let round = 0;
+    it('costs a Stage one access review in the steady state, and one more call for a custom kind', async () => {
+      const REVIEW = 'create subjectaccessreviews';
+      const callsFor = (object) => audit.callsDuring(() => attempt(object));
       await eventually(async () => {
-        const unserved = Array.from({ length: 20 }, (_, index) =>
-          stage(on(`g${index}.example.com/v${round}`, `K${round}`)),
-        );
-        round++;
-        expect(await audit.callsDuring(() => Promise.all([...known, ...unserved].map(attempt)))).toEqual([]);
+        expect(await callsFor(nodeConfiguredBy())).toEqual([]);
+        expect(await callsFor(stage({}))).toEqual([REVIEW]);
+        expect(await callsFor(stage(WIDGET))).toEqual(['get customresourcedefinitions', REVIEW]);
+        expect(await callsFor(stage(on('absent.example.com/v1', 'Thing')))).toEqual([
+          'list customresourcedefinitions',
+          REVIEW,
+        ]);
       });
     });
 
-    it('loses only the warning while the API server is silent, and then catches up', async () => {
-      await server.must('POST', CRDS, customKind('slow.example.com', 'Gizmo', WIDGET_SCHEMA));
-      await eventually(async () =>
-        (await attempt(stage(on('v1', 'Gizmo')))).warnings.join().includes('slow.example.com'),
-      );
-      const misspelt = stageMatching(
-        { key: '.spec.prats', operator: 'Exists' },
-        on('slow.example.com/v1', 'Gizmo'),
-      );
-      const resume = relay.pause();
-      const reply = await attempt(misspelt).finally(resume);
-      expect(reply).toMatchObject({ status: 201, warnings: [] });
-      await eventually(async () =>
-        expect((await attempt(misspelt)).warnings.join()).toContain('did you mean parts?'),
-      );
+    describe('a wrong Stage for a custom kind', () => {
+      const wrongFor = (group) => stagePatching({ type: 'strategic' }, on(`${group}/v1`, 'Gizmo'));
+      const crdIn = (group) => customKind(group, 'Gizmo', WIDGET_SCHEMA, { subresources: { status: {} } });
+
+      it('is refused when it is applied with its CRD', async () => {
+        const items = ['a', 'b', 'c'].flatMap((name) => [
+          crdIn(`${name}.example.org`),
+          wrongFor(`${name}.example.org`),
+        ]);
+        const { stderr } = await server.kubectl(['apply', '-f', '-'], {
+          input: { apiVersion: 'v1', kind: 'List', items },
+        });
+        expect(stderr.match(/\[stage\/strategic-on-custom]/g)).toHaveLength(3);
+      });
+
+      it('is refused by a slow API server, with its schema cached or not', async () => {
+        await server.must('POST', CRDS, crdIn('slow.example.com'));
+        onTestFinished(() => relay.lag(0));
+        relay.lag(250);
+        for (const _ of ['loaded', 'cached'])
+          expect((await attempt(wrongFor('slow.example.com'))).status).toBe(422);
+      });
+
+      it('fails the call while its schema cannot be had, unless only metadata changes', async () => {
+        await server.must('POST', CRDS, crdIn('silent.example.com'));
+        const object = wrongFor('silent.example.com');
+        const reviews = [
+          review(object),
+          review(named('b', object), { oldObject: object }),
+          review(nodeConfiguredBy()),
+        ];
+        const resume = relay.pause();
+        const replies = await Promise.all(reviews.map((one) => webhook.post('/validate', one))).finally(
+          resume,
+        );
+        expect(replies.map(({ status, body }) => body.response?.allowed ?? status)).toEqual([
+          503,
+          true,
+          true,
+        ]);
+        await eventually(async () => (await attempt(object)).status === 422);
+      });
     });
+
+    it.each(['check', 'simulate'])(
+      "has %s prefer a CRD among the files to the cluster's",
+      async (command) => {
+        const file = path.join(server.folder, `${command}.json`);
+        const status = having({ colour: TEXT });
+        const crd = customKind('example.com', 'Widget', having({ status }), { subresources: { status: {} } });
+        const painting = stagePatching({ template: 'colour: red' }, WIDGET);
+        const outputFor = async (...items) => {
+          fs.writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+          return (await stagedoor([command, '--cluster', `--kubeconfig=${server.kubeconfig}`, file])).stdout;
+        };
+        const unknown = /no field "colour"/;
+        expect(await outputFor(painting)).toMatch(unknown);
+        expect(await outputFor(crd, painting)).not.toMatch(unknown);
+      },
+    );
 
     it('makes a command wait for slow facts, where a write would not', async () => {
       const input = JSON.stringify(stageMatching({ key: '.spec.prats', operator: 'Exists' }, WIDGET));
@@ -382,9 +426,7 @@ describeWithCluster(
     it('starts, admits and says why warnings are missing when the API server is away', async () => {
       relay.close();
       const alone = await serve({ args: ['--cluster', `--kubeconfig=${kubeconfig}`] });
-      const { response } = (
-        await alone.post('/validate', review(stage(on('absent.example.com/v1', 'Thing'))))
-      ).body;
+      const { response } = (await alone.post('/validate', review(nodeConfiguredBy()))).body;
       await eventually(() => alone.output.includes('some warnings may be left out')).finally(() =>
         alone.stop(),
       );

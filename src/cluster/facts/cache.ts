@@ -9,6 +9,9 @@ const MAX_LOADING = 32;
 /** Keys hold users' text, and no real name comes near this. */
 const MAX_KEY_LENGTH = 1000;
 
+/** A new CRD changes a few times in its first moments, and each change drops the answer that is on its way. */
+const MAX_ATTEMPTS = 5;
+
 export interface CacheOptions<Value> {
   /** How many answers are kept. The one that was used longest ago goes first. */
   readonly max: number;
@@ -64,6 +67,29 @@ export class FactCache<Value> {
       if (answer?.value === undefined) misses.push(loaded);
     }
     return answer?.value;
+  }
+
+  /** Like `get`, but it waits for an answer that it lacks, and throws if that cannot be had. */
+  async fetch(key: string, load: () => Promise<Value>): Promise<Value> {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const misses: Promise<unknown>[] = [];
+      const value = this.get(key, load, misses);
+      if (value !== undefined) return value;
+      await Promise.all(misses);
+    }
+    throw new Error('a call to the API server failed');
+  }
+
+  /** What it has, however old. It loads nothing. */
+  peek(key: string): Value | undefined {
+    return this.answers.peek(key, { allowStale: true })?.value;
+  }
+
+  /** Makes an answer stale, so that it serves only until the next one has loaded. */
+  expire(key: string): void {
+    const value = this.peek(key);
+    this.answers.delete(key);
+    if (value !== undefined) this.answers.set(key, { value }, { start: 1, ttl: 1 });
   }
 
   /** One key, or all. An answer that is on its way is dropped too, since it may be from before the change. */

@@ -1,24 +1,39 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ClusterFacts, Discovery, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
+import { messageOf, printable } from '../../core/wording.ts';
+import {
+  type ClusterFacts,
+  type Discovery,
+  type FactsLookup,
+  type FactSource,
+  Unavailable,
+} from '../../kubernetes/facts.ts';
 import { keyOf } from '../../kubernetes/permission.ts';
-import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
-import { type ApiResource, apiVersionOf, type ServedKind } from '../../kubernetes/schema/resource.ts';
+import {
+  type ApiResource,
+  apiVersionOf,
+  findIn,
+  type KindReference,
+} from '../../kubernetes/schema/resource.ts';
 import type { Schema } from '../../kubernetes/schema/schema.ts';
 import type { Cluster } from '../cluster.ts';
 import { type CacheOptions, FactCache } from './cache.ts';
-import { ACCOUNTS, type Crd, crdNameOf, CRDS, FactsClient, HOOK_ACTIONS } from './client.ts';
+import { ACCOUNTS, type Crd, FactsClient, HOOK_ACTIONS } from './client.ts';
+import { CustomKinds, isCustomGroup } from './custom-kinds.ts';
 
 export interface FactsOptions {
   /** Told of each call that got no answer. */
   readonly failed: (error: unknown) => void;
-  /** For a server: writes hardly wait, and answers age. Otherwise every answer is awaited, and then kept. */
+  /** For a server: a write's waits are limited, and answers age. Otherwise every answer is awaited, and then kept. */
   readonly live?: boolean;
 }
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 
-/** What a write may wait in all: many times what a healthy API server needs, and too little to notice. */
+/** What a write may wait for the schemas of custom kinds: as long as for an access review. */
+const SCHEMA_WAIT_MS = 3 * SECOND;
+
+/** What it may wait for all other facts: many times what a healthy API server needs, and too little to notice. */
 const WAIT_BUDGET_MS = 200;
 
 /** After a write has waited in vain, none waits for this long, or until an answer comes in time. */
@@ -36,8 +51,11 @@ const CRD_BYTES = {
 interface Asked {
   /** Each resolves when an answer that was missing has come. */
   readonly misses: Promise<unknown>[];
-  /** The CRDs that it was given, by name. */
-  readonly crds: Map<string, Crd>;
+  /** The same for custom kinds, which no verdict can do without. Each gives the reason if it failed. */
+  readonly needs: Promise<string | undefined>[];
+  /** The custom kinds by reference. One that is still loading is undefined. */
+  readonly kinds: Map<string, ApiResource | undefined>;
+  readonly custom: CustomKinds;
 }
 
 /** What the rules know of a cluster, and how long each answer is kept. */
@@ -72,27 +90,29 @@ export class CachedFacts implements FactSource {
   }
 
   lookUp(): FactsLookup {
-    const asked: Asked = { misses: [], crds: new Map() };
+    const custom = new CustomKinds(this.client, this, this.live);
+    const asked: Asked = { misses: [], needs: [], kinds: new Map(), custom };
+    const schemaDeadline = performance.now() + SCHEMA_WAIT_MS;
     let deadline: number | undefined;
-    const learnMore = async (): Promise<boolean> => {
-      if (asked.misses.length === 0) return false;
-      const loaded = Promise.all(asked.misses.splice(0));
-      if (!this.live) return loaded.then(() => true);
+    const learnMore: FactsLookup['learnMore'] = async ({ bestEffort = false } = {}) => {
+      const [misses, needs] = [asked.misses.splice(0), asked.needs.splice(0)];
+      if (misses.length + needs.length === 0) return false;
+      if (!this.live) return Promise.all([...misses, ...needs]).then(() => true);
+      const isNeeded = needs.length > 0 && !bestEffort;
+      if (isNeeded) await waitForSchemas(needs, schemaDeadline);
       deadline ??= performance.now() + WAIT_BUDGET_MS;
-      return this.waitFor(loaded, deadline);
+      return (await this.waitFor(Promise.all([...misses, ...needs]), deadline)) || isNeeded;
     };
-    const recheck = async (): Promise<boolean> => this.live && this.dropChanged(asked.crds);
-    return { facts: this.factsFor(asked), learnMore, recheck };
+    return { facts: this.factsFor(asked), learnMore };
   }
 
-  /** Says whether any had changed. One that cannot be confirmed in time counts as changed. */
-  private async dropChanged(crds: Asked['crds']): Promise<boolean> {
-    const checks = [...crds].map(async ([name, { resourceVersion }]) => {
-      const current = await this.client.resourceVersion({ ...CRDS, name }, WAIT_BUDGET_MS).catch(() => null);
-      if (current !== resourceVersion) this.crds.invalidate(name);
-      return current !== resourceVersion;
-    });
-    return (await Promise.all(checks)).includes(true);
+  /** Starts to load what writes are likely to want. */
+  preload(): void {
+    const { facts } = this.lookUp();
+    facts.minorVersion();
+    facts.discovery();
+    const core = { group: '', version: 'v1' };
+    this.openApi.get(apiVersionOf(core), () => this.client.openApi(core), []);
   }
 
   /** Says whether it waited. A slow API server delays one write a little, and not each in turn. */
@@ -115,7 +135,8 @@ export class CachedFacts implements FactSource {
     return {
       minorVersion: () => this.version.get('', () => client.minorVersion(), misses),
       discovery: () => this.discovery.get('', () => client.discovery(), misses),
-      resourceOf: (served) => this.resourceOf(served, asked),
+      resourceOf: (reference) =>
+        isCustomGroup(reference.group) ? customKind(reference, asked) : this.builtInKind(reference, misses),
       hasAccount: ({ namespace, name }) =>
         this.accounts.get(
           `${namespace}/${name}`,
@@ -133,17 +154,29 @@ export class CachedFacts implements FactSource {
     };
   }
 
-  /** From its CRD if it has one, since the API server publishes a CRD's OpenAPI late. */
-  private resourceOf(served: ServedKind, { misses, crds }: Asked): ApiResource | undefined {
-    if (!BUILT_IN_GROUPS.has(served.group)) {
-      const name = crdNameOf(served);
-      const crd = this.crds.get(name, () => this.client.crd(name), misses);
-      if (!crd) return undefined;
-      crds.set(name, crd);
-      if (crd.versions.length > 0) return crd.versions.find(({ version }) => version === served.version);
-    }
+  private builtInKind(reference: KindReference, misses: Asked['misses']): ApiResource | undefined {
+    const discovery = this.discovery.get('', () => this.client.discovery(), misses);
+    const served = findIn(discovery?.groups.get(reference.group) ?? [], reference);
+    if (!served) return undefined;
     const schemas = this.openApi.get(apiVersionOf(served), () => this.client.openApi(served), misses);
     const schema = schemas?.get(served.kind);
     return schema && { ...served, schema };
   }
+}
+
+function customKind(reference: KindReference, { kinds, needs, custom }: Asked): ApiResource | undefined {
+  const key = `${apiVersionOf(reference)} ${reference.kind}`;
+  if (!kinds.has(key)) {
+    kinds.set(key, undefined);
+    const found = custom.find(reference).then((resource) => void kinds.set(key, resource));
+    needs.push(found.catch((error: unknown) => `${printable(key)}: ${messageOf(error)}`));
+  }
+  return kinds.get(key);
+}
+
+async function waitForSchemas(needs: Asked['needs'], deadline: number): Promise<void> {
+  const timeout = sleep(Math.max(0, Math.ceil(deadline - performance.now())), undefined, { ref: false });
+  const reasons = await Promise.race([Promise.all(needs), timeout]);
+  const reason = reasons ? reasons.find(Boolean) : 'a custom kind: the API server did not answer in time';
+  if (reason) throw new Unavailable(`could not load the schema of ${reason}`);
 }

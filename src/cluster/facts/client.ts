@@ -11,7 +11,7 @@ import { valueAt } from '../../kubernetes/schema/value.ts';
 import type { Cluster } from '../cluster.ts';
 import { ClusterError, hasStatus } from '../errors.ts';
 import { acceptMetadata } from '../list.ts';
-import type { ObjectRef } from '../paths.ts';
+import { collectionPath, type ObjectRef } from '../paths.ts';
 import { accessReview } from './access-review.ts';
 import { fetchDiscovery, pathOfVersion } from './discovery.ts';
 
@@ -27,6 +27,9 @@ const LARGE_AT_ONCE = 2;
 /** Some providers write a minor version as `34+`. */
 const version = z.object({ minor: z.string().regex(/^\d/) });
 
+const TABLE = 'application/json;as=Table;g=meta.k8s.io;v=v1';
+const table = z.object({ rows: z.array(z.object({ cells: z.tuple([z.string()], z.unknown()) })).nullable() });
+
 export interface Crd {
   readonly resourceVersion: unknown;
   /** Those that it serves; none if there is no such CRD. */
@@ -41,6 +44,8 @@ export class FactsClient {
   private readonly review: AccessReview;
   private readonly limitDiscovery = pLimit(LARGE_AT_ONCE);
   private readonly limitSchemas = pLimit(LARGE_AT_ONCE);
+  private readonly limitNames = pLimit(1);
+  private nextNames: Promise<string[]> | undefined;
 
   constructor(private readonly cluster: Cluster) {
     this.review = accessReview(cluster);
@@ -71,6 +76,19 @@ export class FactsClient {
       const crd = await this.cluster.get({ ...CRDS, name }, { timeoutMs: TIMEOUT_MS });
       return { resourceVersion: resourceVersionOf(crd), versions: readCrd(crd) };
     });
+  }
+
+  /** As of now or later. All who ask while one call is under way share the next. */
+  crdNames(): Promise<string[]> {
+    return (this.nextNames ??= this.limitNames(async () => {
+      this.nextNames = undefined;
+      // A table is the only list without annotations, in which `kubectl apply` keeps a copy of each CRD.
+      const call = { path: collectionPath(CRDS), accept: TABLE, query: { includeObject: 'None' } };
+      const { rows } = table.parse(
+        await this.cluster.request({ ...call, method: 'GET', timeoutMs: TIMEOUT_MS }),
+      );
+      return rows?.map(({ cells: [name] }) => name) ?? [];
+    }));
   }
 
   /** Undefined if there is no such object. */

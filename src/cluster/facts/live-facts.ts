@@ -1,12 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import { messageOf } from '../../core/wording.ts';
-import type { Account, ClusterFacts, Discovery, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
-import { findBuiltIn } from '../../kubernetes/schema/built-in.ts';
+import type { Account, ClusterFacts, FactsLookup, FactSource } from '../../kubernetes/facts.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Watch } from '../watch.ts';
 import { CachedFacts } from './cached-facts.ts';
-import { ACCOUNTS, crdNameOf, CRDS, HOOK_ACTIONS } from './client.ts';
+import { ACCOUNTS, CRDS, HOOK_ACTIONS } from './client.ts';
 
 /** Discovery trails a change to a CRD, so it is loaded again this long after the last one. */
 const SETTLE_MS = 1000;
@@ -26,11 +25,8 @@ const named = z.object({ metadata: z.object({ name: z.string(), namespace: z.str
 export class LiveFacts implements FactSource {
   private readonly cached: CachedFacts;
   private readonly watches: Watch[];
-  /** The names of the CRDs that were written a moment ago. */
-  private readonly arriving = new Set<string>();
   /** Some that exist, as `namespace/name`. */
   private readonly hookActions = new LRUCache<string, true>({ max: MAX_HOOK_ACTIONS });
-  private isCrdWatchLost = false;
   private timers: NodeJS.Timeout[] = [];
 
   constructor(cluster: Cluster, kwok: Account, report: (reason: string) => void) {
@@ -47,12 +43,6 @@ export class LiveFacts implements FactSource {
     const { facts, ...lookup } = this.cached.lookUp();
     const live: ClusterFacts = {
       ...facts,
-      discovery: () => this.withArrivals(facts.discovery()),
-      resourceOf: (served) => {
-        const resource = facts.resourceOf(served);
-        // A schema that may have changed unseen is worse than none.
-        return resource?.openApi && this.isCrdWatchLost ? undefined : resource;
-      },
       hasHookAction: (namespace, name) =>
         this.hookActions.get(`${namespace}/${name}`) ?? facts.hasHookAction(namespace, name),
     };
@@ -67,12 +57,9 @@ export class LiveFacts implements FactSource {
   private watchCrds(cluster: Cluster, failed: (error: Error) => void): Watch {
     const events = {
       listed: () => this.startAfresh(),
-      changed: (crd: unknown) => this.crdChanged(nameOf(crd), true),
-      deleted: (crd: unknown) => this.crdChanged(nameOf(crd), false),
-      failed: (error: Error) => {
-        this.isCrdWatchLost = true;
-        failed(error);
-      },
+      changed: (crd: unknown) => this.crdChanged(nameOf(crd)),
+      deleted: (crd: unknown) => this.crdChanged(nameOf(crd)),
+      failed,
     };
     // Even the metadata of all CRDs is large, since `kubectl apply` keeps a copy of each in an annotation.
     return cluster.watchAll(CRDS, events, { metadataOnly: true, listLimit: 1 });
@@ -102,48 +89,24 @@ export class LiveFacts implements FactSource {
     return cluster.watchAll(HOOK_ACTIONS, events, { ...options, metadataOnly: true });
   }
 
-  /** At the start, and after a gap such as an upgrade of the cluster. It loads what writes are likely to want. */
+  /** At the start, and after a gap such as an upgrade of the cluster. */
   private startAfresh(): void {
-    const { version, discovery, openApi, crds } = this.cached;
-    for (const cache of [version, discovery, openApi, crds]) cache.invalidate();
-    this.isCrdWatchLost = false;
-    const { facts } = this.cached.lookUp();
-    facts.minorVersion();
-    facts.discovery();
-    const pod = findBuiltIn({ group: '', version: 'v1', kind: 'Pod' });
-    if (pod) facts.resourceOf(pod);
+    const { version, discovery, openApi } = this.cached;
+    for (const cache of [version, openApi]) cache.invalidate();
+    discovery.expire('');
+    this.cached.preload();
   }
 
-  private crdChanged(name: string, exists: boolean): void {
+  private crdChanged(name: string): void {
     this.cached.crds.invalidate(name);
-    this.cached.discovery.invalidate();
-    if (exists) this.arriving.add(name);
-    else this.arriving.delete(name);
-
+    this.cached.discovery.expire('');
     for (const timer of this.timers) clearTimeout(timer);
-    this.timers = [
-      setTimeout(() => this.rediscover(), SETTLE_MS),
-      setTimeout(() => {
-        this.arriving.clear();
-        this.rediscover();
-      }, ARRIVAL_MS),
-    ];
+    this.timers = [SETTLE_MS, ARRIVAL_MS].map((delay) => setTimeout(() => this.rediscover(), delay));
   }
 
   private rediscover(): void {
-    this.cached.discovery.invalidate();
+    this.cached.discovery.expire('');
     this.cached.lookUp().facts.discovery();
-  }
-
-  /** One `kubectl apply` often holds a CRD and then a Stage for it, which comes before the kind is served. */
-  private withArrivals(discovery: Discovery | undefined): Discovery | undefined {
-    if (!discovery || this.arriving.size === 0) return discovery;
-    const incomplete = new Set(discovery.incomplete);
-    for (const name of this.arriving) {
-      const group = name.slice(name.indexOf('.') + 1);
-      if (!discovery.groups.get(group)?.some((served) => crdNameOf(served) === name)) incomplete.add(group);
-    }
-    return { ...discovery, incomplete };
   }
 }
 

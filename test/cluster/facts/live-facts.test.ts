@@ -3,6 +3,7 @@ import { connect } from '../../../src/cluster/cluster.ts';
 import { LiveFacts } from '../../../src/cluster/facts/live-facts.ts';
 import { CLUSTER_CHECK_RULES } from '../../../src/cluster/rbac.ts';
 import { hookActionWith } from '../../../src/kinds/hook-action/example.ts';
+import { Unavailable } from '../../../src/kubernetes/facts.ts';
 import { collectionOf, customKind, grant } from '../../support/asking.ts';
 import { CRDS } from '../../support/objects.ts';
 import { installCrds } from '../../support/register.ts';
@@ -89,53 +90,36 @@ describeWithCluster(
     describe('CRDs', () => {
       const crdWith = (group, field) =>
         customKind(group, 'Widget', { properties: { [field]: { type: 'string' } } });
-      const fieldsIn = (group) => (facts) => {
-        const [served] = facts.discovery()?.groups.get(group) ?? [];
-        return Object.keys((served && facts.resourceOf(served)?.openApi.properties) ?? {}).join();
-      };
+      const fieldsIn = (group) => (facts) =>
+        Object.keys(
+          facts.resourceOf({ group, version: 'v1', kind: 'Widget' })?.openApi.properties ?? {},
+        ).join();
 
-      it('give their new schema after a change, and none while the watch is down', async () => {
-        const group = 'changing.example.com';
-        const { relay, learned } = await start();
-        await server.must('POST', CRDS, crdWith(group, 'old'));
-        await eventually(async () => (await learned(fieldsIn(group))) === 'old');
-        await server.must('PATCH', `${CRDS}/widgets.${group}`, crdWith(group, 'new'));
-        await eventually(async () => (await learned(fieldsIn(group))) === 'new');
-        const served = await eventually(async () => {
-          const { groups } = await learned((facts) => facts.discovery());
-          return groups.get(group)[0];
-        });
-        relay.close();
-        await eventually(async () => (await learned((facts) => facts.resourceOf(served))) === undefined);
-      });
-
-      it('are rechecked for a refusal, even if the watch has missed their change', async () => {
-        const group = 'rechecked.example.com';
-        await server.must('POST', CRDS, crdWith(group, 'old'));
+      it('are seen at once as they come and change, even with no watch', async () => {
+        const group = 'unwatched.example.com';
         const { source, learned } = await start();
-        async function isOutOfDate() {
-          const { facts, recheck } = source.lookUp();
-          expect(fieldsIn(group)(facts)).toBe('old');
-          return recheck();
-        }
-        await eventually(async () => (await learned(fieldsIn(group))) === 'old' && !(await isOutOfDate()));
         source.stop();
+        expect(await learned(fieldsIn(group))).toBe('');
+        await server.must('POST', CRDS, crdWith(group, 'old'));
+        expect(await learned(fieldsIn(group))).toBe('old');
         await server.must('PATCH', `${CRDS}/widgets.${group}`, crdWith(group, 'new'));
-        expect(await isOutOfDate()).toBe(true);
-        await eventually(async () => (await learned(fieldsIn(group))) === 'new');
+        expect(await learned(fieldsIn(group))).toBe('new');
       });
 
-      it('make their group incomplete until the kind is served', async () => {
-        const group = 'arriving.example.com';
-        const { learned } = await start();
-        await server.must('POST', CRDS, crdWith(group, 'a'));
-        await eventually(async () => (await learned(fieldsIn(group))) === 'a');
-        expect((await learned((facts) => facts.discovery()))?.incomplete.has(group)).not.toBe(true);
-        // Its kind is taken, so it is never served.
-        const pending = customKind(group, 'Gadget', {});
-        pending.spec.names.kind = 'Widget';
-        await server.must('POST', CRDS, pending);
-        await eventually(async () => (await learned((facts) => facts.discovery())).incomplete.has(group));
+      it('keep the schema that was loaded while the API server is away, and have no other', async () => {
+        const group = 'kept.example.com';
+        await server.must('POST', CRDS, crdWith(group, 'kept'));
+        await eventually(async () => (await server.request('GET', `/apis/${group}/v1`)).status === 200);
+        const { source, relay, reports, learned } = await start();
+        await eventually(async () => (await learned((facts) => facts.discovery()))?.groups.has(group));
+        expect(await learned(fieldsIn(group))).toBe('kept');
+        relay.close();
+        await eventually(() => reports.length > 0);
+        expect(await learned(fieldsIn(group))).toBe('kept');
+        await expect(learned(fieldsIn('other.example.com'))).rejects.toThrow(Unavailable);
+        const { facts, learnMore } = source.lookUp();
+        fieldsIn('other.example.com')(facts);
+        await expect(learnMore({ bestEffort: true })).resolves.toBeTypeOf('boolean');
       });
     });
   },

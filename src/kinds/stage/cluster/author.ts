@@ -1,12 +1,11 @@
 import { defineRule } from '../../../core/finding.ts';
-import { dnsLabel, dnsSubdomain } from '../../../core/names.ts';
 import type { Path } from '../../../core/path.ts';
-import type { Permission } from '../../../kubernetes/permission.ts';
 import { actionsOf, isPatchAction, NEXT, pathOf } from '../../../kwok/actions.ts';
 import type { Impersonation, Stage } from '../../../kwok/stage.ts';
-import type { RequiredPermission } from '../../kind.ts';
+import type { AuthorContext, RequiredPermission } from '../../kind.ts';
 import { stagePatching } from '../example.ts';
-import { serviceAccountOf } from '../impersonation.ts';
+import { borrowedPermissions } from './borrowed.ts';
+import { impersonating } from './requests.ts';
 
 const mayNotImpersonate = defineRule({
   id: 'stage/author-rights',
@@ -20,11 +19,16 @@ const mayNotImpersonate = defineRule({
 });
 
 /** Actions that KWOK 0.8 passes over count too: another version may run them. */
-export function* needs({ spec = {} }: Stage): Iterable<RequiredPermission> {
+export function* needs(
+  { spec = {} }: Stage,
+  _namespace: string,
+  context: AuthorContext,
+): Iterable<RequiredPermission> {
   for (const action of actionsOf(spec).filter(isPatchAction)) {
     if (!action.shorthand) yield* needsFor(action.body.impersonation, pathOf(action, 'impersonation'));
   }
   yield* needsFor(spec.next?.statusPatchAs, NEXT.child('statusPatchAs'));
+  yield* borrowedPermissions(spec, context);
 }
 
 function* needsFor({ username = '' }: Impersonation = {}, at: Path): Iterable<RequiredPermission> {
@@ -35,12 +39,4 @@ function* needsFor({ username = '' }: Impersonation = {}, at: Path): Iterable<Re
     const otherwise = 'name someone whom you may impersonate';
     yield { permission, wider, rule: mayNotImpersonate, path: at.child('username'), otherwise };
   }
-}
-
-/** What the API server asks of whoever acts as `username`. To it, a malformed account name is a user's. */
-export function impersonating(username: string): Permission {
-  const account = serviceAccountOf(username);
-  return account && dnsLabel.accepts(account.namespace) && dnsSubdomain.accepts(account.name)
-    ? { verb: 'impersonate', group: '', resource: 'serviceaccounts', ...account }
-    : { verb: 'impersonate', group: '', resource: 'users', name: username };
 }
