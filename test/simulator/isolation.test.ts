@@ -5,8 +5,8 @@ import { ROOT } from '../support/stagedoor.ts';
 
 const EVALUATOR = /^src\/(languages\/\w+\/evaluate\/|kwok\/runtime\/|simulator\/(?!rules\.ts))/;
 
-/** These load ajv, re2js and rfc6902. The checker asks only the parts of storage that need none. */
-const STORAGE_ENGINE = /^src\/kubernetes\/storage\/(crd-validation|json-patch)\.ts/;
+/** It loads rfc6902. The checker asks only the parts of storage that apply no patch. */
+const STORAGE_ENGINE = /^src\/kubernetes\/storage\/json-patch\.ts/;
 
 /** Of all that a file imports, at once or later. */
 async function evaluatorsUnder(entry: string): Promise<string[]> {

@@ -31,7 +31,8 @@ export class OpenApiReader {
   /** A type is added here before its fields are read, since they may refer to it. */
   private readonly byName = new Map<string, Schema>();
 
-  constructor(private readonly definitions: unknown = {}) {}
+  /** A CRD has no definitions to refer to. */
+  constructor(private readonly definitions?: unknown) {}
 
   /** Go writes out a struct even when it is empty, so a built-in kind always has its spec and status. */
   builtInKind(name: string): Schema {
@@ -58,6 +59,8 @@ export class OpenApiReader {
     // Kubernetes wraps a reference in `allOf` to give it a description or a default.
     if (type === undefined && Array.isArray(allOf) && allOf.length === 1) return this.read(allOf[0]);
     if (type === 'array') return this.list(definition);
+    // A CRD takes any integer, whatever its format.
+    if (type === 'integer' && this.definitions === undefined) return { type };
     return type === 'object' ? this.object(definition, name) : scalar(definition);
   }
 

@@ -1,38 +1,54 @@
-// What the API server asks of a string besides its schema. The checker looks up the literals of a Stage here, and
-// storage every string that a write changes.
-import * as z from 'zod';
-import { annotationKey, labelValue, type NameFormat, qualifiedName } from '../../core/names.ts';
+// What the API server asks of one string or number besides its schema. The checker looks up the literals of a Stage
+// here, and storage every value that a write changes.
+import { annotationKey, configMapKey, dnsLabel, dnsSubdomain, labelValue, type NameFormat, qualifiedName } from '../../core/names.ts';
 import { quote } from '../../core/wording.ts';
 import { type ApiResource, builtInName } from '../schema/resource.ts';
 import type { Schema } from '../schema/schema.ts';
+import { familyOf, isCidr, NOT_IN_AN_ADDRESS } from './formats.ts';
 
 interface Constraint extends NameFormat {
-  /** What the string must be, such as "an IP address". */
+  /** What the value must be, such as "an IP address". */
   readonly noun: string;
   /** Matches a character that it cannot hold, which is enough to judge a text that is only partly known. */
   readonly foreign?: RegExp;
 }
 
-const NOT_IN_AN_ADDRESS = /[^\da-f.:]/i;
-
 const ADDRESS: Constraint = {
   noun: 'an IP address',
   advice: 'write one such as 10.0.0.2',
   foreign: NOT_IN_AN_ADDRESS,
-  accepts(text) {
-    if (NOT_IN_AN_ADDRESS.test(text)) return false;
-    // The API server takes zeros before a number.
-    const bare = text.replace(/\b0+\B/g, '');
-    return text === '' || z.regexes.ipv4.test(bare) || URL.canParse(`http://[${bare}]`);
-  },
+  accepts: (text) => familyOf(text) !== undefined,
 };
 
-const LABEL_VALUE: Constraint = {
-  ...labelValue,
-  noun: 'a label value',
-  advice: `${labelValue.advice}, or write an annotation`,
-  foreign: /[^\w.-]/,
+const CIDR: Constraint = { noun: 'a CIDR', advice: 'write one such as 10.0.1.0/24', accepts: isCidr };
+
+const NAME: Constraint = { ...dnsSubdomain, noun: 'a valid name', foreign: /[^a-z\d.-]/ };
+
+const HOSTNAME: Constraint = {
+  ...NAME,
+  noun: 'a host name',
+  advice: 'write one such as lb.example.com, and an address under ip',
+  accepts: (text) => dnsSubdomain.accepts(text) && familyOf(text) === undefined,
 };
+
+const KEY: Constraint = { ...qualifiedName, noun: 'a valid key' };
+
+const FILLED: Constraint = { noun: 'a value', advice: 'this field is required', accepts: (text) => text !== '' };
+
+const NOT_NEGATIVE: Constraint = {
+  noun: 'zero or more',
+  advice: 'write an amount that is not negative',
+  accepts: (text) => !/^-[0.]*[1-9]/.test(text),
+};
+
+const IP_MODE: Constraint = { noun: 'an ipMode', advice: 'write VIP or Proxy', accepts: (text) => /^(VIP|Proxy)$/.test(text) };
+
+/** For a field that may be left empty. */
+function optional(constraint: Constraint): Constraint {
+  return { ...constraint, accepts: (text) => text === '' || constraint.accepts(text) };
+}
+
+const LABEL_VALUE: Constraint = { ...labelValue, noun: 'a label value', foreign: /[^\w.-]/ };
 
 const FINALIZER_WITH_DOMAIN: Constraint = {
   noun: 'a finalizer with a domain',
@@ -43,26 +59,49 @@ const FINALIZER_WITH_DOMAIN: Constraint = {
 /** Other groups, such as those of Leases and of custom resources, take a finalizer with no domain. */
 const NEEDS_DOMAIN = /^(|apps|autoscaling|batch|(networking|rbac\.authorization|storage)\.k8s\.io)$/;
 
-type KindTest = (resource: ApiResource) => boolean;
+export type KindTest = (resource: ApiResource) => boolean;
 
 const needsDomain: KindTest = ({ group, kind, openApi }) =>
   NEEDS_DOMAIN.test(group) && kind !== 'Event' && !openApi;
 
-function only(...kinds: string[]): KindTest {
+/** Kinds of the other built-in groups, such as a Role, may have a freer name. */
+const needsDnsName: KindTest = ({ group, kind, openApi }) =>
+  openApi !== undefined || (!group.includes('.') && group !== 'policy' && kind !== 'Event');
+
+export function only(...kinds: string[]): KindTest {
   return (resource) => kinds.includes(builtInName(resource));
 }
 
+const COUNTS =
+  /^status\.(\w*[rR]eplicas|\w*[nN]umber\w+|active|ready|succeeded|failed|terminating|observedGeneration|collisionCount)$/;
+
+const counting = only('Job', 'Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController');
+
 /** In a field, `*` is each item of a list or value of a map, and `<key>` is each key. With no test, it is any kind. */
-const CONSTRAINTS: readonly (readonly [field: string, Constraint, KindTest?])[] = [
-  ['metadata.labels.<key>', { ...qualifiedName, noun: 'a valid key' }],
-  ['metadata.labels.*', LABEL_VALUE],
+const CONSTRAINTS: readonly (readonly [field: string | RegExp, Constraint, KindTest?])[] = [
+  ['metadata.name', optional(NAME), needsDnsName],
+  ['metadata.name', optional({ ...dnsLabel, noun: 'a valid name' }), only('Namespace', 'Service')],
+  ['metadata.labels.<key>', KEY],
+  ['metadata.labels.*', { ...LABEL_VALUE, advice: `${labelValue.advice}, or write an annotation` }],
   ['metadata.annotations.<key>', { ...annotationKey, noun: 'a valid key' }],
   ['metadata.finalizers.*', { ...qualifiedName, noun: 'a valid finalizer' }],
   ['metadata.finalizers.*', FINALIZER_WITH_DOMAIN, needsDomain],
-  ['status.podIP', ADDRESS, only('Pod')],
-  ['status.podIPs.*.ip', ADDRESS, only('Pod')],
-  ['status.hostIPs.*.ip', ADDRESS, only('Pod')],
-  ['status.loadBalancer.ingress.*.ip', ADDRESS, only('Service', 'Ingress')],
+  [/^metadata\.ownerReferences\.\*\.(apiVersion|kind|name|uid)$/, FILLED],
+  ['data.<key>', { ...configMapKey, noun: 'a valid key' }, only('ConfigMap', 'Secret')],
+  ['status.podIP', optional(ADDRESS), only('Pod')],
+  [/^status\.(pod|host)IPs\.\*\.ip$/, ADDRESS, only('Pod')],
+  ['status.conditions.*.type', { ...qualifiedName, noun: 'a condition type' }, only('Pod')],
+  ['status.nominatedNodeName', optional(NAME), only('Pod')],
+  ['spec.taints.*.key', KEY, only('Node')],
+  ['spec.taints.*.value', LABEL_VALUE, only('Node')],
+  ['spec.taints.*.effect', FILLED, only('Node')],
+  [/^spec\.podCIDR(s\.\*)?$/, optional(CIDR), only('Node')],
+  [/^status\.(capacity|allocatable)\.\*$/, NOT_NEGATIVE, only('Node', 'PersistentVolumeClaim')],
+  ['status.loadBalancer.ingress.*.ip', optional(ADDRESS), only('Service', 'Ingress')],
+  ['status.loadBalancer.ingress.*.hostname', optional(HOSTNAME), only('Service', 'Ingress')],
+  ['status.loadBalancer.ingress.*.ipMode', optional(IP_MODE), only('Service')],
+  ['spec.replicas', NOT_NEGATIVE, counting],
+  [COUNTS, NOT_NEGATIVE, counting],
 ];
 
 /** The field, as the table writes it, of a member of `parent`. The object itself is the field "". */
@@ -74,7 +113,8 @@ export function memberOf(parent: string, { type }: Schema, key: string | number)
 /** With no resource, only those of every kind. */
 export function constraintsOn(field: string, resource: ApiResource | undefined): Constraint[] {
   const rows = CONSTRAINTS.filter(
-    ([name, , test]) => name === field && (!test || (resource && test(resource))),
+    ([name, , test]) =>
+      (typeof name === 'string' ? name === field : name.test(field)) && (!test || (resource && test(resource))),
   );
   return rows.map(([, constraint]) => constraint);
 }

@@ -1,110 +1,118 @@
-// A CRD's own validation, but for its CEL rules.
+// A CRD's own validation, but for its CEL rules. A definition is one node of its `openAPIV3Schema`.
 import { isDeepStrictEqual } from 'node:util';
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import formats from 'ajv-formats';
 import { spend } from '../../core/budget.ts';
-import { Path } from '../../core/path.ts';
-import { messageOf, printable, series } from '../../core/wording.ts';
+import { Path, type Segment } from '../../core/path.ts';
+import { counted, printable, series } from '../../core/wording.ts';
 import { compileRegexp } from '../../languages/go/regexp.ts';
-import { Unsupported } from '../../languages/problem.ts';
-import { at, type JsonObject, listAt, recordAt, sizeOf, withFields } from '../json.ts';
-import { isRecord, valueAt } from '../schema/value.ts';
-import { invalid, show } from './rejection.ts';
+import { at, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
+import { typeNoun } from '../schema/nouns.ts';
+import { type Schema, UNKNOWN } from '../schema/schema.ts';
+import { fits, isRecord, valueAt } from '../schema/value.ts';
+import { CRD_FORMATS } from './formats.ts';
+import { invalid, type Rejection, show } from './rejection.ts';
 
-/** Kubernetes ignores a format that it does not know, and means something else by some of the others. */
-const FORMATS = ['date', 'date-time', 'byte', 'uuid', 'ipv4', 'ipv6', 'int32'] as const;
+const TYPES = new Map<unknown, Schema>([
+  ['object', { type: 'map', items: UNKNOWN }],
+  ['array', { type: 'list', items: UNKNOWN }],
+  ...(['string', 'integer', 'number', 'boolean'] as const).map((type) => [type, { type }] as const),
+]);
 
-const LIST_KEYS = 'uniqueBy';
-
-const validators = new WeakMap<JsonObject, ValidateFunction>();
-
-/** Refuses the first mistake that `old` did not have already, as the API server's ratcheting does. */
 export function validateCustom(object: JsonObject, old: JsonObject, openApi: JsonObject): void {
-  const validate = validators.get(openApi) ?? compile(openApi);
-  validators.set(openApi, validate);
-  spend(sizeOf(object) / 20);
-  if (validate(object)) return;
-  for (const error of validate.errors ?? []) {
-    const path = pathOf(error.instancePath, object);
-    const value = at(object, ...path.segments());
-    if (isDeepStrictEqual(value, at(old, ...path.segments()))) continue;
-    // A write that leaves the top of the object as it was does not answer for what is missing there.
-    if (!path.parent && old.metadata && !validate(old)) continue;
-    throw invalid(path.parent ? path : Path.root.child('the object'), value, complaint(error, value));
+  // A write does not answer for the top-level fields that the object has always lacked.
+  const required = listAt(openApi, 'required').filter((name) => !old.metadata || at(old, String(name)));
+  const rejection = firstMistake(object, old, { ...openApi, required }, Path.root);
+  if (rejection) throw rejection;
+}
+
+/** The definition of one field, entry or item. It is empty if there is none. */
+export function definitionAt(definition: JsonObject, segment: Segment): JsonObject {
+  if (typeof segment === 'number') return recordAt(definition, 'items');
+  return recordAt(at(definition, 'properties', segment) ?? definition.additionalProperties);
+}
+
+/** Passes over what is as it was `before`, as the API server's ratcheting does. */
+function firstMistake(value: unknown, before: unknown, definition: JsonObject, path: Path): Rejection | undefined {
+  spend(10);
+  if (value === before || (value === null && definition.nullable === true)) return undefined;
+  const complaint = unmetType(value, definition) ?? unmetBound(value, definition) ?? unmetShape(value, definition);
+  if (complaint !== undefined) {
+    if (isDeepStrictEqual(value, before)) return undefined;
+    const found = typeof value === 'object' && value !== null ? '' : `, but is ${show(value)}`;
+    return invalid(path.parent ? path : Path.root.child('the object'), value, complaint + found);
   }
-}
-
-function compile(openApi: JsonObject): ValidateFunction {
-  const regExp = Object.assign(goRegExp, { code: '' });
-  const ajv = new Ajv({
-    strict: false,
-    allErrors: true,
-    validateSchema: false,
-    logger: false,
-    code: { regExp },
-  });
-  formats.default(ajv, [...FORMATS]);
-  ajv.addKeyword({ keyword: LIST_KEYS, type: 'array', validate: hasUniqueKeys });
-  try {
-    return ajv.compile(toJsonSchema(openApi));
-  } catch (error) {
-    throw new Unsupported(0, `this CRD's schema (${printable(messageOf(error), 200)})`);
+  const members: [Segment, unknown][] = Array.isArray(value) ? [...value.entries()] : Object.entries(recordAt(value));
+  for (const [key, member] of members) {
+    const place = typeof key === 'number' ? path.index(key) : path.child(key);
+    const mistake = firstMistake(member, valueAt(before, key), definitionAt(definition, key), place);
+    if (mistake) return mistake;
   }
+  return undefined;
 }
 
-/** ajv tells patterns apart by their text. */
-function goRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
-  const regexp = compileRegexp(pattern);
-  if (typeof regexp === 'string') throw new Error(regexp);
-  return { test: (text) => regexp.test(text), toString: () => pattern };
+function unmetType(value: unknown, definition: JsonObject): string | undefined {
+  const schema = definition['x-kubernetes-int-or-string'] ? ({ type: 'int-or-string' } as const) : TYPES.get(definition.type);
+  if (schema && !fits(value, schema)) return `must be ${typeNoun(schema)}`;
+  const choices = listAt(definition, 'enum');
+  spend(choices.length);
+  if (choices.length === 0 || choices.some((choice) => isDeepStrictEqual(choice, value))) return undefined;
+  return `must be ${series(choices.slice(0, 10).map(show), 'or')}`;
 }
 
-function hasUniqueKeys(keys: string[], items: unknown[]): boolean {
-  const identities = items.map((item) =>
-    JSON.stringify(keys.length > 0 ? keys.map((key) => at(item, key)) : item),
-  );
-  return new Set(identities).size === items.length;
+/** What a value of the right type fails to be, such as "must be at most 10". The checker asks this of a literal. */
+export function unmetBound(value: unknown, definition: JsonObject): string | undefined {
+  if (typeof value === 'string') return unmetByText(value, definition);
+  if (typeof value === 'number' || typeof value === 'bigint') return unmetByNumber(Number(value), definition);
+  if (Array.isArray(value)) return unmetSize(value.length, 'item', definition.minItems, definition.maxItems);
+  if (!isRecord(value)) return undefined;
+  return unmetSize(Object.keys(value).length, 'field', definition.minProperties, definition.maxProperties);
 }
 
-/** Those that mean the same in a CRD and in JSON Schema. No others reach ajv. */
-const SAME_KEYWORDS =
-  /^(type|format|enum|pattern|required|multipleOf|(min|max)(imum|Length|Items|Properties))$/;
-
-function toJsonSchema(schema: JsonObject): JsonObject {
-  const nested = (value: unknown): unknown => (isRecord(value) ? toJsonSchema(value) : value);
-  const keywords = Object.entries(schema).map(([keyword, value]): [string, unknown] => {
-    if (/^(items|additionalProperties|not)$/.test(keyword)) return [keyword, nested(value)];
-    if (/^(all|any|one)Of$/.test(keyword)) return [keyword, listAt(value).map(nested)];
-    if (keyword !== 'properties') return [keyword, SAME_KEYWORDS.test(keyword) ? value : undefined];
-    return [
-      keyword,
-      Object.fromEntries(Object.entries(recordAt(value)).map(([name, field]) => [name, nested(field)])),
-    ];
-  });
-  const type = schema['x-kubernetes-int-or-string'] ? ['integer', 'string'] : schema.type;
-  const isUnique = ['map', 'set'].includes(String(schema['x-kubernetes-list-type']));
-  return withFields(Object.fromEntries(keywords), {
-    type,
-    nullable: type ? schema.nullable : undefined,
-    exclusiveMinimum: schema.exclusiveMinimum ? schema.minimum : undefined,
-    exclusiveMaximum: schema.exclusiveMaximum ? schema.maximum : undefined,
-    [LIST_KEYS]: isUnique ? listAt(schema, 'x-kubernetes-list-map-keys') : undefined,
-  });
+function unmetSize(size: number, noun: string, least: unknown, most: unknown): string | undefined {
+  if (typeof least === 'number' && size < least) return `must have at least ${counted(least, noun)}`;
+  return typeof most === 'number' && size > most ? `must have at most ${counted(most, noun)}` : undefined;
 }
 
-function pathOf(pointer: string, object: JsonObject): Path {
-  let [path, value]: [Path, unknown] = [Path.root, object];
-  for (const token of pointer.split('/').slice(1)) {
-    const name = token.replaceAll('~1', '/').replaceAll('~0', '~');
-    path = Array.isArray(value) ? path.index(Number(name)) : path.child(name);
-    value = valueAt(value, path.segment);
+function unmetByText(text: string, definition: JsonObject): string | undefined {
+  const { format, pattern, minLength, maxLength } = definition;
+  spend(text.length >> 4);
+  if (CRD_FORMATS.get(format)?.(text) === false) return `must have the format ${textAt(format)}`;
+  if (typeof pattern === 'string') {
+    const regexp = compileRegexp(pattern);
+    if (typeof regexp !== 'string' && !regexp.test(text)) return `must match ${printable(pattern, 120)}`;
   }
-  return path;
+  // Go counts a pair of surrogates as one character.
+  return unmetSize(text.replace(/[\ud800-\udbff]/g, '').length, 'character', minLength, maxLength);
 }
 
-function complaint({ keyword, params, message = '' }: ErrorObject, value: unknown): string {
-  if (keyword === 'required') return `needs the field ${show(params.missingProperty)}`;
-  if (keyword === LIST_KEYS) return 'has two items with the same key';
-  const allowed = series(listAt(params, 'allowedValues').slice(0, 10).map(show), 'or');
-  return `${keyword === 'enum' ? `must be ${allowed}` : printable(message, 200)}, but is ${show(value)}`;
+function unmetByNumber(value: number, definition: JsonObject): string | undefined {
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = definition;
+  if (typeof minimum === 'number' && (exclusiveMinimum ? value <= minimum : value < minimum))
+    return `must be ${exclusiveMinimum ? 'more than' : 'at least'} ${minimum}`;
+  if (typeof maximum === 'number' && (exclusiveMaximum ? value >= maximum : value > maximum))
+    return `must be ${exclusiveMaximum ? 'less than' : 'at most'} ${maximum}`;
+  if (typeof multipleOf !== 'number') return undefined;
+  // The API server allows for rounding, so 0.3 is a multiple of 0.1.
+  const times = value / multipleOf;
+  return Math.abs(times - Math.round(times)) > 1e-9 ? `must be a multiple of ${multipleOf}` : undefined;
+}
+
+function unmetShape(value: unknown, definition: JsonObject): string | undefined {
+  const missing = listAt(definition, 'required').find((name) => at(value, String(name)) === undefined);
+  if (missing !== undefined && isRecord(value)) return `needs the field ${show(missing)}`;
+  if (Array.isArray(value) && hasRepeats(value, definition)) return 'has two items with the same key';
+
+  const mistakeUnder = (other: unknown): Rejection | undefined => firstMistake(value, undefined, recordAt(other), Path.root);
+  const passed = (keyword: string): number => listAt(definition, keyword).filter((other) => !mistakeUnder(other)).length;
+  if (passed('allOf') < listAt(definition, 'allOf').length) return "must meet all of the CRD's allOf";
+  if (definition.anyOf && passed('anyOf') === 0) return "must meet one of the CRD's anyOf";
+  if (definition.oneOf && passed('oneOf') !== 1) return "must meet exactly one of the CRD's oneOf";
+  return definition.not && !mistakeUnder(definition.not) ? 'must not meet the CRD\'s "not"' : undefined;
+}
+
+function hasRepeats(items: readonly unknown[], definition: JsonObject): boolean {
+  if (!['map', 'set'].includes(textAt(definition, 'x-kubernetes-list-type'))) return false;
+  spend(sizeOf(items) / 20);
+  const keys = listAt(definition, 'x-kubernetes-list-map-keys');
+  const identities = items.map((item) => JSON.stringify(keys.length > 0 ? keys.map((key) => at(item, String(key))) : item));
+  return new Set(identities).size < items.length;
 }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { at, type JsonObject, listAt, recordAt, textAt, timestamp, withFields } from '../json.ts';
 import { isRecord } from '../schema/value.ts';
+import { merge } from './patches.ts';
 
 /** By kind: what a new object gets, where it does not have it. */
 const ON_CREATE = new Map<string, (object: JsonObject) => JsonObject>([
@@ -157,11 +158,19 @@ export function withWriteDefaults(
     const spec = object.spec === old.spec ? object.spec : podSpec(recordAt(object, 'spec'));
     return { ...object, spec, status: fill(withPodIPs(status), { qosClass: at(old, 'status', 'qosClass') }) };
   }
+  if (kind === 'Service' && object.status !== old.status) return withIpModes(object);
   if (kind === 'Node' && !status.allocatable)
     return fill(object, { status: { allocatable: status.capacity } });
   if (kind === 'PersistentVolume' && old.status && status.phase !== at(old, 'status', 'phase'))
     return { ...object, status: { ...status, lastPhaseTransitionTime: timestamp(now) } };
   return object;
+}
+
+function withIpModes(service: JsonObject): JsonObject {
+  const ingress = listAt(service, 'status', 'loadBalancer', 'ingress').map((one) =>
+    at(one, 'ip') ? fill(recordAt(one), { ipMode: 'VIP' }) : one,
+  );
+  return ingress.length > 0 ? merge(service, { status: { loadBalancer: { ingress } } }) : service;
 }
 
 function podSpec(spec: JsonObject): JsonObject {

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
 import { quote } from '../../core/wording.ts';
-import { chargeForCopy, type JsonObject, recordAt, sizeOf } from '../json.ts';
+import { at, chargeForCopy, type JsonObject, recordAt, sizeOf } from '../json.ts';
 import { Rejection, show } from './rejection.ts';
 
 const pointer = z.string().startsWith('/');
@@ -46,7 +46,11 @@ function copiedAlong(value: unknown, [token, ...rest]: string[]): unknown {
 
 /** Changes `object`, or says why it cannot. */
 function perform(operation: z.infer<typeof operationSchema>, object: JsonObject): string | undefined {
-  const read = (path: string): unknown => Pointer.fromJSON(path).get(object);
+  // The library would also find the `length` of a list.
+  const read = (path: string): unknown =>
+    Pointer.fromJSON(path)
+      .tokens.slice(1)
+      .reduce<unknown>((value, token) => at(value, Array.isArray(value) ? Number(token) : token), object);
   const { op, path } = operation;
   const [above, last] = [path.slice(0, path.lastIndexOf('/')), path.slice(path.lastIndexOf('/') + 1)];
   const parent = read(above);
@@ -57,6 +61,9 @@ function perform(operation: z.infer<typeof operationSchema>, object: JsonObject)
       : '';
     return `${cannot}: the object has no ${quote(above)}${hint}`;
   }
+  const appends = last === '-' && (op === 'add' || 'from' in operation);
+  if (Array.isArray(parent) && !appends && !/^-?\d+$/.test(last))
+    return `${cannot}: ${quote(above)} is a list; write an index, or add at "-" to append`;
   if ('from' in operation && read(operation.from) === undefined)
     return `cannot ${op} from ${quote(operation.from)}: there is no such value`;
   // Each copy can double the object.

@@ -16,7 +16,7 @@ import { decode, type Decoded, type DroppedField } from './decode.ts';
 import { fill, withCreateDefaults, withWriteDefaults } from './defaults.ts';
 import { merge, type Patch, patched } from './patches.ts';
 import { route, take } from './subresources.ts';
-import { validateMetadata, validatePodSpec, validateStrings } from './validate.ts';
+import { validateInvariants, validateMetadata, validatePodSpec, validateScalars } from './validate.ts';
 
 export interface Written {
   /** The very object that was stored before, if the write changed nothing. */
@@ -25,6 +25,8 @@ export interface Written {
   readonly deleted?: boolean;
   readonly dropped?: readonly DroppedField[];
 }
+
+const NO_GENERATION = /^(|(coordination|rbac\.authorization|storage)\.k8s\.io)$/;
 
 export class Storage {
   private readonly builtIn: string;
@@ -42,7 +44,7 @@ export class Storage {
       namespace: namespaced ? 'default' : undefined,
       uid,
       resourceVersion: '1',
-      generation: group !== '' || kind === 'Pod' ? 1 : undefined,
+      generation: kind === 'Pod' || !NO_GENERATION.test(group) ? 1 : undefined,
       creationTimestamp: timestamp(now),
     };
     const named = fill(read, { apiVersion: apiVersionOf(this.resource), kind, metadata: { name } });
@@ -92,7 +94,8 @@ export class Storage {
   validate(object: JsonObject, old: JsonObject): void {
     const { openApi } = this.resource;
     validateMetadata(object, old);
-    validateStrings(object, old, this.resource);
+    validateScalars(object, old, this.resource);
+    validateInvariants(object, old, this.resource);
     if (openApi) validateCustom(object, old, openApi);
     if (this.builtIn === 'Pod' && old.spec) validatePodSpec(recordAt(object, 'spec'), recordAt(old, 'spec'));
   }

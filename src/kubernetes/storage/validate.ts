@@ -3,13 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
 import { series } from '../../core/wording.ts';
-import { isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
+import { at, isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
 import type { ApiResource } from '../schema/resource.ts';
 import { type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
 import { valueAt } from '../schema/value.ts';
 import { describeViolation, findViolated, memberOf } from './constraints.ts';
 import { memberPath } from './decode.ts';
 import { CONTAINER_LISTS } from './defaults.ts';
+import { type Fields, invariantsOf } from './invariants.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 
 const METADATA = Path.root.child('metadata');
@@ -40,8 +41,8 @@ export function validateMetadata(object: JsonObject, old: JsonObject): void {
     );
 }
 
-/** Holds each string that differs from `old` to its enum, and to the table of constraints. */
-export function validateStrings(object: JsonObject, old: JsonObject, resource: ApiResource): void {
+/** Holds each string and number that differs from `old` to its enum, and to the table of constraints. */
+export function validateScalars(object: JsonObject, old: JsonObject, resource: ApiResource): void {
   function check(text: string, field: string, path: Path, enforced?: readonly string[]): void {
     const violated = findViolated(text, field, resource);
     if (violated) throw new Rejection(`${path.toString()}: ${describeViolation(text, violated)}`, path, text);
@@ -54,6 +55,7 @@ export function validateStrings(object: JsonObject, old: JsonObject, resource: A
     if (value === before || schema.type === 'unknown') return;
     if (typeof value === 'string' && schema.type === 'string')
       check(value, field, path, schema.enforcesEnum ? schema.enum : undefined);
+    if (typeof value === 'number') check(String(value), field, path);
     if (typeof value !== 'object' || value === null) return;
     for (const [key, member] of Object.entries(value)) {
       const place = memberPath(path, schema, key);
@@ -65,6 +67,29 @@ export function validateStrings(object: JsonObject, old: JsonObject, resource: A
 
   // The rest of a custom resource is held to its CRD.
   visit(resource.openApi ? { metadata: object.metadata } : object, old, resource.schema, '', Path.root);
+}
+
+/** A write does not answer for what was wrong before it, which matters for an object that was made up. */
+export function validateInvariants(object: JsonObject, old: JsonObject, resource: ApiResource): void {
+  const [now, before] = [fieldsOf(object), fieldsOf(old)];
+  const changed = ['metadata', 'spec', 'status'].filter((top) => !old.metadata || object[top] !== old[top]);
+  for (const { field, test } of changed.flatMap((top) => invariantsOf(resource, top))) {
+    const complaint = test(field, now, before);
+    if (!complaint || (old.metadata && test(field, before, before))) continue;
+    const path = field.split('.').reduce((parent, name) => parent.child(name), Path.root);
+    throw invalid(path, now.get(field), complaint);
+  }
+}
+
+function fieldsOf(object: JsonObject): Fields {
+  function follow(value: unknown, [name, ...rest]: string[]): unknown {
+    spend();
+    if (name === undefined) return value;
+    if (name === '*') return listAt(value).map((item) => follow(item, rest));
+    return follow(at(value, Array.isArray(value) ? Number(name) : name), rest);
+  }
+  const get = (field: string): unknown => follow(object, field.split('.'));
+  return { get, has: (field) => get(field) !== undefined };
 }
 
 const MUTABLE = 'only images, activeDeadlineSeconds, more tolerations and fewer scheduling gates';

@@ -5,6 +5,7 @@ import { check } from '../../../src/kinds/stage/check.ts';
 import { Rejection } from '../../../src/kubernetes/storage/rejection.ts';
 import { Storage } from '../../../src/kubernetes/storage/storage.ts';
 import { CRDS, OBJECTS, resourceOf } from './objects.ts';
+import { CREATES } from './refusals.ts';
 
 const LITERALS = [
   ...[
@@ -20,7 +21,7 @@ const LITERALS = [
     '4Gi',
     '4GB',
   ],
-  ...['2026-01-01T00:00:00Z', '2026-01-01', 3, 1.5, 3_000_000_000, true, ['a'], { a: 'b' }],
+  ...['2026-01-01T00:00:00Z', '2026-01-01', 3, -1, 1.5, 3_000_000_000, true, ['a'], { a: 'b' }],
 ].map((literal) => JSON.stringify(literal));
 
 /** Each has `$` in place of the literal. */
@@ -35,25 +36,26 @@ const METADATA = [
 const INGRESS = '{"loadBalancer": {"ingress": [{"ip": $}]}}';
 const fields = (...names: string[]) => names.map((name) => `{"${name}": $}`);
 
-// A Pod's spec and a CRD's patterns and bounds are left out, since the checker does not look at them.
+// A Pod's spec is left out, since the checker does not know what is stored.
 const FIELDS = {
   Pod: {
     status: [
       ...fields('phase', 'phaze', 'podIP', 'hostIP', 'startTime', 'conditions'),
       '{"podIPs": [{"ip": $}]}',
-      '{"hostIPs": [{"ip": $}]}',
+      '{"hostIP": "10.0.0.2", "hostIPs": [{"ip": $}]}', '{"conditions": [{"type": $}]}',
     ],
   },
   Node: {
     status: ['{"capacity": {"memory": $}}'],
-    spec: [...fields('unschedulable'), '{"taints": [{"key": "a", "effect": $}]}'],
+    spec: [...fields('unschedulable'), '{"taints": [{"key": "a", "effect": $}]}', '{"taints": [{"key": $, "value": $, "effect": "NoSchedule"}]}'],
   },
   Claim: { status: fields('phase') },
-  Service: { status: [INGRESS] },
+  Service: { status: [INGRESS, INGRESS.replace('ip', 'hostname')] },
   Ingress: { status: [INGRESS] },
   ConfigMap: { data: fields('a'), status: fields('a') },
-  Deployment: { status: fields('replicas'), spec: fields('paused') },
-  Widget: { status: fields('phase', 'ratio', 'port', 'seenAt', 'tags', 'other'), spec: fields('size') },
+  Job: { status: ['{"active": 2, "ready": $}'] },
+  Deployment: { status: [...fields('replicas'), '{"replicas": 2, "readyReplicas": $}'], spec: fields('paused') },
+  Widget: { status: fields('phase', 'ratio', 'port', 'seenAt', 'tags', 'other', 'code', 'share', 'small', 'duration', 'cidr'), spec: fields('size') },
   Gadget: { status: fields('phase') },
 };
 
@@ -62,7 +64,7 @@ function* patchesOf(kind: string) {
     for (const text of texts)
       for (const literal of LITERALS)
         for (const subresource of ['', 'status'])
-          yield { type: 'merge', subresource, root, template: text.replace('$', literal) };
+          yield { type: 'merge', subresource, root, template: text.replaceAll('$', literal) };
 }
 
 /** Why storage does not keep the patch whole, if it does not. */
@@ -104,6 +106,43 @@ it.each(Object.keys(FIELDS))('refuses the finalizers that storage refuses on a %
     const patch = { subresource: '', root: 'metadata', template: JSON.stringify({ finalizers: [value] }) };
     const findings = findingsOf(OBJECTS[kind], { finalizers: { add: [{ value }] } });
     expect(findings.length > 0, value).toBe(whyLost(OBJECTS[kind], patch) !== undefined);
+  }
+});
+
+const COMPLETE = '- {type: Complete, status: "True", lastTransitionTime: {{ Now | Quote }} }';
+const COPIED = '{{ range .status.conditions }}\n- {{ toJson . }}\n{{ end }}';
+const FAILED = '[{type: FailureTarget, status: "True"}, {type: Failed, status: "True"}]';
+const taints = (value: string) =>
+  `taints:\n{{ range .spec.taints }}\n- key: {{ .key }}\n  effect: {{ .effect }}\n  ${value}\n{{ end }}`;
+
+it.each([
+  ['Job', 'merge', `conditions:\n${COMPLETE}`, 'Complete without SuccessCriteriaMet'],
+  ['Job', 'strategic', `conditions:\n${COMPLETE}`, undefined],
+  ['Job', 'merge', `conditions:\n${COPIED}\n${COMPLETE}`, undefined],
+  ['Job', 'merge', `conditions: ${FAILED}\ncompletionTime: {{ Now | Quote }}`, 'only for a Job that is Complete'],
+  ['Job', 'merge', `conditions: ${FAILED}\nactive: 1`, 'set it to 0'],
+  ['Job', 'merge', `conditions: ${FAILED}`, undefined],
+  ['Deployment', 'merge', 'readyReplicas: 3', undefined],
+  ['Deployment', 'merge', 'replicas: {{ .spec.replicas }}\nreadyReplicas: 3', undefined],
+  ['Widget', 'merge', 'code: {{ .metadata.name }}\nsmall: 3000000000', undefined],
+  ['Widget', 'merge', 'code: A1', 'must match ^[a-z]+$'],
+  ['Node', 'merge', taints('value: {{ .value }}'), '<no value>'],
+  ['Node', 'merge', taints('value: {{ or .value "" | Quote }}'), undefined],
+  ['Node', 'merge', taints('{{ if .value }}value: {{ .value }}{{ end }}'), undefined],
+  ['Node', 'merge', taints('{{ with .value }}value: {{ . }}{{ end }}'), undefined],
+])('judges only what the text fixes: %s, %s, %j', (kind, type, template, expected) => {
+  const place = kind === 'Node' ? { root: 'spec' } : { root: 'status', subresource: 'status' };
+  const messages = findingsOf(OBJECTS[kind], { patch: { type, template, ...place } }).map(({ message }) => message);
+  expect(messages).toEqual(expected ? [expect.stringContaining(expected)] : []);
+});
+
+it('reports no new object that storage takes, and those whose spec it refuses', () => {
+  for (const written of CREATES.filter(({ spec }) => spec)) {
+    const template = JSON.stringify({ metadata: { name: 'a' }, ...written });
+    const storage = new Storage(resourceOf(written));
+    const validate = () => storage.validate(storage.create(JSON.parse(template), '', 0).object, {});
+    if (findingsOf(OBJECTS.Pod, { apply: { template } }).length > 0) expect(validate, template).toThrow();
+    else expect(validate, template).not.toThrow();
   }
 });
 

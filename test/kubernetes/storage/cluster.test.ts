@@ -12,6 +12,7 @@ import {
   resourceOf,
   WIDGET_CRD,
 } from './objects.ts';
+import { CREATES, REFUSALS } from './refusals.ts';
 import { WRITES } from './writes.ts';
 
 const CONTENT_TYPES = {
@@ -61,7 +62,7 @@ describeWithCluster('storage beside a real API server', (server) => {
         if (!(error instanceof Rejection)) throw error;
         rejection = error.message;
       }
-      expect(rejection !== undefined, `${JSON.stringify(step)}: ${rejection ?? reply.body.message}`).toBe(
+      expect.soft(rejection !== undefined, `${JSON.stringify(step)}: ${rejection ?? reply.body.message}`).toBe(
         reply.status >= 300,
       );
       const stored = await server.request('GET', url);
@@ -73,6 +74,20 @@ describeWithCluster('storage beside a real API server', (server) => {
   }
 
   it.each(WRITES)('stores the same: %s: %s', (kind, _, ...steps) => compare(OBJECTS[kind], steps));
+
+  it.each(REFUSALS.map(([title, written, ...steps]) => ({ title, written, steps })))(
+    'refuses the same: $written.kind: $title',
+    ({ written, steps }) => compare(written, steps, (object) => object.status?.loadBalancer),
+  );
+
+  it.each(CREATES)('refuses the same new $kind: %#', async (written) => {
+    const named = { ...written, metadata: { name: `object-${count++}`, ...written.metadata } };
+    const reply = await server.request('POST', `${collectionOf(written)}?dryRun=All`, named);
+    const storage = new Storage(resourceOf(written));
+    const validate = () => storage.validate(storage.create(JSON.parse(JSON.stringify(named)), '', 0).object, {});
+    if (reply.status < 300) expect(validate).not.toThrow();
+    else expect(validate, reply.body.message).toThrow(Rejection);
+  });
 
   it.each([...Object.values(OBJECTS), ...OTHER_OBJECTS])('takes the same metadata on a $kind', (written) => {
     const owner = { apiVersion: 'v1', kind: 'Node', name: 'a', uid: '1' };

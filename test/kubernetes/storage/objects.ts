@@ -30,6 +30,8 @@ export function crd(
 const text = { type: 'string' };
 const object = (properties: object, more = {}) => ({ type: 'object', properties, ...more });
 
+const FORMATS = ['uuid', 'duration', 'cidr', 'mac', 'uri', 'hostname', 'ipv4', 'date', 'email'];
+
 const FIELDS = {
   spec: object({ size: { type: 'integer', minimum: 0, exclusiveMinimum: true } }, { required: ['size'] }),
   status: object({
@@ -38,6 +40,12 @@ const FIELDS = {
     code: { ...text, pattern: '^[a-z]+$', maxLength: 5 },
     note: { ...text, nullable: true },
     seenAt: { ...text, format: 'date-time' },
+    share: { type: 'number', multipleOf: 0.1, minimum: 0, maximum: 1 },
+    small: { type: 'integer', format: 'int32' },
+    size: { 'x-kubernetes-int-or-string': true, anyOf: [{ type: 'integer' }, text], pattern: '^big$' },
+    pair: { type: 'array', items: text, minItems: 1, maxItems: 2 },
+    choice: object({ a: text, b: text }, { oneOf: [{ required: ['a'] }, { required: ['b'] }] }),
+    ...Object.fromEntries(FORMATS.map((format) => [format, { ...text, format }])),
     ratio: { type: 'number' },
     port: { 'x-kubernetes-int-or-string': true },
     closed: { type: 'object' },

@@ -2,9 +2,11 @@
 import type { Certainty } from '../../../core/finding.ts';
 import type { Span } from '../../../core/span.ts';
 import { quote } from '../../../core/wording.ts';
+import type { JsonObject } from '../../../kubernetes/json.ts';
 import { type ApiResource, builtInName } from '../../../kubernetes/schema/resource.ts';
 import { type Schema, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import { memberOf } from '../../../kubernetes/storage/constraints.ts';
+import { definitionAt } from '../../../kubernetes/storage/crd-validation.ts';
 import { ignores, WRITABLE_METADATA } from '../../../kubernetes/storage/subresources.ts';
 import { ignoresField, specIgnored, statusIgnored } from '../subresource.ts';
 import type { OutputCheck } from './output-check.ts';
@@ -40,12 +42,14 @@ export interface OutputPath {
   /** Its place in the object, such as `status.podIPs.*.ip`. */
   readonly field: string;
   readonly resource: ApiResource | undefined;
+  /** What a CRD says of it. */
+  readonly definition?: JsonObject | undefined;
   /** The value is not merged with what is stored, and so has to be complete. */
   readonly isWhole?: boolean | undefined;
 }
 
 export function pathOfObject({ schema, resource }: Destination): OutputPath {
-  return { schema, name: 'the object', field: '', resource };
+  return { schema, name: 'the object', field: '', resource, definition: resource?.openApi };
 }
 
 export function childOf(parent: OutputPath, key: string | number, schema = UNKNOWN): OutputPath {
@@ -56,6 +60,7 @@ export function childOf(parent: OutputPath, key: string | number, schema = UNKNO
     certainty: parent.certainty,
     field: memberOf(parent.field, parent.schema, key),
     resource: parent.resource,
+    definition: parent.definition && definitionAt(parent.definition, key),
     isWhole: parent.isWhole === true || typeof key === 'number',
   };
 }

@@ -1,16 +1,14 @@
 // The top level of what a template writes: a merge patch or an object to apply, and where each part of it goes.
 import { certainIf } from '../../../core/finding.ts';
-import { dnsSubdomain } from '../../../core/names.ts';
 import { quote, series } from '../../../core/wording.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
 import { openKind } from '../../../kubernetes/schema/built-in.ts';
-import type { ApiResource } from '../../../kubernetes/schema/resource.ts';
 import { schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import { whyNotApplied } from '../../../kubernetes/served.ts';
 import { implicitType } from '../../../kwok/actions.ts';
 import { targetOf } from '../../../kwok/target.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
-import { entryOf, type YamlEntry, type YamlMap, type YamlNode } from '../../../languages/yaml/tree.ts';
+import { entryOf, winningEntries, type YamlEntry, type YamlMap, type YamlNode } from '../../../languages/yaml/tree.ts';
 import { notServed } from '../served.ts';
 import {
   type Destination,
@@ -21,6 +19,7 @@ import {
   reportIgnored,
 } from './destination.ts';
 import { FieldChecker, lacks } from './fields.ts';
+import { checkInvariants } from './invariants.ts';
 import { checkJsonPatch } from './json-patch.ts';
 import type { OutputCheck } from './output-check.ts';
 import { applyWithoutKind, missingField, wrongLevel, wrongValue } from './rules.ts';
@@ -28,8 +27,6 @@ import { isClosed } from './unknown-fields.ts';
 
 /** What may stand beside `status` in a patch, whatever the kind. */
 const OBJECT_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
-
-const NOT_IN_A_NAME = new RegExp(`[^a-z\\d.${HOLE}-]`);
 
 export function checkDocument(tree: YamlNode | undefined, check: OutputCheck): void {
   if (!tree) return;
@@ -71,6 +68,7 @@ function checkPart(tree: YamlNode, check: OutputCheck, destination: Destination)
   const mayBeMeant = !isClosed(schema) && (hasOwnFields || inner?.value.type !== 'map');
   if (tree.type !== 'map' || !inner || mayBeMeant || schemaAt(schema, 'status')) {
     checker.visit(tree, path);
+    checkInvariants(tree, root, check, destination);
     return;
   }
   const message =
@@ -108,6 +106,7 @@ function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination
   if (destination.type !== 'apply') for (const { name, key } of ignored) reportIgnored(name, key, check);
   const rest = without(tree, (entry) => belongsInStatus(entry) || isIgnored(entry.name, destination));
   new FieldChecker(check, destination).visit(rest, path);
+  for (const { name, value } of winningEntries(rest).values()) checkInvariants(value, name, check, destination);
 }
 
 function checkApply(tree: YamlNode, check: OutputCheck): void {
@@ -121,7 +120,6 @@ function checkApply(tree: YamlNode, check: OutputCheck): void {
   const unserved = target && whyNotApplied(target, sources);
   const span = entryOf(tree, 'kind')?.value ?? tree;
   if (unserved) check.report(notServed, { span, subject: [apiGroup, kind].join(), message: unserved });
-  if (resource) checkName(entryOf(entryOf(tree, 'metadata')?.value, 'name')?.value, resource, check);
   if (check.isComplete && !checkIdentity(tree, kind, check)) return;
   const schema = resource?.schema ?? openKind();
   checkWhole(tree, check, destinationOf(resource, schema, check.code.subresource, 'apply'));
@@ -145,18 +143,6 @@ function checkIdentity(tree: YamlNode, kind: string | undefined, check: OutputCh
     check.report(missingField, { span: metadata?.key ?? tree, subject: 'metadata.name', message });
   }
   return true;
-}
-
-/** Kinds of the other built-in groups, such as a Role, may have a freer name. */
-function checkName(name: YamlNode | undefined, resource: ApiResource, check: OutputCheck): void {
-  const { group, kind, openApi } = resource;
-  const needsDnsName =
-    openApi !== undefined || (!group.includes('.') && group !== 'policy' && kind !== 'Event');
-  if (!needsDnsName || name?.type !== 'scalar' || typeof name.value !== 'string') return;
-  if (!NOT_IN_A_NAME.test(name.text)) return;
-  const subject = name.text.replaceAll(HOLE, '...');
-  const message = `${quote(subject)} cannot be a name, so the API server refuses the object; ${dnsSubdomain.advice}`;
-  check.report(wrongValue, { span: name, certainty: 'possible', subject, message });
 }
 
 function without(map: YamlMap, isLeftOut: (entry: YamlEntry) => boolean): YamlMap {

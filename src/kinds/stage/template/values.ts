@@ -1,10 +1,13 @@
 // The scalars of the output, against the type, format and enum of their fields.
+import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
 import { misspeltName, nearest } from '../../../core/nearest.ts';
 import { printable, quote } from '../../../core/wording.ts';
 import { isCollection, type Schema } from '../../../kubernetes/schema/schema.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
 import { constraintsOn, describeViolation, findViolated } from '../../../kubernetes/storage/constraints.ts';
+import { unmetBound } from '../../../kubernetes/storage/crd-validation.ts';
+import { show } from '../../../kubernetes/storage/rejection.ts';
 import { type Hole, HOLE } from '../../../languages/template/types/printed.ts';
 import { describeType, type Type } from '../../../languages/template/types/type.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
@@ -49,6 +52,12 @@ export function checkScalar(node: YamlScalar, path: OutputPath, check: OutputChe
     check.report(bareCollection, { ...aboutValue(node, path), message });
     return;
   }
+  if (bare?.optional && copiesTaintValue(node, path, check)) {
+    const message =
+      'a taint with no value gets "<no value>" here, which the API server refuses; write {{ or .value "" | Quote }}';
+    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
+    return;
+  }
   if (schema.type === 'unknown' || (node.style === 'plain' && !isBare)) return;
   const cases = hole && (isBare || schema.type === 'string') ? casesOf(hole, isBare, schema) : [];
   // A use in a branch must not hide one that always fails.
@@ -57,6 +66,13 @@ export function checkScalar(node: YamlScalar, path: OutputPath, check: OutputChe
   if (cases.some((one) => !checkCase(one, node, path, check)))
     return void check.reportedVariables.add(variable);
   if (cases.length === 0 || !isBare) checkPartlyKnown(node, path, check);
+}
+
+/** Most taints have no value. A template that names the field a second time may well test for it. */
+function copiesTaintValue(node: YamlScalar, { field }: OutputPath, { render, code }: OutputCheck): boolean {
+  if (field !== 'spec.taints.*.value' || render.pieceAt(node.start)?.source !== 'item') return false;
+  spend(code.text.length >> 4);
+  return code.text.match(/[."]value\b/g)?.length === 1;
 }
 
 function takesAnyText({ schema, field, resource }: OutputPath): boolean {
@@ -111,14 +127,7 @@ function checkCase(one: Case, node: YamlScalar, path: OutputPath, check: OutputC
     check.report(wrongValue, { ...aboutValue(node, path), certainty, message });
     return false;
   }
-  const violated = schema.type === 'string' && findViolated(String(value), path.field, path.resource);
-  if (violated) {
-    // Only a warning: an older API server may lack the field, or check less of it.
-    const message = (): string =>
-      `${text === undefined ? 'a text such as ' : ''}${describeViolation(String(value), violated)}`;
-    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
-    return false;
-  }
+  if (!checkConstraints(one, node, { ...path, certainty }, check)) return false;
   return (
     text === undefined ||
     typeof value !== 'string' ||
@@ -126,6 +135,26 @@ function checkCase(one: Case, node: YamlScalar, path: OutputPath, check: OutputC
     (value === '' && !path.resource?.openApi) ||
     checkWord(value, node, { ...path, certainty }, check)
   );
+}
+
+/** Says whether a value of the right type passes the API server's validation. */
+function checkConstraints(one: Case, node: YamlScalar, path: OutputPath, check: OutputCheck): boolean {
+  const { value, text } = one;
+  // An empty fallback, as in `or .metadata.uid ""`, is mostly there to give a function a string.
+  if (value === '' && one.certainty === 'possible') return true;
+  const violated = findViolated(String(value), path.field, path.resource);
+  if (violated) {
+    // Only a warning: an older API server may lack the field, or check less of it.
+    const message = (): string =>
+      `${text === undefined ? 'a text such as ' : ''}${describeViolation(String(value), violated)}`;
+    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
+    return false;
+  }
+  const unmet = text !== undefined && path.definition && unmetBound(value, path.definition);
+  if (!unmet) return true;
+  const message = `the CRD says that ${printable(path.name)} ${unmet}, so the API server refuses ${show(value)}`;
+  check.report(wrongValue, { ...aboutValue(node, path), message });
+  return false;
 }
 
 /** Says whether a string is among the values of its field. */
