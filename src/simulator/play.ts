@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
 import { printable, quote } from '../core/wording.ts';
-import { type JsonObject, listAt, recordAt, textAt, withFields } from '../kubernetes/json.ts';
+import { type JsonObject, listAt, recordAt, textAt } from '../kubernetes/json.ts';
 import type { SchemaSources } from '../kubernetes/resolve.ts';
 import type { KindReference } from '../kubernetes/schema/resource.ts';
 import { isGoType } from '../kubernetes/schema/schema.ts';
@@ -144,7 +144,7 @@ export class Player {
     return this.store(storage.patch(this.object, patch, now, this.object === matched ? decoded : undefined));
   }
 
-  /** Another object is only tried, as if it were new: it has no part in this one's lifecycle. */
+  /** KWOK tries to create the object before it patches it. Another object has no part in this one's lifecycle. */
   private apply(data: JsonObject, type: string, subresource: string, now: number): readonly DroppedField[] {
     const [apiGroup, kind] = [textAt(data, 'apiVersion'), textAt(data, 'kind')];
     if (apiGroup === '' || kind === '') throw new Rejection('an applied object needs apiVersion and kind');
@@ -156,17 +156,16 @@ export class Player {
     const storage = this.stores.of(target);
     const own = recordAt(this.object, 'metadata');
     if (storage === this.stores.own && name === own.name && (namespace ?? own.namespace) === own.namespace) {
-      const merges = type === 'strategic' || (type === 'apply' && isGoType(storage.resource.schema));
-      const patch: Patch = { type: merges ? 'strategic' : 'merge', subresource, data };
-      return this.deleted ? [] : this.store(storage.patch(this.object, patch, now));
+      if (subresource === '') storage.tryCreate(data, textAt(own, 'uid'), now);
+      return this.deleted ? [] : this.store(storage.apply(this.object, { type, subresource, data }, now));
     }
     const isKnown = storage.resource.resource !== '';
     if (isKnown && storage.resource.namespaced && !namespace && !own.namespace)
       throw new Rejection(
         `an applied ${printable(kind)} needs metadata.namespace, since this object has none to give it`,
       );
-    const created = storage.create(data, textAt(own, 'uid'), now);
-    if (subresource === '') storage.validate(withFields(created.object, { status: undefined }), {});
+    const uid = textAt(own, 'uid');
+    const created = subresource === '' ? storage.tryCreate(data, uid, now) : storage.create(data, uid, now);
     return created.dropped ?? [];
   }
 

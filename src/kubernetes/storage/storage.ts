@@ -8,6 +8,7 @@ import {
   recordAt,
   textAt,
   timestamp,
+  withFields,
   withMetadata,
 } from '../json.ts';
 import { type ApiResource, apiVersionOf, builtInName } from '../schema/resource.ts';
@@ -15,6 +16,7 @@ import { validateCustom } from './crd-validation.ts';
 import { decode, type Decoded, type DroppedField } from './decode.ts';
 import { fill, withCreateDefaults, withWriteDefaults } from './defaults.ts';
 import { merge, type Patch, patched } from './patches.ts';
+import { invalid } from './rejection.ts';
 import { route, take } from './subresources.ts';
 import { validateInvariants, validateMetadata, validatePodSpec, validateScalars } from './validate.ts';
 
@@ -24,6 +26,12 @@ export interface Written {
   /** The object is gone, and `object` is its last state. */
   readonly deleted?: boolean;
   readonly dropped?: readonly DroppedField[];
+}
+
+interface Applied {
+  readonly type: string;
+  readonly subresource: string;
+  readonly data: JsonObject;
 }
 
 const NO_GENERATION = /^(|(coordination|rbac\.authorization|storage)\.k8s\.io)$/;
@@ -50,6 +58,21 @@ export class Storage {
     const named = fill(read, { apiVersion: apiVersionOf(this.resource), kind, metadata: { name } });
     const whole = fill(withCreateDefaults(this.builtIn, named), { metadata });
     return { object: withWriteDefaults(this.builtIn, whole, {}, now), dropped };
+  }
+
+  /** Validates a new object, which the API server does even if one of that name exists. Only a Node keeps its status. */
+  tryCreate(written: JsonObject, uid: string, now: number): Written {
+    const created = this.create(written, uid, now);
+    this.validate(this.builtIn === 'Node' ? created.object : withFields(created.object, { status: undefined }), {});
+    return created;
+  }
+
+  /** Sends a whole object as a patch. Server-side apply merges it too, but refuses a field that the kind lacks. */
+  apply(stored: JsonObject, { type, subresource, data }: Applied, now: number): Written {
+    const [unknown] = type === 'apply' ? decode(data, this.resource.schema).dropped : [];
+    if (unknown) throw invalid(unknown.path, undefined, `fails an apply: ${unknown.reason()}`);
+    const merges = type === 'strategic' || (type === 'apply' && this.builtIn !== '');
+    return this.patch(stored, { type: merges ? 'strategic' : 'merge', subresource, data }, now);
   }
 
   /** `decoded` is the patched object, where the caller has that already. */
@@ -91,7 +114,7 @@ export class Storage {
   }
 
   /** `old` is empty for a new object. */
-  validate(object: JsonObject, old: JsonObject): void {
+  private validate(object: JsonObject, old: JsonObject): void {
     const { openApi } = this.resource;
     validateMetadata(object, old);
     validateScalars(object, old, this.resource);

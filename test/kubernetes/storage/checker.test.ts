@@ -140,7 +140,7 @@ it('reports no new object that storage takes, and those whose spec it refuses', 
   for (const written of CREATES.filter(({ spec }) => spec)) {
     const template = JSON.stringify({ metadata: { name: 'a' }, ...written });
     const storage = new Storage(resourceOf(written));
-    const validate = () => storage.validate(storage.create(JSON.parse(template), '', 0).object, {});
+    const validate = () => storage.tryCreate(JSON.parse(template), '', 0);
     if (findingsOf(OBJECTS.Pod, { apply: { template } }).length > 0) expect(validate, template).toThrow();
     else expect(validate, template).not.toThrow();
   }

@@ -84,9 +84,32 @@ describeWithCluster('storage beside a real API server', (server) => {
     const named = { ...written, metadata: { name: `object-${count++}`, ...written.metadata } };
     const reply = await server.request('POST', `${collectionOf(written)}?dryRun=All`, named);
     const storage = new Storage(resourceOf(written));
-    const validate = () => storage.validate(storage.create(JSON.parse(JSON.stringify(named)), '', 0).object, {});
+    const validate = () => storage.tryCreate(JSON.parse(JSON.stringify(named)), '', 0);
     if (reply.status < 300) expect(validate).not.toThrow();
     else expect(validate, reply.body.message).toThrow(Rejection);
+  });
+
+  it.each([
+    ['Pod', { phase: 'Running' }],
+    ['Pod', { phaze: 'Running' }],
+    ['Widget', { extra: { any: 1 } }],
+    ['Widget', { phaze: 'Ready' }],
+  ])('takes the same server-side apply: %s, %j', async (name, status) => {
+    const { apiVersion, kind } = OBJECTS[name];
+    const data = { apiVersion, kind, metadata: { name: `object-${count++}` }, status };
+    const stored = await server.must('POST', collectionOf(data), { ...OBJECTS[name], metadata: data.metadata });
+    const url = `${collectionOf(data)}/${data.metadata.name}/status?fieldManager=kwok&force=true`;
+    const reply = await server.request('PATCH', url, data, { contentType: 'application/apply-patch+yaml' });
+    const apply = () => new Storage(resourceOf(data)).apply(stored, { type: 'apply', subresource: 'status', data }, 0);
+    if (reply.status < 300) expect(apply().object.status).toEqual(reply.body.status);
+    else expect(apply, reply.body.message).toThrow(Rejection);
+  });
+
+  it("refuses KWOK's attempt to create part of a Pod that exists as invalid", async () => {
+    const metadata = { name: `object-${count++}` };
+    await server.must('POST', collectionOf(OBJECTS.Pod), { ...OBJECTS.Pod, metadata });
+    expect((await server.request('POST', collectionOf(OBJECTS.Pod), { metadata })).status).toBe(422);
+    expect(() => new Storage(resourceOf(OBJECTS.Pod)).tryCreate({ metadata }, '', 0)).toThrow(Rejection);
   });
 
   it.each([...Object.values(OBJECTS), ...OTHER_OBJECTS])('takes the same metadata on a $kind', (written) => {

@@ -244,7 +244,7 @@ describe('what the API server validates', () => {
     [
       'apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .metadata.name }}_a',
       'warn',
-      'cannot be a name',
+      'is not a valid name',
       APPLY,
     ],
     ['status: {{ list "a" }}', 'warn', 'this is a list', BACKUP],
