@@ -1,4 +1,6 @@
 // Objects as the simulator holds them: JSON that is never changed, so that states share the parts they have in common.
+// An int64 that a number would round is a bigint.
+import { randomUUID } from 'node:crypto';
 import { LimitReached, spend } from '../core/budget.ts';
 import type { Segment } from '../core/path.ts';
 import { isRecord, valueAt } from './schema/value.ts';
@@ -7,6 +9,17 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 
 /** Far below what would overflow the stack. */
 const MAX_DEPTH = 200;
+
+/** Stands before a bigint while it is a string. No user's text can hold it. */
+const MARK = randomUUID();
+const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
+
+/** `JSON.stringify`, which in Node 20 has no way to write a bigint. */
+export function stringify(value: unknown): string {
+  const mark = (_: string, member: unknown): unknown =>
+    typeof member === 'bigint' ? MARK + String(member) : member;
+  return JSON.stringify(value ?? null, mark).replace(MARKED, '$1');
+}
 
 export function at(value: unknown, ...segments: Segment[]): unknown {
   return segments.reduce(valueAt, value);

@@ -15,7 +15,7 @@ import type { Problem } from '../languages/problem.ts';
 import type { Rendered } from '../languages/template/evaluate/execute.ts';
 import { LimitProblem } from '../languages/yaml/builder.ts';
 import { parseYaml } from '../languages/yaml/parser.ts';
-import { entryOf, toJson, winningEntries, type YamlNode } from '../languages/yaml/tree.ts';
+import { entryOf, toExactJson, winningEntries, type YamlNode } from '../languages/yaml/tree.ts';
 import { droppedField, lostConditions, placeholder } from './rules.ts';
 
 /** What Go prints for a missing value, and for an argument that does not fit its verb in `printf`. */
@@ -52,7 +52,7 @@ export class RenderedPatch {
 
   /** What KWOK sends as a patch of this type. */
   data(type: string): unknown {
-    const value = toJson(this.tree);
+    const value = toExactJson(this.tree);
     // Aliases can make far more of it than the output is long.
     allocate(sizeOf(value));
     if (this.root === '') return value;
@@ -68,7 +68,7 @@ export class RenderedPatch {
       typeof first === 'number' && this.tree.type === 'list'
         ? this.tree.items.slice(first).map((node) => ({ node, key: node }))
         : placesOf(this.tree, pointAt(0), first === this.root ? segments.slice(1) : segments);
-    const place = places.find(({ node }) => isDeepStrictEqual(toJson(node), value)) ?? places[0];
+    const place = places.find(({ node }) => isDeepStrictEqual(toExactJson(node), value)) ?? places[0];
     const span = place && value !== undefined && place.node.type === 'scalar' ? place.node : place?.key;
     return rule.within(this.source, {
       span: this.rendered.sourceSpan(span ?? this.tree),

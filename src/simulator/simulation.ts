@@ -1,6 +1,6 @@
 // A set of Stages, played on one object after another. No object sees another.
 import { Path } from '../core/path.ts';
-import { type JsonObject, textAt } from '../kubernetes/json.ts';
+import { type JsonObject, textAt, stringify } from '../kubernetes/json.ts';
 import { resolveKind, type SchemaSources } from '../kubernetes/resolve.ts';
 import { openKind } from '../kubernetes/schema/built-in.ts';
 import { type ApiResource, apiVersionOf, type KindReference } from '../kubernetes/schema/resource.ts';
@@ -151,7 +151,7 @@ function isNew({ stage, finding }: StageFinding, reported: Set<string>): boolean
   const { rule, path, span, subject, certainty } = finding;
   // A limit on a whole object is reported once, whichever Stage it happens to stop.
   const place = rule === unknown && path === Path.spec ? '' : `${stage.name} ${path.pointer()}`;
-  const key = JSON.stringify([rule.id, certainty, place, span?.start ?? subject]);
+  const key = stringify([rule.id, certainty, place, span?.start ?? subject]);
   return reported.size < reported.add(key).size;
 }
 

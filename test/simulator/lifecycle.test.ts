@@ -174,7 +174,9 @@ describe('steps', () => {
 
   it('changes the object itself with an apply that names it', async () => {
     const template = 'apiVersion: v1\nkind: Pod\nmetadata: {name: web, labels: {a: b}}';
-    expect((await finalOf([{ apply: { template } }])).final.metadata.labels).toEqual({ a: 'b' });
+    expect((await finalOf([{ apply: { template, subresource: 'status' } }])).final.metadata.labels).toEqual({
+      a: 'b',
+    });
   });
 
   it('tries another applied object against its schema', async () => {

@@ -15,6 +15,7 @@ export function valueAt(value: unknown, segment: string | number): unknown {
 
 /** Whether the value itself has the right type and format, whatever it holds. Enums are not looked at. */
 export function fits(value: unknown, schema: Schema): boolean {
+  if (typeof value === 'bigint') value = Number(value);
   switch (schema.type) {
     case 'object':
     case 'map':

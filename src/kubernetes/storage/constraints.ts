@@ -1,6 +1,14 @@
 // What the API server asks of one string or number besides its schema. The checker looks up the literals of a Stage
 // here, and storage every value that a write changes.
-import { annotationKey, configMapKey, dnsLabel, dnsSubdomain, labelValue, type NameFormat, qualifiedName } from '../../core/names.ts';
+import {
+  annotationKey,
+  configMapKey,
+  dnsLabel,
+  dnsSubdomain,
+  labelValue,
+  type NameFormat,
+  qualifiedName,
+} from '../../core/names.ts';
 import { quote } from '../../core/wording.ts';
 import { type ApiResource, builtInName } from '../schema/resource.ts';
 import type { Schema } from '../schema/schema.ts';
@@ -33,7 +41,11 @@ const HOSTNAME: Constraint = {
 
 const KEY: Constraint = { ...qualifiedName, noun: 'a valid key' };
 
-const FILLED: Constraint = { noun: 'a value', advice: 'this field is required', accepts: (text) => text !== '' };
+const FILLED: Constraint = {
+  noun: 'a value',
+  advice: 'this field is required',
+  accepts: (text) => text !== '',
+};
 
 const NOT_NEGATIVE: Constraint = {
   noun: 'zero or more',
@@ -41,7 +53,11 @@ const NOT_NEGATIVE: Constraint = {
   accepts: (text) => !/^-[0.]*[1-9]/.test(text),
 };
 
-const IP_MODE: Constraint = { noun: 'an ipMode', advice: 'write VIP or Proxy', accepts: (text) => /^(VIP|Proxy)$/.test(text) };
+const IP_MODE: Constraint = {
+  noun: 'an ipMode',
+  advice: 'write VIP or Proxy',
+  accepts: (text) => /^(VIP|Proxy)$/.test(text),
+};
 
 /** For a field that may be left empty. */
 function optional(constraint: Constraint): Constraint {
@@ -114,7 +130,8 @@ export function memberOf(parent: string, { type }: Schema, key: string | number)
 export function constraintsOn(field: string, resource: ApiResource | undefined): Constraint[] {
   const rows = CONSTRAINTS.filter(
     ([name, , test]) =>
-      (typeof name === 'string' ? name === field : name.test(field)) && (!test || (resource && test(resource))),
+      (typeof name === 'string' ? name === field : name.test(field)) &&
+      (!test || (resource && test(resource))),
   );
   return rows.map(([, constraint]) => constraint);
 }

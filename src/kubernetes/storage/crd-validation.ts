@@ -4,7 +4,7 @@ import { spend } from '../../core/budget.ts';
 import { Path, type Segment } from '../../core/path.ts';
 import { counted, printable, series } from '../../core/wording.ts';
 import { compileRegexp } from '../../languages/go/regexp.ts';
-import { at, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
+import { at, type JsonObject, listAt, recordAt, sizeOf, stringify, textAt } from '../json.ts';
 import { typeNoun } from '../schema/nouns.ts';
 import { type Schema, UNKNOWN } from '../schema/schema.ts';
 import { fits, isRecord, valueAt } from '../schema/value.ts';
@@ -31,16 +31,24 @@ export function definitionAt(definition: JsonObject, segment: Segment): JsonObje
 }
 
 /** Passes over what is as it was `before`, as the API server's ratcheting does. */
-function firstMistake(value: unknown, before: unknown, definition: JsonObject, path: Path): Rejection | undefined {
+function firstMistake(
+  value: unknown,
+  before: unknown,
+  definition: JsonObject,
+  path: Path,
+): Rejection | undefined {
   spend(10);
   if (value === before || (value === null && definition.nullable === true)) return undefined;
-  const complaint = unmetType(value, definition) ?? unmetBound(value, definition) ?? unmetShape(value, definition);
+  const complaint =
+    unmetType(value, definition) ?? unmetBound(value, definition) ?? unmetShape(value, definition);
   if (complaint !== undefined) {
     if (isDeepStrictEqual(value, before)) return undefined;
     const found = typeof value === 'object' && value !== null ? '' : `, but is ${show(value)}`;
     return invalid(path.parent ? path : Path.root.child('the object'), value, complaint + found);
   }
-  const members: [Segment, unknown][] = Array.isArray(value) ? [...value.entries()] : Object.entries(recordAt(value));
+  const members: [Segment, unknown][] = Array.isArray(value)
+    ? [...value.entries()]
+    : Object.entries(recordAt(value));
   for (const [key, member] of members) {
     const place = typeof key === 'number' ? path.index(key) : path.child(key);
     const mistake = firstMistake(member, valueAt(before, key), definitionAt(definition, key), place);
@@ -50,7 +58,9 @@ function firstMistake(value: unknown, before: unknown, definition: JsonObject, p
 }
 
 function unmetType(value: unknown, definition: JsonObject): string | undefined {
-  const schema = definition['x-kubernetes-int-or-string'] ? ({ type: 'int-or-string' } as const) : TYPES.get(definition.type);
+  const schema = definition['x-kubernetes-int-or-string']
+    ? ({ type: 'int-or-string' } as const)
+    : TYPES.get(definition.type);
   if (schema && !fits(value, schema)) return `must be ${typeNoun(schema)}`;
   const choices = listAt(definition, 'enum');
   spend(choices.length);
@@ -101,8 +111,10 @@ function unmetShape(value: unknown, definition: JsonObject): string | undefined 
   if (missing !== undefined && isRecord(value)) return `needs the field ${show(missing)}`;
   if (Array.isArray(value) && hasRepeats(value, definition)) return 'has two items with the same key';
 
-  const mistakeUnder = (other: unknown): Rejection | undefined => firstMistake(value, undefined, recordAt(other), Path.root);
-  const passed = (keyword: string): number => listAt(definition, keyword).filter((other) => !mistakeUnder(other)).length;
+  const mistakeUnder = (other: unknown): Rejection | undefined =>
+    firstMistake(value, undefined, recordAt(other), Path.root);
+  const passed = (keyword: string): number =>
+    listAt(definition, keyword).filter((other) => !mistakeUnder(other)).length;
   if (passed('allOf') < listAt(definition, 'allOf').length) return "must meet all of the CRD's allOf";
   if (definition.anyOf && passed('anyOf') === 0) return "must meet one of the CRD's anyOf";
   if (definition.oneOf && passed('oneOf') !== 1) return "must meet exactly one of the CRD's oneOf";
@@ -113,6 +125,8 @@ function hasRepeats(items: readonly unknown[], definition: JsonObject): boolean 
   if (!['map', 'set'].includes(textAt(definition, 'x-kubernetes-list-type'))) return false;
   spend(sizeOf(items) / 20);
   const keys = listAt(definition, 'x-kubernetes-list-map-keys');
-  const identities = items.map((item) => JSON.stringify(keys.length > 0 ? keys.map((key) => at(item, String(key))) : item));
+  const identities = items.map((item) =>
+    stringify(keys.length > 0 ? keys.map((key) => at(item, String(key))) : item),
+  );
   return new Set(identities).size < items.length;
 }

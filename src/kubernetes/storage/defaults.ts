@@ -174,17 +174,19 @@ function withIpModes(service: JsonObject): JsonObject {
 }
 
 function podSpec(spec: JsonObject): JsonObject {
-  const lists = CONTAINER_LISTS.filter((list) => list in spec).map((list): [string, unknown] => [
-    list,
-    listAt(spec, list).map((container) =>
-      fill(recordAt(container), {
-        imagePullPolicy: /^[^:@]*$|:latest$/.test(textAt(container, 'image')) ? 'Always' : 'IfNotPresent',
-        resources: withFields({}, { requests: at(container, 'resources', 'limits') }),
-        terminationMessagePath: '/dev/termination-log',
-        terminationMessagePolicy: 'File',
-      }),
-    ),
-  ]);
+  const lists = [...CONTAINER_LISTS, 'ephemeralContainers']
+    .filter((list) => list in spec)
+    .map((list): [string, unknown] => [
+      list,
+      listAt(spec, list).map((container) =>
+        fill(recordAt(container), {
+          imagePullPolicy: /^[^:@]*$|:latest$/.test(textAt(container, 'image')) ? 'Always' : 'IfNotPresent',
+          resources: withFields({}, { requests: at(container, 'resources', 'limits') }),
+          terminationMessagePath: '/dev/termination-log',
+          terminationMessagePolicy: 'File',
+        }),
+      ),
+    ]);
   return fill({ ...spec, ...Object.fromEntries(lists) }, POD_SPEC);
 }
 

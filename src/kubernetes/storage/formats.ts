@@ -9,7 +9,7 @@ export const NOT_IN_AN_ADDRESS = /[^\da-f.:]/i;
 export function familyOf(text: string): 4 | 6 | undefined {
   if (NOT_IN_AN_ADDRESS.test(text)) return undefined;
   const bare = text.replace(/\b0+\B/g, '');
-  if (z.regexes.ipv4.test(bare) || /^::ffff:/i.test(bare) && z.regexes.ipv4.test(bare.slice(7))) return 4;
+  if (z.regexes.ipv4.test(bare) || (/^::ffff:/i.test(bare) && z.regexes.ipv4.test(bare.slice(7)))) return 4;
   return URL.canParse(`http://[${bare}]`) ? 6 : undefined;
 }
 
@@ -26,9 +26,11 @@ function isHostname(text: string): boolean {
 }
 
 /** Besides Go's durations, any text passes that has a number and a unit somewhere in it, such as "3 days". */
-const DURATION = /^[-+]?0$|\d\.?\s*((ns|[uµμ]s|ms|hr|wk|[smhdw])(?![a-z])|nano|micro|milli|sec|min|hour|day|week)/i;
+const DURATION =
+  /^[-+]?0$|\d\.?\s*((ns|[uµμ]s|ms|hr|wk|[smhdw])(?![a-z])|nano|micro|milli|sec|min|hour|day|week)/i;
 
-const MAC = /^(\w\w([:-])(\w\w\2){4}((\w\w\2){2}|(\w\w\2){14})?\w\w|(\w{4}\.){2}(\w{4}\.|(\w{4}\.){7})?\w{4})$/;
+const MAC =
+  /^(\w\w([:-])(\w\w\2){4}((\w\w\2){2}|(\w\w\2){14})?\w\w|(\w{4}\.){2}(\w{4}\.|(\w{4}\.){7})?\w{4})$/;
 
 const UUID = /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i;
 

@@ -53,11 +53,14 @@ const uniqueBy =
   (field, now) => {
     const columns = names.map((name) => each(now, `${field}.*.${name}`));
     const rows = (columns[0] ?? []).map((_, index) => columns.map((column) => column[index]).join('\n'));
-    return new Set(rows).size < rows.length && `has two items with the same ${series(names, 'and')}; keep one`;
+    return (
+      new Set(rows).size < rows.length && `has two items with the same ${series(names, 'and')}; keep one`
+    );
   };
 
 const oneController: Test = (field, now) =>
-  each(now, `${field}.*.controller`).filter(Boolean).length > 1 && 'has two owners with controller: true; keep it on one';
+  each(now, `${field}.*.controller`).filter(Boolean).length > 1 &&
+  'has two owners with controller: true; keep it on one';
 
 const oneOfEachFamily: Test = (field, now) => {
   const addresses = each(now, `${field}.*.ip`);
@@ -69,7 +72,9 @@ const oneOfEachFamily: Test = (field, now) => {
 
 const startsWithHostIP: Test = (field, now) => {
   const [first] = each(now, `${field}.*.ip`);
-  return first !== undefined && first !== now.get('status.hostIP') && 'must start with status.hostIP; set both';
+  return (
+    first !== undefined && first !== now.get('status.hostIP') && 'must start with status.hostIP; set both'
+  );
 };
 
 /** A container that has ended runs again only if the Pod's restart policy says so, or if it is a sidecar. */
@@ -112,11 +117,16 @@ const modeNeedsAddress: Test = (field, now) =>
   'has an ipMode with no ip; leave it out';
 
 const needsPorts: Test = (field, now, old) =>
-  now.get('spec.type') !== 'ExternalName' && now.get('spec.clusterIP') !== 'None' && required(field, now, old);
+  now.get('spec.type') !== 'ExternalName' &&
+  now.get('spec.clusterIP') !== 'None' &&
+  required(field, now, old);
 
 const followsDeletion: Test = (field, now) => {
   const phase = now.has('metadata.deletionTimestamp') ? 'Terminating' : 'Active';
-  return (now.get(field) ?? 'Active') !== phase && `must be ${phase}, since it only says whether the Namespace is deleted`;
+  return (
+    (now.get(field) ?? 'Active') !== phase &&
+    `must be ${phase}, since it only says whether the Namespace is deleted`
+  );
 };
 
 const selectsTemplate: Test = (field, now) =>
@@ -145,7 +155,11 @@ const endsInOrder: Test = (_, now) => {
   const [success, failure] = [SUCCESS, FAILURE].map((types) => types.findLast((type) => holds(now, type)));
   if (success && failure) return `cannot have both ${success} and ${failure} True; keep one`;
   const [first, final] = success ? SUCCESS : FAILURE;
-  return holds(now, final) && !holds(now, first) && `has ${final} without ${first}; add that condition too, with status "True"`;
+  return (
+    holds(now, final) &&
+    !holds(now, first) &&
+    `has ${final} without ${first}; add that condition too, with status "True"`
+  );
 };
 
 const staysEnded: Test = (_, now, old) => {
@@ -154,7 +168,9 @@ const staysEnded: Test = (_, now, old) => {
 };
 
 const noneWhenFinished: Test = (field, now) =>
-  count(now, field) > 0 && isFinished(now) && `is ${count(now, field)} in a Job that has finished; set it to 0`;
+  count(now, field) > 0 &&
+  isFinished(now) &&
+  `is ${count(now, field)} in a Job that has finished; set it to 0`;
 
 const setWhenFinished: Test = (field, now) =>
   isFinished(now) &&
@@ -165,7 +181,9 @@ const setWhenFinished: Test = (field, now) =>
 const setWhenComplete: Test = (field, now) => {
   const isComplete = holds(now, 'Complete');
   if (now.has(field) === isComplete) return false;
-  return isComplete ? 'is required in a Job that is Complete; set it' : 'is only for a Job that is Complete; leave it out';
+  return isComplete
+    ? 'is required in a Job that is Complete; set it'
+    : 'is only for a Job that is Complete; leave it out';
 };
 
 const afterStart: Test = (field, now) =>
@@ -173,13 +191,16 @@ const afterStart: Test = (field, now) =>
   'cannot be before status.startTime';
 
 const setOnceUnlessSuspended: Test = (field, now, old) =>
-  !now.get('spec.suspend') && !(holds(old, 'Suspended') && !holds(now, 'Suspended')) && setOnce(field, now, old);
+  !now.get('spec.suspend') &&
+  !(holds(old, 'Suspended') && !holds(now, 'Suspended')) &&
+  setOnce(field, now, old);
 
 const isIndexed = (job: Fields): boolean => job.get('spec.completionMode') === 'Indexed';
 
 /** An Indexed Job whose completions equal its parallelism can be scaled down. */
 const neverFallsUnlessElastic: Test = (field, now, old) =>
-  !(isIndexed(now) && now.get('spec.completions') === now.get('spec.parallelism')) && neverFalls(field, now, old);
+  !(isIndexed(now) && now.get('spec.completions') === now.get('spec.parallelism')) &&
+  neverFalls(field, now, old);
 
 const amongIndexes: Test = (field, now) => {
   if (!now.has(field)) return false;
@@ -198,6 +219,7 @@ const workload = only('Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet');
 const INVARIANTS: readonly (readonly [KindTest, field: string, ...Test[]])[] = [
   [() => true, 'metadata.ownerReferences', oneController],
   [pod, 'spec.containers', required, requiredInEach('name'), requiredInEach('image'), uniqueBy('name')],
+  [pod, 'spec.ephemeralContainers', requiredInEach('name'), requiredInEach('image'), uniqueBy('name')],
   [pod, 'status.qosClass', setOnce],
   [pod, 'status.podIPs', oneOfEachFamily],
   [pod, 'status.hostIPs', oneOfEachFamily, startsWithHostIP],

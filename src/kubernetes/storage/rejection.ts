@@ -1,5 +1,6 @@
 import type { Path } from '../../core/path.ts';
 import { printable } from '../../core/wording.ts';
+import { stringify } from '../json.ts';
 
 /** Why a write fails, in KWOK's own check of it or in the API server. */
 export class Rejection extends Error {
@@ -19,5 +20,5 @@ export function invalid(path: Path, value: unknown, complaint: string): Rejectio
 
 /** A user's value, for a message. */
 export function show(value: unknown): string {
-  return value === undefined ? 'nothing' : printable(JSON.stringify(value));
+  return value === undefined ? 'nothing' : printable(stringify(value));
 }

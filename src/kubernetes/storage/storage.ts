@@ -63,7 +63,10 @@ export class Storage {
   /** Validates a new object, which the API server does even if one of that name exists. Only a Node keeps its status. */
   tryCreate(written: JsonObject, uid: string, now: number): Written {
     const created = this.create(written, uid, now);
-    this.validate(this.builtIn === 'Node' ? created.object : withFields(created.object, { status: undefined }), {});
+    this.validate(
+      this.builtIn === 'Node' ? created.object : withFields(created.object, { status: undefined }),
+      {},
+    );
     return created;
   }
 
@@ -84,7 +87,7 @@ export class Storage {
     const changed = withWriteDefaults(this.builtIn, taken, stored, now);
     const result = { object: stored, dropped: [...sent.dropped, ...dropped] };
     if (isDeepStrictEqual(changed, stored)) return result;
-    this.validate(changed, stored);
+    this.validate(changed, stored, patch.subresource);
     const object = this.revised(changed, stored, patch.subresource);
     const isDue = isTerminating(object) && !at(object, 'metadata', 'deletionGracePeriodSeconds');
     return { ...result, object, deleted: isDue && this.finalizersOf(object).length === 0 };
@@ -114,13 +117,14 @@ export class Storage {
   }
 
   /** `old` is empty for a new object. */
-  private validate(object: JsonObject, old: JsonObject): void {
+  validate(object: JsonObject, old: JsonObject, subresource = ''): void {
     const { openApi } = this.resource;
     validateMetadata(object, old);
     validateScalars(object, old, this.resource);
     validateInvariants(object, old, this.resource);
     if (openApi) validateCustom(object, old, openApi);
-    if (this.builtIn === 'Pod' && old.spec) validatePodSpec(recordAt(object, 'spec'), recordAt(old, 'spec'));
+    if (this.builtIn === 'Pod' && old.spec)
+      validatePodSpec(recordAt(object, 'spec'), recordAt(old, 'spec'), subresource);
   }
 
   /** Raises the resourceVersion, and also the generation if more than metadata or status has changed. */

@@ -10,6 +10,12 @@ import type { DroppedField } from './decode.ts';
 import type { Patch } from './patches.ts';
 import { Rejection } from './rejection.ts';
 
+/** The subresources that take a single field of the spec. */
+const OF_ONE_FIELD = new Map([
+  ['scale', 'replicas'],
+  ['ephemeralcontainers', 'ephemeralContainers'],
+]);
+
 /** Throws unless the kind has the patch's subresource, and takes its type. */
 export function route(
   { type, subresource }: Patch,
@@ -21,7 +27,7 @@ export function route(
   }
   if (type === 'strategic' && (openApi || !BUILT_IN_GROUPS.has(group)))
     throw new Rejection('a custom resource takes no strategic patch; write "type: merge"');
-  if (!['', 'status'].includes(subresource) && (subresource !== 'scale' || openApi))
+  if (!['', 'status'].includes(subresource) && (!OF_ONE_FIELD.has(subresource) || openApi))
     throw new Unsupported(0, `the subresource ${quote(subresource)}`);
 }
 
@@ -67,7 +73,8 @@ const NOT_THROUGH_STATUS = new Map([
 /** Whether a write to `subresource` leaves the whole of a field as it is stored. The main resource is "". */
 export function ignores(resource: ApiResource, subresource: string, [top, inner]: Place): boolean {
   if (subresource === '') return top === 'status' && resource.subresources.includes('status');
-  if (subresource === 'scale') return top !== 'spec' || (inner !== undefined && inner !== 'replicas');
+  const field = OF_ONE_FIELD.get(subresource);
+  if (field) return top !== 'spec' || (inner !== undefined && inner !== field);
   const kind = builtInName(resource);
   if (top !== 'metadata' || kind === '') return top !== 'status';
   return NOT_THROUGH_STATUS.get(kind)?.includes(inner ?? '') ?? false;

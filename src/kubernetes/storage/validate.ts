@@ -55,7 +55,7 @@ export function validateScalars(object: JsonObject, old: JsonObject, resource: A
     if (value === before || schema.type === 'unknown') return;
     if (typeof value === 'string' && schema.type === 'string')
       check(value, field, path, schema.enforcesEnum ? schema.enum : undefined);
-    if (typeof value === 'number') check(String(value), field, path);
+    if (typeof value === 'number' || typeof value === 'bigint') check(String(value), field, path);
     if (typeof value !== 'object' || value === null) return;
     for (const [key, member] of Object.entries(value)) {
       const place = memberPath(path, schema, key);
@@ -94,8 +94,12 @@ function fieldsOf(object: JsonObject): Fields {
 
 const MUTABLE = 'only images, activeDeadlineSeconds, more tolerations and fewer scheduling gates';
 
-export function validatePodSpec(spec: JsonObject, old: JsonObject): void {
+export function validatePodSpec(spec: JsonObject, old: JsonObject, subresource: string): void {
   if (spec === old) return;
+  if (subresource === 'ephemeralcontainers') {
+    if (listAt(old, 'ephemeralContainers').every(isAmong(listAt(spec, 'ephemeralContainers')))) return;
+    throw invalid(Path.spec.child('ephemeralContainers'), undefined, 'can only be added to');
+  }
   for (const name of new Set([...Object.keys(spec), ...Object.keys(old)])) {
     if (!isDeepStrictEqual(spec[name], old[name]) && !mayChange(name, spec, old))
       throw invalid(Path.spec.child(name), spec[name], `cannot be changed: a Pod's spec takes ${MUTABLE}`);

@@ -101,7 +101,7 @@ function fromPlain(json: unknown): Value {
   spend();
   if (typeof json === 'number')
     return Number.isInteger(json) && Math.abs(json) < 2 ** 63 ? BigInt(json) : json;
-  if (typeof json === 'string' || typeof json === 'boolean') return json;
+  if (typeof json === 'string' || typeof json === 'boolean' || typeof json === 'bigint') return json;
   if (Array.isArray(json)) return json.map(fromPlain);
   return isRecord(json)
     ? new Dictionary(Object.entries(json).map(([key, value]) => [key, fromPlain(value)]))

@@ -1,6 +1,7 @@
 // A YAML document as a tree that knows where each value was written.
 import { spend } from '../../core/budget.ts';
 import type { Span } from '../../core/span.ts';
+import { isInt64 } from '../go/integers.ts';
 
 /** An alias is the very node that its anchor names. */
 export type YamlNode = YamlScalar | YamlList | YamlMap;
@@ -37,11 +38,20 @@ export interface YamlEntry {
   readonly merged: boolean;
 }
 
-export function toJson(node: YamlNode): unknown {
+export function toJson(node: YamlNode, valueOf = (scalar: YamlScalar): unknown => scalar.value): unknown {
   spend();
-  if (node.type === 'scalar') return node.value;
-  if (node.type === 'list') return node.items.map(toJson);
-  return Object.fromEntries(node.entries.map(({ name, value }) => [name, toJson(value)]));
+  if (node.type === 'scalar') return valueOf(node);
+  if (node.type === 'list') return node.items.map((item) => toJson(item, valueOf));
+  return Object.fromEntries(node.entries.map(({ name, value }) => [name, toJson(value, valueOf)]));
+}
+
+/** With a bigint for each int64 that a number would round, since Go keeps its digits. */
+export function toExactJson(node: YamlNode): unknown {
+  return toJson(node, ({ value, text }) => {
+    const isRounded =
+      typeof value === 'number' && !Number.isSafeInteger(value) && /^-?[1-9]\d{15,18}$/.test(text);
+    return isRounded && isInt64(BigInt(text)) ? BigInt(text) : value;
+  });
 }
 
 const indexes = new WeakMap<YamlMap, ReadonlyMap<string, YamlEntry>>();

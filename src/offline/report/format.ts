@@ -1,4 +1,5 @@
 // What the formats of a report share.
+import { stringify } from '../../kubernetes/json.ts';
 import type { Identity } from '../../admission/write.ts';
 import { printable } from '../../core/wording.ts';
 import type { Outcome, ReportedFinding } from '../outcome.ts';
@@ -64,7 +65,7 @@ export function sentenceOf({ finding, location }: ReportedFinding): string {
 /** JSON that is safe on a terminal. `JSON.stringify` leaves C1 controls and the marks that reorder text raw. */
 export function jsonText(value: object): string {
   const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (raw) => raw.replace(/[^]/g, escape));
+  return stringify(value).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (raw) => raw.replace(/[^]/g, escape));
 }
 
 /** One item of a JSON list, on a line of its own. */

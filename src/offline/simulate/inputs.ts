@@ -5,11 +5,12 @@ import type { Cluster } from '../../cluster/cluster.ts';
 import { quote } from '../../core/wording.ts';
 import { stage as stageKind } from '../../kinds/stage/index.ts';
 import type { ClusterFacts } from '../../kubernetes/facts.ts';
-import { type JsonObject, textAt } from '../../kubernetes/json.ts';
+import { type JsonObject, recordAt, textAt } from '../../kubernetes/json.ts';
 import { resolveKind } from '../../kubernetes/resolve.ts';
 import { readCrd } from '../../kubernetes/schema/from-crd.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { overlay } from '../../simulator/overlay.ts';
+import { toExactJson } from '../../languages/yaml/tree.ts';
 import { kindOfObject } from '../../simulator/simulation.ts';
 import { type Stage, type StageFinding, stageOf } from '../../simulator/stage.ts';
 import { auditKind } from '../audit.ts';
@@ -148,7 +149,8 @@ export class Inputs {
       else if (found.kind === CRD) this.schemas.crds.push(...readCrd(found.value));
       else if (!found.kind || !found.apiVersion)
         this.outcomes.push(noticeAt(found.location, 'failure', 'an object needs apiVersion and kind'));
-      else if (kindOf(found) !== stageKind) this.objects.push({ object: withType(found) });
+      else if (kindOf(found) !== stageKind)
+        this.objects.push({ object: withType(found, recordAt(toExactJson(found.node))) });
     }
     if (this.objects.length + this.outcomes.length === before) this.fail(`found no object in ${path}`);
   }
@@ -171,6 +173,6 @@ function manifestOf(object: JsonObject, inFile?: FileObject): Manifest {
 }
 
 /** An item of a list may leave its type to the list. */
-function withType({ apiVersion, kind, value }: FileObject): JsonObject {
-  return { apiVersion, kind, ...value };
+function withType({ apiVersion, kind, value }: FileObject, fields: JsonObject = value): JsonObject {
+  return { apiVersion, kind, ...fields };
 }

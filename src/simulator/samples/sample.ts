@@ -1,6 +1,6 @@
 // A made-up object to play on, and how it is changed to fit a selector.
 import { printable } from '../../core/wording.ts';
-import { type JsonObject, recordAt, withFields } from '../../kubernetes/json.ts';
+import { type JsonObject, recordAt, withFields, stringify } from '../../kubernetes/json.ts';
 import { fill } from '../../kubernetes/storage/defaults.ts';
 import { Rejection } from '../../kubernetes/storage/rejection.ts';
 import type { Storage } from '../../kubernetes/storage/storage.ts';
@@ -140,7 +140,7 @@ function assumption(requirement: Requirement, object: JsonObject, reason: Assump
     reason,
     path,
     value,
-    text: typeof value === 'object' ? name : `${name}=${JSON.stringify(value).replace(/^"(.+)"$/, '$1')}`,
+    text: typeof value === 'object' ? name : `${name}=${stringify(value).replace(/^"(.+)"$/, '$1')}`,
   };
 }
 

@@ -42,20 +42,43 @@ const FIELDS = {
     status: [
       ...fields('phase', 'phaze', 'podIP', 'hostIP', 'startTime', 'conditions'),
       '{"podIPs": [{"ip": $}]}',
-      '{"hostIP": "10.0.0.2", "hostIPs": [{"ip": $}]}', '{"conditions": [{"type": $}]}',
+      '{"hostIP": "10.0.0.2", "hostIPs": [{"ip": $}]}',
+      '{"conditions": [{"type": $}]}',
     ],
   },
   Node: {
     status: ['{"capacity": {"memory": $}}'],
-    spec: [...fields('unschedulable'), '{"taints": [{"key": "a", "effect": $}]}', '{"taints": [{"key": $, "value": $, "effect": "NoSchedule"}]}'],
+    spec: [
+      ...fields('unschedulable'),
+      '{"taints": [{"key": "a", "effect": $}]}',
+      '{"taints": [{"key": $, "value": $, "effect": "NoSchedule"}]}',
+    ],
   },
   Claim: { status: fields('phase') },
   Service: { status: [INGRESS, INGRESS.replace('ip', 'hostname')] },
   Ingress: { status: [INGRESS] },
   ConfigMap: { data: fields('a'), status: fields('a') },
   Job: { status: ['{"active": 2, "ready": $}'] },
-  Deployment: { status: [...fields('replicas'), '{"replicas": 2, "readyReplicas": $}'], spec: fields('paused') },
-  Widget: { status: fields('phase', 'ratio', 'port', 'seenAt', 'tags', 'other', 'code', 'share', 'small', 'duration', 'cidr'), spec: fields('size') },
+  Deployment: {
+    status: [...fields('replicas'), '{"replicas": 2, "readyReplicas": $}'],
+    spec: fields('paused'),
+  },
+  Widget: {
+    status: fields(
+      'phase',
+      'ratio',
+      'port',
+      'seenAt',
+      'tags',
+      'other',
+      'code',
+      'share',
+      'small',
+      'duration',
+      'cidr',
+    ),
+    spec: fields('size'),
+  },
   Gadget: { status: fields('phase') },
 };
 
@@ -119,7 +142,12 @@ it.each([
   ['Job', 'merge', `conditions:\n${COMPLETE}`, 'Complete without SuccessCriteriaMet'],
   ['Job', 'strategic', `conditions:\n${COMPLETE}`, undefined],
   ['Job', 'merge', `conditions:\n${COPIED}\n${COMPLETE}`, undefined],
-  ['Job', 'merge', `conditions: ${FAILED}\ncompletionTime: {{ Now | Quote }}`, 'only for a Job that is Complete'],
+  [
+    'Job',
+    'merge',
+    `conditions: ${FAILED}\ncompletionTime: {{ Now | Quote }}`,
+    'only for a Job that is Complete',
+  ],
   ['Job', 'merge', `conditions: ${FAILED}\nactive: 1`, 'set it to 0'],
   ['Job', 'merge', `conditions: ${FAILED}`, undefined],
   ['Deployment', 'merge', 'readyReplicas: 3', undefined],
@@ -132,7 +160,9 @@ it.each([
   ['Node', 'merge', taints('{{ with .value }}value: {{ . }}{{ end }}'), undefined],
 ])('judges only what the text fixes: %s, %s, %j', (kind, type, template, expected) => {
   const place = kind === 'Node' ? { root: 'spec' } : { root: 'status', subresource: 'status' };
-  const messages = findingsOf(OBJECTS[kind], { patch: { type, template, ...place } }).map(({ message }) => message);
+  const messages = findingsOf(OBJECTS[kind], { patch: { type, template, ...place } }).map(
+    ({ message }) => message,
+  );
   expect(messages).toEqual(expected ? [expect.stringContaining(expected)] : []);
 });
 

@@ -62,9 +62,9 @@ describeWithCluster('storage beside a real API server', (server) => {
         if (!(error instanceof Rejection)) throw error;
         rejection = error.message;
       }
-      expect.soft(rejection !== undefined, `${JSON.stringify(step)}: ${rejection ?? reply.body.message}`).toBe(
-        reply.status >= 300,
-      );
+      expect
+        .soft(rejection !== undefined, `${JSON.stringify(step)}: ${rejection ?? reply.body.message}`)
+        .toBe(reply.status >= 300);
       const stored = await server.request('GET', url);
       object = result.object;
       expect(view(result.deleted ? undefined : object)).toEqual(
@@ -97,10 +97,14 @@ describeWithCluster('storage beside a real API server', (server) => {
   ])('takes the same server-side apply: %s, %j', async (name, status) => {
     const { apiVersion, kind } = OBJECTS[name];
     const data = { apiVersion, kind, metadata: { name: `object-${count++}` }, status };
-    const stored = await server.must('POST', collectionOf(data), { ...OBJECTS[name], metadata: data.metadata });
+    const stored = await server.must('POST', collectionOf(data), {
+      ...OBJECTS[name],
+      metadata: data.metadata,
+    });
     const url = `${collectionOf(data)}/${data.metadata.name}/status?fieldManager=kwok&force=true`;
     const reply = await server.request('PATCH', url, data, { contentType: 'application/apply-patch+yaml' });
-    const apply = () => new Storage(resourceOf(data)).apply(stored, { type: 'apply', subresource: 'status', data }, 0);
+    const apply = () =>
+      new Storage(resourceOf(data)).apply(stored, { type: 'apply', subresource: 'status', data }, 0);
     if (reply.status < 300) expect(apply().object.status).toEqual(reply.body.status);
     else expect(apply, reply.body.message).toThrow(Rejection);
   });

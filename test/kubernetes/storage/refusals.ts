@@ -1,9 +1,19 @@
 // Writes near the edge of the API server's validation. No result is written down: the server gives it.
 import { OBJECTS, OTHER_OBJECTS } from './objects.ts';
 
-const patch = (root: string, subresource: string) => (fields: object, type = 'merge') => ({ type, subresource, data: JSON.parse(JSON.stringify({ [root]: fields })) });
+const patch =
+  (root: string, subresource: string) =>
+  (fields: object, type = 'merge') => ({
+    type,
+    subresource,
+    data: JSON.parse(JSON.stringify({ [root]: fields })),
+  });
 const [status, spec, metadata] = [patch('status', 'status'), patch('spec', ''), patch('metadata', '')];
-const json = (op: string, path: string, more = {}) => ({ type: 'json', subresource: 'status', data: [{ op, path, ...more }] });
+const json = (op: string, path: string, more = {}) => ({
+  type: 'json',
+  subresource: 'status',
+  data: [{ op, path, ...more }],
+});
 const other = (kind: string) => OTHER_OBJECTS.find((one) => one.kind === kind);
 const withSpec = (object, fields: object) => ({ ...object, spec: { ...object.spec, ...fields } });
 const each = (name: string, ...values: unknown[]) => values.map((value) => status({ [name]: value }));
@@ -14,7 +24,8 @@ const complete = { conditions: held('SuccessCriteriaMet', 'Complete'), completio
 const failed = { conditions: held('FailureTarget', 'Failed') };
 const ips = (...addresses: string[]) => addresses.map((ip) => ({ ip }));
 const ingress = (one: object) => status({ loadBalancer: { ingress: [one] } });
-const taints = (...items: object[]) => spec({ taints: items.map((item) => ({ key: 'a', effect: 'NoSchedule', ...item })) });
+const taints = (...items: object[]) =>
+  spec({ taints: items.map((item) => ({ key: 'a', effect: 'NoSchedule', ...item })) });
 const owner = { apiVersion: 'v1', kind: 'Node', name: 'a', uid: '1', controller: true };
 const app = (state: object) => status({ containerStatuses: [{ name: 'app', state }] });
 const restarts = [1, 0].flatMap((exitCode) => [app({ terminated: { exitCode } }), app({ running: {} })]);
@@ -43,7 +54,12 @@ export const REFUSALS: [string, any, ...object[]][] = [
     status({ podIPs: [{}] }),
     status({ podIP: '10.0.0.2', podIPs: ips('10.0.0.2') }, 'strategic'),
     status({ podIP: '10.0.0.3', podIPs: ips('10.0.0.3') }, 'strategic'),
-    ...each('podIPs', ips('10.0.0.2', 'fd00::2'), ips('10.0.0.2', '10.0.0.2'), ips('10.0.0.2', '::ffff:1.2.3.4')),
+    ...each(
+      'podIPs',
+      ips('10.0.0.2', 'fd00::2'),
+      ips('10.0.0.2', '10.0.0.2'),
+      ips('10.0.0.2', '::ffff:1.2.3.4'),
+    ),
     status({ hostIPs: ips('10.0.0.1') }),
     status({ hostIP: '10.0.0.1', hostIPs: ips('10.0.0.1') }),
     status({ hostIP: '10.0.0.9' }),
@@ -64,15 +80,24 @@ export const REFUSALS: [string, any, ...object[]][] = [
   [
     'owners',
     OBJECTS.ConfigMap,
-    ...[[{ ...owner, uid: undefined }], [{ ...owner, name: '' }], [owner, { ...owner, uid: '2' }], [owner]].map(
-      (ownerReferences) => metadata({ ownerReferences }),
-    ),
+    ...[
+      [{ ...owner, uid: undefined }],
+      [{ ...owner, name: '' }],
+      [owner, { ...owner, uid: '2' }],
+      [owner],
+    ].map((ownerReferences) => metadata({ ownerReferences })),
     patch('data', '')({ 'a/b': 'c' }),
   ],
   [
     'taints and ranges',
     OBJECTS.Node,
-    ...[{ value: '<no value>' }, { value: 'b' }, { key: 'a b' }, { key: undefined }, { effect: undefined }].map((one) => taints(one)),
+    ...[
+      { value: '<no value>' },
+      { value: 'b' },
+      { key: 'a b' },
+      { key: undefined },
+      { effect: undefined },
+    ].map((one) => taints(one)),
     taints({}, { value: 'b' }),
     taints({}, { effect: 'NoExecute' }),
     ...['10.0.1.0', '10.0.1.0/33', '10.0.1.0/24', '10.0.2.0/24'].map((podCIDR) => spec({ podCIDR })),
@@ -81,8 +106,22 @@ export const REFUSALS: [string, any, ...object[]][] = [
   [
     'amounts and addresses',
     OBJECTS.Node,
-    ...each('allocatable', { memory: '-2Gi' }, { cpu: -0.5 }, { cpu: '-0' }, { pods: 1.5 }, { 'a.b/gpu': '500m' }, { cpu: 0.5 }),
-    ...each('addresses', ...['a', 'b'].map((address) => [{ type: 'Hostname', address }, { type: 'Hostname', address: 'a' }])),
+    ...each(
+      'allocatable',
+      { memory: '-2Gi' },
+      { cpu: -0.5 },
+      { cpu: '-0' },
+      { pods: 1.5 },
+      { 'a.b/gpu': '500m' },
+      { cpu: 0.5 },
+    ),
+    ...each(
+      'addresses',
+      ...['a', 'b'].map((address) => [
+        { type: 'Hostname', address },
+        { type: 'Hostname', address: 'a' },
+      ]),
+    ),
   ],
   [
     'an ingress',
@@ -101,9 +140,15 @@ export const REFUSALS: [string, any, ...object[]][] = [
     ...['a', 'b'].flatMap((name) => [spec({ volumeName: name }), spec({ storageClassName: name })]),
     spec({ accessModes: ['ReadWriteMany'] }),
   ],
-  ...[OBJECTS.Deployment, ...['ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController'].map(other)].map(
-    (workload): [string, unknown, ...object[]] => ['counts', workload, ...counts, spec({ replicas: -1 })],
-  ),
+  ...[
+    OBJECTS.Deployment,
+    ...['ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController'].map(other),
+  ].map((workload): [string, unknown, ...object[]] => [
+    'counts',
+    workload,
+    ...counts,
+    spec({ replicas: -1 }),
+  ]),
   [
     'success',
     OBJECTS.Job,
@@ -183,11 +228,15 @@ const [container] = Pod.spec.containers;
 export const CREATES = [
   ...Object.values(OBJECTS),
   ...[Pod, Service, Claim, Volume, Deployment, Job, OBJECTS.Node].map((object) => ({ ...object, spec: {} })),
-  ...[[{ name: 'a' }], [{ image: 'a' }], [container, container]].map((containers) => withSpec(Pod, { containers })),
+  ...[[{ name: 'a' }], [{ image: 'a' }], [container, container]].map((containers) =>
+    withSpec(Pod, { containers }),
+  ),
   { ...Service, spec: { clusterIP: 'None' } },
   withSpec(Claim, { resources: {} }),
   withSpec(Volume, { capacity: undefined }),
   withSpec(Deployment, { selector: { matchLabels: { app: 'other' } } }),
   withSpec(Job, { template: { spec: { containers: [container] } } }),
-  ...['Upper', 'a.b', 'a-'].flatMap((name) => [ConfigMap, Service].map((object) => ({ ...object, metadata: { name } }))),
+  ...['Upper', 'a.b', 'a-'].flatMap((name) =>
+    [ConfigMap, Service].map((object) => ({ ...object, metadata: { name } })),
+  ),
 ];

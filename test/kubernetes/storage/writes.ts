@@ -102,6 +102,19 @@ export const WRITES: [keyof typeof OBJECTS, string, ...object[]][] = [
     strategic({ phaze: 'Running', Phase: 'Running', message: 'kept' }),
     strategic({ phase: 'Runing' }),
   ],
+  [
+    'Pod',
+    'ephemeral containers',
+    spec({ ephemeralContainers: [{ name: 'a', image: 'a:1' }] }),
+    ...[
+      { name: 'a', image: 'a:1' },
+      { name: 'b' },
+      { name: 'a', image: 'a:2' },
+      { name: 'b', image: 'b' },
+    ].map((one) =>
+      via('ephemeralcontainers', { ...everywhere, spec: { ephemeralContainers: [one] } }, 'strategic'),
+    ),
+  ],
   ['Pod', 'a null status', conditions('A'), strategic(null)],
   [
     'Pod',

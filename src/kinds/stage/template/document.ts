@@ -8,7 +8,13 @@ import { whyNotApplied } from '../../../kubernetes/served.ts';
 import { implicitType } from '../../../kwok/actions.ts';
 import { targetOf } from '../../../kwok/target.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
-import { entryOf, winningEntries, type YamlEntry, type YamlMap, type YamlNode } from '../../../languages/yaml/tree.ts';
+import {
+  entryOf,
+  winningEntries,
+  type YamlEntry,
+  type YamlMap,
+  type YamlNode,
+} from '../../../languages/yaml/tree.ts';
 import { notServed } from '../served.ts';
 import {
   type Destination,
@@ -106,7 +112,8 @@ function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination
   if (destination.type !== 'apply') for (const { name, key } of ignored) reportIgnored(name, key, check);
   const rest = without(tree, (entry) => belongsInStatus(entry) || isIgnored(entry.name, destination));
   new FieldChecker(check, destination).visit(rest, path);
-  for (const { name, value } of winningEntries(rest).values()) checkInvariants(value, name, check, destination);
+  for (const { name, value } of winningEntries(rest).values())
+    checkInvariants(value, name, check, destination);
 }
 
 function checkApply(tree: YamlNode, check: OutputCheck): void {

@@ -10,7 +10,12 @@ import type { OutputCheck } from './output-check.ts';
 import { wrongValue } from './rules.ts';
 
 /** `tree` is what the output has for the top-level field `top`. */
-export function checkInvariants(tree: YamlNode, top: string, check: OutputCheck, destination: Destination): void {
+export function checkInvariants(
+  tree: YamlNode,
+  top: string,
+  check: OutputCheck,
+  destination: Destination,
+): void {
   const { resource, schema } = destination;
   const own = schemaAt(schema, top);
   if (!resource || !own || !check.isComplete || isIgnored(top, destination)) return;

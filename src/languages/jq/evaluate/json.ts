@@ -12,6 +12,8 @@ export function fromPlain(plain: unknown, readString = (text: string): Value => 
   spend();
   if (typeof plain === 'string') return readString(plain);
   if (typeof plain === 'boolean' || typeof plain === 'number') return plain;
+  // KWOK hands jq every number as a float.
+  if (typeof plain === 'bigint') return Number(plain);
   if (typeof plain !== 'object' || plain === null) return null;
   if (Array.isArray(plain)) return plain.map((item) => fromPlain(item, readString));
   const entries = Object.entries(plain).filter(([, member]) => member !== undefined);

@@ -96,7 +96,8 @@ export function fromJson(json: unknown, path?: string, depth = 0): Value {
   const inner = descend(depth);
   if (typeof json === 'string' || typeof json === 'boolean') return json;
   if (json === Infinity || json === -Infinity) unsupported('a number that no float can hold');
-  if (typeof json === 'number') return path === undefined ? json : new JsonNumber(String(json));
+  if (typeof json === 'number' || typeof json === 'bigint')
+    return path === undefined ? Number(json) : new JsonNumber(String(json));
   if (typeof json !== 'object' || json === null) return null;
   const below = (step: string): string | undefined => (path === undefined ? path : path + step);
   allocate(CONTAINER_BYTES);

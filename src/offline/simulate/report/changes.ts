@@ -1,7 +1,7 @@
 // What a play did, in a few words and with what matters most first.
 import { isDeepStrictEqual } from 'node:util';
 import { counted, printable } from '../../../core/wording.ts';
-import { at, type JsonObject, listAt, recordAt, textAt } from '../../../kubernetes/json.ts';
+import { at, type JsonObject, listAt, recordAt, textAt, stringify } from '../../../kubernetes/json.ts';
 import { isRecord } from '../../../kubernetes/schema/value.ts';
 import { withoutCounters, withoutTimes } from '../../../simulator/fingerprint.ts';
 import type { Play } from '../../../simulator/lifecycle.ts';
@@ -61,7 +61,7 @@ function* changes(before: unknown, after: unknown, segments: string[]): Iterable
 }
 
 function onlyTimes(before: unknown, after: unknown): boolean {
-  return withoutTimes(JSON.stringify(before)) === withoutTimes(JSON.stringify(after));
+  return withoutTimes(stringify(before)) === withoutTimes(stringify(after));
 }
 
 /** A list whose items go by a name. */
@@ -113,7 +113,7 @@ function* finalizers(before: readonly unknown[], after: readonly unknown[]): Ite
 /** Text is quoted only where it would not stand out as one value. */
 function brief(value: unknown): string {
   if (typeof value === 'string' && /^[^\s,"]+$/.test(value)) return printable(value, 48);
-  const text = JSON.stringify(value ?? null);
+  const text = stringify(value);
   if (Array.isArray(value) && text.length > 48) return `(${counted(value.length, 'item')})`;
   return printable(text, 48);
 }
