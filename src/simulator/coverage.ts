@@ -20,6 +20,7 @@ export class Coverage {
   /** The objects are samples, and not the user's. */
   isOfSamples = false;
   private readonly tried = new Set<Stage>();
+  private readonly chosen = new Set<Stage>();
   private readonly played = new Set<Stage>();
   private readonly losses = new Map<Stage, Loss>();
   private readonly nearest = new Map<Stage, Mismatch>();
@@ -31,6 +32,8 @@ export class Coverage {
     for (const stage of tried) this.tried.add(stage);
     for (const { play } of states.flatMap(({ transitions }) => transitions))
       if (play) this.played.add(play.stage);
+    for (const { stage, chance } of states.flatMap(({ matched = [] }) => matched))
+      if (chance > 0) this.chosen.add(stage);
     for (const [stage, loss] of losses) this.losses.set(stage, loss);
     for (const [stage, mismatch] of nearest) {
       if (mismatch.termsHeld > (this.nearest.get(stage)?.termsHeld ?? -1)) this.nearest.set(stage, mismatch);
@@ -58,6 +61,9 @@ export class Coverage {
       return { stage, why: `no object is of its kind, ${kind}`, otherKind: target.kind };
     }
     const [loss, nearest] = [this.losses.get(stage), this.nearest.get(stage)];
+    // An infinite count marks a Stage that matched where the run was cut short, which is said below.
+    if (this.chosen.has(stage) && nearest?.termsHeld !== Infinity)
+      return { stage, why: 'it matches, but the object changes before its delay is over' };
     if (loss) return { stage, why: whyLost(loss) };
     const why = nearest?.why() ?? 'a match failed or a limit was reached first';
     if (nearest?.awaitsDeletion) return { stage, why, awaitsDeletion: true };

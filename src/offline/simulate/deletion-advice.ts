@@ -31,11 +31,11 @@ export class DeletionAdvice {
       if (JSON.stringify(stage.spec.selector ?? {}).includes('deletionTimestamp')) this.leads.set(stage, []);
   }
 
-  add(object: JsonObject, result: Result): void {
+  add(result: Result): void {
     for (const [stage, leads] of this.leads) {
       const termsHeld = result.lifecycle.nearest.get(stage)?.termsHeld ?? -1;
       if (termsHeld <= (leads[LEADS_PER_STAGE - 1]?.termsHeld ?? -1)) continue;
-      leads.push({ object, termsHeld, times: timesBetweenPlays(result) });
+      leads.push({ object: result.object, termsHeld, times: timesBetweenPlays(result) });
       leads.sort((a, b) => b.termsHeld - a.termsHeld).splice(LEADS_PER_STAGE);
     }
   }

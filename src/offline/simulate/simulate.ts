@@ -12,7 +12,7 @@ import { DeletionAdvice } from './deletion-advice.ts';
 import { unmetExpectations } from './expectations.ts';
 import { type Given, type InputOptions, Inputs } from './inputs.ts';
 import type { SimulationFormat } from './report/formats.ts';
-import type { Totals } from './report/played.ts';
+import type { Played, Totals } from './report/played.ts';
 
 export interface SimulateOptions extends InputOptions, Partial<Omit<PlayOptions, 'kwokVersion'>> {
   /** jq programs that must be true of the last state of every run. */
@@ -44,23 +44,14 @@ export async function simulate(
   const cases: Iterable<Case> = options.objects ? playObjects(simulation, inputs) : simulation.playSamples();
   const counts = { stages: stages.length, objects: 0, runs: 0, unknown: 0, unexpected: 0 };
 
-  for (const { sample, result, live } of cases) {
-    const { description, isEmpty } = sample ?? {};
-    printer.progress(`Objects: ${counts.objects + 1}`);
-    advice.add(result.object, result);
-    const runs = result.runs.map((run) => ({
-      ...run,
-      unmet: unmetExpectations(run.last.object, expect, now),
-    }));
-    const name = titleOf(result.object);
-    for (const { stage, finding } of result.findings)
-      inputs.report({ stage, finding: foundOn(finding, name, isEmpty) });
-    counts.objects++;
-    counts.runs += runs.length;
-    counts.unknown += runs.filter(({ last }) => last.end === 'unknown').length;
-    counts.unexpected += runs.filter(({ unmet }) => unmet.length > 0).length;
-    const heading = description ? `${name} (sample: ${description})` : name;
-    const played = { ...result, heading, runs, live, isExplained: options.keepMismatches ?? false };
+  for (const one of cases) {
+    printer.progress(`Objects: ${++counts.objects}`);
+    advice.add(one.result);
+    const played = playedOf(one, { ...options, now });
+    for (const { stage, finding } of played.findings) inputs.report({ stage, finding: foundOn(finding, played) });
+    counts.runs += played.runs.length;
+    counts.unknown += played.runs.filter(({ last }) => last.end === 'unknown').length;
+    counts.unexpected += played.runs.filter(({ unmet }) => unmet.length > 0).length;
     for (const text of format.object(played)) await printer.write(text);
   }
   if (expect.length > 0 && counts.runs === 0) inputs.fail('there is no run for --expect to judge');
@@ -93,13 +84,29 @@ function play(simulation: Simulation, object: JsonObject, inputs: Inputs): Resul
   }
 }
 
+function playedOf(
+  { result, sample, live }: Case,
+  { expect = [], keepMismatches = false, now }: SimulateOptions & { now: number },
+): Played {
+  const name = titleOf(result.object);
+  return {
+    ...result,
+    heading: sample ? `${name} (sample: ${sample.description})` : name,
+    sample,
+    live,
+    runs: result.runs.map((run) => ({ ...run, unmet: unmetExpectations(run.last.object, expect, now) })),
+    isExplained: keepMismatches,
+  };
+}
+
 function titleOf(object: JsonObject): string {
   return nameOf(identityOf(object, String(object.kind)));
 }
 
 /** What goes wrong on an empty sample may go well on every real object, so it is at most a warning. */
-function foundOn(finding: Finding, name: string, isEmpty = false): Finding {
-  return isEmpty
+function foundOn(finding: Finding, { object, sample }: Played): Finding {
+  const name = titleOf(object);
+  return sample?.isEmpty
     ? asPossible(finding.withNote(`on ${name}, which is empty; give a real one with --object`))
     : finding.withNote(`on ${name}`);
 }

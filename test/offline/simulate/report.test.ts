@@ -181,7 +181,7 @@ it('has one line for the Stages of other kinds, and each of them in JSON', async
     stage('c', {}, WIDGET),
   ];
   expect((await simulatedText(stages, [POD])).stdout.match(/^Never played.*/gm)).toEqual([
-    'Never played: 3 Stages of other kinds (no object is a Node or Widget)',
+    'Never played: 3 Stages of other kinds (Node and Widget)',
   ]);
   expect((await simulated(stages, [POD])).unplayed).toEqual(
     ['a', 'b', 'c'].map((name) => ({

@@ -105,7 +105,7 @@ function ofOtherKinds(stages: readonly NeverPlayed[]): string {
   const [only, second] = stages;
   if (only && !second) return `${printable(only.stage, 253)} (${only.why})`;
   const kinds = [...new Set(stages.map(({ otherKind = '' }) => otherKind))];
-  return `${stages.length} Stages of other kinds (no object is a ${printable(series(kinds, 'or'), 200)})`;
+  return `${stages.length} Stages of other kinds (${printable(series(kinds, 'and'), 200)})`;
 }
 
 function lastLine(

@@ -3,7 +3,7 @@ import { recordAt } from '../../../kubernetes/json.ts';
 import type { State } from '../../../simulator/lifecycle.ts';
 import type { Played } from './played.ts';
 
-export function* runsAsJson({ object, runs, live }: Played): Iterable<object> {
+export function* runsAsJson({ object, runs, sample, live }: Played): Iterable<object> {
   const { namespace, name, uid } = recordAt(object, 'metadata');
   for (const run of runs) {
     const { chance, last, unmet } = run;
@@ -24,6 +24,7 @@ export function* runsAsJson({ object, runs, live }: Played): Iterable<object> {
     });
     yield {
       object: { kind: object.kind, namespace, name, uid },
+      sample: sample?.description,
       unmanaged: live?.unmanaged && `it ${live.unmanaged}`,
       chance,
       plays,

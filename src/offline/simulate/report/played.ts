@@ -1,5 +1,6 @@
 // What the reports are made from.
 import type { Run } from '../../../simulator/lifecycle.ts';
+import type { Sample } from '../../../simulator/samples/sample.ts';
 import type { Result } from '../../../simulator/simulation.ts';
 import type { Unmet } from '../expectations.ts';
 import type { Given } from '../inputs.ts';
@@ -7,6 +8,7 @@ import type { Given } from '../inputs.ts';
 /** What became of one object. */
 export interface Played extends Result, Pick<Given, 'live'> {
   readonly heading: string;
+  readonly sample?: Sample | undefined;
   readonly runs: readonly (Run & { readonly unmet: readonly Unmet[] })[];
   /** With `--explain`. */
   readonly isExplained: boolean;
