@@ -64,16 +64,15 @@ function isCostly({ lifecycle: { states } }: Result): boolean {
   return states.length > MAX_STATES || states.some(({ end }) => end === 'unknown');
 }
 
-/** The middle of each wait, those of the likeliest run first, and last the very start. */
+/** The middle of each wait in the likeliest runs, the longest wait first, and last the very start. */
 function timesBetweenPlays({ runs }: Result): number[] {
-  const times = new Set<number>();
-  for (const run of runs.slice(0, TIMES_PER_LEAD)) {
-    let elapsed = 0;
-    for (const { wait } of run.steps().map(({ transition }) => transition)) {
-      const unit = wait >= 2000 ? 1000 : 1;
-      if (wait > 0) times.add(elapsed + Math.ceil(wait / 2 / unit) * unit);
-      elapsed += wait;
-    }
-  }
-  return [...[...times].slice(0, TIMES_PER_LEAD), 0];
+  const waits = runs.slice(0, TIMES_PER_LEAD).flatMap((run) => {
+    let end = 0;
+    return run.steps().map(({ transition: { wait } }) => ({ wait, end: (end += wait) }));
+  });
+  const times = waits
+    .filter(({ wait }) => wait > 0)
+    .sort((a, b) => b.wait - a.wait)
+    .map(({ wait, end }) => end - (wait < 2000 ? Math.floor(wait / 2) : Math.floor(wait / 2000) * 1000));
+  return [...[...new Set(times)].slice(0, TIMES_PER_LEAD), 0];
 }

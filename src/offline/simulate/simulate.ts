@@ -48,7 +48,8 @@ export async function simulate(
     printer.progress(`Objects: ${++counts.objects}`);
     advice.add(one.result);
     const played = playedOf(one, { ...options, now });
-    for (const { stage, finding } of played.findings) inputs.report({ stage, finding: foundOn(finding, played) });
+    for (const { stage, finding } of played.findings)
+      inputs.report({ stage, finding: foundOn(finding, played) });
     counts.runs += played.runs.length;
     counts.unknown += played.runs.filter(({ last }) => last.end === 'unknown').length;
     counts.unexpected += played.runs.filter(({ unmet }) => unmet.length > 0).length;

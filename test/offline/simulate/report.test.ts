@@ -29,7 +29,7 @@ it('has examples that pass check --strict', async () => {
 it('shows in docs/simulate.md what the command really prints', async () => {
   const page = fs.readFileSync(path.join(ROOT, 'docs/simulate.md'), 'utf8');
   const transcripts = [...page.matchAll(/^\$ stagedoor (.*?)(?: <<'EOF'\n([^]*?)^EOF)?\n([^]*?)^```/gm)];
-  expect(transcripts).toHaveLength(4);
+  expect(transcripts).toHaveLength(5);
   for (const [, line, input, output] of transcripts) {
     const args = line.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", ''));
     expect((await stagedoor(args, { input })).stdout).toBe(output);
