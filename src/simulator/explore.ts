@@ -12,8 +12,6 @@ import { type Ending, endingOf, type Setup, timedUntilOf } from './setup.ts';
 import { firstSituation, keyOf, type Situation } from './situation.ts';
 import { attributeErrorsTo } from './stage.ts';
 
-export type { PlayOptions } from './lifecycle.ts';
-
 export class Exploration implements Lifecycle {
   readonly start: State;
   readonly states: State[] = [];
