@@ -125,8 +125,9 @@ export const starved = defineRule({
   id: 'simulate/starved',
   severity: 'warn',
   needs,
-  summary: 'A Stage matches but never wins, because its weight is 0.',
-  explanation: 'The default weight is 0, which has no chance beside any Stage with a weight.',
+  summary: 'A Stage matches but wins on no sample, because its weight is 0.',
+  explanation:
+    'The default weight is 0, which has no chance beside any Stage with a weight. A general Stage that a narrower one overrides is not starved.',
   bad: beside({}, 'pod-fail', fail),
   good: beside({ weight: 9 }, 'pod-fail', fail),
 });

@@ -1,9 +1,11 @@
 // The objects that Stages play on when the user gives none.
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { requirementsOf } from '../../src/simulator/requirements/index.ts';
 import { fit } from '../../src/simulator/samples/sample.ts';
 import { Simulation } from '../../src/simulator/simulation.ts';
 import { stageOf } from '../../src/simulator/stage.ts';
+import { prepare } from '../kubernetes/storage/objects.ts';
+import { describeWithCluster } from '../support/with-cluster.ts';
 import { POD, simulated, stage, when, WIDGET, writes } from './simulating.ts';
 
 const NODE = { apiVersion: 'v1', kind: 'Node' };
@@ -32,40 +34,39 @@ function played(...written) {
   };
 }
 
+const FORMS = [
+  [jq('.metadata.labels["a.io/b"]'), 'a.io/b=sample'],
+  [jq('.metadata.annotations.size | tonumber > 2', 'In', 'true'), 'the annotation size=3'],
+  [jq('.metadata.ownerReferences[].kind', 'In', 'ReplicaSet'), 'metadata.ownerReferences[].kind=ReplicaSet'],
+  [jq('.spec.containers[].resources.limits["a.io/gpu"]'), 'spec.containers[].resources.limits.a.io/gpu=1'],
+  [
+    jq('.spec.containers[].env[]? | select(.name == "A") | .value', 'In', 'b'),
+    'spec.containers[].env[A].value=b',
+  ],
+  [jq('.spec.containers | length', 'In', '3'), 'spec.containers of length 3'],
+  [jq('.spec.priority // 0 | tostring', 'In', '7'), 'spec.priority=7'],
+  [jq('.spec.restartPolicy', 'NotIn', 'Always', 'Never'), 'spec.restartPolicy=OnFailure'],
+  [jq('.metadata.finalizers | index("a.io/b")'), 'metadata.finalizers[a.io/b]=a.io/b'],
+  [isTrue('.metadata.name | test("^db-[0-9]+$")'), 'metadata.name=db-0'],
+  [isTrue('.metadata.labels // {} | has("a")'), 'a=sample'],
+  [isTrue('.spec.hostNetwork and .spec.priority >= 5'), 'spec.hostNetwork=true, spec.priority=5'],
+  [isTrue('any(.spec.containers[]; .image | contains("redis"))'), 'spec.containers[redis]'],
+  [isTrue('[.spec.volumes[]? | select(.emptyDir)] | length > 0'), 'spec.volumes[]'],
+  [
+    cel("has(self.metadata.labels) && 'a' in self.metadata.labels && self.metadata.labels['a'] == 'b'"),
+    'a=b',
+  ],
+  [cel("self.metadata.name.startsWith('spot-')"), 'metadata.name=spot-sample'],
+  [cel("self.metadata.namespace in ['a', 'b'] || false"), 'metadata.namespace=a'],
+  [cel("self.spec.containers.exists(c, c.image.startsWith('nginx'))"), 'spec.containers[nginx]'],
+  [cel('2 < size(self.spec.containers)'), 'spec.containers of length 3'],
+  [jq('.spec.taints[].key', 'In', 'a.io/b'), 'spec.taints[].key=a.io/b', NODE],
+  [cel('self.spec.replicas > 3 && self.spec.replicas < 5'), 'spec.replicas=4', DEPLOYMENT],
+  [jq('.spec.tier', 'In', 'gold'), 'spec.tier=gold', WIDGET],
+];
+
 describe('a selector', () => {
-  it.each([
-    [jq('.metadata.labels["a.io/b"]'), 'a.io/b=sample'],
-    [jq('.metadata.annotations.size | tonumber > 2', 'In', 'true'), 'the annotation size=3'],
-    [
-      jq('.metadata.ownerReferences[].kind', 'In', 'ReplicaSet'),
-      'metadata.ownerReferences[].kind=ReplicaSet',
-    ],
-    [jq('.spec.containers[].resources.limits["a.io/gpu"]'), 'spec.containers[].resources.limits.a.io/gpu=1'],
-    [
-      jq('.spec.containers[].env[]? | select(.name == "A") | .value', 'In', 'b'),
-      'spec.containers[].env[A].value=b',
-    ],
-    [jq('.spec.containers | length', 'In', '3'), 'spec.containers of length 3'],
-    [jq('.spec.priority // 0 | tostring', 'In', '7'), 'spec.priority=7'],
-    [jq('.spec.restartPolicy', 'NotIn', 'Always', 'Never'), 'spec.restartPolicy=OnFailure'],
-    [jq('.metadata.finalizers | index("a.io/b")'), 'metadata.finalizers[a.io/b]=a.io/b'],
-    [isTrue('.metadata.name | test("^db-[0-9]+$")'), 'metadata.name=db-0'],
-    [isTrue('.metadata.labels // {} | has("a")'), 'a=sample'],
-    [isTrue('.spec.hostNetwork and .spec.priority >= 5'), 'spec.hostNetwork=true, spec.priority=5'],
-    [isTrue('any(.spec.containers[]; .image | contains("redis"))'), 'spec.containers[redis]'],
-    [isTrue('[.spec.volumes[]? | select(.emptyDir)] | length > 0'), 'spec.volumes[]'],
-    [
-      cel("has(self.metadata.labels) && 'a' in self.metadata.labels && self.metadata.labels['a'] == 'b'"),
-      'a=b',
-    ],
-    [cel("self.metadata.name.startsWith('spot-')"), 'metadata.name=spot-sample'],
-    [cel("self.metadata.namespace in ['a', 'b'] || false"), 'metadata.namespace=a'],
-    [cel("self.spec.containers.exists(c, c.image.startsWith('nginx'))"), 'spec.containers[nginx]'],
-    [cel('2 < size(self.spec.containers)'), 'spec.containers of length 3'],
-    [jq('.spec.taints[].key', 'In', 'a.io/b'), 'spec.taints[].key=a.io/b', NODE],
-    [cel('self.spec.replicas > 3 && self.spec.replicas < 5'), 'spec.replicas=4', DEPLOYMENT],
-    [jq('.spec.tier', 'In', 'gold'), 'spec.tier=gold', WIDGET],
-  ])('%j gets a sample with %s', (term, assumed, kind = POD) => {
+  it.each(FORMS)('%j gets a sample with %s', (term, assumed, kind = POD) => {
     const { made, unplayed, findings } = played(stage('one', asking(term), kind));
     expect([made[0]?.split(' with ')[1], unplayed, findings]).toEqual([assumed, [], []]);
   });
@@ -77,6 +78,34 @@ describe('a selector', () => {
     [jq('.metadata.deletionTimestamp')],
   ])('%j gets none, since no new object is like that', (term) => {
     expect(played(stage('one', asking(term))).made).toEqual([]);
+  });
+
+  it.each([
+    [
+      'an opaque term reads',
+      asking(isTrue('(.status.done | length) < (.spec.steps | length)')),
+      'spec.steps=sample',
+    ],
+    [
+      'outlasts a deletion',
+      {
+        ...asking(jq('.metadata.deletionTimestamp')),
+        next: { finalizers: { remove: [{ value: 'a.io/b' }] } },
+      },
+      'metadata.finalizers[]=a.io/b',
+    ],
+  ])('gets a sample with what %s', async (_, spec, assumed) => {
+    const stages = [stage('one', spec, WIDGET)];
+    expect(played(...stages).made).toEqual([expect.stringContaining(`given ${assumed}`)]);
+    expect((await simulated(stages, undefined, { deleteWhenSettled: true })).unplayed).toEqual([]);
+  });
+
+  it.each([
+    ['terms', Array.from({ length: 5000 }, (_, index) => jq(`.spec.a${index}`, 'In', 'a', 'b'))],
+    ['steps', [jq(`.spec${'.a'.repeat(900)}`)]],
+    ['characters', [jq(`.spec${' | select(.a)'.repeat(5000)}`)]],
+  ])('with too many %s gets none', (_, terms) => {
+    expect(played(stage('one', asking(...terms), WIDGET)).made).toEqual([]);
   });
 
   it('is given up on by the name of its term', () => {
@@ -188,5 +217,38 @@ describe('a starved Stage', () => {
       { ...POD, metadata: { name: 'web', labels: { a: 'b', c: 'd' } } },
     ]);
     expect(own).toEqual([]);
+  });
+});
+
+describeWithCluster('a real API server', (server) => {
+  beforeAll(() => prepare(server, []));
+
+  const kinds = [
+    'v1 Service',
+    'v1 PersistentVolume',
+    'v1 PersistentVolumeClaim',
+    'v1 ConfigMap',
+    'v1 Namespace',
+    'apps/v1 StatefulSet',
+    'apps/v1 DaemonSet',
+    'apps/v1 ReplicaSet',
+    'batch/v1 Job',
+    'batch/v1 CronJob',
+  ].map((name) => name.split(' '));
+
+  it.each([
+    ...FORMS.filter(([, , kind]) => kind !== WIDGET).map(([term, , kind = POD]) => [kind.kind, term, kind]),
+    ...kinds.map(([apiVersion, kind]) => [kind, jq('.metadata.labels.a'), { apiVersion, kind }]),
+    ['Pod', jq('.spec.containers[].resources.requests["a.io/gpu"]'), POD],
+    ['Service', jq('.spec.type', 'In', 'LoadBalancer'), { apiVersion: 'v1', kind: 'Service' }],
+  ])('stores each sample of a %s for %j', async (_, term, kind) => {
+    for (const { object, storage } of played(stage('one', asking(term), kind)).samples) {
+      const { group, namespaced, resource } = storage.resource;
+      const url = `/${group ? 'apis' : 'api'}/${kind.apiVersion}${namespaced ? '/namespaces/default' : ''}/${resource}`;
+      // Admission computes a Pod's priority from its class, and the server has no other namespace.
+      const spec = object.spec && { ...object.spec, priority: undefined };
+      const sent = { ...object, metadata: { ...object.metadata, namespace: undefined }, spec };
+      expect(await server.must('POST', `${url}?dryRun=All`, sent)).toMatchObject({ kind: kind.kind });
+    }
   });
 });

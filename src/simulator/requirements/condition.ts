@@ -35,6 +35,12 @@ export type Condition =
   /** Code that is not one of the plain forms. */
   | { readonly type: 'opaque' };
 
+/** Longer code counts as opaque, since the work on it can grow with the square of its length. */
+export const MAX_CODE_LENGTH = 2000;
+
+/** No sample is built this deep. */
+export const MAX_PATH_LENGTH = 20;
+
 export const OPAQUE: Condition = { type: 'opaque' };
 export const ALWAYS: Condition = { type: 'all', of: [] };
 export const ANY_ITEM: Item = { where: ALWAYS };
@@ -132,6 +138,9 @@ export function passes({ test, values, ofLength }: Requirement, value: unknown):
 
 const MAX_ALTERNATIVES = 16;
 
+/** No real selector comes near this, and the work on one grows with its square. */
+export const MAX_REQUIREMENTS = 50;
+
 /** The first few ways to meet a condition, with one value for each `in`. What is opaque asks for nothing. */
 export function alternativesOf(condition: Condition): Requirement[][] {
   if (condition.type === 'opaque') return [[]];
@@ -143,7 +152,8 @@ export function alternativesOf(condition: Condition): Requirement[][] {
   if (condition.type === 'any') return parts.flat().slice(0, MAX_ALTERNATIVES);
   const combine = (ways: Requirement[][], part: Requirement[][]): Requirement[][] => {
     spend(ways.length * part.length * (1 + (ways[0]?.length ?? 0)));
-    return ways.flatMap((way) => part.map((more) => [...way, ...more])).slice(0, MAX_ALTERNATIVES);
+    const longer = ways.flatMap((way) => part.map((more) => [...way, ...more]));
+    return longer.filter((way) => way.length <= MAX_REQUIREMENTS).slice(0, MAX_ALTERNATIVES);
   };
   return parts.reduce(combine, [[]]);
 }

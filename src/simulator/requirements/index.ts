@@ -3,7 +3,15 @@ import { Path } from '../../core/path.ts';
 import type { MatchExpression } from '../../kwok/stage.ts';
 import type { Stage } from '../stage.ts';
 import { celCondition } from './cel.ts';
-import { type Condition, isOpaque, joined, oneOf, type Requirement } from './condition.ts';
+import {
+  type Condition,
+  isOpaque,
+  joined,
+  MAX_CODE_LENGTH,
+  oneOf,
+  OPAQUE,
+  type Requirement,
+} from './condition.ts';
 import { jqCondition } from './jq.ts';
 
 export interface Requirements {
@@ -64,7 +72,8 @@ function* termsOf({ spec: { selector } }: Stage): Iterable<[Path, Condition]> {
 
 /** A term that has both is jq. */
 function conditionOf(term: MatchExpression): Condition {
-  if (term.cel && !term.jq && !term.key) return celCondition(term.cel.expression ?? '');
   const { key = '', operator = '', values = [] } = term.jq ?? term;
-  return jqCondition(key, operator, values);
+  const cel = term.jq || term.key ? undefined : term.cel?.expression;
+  if ((cel ?? key).length > MAX_CODE_LENGTH) return OPAQUE;
+  return cel === undefined ? jqCondition(key, operator, values) : celCondition(cel);
 }

@@ -7,7 +7,7 @@ import { walk } from '../../languages/jq/tree.ts';
 import { parseTemplate } from '../../languages/template/parser.ts';
 import type { Command, Operand, Pipeline, Statement } from '../../languages/template/tree.ts';
 import { celPath } from '../requirements/cel.ts';
-import { ANY_ITEM, type FieldPath } from '../requirements/condition.ts';
+import { ANY_ITEM, type FieldPath, MAX_CODE_LENGTH, MAX_PATH_LENGTH } from '../requirements/condition.ts';
 import { jqPath } from '../requirements/jq.ts';
 
 export interface Read {
@@ -16,8 +16,12 @@ export interface Read {
   readonly isGuard: boolean;
 }
 
+/** Of a template, only the first are kept, since each is looked up in every state. */
+const MAX_READS = 300;
+
 export function readsOf({ language, text }: Code): Read[] {
-  if (language === 'template') return new TemplateReads(text).reads;
+  if (language === 'template') return new TemplateReads(text).reads.slice(0, MAX_READS);
+  if (text.length > MAX_CODE_LENGTH) return [];
   if (language === 'jq') return jqReads(text);
   const parsed = parseCel(text);
   return parsed.ok ? celReads(parsed.tree, 'self', []) : [];
@@ -98,13 +102,15 @@ class TemplateReads {
     if (head.type !== 'function') return this.operand(head, dot);
     const places = [...args.map((argument) => this.operand(argument, dot)), piped];
     if (GUARDS.includes(head.name)) return places.map((place) => this.record(place, true)).find(Boolean);
-    if (!['index', 'get', 'hasKey'].includes(head.name)) return undefined;
+    const [holder] = places;
+    if (holder && ['first', 'last'].includes(head.name)) return this.record([...holder, ANY_ITEM], false);
+    if (!holder || !['index', 'get', 'hasKey'].includes(head.name)) return undefined;
+    // A key that is computed is taken for a position in a list.
     const keys = args.slice(1).map((key) => {
       if (key.type === 'string') return key.value;
-      return key.type === 'number' ? Number(key.text) : undefined;
+      return key.type === 'number' ? Number(key.text) : ANY_ITEM;
     });
-    const isFixed = keys.every((key) => key !== undefined);
-    return this.record(places[0] && isFixed ? [...places[0], ...keys] : undefined, head.name === 'hasKey');
+    return this.record([...holder, ...keys], head.name === 'hasKey');
   }
 
   private operand(operand: Operand, dot: Place): Place {
@@ -116,7 +122,8 @@ class TemplateReads {
   }
 
   private record(path: Place, isGuard: boolean): Place {
-    if (path) this.reads.push({ path, isGuard });
+    if (!path || path.length > MAX_PATH_LENGTH) return undefined;
+    this.reads.push({ path, isGuard });
     return path;
   }
 }

@@ -1,4 +1,5 @@
 // A made-up object to play on, and how it is changed to fit a selector.
+import { LimitReached } from '../../core/budget.ts';
 import { printable } from '../../core/wording.ts';
 import { type JsonObject, recordAt, withFields, stringify } from '../../kubernetes/json.ts';
 import { fill } from '../../kubernetes/storage/defaults.ts';
@@ -9,6 +10,8 @@ import {
   type FieldPath,
   holds,
   joined,
+  MAX_PATH_LENGTH,
+  MAX_REQUIREMENTS,
   passes,
   type Requirement,
   valuesAt,
@@ -81,6 +84,11 @@ export function assume(
   requirements: readonly Requirement[],
   reason: Assumption['reason'],
 ): Sample | undefined {
+  if (
+    requirements.length > MAX_REQUIREMENTS ||
+    requirements.some(({ path }) => path.length > MAX_PATH_LENGTH)
+  )
+    return undefined;
   const { storage, origin } = sample;
   let { object, assumed } = sample;
   let stored = withDefaults(object, storage);
@@ -108,7 +116,7 @@ export function withDefaults(object: JsonObject, storage: Storage): JsonObject |
     const { object: stored, dropped = [] } = storage.create(object, UID, 0);
     return dropped.length === 0 ? fill(stored, object) : undefined;
   } catch (error) {
-    if (error instanceof Rejection) return undefined;
+    if (error instanceof Rejection || error instanceof LimitReached) return undefined;
     throw error;
   }
 }
@@ -121,7 +129,7 @@ function refusalOf(object: JsonObject, storage: Storage): string | undefined {
     storage.validate(storage.create(withFields(object, { status: undefined }), UID, 0).object, {});
     return undefined;
   } catch (error) {
-    if (error instanceof Rejection) return error.message;
+    if (error instanceof Rejection || error instanceof LimitReached) return error.message;
     throw error;
   }
 }

@@ -7,6 +7,7 @@ import { requirementsOf } from '../requirements/index.ts';
 import type { Stage } from '../stage.ts';
 import { builtInSamples } from './built-in.ts';
 import type { PlayedSample } from './fill-in.ts';
+import { hintsOf } from './hints.ts';
 import { assume, fit, isLabelOrAnnotation, isSettable, type Sample } from './sample.ts';
 
 /** For one kind. Every Stage is tried on every sample, so the time grows with the square of their number. */
@@ -44,10 +45,11 @@ export class Sampler {
   *play(): Iterable<PlayedSample> {
     for (const sample of this.builtIn) yield this.playOne(sample);
     const stages = inLikelyOrder(this.stages.filter(({ spec }) => spec.selector));
-    for (const make of [this.fitted.bind(this), this.ledThere.bind(this), this.withStatus.bind(this)]) {
+    // From the least that is assumed to the most.
+    for (const method of ['fitted', 'ledThere', 'withHints', 'withStatus'] as const) {
       for (const stage of stages) {
         if (this.host.hasPlayed(stage)) continue;
-        for (const sample of make(stage).filter((made) => !this.historyOf(made))) {
+        for (const sample of this[method](stage).filter((made) => !this.historyOf(made))) {
           if (this.histories.length === MAX_SAMPLES) return this.host.stopAt(stage);
           yield this.playOne(sample);
         }
@@ -78,13 +80,24 @@ export class Sampler {
   /** The built-in sample that needs the least change, and any other that only needs labels or annotations. */
   private fitted(stage: Stage): Sample[] {
     const ways = waysOf(stage).map((way) => way.filter(({ path }) => isSettable(path)));
-    // What a Stage writes, such as a finalizer, is left to that Stage.
-    const isWritten = ({ states }: History): boolean =>
-      ways.some((way) => !meets(states[0], way) && states.some((state) => meets(state, way)));
-    if (this.histories.some(isWritten)) return [];
+    if (ways.some((way) => this.isWritten(way))) return [];
     return this.fits(stage).filter(
       ({ assumed }, index) => index === 0 || assumed.every(({ path }) => isLabelOrAnnotation(path)),
     );
+  }
+
+  /** What a Stage writes, such as a finalizer, is left to that Stage. */
+  private isWritten(way: readonly Requirement[]): boolean {
+    return this.histories.some(
+      ({ states }) => !meets(states[0], way) && states.some((state) => meets(state, way)),
+    );
+  }
+
+  private withHints(stage: Stage): Sample[] {
+    const hints = hintsOf(stage).filter((hint) => !this.isWritten([hint]));
+    const [own] = hints.length > 0 ? this.fits(stage) : [];
+    const sample = own && assume(own, hints, 'read');
+    return sample ? [sample] : [];
   }
 
   private fits(stage: Stage): Sample[] {

@@ -51,8 +51,9 @@ export function minimal(schema: Schema, depth = 0): unknown {
   if (schema.type === 'boolean') return false;
   if (schema.type === 'map' || schema.type === 'unknown') return {};
   if (schema.type !== 'object') return 1;
-  // OpenAPI has the spec of a built-in template as optional, though none is valid without it.
-  const names = depth > MAX_DEPTH ? [] : [...(schema.required ?? []), ...(isGoType(schema) ? ['spec'] : [])];
+  // OpenAPI has a built-in kind's spec and template as optional, though none is valid without them.
+  const names =
+    depth > MAX_DEPTH ? [] : [...(schema.required ?? []), ...(isGoType(schema) ? ['spec', 'template'] : [])];
   const fields = [...schema.fields].filter(([name]) => names.includes(name));
   const required = Object.fromEntries(fields.map(([name, field]) => [name, minimal(field, depth + 1)]));
   return fill(ALSO_REQUIRED.get(goTypeOf(schema)) ?? {}, required);
@@ -79,7 +80,7 @@ export function meet(value: unknown, requirement: Requirement, schema: Schema): 
   if (!below) return value;
   if (typeof step === 'string') {
     const holder = recordAt(value ?? minimal(schema));
-    return withFields(holder, { [step]: meet(valueAt(holder, step), rest, below) });
+    return completed(withFields(holder, { [step]: meet(valueAt(holder, step), rest, below) }), schema);
   }
   if (typeof step === 'object')
     return (rest.negated ? inNoItem : inSomeItem)(listAt(value), step, rest, below);
@@ -105,7 +106,7 @@ function inSomeItem(
   const index = items.findIndex((item) => holds(where, item) && (isKeyed || isFree(item)));
   if (index !== -1) return items.with(index, meet(items[index], rest, schema));
   const item = meetAll(newItem(schema, items.length), where, schema);
-  return [...items, withOwnersVersion(holds(rest, item) ? item : meet(item, rest, schema), schema)];
+  return [...items, holds(rest, item) ? item : meet(item, rest, schema)];
 }
 
 function inNoItem(items: readonly unknown[], { where }: Item, rest: Requirement, schema: Schema): unknown[] {
@@ -122,14 +123,17 @@ function newItem(schema: Schema, index: number): unknown {
   return isRecord(item) && item.name && index > 0 ? { ...item, name: `${ANY_TEXT}-${index + 1}` } : item;
 }
 
-function withOwnersVersion(item: unknown, schema: Schema): unknown {
-  if (goTypeOf(schema) !== 'OwnerReference') return item;
-  const { kind, apiVersion } = recordAt(item);
-  const owner = builtInKinds().find((known) => known.kind === kind) ?? {
-    group: 'example.com',
-    version: 'v1',
-  };
-  return apiVersion === ANY_TEXT ? { ...recordAt(item), apiVersion: apiVersionOf(owner) } : item;
+/** Sets the fields that must agree with one that was just set. */
+function completed(object: JsonObject, schema: Schema): JsonObject {
+  const type = goTypeOf(schema);
+  // An extended resource, such as a GPU, cannot be requested without a limit.
+  if (type === 'ResourceRequirements') {
+    const extended = Object.entries(recordAt(object, 'requests')).filter(([name]) => name.includes('/'));
+    return extended.length > 0 ? fill(object, { limits: Object.fromEntries(extended) }) : object;
+  }
+  if (type !== 'OwnerReference' || object.apiVersion !== ANY_TEXT || object.kind === ANY_TEXT) return object;
+  const owner = builtInKinds().find(({ kind }) => kind === object.kind);
+  return { ...object, apiVersion: owner ? apiVersionOf(owner) : 'example.com/v1' };
 }
 
 function resized(items: readonly unknown[], length: number, schema: Schema): unknown[] {
