@@ -162,10 +162,16 @@ describe('a status', () => {
     expect([made.at(-1), unplayed]).toEqual(['a plain Pod with a=a, b=b', []]);
   });
 
+  it('of a Running Pod has each of its containers', () => {
+    const line = 'message: {{ range $i, $_ := .spec.containers }}{{ (index $.status.containerStatuses $i).name }}{{ end }}';
+    const { findings, unplayed } = played(stage('one', { ...inPhase('Running', { 'job-name': 'job' }), ...writes(line) }));
+    expect([findings, unplayed]).toEqual([[], []]);
+  });
+
   it('that is assumed also gets what the Stage reads of it', () => {
     const reads = stage('one', {
       ...inPhase('Running'),
-      ...writes('message: {{ (index .status.containerStatuses 0).name }}'),
+      ...writes('message: {{ (index .status.conditions 0).type }}'),
     });
     expect(played(reads)).toMatchObject({ findings: [], unplayed: [] });
   });
@@ -177,7 +183,6 @@ describe('what a Stage reads', () => {
 
   it.each([
     ['message: by {{ .metadata.labels.team }}', 'team=sample'],
-    ['podIP: {{ index .metadata.annotations "a.io/ip" | Quote }}', 'the annotation a.io/ip=10.0.0.9'],
     ['{{ $all := .spec.volumes }}message: {{ (index $all 0).name }}', 'spec.volumes[0].name=sample'],
   ])('is filled in for %s', (line, assumed) => {
     const { made, findings } = reading(line);
@@ -186,6 +191,7 @@ describe('what a Stage reads', () => {
 
   it.each([
     ['another built-in sample has it', 'message: {{ (index .spec.initContainers 0).name }}'],
+    ['no text would do', 'podIP: {{ .metadata.annotations.address | Quote }}'],
     ['the kind has no such field', 'message: on {{ .spec.nodename }}'],
     ['the Stage has a default for it', 'podIP: {{ .metadata.annotations.ip | default "none" }}'],
     ['it is in a status that was not assumed', 'message: {{ (index .status.containerStatuses 0).name }}'],

@@ -1,5 +1,5 @@
 // The samples that each kind starts from.
-import { type JsonObject, recordAt } from '../../kubernetes/json.ts';
+import { type JsonObject, listAt, recordAt, textAt } from '../../kubernetes/json.ts';
 import { openKind } from '../../kubernetes/schema/built-in.ts';
 import { type ApiResource, apiVersionOf, builtInName } from '../../kubernetes/schema/resource.ts';
 import { schemaAt } from '../../kubernetes/schema/schema.ts';
@@ -11,6 +11,7 @@ type Outline = Pick<Sample, 'object' | 'description' | 'isEmpty'>;
 
 const container = (name: string): JsonObject => ({ name, image: `example.com/${name}:1.0` });
 
+const CAPACITY = { cpu: '32', memory: '256Gi', pods: '110' };
 const size = { storage: '1Gi' };
 const VOLUME = { storageClassName: 'standard', accessModes: ['ReadWriteOnce'] };
 
@@ -47,7 +48,7 @@ const BUILT_IN = new Map<string, Outline[]>([
       },
     ],
   ],
-  ['Node', [{ description: 'a new Node', object: { metadata: { name: 'node-0' } } }]],
+  ['Node', [{ description: 'a new Node', object: { metadata: { name: 'node-0' }, status: { capacity: CAPACITY } } }]],
   [
     'PersistentVolumeClaim',
     [
@@ -87,10 +88,23 @@ export function builtInSamples(storage: Storage): Sample[] {
   }));
 }
 
+/** What a Pod has once it has left Pending, and the Stages that follow take for granted. */
+export function startedStatus(pod: JsonObject): JsonObject {
+  const startedAt = '2026-01-01T00:00:00Z';
+  const containerStatuses = listAt(pod, 'spec', 'containers').map((one) => ({
+    name: textAt(one, 'name'),
+    image: textAt(one, 'image'),
+    ready: true,
+    restartCount: 0,
+    state: { running: { startedAt } },
+  }));
+  return { hostIP: '10.0.0.1', podIP: '10.0.0.2', startTime: startedAt, containerStatuses };
+}
+
 function minimalSample({ schema }: ApiResource): Outline {
   const metadata = { name: ANY_TEXT };
   if (schema === openKind())
-    return { description: 'empty, for want of its CRD', object: { metadata, spec: {} }, isEmpty: true };
+    return { description: 'an empty object', object: { metadata, spec: {} }, isEmpty: true };
   const spec = schemaAt(schema, 'spec');
   const object = { ...recordAt(minimal(schema)), ...(spec && { spec: minimal(spec) }), metadata };
   return { description: 'the least that its schema requires', object };

@@ -17,8 +17,10 @@ export interface PlayedSample {
 
 export type Play = (sample: Sample) => PlayedSample;
 
-/** A schema cannot tell what a string stands for, so a count, a duration and an address are tried too. */
-const TEXTS = [ANY_TEXT, '1', '1s', '10.0.0.9'];
+/** A schema cannot tell what a string stands for, so a count and a duration are tried too. */
+const TEXTS = [ANY_TEXT, '1', '1s'];
+/** Tried only where a selector asks for the field, so that the Stage is known to expect something there. */
+const ADDRESS = '10.0.0.9';
 const RULES = [failed, placeholder, ignoredValue];
 
 /** Each costs up to one more play of the sample for each of `TEXTS`. */
@@ -54,7 +56,8 @@ function without(found: StageFinding, played: PlayedSample, play: Play): PlayedS
   const isInSelector = found.finding.path.segments()[1] === 'selector';
   const tried = [played.sample.object];
   let best;
-  for (const text of TEXTS) {
+  const isAskedFor = played.sample.assumed.some(({ reason, value }) => reason === 'selected' && value === ANY_TEXT);
+  for (const text of isAskedFor ? [...TEXTS, ADDRESS] : TEXTS) {
     const sample = paths.reduce((filled, path) => withValue(filled, path, text), played.sample);
     if (tried.some((object) => isDeepStrictEqual(object, sample.object))) continue;
     tried.push(sample.object);

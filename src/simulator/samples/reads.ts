@@ -43,7 +43,11 @@ function jqReads(text: string): Read[] {
 /** The reads through the variable `root`, which stands for the field at `base`. */
 function celReads(node: Expression, root: string, base: FieldPath): Read[] {
   const path = celPath(node, root);
-  if (path) return [{ path: [...base, ...path], isGuard: node.type === 'has' }];
+  if (path) {
+    const read = { path: [...base, ...path], isGuard: node.type === 'has' };
+    // `has` guards only the last step.
+    return node.type === 'has' ? [read, ...celReads(node.operand, root, base)] : [read];
+  }
   const reads = childrenOf(node).flatMap((child) => celReads(child, root, base));
   if (node.type === 'binary' && node.operator.text === 'in') {
     const key = celPath({ ...node, type: 'index', operand: node.right, index: node.left }, root);

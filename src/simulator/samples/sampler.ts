@@ -1,11 +1,12 @@
 // Chooses the samples of one kind. Each is played before the next is made, so only a Stage that needs one gets one.
 import { isDeepStrictEqual } from 'node:util';
 import { type JsonObject, textAt, withFields, withMetadata } from '../../kubernetes/json.ts';
+import { fill } from '../../kubernetes/storage/defaults.ts';
 import type { Storage } from '../../kubernetes/storage/storage.ts';
 import { alternativesOf, holds, joined, type Requirement } from '../requirements/condition.ts';
 import { requirementsOf } from '../requirements/index.ts';
 import type { Stage } from '../stage.ts';
-import { builtInSamples } from './built-in.ts';
+import { builtInSamples, startedStatus } from './built-in.ts';
 import type { PlayedSample } from './fill-in.ts';
 import { hintsOf } from './hints.ts';
 import { assume, fit, isLabelOrAnnotation, isSettable, type Sample } from './sample.ts';
@@ -131,7 +132,9 @@ export class Sampler {
       // The rest of the status is what the Stages left, so that those that have had their turn do not play again.
       const held = (state: JsonObject): number => way.filter((one) => holds(one, state)).length;
       const nearest = own?.states.toSorted((a, b) => held(a) - held(b)).at(-1);
-      const object = withFields(sample.object, { status: nearest?.status });
+      const left = withFields(sample.object, { status: nearest?.status });
+      const hasStarted = stage.target.typed === 'Pod' && !meets({ status: { phase: 'Pending' } }, way.filter(isOfPhase));
+      const object = hasStarted ? fill(left, { status: startedStatus(left) }) : left;
       const assumed = assume({ ...sample, object }, way, 'status');
       if (assumed) return [assumed];
     }
@@ -145,6 +148,10 @@ function waysOf(stage: Stage): Requirement[][] {
 
 function ofStatus(way: readonly Requirement[]): Requirement[] {
   return way.filter(({ path }) => path[0] === 'status');
+}
+
+function isOfPhase({ path }: Requirement): boolean {
+  return path[1] === 'phase';
 }
 
 function meets(object: JsonObject | undefined, way: readonly Requirement[]): boolean {
