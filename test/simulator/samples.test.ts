@@ -163,8 +163,11 @@ describe('a status', () => {
   });
 
   it('of a Running Pod has each of its containers', () => {
-    const line = 'message: {{ range $i, $_ := .spec.containers }}{{ (index $.status.containerStatuses $i).name }}{{ end }}';
-    const { findings, unplayed } = played(stage('one', { ...inPhase('Running', { 'job-name': 'job' }), ...writes(line) }));
+    const line =
+      'message: {{ range $i, $_ := .spec.containers }}{{ (index $.status.containerStatuses $i).name }}{{ end }}';
+    const { findings, unplayed } = played(
+      stage('one', { ...inPhase('Running', { 'job-name': 'job' }), ...writes(line) }),
+    );
     expect([findings, unplayed]).toEqual([[], []]);
   });
 

@@ -48,7 +48,10 @@ const BUILT_IN = new Map<string, Outline[]>([
       },
     ],
   ],
-  ['Node', [{ description: 'a new Node', object: { metadata: { name: 'node-0' }, status: { capacity: CAPACITY } } }]],
+  [
+    'Node',
+    [{ description: 'a new Node', object: { metadata: { name: 'node-0' }, status: { capacity: CAPACITY } } }],
+  ],
   [
     'PersistentVolumeClaim',
     [

@@ -56,7 +56,9 @@ function without(found: StageFinding, played: PlayedSample, play: Play): PlayedS
   const isInSelector = found.finding.path.segments()[1] === 'selector';
   const tried = [played.sample.object];
   let best;
-  const isAskedFor = played.sample.assumed.some(({ reason, value }) => reason === 'selected' && value === ANY_TEXT);
+  const isAskedFor = played.sample.assumed.some(
+    ({ reason, value }) => reason === 'selected' && value === ANY_TEXT,
+  );
   for (const text of isAskedFor ? [...TEXTS, ADDRESS] : TEXTS) {
     const sample = paths.reduce((filled, path) => withValue(filled, path, text), played.sample);
     if (tried.some((object) => isDeepStrictEqual(object, sample.object))) continue;

@@ -133,7 +133,8 @@ export class Sampler {
       const held = (state: JsonObject): number => way.filter((one) => holds(one, state)).length;
       const nearest = own?.states.toSorted((a, b) => held(a) - held(b)).at(-1);
       const left = withFields(sample.object, { status: nearest?.status });
-      const hasStarted = stage.target.typed === 'Pod' && !meets({ status: { phase: 'Pending' } }, way.filter(isOfPhase));
+      const hasStarted =
+        stage.target.typed === 'Pod' && !meets({ status: { phase: 'Pending' } }, way.filter(isOfPhase));
       const object = hasStarted ? fill(left, { status: startedStatus(left) }) : left;
       const assumed = assume({ ...sample, object }, way, 'status');
       if (assumed) return [assumed];
