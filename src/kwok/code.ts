@@ -25,9 +25,6 @@ export interface CelCode extends Source {
   readonly use: 'selector' | 'weight' | 'delay';
 }
 
-/** The maps in `metadata` that an object leaves out when they are empty. */
-export type OptionalMap = 'labels' | 'annotations';
-
 /** A template whose output KWOK reads as YAML and sends to the API server. */
 export interface TemplateCode extends Source {
   readonly language: 'template';
@@ -37,8 +34,6 @@ export interface TemplateCode extends Source {
   readonly type: string;
   readonly root: string;
   readonly subresource: string;
-  /** The maps that the Stage's selector tests before the template runs. */
-  readonly tested?: ReadonlySet<OptionalMap>;
 }
 
 export type Code = JqCode | CelCode | TemplateCode;
@@ -54,14 +49,8 @@ const DELAY = Path.spec.child('delay');
 
 /** Every template, jq program and CEL expression in a Stage. */
 export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action[]): Iterable<FoundCode> {
-  const tested = new Set<OptionalMap>();
-  if (Object.keys(selector?.matchLabels ?? {}).length > 0) tested.add('labels');
-  if (Object.keys(selector?.matchAnnotations ?? {}).length > 0) tested.add('annotations');
   for (const [index, expression] of selector?.matchExpressions?.entries() ?? []) {
-    for (const code of inMatch(expression, EXPRESSIONS.index(index))) {
-      for (const map of mapsTestedBy(code)) tested.add(map);
-      yield { code, ignored: false };
-    }
+    for (const code of inMatch(expression, EXPRESSIONS.index(index))) yield { code, ignored: false };
   }
   const jitter = delay?.jitterDurationFrom ?? {};
   for (const code of inValueFrom(weightFrom ?? {}, 'weight', Path.spec.child('weightFrom')))
@@ -75,16 +64,7 @@ export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action
     const { template: text = '', type = '', root = '', subresource = '' } = action.body;
     if (text.trim() === '') continue;
     const path = pathOf(action, 'template');
-    const code: Code = {
-      language: 'template',
-      text,
-      path,
-      action: action.type,
-      type,
-      root,
-      subresource,
-      tested,
-    };
+    const code: Code = { language: 'template', text, path, action: action.type, type, root, subresource };
     yield { code, ignored: action.ignoredFor !== undefined };
   }
 }
@@ -113,14 +93,4 @@ function* inValueFrom(from: ValueFrom, use: 'weight' | 'delay', path: Path): Ite
 /** KWOK looks at `jitterDurationFrom` only when it has a jq expression. */
 export function isLoneCel({ cel, jq, expressionFrom }: ValueFrom): boolean {
   return Boolean(cel) && !jq && !expressionFrom;
-}
-
-/** The maps that a match expression names, unless its operator lets an object without them through. */
-function mapsTestedBy(code: Code): OptionalMap[] {
-  if (code.language === 'jq' && !['In', 'Exists'].includes(code.requirement?.operator ?? '')) return [];
-  // An owner labels its objects, to find them again.
-  const isOwned = code.text.includes('ownerReferences');
-  return (['labels', 'annotations'] as const).filter(
-    (map) => code.text.includes(map) || (map === 'labels' && isOwned),
-  );
 }

@@ -46,10 +46,12 @@ it('finds a refusal behind any number of silenced warnings', () => {
   const reads = range(0, 30).map((n) => `{{ $_ := .nope${n} }}`);
   const rules = { 'stage/template-field': 'off', 'stage/template-comparison': 'deny' };
   const object = template([...reads, '{{ if eq .status.phase "running" }}reason: a{{ end }}']);
-  expect(verdictOn(object, undefined, rules).ruleIds().refused).toEqual(['stage/template-comparison']);
+  expect(verdictOn(object, undefined, rules).refusals.kept.map(({ rule }) => rule.id)).toEqual([
+    'stage/template-comparison',
+  ]);
 });
 
 it('leaves a text that is made of mistakes to the budget', () => {
   const object = stage({ next: { statusTemplate: '{{a}}'.repeat(100_000) } });
-  expect(verdictOn(object).ruleIds().refused).toEqual(['object/too-costly']);
+  expect(verdictOn(object).refusals.kept.map(({ rule }) => rule.id)).toEqual(['object/too-costly']);
 });

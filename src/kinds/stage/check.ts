@@ -1,13 +1,14 @@
 import { asPossible, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import type { SchemaSources } from '../../kubernetes/resolve.ts';
-import { type Action, actionsOf, NEXT, pathOf } from '../../kwok/actions.ts';
+import { type Action, actionsOf, isPatchAction, NEXT, pathOf } from '../../kwok/actions.ts';
 import { type Code, findCode } from '../../kwok/code.ts';
 import type { Stage } from '../../kwok/stage.ts';
 import type { Settings } from '../kind.ts';
 import { checkCel } from './cel/index.ts';
 import { contextOf, type StageContext } from './context.ts';
 import { checkEvent } from './event.ts';
+import { checkFinalizerSteps } from './finalizer-steps.ts';
 import { checkFinalizers } from './finalizers.ts';
 import { checkIdleActions, withoutRepeats } from './idle-actions.ts';
 import { checkImpersonation } from './impersonation.ts';
@@ -17,6 +18,7 @@ import { checkDrafts, checkRelease } from './releases.ts';
 import { checkResourceRef } from './resource-ref.ts';
 import { checkSelector } from './selector.ts';
 import { checkTemplate } from './template/index.ts';
+import { EarlierSteps } from './template/steps.ts';
 import { type Terms, termsOf } from './terms.ts';
 import { checkTiming } from './timing.ts';
 
@@ -37,20 +39,28 @@ export function* check({ spec = {} }: Stage, settings: Settings, sources: Schema
     const ignored = Boolean(spec.steps?.length);
     yield* possibleIf(ignored, checkImpersonation(spec.next.statusPatchAs, NEXT.child('statusPatchAs')));
   }
+  yield* checkFinalizerSteps(spec.selector, actions, context);
   const terms = termsOf(spec.selector);
+  // Most Stages have one template, and need not follow what it reads.
+  const earlier = actions.filter(isPatchAction).length > 1 ? new EarlierSteps() : undefined;
   for (const { code, ignored } of findCode(spec, actions)) {
-    yield* possibleIf(ignored, checkCode(code, context, terms));
+    yield* possibleIf(ignored, checkCode(code, context, terms, ignored ? undefined : earlier));
   }
 }
 
-function checkCode(code: Code, context: StageContext, terms: Terms): Iterable<Finding> {
+function checkCode(
+  code: Code,
+  context: StageContext,
+  terms: Terms,
+  earlier?: EarlierSteps,
+): Iterable<Finding> {
   switch (code.language) {
     case 'jq':
       return checkJq(code, context, terms);
     case 'cel':
       return checkCel(code, context, terms);
     case 'template':
-      return checkTemplate(code, context);
+      return checkTemplate(code, context, earlier);
   }
 }
 

@@ -5,6 +5,7 @@ import type { Schema } from '../../kubernetes/schema/schema.ts';
 import type { Spec } from '../../kwok/stage.ts';
 import { asSeenByCode, type Target, targetOf } from '../../kwok/target.ts';
 import type { Settings } from '../kind.ts';
+import { Selection } from './selection.ts';
 
 /** What the rules of one Stage know besides its text. */
 export interface StageContext {
@@ -15,18 +16,20 @@ export interface StageContext {
   readonly schema: Schema;
   /** What templates, jq and CEL can read. */
   readonly input: Schema;
+  readonly selection: Selection;
   readonly settings: Settings;
   /** For the kind that an apply names. */
   readonly sources: SchemaSources;
 }
 
 export function contextOf(
-  { resourceRef }: Spec,
+  { resourceRef, selector }: Spec,
   settings: Settings,
   sources: SchemaSources = {},
 ): StageContext {
   const target = targetOf(resourceRef);
   const resource = resolveKind(target, sources);
   const schema = resource?.schema ?? openKind();
-  return { target, resource, schema, input: asSeenByCode(schema, target), settings, sources };
+  const selection = new Selection(selector);
+  return { target, resource, schema, input: asSeenByCode(schema, target), selection, settings, sources };
 }

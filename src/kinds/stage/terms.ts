@@ -16,7 +16,8 @@ export const impossibleValue = defineRule({
   summary: 'A field is compared with a value that it never has.',
   explanation:
     "The value is outside the field's enum, or of another type, so the comparison always comes out the same and " +
-    'KWOK logs nothing. Letter case counts: a condition is `"True"`, and a boolean `"true"`.',
+    'KWOK logs nothing. Letter case counts: a condition is `"True"`, and a boolean `"true"`. Each of `values` is one plain ' +
+    'string, and never a pattern, a list or a path.',
   bad: stageMatching(phaseIn('pending')),
   good: stageMatching(phaseIn('Pending')),
 });
@@ -39,6 +40,17 @@ export const alwaysSet = defineRule({
   good: stageMatching(phaseIn('Pending')),
 });
 
+export const absentValue = defineRule({
+  id: 'stage/absent-value',
+  severity: 'warn',
+  summary: 'A field that is left out when it is false, 0 or empty is used as if it were there.',
+  explanation:
+    'Built-in kinds do not store such values. In jq and in templates the field is then missing, so it equals ' +
+    'neither `false` nor 0, prints as `<no value>`, and makes a function that needs a bool or a list fail.',
+  bad: stageMatching({ key: '.spec.hostNetwork', operator: 'In', values: ['false'] }),
+  good: stageMatching({ key: '.spec.hostNetwork', operator: 'DoesNotExist' }),
+});
+
 /** Why the field never equals `value`, and the fix. Nothing if it can. */
 export function whyNeverEqual(field: TypedPath, value: string | number | boolean): Message | undefined {
   const { schema } = field;
@@ -57,6 +69,8 @@ export function whyNeverEqual(field: TypedPath, value: string | number | boolean
   if (meant) return `Kubernetes never sets ${nameOf(field)} to ${shown(value)}; write ${quote(meant)}`;
   if (schema.type === 'string' && schema.format === 'date-time' && value !== '' && !fits(value, schema))
     return `${nameOf(field)} is a time, and so never ${shown(value)}; test whether it exists`;
+  if (field.isName && typeof value === 'string' && value.includes('*'))
+    return `${nameOf(field)} is never ${quote(value)}, as "*" is no wildcard here; test its start, or use a regular expression`;
   if (type === typeof value) return undefined;
   const isScalar = type === 'string' || type === 'number' || type === 'boolean';
   const scalarFix = type === 'string' ? `write "${String(value)}"` : 'write the value with no quotes';
@@ -97,6 +111,8 @@ interface Asked {
 
 /** All that a selector has asked for so far. */
 export class Terms {
+  /** What the CEL terms so far have shown to be there. */
+  readonly proven = new Set<string>();
   private readonly bySubject = new Map<string, Asked>();
 
   /** Takes in a term. If earlier ones rule it out, it says so, with the fix. */

@@ -2,7 +2,8 @@
 import { fewFields, printable, quote } from '../../core/wording.ts';
 import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
 import { typeNoun } from '../../kubernetes/schema/nouns.ts';
-import { type Schema, UNKNOWN } from '../../kubernetes/schema/schema.ts';
+import { isGoType, type Schema, UNKNOWN } from '../../kubernetes/schema/schema.ts';
+import { omitsZero } from '../../kubernetes/storage/decode.ts';
 
 /** Where in an object the values of an expression come from. */
 export interface TypedPath {
@@ -13,6 +14,10 @@ export interface TypedPath {
   readonly isPlain?: boolean;
   /** Set while each step was a field that every stored object has. */
   readonly isAlwaysSet?: boolean;
+  /** Set for a field that is left out when it is false, 0 or empty. */
+  readonly omitsZero?: boolean;
+  /** Set for a name, a label or the like, which holds neither a comma nor a wildcard. */
+  readonly isName?: boolean;
 }
 
 /** For values whose source is unsure. Nothing is ever reported of them. */
@@ -20,6 +25,9 @@ export const ANYWHERE: TypedPath = { schema: UNKNOWN };
 
 /** Bounds the text of a path into a recursive schema. */
 const LONGEST_PATH = 1000;
+
+const NAME_FIELD = /^(?:name|namespace|\w+Name|image|kind|type)$/;
+const HOLDS_NAMES = /\.metadata\.(?:labels|finalizers)$|\.nodeSelector$/;
 
 export function rootOf(schema: Schema): TypedPath {
   return { schema, text: '', isPlain: true, isAlwaysSet: true };
@@ -34,8 +42,14 @@ export function fieldOf(from: TypedPath, name: string): TypedPath | undefined {
   const { schema, text, isPlain = false, isAlwaysSet = false } = from;
   if (text === undefined || text.length > LONGEST_PATH) return ANYWHERE;
   if (schema.type === 'unknown')
-    return { schema, text: `${text}.${name}`, isPlain: isPlain && /^\w+$/.test(name) };
-  if (schema.type === 'map') return { schema: schema.items, text: `${text}["${name}"]`, isPlain };
+    return {
+      schema,
+      text: `${text}.${name}`,
+      isPlain: isPlain && /^\w+$/.test(name),
+      isName: name === 'phase',
+    };
+  if (schema.type === 'map')
+    return { schema: schema.items, text: `${text}["${name}"]`, isPlain, isName: HOLDS_NAMES.test(text) };
   if (schema.type !== 'object') return undefined;
   const field = schema.fields.get(name);
   if (!field) return schema.open ? fieldOf({ ...from, schema: UNKNOWN }, name) : undefined;
@@ -44,13 +58,19 @@ export function fieldOf(from: TypedPath, name: string): TypedPath | undefined {
     text: `${text}.${name}`,
     isPlain,
     isAlwaysSet: isAlwaysSet && schema.alwaysSet?.includes(name) === true,
+    omitsZero: omitsZero(schema, name),
+    isName: name === 'phase' || (isGoType(schema) && NAME_FIELD.test(name)),
   };
 }
 
 /** Where `.[]` leads. */
 export function itemsOf({ schema, text }: TypedPath): TypedPath {
   if (text === undefined || (schema.type !== 'list' && schema.type !== 'map')) return ANYWHERE;
-  return { schema: schema.items, text: text.length > LONGEST_PATH ? text : `${text}[]` };
+  return {
+    schema: schema.items,
+    text: text.length > LONGEST_PATH ? text : `${text}[]`,
+    isName: HOLDS_NAMES.test(text),
+  };
 }
 
 /** A list of the values at `items`. */

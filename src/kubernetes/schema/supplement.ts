@@ -32,6 +32,11 @@ export function isAlwaysLabelled(type: string | undefined): boolean {
   return type === `${CORE}Namespace` || type === 'io.k8s.api.batch.v1.Job';
 }
 
+/** Whether a resource is counted in bytes, and so nearly always has a unit such as Gi. */
+export function isSize(resource: string): boolean {
+  return /^(?:memory|storage|ephemeral-storage|hugepages-.*)$/.test(resource);
+}
+
 export function enumOf(type: string, field: string): readonly string[] | undefined {
   if (field === 'status' && type.endsWith('Condition')) return CONDITION_STATUSES;
   return field === 'type' && type === `${CORE}NodeAddress` ? ADDRESS_TYPES : undefined;
@@ -47,6 +52,11 @@ export const WELL_KNOWN = new Map([
     `${CORE}NodeCondition.type`,
     ['Ready', 'MemoryPressure', 'DiskPressure', 'PIDPressure', 'NetworkUnavailable'],
   ],
+  [
+    `${CORE}ContainerStateWaiting.reason`,
+    ['ContainerCreating', 'PodInitializing', 'CrashLoopBackOff', 'ImagePullBackOff', 'ErrImagePull'],
+  ],
+  [`${CORE}ContainerStateTerminated.reason`, ['OOMKilled']],
   [`${APPS}DeploymentCondition.type`, ['Available', 'Progressing', 'ReplicaFailure']],
   ['io.k8s.api.batch.v1.JobCondition.type', ['Complete', 'Failed', 'Suspended', 'FailureTarget']],
   [`${META}OwnerReference.kind`, ['Job', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'Deployment', 'Node']],

@@ -114,6 +114,15 @@ function isOmitted(value: unknown, name: string, owner: ObjectSchema): boolean {
   return value === '' || IN_STATUS.test(owner.name ?? '') || PLAIN.test(name);
 }
 
+/** Whether a stored object lacks this field when it is false, 0 or empty. */
+export function omitsZero(owner: ObjectSchema, name: string): boolean {
+  const type = owner.fields.get(name)?.type ?? 'unknown';
+  if (type === 'unknown' || !isGoType(owner) || owner.defaults?.has(name)) return false;
+  return (
+    !owner.required?.includes(name) && !owner.alwaysSet?.includes(name) && isOmitted(ZEROS[type], name, owner)
+  );
+}
+
 /** In these types, Go writes a time that is not set as null. */
 const HAS_NULL_TIMES = /(Condition|ContainerState\w+)$/;
 

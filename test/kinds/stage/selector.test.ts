@@ -32,8 +32,11 @@ const cel = (expression: string) => ({ cel: { expression } });
 const matching = (terms: object[], spec = {}) => stage({ selector: { matchExpressions: terms }, ...spec });
 const READY = '.status.conditions[] | select(.type == "Ready") | .status';
 
+/** Missing guards have tests of their own. */
+const rules = new Map([['stage/cel-unguarded', 'off']]);
+
 function said(object: object, policy = {}): string[] {
-  const { refusals, warnings } = judge({ kind, object, crds }, { ...STANDARD_POLICY, ...policy });
+  const { refusals, warnings } = judge({ kind, object, crds }, { ...STANDARD_POLICY, rules, ...policy });
   return Object.entries({ deny: refusals, warn: warnings }).flatMap(([level, { kept }]) =>
     kept.map(({ rule, message }) => `${level} ${rule.id.replace('stage/', '')}: ${message}`),
   );
@@ -74,7 +77,7 @@ describe('a term', () => {
     [jq('type', 'In', 'kwok'), {}, /^warn selector-value: .*labels\["type"\]$/],
     [jq('example.com/pool', 'Exists'), {}, /^deny jq: .*labels\["example.com\/pool"\]$/],
     [jq('.metadata.labels.n > 3', 'In', 'true'), {}, /pipe it through tonumber$/],
-    [jq('.metadata.deletionTimestamp', 'In', 'null'), {}, /is a time/],
+    [jq('.metadata.deletionTimestamp', 'In', 'null'), {}, /use DoesNotExist$/],
     [jq('.metadata.finalizers | select(contains("a"))', 'Exists'), {}, /^warn jq-type: .*contains fails/],
     [jq('.metadata.labels[0]', 'Exists'), {}, /^warn jq-type: .*name a key$/],
     [jq('.status.phase[]', 'Exists'), {}, /^warn jq-type: .*remove \[\]$/],
@@ -138,7 +141,6 @@ describe('a term', () => {
     [cel("self.status.capacity['cpu'] * 2 == Quantity('4')"), on('v1', 'Node')],
     [cel('self.spec.completions > 0.5'), JOB],
     [cel("self.status.phase != ''"), {}],
-    [cel('self.metadata.deletionTimestamp != null'), JOB],
     [cel("[{'x': 1}].all(self, self.x == 1)"), JOB],
     [cel("self.metadata.labels.all(key, key != 'a')"), JOB],
   ])('%j gets none', (term, spec) => expect(said(matching([term], spec))).toEqual([]));

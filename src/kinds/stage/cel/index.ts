@@ -7,6 +7,7 @@ import { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
 import { Terms } from '../terms.ts';
 import { explain } from './advice.ts';
+import { checkGuards } from './guards.ts';
 import { checkOperands } from './operands.ts';
 import { PathChecker } from './path-checker.ts';
 import { checkDurations, checkResult } from './result.ts';
@@ -31,6 +32,7 @@ export function* checkCel(code: CelCode, context: StageContext, terms = new Term
   checker.follow(tree);
   if (code.use === 'selector' && findings.all.length === 0) checker.addTerms(tree, terms);
   yield* findings.all;
+  if (code.use === 'selector') yield* checkGuards(program, context, terms.proven);
   if (!target.typed) yield* checkOperands(program);
   yield* checkResult(program);
   yield* checkDurations(program);

@@ -159,7 +159,7 @@ function comparedIn({ operator, right }: Binary): readonly Expression[] {
   return operator.text === '==' || operator.text === '!=' ? [right] : [];
 }
 
-function constantOf(node: Expression): string | number | boolean | undefined {
+export function constantOf(node: Expression): string | number | boolean | undefined {
   if (node.type !== 'literal' || node.scalar === 'null' || node.scalar === 'bytes') return undefined;
   return typeof node.value === 'bigint' ? Number(node.value) : node.value;
 }

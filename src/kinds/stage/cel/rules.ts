@@ -30,6 +30,19 @@ export const unknownField = defineRule({
   good: stageMatching({ cel: { expression: 'self.spec.replicas > 0' } }, DEPLOYMENTS),
 });
 
+export const unguardedKey = defineRule({
+  id: 'stage/cel-unguarded',
+  severity: 'warn',
+  summary: 'A CEL selector reads a key that an object may lack, and nothing tests for it first.',
+  explanation:
+    'That is an error in CEL, and while one selector fails, no Stage plays on the object, not even its delete. ' +
+    "It concerns labels, annotations, a custom kind's `status`, and the optional fields in the metadata and status " +
+    'of kinds other than Pod and Node. `matchLabels`, `matchAnnotations` and jq run before CEL, so nothing is said ' +
+    'where they narrow the objects down.',
+  bad: matching('self.metadata.labels["tier"] == "web"'),
+  good: matching('"tier" in self.metadata.labels && self.metadata.labels["tier"] == "web"'),
+});
+
 export const wrongOperand = defineRule({
   id: 'stage/cel-type',
   severity: 'warn',

@@ -17,12 +17,12 @@ import { keyAsPath } from './key-as-path.ts';
 import { PathChecker } from './path-checker.ts';
 import { checkResult } from './result.ts';
 import { doesNotCompile, keyIsSubtraction } from './rules.ts';
-import { firstPartOf } from './syntax.ts';
+import { firstPartOf, lastPartOf } from './syntax.ts';
 
 /** Whether KWOK can compile a jq program, and then whether it can mean what it seems to. */
 export function checkJq(
   code: JqCode,
-  { input, settings }: StageContext,
+  { input, settings, target }: StageContext,
   terms = new Terms(),
 ): Iterable<Finding> {
   const compiled = compile(code.text);
@@ -38,7 +38,8 @@ export function checkJq(
   const path = code.requirement
     ? checker.followCondition(query, rootOf(input))
     : checker.follow(query, rootOf(input));
-  if (findings.all.length === 0) return checkResult({ code, query, path }, terms);
+  const source = checker.stringified.get(lastPartOf(query)) ?? path;
+  if (findings.all.length === 0) return checkResult({ code, query, path, source, target }, terms);
   return findings.all.map((finding) =>
     finding.rule === keyIsSubtraction && !neverMatches(code, query, finding) ? asPossible(finding) : finding,
   );

@@ -12,21 +12,44 @@ import {
   walk,
 } from '../../../languages/jq/tree.ts';
 import type { CodeFindings } from '../code-findings.ts';
-import { impossibleValue, whyNeverEqual } from '../terms.ts';
+import { TESTS_FOR_ABSENCE } from '../selection.ts';
+import { absentValue, impossibleValue, shown, whyNeverEqual } from '../terms.ts';
 import { ANYWHERE, explainMissing, fieldOf, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
 import { arithmetic, asText, FLOW_OF, INT, INT_OR_FLOAT, oneOf, TO_ITEMS, TRUTH } from './functions.ts';
 import { keyAsPath } from './key-as-path.ts';
-import { whyCallFails, whyNoTypeName, whyStepFails, whySumFails, whyUnordered } from './operands.ts';
-import { assignmentAsTest, filterAsIndex, keyIsSubtraction, unknownField, wrongInput } from './rules.ts';
+import {
+  omittedZeroOf,
+  whyAbsent,
+  whyCallFails,
+  whyNoTypeName,
+  whyStepFails,
+  whySumFails,
+  whyTimeIsUnordered,
+  whyUnordered,
+} from './operands.ts';
+import {
+  assignmentAsTest,
+  constantTest,
+  filterAsIndex,
+  keyIsSubtraction,
+  unknownField,
+  wrongInput,
+} from './rules.ts';
 import { assignmentIn, constantOf, explainFilter, isBlank, isFilter } from './syntax.ts';
 
 /** Follows a program's paths through the fields of a kind, and notes the steps and tests that lead nowhere. */
 export class PathChecker {
+  /** The input of each call of `tostring`. */
+  readonly stringified = new Map<Node, TypedPath>();
   private readonly variables = new Map<string, TypedPath>();
   /** The program's own functions, which may hide a builtin. */
   private readonly defined = new Set<string>();
 
-  constructor(readonly findings: CodeFindings) {}
+  private readonly testsForAbsence: boolean;
+
+  constructor(readonly findings: CodeFindings) {
+    this.testsForAbsence = TESTS_FOR_ABSENCE.test(findings.code.text);
+  }
 
   /** Where the values of `node` come from, when it is run on `input`. */
   follow(node: Node, input: TypedPath): TypedPath {
@@ -185,7 +208,15 @@ export class PathChecker {
         return this.followComparison(node, input);
       case 'and':
       case 'or':
-        for (const operand of operands) this.followCondition(operand, input);
+        for (const operand of operands) {
+          if (operand.type === 'string')
+            this.findings.report(
+              constantTest,
+              operand,
+              'a string counts as true by itself; repeat the comparison for it, or write | IN("a", "b")',
+            );
+          this.followCondition(operand, input);
+        }
         return TRUTH;
       case 'sum':
       case 'product':
@@ -197,9 +228,13 @@ export class PathChecker {
     const paths = this.followAll(operands, input);
     if (!this.defined.has('type'))
       this.findings.report(impossibleValue, { start, end }, whyNoTypeName(operands));
-    const orders = /[<>]/.test(operators[0]?.symbol ?? '');
-    for (const [side, operand] of operands.entries())
-      this.compare(paths[1 - side] ?? ANYWHERE, operand, orders);
+    const symbol = operators[0]?.symbol ?? '';
+    for (const [side, operand] of operands.entries()) {
+      const [own = ANYWHERE, other = ANYWHERE] = [paths[side], paths[1 - side]];
+      const why = /[<>]/.test(symbol) ? whyTimeIsUnordered(other, own) : undefined;
+      if (why) this.findings.report(impossibleValue, operand, why, other);
+      else this.compare(other, operand, symbol);
+    }
     return TRUTH;
   }
 
@@ -215,9 +250,15 @@ export class PathChecker {
     );
   }
 
-  private compare(field: TypedPath, operand: Query, orders = false): void {
+  private compare(field: TypedPath, operand: Query, symbol = '=='): void {
     const value = constantOf(operand);
     if (value === undefined) return;
+    const orders = /[<>]/.test(symbol);
+    const zero = orders ? undefined : omittedZeroOf(field, symbol === '!=');
+    if (value === zero && !this.testsForAbsence) {
+      const fix = `give it a fallback, as in (.field // ${shown(zero)})`;
+      this.findings.report(absentValue, operand, `${whyAbsent(field, zero)}; ${fix}`, field);
+    }
     const why = orders ? whyUnordered(field, value) : whyNeverEqual(field, value);
     this.findings.report(impossibleValue, operand, why, field);
   }
@@ -239,6 +280,7 @@ export class PathChecker {
     const { name, args } = call;
     if (this.defined.has(name)) return ANYWHERE;
     this.checkCall(call, input);
+    if (name === 'tostring') this.stringified.set(call, input);
     const flow = FLOW_OF.get(`${name}/${args.length}`);
     if (!flow) return ANYWHERE;
     return flow(input, {

@@ -4,26 +4,34 @@ import { chooseFrom, quote } from '../../../core/wording.ts';
 import { isCollection, mayBeString } from '../../../kubernetes/schema/schema.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
 import type { JqCode, Requirement } from '../../../kwok/code.ts';
+import type { Target } from '../../../kwok/target.ts';
 import type { Query } from '../../../languages/jq/tree.ts';
 import {
+  absentValue,
   alwaysSet,
   contradiction,
   impossibleValue,
+  shown,
   type Terms,
   whyNeverAbsent,
   whyNeverEqual,
 } from '../terms.ts';
 import { DURATION_FIX, isDuration } from '../timing.ts';
-import { describeType, isNumber, type TypedPath } from '../typed-path.ts';
+import { describeType, isNumber, nameOf, type TypedPath } from '../typed-path.ts';
 import { INT, isFloat, NUMERAL, PARSED, TO_ITEMS, TRUTH } from './functions.ts';
+import { omittedZeroOf, whyAbsent } from './operands.ts';
 import { conditionExists, ignoredDelay, ignoredWeight, numberIn } from './rules.ts';
 import { alternativesOf, constantOf, isCount, lastPartOf } from './syntax.ts';
+import { checkMisreadValues } from './values.ts';
 
 /** A program, and where its values come from. */
 export interface Result {
   readonly code: JqCode;
   readonly query: Query;
   readonly path: TypedPath;
+  /** The same, but before a last `tostring`. */
+  readonly source: TypedPath;
+  readonly target: Target;
 }
 
 export function checkResult(result: Result, terms: Terms): Finding[] {
@@ -46,7 +54,7 @@ function checkRequirement(result: Result, requirement: Requirement, terms: Terms
   return problem === undefined ? [] : [contradiction.at(requirement.path, problem, { subject: term })];
 }
 
-function checkPresence({ code, query, path }: Result, operator: string): Finding[] {
+function checkPresence({ code, query, path, target }: Result, operator: string): Finding[] {
   if (path === TRUTH) {
     const fix = `use ${operator === 'Exists' ? 'In' : 'NotIn'} with the value "true", or wrap it in select(...)`;
     const message = `this gives true or false, and ${operator} counts false as a value too; ${fix}`;
@@ -56,11 +64,22 @@ function checkPresence({ code, query, path }: Result, operator: string): Finding
     const message = `length gives 0 for nothing, and ${operator} counts 0 as a value too; add | select(. > 0)`;
     return [conditionExists.within(code, { span: lastPartOf(query), message })];
   }
-  if (operator !== 'DoesNotExist' || !path.isAlwaysSet) return [];
+  if (operator !== 'DoesNotExist') return [];
+  if (target.typed === 'Pod' && path.isPlain && path.text === '.spec.nodeName') {
+    const message =
+      'KWOK plays only on Pods that are bound to its Nodes, so the Stage never matches; select on the phase instead';
+    return [alwaysSet.within(code, { span: query, message })];
+  }
+  if (!path.isAlwaysSet) return [];
   return [alwaysSet.within(code, { span: query, message: whyNeverAbsent(path) })];
 }
 
-function checkValues({ code, query, path }: Result, requirement: Requirement): Finding[] {
+function checkValues(result: Result, requirement: Requirement): Finding[] {
+  const { code, query, path } = result;
+  const misread = checkMisreadValues(result, requirement);
+  if (misread.length > 0) return misread;
+  const absent = checkZero(result, requirement);
+  if (absent) return [absent];
   const { schema } = path;
   const effect = `the values are strings, so ${requirement.operator === 'In' ? 'In never' : 'NotIn always'} matches`;
   const mismatch = (rule: Rule, fix: string): Finding[] => [
@@ -79,6 +98,27 @@ function checkValues({ code, query, path }: Result, requirement: Requirement): F
     if (!why) return [];
     const field = requirement.path.child('values').index(index);
     return [impossibleValue.at(field, why, { subject: [path.text, value] })];
+  });
+}
+
+/** Reports values that ask for a zero, where the field is then left out. */
+function checkZero(
+  { code, query, source: field }: Result,
+  { operator, values }: Requirement,
+): Finding | undefined {
+  const zero = omittedZeroOf(field, operator === 'NotIn');
+  if (zero === undefined || !values.includes(String(zero)) || values.includes('null')) return undefined;
+  // Beside other values, "" is only a precaution.
+  if (zero === '' && values.length > 1) return undefined;
+  const key =
+    query.type === 'path'
+      ? `${nameOf(field)} // ${shown(zero)}${zero === 0 ? ' | tostring' : ''}`
+      : undefined;
+  const fix = key ? `write key: '${key}'` : `put // ${shown(zero)} after the field`;
+  return absentValue.within(code, {
+    span: query,
+    subject: field.text,
+    message: `${whyAbsent(field, zero)}; ${fix}`,
   });
 }
 

@@ -86,6 +86,15 @@ export const assignmentAsTest = defineRule({
   good: exists('.status.conditions[] | select(.type == "Ready")'),
 });
 
+export const constantTest = defineRule({
+  id: 'stage/jq-constant-test',
+  severity: 'warn',
+  summary: 'A bare string stands on one side of `or` or `and`.',
+  explanation: 'Every string counts as true, so an `or` with one passes for every object.',
+  bad: exists('select(.status.phase == "Pending" or "Running")'),
+  good: exists('select(.status.phase | IN("Pending", "Running"))'),
+});
+
 export const ignoredDelay = defineRule({
   id: 'stage/jq-delay-type',
   severity: 'warn',

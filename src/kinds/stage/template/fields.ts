@@ -13,6 +13,7 @@ import {
   type YamlMap,
   type YamlNode,
 } from '../../../languages/yaml/tree.ts';
+import { checkMergedConditions } from './conditions.ts';
 import {
   type Destination,
   isMetadataIgnored,
@@ -47,12 +48,27 @@ export class FieldChecker {
     else this.check.report(wrongValue, { ...aboutValue(node, path), message: wrongCollection(node, path) });
   }
 
-  private list({ items }: YamlList, path: OutputPath): void {
+  private list(list: YamlList, path: OutputPath): void {
+    const { items } = list;
     const { schema } = path;
     const isStrategic = this.destination.type === 'strategic';
     const values = isStrategic ? items.filter((item) => !entryOf(item, '$patch')) : items;
     const inner = childOf(path, 0, schemaAt(schema, 0));
     for (const item of values) this.visit(item, inner);
+    if (this.destination.type === 'merge' && path.field === 'status.conditions')
+      checkMergedConditions(list, inner.schema, this.check);
+
+    const removal =
+      isStrategic && schema.type === 'list' && !schema.merges ? items.find(isRemoval) : undefined;
+    if (removal) {
+      const message = `${printable(path.name)} is replaced whole, so "$patch: delete" cannot pick out an item; print the items to keep`;
+      this.check.report(wrongValue, {
+        span: removal,
+        certainty: 'possible',
+        subject: `${path.field}.$patch`,
+        message,
+      });
+    }
 
     const key = isStrategic && schema.type === 'list' && schema.merges ? schema.mergeKey : undefined;
     const keyless = key === undefined ? undefined : values.find((item) => this.lacks(item, key));
@@ -169,6 +185,11 @@ export class FieldChecker {
   private lacks(node: YamlNode, key: string): boolean {
     return node.type === 'map' && this.check.isComplete && lacks(node, key);
   }
+}
+
+function isRemoval(item: YamlNode): boolean {
+  const directive = entryOf(item, '$patch')?.value;
+  return directive?.type === 'scalar' && directive.text === 'delete';
 }
 
 /** Whether the key is certainly not there. */

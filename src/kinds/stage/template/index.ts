@@ -1,4 +1,5 @@
 import { defineRule, type Finding } from '../../../core/finding.ts';
+import type { Span } from '../../../core/span.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { checkNames } from '../../../languages/template/checker.ts';
 import { parseTemplate } from '../../../languages/template/parser.ts';
@@ -7,6 +8,7 @@ import { stagePatching } from '../example.ts';
 import { namesFor } from './functions.ts';
 import { checkReads } from './reads.ts';
 import { checkWrites } from './routes.ts';
+import type { EarlierSteps } from './steps.ts';
 
 const doesNotCompile = defineRule({
   id: 'stage/template',
@@ -21,14 +23,18 @@ const doesNotCompile = defineRule({
 });
 
 /** Compiles a template as KWOK does, then checks what it reads and what it writes. It runs nothing. */
-export function checkTemplate(code: TemplateCode, context: StageContext): Finding[] {
+export function checkTemplate(code: TemplateCode, context: StageContext, earlier?: EarlierSteps): Finding[] {
   const parsed = parseTemplate(code.text);
   if (!parsed.ok) return [doesNotCompile.within(code, parsed.problem)];
   const names = namesFor(context.target, context.settings.templateFunctions);
   const problems = checkNames(code.text, parsed.tree, names);
   if (problems.length > 0) return problems.map((problem) => doesNotCompile.within(code, problem));
-  const { findings, output } = checkReads(code, parsed.tree, context);
-  return [...findings, ...checkWrites(code, output, context)].sort((a, b) => offsetOf(a) - offsetOf(b));
+  const reads = earlier && new Map<string, Span>();
+  const { findings, output } = checkReads(code, parsed.tree, context, reads);
+  const stale = reads ? earlier.check(code, reads, output) : [];
+  return [...findings, ...stale, ...checkWrites(code, output, context)].sort(
+    (a, b) => offsetOf(a) - offsetOf(b),
+  );
 }
 
 function offsetOf({ span }: Finding): number {

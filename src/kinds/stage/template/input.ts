@@ -2,6 +2,8 @@
 import { printable } from '../../../core/wording.ts';
 import { nearestField } from '../../../kubernetes/schema/nearest-field.ts';
 import type { ObjectSchema, ScalarSchema, Schema } from '../../../kubernetes/schema/schema.ts';
+import { isSize } from '../../../kubernetes/schema/supplement.ts';
+import { omitsZero } from '../../../kubernetes/storage/decode.ts';
 import {
   ANY,
   mapOf,
@@ -19,6 +21,8 @@ const SAMPLES: Partial<Record<string, string>> = {
 
 /** What every stored object has in its metadata. */
 const ALWAYS_IN_METADATA = ['name', 'uid', 'resourceVersion', 'creationTimestamp'];
+
+const SPARSE_LISTS = ['initContainers', 'ephemeralContainers', 'readinessGates', 'taints', 'ownerReferences'];
 
 const inputs = new WeakMap<Schema, Type>();
 /** One for each Go type, so that containers and init containers are known to be alike. */
@@ -66,7 +70,7 @@ export function typeOfSchema(schema: Schema, path = ''): Type {
       return { type: 'map', shape };
     }
     case 'map':
-      return mapOf(typeOfSchema(schema.items, `${path}.*`));
+      return typeOfMap(schema.items, path);
     case 'list':
       return { type: 'list', items: typeOfSchema(schema.items, `${path}[]`) };
     case 'unknown':
@@ -105,10 +109,25 @@ function shapeOf(schema: ObjectSchema, path: string, alwaysSet = schema.alwaysSe
 }
 
 /** Adds what is known of a field of a built-in type, beyond its schema. */
-function refined(type: Type, { name: owner }: ObjectSchema, field: string): Type {
-  if (type.type === 'string' && owner !== undefined) return { ...type, isWord: true };
-  const isContainers = owner === 'io.k8s.api.core.v1.PodSpec' && field === 'containers';
-  return isContainers && type.type === 'list' ? { ...type, isNeverEmpty: true } : type;
+function refined(type: Type, owner: ObjectSchema, field: string): Type {
+  if (owner.name === undefined) return type;
+  const sparse = isSparse(type, owner.name, field) && omitsZero(owner, field) ? field : undefined;
+  if (type.type === 'string') return { ...type, sparse, isWord: true };
+  const isContainers = owner.name === 'io.k8s.api.core.v1.PodSpec' && field === 'containers';
+  return type.type === 'list' ? { ...type, sparse, isNeverEmpty: isContainers } : { ...type, sparse };
+}
+
+/** Whether it is common for the field to be false, 0 or empty. */
+function isSparse({ type }: Type, owner: string, field: string): boolean {
+  if (type === 'list') return SPARSE_LISTS.includes(field);
+  return type === 'bool' || ((type === 'string' || type === 'json.Number') && owner.endsWith('Status'));
+}
+
+function typeOfMap(items: Schema, path: string): Type {
+  const map = mapOf(typeOfSchema(items, `${path}.*`));
+  if (items.type !== 'string' || items.format !== 'quantity') return map;
+  const size: Type = { type: 'string', isWord: true, optional: true, hasUnit: true };
+  return { ...map, shape: { ...map.shape, field: (name) => (isSize(name) ? size : undefined) } };
 }
 
 /** Such as "a Container", or "spec.networks[]" in a custom resource. */

@@ -1,5 +1,6 @@
 // What a template reads and calls.
 import { defineRule, type Finding, type Rule } from '../../../core/finding.ts';
+import type { Span } from '../../../core/span.ts';
 import { isAlwaysLabelled } from '../../../kubernetes/schema/supplement.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import { isAtLeast, LATEST_KWOK } from '../../../kwok/releases.ts';
@@ -9,9 +10,11 @@ import type { FunctionName, Template } from '../../../languages/template/tree.ts
 import { inferTypes } from '../../../languages/template/types/inference.ts';
 import type { Block } from '../../../languages/template/types/output.ts';
 import type { TypeProblem } from '../../../languages/template/types/scope.ts';
+import type { Type } from '../../../languages/template/types/type.ts';
 import type { StageContext } from '../context.ts';
 import { stagePatching } from '../example.ts';
 import { lacking, notInRelease } from '../releases.ts';
+import { absentValue } from '../terms.ts';
 import { resultOfOwn } from './functions.ts';
 import { typeOfInput } from './input.ts';
 
@@ -52,7 +55,8 @@ const RULES: Record<TypeProblem['type'], Rule> = {
     summary: 'A template function takes an argument that it ignores or misreads.',
     explanation:
       '`dateModify` ignores a duration that Go cannot read, `date` ignores a time that is a string, and `printf` ' +
-      'prints a complaint for a value of the wrong type. None of them fails, so nothing is logged.',
+      'prints a complaint for a value of the wrong type. Arithmetic reads a quantity such as `256Gi` as 0. None of them ' +
+      'fails, so nothing is logged.',
     bad: stagePatching({ template: 'startTime: {{ now | dateModify "-1d" | Quote }}' }),
     good: stagePatching({ template: 'startTime: {{ now | dateModify "-24h" | Quote }}' }),
   }),
@@ -68,12 +72,26 @@ const RULES: Record<TypeProblem['type'], Rule> = {
   'unguarded-index': defineRule({
     id: 'stage/template-unguarded-index',
     severity: 'warn',
-    summary: 'A template calls `index` on labels or annotations that may be absent.',
+    summary: 'A template calls `index` on labels, annotations or a list that may be absent.',
     explanation:
       'An object without labels or annotations has no such map at all, and `index` fails on that. ' +
-      'Nothing is said where a condition in the template, or the selector, tests the map first.',
+      'The same holds for lists such as `ownerReferences`. Nothing is said where a condition in the template, or ' +
+      'the selector, tests the field first.',
     bad: stagePatching({ template: 'reason: {{ index .metadata.annotations "reason" | Quote }}' }),
     good: stagePatching({ template: 'reason: {{ index (or .metadata.annotations dict) "reason" | Quote }}' }),
+  }),
+  'absent-value': absentValue,
+  'shadowed-variable': defineRule({
+    id: 'stage/template-shadowed-variable',
+    severity: 'warn',
+    summary: 'A template declares a variable again inside a block, and never reads it there.',
+    explanation: '`:=` makes a new variable, which ends with its block. The outer one keeps its value.',
+    bad: stagePatching({
+      template: '{{ $p := "Pending" }}{{ if .status.podIP }}{{ $p := "Running" }}{{ end }}phase: {{ $p }}',
+    }),
+    good: stagePatching({
+      template: '{{ $p := "Pending" }}{{ if .status.podIP }}{{ $p = "Running" }}{{ end }}phase: {{ $p }}',
+    }),
   }),
   'undefined-template': defineRule({
     id: 'stage/template-undefined',
@@ -120,20 +138,24 @@ const PREDECESSORS = new Map([
   ['sha512sum', 'sha256sum'],
 ]);
 
-/** Checks a template that compiles, and works out what it may print. */
+/** Checks a template that compiles, and works out what it may print. It enters in `reads` where each path is first read. */
 export function checkReads(
   code: TemplateCode,
   template: Template,
   context: StageContext,
+  reads?: Map<string, Span>,
 ): { findings: Finding[]; output: Block } {
   const { templateFunctions: forked } = context.settings;
   const onHost = new Map<FunctionName, Finding>();
   const tooNew = new Map<string, Finding>();
   const { problems, output } = inferTypes(code.text, template, {
     name: TEMPLATE_NAME,
-    input: typeOfInput(context),
+    input: reads ? { ...typeOfInput(context), path: '' } : typeOfInput(context),
+    read(path, span) {
+      if (!reads?.has(path)) reads?.set(path, span);
+    },
     isInputExact: context.target.typed !== undefined || context.resource?.openApi !== undefined,
-    guaranteed: guaranteedMaps(code, context),
+    guarantees: (type) => isGuaranteed(type, context),
     // A fork may give any name another meaning.
     signature: (name) => (forked.has(name) ? undefined : TEMPLATE_FUNCTIONS.get(name)),
     call(node, args) {
@@ -153,11 +175,13 @@ export function checkReads(
   return { findings: [...findings, ...onHost.values(), ...tooNew.values()], output };
 }
 
-function guaranteedMaps({ tested }: TemplateCode, { schema }: StageContext): string[] {
-  return [
-    ...(tested ?? []),
-    ...(schema.type === 'object' && isAlwaysLabelled(schema.name) ? ['labels'] : []),
-  ];
+/** Whether the objects that the Stage selects may all have this sparse field. */
+function isGuaranteed({ type, sparse = '' }: Type, { schema, selection }: StageContext): boolean {
+  if (selection.tests(sparse)) return true;
+  if (type === 'list') return selection.isByChoice;
+  // The numbers are those of a status, which go together.
+  if (type === 'json.Number') return selection.isByState || selection.isByChoice || selection.hasCel;
+  return sparse === 'labels' && schema.type === 'object' && isAlwaysLabelled(schema.name);
 }
 
 function whyTooNew(name: string, { target, settings: { kwokVersion } }: StageContext): string | undefined {

@@ -3,6 +3,7 @@ import { type Certainty, certainIf } from '../../../core/finding.ts';
 import type { Span } from '../../../core/span.ts';
 import { counted, printable } from '../../../core/wording.ts';
 import type { GoType, Signature } from '../signature.ts';
+import { mayBeAbsent, reportAbsent } from './absence.ts';
 import type { Scope } from './scope.ts';
 import { constantOf, describeType, type Type } from './type.ts';
 
@@ -19,7 +20,7 @@ export interface Call extends Span {
   readonly args: readonly Argument[];
   readonly types: readonly Type[];
   readonly piped: boolean;
-  /** The sparse maps that were tested before the call. */
+  /** The sparse fields that were tested before the call. */
   readonly tested: readonly string[];
   readonly scope: Scope;
 }
@@ -43,6 +44,12 @@ const LIST_ARGUMENT = new Map([
   ['chunk', 1],
 ]);
 
+/** These fail if their first argument is missing. */
+const NEED_A_COLLECTION = new Set(['len', 'first', 'last', 'append', 'prepend', 'concat', 'without']);
+
+/** These read a string that is no plain number as 0. */
+const ARITHMETIC = /^(?:(?:add1?|sub|mul|div|max|min)f?|mod|atoi|int|int64|float64|ceil|floor|round)$/;
+
 /** The advice for a list function that is given something else, keyed by its name and that type. */
 const NOT_FOR_LISTS = new Map([
   ['slice string', 'use substr or trunc for a string'],
@@ -64,6 +71,7 @@ export function checkArguments(call: Call, signature: Signature): boolean {
   }
   for (const [index, arg] of args.entries()) {
     const wanted = parameters[index]?.type ?? variadic ?? 'any';
+    checkValue(call, arg, wanted);
     if (accepts(wanted, arg)) continue;
     // A missing field passes as a nil map.
     const certainty = certainIf(wanted !== 'map[string]any' || !arg.type.optional);
@@ -76,6 +84,25 @@ export function checkArguments(call: Call, signature: Signature): boolean {
     return refuse(call, list, 'a list', () => withoutList(call, list), certainIf(!list.type.optional));
   }
   return true;
+}
+
+/** Reports an argument of the right type that may be absent, or that arithmetic cannot read. */
+function checkValue(call: Call, arg: Argument, wanted: GoType): void {
+  const { name, scope } = call;
+  const { type } = arg;
+  const isCollection = type.type === 'list' || type.type === 'map';
+  const isNeeded =
+    type.type === 'bool'
+      ? wanted === 'bool'
+      : isCollection && NEED_A_COLLECTION.has(name) && arg === call.args[0];
+  if (isNeeded && mayBeAbsent(type, scope, call.tested)) reportAbsent(arg, scope, `${name} fails`);
+  if (type.hasUnit && ARITHMETIC.test(name)) {
+    const advice = `take the unit off first, as in (${applied(call, 'trimSuffix "Gi"', arg).slice(1, -1)} | atoi)`;
+    scope.report('misread-argument', {
+      span: arg,
+      message: `${name} reads a quantity such as 256Gi as 0; ${advice}`,
+    });
+  }
 }
 
 export function textOf({ scope }: Call, { start, end }: Span): string {

@@ -3,6 +3,7 @@ import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
 import { misspeltName } from '../../../core/nearest.ts';
 import { chooseFrom, quote } from '../../../core/wording.ts';
+import { mayBeAbsent, reportAbsent } from './absence.ts';
 import { applied, type Argument, type Call, refuse, textOf } from './arguments.ts';
 import { constantOf, describeType, type Type } from './type.ts';
 
@@ -58,9 +59,12 @@ export function checkComparison(call: Call): boolean {
   return true;
 }
 
-/** Reports a constant that the field never equals. `""` is how people say "not set". */
+/** Reports a constant that the field never equals. */
 function checkValue(call: Call, field: Argument, constant: Argument): void {
   const value = constantOf(constant.type);
+  const isZero = value === (field.type.type === 'bool' ? 'false' : field.type.type === 'string' ? '' : '0');
+  if (isZero && mayBeAbsent(field.type, call.scope, call.tested))
+    reportAbsent(field, call.scope, `it is not equal to ${textOf(call, constant)}`);
   if (field.type.type !== 'string' || !value) return;
   const { values, wellKnown = [] } = field.type;
   spend(values?.length ?? 0);

@@ -1,6 +1,7 @@
 // The types of pipelines, commands and operands.
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
+import type { Span } from '../../../core/span.ts';
 import { printable } from '../../../core/wording.ts';
 import type { Command, FunctionName, NumberLiteral, Operand, Pipeline, Target } from '../tree.ts';
 import { type Argument, type Call, checkArguments } from './arguments.ts';
@@ -20,7 +21,15 @@ export function typeOfPipeline(pipeline: Pipeline, scope: Scope): Type {
   scope.testing ||= pipeline.targets.length > 0;
   const type = typeOfCommands(pipeline, scope);
   for (const target of pipeline.targets)
-    bind(pipeline, target, type, scope.analysis.itemReads > reads, scope);
+    // `set` and its like are called for their effect, and give a map.
+    bind(
+      pipeline,
+      target,
+      type,
+      scope.analysis.itemReads > reads,
+      scope,
+      type.type === 'map' ? undefined : target,
+    );
   scope.testing = testing;
   if (!testing) scope.tested = tested;
   return type;
@@ -40,12 +49,13 @@ export function bind(
   type: Type,
   varies: boolean,
   scope: Scope,
+  span?: Span,
 ): void {
   const { name } = target;
   if (reassigns && scope.assign(name, type)) return;
   if (reassigns) reportUndeclared(target, scope);
   const isTime = type.type === 'time' || (type.type === 'string' && type.sample !== undefined);
-  scope.declare(name, isTime ? { ...type, variable: name } : type, varies);
+  scope.declare(name, isTime ? { ...type, variable: name } : type, varies, span);
 }
 
 function typeOfCommand({ head, args }: Command, piped: Argument | undefined, scope: Scope): Type {

@@ -1,4 +1,5 @@
 // Reading a field, and what to say when the value cannot have it.
+import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
 import type { Span } from '../../../core/span.ts';
 import { fewFields, printable, quote } from '../../../core/wording.ts';
@@ -52,7 +53,13 @@ export function typeOfField(owner: Type, name: string, span: Span, scope: Scope,
     return ANY;
   }
   const type = lookUp(owner, name, scope);
-  if (type) return type;
+  if (type && owner.path === undefined) return type;
+  if (type) {
+    const path = `${owner.path}.${name}`;
+    spend(path.length >> 4);
+    scope.analysis.environment.read(path, span);
+    return { ...type, path };
+  }
   const message = (): string => {
     const advice =
       owner.shape.explain?.(name) ?? otherStart(name, scope, first) ?? otherName(owner.shape, name, scope);

@@ -16,6 +16,7 @@ import {
   type Statement,
   type Template,
 } from '../tree.ts';
+import { mayBeAbsent, reportAbsent } from './absence.ts';
 import { bind, typeOfCommands, typeOfPipeline } from './expressions.ts';
 import { Block } from './output.ts';
 import { hole, literal, print } from './printed.ts';
@@ -119,10 +120,12 @@ class Inference {
     const reads = this.analysis.itemReads;
     const type = typeOfPipeline(pipeline, scope);
     const head = pipeline.commands.at(-1)?.head;
+    const isPrintedBare = pipeline.targets.length === 0 && readsField(pipeline);
+    if (isPrintedBare && (type.type === 'bool' || type.type === 'json.Number') && mayBeAbsent(type, scope))
+      reportAbsent({ ...pipeline.commands[0], type }, scope, 'prints as <no value>');
     if (head?.type === 'function' && head.name === 'fail') block.fails = true;
     else if (pipeline.targets.length > 0) return;
-    else if (type === NO_VALUE && readsField(pipeline))
-      block.print(literal('<no value>'), action, 'no value');
+    else if (type === NO_VALUE && isPrintedBare) block.print(literal('<no value>'), action, 'no value');
     else block.print(print(type), action, this.analysis.itemReads > reads ? 'item' : 'value');
   }
 
@@ -173,6 +176,7 @@ class Inference {
 
   private arm(statements: readonly Statement[], scope: Scope, block: Block): Block {
     this.body(statements, scope, block);
+    scope.close();
     return block;
   }
 

@@ -1,5 +1,6 @@
 // What the functions of Go and Sprig give, where more is known than their signatures say.
 import type { GoType, Signature } from '../signature.ts';
+import { mayBeAbsent } from './absence.ts';
 import { applied, type Argument, type Call, operandOf, refuse, textOf } from './arguments.ts';
 import { lookUp, typeOfField } from './fields.ts';
 import { concat, indented, print, quoted, stringOf, toJson } from './printed.ts';
@@ -121,8 +122,12 @@ function typeOfIndex(call: Call): Type {
   const [collection, ...keys] = call.args;
   if (!collection) return ANY;
   const { type } = collection;
-  if (type.type === 'map' && type.sparse && type.optional && !call.tested.includes(type.sparse)) {
+  if (type.type === 'map' && mayBeAbsent(type, call.scope, call.tested)) {
     const message = `index fails on an object with no ${type.sparse}; write index (or ${textOf(call, collection)} dict) "key"`;
+    call.scope.report('unguarded-index', { span: collection, message });
+  }
+  if (type.type === 'list' && mayBeAbsent(type, call.scope, call.tested)) {
+    const message = `index fails on an object with no ${type.sparse}; put it inside {{ if ${textOf(call, collection)} }}`;
     call.scope.report('unguarded-index', { span: collection, message });
   }
   const last = keys.at(-1);

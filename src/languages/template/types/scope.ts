@@ -1,5 +1,7 @@
 // What the type checker knows at one place in a template.
 import type { Report } from '../../../core/finding.ts';
+import type { Span } from '../../../core/span.ts';
+import { printable } from '../../../core/wording.ts';
 import { chargeForProblem } from '../../problem.ts';
 import type { Signature } from '../signature.ts';
 import type { FunctionName } from '../tree.ts';
@@ -12,8 +14,10 @@ export interface Environment {
   readonly input: Type;
   /** Whether the input can have no fields but those of its type, now or in a later version. */
   readonly isInputExact: boolean;
-  /** The sparse maps that the input is known to have. */
-  readonly guaranteed: Iterable<string>;
+  /** Whether the input is known to have this sparse field. */
+  guarantees(field: Type): boolean;
+  /** Told of every field that is read, if the input has a `path`. */
+  read(path: string, span: Span): void;
   /** Nothing for a function of which nothing is known. */
   signature(name: string): Signature | undefined;
   /** Told of every call. Gives the result of one of the program's own functions, if it knows more than the signature. */
@@ -25,7 +29,13 @@ const FAILURES = ['wrong-type', 'argument-count', 'undefined-template', 'undefin
 
 export interface TypeProblem extends Report {
   readonly type:
-    (typeof FAILURES)[number] | 'unknown-field' | 'misread-argument' | 'impossible-value' | 'unguarded-index';
+    | (typeof FAILURES)[number]
+    | 'unknown-field'
+    | 'misread-argument'
+    | 'impossible-value'
+    | 'unguarded-index'
+    | 'absent-value'
+    | 'shadowed-variable';
 }
 
 /** What all the scopes of one template share. */
@@ -63,9 +73,11 @@ interface Binding {
   type: Type;
   /** Whether it holds something else for each item of a `range`. */
   varies: boolean;
-  /** The sparse maps that its value was read from. A test of the variable counts as a test of them. */
+  /** The sparse fields that its value was read from. A test of the variable counts as a test of them. */
   sources: readonly string[];
   readonly scope: Scope;
+  /** Where it was declared, for as long as it hides an outer variable and has not been read. */
+  hidesAt?: Span | undefined;
 }
 
 /** One block of the template, or the arguments of an `and` or an `or`. */
@@ -82,7 +94,7 @@ export class Scope {
   conditions: number;
   /** Whether this is a condition, in which reading a value counts as testing it. */
   testing = false;
-  /** The sparse maps that something has tested. Any mention in a condition counts, to avoid false alarms. */
+  /** The sparse fields that something has tested. Any mention in a condition counts, to avoid false alarms. */
   tested: readonly string[];
   /** A named template sees no variable of the one that runs it. */
   private readonly parent: Scope | undefined;
@@ -98,7 +110,7 @@ export class Scope {
     this.inBranch = outer?.inBranch ?? false;
     this.loops = outer?.loops ?? 0;
     this.conditions = outer?.conditions ?? 0;
-    this.tested = outer?.tested ?? [...analysis.environment.guaranteed];
+    this.tested = outer?.tested ?? [];
     this.parent = dot ? undefined : outer;
     this.movedBy = this.parent?.movedBy;
     if (dot) this.declare('$', dot, this.dotVaries);
@@ -113,8 +125,19 @@ export class Scope {
     this.analysis.add({ ...report, type }, this.inBranch);
   }
 
-  declare(name: string, type: Type, varies: boolean): void {
-    this.bindings.set(name, { type, varies, sources: this.tested, scope: this });
+  /** With a `span`, it is a mistake to hide an outer variable for nothing. */
+  declare(name: string, type: Type, varies: boolean, span?: Span): void {
+    const hidesAt = span && name !== '$_' && this.parent?.find(name) ? span : undefined;
+    this.bindings.set(name, { type, varies, sources: this.tested, scope: this, hidesAt });
+  }
+
+  /** At the end of the block, reports each `:=` that was meant to set an outer variable. */
+  close(): void {
+    for (const [name, { hidesAt }] of this.bindings) {
+      if (!hidesAt) continue;
+      const message = `:= declares a second ${printable(name)}, which ends unread with this block; to set the first, write =`;
+      this.report('shadowed-variable', { span: hidesAt, message });
+    }
   }
 
   /** Sets the variable, and says whether it was declared. */
@@ -137,6 +160,7 @@ export class Scope {
   read(name: string): Type | undefined {
     const binding = this.find(name);
     if (!binding) return undefined;
+    binding.hidesAt = undefined;
     if (binding.varies) this.analysis.itemReads++;
     if (this.testing) {
       binding.type = withoutCandidates(binding.type);
@@ -165,9 +189,9 @@ export class Scope {
     this.dotVaries = varies;
   }
 
-  /** Marks a sparse map as tested, if it is read in a condition. */
+  /** Marks a sparse field as tested, if it is read in a condition. */
   mention(type: Type): void {
-    if (this.testing && type.type === 'map' && type.sparse) this.tested = joined(this.tested, [type.sparse]);
+    if (this.testing && type.sparse) this.tested = joined(this.tested, [type.sparse]);
   }
 
   private current(type: Type): Type {

@@ -6,6 +6,12 @@ export type Type = AnyType | StringType | ScalarType | ListType | MapType;
 interface Known {
   /** It may be missing, in which case it prints as `<no value>`. */
   readonly optional?: boolean;
+  /** Names a sparse field: one that is often missing, as labels are, so that most uses need a test first. */
+  readonly sparse?: string | undefined;
+  /** Where it lies in the input, such as `.status.phase`. It is followed only if the input itself has one. */
+  readonly path?: string | undefined;
+  /** It is a quantity such as `256Gi`. */
+  readonly hasUnit?: boolean | undefined;
   /** Some of the texts that it may print as, such as the fallback of a `default`. */
   readonly candidates?: readonly string[] | undefined;
   /** Text that the template builds in a way that is not followed. It may hold line breaks and indentation. */
@@ -51,8 +57,6 @@ export interface ListType extends Known {
 export interface MapType extends Known {
   readonly type: 'map';
   readonly shape: Shape;
-  /** Names a sparse map: one that is often missing, such as labels, so that `index` needs a test first. */
-  readonly sparse?: string | undefined;
 }
 
 /** The fields of a map. Their types are looked up late, since they may lead back to the map. */
@@ -127,7 +131,8 @@ export function union(a: Type, b: Type, optional = Boolean(a.optional) || Boolea
   if (a === b) return a;
   if (a.type === 'map' && b.type === 'map') {
     const [one, other = one] = [a.shape, b.shape].filter((shape) => !isEmptyDict(shape));
-    return { type: 'map', optional, shape: one && one === other && !one.entries ? one : mapOf(ANY).shape };
+    const shape = one && one === other && !one.entries ? one : mapOf(ANY).shape;
+    return { type: 'map', optional, path: a.path ?? b.path, shape };
   }
   // Lists may be the rows of a table, whose columns go to different fields, so no item is a candidate.
   if (a.type === 'list' && b.type === 'list')
@@ -135,6 +140,7 @@ export function union(a: Type, b: Type, optional = Boolean(a.optional) || Boolea
   return {
     type: a.type !== b.type || a.type === 'map' || a.type === 'list' ? 'any' : a.type,
     optional,
+    hasUnit: a.hasUnit ?? b.hasUnit,
     opaque: mayHoldLines(a) || mayHoldLines(b),
     candidates: candidatesOf(a).concat(candidatesOf(b)).slice(0, MAX_CANDIDATES),
   };

@@ -8,7 +8,9 @@ import { contextFor } from '../context.ts';
 import { carelessExpressions, podSelectors } from './programs.ts';
 
 function findings(text: string, kind = 'Pod', use: CelCode['use'] = 'selector') {
-  return [...checkCel({ language: 'cel', use, text, path: Path.root }, contextFor(kind))];
+  const found = [...checkCel({ language: 'cel', use, text, path: Path.root }, contextFor(kind))];
+  // Missing guards have tests of their own.
+  return found.filter(({ rule }) => rule.id !== 'stage/cel-unguarded');
 }
 
 function verdicts(text: string, use: CelCode['use']) {

@@ -11,5 +11,8 @@ export function selector(text: string, operator = 'In'): JqCode {
 
 /** What a user is told about a selector's key. */
 export function findingsOf(text: string, operator = 'In', kind = 'Pod') {
-  return [...checkJq(selector(text, operator), contextFor(kind))].map(describe);
+  // The empty value is there only because In needs one.
+  return [...checkJq(selector(text, operator), contextFor(kind))]
+    .filter(({ message }) => !message.includes('when it is empty'))
+    .map(describe);
 }

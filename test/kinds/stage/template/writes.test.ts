@@ -141,7 +141,11 @@ describe('a value of the wrong type or format', () => {
       'deny',
       'write "False"',
     ],
-    ['conditions:\n- type: Ready\n  status: {{ ternary "True" "False" .spec.hostNetwork }}', 'warn', 'Quote'],
+    [
+      'conditions:\n- type: Ready\n  status: {{ ternary "True" "False" (empty .spec.hostNetwork) }}',
+      'warn',
+      'Quote',
+    ],
     [
       'conditions:\n- type: Ready\n  status: {{ if .spec.hostNetwork }}True{{ else }}Unknown{{ end }}',
       'warn',
@@ -398,7 +402,7 @@ describe('what works gets no finding', () => {
     ],
     ['{{ $p := .metadata.labels.phase | default "none" }}{{ if ne $p "none" }}phase: {{ $p }}{{ end }}'],
     [
-      'capacity: {cpu: 1.5, memory: 1e9, pods: "110", a: {{ len .spec.taints }}Gi, b: {{ .metadata.labels.b }}}',
+      'capacity: {cpu: 1.5, memory: 1e9, pods: "110", a: {{ len .status.images }}Gi, b: {{ .metadata.labels.b }}}',
       NODE,
     ],
     ['replicas: &n {{ .spec.replicas }}\nreadyReplicas: *n\nupdatedReplicas: 1.0', DEPLOYMENT],

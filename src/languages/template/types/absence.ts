@@ -1,0 +1,36 @@
+// Fields that the input leaves out when they are false, 0 or empty, used as if they were there.
+import type { Span } from '../../../core/span.ts';
+import { printable } from '../../../core/wording.ts';
+import type { Scope } from './scope.ts';
+import type { Type } from './type.ts';
+
+/** A value, and where it is written. */
+type Use = Span & { readonly type: Type };
+
+/** By type: when it is left out, and the fallback that stands for that. */
+const ZEROS: Partial<Record<Type['type'], readonly [string, string]>> = {
+  bool: ['false', 'false'],
+  'json.Number': ['0', '0'],
+  string: ['empty', '""'],
+  list: ['empty', 'list'],
+  map: ['empty', 'dict'],
+};
+
+/** Whether it is a sparse field that neither a condition in `tested` nor the host has shown to be there. */
+export function mayBeAbsent(type: Type, scope: Scope, tested = scope.tested): boolean {
+  const { sparse, optional = false } = type;
+  return (
+    sparse !== undefined &&
+    optional &&
+    !tested.includes(sparse) &&
+    !scope.analysis.environment.guarantees(type)
+  );
+}
+
+/** `effect` says what happens then. */
+export function reportAbsent(use: Use, scope: Scope, effect: string): void {
+  const [when, fallback] = ZEROS[use.type.type] ?? [];
+  const text = printable(scope.analysis.text.slice(use.start, use.end));
+  const message = `${text} is left out when it is ${when}, and then ${effect}; write (or ${text} ${fallback})`;
+  scope.report('absent-value', { span: use, message });
+}
