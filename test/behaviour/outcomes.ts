@@ -24,14 +24,16 @@ function comparable({ metadata = {}, ...rest }) {
 
 const PLACEHOLDERS = {
   '<time>': /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g,
-  '<ip>': /\b(10\.0\.\d+|127\.0\.1)\.\d+\b/g,
-  '<version>': /(?<=kwok-)v?\d[-+.\w]*/g,
+  '<ip>': /\b(10\.\d+\.\d+|127\.0\.1)\.\d+\b/g,
+  '<version>': /(?<![\w.])v?0\.\d+\.\d+/g,
   '<uid>': /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/g,
 };
 
 function trimmed(value) {
   if (typeof value === 'string' && value)
     return Object.entries(PLACEHOLDERS).reduce((text, [name, pattern]) => text.replace(pattern, name), value);
+  // KWOK has a `NodePort` only if it serves the kubelet's API, which it does not for a recording.
+  if (value?.kubeletEndpoint) return undefined;
   if (typeof value !== 'object' || value === null) return value || undefined;
   if (Array.isArray(value)) return value.length > 0 ? value.map(trimmed) : undefined;
   const entries = Object.entries(value)

@@ -9,6 +9,8 @@ import { eventually } from '../support/wait.ts';
 
 const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 
+const rootOf = (apiVersion: string) => `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;
+
 export class Cluster extends ApiServer {
   private readonly crds = new Map();
 
@@ -17,15 +19,35 @@ export class Cluster extends ApiServer {
     super({ flags: ['--feature-gates=WatchList=false'] });
   }
 
+  /** Whether KWOK finds the kind, which it also takes in the plural and in any case. */
+  async serves({ apiGroup = 'v1', kind }): Promise<boolean> {
+    const { body } = await this.request('GET', rootOf(apiGroup || 'v1'));
+    const resources = body.resources ?? [];
+    return resources.some(({ name, singularName }) => [name, singularName].includes(kind.toLowerCase()));
+  }
+
   /** The path of the collection that the object belongs in. Its namespace is created. */
   async collectionOf({ apiVersion, kind, metadata: { namespace = 'default' } }): Promise<string> {
-    const root = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
+    const root = rootOf(apiVersion);
     const { resources } = await this.must('GET', root);
     const resource = resources.find((one) => one.kind === kind && !one.name.includes('/'));
     if (!resource) throw new Error(`the API server has no kind ${kind} in ${apiVersion}`);
     if (!resource.namespaced) return `${root}/${resource.name}`;
     await this.request('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
     return `${root}/namespaces/${namespace}/${resource.name}`;
+  }
+
+  /** Creation drops the status of most kinds, and taints a Node, so both are put right. */
+  async create(collection: string, object) {
+    const { kind, metadata, spec, status } = object;
+    const path = `${collection}/${metadata.name}`;
+    const created = await this.must('POST', collection, object);
+    const wasStored = metadata.uid !== undefined;
+    if (kind === 'Node' && wasStored)
+      await this.must('PATCH', path, { spec: { taints: spec?.taints ?? null } });
+    const reply = status && (await this.request('PATCH', `${path}/status`, { status }));
+    if (reply && reply.status !== 200 && reply.status !== 404) throw new Error(reply.body.message);
+    return created;
   }
 
   /** Replaces another CRD of the same name, and waits for the OpenAPI document that KWOK reads. */

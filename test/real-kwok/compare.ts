@@ -1,7 +1,7 @@
 // Plays one row on KWOK and in the simulator, and says where they, or the row's recording, differ.
 import { agrees, objectOf, outcomeOf, simulatedRuns, trialOutcomeOf } from '../behaviour/outcomes.ts';
 import { stagesOf } from '../behaviour/rows.ts';
-import { type Observed, UNTIL } from './observer.ts';
+import { MAX_PLAYS, type Observed, UNTIL } from './observer.ts';
 import type { Oracle } from './oracle.ts';
 
 export interface Comparison {
@@ -37,10 +37,12 @@ function judge(row, observed: Observed[], runs) {
   const simulated = runs.map((run) => ({ ...outcomeOf(row, run), ...(run.isCut && { final: undefined }) }));
   const recordable = real.map((run) => (row.sample ? trialOutcomeOf(row, run) : outcomeOf(row, run)));
   const differences = [];
-  const stray = real.find((run) => !simulated.some((outcome) => agrees(outcomeOf(row, run), outcome)));
+  const stray = real.find(
+    (run) => !simulated.some((outcome) => agrees(certainPartOf(row, run, runs), outcome)),
+  );
   if (stray) {
     const outcome = outcomeOf(row, stray);
-    differences.push(`KWOK:      ${describe(outcome, simulated[0])} ${stray.errors.at(-1) ?? ''}`);
+    differences.push(`KWOK:      ${describe(outcome, simulated[0])} ${lastError(stray)}`);
     for (const [index, one] of simulated.entries())
       differences.push(`simulator: ${describe(one, outcome)} ${runs[index].cause ?? ''}`);
   }
@@ -48,11 +50,24 @@ function judge(row, observed: Observed[], runs) {
   const recorded = row.expect?.end && runs.length === 1 ? row.expect : undefined;
   if (recorded && !agrees(recorded, recordable[0]))
     differences.push(
-      `KWOK:      ${describe(recordable[0], recorded)} ${real[0].errors.at(-1) ?? ''}`,
+      `KWOK:      ${describe(recordable[0], recorded)} ${lastError(real[0])}`,
       `recorded:  ${describe(recorded, recordable[0])}`,
     );
   return { outcome: recordable[0], differences };
 }
+
+/** What the simulator must have too. */
+function certainPartOf(row, run: Observed, simulatedRuns) {
+  const { end, played, final } = outcomeOf(row, run);
+  // Where in a loop the deletion falls is a matter of timing.
+  if (row.delete && run.plays.length >= MAX_PLAYS) return { end };
+  // Of the paths that draws can take to one state, the simulator reports only the likeliest.
+  const known = simulatedRuns.flatMap(({ plays }) => plays.map(({ stage }) => stage));
+  const isOneOfMany = simulatedRuns.length > 1 && played.every((stage) => known.includes(stage));
+  return isOneOfMany ? { end, final } : { end, played, final };
+}
+
+const lastError = ({ errors }: Observed) => errors.at(-1)?.split('\n')[0] ?? '';
 
 /** Of the last state, it shows only the fields that the other outcome does not share. */
 function describe({ end, played = [], final }, other): string {

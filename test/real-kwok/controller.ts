@@ -44,6 +44,7 @@ export function startController(cluster: Cluster, options: ControllerOptions): T
     `--kubeconfig=${cluster.kubeconfig}`,
     `--config=${config}`,
     kind === 'Node' ? '--manage-all-nodes' : `--manage-single-node=${node}`,
+    '--node-name=kwok-controller',
     '--node-ip=10.0.0.1',
     '--cidr=10.0.0.1/24',
     '-v=DEBUG',

@@ -81,34 +81,39 @@ export class Observer {
   }
 
   async result(): Promise<Observed> {
-    await this.release();
-    for (const event of (this.schedule.events ?? []).toSorted((a, b) => a.at - b.at)) {
-      while (this.now() < event.at) await this.pause(event.at - this.now());
-      await this.perform(event);
-    }
-    await this.rest();
-    if (this.schedule.deleteWhenSettled) {
-      await this.perform({ at: this.now(), delete: true });
-      await this.rest();
-    }
+    await this.awaitStart();
+    if (!this.hasCrashed && !this.hasMatchFailed) await this.follow();
     const { plays, errors, states } = this;
     return structuredClone({ end: this.end(), plays, errors, states, final: this.latest() });
   }
 
   /** At its start KWOK sees each object several times, and would play it as often. So it is held until that is over. */
-  private async release(): Promise<void> {
+  private async awaitStart(): Promise<void> {
     if (this.lastSign === Infinity) await this.pause(120_000);
     if (this.lastSign === Infinity) throw new Error(`KWOK never saw ${this.path}`);
     await this.rest(this.quiet / 3);
-    if (this.hasCrashed) return;
-    [this.start, this.errors.length] = [Date.now(), 0];
-    await this.perform({ at: 0, patch: { metadata: { labels: { [HELD]: null } } } });
+  }
+
+  private async follow(): Promise<void> {
+    const { events = [], deleteWhenSettled } = this.schedule;
+    const release = { at: 0, patch: { metadata: { labels: { [HELD]: null } } } };
+    this.start = Date.now();
+    for (const event of [release, ...events.toSorted((a, b) => a.at - b.at)]) {
+      while (this.now() < event.at) await this.pause(event.at - this.now());
+      await this.perform(event);
+    }
+    await this.rest();
+    if (!deleteWhenSettled) return;
+    await this.perform({ at: this.now(), delete: true });
+    await this.rest();
   }
 
   private async perform(event: UserEvent): Promise<void> {
     if (this.isGone) return;
     [this.playsBeforeUser, this.hasMatchFailed] = [this.plays.length, false];
-    if ('delete' in event) await this.cluster.request('DELETE', this.path);
+    // As kubectl does. By default a Job would wait for the garbage collector, which does not run here.
+    if ('delete' in event)
+      await this.cluster.request('DELETE', this.path, { propagationPolicy: 'Background' });
     else
       await this.cluster.must('PATCH', [this.path, event.subresource].filter(Boolean).join('/'), event.patch);
     this.sign();
@@ -130,7 +135,8 @@ export class Observer {
   }
 
   private latest() {
-    return this.states.at(-1)?.object ?? this.created;
+    const { [HELD]: _, ...labels } = this.created.metadata.labels;
+    return this.states.at(-1)?.object ?? { ...this.created, metadata: { ...this.created.metadata, labels } };
   }
 
   private isLooping(): boolean {

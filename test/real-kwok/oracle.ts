@@ -62,7 +62,7 @@ export class Oracle {
         const name = prefixOf(copy) + object.metadata.name;
         const path = `${collection}/${name}`;
         paths.push(path);
-        const created = await this.create(collection, copyOf(object, name, node));
+        const created = await cluster.create(collection, copyOf(object, name, node));
         observers.push(new Observer(cluster, path, created, options));
       }
       const results = await this.observe(stages, observers, { collection, node, reason: `Played${set}` });
@@ -70,16 +70,6 @@ export class Oracle {
     } finally {
       await Promise.all(paths.map((path) => cluster.remove(path)));
     }
-  }
-
-  /** The API server drops the status of most new objects, so it is written afterwards. */
-  private async create(collection: string, object) {
-    const created = await this.cluster.must('POST', collection, object);
-    if (!object.status) return created;
-    const path = `${collection}/${object.metadata.name}/status`;
-    const { status, body } = await this.cluster.request('PATCH', path, { status: object.status });
-    if (status !== 200 && status !== 404) throw new Error(`the object's status is refused: ${body.message}`);
-    return status === 200 ? body : created;
   }
 
   private async observe(stages, observers: Observer[], { collection, node, reason }): Promise<Observed[]> {
@@ -96,10 +86,16 @@ export class Oracle {
     );
     const onLog = (entry) => {
       const subject = entry.resource ?? entry.pod ?? entry.node ?? '';
-      named(subject.name ?? subject.split('/').at(-1))?.onLog(entry);
+      const observer = named(subject.name ?? subject.split('/').at(-1));
+      if (observer) observer.onLog(entry);
+      // Only a Stage that does not compile fails on another set's object, and KWOK says so just once.
+      else if (entry.msg.startsWith('Failed to preprocess')) observers.forEach((one) => one.onLog(entry));
     };
     const onExit = (output: string) => observers.forEach((observer) => observer.onExit(output));
-    const controller = startController(cluster, { stages, objects, node, reason, onLog, onExit });
+    // With the Stage CRD, KWOK passes over a kind that is not served. With a config file, it exits.
+    const isServed = await Promise.all(stages.map(({ spec }) => cluster.serves(spec.resourceRef)));
+    const served = stages.filter((_, index) => isServed[index]);
+    const controller = startController(cluster, { stages: served, objects, node, reason, onLog, onExit });
     try {
       return await Promise.all(observers.map((observer) => observer.result()));
     } finally {
@@ -111,8 +107,6 @@ export class Oracle {
 
 function copyOf(object, name: string, nodeName: string) {
   const labels = { ...object.metadata.labels, [HELD]: 'true' };
-  const metadata = { ...object.metadata, name, labels, uid: undefined, resourceVersion: undefined };
-  if (object.kind !== 'Pod') return { ...object, metadata };
-  // The admission plugin that fills in the ServiceAccount is off in the test API server.
-  return { ...object, metadata, spec: { serviceAccountName: 'default', ...object.spec, nodeName } };
+  const metadata = { ...object.metadata, name, labels, resourceVersion: undefined };
+  return { ...object, metadata, ...(object.kind === 'Pod' && { spec: { ...object.spec, nodeName } }) };
 }

@@ -6,6 +6,7 @@ import yaml from 'js-yaml';
 import { messageOf } from '../../src/core/wording.ts';
 import { fixture, rowsIn } from '../behaviour/rows.ts';
 import { compare } from './compare.ts';
+import { generatedRows } from './generate.ts';
 import { type Oracle, startOracle } from './oracle.ts';
 
 const OWN_ROWS = ['lifecycles', 'scheduling', 'trials'].map((suite) => fixture(`${suite}.jsonl`));
@@ -15,6 +16,8 @@ const command = new Command('npm run test:kwok --')
   .argument('[files...]', "files of rows, by default the project's own; with --object, YAML files of Stages")
   .option('--object <file>', 'the object to play the Stages on')
   .option('--delete', 'with --object, delete the object once it rests')
+  .option('--generate <count>', 'play so many generated sets', Number)
+  .option('--seed <number>', 'the seed of the generated sets', Number, 1)
   .option('--name <text>', 'only the rows that have this in their name')
   .option('--copies <count>', 'play each set on so many objects', Number, 1)
   .option('--record', 'write what KWOK did into the files of rows')
@@ -30,6 +33,7 @@ interface Suite {
 
 function suites(): Suite[] {
   if (flags.object) return [{ title: 'given', rows: [givenRow()] }];
+  if (flags.generate) return [{ title: 'generated', rows: generatedRows(flags.generate, flags.seed) }];
   const files = command.args.length > 0 ? command.args : OWN_ROWS;
   return files.map((file) => ({ title: path.basename(file), rows: rowsIn(file), file }));
 }

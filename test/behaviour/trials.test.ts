@@ -1,0 +1,64 @@
+import { describe, expect, it } from 'vitest';
+import { checked, simulated } from '../simulator/simulating.ts';
+import { simulatedRuns, trialOutcomeOf } from './outcomes.ts';
+import { nameOf, rowsOf, stagesOf } from './rows.ts';
+
+const rows = rowsOf('trials');
+const working = rows.filter(({ works }) => works);
+const setOf = (row) => [row.crd, ...stagesOf(row)];
+
+/** A row in `differing` must still fail, so that the list cannot grow stale. */
+function suite(name: string, wanted, differing: string[], test: (row) => Promise<void>) {
+  describe(name, () => {
+    for (const row of wanted) (differing.includes(row.name) ? it.fails : it)(row.name, () => test(row));
+  });
+}
+
+suite('ends', rows, [], async (row) => {
+  const { end, played = expect.any(Array) } = row.expect;
+  const runs = await simulatedRuns(row);
+  expect(runs.map((run) => trialOutcomeOf(row, run))).toContainEqual({ end, played });
+});
+
+// On a sample, the Node's CPUs are `1k`, which the template reads as 0.
+suite('samples-quiet', working, ['node-reserve-ok'], async (row) => {
+  for (const objects of [undefined, [row.sample]]) {
+    const { own } = await simulated(setOf(row), objects);
+    expect(own.filter(({ rule }) => rule !== 'simulate/unknown')).toEqual([]);
+  }
+});
+
+// No sample can be built from that selector's jq.
+suite('samples-play', working, ['jq-def-reduce'], async (row) => {
+  const { unplayed } = await simulated(setOf(row), undefined, { deleteWhenSettled: true });
+  expect(unplayed.filter(({ stage }) => row.stages.map(nameOf).includes(stage))).toEqual([]);
+});
+
+const mistaken = rows.filter(({ check }) => check === 'finding' || check === 'warning');
+
+const UNCAUGHT = [
+  'finalizer-remove-other-name',
+  'gate-merge-drops-conditions',
+  'name-glob-in-values',
+  'values-comma-joined',
+  'podipwith-hostnetwork-bare',
+  'pull-weight-forgotten',
+  'steps-read-earlier-step',
+  'reserve-arithmetic-on-quantity',
+  'job-cel-absent-field',
+  'nodeclaim-has-without-parent',
+];
+
+suite('catches', mistaken, UNCAUGHT, async (row) => {
+  const { findings } = await checked(setOf(row));
+  expect(findings).toSatisfy((all) =>
+    all.some(({ field, rule }) => field?.startsWith(row.field) || rule.startsWith('simulate/')),
+  );
+});
+
+const sound = rows.filter(({ check }) => check === 'clean' || check === 'no error');
+
+suite('quiet', sound, [], async (row) => {
+  const { findings } = await checked(setOf(row));
+  expect(findings.filter(({ level }) => row.check === 'clean' || level === 'error')).toEqual([]);
+});
