@@ -23,6 +23,17 @@ it('says what a sample assumed', async () => {
   expect((await play('add-on-alone')).runs.at(-1).sample).toContain('assuming status.phase=Running');
 });
 
+it('fails a play whose address the API server refuses', async () => {
+  const { runs, status } = await play('bad-pod-ip');
+  expect(runs[0]).toMatchObject({ end: 'failed', final: { status: { phase: 'Pending' } } });
+  expect(status).toBe(1);
+});
+
+it('fails a play that gives a Pod a second address', async () => {
+  const [run] = (await play('second-pod-ip')).runs;
+  expect([stagesOf(run), run.end]).toEqual([['start', 'knock-back', 'start'], 'failed']);
+});
+
 it('advises a deletion in mid-run, which then makes the Stage play', async () => {
   expect((await play('delete-in-mid-run')).unplayed).toEqual([
     { stage: 'remove', why: expect.stringMatching(/; try --delete-at 30s$/) },
