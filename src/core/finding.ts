@@ -1,15 +1,7 @@
 // Rules, and what they find. A finding is data: only people read its message.
+import type { Fix } from './fix.ts';
 import type { Path } from './path.ts';
 import { type Position, positionAt, type Span } from './span.ts';
-
-/** One change to the field that a finding is about. A span lies in the field's own text, not in a file. */
-export type Edit =
-  | { readonly type: 'replace'; readonly span: Span; readonly text: string }
-  | { readonly type: 'set'; readonly value: unknown }
-  | { readonly type: 'rename'; readonly key: string };
-
-/** The edits that together correct one mistake. */
-export type Fix = readonly Edit[];
 
 /** What is wrong, then how to fix it. A message that is costly to word is a function, called only if it is shown. */
 export type Message = string | (() => string);
@@ -34,7 +26,8 @@ export interface Details {
    * The default is the text of the span. Without a span, or with an empty one, it is the field's value.
    */
   readonly subject?: unknown;
-  readonly fix?: Fix | undefined;
+  /** Only where the mistake has one reading. A fix that is costly to work out is a function, as a message is. */
+  readonly fix?: Fix | (() => Fix | undefined) | undefined;
 }
 
 interface Fields extends Details {
@@ -77,8 +70,10 @@ export class Finding {
     return code.text.slice(code.span.start, code.span.end) || code.text;
   }
 
-  get fix(): Fix | undefined {
-    return this.fields.fix;
+  /** Empty when there is none. */
+  get fix(): Fix {
+    const { fix } = this.fields;
+    return (typeof fix === 'function' ? fix() : fix) ?? [];
   }
 
   with(details: Details): Finding {
@@ -107,6 +102,8 @@ export interface RuleDeclaration {
   /** `<kind>/<name>`. Policy files and dashboards hold it, so it never changes. */
   readonly id: string;
   readonly severity: Severity;
+  /** Whether some of its findings have a fix. A test holds each rule to this. */
+  readonly fixable?: true;
   /** What it catches, in one line. */
   readonly summary: string;
   /** Why that matters. */

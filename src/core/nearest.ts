@@ -30,6 +30,25 @@ export function misspeltName(word: string, names: readonly string[]): string | u
   return names.find((name) => isWithin(edits, word.toLowerCase(), 0, name.toLowerCase(), 0));
 }
 
+/** In a shorter word, one slip can turn the meaning round, as from `Nin` to `In`. */
+const SHORTEST_CORRECTED = 4;
+
+/**
+ * What a fix may write for `word`, which has to be one of `names`: the only name that differs from it in letter
+ * case and separators, or else the only one that is a single slip away.
+ */
+export function correctionOf(word: string, names: Iterable<string>): string | undefined {
+  if (word.length > LONGEST_WORD) return undefined;
+  const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+  const [wanted, all] = [bare(word), [...new Set(names)]];
+  spend(all.length);
+  const within = (edits: number): string[] => all.filter((name) => isWithin(edits, wanted, 0, bare(name), 0));
+  const maySlip = wanted.length >= SHORTEST_CORRECTED && /^[a-z\d./]+$/.test(wanted);
+  const alike = within(0);
+  const [only, rival] = alike.length === 0 && maySlip ? within(1) : alike;
+  return rival === undefined && only !== word ? only : undefined;
+}
+
 /** Whether so many insertions, deletions, substitutions or swaps of neighbours turn `a` from `i` into `b` from `j`. */
 function isWithin(edits: number, a: string, i: number, b: string, j: number): boolean {
   if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
