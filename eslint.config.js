@@ -27,12 +27,13 @@ const EVALUATING = [
   'src/languages/*/evaluate/**',
   'src/kwok/runtime/**',
   'src/simulator/**',
+  'src/admission/compare.ts',
   'src/offline/simulate/**',
   'src/cli/simulate*.ts',
 ];
 
 const NO_EVALUATOR = {
-  regex: '/(evaluate|runtime)/|/simulator/(?!rules\\.ts$)',
+  regex: '/(evaluate|runtime)/|/simulator/(?!(compare/)?rules\\.ts$)',
   allowTypeImports: true,
   message: 'Only the simulator may load an evaluator.',
 };

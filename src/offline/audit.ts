@@ -3,27 +3,32 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { ClusterError, hasStatus } from '../cluster/errors.ts';
 import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
+import { stage } from '../kinds/stage/index.ts';
 import type { JsonObject } from '../kubernetes/json.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
 import { isRecord } from '../kubernetes/schema/value.ts';
-import { Judge, type JudgeOptions } from './judging.ts';
+import { compareSet, type StageSet } from './comparing.ts';
+import { Judge, type JudgeOptions, PAGE_SIZE } from './judging.ts';
 import { checked, identityOf, type Outcome, reportedFindings } from './outcome.ts';
 
 interface Observers {
   /** Called with each object before it is judged. */
-  readonly visit?: (object: JsonObject) => void;
+  readonly visit?: ((object: JsonObject) => void) | undefined;
   /** Called after each page. */
   readonly progress?: (text: string) => void;
 }
 
-/** A page of real Nodes, with their lists of images, is a few megabytes. */
-const PAGE_SIZE = 250;
-
-export async function* audit(cluster: Cluster, options: JudgeOptions & Observers): AsyncIterable<Outcome> {
+export async function* audit(
+  cluster: Cluster,
+  options: JudgeOptions & Pick<Observers, 'progress'>,
+): AsyncIterable<Outcome> {
   const judge = new Judge(options);
   for (const kind of kinds) {
     try {
-      yield* auditKind(cluster, kind, judge, options);
+      const stages: StageSet = new Map();
+      const visit = kind === stage ? (object: JsonObject) => void stages.set(object, undefined) : undefined;
+      yield* auditKind(cluster, kind, judge, { ...options, visit });
+      if (stages.size > 0) yield* await compareSet(stages, { ...options, judge });
     } catch (error) {
       if (!(error instanceof ClusterError)) throw error;
       // Every API server has Nodes, so a 404 for them is a failure.

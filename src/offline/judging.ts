@@ -1,5 +1,5 @@
 // The webhook's rules as a command runs them: alone, or with the facts of a cluster.
-import { judge, judgeInCluster } from '../admission/judge.ts';
+import { judge, judgeInCluster, untilSettled } from '../admission/judge.ts';
 import type { Policy } from '../admission/policy.ts';
 import type { Verdict } from '../admission/verdict.ts';
 import type { Write } from '../admission/write.ts';
@@ -7,7 +7,11 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
 import { messageOf } from '../core/wording.ts';
 import { hookAction } from '../kinds/hook-action/index.ts';
-import type { FactSource } from '../kubernetes/facts.ts';
+import { stage } from '../kinds/stage/index.ts';
+import type { ClusterFacts, FactSource } from '../kubernetes/facts.ts';
+import type { JsonObject } from '../kubernetes/json.ts';
+import { apiVersionOf } from '../kubernetes/schema/resource.ts';
+import { isRecord } from '../kubernetes/schema/value.ts';
 import { identityOf, type Notice } from './outcome.ts';
 
 export interface JudgeOptions {
@@ -16,10 +20,14 @@ export interface JudgeOptions {
   readonly cluster?: Cluster | undefined;
 }
 
+/** A page of real Nodes, with their lists of images, is a few megabytes. */
+export const PAGE_SIZE = 250;
+
 export class Judge {
   private readonly errors: unknown[] = [];
   private readonly hookActions = new Set<string>();
   private facts: FactSource | undefined;
+  private deployed: Promise<JsonObject[]> | undefined;
 
   constructor(private readonly options: JudgeOptions) {}
 
@@ -31,6 +39,28 @@ export class Judge {
     if (write.kind === hookAction) this.hookActions.add(`${namespace}/${name}`);
     this.facts ??= withHookActions(await factsOf(cluster, this.errors), this.hookActions);
     return judgeInCluster(write, policy, this.facts);
+  }
+
+  /** Runs `work` with the cluster's facts, if a verdict has had any. */
+  async withFacts<Result>(work: (facts: ClusterFacts | undefined) => Result): Promise<Result> {
+    const lookup = this.facts?.lookUp();
+    return lookup ? untilSettled(lookup, () => work(lookup.facts)) : work(undefined);
+  }
+
+  /** The cluster's Stages, which are listed once. There are none without a cluster, or without their CRD. */
+  deployedStages(): Promise<JsonObject[]> {
+    return (this.deployed ??= this.listStages().catch((error: unknown) => {
+      if (!hasStatus(error, 404)) this.errors.push(error);
+      return [];
+    }));
+  }
+
+  private async listStages(): Promise<JsonObject[]> {
+    const stages = [];
+    const collection = { apiVersion: apiVersionOf(stage), resource: stage.resource };
+    for await (const { items } of this.options.cluster?.list(collection, { pageSize: PAGE_SIZE }) ?? [])
+      stages.push(...items.filter(isRecord));
+    return stages;
   }
 
   /** The questions that the cluster has failed to answer so far. */

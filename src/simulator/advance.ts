@@ -47,8 +47,8 @@ export function afterPlay(
   } catch (thrown) {
     ending = endingOf(thrown, setup);
   }
-  const { object, actions, halfWritten } = player;
-  const error = player.failure?.message;
+  const { object, actions, halfWritten, failure } = player;
+  const error = failure?.message;
   const size = sizeOf(actions);
   // Text is held twice, in the object and in its fingerprint, at up to two bytes a character.
   limits.keep(4 * size + addedMemory(actions, []) + addedMemory(object, before.object));
@@ -68,7 +68,7 @@ export function afterPlay(
     bytes: before.bytes + size,
     untimedPlays: isTimed ? 1 : before.untimedPlays + 1,
   };
-  return { after, ending, play: { stage, weight, delay, actions, error } };
+  return { after, ending, play: { stage, weight, delay, actions, failure } };
 }
 
 export function afterEvent(

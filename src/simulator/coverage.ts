@@ -5,7 +5,6 @@ import type { Lifecycle, Loss } from './lifecycle.ts';
 import type { Mismatch } from './match.ts';
 import { requirementsOf } from './requirements/index.ts';
 import type { Stage } from './stage.ts';
-import { whyLost } from './starvation.ts';
 
 export interface Unplayed {
   readonly stage: Stage;
@@ -44,11 +43,6 @@ export class Coverage {
     return this.played.has(stage);
   }
 
-  /** The Stages that matched, and never won. */
-  losers(): [Stage, Loss][] {
-    return [...this.losses].filter(([stage]) => !this.played.has(stage));
-  }
-
   unplayed(): Unplayed[] {
     return this.stages.filter((stage) => !this.played.has(stage)).map((stage) => this.explain(stage));
   }
@@ -74,4 +68,9 @@ export class Coverage {
       why: `${why}; no sample can be built for ${opaque.term.toString()}, so give one with --object`,
     };
   }
+}
+
+function whyLost({ weight, winner }: Loss): string {
+  const rival = `${printable(winner.stage.name)} has ${winner.weight ?? 0}`;
+  return `it matches but never wins: its weight is ${weight ?? 'unusable'}, and ${rival}`;
 }

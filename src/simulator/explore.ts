@@ -114,7 +114,7 @@ export class Exploration implements Lifecycle {
   /** A play that leaves a long loop does not count, since likelier branches may join what follows it. */
   private isLongLoop({ untimedPlays, chance }: Situation): boolean {
     const isUnlikely = untimedPlays >= UNLIKELY.plays && chance < UNLIKELY.chance;
-    if (untimedPlays < MAX_PLAYS && !isUnlikely) return false;
+    if (untimedPlays < (this.setup.loopAfter ?? MAX_PLAYS) && !isUnlikely) return false;
     return this.plays.filter(({ stage }) => stage === this.plays.at(-1)?.stage).length > LOOP_REPEATS;
   }
 

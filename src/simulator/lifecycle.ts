@@ -1,5 +1,6 @@
 // What can happen to one object: its states, and the plays that lead from one to the next. A loop ends in a state of
 // its own, so the graph has no cycles.
+import type { Finding } from '../core/finding.ts';
 import type { JsonObject } from '../kubernetes/json.ts';
 import type { KwokVersion } from '../kwok/releases.ts';
 import type { UserEvent } from './events.ts';
@@ -22,6 +23,8 @@ export interface PlayOptions {
   readonly deleteWhenSettled?: boolean | undefined;
   /** Each state keeps why the other Stages did not match it. */
   readonly keepMismatches?: boolean | undefined;
+  /** A run that is still changing after this many plays is a loop. The default is `MAX_PLAYS`. */
+  readonly loopAfter?: number | undefined;
   /** Each run stops after this many plays. */
   readonly maxPlays?: number | undefined;
 }
@@ -31,7 +34,7 @@ export interface Play {
   readonly weight: number | null;
   readonly delay: Delay;
   readonly actions: readonly RenderedAction[];
-  readonly error: string | undefined;
+  readonly failure: Finding | undefined;
 }
 
 export interface Transition {

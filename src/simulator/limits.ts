@@ -1,5 +1,5 @@
 // What bounds the time and the memory of a simulation, whatever the Stages do.
-import { type Allowance, Budget, BudgetExceeded, LimitReached, withBudget } from '../core/budget.ts';
+import { type Allowance, Budget, BudgetExceeded, LimitReached, spend, withBudget } from '../core/budget.ts';
 
 /** A run that is still changing after this many plays is a loop. */
 export const MAX_PLAYS = 1000;
@@ -39,14 +39,16 @@ export class Limits {
     this.share = objectsOverLimit < MAX_OBJECTS_OVER_LIMIT ? 1 : FRACTION;
   }
 
-  /** Runs one match or one play on a budget of its own. */
+  /** Runs one match or one play on a budget of its own, and charges the caller's budget for it too. */
   run<Result>(work: () => Result): Result {
     const budget = new Budget({ steps: PER_PLAY.steps * this.share, bytes: PER_PLAY.bytes * this.share });
     try {
       return withBudget(budget, work);
     } finally {
-      this.used.steps += budget.allowance.steps - budget.steps;
+      const steps = budget.allowance.steps - budget.steps;
+      this.used.steps += steps;
       this.isReached ||= budget.steps < 0 || budget.bytes < 0;
+      spend(steps);
     }
   }
 

@@ -4,7 +4,7 @@ import type { MatchExpression, Spec } from '../kwok/stage.ts';
 
 const needs = 'simulate';
 
-function inPhase(phase: string): MatchExpression {
+export function inPhase(phase: string): MatchExpression {
   return { key: '.status.phase', operator: 'In', values: [phase] };
 }
 
@@ -28,7 +28,7 @@ function writing(lines: string): object {
 }
 
 /** The Stage that starts a Pod, and another. */
-function beside(first: Spec, name: string, second: Spec): object {
+export function beside(first: Spec, name: string, second: Spec): object {
   return { apiVersion: 'v1', kind: 'List', items: [stage(first), stage(second, name)] };
 }
 

@@ -17,7 +17,6 @@ import { type PlayedSample, playFilledIn } from './samples/fill-in.ts';
 import type { Sample } from './samples/sample.ts';
 import { MAX_SAMPLES, Sampler } from './samples/sampler.ts';
 import { impliesStatusSubresource, type Stage, type StageFinding } from './stage.ts';
-import { starvation } from './starvation.ts';
 
 /** What became of one object. */
 export interface Result {
@@ -84,23 +83,6 @@ export class Simulation {
     const limit = `got no sample, since its kind has reached the limit of ${MAX_SAMPLES}; give objects with --object`;
     for (const stage of this.leftWithoutSample)
       yield { stage, finding: unknown.at(Path.spec.child('selector'), limit) };
-    const found = this.coverage.losers().flatMap(([stage, loss]) => starvation(stage, loss) ?? []);
-    if (found.length === 0) return;
-    // The given objects may all be meant for another Stage, so a Stage is starved only if it wins on no sample either.
-    const { coverage } = this.coverage.isOfSamples ? this : this.onSamples();
-    yield* found.filter(({ stage }) => !coverage.hasPlayed(stage));
-  }
-
-  private onSamples(): Simulation {
-    const { now, kwokVersion } = this.options;
-    const simulation = new Simulation(this.stages, this.schemas, {
-      now,
-      kwokVersion,
-      deleteWhenSettled: true,
-    });
-    const samples = simulation.playSamples()[Symbol.iterator]();
-    while (!samples.next().done);
-    return simulation;
   }
 
   /** Plays an object, and leaves it out of the coverage and of what was reported. */

@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 import { expect, it } from 'vitest';
 import { ROOT } from '../support/stagedoor.ts';
 
-const EVALUATOR = /^src\/(languages\/\w+\/evaluate\/|kwok\/runtime\/|simulator\/(?!rules\.ts))/;
+const EVALUATOR = /^src\/(languages\/\w+\/evaluate\/|kwok\/runtime\/|simulator\/(?!(compare\/)?rules\.ts))/;
 
 /** It loads rfc6902. The checker asks only the parts of storage that apply no patch. */
 const STORAGE_ENGINE = /^src\/kubernetes\/storage\/json-patch\.ts/;

@@ -207,13 +207,13 @@ describe('a starved Stage', () => {
   const start = (spec) => stage('start', { ...writes('phase: Running'), ...spec });
   const fail = (spec) => stage('fail', { ...writes('phase: Failed'), ...spec });
 
-  it('is told which weight gives it which share', () => {
-    const { findings } = played(
-      start({ ...inPhase('Pending'), weight: 2 }),
-      fail(inPhase('Pending', { a: 'b' })),
-    );
-    expect(findings).toEqual([
-      expect.stringMatching(/starved.*weight: 2 wins half the time, and weight: 198 wins 99/),
+  it('is told which weight gives it which share', async () => {
+    const stages = [start({ ...inPhase('Pending'), weight: 2 }), fail(inPhase('Pending', { a: 'b' }))];
+    expect((await simulated(stages)).own).toMatchObject([
+      {
+        rule: 'simulate/starved',
+        message: expect.stringMatching(/weight: 2 to win half the time, or 198 to win 99/),
+      },
     ]);
   });
 

@@ -6,7 +6,7 @@ import '../../kinds/common/types.ts';
 import { declaredDefaults } from '../../kinds/default.ts';
 import '../../kinds/index.ts';
 import '../check/rules.ts';
-import '../../simulator/rules.ts';
+import '../../simulator/compare/rules.ts';
 
 /** Every rule, by id. */
 export const catalogue = declaredRules();

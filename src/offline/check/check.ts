@@ -10,7 +10,7 @@ import { type Notice, noticeAt, type Outcome } from '../outcome.ts';
 import { contentsOf } from './documents.ts';
 import { SourceCheck, type SourceContext } from './source-check.ts';
 
-type CheckOptions = JudgeOptions & Pick<SourceContext, 'visit'>;
+type CheckOptions = JudgeOptions & Pick<SourceContext, 'visit' | 'comparesStages'>;
 
 export async function* check(inputs: readonly Input[], options: CheckOptions): AsyncIterable<Outcome> {
   const judge = new Judge(options);

@@ -5,6 +5,7 @@ import { asPossible, type Finding } from '../../core/finding.ts';
 import { quote } from '../../core/wording.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
+import { compareSet, type StageSet } from '../comparing.ts';
 import { FileObject, kindOf } from '../input/objects.ts';
 import { embeddedSource, type Source } from '../input/source.ts';
 import type { Judge } from '../judging.ts';
@@ -25,6 +26,8 @@ export interface SourceContext {
   /** The kustomization that lists the file as a patch. */
   readonly patchOf?: string | undefined;
   readonly isInConfigMap?: boolean;
+  /** False where the caller takes several files as one set. */
+  readonly comparesStages?: boolean;
 }
 
 const SKIPPED: Outcome = { type: 'skipped' };
@@ -32,6 +35,8 @@ const SKIPPED: Outcome = { type: 'skipped' };
 export class SourceCheck {
   private readonly config: KwokConfig | undefined;
   private readonly names = new Map<string, number>();
+  /** Those that the webhook would admit. */
+  private readonly stages: StageSet = new Map();
 
   constructor(
     private readonly source: Source,
@@ -45,6 +50,10 @@ export class SourceCheck {
       if (one instanceof FileObject) yield* this.object(one);
       else yield* one.type === 'document' ? this.document(one) : [one];
     }
+    if (this.stages.size === 0 || this.context.comparesStages === false) return;
+    const { policy, judge, crds } = this.context;
+    const deployed = this.config ? [] : await judge.deployedStages();
+    yield* await compareSet(this.stages, { policy, judge, crds: await crds(), deployed });
   }
 
   private document({ finding: found, location }: DocumentFinding): Outcome[] {
@@ -103,6 +112,8 @@ export class SourceCheck {
     if (this.config) addAll(verdict, this.config.check(object));
     else if (!actions.map(fieldOf).includes('/metadata/name'))
       addAll(verdict, checkName(object, kind, this.names));
+    if (kind.kind === 'Stage' && verdict.refusals.total + misread.size + actions.length === 0)
+      this.stages.set(object.value, object);
     return [...located(verdict, object, kind), escaped.length > 0 ? SKIPPED : checked(verdict)];
   }
 

@@ -1,6 +1,8 @@
 // What `simulate` plays: Stages, objects and schemas, from files or from a cluster.
 import { read } from '../../admission/read.ts';
-import { Verdict } from '../../admission/verdict.ts';
+import { compareStages } from '../../admission/compare.ts';
+import { failed, hotLoop, terminating } from '../../simulator/rules.ts';
+import { aboutStage, OFFLINE_ALLOWANCE } from '../comparing.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { quote } from '../../core/wording.ts';
 import { stage as stageKind } from '../../kinds/stage/index.ts';
@@ -20,7 +22,7 @@ import { inputsAt } from '../input/files.ts';
 import { CRD, FileObject, kindOf } from '../input/objects.ts';
 import { placeOf } from '../input/source.ts';
 import { Judge, type JudgeOptions } from '../judging.ts';
-import { identityOf, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
+import { noticeAt, type Outcome } from '../outcome.ts';
 import { isLive, loadFacts, readLive, whyUnmanaged } from './live.ts';
 
 export interface InputOptions extends JudgeOptions {
@@ -49,6 +51,9 @@ export interface Given {
   /** Set for an object in a cluster. */
   readonly live?: { readonly unmanaged: string | undefined };
 }
+
+/** `simulate` reports these on the objects that it shows, and in more detail than the comparison. */
+const FOUND_IN_EACH_RUN = [failed, hotLoop, terminating];
 
 export class Inputs {
   readonly objects: Given[] = [];
@@ -80,10 +85,18 @@ export class Inputs {
   /** Adds a finding, with the level that the policy has for its Stage and its place in that Stage's file. */
   report({ stage, finding }: StageFinding): void {
     const { object = {}, inFile } = this.manifests.get(stage) ?? {};
-    const verdict = new Verdict(this.options.policy, { kind: stageKind, object });
-    verdict.add(finding);
-    const identity = identityOf(object, stageKind.kind);
-    this.outcomes.push(...reportedFindings(verdict, identity, inFile?.locate.bind(inFile)));
+    this.outcomes.push(...aboutStage(finding, this.options.policy, object, inFile));
+  }
+
+  /** Adds what the Stages do to each other, on samples and on `objects`. */
+  compare(objects: readonly JsonObject[]): void {
+    const { policy } = this.options;
+    const set = new Map([...this.manifests.values()].map(({ object, inFile }) => [object, inFile]));
+    const options = { policy, sources: this.schemas, allowance: OFFLINE_ALLOWANCE, objects };
+    for (const { object, finding } of compareStages([...set.keys()], options).findings) {
+      if (!FOUND_IN_EACH_RUN.includes(finding.rule))
+        this.outcomes.push(...aboutStage(finding, policy, object, set.get(object)));
+    }
   }
 
   fail(message: string): void {
@@ -119,7 +132,12 @@ export class Inputs {
       if (found.kind === CRD) this.schemas.crds.push(...readCrd(found.value));
       else if (kindOf(found) === stageKind) manifests.push(manifestOf(withType(found), found));
     };
-    for await (const outcome of check(inputsAt(paths, exclude), { policy, cluster, visit }))
+    for await (const outcome of check(inputsAt(paths, exclude), {
+      policy,
+      cluster,
+      visit,
+      comparesStages: false,
+    }))
       this.outcomes.push(outcome);
     return manifests;
   }

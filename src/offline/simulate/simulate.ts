@@ -22,6 +22,8 @@ export interface SimulateOptions extends InputOptions, Partial<Omit<PlayOptions,
 /** What became of an object that was given, or of a sample. */
 type Case = Pick<Given, 'live'> & { readonly sample?: Sample; readonly result: Result };
 
+/** How many of the given objects the Stages are compared on. Each is played once more for that. */
+const MAX_COMPARED = 10;
 const MAX_DROPPED_NOTES = 10;
 const GOES_AT_ONCE = '; no deletion helped, and an object with no finalizer may go at once';
 
@@ -42,11 +44,13 @@ export async function simulate(
   const simulation = simulationWith({});
   const advice = new DeletionAdvice(stages, (object, more) => simulationWith(more).play(object));
   const cases: Iterable<Case> = options.objects ? playObjects(simulation, inputs) : simulation.playSamples();
+  const compared: JsonObject[] = [];
   const counts = { stages: stages.length, objects: 0, runs: 0, unknown: 0, unexpected: 0 };
 
   for (const one of cases) {
     printer.progress(`Objects: ${++counts.objects}`);
     advice.add(one.result);
+    if (!one.sample && compared.length < MAX_COMPARED) compared.push(one.result.object);
     const played = playedOf(one, { ...options, now });
     for (const { stage, finding } of played.findings)
       inputs.report({ stage, finding: foundOn(finding, played) });
@@ -57,6 +61,7 @@ export async function simulate(
   }
   if (expect.length > 0 && counts.runs === 0) inputs.fail('there is no run for --expect to judge');
   for (const found of simulation.finalFindings()) inputs.report(found);
+  inputs.compare(compared);
   counts.unknown += simulation.leftWithoutSample.length;
 
   const totals = { ...counts, unplayed: unplayedOf(simulation, advice) };

@@ -1,12 +1,11 @@
 // Gives a sample what a Stage reads, so that no Stage is blamed for what only the sample lacks.
 import { isDeepStrictEqual } from 'node:util';
-import { findCode } from '../../kwok/code.ts';
 import { type FieldPath, oneOf, present, valuesAt } from '../requirements/condition.ts';
 import { failed, ignoredValue, placeholder } from '../rules.ts';
 import type { Result } from '../simulation.ts';
 import type { StageFinding } from '../stage.ts';
 import { builtInSamples } from './built-in.ts';
-import { readsOf } from './reads.ts';
+import { readsAt } from './reads.ts';
 import { assume, isSettable, type Sample, withDefaults } from './sample.ts';
 import { ANY_TEXT } from './values.ts';
 
@@ -85,9 +84,7 @@ function withValue(sample: Sample, path: FieldPath, text: string): Sample {
 
 /** What the code at fault reads, where the sample has only a made-up text, or lacks what a real object may always have. */
 function suspects({ stage, finding }: StageFinding, { sample, result }: PlayedSample): FieldPath[] {
-  const reads = [...findCode(stage.spec, [...stage.actions])]
-    .filter(({ code }) => code.path.pointer() === finding.path.pointer())
-    .flatMap(({ code }) => readsOf(code));
+  const reads = readsAt(stage, finding.path);
   const lacks = (object: unknown, path: FieldPath): boolean => valuesAt(object, path).length === 0;
   const guards = reads.filter(({ path, isGuard }) => isGuard && lacks(result.object, path));
   const hasAssumedStatus = sample.assumed.some(({ reason }) => reason === 'status');

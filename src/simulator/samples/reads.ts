@@ -1,5 +1,6 @@
 // Which fields of the object a template, a jq program or a CEL expression reads.
-import type { Code } from '../../kwok/code.ts';
+import type { Path } from '../../core/path.ts';
+import { type Code, findCode } from '../../kwok/code.ts';
 import { parse as parseCel } from '../../languages/cel/parser.ts';
 import { childrenOf, type Expression } from '../../languages/cel/tree.ts';
 import { parse as parseJq } from '../../languages/jq/parser/program.ts';
@@ -9,6 +10,7 @@ import type { Command, Operand, Pipeline, Statement } from '../../languages/temp
 import { celPath } from '../requirements/cel.ts';
 import { ANY_ITEM, type FieldPath, MAX_CODE_LENGTH, MAX_PATH_LENGTH } from '../requirements/condition.ts';
 import { jqPath } from '../requirements/jq.ts';
+import type { Stage } from '../stage.ts';
 
 export interface Read {
   readonly path: FieldPath;
@@ -18,6 +20,13 @@ export interface Read {
 
 /** Of a template, only the first are kept, since each is looked up in every state. */
 const MAX_READS = 300;
+
+/** What the code in one field of a Stage reads. */
+export function readsAt({ spec, actions }: Stage, field: Path): Read[] {
+  return [...findCode(spec, [...actions])]
+    .filter(({ code }) => code.path.pointer() === field.pointer())
+    .flatMap(({ code }) => readsOf(code));
+}
 
 export function readsOf({ language, text }: Code): Read[] {
   if (language === 'template') return new TemplateReads(text).reads.slice(0, MAX_READS);

@@ -11,14 +11,14 @@ export function* runsAsJson({ object, runs, sample, live }: Played): Iterable<ob
     const plays = run.steps().flatMap(({ from, transition: { play, wait } }) => {
       at += wait;
       if (!play) return [];
-      const { stage, weight, delay, actions, error } = play;
+      const { stage, weight, delay, actions, failure } = play;
       return {
         stage: stage.name,
         at,
         weight,
         delay: { min: delay.min, max: delay.max },
         actions,
-        error,
+        error: failure?.message,
         unmatched: unmatched(from),
       };
     });

@@ -137,7 +137,7 @@ class Timeline {
   }
 
   private goesWrong({ play, to }: Transition): boolean {
-    if (play?.error || this.played.findings.some(({ stage }) => stage === play?.stage)) return true;
+    if (play?.failure || this.played.findings.some(({ stage }) => stage === play?.stage)) return true;
     return to.end !== undefined && (to.end in COLOURS || this.unmetAt(to).length > 0);
   }
 
@@ -153,7 +153,8 @@ class Timeline {
     }
     const changes = describePlay(play, from.object, to.object);
     if (to.end === 'deleted') changes.push('deletes it');
-    if (play.error) changes.push(to.cause === play.error ? 'fails' : `fails: ${printable(play.error, 100)}`);
+    const error = play.failure?.message;
+    if (error) changes.push(to.cause === error ? 'fails' : `fails: ${printable(error, 100)}`);
     if (changes.length === 0 && to.end !== 'unknown') changes.push('no change');
     if (play.delay.replaced)
       changes.push(`the jitter cuts its delay of ${duration(play.delay.replaced)} short`);

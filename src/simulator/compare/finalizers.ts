@@ -1,0 +1,63 @@
+// A finalizer that stays, although the set has a Stage that looks meant to remove it.
+import { nearest } from '../../core/nearest.ts';
+import { quote } from '../../core/wording.ts';
+import { isTerminating } from '../../kubernetes/json.ts';
+import { terminating } from '../rules.ts';
+import type { Stage } from '../stage.ts';
+import type { Conflict } from './conflict.ts';
+import type { Graph } from './graph.ts';
+import { awaitedBy } from './selectors.ts';
+
+/** A finalizer with no such Stage is left alone, since the Stage may be yet to come. */
+export function* keptFinalizers(graph: Graph, stages: readonly Stage[]): Iterable<Conflict> {
+  const added = new Set(stages.flatMap((stage) => finalizersOf(stage, 'add').map(({ name }) => name)));
+  for (const state of graph.lifecycle.states) {
+    if (!isTerminating(state.object) || !['terminating', 'loop'].includes(state.end ?? '')) continue;
+    const history = graph.historyOf(state);
+    for (const kept of graph.sample.storage.finalizersOf(state.object)) {
+      const adder = history.find(({ stage }) =>
+        finalizersOf(stage, 'add').some(({ name }) => name === kept),
+      )?.stage;
+      if (!adder || stages.some((stage) => finalizersOf(stage, 'remove').some(({ name }) => name === kept)))
+        continue;
+      for (const { stage } of history.filter(({ before }) => isTerminating(before))) {
+        const wrong = finalizersOf(stage, 'remove').find(
+          ({ name }) => !added.has(name) && isMeantFor(stage, name, kept),
+        );
+        if (!wrong) continue;
+        const where = graph.describe(state.object);
+        yield {
+          rule: terminating,
+          stage,
+          path: wrong.path,
+          others: [adder],
+          problem: (name) =>
+            `${where}, ${name(stage)} removes ${quote(wrong.name)}, but the finalizer that ${name(adder)} added is ${quote(kept)}, so it is never deleted`,
+          advice: `write ${quote(kept)}`,
+        };
+      }
+    }
+  }
+}
+
+function finalizersOf(
+  { actions }: Stage,
+  list: 'add' | 'remove',
+): { name: string; path: Conflict['path'] }[] {
+  return actions.flatMap((action) =>
+    (action.type === 'finalizers' ? (action.body[list] ?? []) : []).map(({ value = '' }, index) => ({
+      name: value,
+      path: action.path.child(list).index(index).child('value'),
+    })),
+  );
+}
+
+/** The Stage selects on the finalizer that stays, or removes one with nearly its name, or with half of it. */
+function isMeantFor(stage: Stage, removed: string, kept: string): boolean {
+  const halves = kept.split('/');
+  return (
+    awaitedBy(stage).some(({ values }) => values.includes(kept)) ||
+    nearest(removed, [kept]) !== undefined ||
+    removed.split('/').some((half) => halves.includes(half))
+  );
+}

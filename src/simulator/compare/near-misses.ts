@@ -1,0 +1,121 @@
+// A Stage that waits for nearly what another writes.
+import { spend } from '../../core/budget.ts';
+import { misspeltName } from '../../core/nearest.ts';
+import { printable, quote } from '../../core/wording.ts';
+import { recordAt } from '../../kubernetes/json.ts';
+import { holds, type Requirement, valuesAt } from '../requirements/condition.ts';
+import { requirementsOf } from '../requirements/index.ts';
+import { isLabelOrAnnotation } from '../samples/sample.ts';
+import type { Stage } from '../stage.ts';
+import type { Conflict } from './conflict.ts';
+import type { Edge, Graph } from './graph.ts';
+import { nearMiss } from './rules.ts';
+import { awaitedBy, keyOf } from './selectors.ts';
+
+/** A requirement with one word changed. */
+interface Variant {
+  readonly requirement: Requirement;
+  readonly awaited: string;
+  readonly written: string;
+}
+
+const OTHER_MAP = new Map([
+  ['labels', 'annotations'],
+  ['annotations', 'labels'],
+]);
+
+/** If nothing like it is written, a Stage waits for someone outside the set, or for a Stage that is yet to come. */
+export function* nearMisses(graphs: readonly Graph[], stages: readonly Stage[]): Iterable<Conflict> {
+  const edges = graphs.filter((graph) => !graph.hasAssumedStatus).flatMap((graph) => graph.edges);
+  const awaited = new Set(stages.flatMap(awaitedBy).map(keyOf));
+  const texts = new Map(
+    stages.map((stage) => [stage, JSON.stringify(stage.actions.map(({ body }) => body))]),
+  );
+  const mentions = (stage: Stage, word: string): boolean =>
+    texts
+      .get(stage)
+      ?.split(/\\n|[^\w./-]+/)
+      .includes(word) ?? false;
+  for (const stage of stages) {
+    for (const requirement of requirementsOf(stage).plain) {
+      if (requirement.negated || edges.some((edge) => writes(edge, requirement))) continue;
+      const unmet = edges.filter(
+        (edge) => ![edge.before, edge.after].some((object) => holds(requirement, object)),
+      );
+      for (const edge of unmet.filter((one) => one.stage !== stage)) {
+        const variant = [...variantsOf(requirement, edge.after)].find(
+          (one) => writes(edge, one.requirement) && !awaited.has(keyOf(one.requirement)),
+        );
+        if (!variant) continue;
+        // A Stage that did not play may write the awaited word, and one that writes the other word knows both.
+        const isKnown =
+          mentions(stage, variant.written) ||
+          stages.some((other) => other !== stage && mentions(other, variant.awaited));
+        if (OTHER_MAP.has(variant.awaited) || !isKnown)
+          yield { ...described(variant, stage, edge.stage), path: requirement.term };
+      }
+    }
+  }
+}
+
+function writes({ before, after }: Edge, requirement: Requirement): boolean {
+  return holds(requirement, after) && !holds(requirement, before);
+}
+
+function described(
+  { requirement, awaited, written }: Variant,
+  stage: Stage,
+  writer: Stage,
+): Omit<Conflict, 'path'> {
+  const [, , key] = requirement.path;
+  const isOtherMap = OTHER_MAP.has(awaited) && typeof key === 'string';
+  const [wanted, found] = isOtherMap
+    ? [`${printable(key)} in ${awaited}`, `it in ${written}`]
+    : [quote(awaited), quote(written)];
+  return {
+    rule: nearMiss,
+    stage,
+    others: [writer],
+    problem: (name) => `${name(stage)} waits for ${wanted}, but ${name(writer)} writes ${found}`,
+    advice: isOtherMap ? `select on ${written}` : 'write the same word in both',
+  };
+}
+
+function* variantsOf(requirement: Requirement, object: unknown): Iterable<Variant> {
+  const { path, values } = requirement;
+  for (const written of valuesAt(object, path).filter((value) => typeof value === 'string')) {
+    const isNear = (awaited: string): boolean =>
+      isMisspelt(awaited, written) || (path[0] === 'status' && isOtherForm(awaited, written));
+    const awaited = values.map(String).find(isNear);
+    if (awaited !== undefined) yield { requirement: { ...requirement, values: [written] }, awaited, written };
+  }
+  for (const [index, step] of path.entries()) {
+    const holders = valuesAt(object, path.slice(0, index));
+    const withStep = (other: typeof step): Requirement => ({ ...requirement, path: path.with(index, other) });
+    if (typeof step === 'string') {
+      const otherMap = index === 1 && isLabelOrAnnotation(path) ? OTHER_MAP.get(step) : undefined;
+      for (const written of holders.flatMap((holder) => Object.keys(recordAt(holder))))
+        if (written === otherMap || isMisspelt(step, written))
+          yield { requirement: withStep(written), awaited: step, written };
+    } else if (typeof step === 'object' && step.where.type === 'requirement') {
+      for (const item of holders.flat())
+        for (const variant of variantsOf(step.where, item))
+          yield { ...variant, requirement: withStep({ where: variant.requirement }) };
+    }
+  }
+}
+
+/** Words that differ in a number or in a last letter of their own, as `step-1` and `zone-a` do, are meant to. */
+function isMisspelt(awaited: string, written: string): boolean {
+  spend();
+  const [a, b] = [awaited, written].map((word) => word.toLowerCase().replace(/[-_ ]/g, ''));
+  const [stemA, stemB] = [awaited, written].map((word) => word.replace(/\d+|[-_.][a-z]$|[A-Z]$/g, ''));
+  if (awaited === written || (stemA === stemB && a !== b)) return false;
+  return a === b || misspeltName(awaited, [written]) !== undefined;
+}
+
+/** Such as `Uploading` for `Uploaded`. The other way round, the Stage that finishes the upload may be yet to come. */
+function isOtherForm(awaited: string, written: string): boolean {
+  const [a, b] = [awaited, written].map((word) => word.toLowerCase().replace(/(ing|ed|ure|e)$/, ''));
+  return awaited !== written && a === b && !written.endsWith('ing');
+}
