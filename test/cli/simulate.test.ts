@@ -47,7 +47,9 @@ describe('the exit status', () => {
 });
 
 it.runIf(HAS_TERMINAL)('shows its progress on a terminal', async () => {
-  expect(await onTerminal(['simulate', EXAMPLES])).toContain('Objects: 2\r\x1b[K');
+  expect(await onTerminal(['simulate', EXAMPLES, '--object', fileOf([POD, POD])])).toContain(
+    'Objects: 2 of 2\r\x1b[K',
+  );
 });
 
 it('hands its flags to the simulator', async () => {

@@ -48,7 +48,7 @@ export async function simulate(
   const counts = { stages: stages.length, objects: 0, runs: 0, unknown: 0, unexpected: 0 };
 
   for (const one of cases) {
-    printer.progress(`Objects: ${++counts.objects}`);
+    printer.progress(`Objects: ${++counts.objects}${options.objects ? ` of ${inputs.objects.length}` : ''}`);
     advice.add(one.result);
     if (!one.sample && compared.length < MAX_COMPARED) compared.push(one.result.object);
     const played = playedOf(one, { ...options, now });
