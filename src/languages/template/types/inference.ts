@@ -227,7 +227,8 @@ function hasCondition({ body }: Definition): boolean {
 /** Whether a pipeline only reads a field. A computed list may have been cut down to one item. */
 function readsField({ commands }: Pipeline): boolean {
   const [{ head, args }] = commands;
-  return commands.length === 1 && args.length === 0 && 'fields' in head && head.fields.length > 0;
+  const isField = head.type === 'field' || ('fields' in head && head.fields.length > 0);
+  return commands.length === 1 && args.length === 0 && isField;
 }
 
 /** The types of the key and the item in a range over `type`. */

@@ -50,6 +50,10 @@ describe('the body of a range over the containers', () => {
     [inContainers('  ready: "true"'), finding('deny patch-value', 'write true')],
     [inContainers('  image: {{ Now 1 }}'), finding('deny template-arguments')],
     [
+      '{{ define "t" }}{{ range . }}{{ $_ := Now 1 }}{{ end }}{{ end }}{{ template "t" .spec.containers }}',
+      finding('deny template-arguments'),
+    ],
+    [
       '{{ range .spec.containers }}\n- name: a\n  ready: false\n{{ end }}',
       finding('deny patch-value', 'write "containerStatuses:" above the list'),
     ],
