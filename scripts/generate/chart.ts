@@ -1,10 +1,10 @@
 // What the Helm chart shares with `manifests`. Its templates are written by hand, and a test compares the two.
-import * as z from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
-import { type KnownIds, policySchema } from '../../src/admission/policy-file.ts';
+import type { KnownIds } from '../../src/admission/policy-file.ts';
 import { valueAt } from '../../src/kubernetes/schema/value.ts';
 import { TLS_MODES } from '../../src/webhook/tls/names.ts';
 import { ourCrds } from '../../src/install/crds.ts';
+import { configJsonSchema, valuesWithPolicy } from '../../src/install/json-schema.ts';
 import { toYaml } from '../../src/install/manifest.ts';
 import { aggregatedRoles, webhookPermissions } from '../../src/install/rbac.ts';
 import { SINCE } from '../../src/install/settings.ts';
@@ -58,15 +58,7 @@ function valuesYaml(): string {
 
 /** It includes the policy's schema, since Helm would otherwise install pods that cannot start. */
 function valuesJsonSchema(ids: KnownIds): object {
-  const withPolicy = valuesSchema.extend({ policy: z.union([policySchema(ids), z.string()]).optional() });
-  const schema = z.toJSONSchema(withPolicy, {
-    target: 'draft-7',
-    io: 'input',
-    override({ jsonSchema, path }) {
-      const key = path.findLast((step) => step === 'rules' || step === 'defaults');
-      if (key && jsonSchema.propertyNames) jsonSchema.propertyNames = { enum: [...ids[key]] };
-    },
-  });
+  const schema = configJsonSchema(valuesWithPolicy(ids), ids);
   // In Helm, null removes a value. The templates take a missing list or map for an empty one, but need the rest.
   const required = Object.entries(DEFAULT_VALUES).filter(
     ([, value]) => typeof value !== 'object' && value !== '',

@@ -16,6 +16,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['audit', () => import('./audit.ts')],
   ['simulate', () => import('./simulate.ts')],
   ['rules', () => import('./rules.ts')],
+  ['schema', () => import('./schema.ts')],
 ]);
 
 const FOOTER = `

@@ -42,7 +42,7 @@ export function crdOf(of: Kind): Manifest & V1CustomResourceDefinition {
         listKind: `${kind}List`,
         plural: resource,
         singular: kind.toLowerCase(),
-        ...(crd && { shortNames: [...crd.shortNames] }),
+        ...(crd && { shortNames: [...crd.shortNames], categories: [...crd.categories] }),
       },
       scope: of.namespaced ? 'Namespaced' : 'Cluster',
       versions: [

@@ -3,25 +3,30 @@ import {
   flag,
   list,
   object,
+  oneOf,
+  SELECTOR_OPERATORS,
   text,
   textMap,
   timestamp,
   typeAndMetadata,
 } from '../../kubernetes/schema/zod.ts';
 
+export const SELECTION_TYPES = ['NamesList', 'Selector'];
+export const ERROR_TYPES = ['Timeout', 'Error'];
+
 const labelSelector = object({
   matchLabels: textMap.describe('Labels that a pod must have, all of them.'),
   matchExpressions: list(
     object({
       key: text.describe('A label key.'),
-      operator: text.describe('In, NotIn, Exists or DoesNotExist.'),
+      operator: oneOf(SELECTOR_OPERATORS).describe('In, NotIn, Exists or DoesNotExist.'),
       values: list(text).describe('At least one for In and NotIn, and none otherwise.'),
     }),
   ).describe('Requirements that a pod must meet, all of them.'),
 }).describe('Selects pods by label. The default, {}, selects every pod in the namespace.');
 
 const podSelection = object({
-  type: text.describe('NamesList or Selector, after the member that is set. It is filled in for you.'),
+  type: oneOf(SELECTION_TYPES).describe('NamesList or Selector, after the member that is set. It is filled in for you.'),
   podContainerNamesList: list(
     object({
       podName: text.describe("The name of a pod in the hook's namespace. Required."),
@@ -42,7 +47,7 @@ const hookStatus = object({
   timestamp: timestamp.describe('When the action started.'),
   succeed: flag.describe('Whether the action succeeded. Absent until that is known.'),
   error: object({
-    errorType: text.describe('Timeout or Error. Required.'),
+    errorType: oneOf(ERROR_TYPES).describe('Timeout or Error. Required.'),
     message: text.describe('What went wrong, for people. Cut to 1,024 bytes.'),
     reason: text.describe('What went wrong, for programs. Cut to 1,024 bytes.'),
     timestamp: timestamp.describe('When it went wrong.'),

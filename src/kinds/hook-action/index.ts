@@ -15,6 +15,7 @@ export const hookAction = defineKind({
   namespaced: true,
   crd: {
     shortNames: ['ha'],
+    categories: ['executionhook'],
     columns: [
       { name: 'Program', type: 'string', jsonPath: '.action.exec.command[0]' },
       { name: 'Timeout', type: 'integer', jsonPath: '.timeoutSeconds' },

@@ -2,9 +2,16 @@
 // one of a set is a rule, because a rule can explain itself.
 import * as z from 'zod';
 import type { Schema } from './schema.ts';
-import { isRecord } from './value.ts';
+import { isRecord, valueAt } from './value.ts';
 
 export const text = z.string();
+
+/** Any text passes. The values are for editors to offer. */
+export function oneOf(values: readonly string[]): z.ZodString {
+  return text.meta({ enum: values });
+}
+
+export const SELECTOR_OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
 
 export const flag = z.boolean();
 
@@ -31,27 +38,34 @@ export function openObject<Shape extends z.ZodRawShape>(fields: Shape): Fields<S
   return object(fields).meta({ open: true });
 }
 
+/** A field that is listed only so that a rule can refuse it. Editors do not offer it. */
+export function refused<Field extends z.ZodType>(field: Field): Field {
+  return field.meta({ refused: true });
+}
+
+const setByServer = (what: string): string => `${what}. The API server sets it.`;
+
 /** What every object starts with. */
 export const typeAndMetadata = {
-  apiVersion: text,
-  kind: text,
+  apiVersion: text.describe("The kind's API group and version."),
+  kind: text.describe('What sort of object this is.'),
   metadata: object({
-    name: text,
-    generateName: text,
-    namespace: text,
-    labels: textMap,
-    annotations: textMap,
-    finalizers: list(text),
-    ownerReferences: list(openObject({})),
-    uid: text,
-    resourceVersion: text,
-    generation: integer,
-    creationTimestamp: text,
-    deletionTimestamp: text,
-    deletionGracePeriodSeconds: integer,
-    managedFields: list(openObject({})),
-    selfLink: text,
-  }),
+    name: text.describe('A DNS subdomain: lower-case letters, digits, "-" and ".".'),
+    generateName: text.describe('In place of name: the start of one, which the API server completes.'),
+    namespace: text.describe('Where the object lives, if its kind has namespaces.'),
+    labels: textMap.describe('Short values by which the object can be selected.'),
+    annotations: textMap.describe('Notes for people and tools.'),
+    finalizers: list(text).describe('A deleted object stays until all of these are removed.'),
+    ownerReferences: list(openObject({})).describe('When these objects are gone, this one is deleted too.'),
+    uid: text.describe(setByServer('Tells this object from earlier ones of its name')),
+    resourceVersion: text.describe(setByServer('Changes with every write')),
+    generation: integer.describe(setByServer('Counts the changes to what is wanted')),
+    creationTimestamp: text.describe(setByServer('When the object was created')),
+    deletionTimestamp: text.describe(setByServer('When a deleted object is due to go')),
+    deletionGracePeriodSeconds: integer.describe(setByServer('How long a deleted object was given')),
+    managedFields: list(openObject({})).describe(setByServer('Who wrote which field')),
+    selfLink: text.describe('A retired field, which held the URL of the object.'),
+  }).describe("The object's name, labels and the like."),
 };
 
 /** What was declared with the blocks above, as plain data. */
@@ -70,4 +84,27 @@ export function schemaOf(declared: z.core.$ZodType): Schema {
   if (declared instanceof z.ZodNumber) return { type: 'integer', format: 'int64', description };
   if (declared instanceof z.ZodBoolean) return { type: 'boolean', description };
   throw new Error('a kind is declared only with the building blocks in schema/zod.ts');
+}
+
+/** The same as JSON Schema, for editors. They mark unknown fields and values, which a CRD leaves to the rules. */
+export function jsonSchemaOf(declared: z.ZodType): z.core.JSONSchema.JSONSchema {
+  const schema = z.toJSONSchema(declared, {
+    target: 'draft-7',
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema }) {
+      if (zodSchema instanceof z.ZodNumber) jsonSchema.type = 'integer';
+      if (zodSchema instanceof z.ZodCustom)
+        Object.assign(jsonSchema, { type: 'object', additionalProperties: { type: 'string' } });
+      // `null` counts as absent, and tools write `creationTimestamp: null`.
+      if (zodSchema instanceof z.ZodOptional) Object.assign(jsonSchema, { type: [jsonSchema.type, 'null'].flat() });
+      if (jsonSchema.open) jsonSchema.additionalProperties = true;
+      delete jsonSchema.open;
+      if (!jsonSchema.properties) return;
+      const fields = Object.entries(jsonSchema.properties);
+      jsonSchema.properties = Object.fromEntries(fields.filter(([, field]) => !valueAt(field, 'refused')));
+    },
+  });
+  // It becomes part of a larger schema, of which only the root may name the dialect.
+  delete schema.$schema;
+  return schema;
 }

@@ -1,0 +1,58 @@
+// JSON Schemas, made from the zod schemas: those for editors, and the part that the Helm chart shares with them.
+import * as z from 'zod';
+import { type KnownIds, policySchema } from '../admission/policy-file.ts';
+import { kinds } from '../kinds/index.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { apiVersionOf } from '../kubernetes/schema/resource.ts';
+import { jsonSchemaOf } from '../kubernetes/schema/zod.ts';
+import { knownIds } from '../offline/catalogue/index.ts';
+import { valuesSchema } from './values.ts';
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** An editor reads YAML 1.2, in which `on` and `off` are text. */
+const ON_OR_OFF = { enum: ['on', 'off', true, false] };
+
+/** stagedoor's own files. Nothing in one says what it is, so each has a schema of its own. */
+const FILES = new Map<string, (ids: KnownIds) => z.ZodType>([
+  ['policy', policySchema],
+  ['values', valuesWithPolicy],
+]);
+
+export const SCHEMA_NAMES = ['manifests', ...FILES.keys()];
+
+export function editorSchema(name: string): JsonSchema {
+  const file = FILES.get(name);
+  const schema = file ? configJsonSchema(file(knownIds()), knownIds(), ON_OR_OFF) : manifestsSchema();
+  return { $schema: 'http://json-schema.org/draft-07/schema#', title: `stagedoor ${name}`, ...schema };
+}
+
+/** Each kind's schema holds only for objects of that kind, so any other document passes. */
+function manifestsSchema(): JsonSchema {
+  return { allOf: kinds.map((kind) => ({ if: objectOf(kind), then: jsonSchemaOf(kind.schema) })) };
+}
+
+function objectOf(kind: Kind): JsonSchema {
+  const properties = { apiVersion: { const: apiVersionOf(kind) }, kind: { const: kind.kind } };
+  return { type: 'object', properties, required: Object.keys(properties) };
+}
+
+/** The values, with their policy spelt out. */
+export function valuesWithPolicy(ids: KnownIds): z.ZodType {
+  const policy = z.union([policySchema(ids), z.string()]).optional();
+  return valuesSchema.extend({ policy: policy.describe(valuesSchema.shape.policy.description ?? '') });
+}
+
+/** A file as it is written, with the ids that a policy in it may name. `toggle` is what switches a default. */
+export function configJsonSchema(schema: z.ZodType, ids: KnownIds, toggle?: JsonSchema): JsonSchema {
+  return z.toJSONSchema(schema, {
+    target: 'draft-7',
+    io: 'input',
+    override({ jsonSchema, path }) {
+      const key = path.findLast((step) => step === 'rules' || step === 'defaults');
+      if (!key || !jsonSchema.propertyNames) return;
+      jsonSchema.propertyNames = { enum: [...ids[key]] };
+      if (key === 'defaults' && toggle) jsonSchema.additionalProperties = toggle;
+    },
+  });
+}
