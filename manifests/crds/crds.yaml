@@ -17,6 +17,8 @@ spec:
     singular: executionhook
     shortNames:
       - eh
+    categories:
+      - executionhook
   scope: Namespaced
   versions:
     - name: v1alpha1
@@ -176,6 +178,8 @@ spec:
     singular: hookaction
     shortNames:
       - ha
+    categories:
+      - executionhook
   scope: Namespaced
   versions:
     - name: v1alpha1

@@ -64,16 +64,30 @@ export function policySchema(ids: KnownIds): z.ZodType<PolicyFile> {
     `${tooCostly.id} cannot be changed, since an object past the limits is not checked at all`,
   );
   return z.strictObject({
-    rules: z.record(ruleId, level(['deny', 'warn', 'off'])).nullish().describe('The level of each rule, by its id.'),
-    defaults: z.record(knownId('default', ids.defaults), z.boolean()).nullish().describe('Whether each default is filled in, by its id.'),
+    rules: z
+      .record(ruleId, level(['deny', 'warn', 'off']))
+      .nullish()
+      .describe('The level of each rule, by its id.'),
+    defaults: z
+      .record(knownId('default', ids.defaults), z.boolean())
+      .nullish()
+      .describe('Whether each default is filled in, by its id.'),
     exemptions: z.array(exemption(ruleId)).nullish().describe('Lower levels for some objects.'),
-    hookActionTimeoutSeconds: z.int(SECONDS).min(0, SECONDS).nullish().describe('The timeoutSeconds of a HookAction that sets none.'),
-    templateFunctions: z.array(functionName, 'write a list of names, such as [NodeZone]').nullish().describe('Functions that a fork of KWOK adds to its templates.'),
-    kwokServiceAccount: parsed(
-      parseAccount,
-      'write namespace/name, such as kube-system/kwok-controller',
-    ).nullish().describe('The account that KWOK runs as, written namespace/name.'),
-    kwokVersion: parsed(parseKwokVersion, KWOK_VERSION_ADVICE).nullish().describe('The KWOK release to judge for, such as 0.7.'),
+    hookActionTimeoutSeconds: z
+      .int(SECONDS)
+      .min(0, SECONDS)
+      .nullish()
+      .describe('The timeoutSeconds of a HookAction that sets none.'),
+    templateFunctions: z
+      .array(functionName, 'write a list of names, such as [NodeZone]')
+      .nullish()
+      .describe('Functions that a fork of KWOK adds to its templates.'),
+    kwokServiceAccount: parsed(parseAccount, 'write namespace/name, such as kube-system/kwok-controller')
+      .nullish()
+      .describe('The account that KWOK runs as, written namespace/name.'),
+    kwokVersion: parsed(parseKwokVersion, KWOK_VERSION_ADVICE)
+      .nullish()
+      .describe('The KWOK release to judge for, such as 0.7.'),
   });
 }
 
@@ -83,10 +97,15 @@ function exemption(ruleId: z.ZodString): z.ZodType<Exemption> {
   });
   return z
     .strictObject({
-      kind: z.enum(kinds.map(({ kind }) => kind)).optional().describe('The kind of the exempt objects.'),
+      kind: z
+        .enum(kinds.map(({ kind }) => kind))
+        .optional()
+        .describe('The kind of the exempt objects.'),
       namespace: namePattern.optional().describe('Their namespace, or its start and then "*".'),
       name: namePattern.optional().describe('Their name, or its start and then "*".'),
-      rules: z.record(exemptable, level(['warn', 'off'])).describe('The level of each rule for them, by its id.'),
+      rules: z
+        .record(exemptable, level(['warn', 'off']))
+        .describe('The level of each rule for them, by its id.'),
     })
     .refine(
       ({ kind, namespace, name }) => kind ?? namespace ?? name,

@@ -36,7 +36,9 @@ const requirement = {
 
 const matchExpression = object({
   cel: object({
-    expression: text.describe('CEL that gives a bool, in which self is the object. An error fails the whole match.'),
+    expression: text.describe(
+      'CEL that gives a bool, in which self is the object. An error fails the whole match.',
+    ),
   }).describe('A test in CEL, which runs after all the other tests. Needs KWOK 0.7.'),
   jq: object(requirement).describe('A test in jq. Before KWOK 0.7, write its fields one level up.'),
   ...requirement,
@@ -84,8 +86,12 @@ const apply = object({
 const patch = object({
   subresource: text.describe('Where the patch is sent. Most kinds take their status only at status.'),
   root: text.describe("The field that the template's output goes under, such as status."),
-  template: text.describe('A Go template that prints the patch as YAML. Its dot is the object as it was matched.'),
-  type: oneOf(PATCH_TYPES).describe('The default is strategic for Pods and Nodes, and merge for other kinds.'),
+  template: text.describe(
+    'A Go template that prints the patch as YAML. Its dot is the object as it was matched.',
+  ),
+  type: oneOf(PATCH_TYPES).describe(
+    'The default is strategic for Pods and Nodes, and merge for other kinds.',
+  ),
   impersonation,
 }).describe('Patches the object.');
 
@@ -96,7 +102,9 @@ const next = object({
   delete: deletion,
   patches: list(patch).describe('Patches, sent in order. They hide statusTemplate. Needs KWOK 0.6.'),
   statusTemplate: text.describe('A Go template that prints, as YAML, the fields to set under status.'),
-  statusSubresource: text.describe('Where statusTemplate is sent: status by default, or "" for the object itself.'),
+  statusSubresource: text.describe(
+    'Where statusTemplate is sent: status by default, or "" for the object itself.',
+  ),
   statusPatchAs: impersonation.describe('Sends statusTemplate as another user.'),
 }).describe('What a play does, in the form that every release reads. It is ignored if there are steps.');
 
@@ -106,11 +114,17 @@ const spec = object({
     kind: text.describe('The kind, such as Pod. Required.'),
   }).describe('The kind of object that the Stage plays on. Required.'),
   selector,
-  weight: integer.describe('Its share of the draw when several Stages match. 0, the default, loses to any more.'),
-  weightFrom: valueFrom.describe('Takes the weight from the object, and falls back on weight. Needs KWOK 0.6.'),
+  weight: integer.describe(
+    'Its share of the draw when several Stages match. 0, the default, loses to any more.',
+  ),
+  weightFrom: valueFrom.describe(
+    'Takes the weight from the object, and falls back on weight. Needs KWOK 0.6.',
+  ),
   delay,
   next,
-  steps: list(step).describe('What a play does, in order. Each sees the object as it was matched. Needs KWOK 0.8.'),
+  steps: list(step).describe(
+    'What a play does, in order. Each sees the object as it was matched. Needs KWOK 0.8.',
+  ),
   immediateNextStage: flag.describe('Matches again right after a patch, without waiting to see it stored.'),
   // Drafts that KWOK never released.
   impersonationConfig: refused(openObject({})),

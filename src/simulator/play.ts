@@ -13,7 +13,7 @@ import { type Patch, PATCH_TYPES, patched } from '../kubernetes/storage/patches.
 import { Rejection } from '../kubernetes/storage/rejection.ts';
 import type { Storage, Written } from '../kubernetes/storage/storage.ts';
 import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
-import type { Finalizers } from '../kwok/stage.ts';
+import { APPLY_TYPES, type Finalizers } from '../kwok/stage.ts';
 import { targetOf } from '../kwok/target.ts';
 import { finalizerOperations } from './finalizers.ts';
 import type { Context } from './match.ts';
@@ -38,8 +38,6 @@ export interface Stores {
   readonly schemas: SchemaSources;
   of(kind: KindReference): Storage;
 }
-
-const APPLY_TYPES = ['apply', 'merge', 'strategic'];
 
 export class Player {
   readonly actions: RenderedAction[] = [];

@@ -70,7 +70,10 @@ it.each([
 function undescribed(schema) {
   const fields = Object.entries(schema.properties ?? {});
   const below = [...fields.map(([, field]) => field), schema.items ?? [], schema.anyOf ?? []].flat();
-  return [...fields.filter(([, field]) => !field.description).map(([name]) => name), ...below.flatMap(undescribed)];
+  return [
+    ...fields.filter(([, field]) => !field.description).map(([name]) => name),
+    ...below.flatMap(undescribed),
+  ];
 }
 
 it('describes every field of the kinds and of the policy', () => {

@@ -18,6 +18,8 @@ items:
         singular: executionhook
         shortNames:
           - eh
+        categories:
+          - executionhook
       scope: Namespaced
       versions:
         - name: v1alpha1
@@ -176,6 +178,8 @@ items:
         singular: hookaction
         shortNames:
           - ha
+        categories:
+          - executionhook
       scope: Namespaced
       versions:
         - name: v1alpha1

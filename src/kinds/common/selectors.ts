@@ -3,9 +3,9 @@ import type { Finding, Rule } from '../../core/finding.ts';
 import { labelValue, malformed, qualifiedName } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
 import { notOneOf } from '../../core/wording.ts';
+import { SELECTOR_OPERATORS } from '../../kubernetes/schema/zod.ts';
 
 const WITH_VALUES = ['In', 'NotIn'];
-const OPERATORS = [...WITH_VALUES, 'Exists', 'DoesNotExist'];
 
 export function* checkMatchLabels(labels: Record<string, string>, path: Path, rule: Rule): Iterable<Finding> {
   for (const [key, value] of Object.entries(labels)) {
@@ -19,8 +19,8 @@ export function* checkOperator(
   path: Path,
   rule: Rule,
 ): Iterable<Finding> {
-  if (!OPERATORS.includes(operator)) {
-    yield rule.at(path.child('operator'), notOneOf(operator, OPERATORS));
+  if (!SELECTOR_OPERATORS.includes(operator)) {
+    yield rule.at(path.child('operator'), notOneOf(operator, SELECTOR_OPERATORS));
   } else if (WITH_VALUES.includes(operator)) {
     if (values.length > 0) return;
     const instead = operator === 'In' ? 'Exists' : 'DoesNotExist';

@@ -26,7 +26,9 @@ const labelSelector = object({
 }).describe('Selects pods by label. The default, {}, selects every pod in the namespace.');
 
 const podSelection = object({
-  type: oneOf(SELECTION_TYPES).describe('NamesList or Selector, after the member that is set. It is filled in for you.'),
+  type: oneOf(SELECTION_TYPES).describe(
+    'NamesList or Selector, after the member that is set. It is filled in for you.',
+  ),
   podContainerNamesList: list(
     object({
       podName: text.describe("The name of a pod in the hook's namespace. Required."),

@@ -4,7 +4,7 @@ import { notOneOf, quote } from '../../core/wording.ts';
 import { BY_LABEL, BY_NAME, hook } from './example.ts';
 import { checkLabelSelector } from './label-selector.ts';
 import { checkName, duplicate, repeatFinder } from './names.ts';
-import type { PodSelection } from './schema.ts';
+import { type PodSelection, SELECTION_TYPES } from './schema.ts';
 
 const notOneMember = defineRule({
   id: 'execution-hook/selection',
@@ -25,7 +25,6 @@ const wrongType = defineRule({
 });
 
 const MEMBERS = { NamesList: 'podContainerNamesList', Selector: 'podContainerSelector' };
-const TYPES = Object.keys(MEMBERS);
 
 /** The type of the one member that is set; nothing if both are, or neither. */
 export function typeOf(selection: PodSelection): keyof typeof MEMBERS | undefined {
@@ -55,8 +54,11 @@ function* checkMembers(selection: PodSelection, path: Path): Iterable<Finding> {
     yield notOneMember.at(path, message, { subject: selection.podContainerSelector ? 'both' : 'neither' });
   }
   if (!type || type === actual) return;
-  if (!TYPES.includes(type)) {
-    yield wrongType.at(path.child('type'), `${notOneOf(type, actual ? [actual] : TYPES)}, or leave it out`);
+  if (!SELECTION_TYPES.includes(type)) {
+    yield wrongType.at(
+      path.child('type'),
+      `${notOneOf(type, actual ? [actual] : SELECTION_TYPES)}, or leave it out`,
+    );
   } else if (actual) {
     const message = `is ${type}, but ${MEMBERS[actual]} is set; write ${actual}, or leave it out`;
     yield wrongType.at(path.child('type'), message);

@@ -3,7 +3,7 @@ import type { Path } from '../../core/path.ts';
 import { notOneOf, quote } from '../../core/wording.ts';
 import { hookReporting } from './example.ts';
 import { checkName, duplicate, repeatFinder } from './names.ts';
-import type { HookStatus } from './schema.ts';
+import { ERROR_TYPES, type HookStatus } from './schema.ts';
 
 const badErrorType = defineRule({
   id: 'execution-hook/error-type',
@@ -13,8 +13,6 @@ const badErrorType = defineRule({
   bad: hookReporting({ podName: 'pg-0', containerName: 'db', error: { errorType: 'Failed' } }),
   good: hookReporting({ podName: 'pg-0', containerName: 'db', error: { errorType: 'Error' } }),
 });
-
-const ERROR_TYPES = ['Timeout', 'Error'];
 
 export function* checkStatuses(statuses: HookStatus[], path: Path): Iterable<Finding> {
   const firstIndexOf = repeatFinder();

@@ -1,5 +1,13 @@
 import type { z } from 'zod';
-import { integer, list, object, openObject, refused, text, typeAndMetadata } from '../../kubernetes/schema/zod.ts';
+import {
+  integer,
+  list,
+  object,
+  openObject,
+  refused,
+  text,
+  typeAndMetadata,
+} from '../../kubernetes/schema/zod.ts';
 
 // Listed so that they reach the webhook and are explained; a CRD would silently prune them otherwise.
 const unsupported = refused(openObject({})).describe('Not supported, and refused: use exec.');

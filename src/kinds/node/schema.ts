@@ -13,7 +13,11 @@ const configSource = object({
 
 export const schema = object({
   ...typeAndMetadata,
-  spec: openObject({ configSource: configSource.describe('Where the kubelet gets its configuration. Kubernetes 1.22 turned this off.') }).describe('What is wanted of the Node.'),
+  spec: openObject({
+    configSource: configSource.describe(
+      'Where the kubelet gets its configuration. Kubernetes 1.22 turned this off.',
+    ),
+  }).describe('What is wanted of the Node.'),
   status: openObject({
     config: object({
       assigned: configSource.describe('The configuration that the kubelet was told to use.'),

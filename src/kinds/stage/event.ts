@@ -1,7 +1,7 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
 import type { Path } from '../../core/path.ts';
 import { notOneOf } from '../../core/wording.ts';
-import type { StageEvent } from '../../kwok/stage.ts';
+import { EVENT_TYPES, type StageEvent } from '../../kwok/stage.ts';
 import { stage } from './example.ts';
 
 const STARTED = { type: 'Normal', reason: 'Started', message: 'Started the pod' };
@@ -24,12 +24,10 @@ const templatedEvent = defineRule({
   good: stage({ steps: [{ event: STARTED }] }),
 });
 
-const TYPES = ['Normal', 'Warning'];
-
 export function* checkEvent(event: StageEvent, path: Path): Iterable<Finding> {
   const { type = '' } = event;
-  if (!TYPES.includes(type))
-    yield unknownType.at(path.child('type'), `${notOneOf(type, TYPES)}, or the event is dropped`);
+  if (!EVENT_TYPES.includes(type))
+    yield unknownType.at(path.child('type'), `${notOneOf(type, EVENT_TYPES)}, or the event is dropped`);
   for (const field of ['reason', 'message'] as const) {
     if (!event[field]?.includes('{{')) continue;
     yield templatedEvent.at(

@@ -1,7 +1,9 @@
 import { certainIf, defineRule, type Finding } from '../../core/finding.ts';
 import { notOneOf, printable } from '../../core/wording.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
+import { PATCH_TYPES } from '../../kubernetes/storage/patches.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
+import { APPLY_TYPES } from '../../kwok/stage.ts';
 import type { StageContext } from './context.ts';
 import { stagePatching } from './example.ts';
 import { checkDestination } from './subresource.ts';
@@ -48,7 +50,7 @@ const strategicOnCustom = defineRule({
   good: stagePatching({ type: 'merge', subresource: undefined }, MACHINES),
 });
 
-const TYPES = { patch: ['json', 'merge', 'strategic'], apply: ['apply', 'merge', 'strategic'] };
+const TYPES: Record<'patch' | 'apply', readonly string[]> = { patch: PATCH_TYPES, apply: APPLY_TYPES };
 
 export function* checkPatchAction(action: PatchAction, context: StageContext): Iterable<Finding> {
   const { type, template = '' } = action.body;

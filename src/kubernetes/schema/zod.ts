@@ -96,7 +96,8 @@ export function jsonSchemaOf(declared: z.ZodType): z.core.JSONSchema.JSONSchema 
       if (zodSchema instanceof z.ZodCustom)
         Object.assign(jsonSchema, { type: 'object', additionalProperties: { type: 'string' } });
       // `null` counts as absent, and tools write `creationTimestamp: null`.
-      if (zodSchema instanceof z.ZodOptional) Object.assign(jsonSchema, { type: [jsonSchema.type, 'null'].flat() });
+      if (zodSchema instanceof z.ZodOptional)
+        Object.assign(jsonSchema, { type: [jsonSchema.type, 'null'].flat() });
       if (jsonSchema.open) jsonSchema.additionalProperties = true;
       delete jsonSchema.open;
       if (!jsonSchema.properties) return;
