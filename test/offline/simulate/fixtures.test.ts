@@ -14,7 +14,9 @@ const NODE_STAGES = ['node-fast-node-initialize', 'node-heartbeat-node-heartbeat
 );
 
 it.each(['add-on-alone', 'samples-to-fit'])('plays every Stage of %s on a sample that fits', async (name) => {
-  expect(await play(name)).toMatchObject({ unplayed: [], findings: [] });
+  const { unplayed, findings } = await play(name);
+  // Two Stages of samples-to-fit do meet, on a ReplicaSet's Pod with the label.
+  expect([unplayed, findings.filter(({ rule }) => rule !== 'simulate/tie')]).toEqual([[], []]);
 });
 
 it('says what a sample assumed', async () => {
