@@ -56,6 +56,17 @@ it('shows in the README a timeline that the example really gets', async () => {
   expect((await stagedoor(['simulate', path.join(ROOT, 'examples/simulate')])).stdout).toContain(timeline);
 });
 
+it.each(['README.md', 'docs/among-stages.md'])(
+  'shows in %s the warning that the two Stages really get',
+  async (page) => {
+    const input = ['pod-ready', 'bad-image'].map((name) => read(`examples/among/${name}.yaml`)).join('---\n');
+    const [{ field, message, rule }] = JSON.parse(
+      (await stagedoor(['check', '-o', 'json', '-'], { input })).stdout,
+    ).findings;
+    expect(read(page)).toContain(`Warning: ${field}: ${message} [${rule}]`);
+  },
+);
+
 const folders = kinds.map(({ kind }) => kind.replace(/\B[A-Z]/g, '-$&').toLowerCase());
 
 it.each(folders.flatMap((folder) => [`${folder}/good`, `${folder}/bad`]))(

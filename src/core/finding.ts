@@ -112,7 +112,7 @@ export interface RuleDeclaration {
   readonly bad: object | string;
   readonly good: object | string;
   /** Set on rules that run only with `--cluster`, in `check`, in `simulate`, on a set of Stages, or for an older KWOK. */
-  readonly needs?: 'cluster' | 'file' | 'simulate' | 'other-stages' | 'older-kwok';
+  readonly needs?: 'cluster' | 'file' | 'simulate' | 'any-play' | 'other-stages' | 'older-kwok';
 }
 
 /** A field that holds code. */

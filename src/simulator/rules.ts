@@ -35,7 +35,7 @@ export function beside(first: Spec, name: string, second: Spec): object {
 export const failed = defineRule({
   id: 'simulate/failed',
   severity: 'deny',
-  needs,
+  needs: 'any-play',
   summary: 'A match or a play ends in an error.',
   explanation:
     'KWOK logs the error and does not try again. A failed play keeps its earlier steps; a failed match stops every Stage of the kind.',
@@ -51,7 +51,7 @@ const restart: Spec = {
 export const hotLoop = defineRule({
   id: 'simulate/hot-loop',
   severity: 'deny',
-  needs,
+  needs: 'any-play',
   summary: 'Stages play in a cycle with no delay, or over 20 times in a row with none.',
   explanation:
     'KWOK writes as fast as the API server answers, for every object that matches. It is only a warning if the run can still end.',
@@ -124,7 +124,7 @@ const fail: Spec = { weight: 1, next: { statusTemplate: 'phase: Failed' } };
 export const starved = defineRule({
   id: 'simulate/starved',
   severity: 'warn',
-  needs,
+  needs: 'other-stages',
   summary: 'A Stage matches but wins on no sample, because its weight is 0.',
   explanation:
     'The default weight is 0, which has no chance beside any Stage with a weight. A general Stage that a narrower one overrides is not starved.',
@@ -144,7 +144,7 @@ function deleting(remove: typeof hold): object {
 export const terminating = defineRule({
   id: 'simulate/terminating',
   severity: 'warn',
-  needs,
+  needs: 'any-play',
   summary: 'An object is deleted, and stays.',
   explanation:
     'A finalizer holds an object until something removes it. A Pod also waits for a Stage to delete it, since no kubelet will.',

@@ -6,7 +6,7 @@ const rules = [...catalogue.values()].filter(
   ({ id }) => id.startsWith('simulate/') && id !== 'simulate/not-compared',
 );
 
-const objectsFor = (needs) => (needs === 'simulate' ? [POD] : undefined);
+const objectsFor = (needs) => (needs === 'other-stages' ? undefined : [POD]);
 
 it.each(rules)('$id catches its bad example, and nothing else', async ({ id, severity, bad, needs }) => {
   const { own } = await simulated([bad], objectsFor(needs));

@@ -10,6 +10,7 @@ const WHERE = {
   cluster: 'only with `--cluster`',
   file: 'only in `stagedoor check`',
   simulate: 'only in `stagedoor simulate`',
+  'any-play': 'in `stagedoor simulate`, and as a warning on the Stages of a file or a cluster together',
   'other-stages': 'on the Stages of a file or a cluster together',
   'older-kwok': 'only with `--kwok-version` below 0.8',
 };
