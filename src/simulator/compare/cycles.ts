@@ -112,7 +112,6 @@ export function* hotLoops(graph: Graph): Iterable<Conflict> {
     .map((state) => graph.historyOf(state))
     .filter((history) => history.length > 2 * LAST_PLAYS)
     .map((history) => history.slice(0, LAST_PLAYS).reverse());
-  const isImmediate = ({ play }: Edge): boolean => play.delay.max === 0;
   for (const cycle of [...graph.cycles, ...counting]) {
     const [first] = cycle;
     if (!first || !cycle.every(isImmediate)) continue;
@@ -131,4 +130,8 @@ export function* hotLoops(graph: Graph): Iterable<Conflict> {
       advice: 'write a delay, or a selector that stops matching',
     };
   }
+}
+
+function isImmediate({ play }: Edge): boolean {
+  return play.delay.max === 0;
 }

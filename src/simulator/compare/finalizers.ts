@@ -14,6 +14,7 @@ export function* keptFinalizers(graph: Graph, stages: readonly Stage[]): Iterabl
   for (const state of graph.lifecycle.states) {
     if (!isTerminating(state.object) || !['terminating', 'loop'].includes(state.end ?? '')) continue;
     const history = graph.historyOf(state);
+    const known = new Set([...added, ...graph.sample.storage.finalizersOf(graph.lifecycle.start.object)]);
     for (const kept of graph.sample.storage.finalizersOf(state.object)) {
       const adder = history.find(({ stage }) =>
         finalizersOf(stage, 'add').some(({ name }) => name === kept),
@@ -22,7 +23,7 @@ export function* keptFinalizers(graph: Graph, stages: readonly Stage[]): Iterabl
         continue;
       for (const { stage } of history.filter(({ before }) => isTerminating(before))) {
         const wrong = finalizersOf(stage, 'remove').find(
-          ({ name }) => !added.has(name) && isMeantFor(stage, name, kept),
+          ({ name }) => !known.has(name) && isMeantFor(stage, name, kept),
         );
         if (!wrong) continue;
         const where = graph.describe(state.object);

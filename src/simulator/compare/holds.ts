@@ -2,9 +2,9 @@
 import { isTerminating } from '../../kubernetes/json.ts';
 import type { Candidate } from '../scheduling.ts';
 import { type Conflict, SELECTOR } from './conflict.ts';
-import { changesNothing, type Edge, type Graph } from './graph.ts';
+import { changedFields, changesNothing, type Edge, type Graph } from './graph.ts';
 import { hold } from './rules.ts';
-import { selectsEveryObject, selectsOnDeletion } from './selectors.ts';
+import { hasOptOut, selectsEveryObject, selectsOnDeletion } from './selectors.ts';
 import { isUnweighted } from './ties.ts';
 
 export function* holds(graph: Graph): Iterable<Conflict> {
@@ -18,9 +18,16 @@ export function* holds(graph: Graph): Iterable<Conflict> {
   }
 }
 
-/** A weighted hold is meant if objects opt into it, or if its weight leaves the rival a share. */
+/** It holds every object until someone marks it. A Stage that writes metadata rather means to write the mark itself. */
+function isGate(graph: Graph, { stage, from }: Edge): boolean {
+  const own = graph.historyOf(from).filter((edge) => edge.stage === stage);
+  return hasOptOut(stage) && !own.flatMap(changedFields).some((field) => field.startsWith('metadata.'));
+}
+
+/** A weighted hold is meant if objects opt into it or out of it, or if its weight leaves the rival a share. */
 function stall(graph: Graph, edge: Edge, rival: Candidate): Conflict[] {
-  const isSlip = isUnweighted(edge) || (rival.chance === 0 && selectsEveryObject(edge.stage));
+  const isSlip =
+    isUnweighted(edge) || (rival.chance === 0 && selectsEveryObject(edge.stage) && !isGate(graph, edge));
   if (!isSlip || !changesNothing(edge) || graph.futureOf(edge).stages.has(rival.stage)) return [];
   const { stage } = edge;
   const where = graph.describe(edge.before);

@@ -111,7 +111,8 @@ function isMisspelt(awaited: string, written: string): boolean {
   const [a, b] = [awaited, written].map((word) => word.toLowerCase().replace(/[-_ ]/g, ''));
   const [stemA, stemB] = [awaited, written].map((word) => word.replace(/\d+|[-_.][a-z]$|[A-Z]$/g, ''));
   if (awaited === written || (stemA === stemB && a !== b)) return false;
-  return a === b || misspeltName(awaited, [written]) !== undefined;
+  // Another first letter makes another word, as in Locked and Blocked.
+  return a === b || (a?.[0] === b?.[0] && misspeltName(awaited, [written]) !== undefined);
 }
 
 /** Such as `Uploading` for `Uploaded`. The other way round, the Stage that finishes the upload may be yet to come. */

@@ -32,6 +32,11 @@ export function optInsOf(stage: Stage): Requirement[] {
   return awaitedBy(stage).filter(({ path }) => isSettable(path));
 }
 
+/** Someone can take an object out of the Stage's reach, as by giving it an annotation. */
+export function hasOptOut(stage: Stage): boolean {
+  return guardsOf(stage).some(({ path }) => isSettable(path));
+}
+
 /** A term that is not plain may be an opt-in too. */
 export function selectsEveryObject(stage: Stage): boolean {
   return optInsOf(stage).length + requirementsOf(stage).others.length === 0;

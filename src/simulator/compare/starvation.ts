@@ -4,7 +4,7 @@ import type { Candidate } from '../scheduling.ts';
 import type { Stage } from '../stage.ts';
 import { type Conflict, WEIGHT } from './conflict.ts';
 import type { Graph } from './graph.ts';
-import { asksMoreThan, matchesMissingStatus, optInsBeyond } from './selectors.ts';
+import { asksMoreThan, hasOptOut, matchesMissingStatus, optInsBeyond } from './selectors.ts';
 
 /** Shares are written as parts of ten or as percentages, so a weight from here up is meant to override. */
 const OVERRIDING = 100;
@@ -40,5 +40,7 @@ export function* starvations(graphs: readonly Graph[]): Iterable<Conflict> {
 function isMeant(stage: Stage, { stage: winner, weight }: Candidate): boolean {
   if (stage.spec.weightFrom || optInsBeyond(winner, stage).length > 0) return true;
   if (asksMoreThan(stage, winner)) return false;
-  return asksMoreThan(winner, stage) || (weight ?? 0) >= OVERRIDING;
+  return (
+    asksMoreThan(winner, stage) || (hasOptOut(winner) && !hasOptOut(stage)) || (weight ?? 0) >= OVERRIDING
+  );
 }

@@ -1,7 +1,8 @@
 // Gives a sample what a Stage reads, so that no Stage is blamed for what only the sample lacks.
 import { isDeepStrictEqual } from 'node:util';
+import { Path } from '../../core/path.ts';
 import { type FieldPath, oneOf, present, valuesAt } from '../requirements/condition.ts';
-import { failed, ignoredValue, placeholder } from '../rules.ts';
+import { failed, hotLoop, ignoredValue, placeholder } from '../rules.ts';
 import type { Result } from '../simulation.ts';
 import type { StageFinding } from '../stage.ts';
 import { builtInSamples } from './built-in.ts';
@@ -20,7 +21,7 @@ export type Play = (sample: Sample) => PlayedSample;
 const TEXTS = [ANY_TEXT, '1', '1s'];
 /** Tried only where a selector asks for the field, so that the Stage is known to expect something there. */
 const ADDRESS = '10.0.0.9';
-const RULES = [failed, placeholder, ignoredValue];
+const RULES = [failed, placeholder, ignoredValue, hotLoop];
 
 /** Each costs up to one more play of the sample for each of `TEXTS`. */
 const MAX_FINDINGS = 4;
@@ -84,7 +85,7 @@ function withValue(sample: Sample, path: FieldPath, text: string): Sample {
 
 /** What the code at fault reads, where the sample has only a made-up text, or lacks what a real object may always have. */
 function suspects({ stage, finding }: StageFinding, { sample, result }: PlayedSample): FieldPath[] {
-  const reads = readsAt(stage, finding.path);
+  const reads = readsAt(stage, finding.rule === hotLoop ? Path.spec.child('delay') : finding.path);
   const lacks = (object: unknown, path: FieldPath): boolean => valuesAt(object, path).length === 0;
   const guards = reads.filter(({ path, isGuard }) => isGuard && lacks(result.object, path));
   const hasAssumedStatus = sample.assumed.some(({ reason }) => reason === 'status');

@@ -21,10 +21,10 @@ export interface Read {
 /** Of a template, only the first are kept, since each is looked up in every state. */
 const MAX_READS = 300;
 
-/** What the code in one field of a Stage reads. */
+/** What the code in one field of a Stage, or below it, reads. */
 export function readsAt({ spec, actions }: Stage, field: Path): Read[] {
   return [...findCode(spec, [...actions])]
-    .filter(({ code }) => code.path.pointer() === field.pointer())
+    .filter(({ code }) => `${code.path.pointer()}/`.startsWith(`${field.pointer()}/`))
     .flatMap(({ code }) => readsOf(code));
 }
 

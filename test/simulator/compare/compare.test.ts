@@ -97,6 +97,19 @@ describe('a slip', () => {
       'stamp hold spec.selector',
     ],
     [
+      'a stamp that writes another mark than it looks for',
+      [
+        READY,
+        pod(
+          'stamp',
+          [LIVE, lacks('.metadata.labels.seen')],
+          patching('metadata', 'annotations: {seen: "true"}'),
+          { weight: 1 },
+        ),
+      ],
+      'stamp hold spec.selector',
+    ],
+    [
       'a hold that blocks the delete',
       [READY, DELETE, pod('hold', [label('hold')], 'reason: Held', { weight: 100 })],
       'hold hold spec.selector',
@@ -224,6 +237,46 @@ describe('a design', () => {
         disk('fail', [phase('Trying')], 'phase: Failed', { weight: 1 }),
         disk('pass', [phase('Trying')], 'phase: Done', { weight: 1 }),
       ],
+    ],
+    [
+      'a gate that someone opens',
+      [
+        READY,
+        pod('gate', [LIVE, phase('Pending'), lacks('.metadata.annotations.approved')], 'reason: Gated', {
+          weight: 1,
+        }),
+      ],
+    ],
+    [
+      'a default for objects that opt out',
+      [
+        disk('pass', [NEW], 'phase: Ready'),
+        disk('scan', [NEW, isNot('.spec.tier', 'trusted')], 'phase: Scanned', { weight: 1 }),
+      ],
+    ],
+    [
+      'a heartbeat at an interval of the object',
+      [
+        create,
+        disk('beat', [phase('Ready')], 'seen: {{ Now | Quote }}', {
+          delay: { durationFrom: { expressionFrom: '.spec.interval' } },
+        }),
+      ],
+    ],
+    [
+      "a finalizer of the object's own",
+      [
+        create,
+        disk(
+          'free',
+          [DELETED, is('.metadata.finalizers[]', 'example.com/held')],
+          finalizers('remove', 'example.com/held'),
+        ),
+      ],
+    ],
+    [
+      'another word that is spelt alike',
+      [disk('lock', [NEW], 'phase: Locked'), disk('free', [phase('Blocked')], 'phase: Free')],
     ],
     ['a finalizer whose Stage is yet to come', [create]],
     [
