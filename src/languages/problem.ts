@@ -1,4 +1,7 @@
+import { type Advice, advised } from '../core/advice.ts';
 import { allocate, spend } from '../core/budget.ts';
+import type { Details } from '../core/finding.ts';
+import type { Fix } from '../core/fix.ts';
 import { pointAt, type Span } from '../core/span.ts';
 
 /** Why a text does not compile, and the fix where one is known. */
@@ -7,6 +10,7 @@ export interface Problem {
   readonly message: string;
   /** What tells this problem from others in the same text, where the text of the span does not. */
   readonly subject?: string | undefined;
+  readonly fix?: Details['fix'];
 }
 
 /** What every parser returns. A parser stops at the first problem, since what follows it is guesswork. */
@@ -33,10 +37,17 @@ export class SyntaxProblem extends Error implements Problem {
     where: Span | number,
     message: string,
     readonly subject?: string,
+    readonly fix?: Fix,
   ) {
     super(message);
     this.span = spanAt(where);
   }
+}
+
+/** A syntax problem whose advice may hold a fix. */
+export function advisedProblem(span: Span, problem: string, advice: Advice, subject?: string): SyntaxProblem {
+  const { message, fix } = advised(problem, advice);
+  return new SyntaxProblem(span, message, subject, fix);
 }
 
 export function parsing<Tree>(parse: () => Tree): Parsed<Tree> {
@@ -44,8 +55,8 @@ export function parsing<Tree>(parse: () => Tree): Parsed<Tree> {
     return { ok: true, tree: parse() };
   } catch (error) {
     if (!(error instanceof SyntaxProblem)) throw error;
-    const { span, message, subject } = error;
-    return { ok: false, problem: { span, message, subject } };
+    const { span, message, subject, fix } = error;
+    return { ok: false, problem: { span, message, subject, fix } };
   }
 }
 

@@ -1,7 +1,9 @@
 // Whether the terms of a selector can hold, each by itself and all together. jq and CEL share these rules.
+import { type Advice, advised, advisedLater, type Explanation } from '../../core/advice.ts';
 import { spend } from '../../core/budget.ts';
-import { defineRule, type Message } from '../../core/finding.ts';
-import { misspeltName } from '../../core/nearest.ts';
+import { defineRule } from '../../core/finding.ts';
+import type { Fix } from '../../core/fix.ts';
+import { correctionOf, misspeltName } from '../../core/nearest.ts';
 import { chooseFrom, printable, quote } from '../../core/wording.ts';
 import { fits } from '../../kubernetes/schema/value.ts';
 import type { Selector } from '../../kwok/stage.ts';
@@ -13,6 +15,7 @@ const phaseIn = (...values: string[]): object => ({ key: '.status.phase', operat
 export const impossibleValue = defineRule({
   id: 'stage/selector-value',
   severity: 'warn',
+  fixable: true,
   summary: 'A field is compared with a value that it never has.',
   explanation:
     "The value is outside the field's enum, or of another type, so the comparison always comes out the same and " +
@@ -43,6 +46,7 @@ export const alwaysSet = defineRule({
 export const absentValue = defineRule({
   id: 'stage/absent-value',
   severity: 'warn',
+  fixable: true,
   summary: 'A field that is left out when it is false, 0 or empty is used as if it were there.',
   explanation:
     'Built-in kinds do not store such values. In jq and in templates the field is then missing, so it equals ' +
@@ -51,8 +55,13 @@ export const absentValue = defineRule({
   good: stageMatching({ key: '.spec.hostNetwork', operator: 'DoesNotExist' }),
 });
 
-/** Why the field never equals `value`, and the fix. Nothing if it can. */
-export function whyNeverEqual(field: TypedPath, value: string | number | boolean): Message | undefined {
+/** Why the field never equals `value`. Nothing if it can. `rewrite` gives the fix that puts a string in its place. */
+export function whyNeverEqual(
+  field: TypedPath,
+  value: string | number | boolean,
+  rewrite: (meant: string) => Fix,
+): Explanation | undefined {
+  const write = (meant: string): Advice => ({ words: `write ${quote(meant)}`, fix: rewrite(meant) });
   const { schema } = field;
   if (field.text === undefined || schema.type === 'unknown' || schema.type === 'int-or-string')
     return undefined;
@@ -63,18 +72,27 @@ export function whyNeverEqual(field: TypedPath, value: string | number | boolean
     (typeof value !== 'string' || isOutside(value, schema.enum))
   ) {
     const { enum: values } = schema;
-    return () => `${nameOf(field)} is never ${shown(value)}; ${chooseFrom(values, String(value))}`;
+    return advisedLater(`${nameOf(field)} is never ${shown(value)}`, () => {
+      const meant = correctionOf(String(value), values);
+      return meant === undefined ? chooseFrom(values, String(value)) : write(meant);
+    });
   }
   const meant = schema.type === 'string' && schema.wellKnown && misspeltName(String(value), schema.wellKnown);
-  if (meant) return `Kubernetes never sets ${nameOf(field)} to ${shown(value)}; write ${quote(meant)}`;
+  if (meant) return advised(`Kubernetes never sets ${nameOf(field)} to ${shown(value)}`, write(meant));
   if (schema.type === 'string' && schema.format === 'date-time' && value !== '' && !fits(value, schema))
-    return `${nameOf(field)} is a time, and so never ${shown(value)}; test whether it exists`;
+    return advised(`${nameOf(field)} is a time, and so never ${shown(value)}`, 'test whether it exists');
   if (field.isName && typeof value === 'string' && value.includes('*'))
-    return `${nameOf(field)} is never ${quote(value)}, as "*" is no wildcard here; test its start, or use a regular expression`;
+    return advised(
+      `${nameOf(field)} is never ${quote(value)}, as "*" is no wildcard here`,
+      'test its start, or use a regular expression',
+    );
   if (type === typeof value) return undefined;
   const isScalar = type === 'string' || type === 'number' || type === 'boolean';
-  const scalarFix = type === 'string' ? `write "${String(value)}"` : 'write the value with no quotes';
-  return `${describeType(field)}, and so never ${shown(value)}; ${isScalar ? scalarFix : 'compare what it holds'}`;
+  const advice = type === 'string' ? write(String(value)) : 'write the value with no quotes';
+  return advised(
+    `${describeType(field)}, and so never ${shown(value)}`,
+    isScalar ? advice : 'compare what it holds',
+  );
 }
 
 /** Why a test that the field is absent never holds. */

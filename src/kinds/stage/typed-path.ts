@@ -1,6 +1,5 @@
 // A path through the fields of a kind, as jq and CEL take it.
-import { fewFields, printable, quote } from '../../core/wording.ts';
-import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
+import { printable } from '../../core/wording.ts';
 import { typeNoun } from '../../kubernetes/schema/nouns.ts';
 import { isGoType, type Schema, UNKNOWN } from '../../kubernetes/schema/schema.ts';
 import { omitsZero } from '../../kubernetes/storage/decode.ts';
@@ -90,19 +89,4 @@ export function isNumber({ schema }: TypedPath): boolean {
 
 export function describeType(path: TypedPath): string {
   return `${nameOf(path)} is ${typeNoun(path.schema)}`;
-}
-
-/** Why `fieldOf` found nothing, then `effect` and the fix. `toItems` says how the language reaches into a list. */
-export function explainMissing(from: TypedPath, name: string, effect: string, toItems: string): string {
-  const { schema } = from;
-  const missing = `has no field ${quote(name)}, so ${effect}`;
-  if (schema.type === 'list') return `${describeType(from)} and ${missing}; ${toItems}`;
-  if (schema.type !== 'object') return `${describeType(from)} and ${missing}; remove this step`;
-  if (from.text === '' && (name === 'kind' || name === 'apiVersion')) {
-    return `KWOK reads Pods and Nodes without their ${name}, so ${effect}; resourceRef already says it`;
-  }
-  const near = nearestField(name, schema);
-  const meant = near?.type === 'below' ? `${from.text ?? ''}.${near.holder}.${name}` : near?.name;
-  const advice = meant ? `did you mean ${printable(meant)}?` : fewFields(schema.fields.keys(), 'use');
-  return `${nameOf(from)} ${missing}; ${advice ?? 'kubectl explain lists its fields'}`;
 }

@@ -1,6 +1,8 @@
+import { type Advice, write } from '../../core/advice.ts';
+import { replace } from '../../core/fix.ts';
 import { positionAt } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
-import { SyntaxProblem } from '../problem.ts';
+import { advisedProblem, SyntaxProblem } from '../problem.ts';
 import { type Token, tokenize } from './lexer.ts';
 
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
@@ -83,21 +85,29 @@ export class Cursor {
   unexpected(wanted: string, purpose = ''): SyntaxProblem {
     const { type, text } = this.peek();
     const found = type === 'end' ? 'the end' : type === 'quoted' ? printable(text) : quote(text);
-    const fix = this.likelyFix();
-    const message = `expected ${wanted}${purpose}, found ${found}${fix ? `; ${fix}` : ''}`;
-    return new SyntaxProblem(this.peek(), message, `${text} for ${wanted}`);
+    const advice = this.advise();
+    const [problem, subject] = [`expected ${wanted}${purpose}, found ${found}`, `${text} for ${wanted}`];
+    return advice
+      ? advisedProblem(this.peek(), problem, advice, subject)
+      : new SyntaxProblem(this.peek(), problem, subject);
   }
 
-  private likelyFix(): string | undefined {
+  private advise(): Advice | undefined {
     const [before, here] = [this.peek(-1).text, this.peek().text];
     if (here === '?' && ['.', '[', '{', ','].includes(before)) {
       return 'optional syntax is not enabled, so test with has(a.b) or "key" in a';
     }
     if (before === '.' && this.peek().type === 'symbol' && /^\w/.test(here)) return `write ["${here}"]`;
-    if (before === '.' && here === '[') return 'drop the dot';
+    if (before === '.' && here === '[') return { words: 'drop the dot', fix: replace(this.peek(-1), '') };
     if (before === '[' && (here === ']' || here === '*')) return 'go through a list with .exists(x, ...)';
-    if (/^\.\d+$/.test(here)) return `write [${printable(here.slice(1))}] for an item of a list`;
+    if (/^\.\d+$/.test(here))
+      return {
+        words: `write [${printable(here.slice(1))}] for an item of a list`,
+        fix: replace(this.peek(), `[${here.slice(1)}]`),
+      };
     const operator = OPERATORS_IN_WORDS.get(here) ?? OPERATORS_IN_WORDS.get(before);
-    return operator && `write ${operator}`;
+    return (
+      operator && write(operator, here !== 'not' && OPERATORS_IN_WORDS.has(here) ? this.peek() : undefined)
+    );
   }
 }

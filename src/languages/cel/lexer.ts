@@ -1,4 +1,5 @@
 import { allocate, spend } from '../../core/budget.ts';
+import { replace } from '../../core/fix.ts';
 import { type Span, spanOf } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { isInt64 } from '../go/integers.ts';
@@ -24,13 +25,13 @@ const SYMBOL = /[=!]=(?!=)|[<>]=|&&|\|\||!(?!=)|[<>()[\]{}.,?:+*/%-]/y;
 
 const KEYWORDS = new Set(['in', 'true', 'false', 'null']);
 
-/** What people bring along from other languages, longest first. */
+/** What people bring along from other languages, longest first, with the advice and the symbol that was meant. */
 const FOREIGN_SYMBOLS = [
-  ['===', 'write =='],
-  ['!==', 'write !='],
+  ['===', 'write ==', '=='],
+  ['!==', 'write !=', '!='],
   ['=~', 'write text.matches("pattern")'],
-  ['=', 'write == to compare'],
-  ['&', 'write &&'],
+  ['=', 'write == to compare', '=='],
+  ['&', 'write &&', '&&'],
   ['|', 'CEL has no pipes, and "or" is ||'],
   ['`', 'put text in quotes, and write an unusual key as ["key"]'],
   ['#', 'a comment starts with //'],
@@ -102,11 +103,14 @@ function quotedAt(text: string, start: number): string | undefined {
 }
 
 function strayCharacter(text: string, start: number): SyntaxProblem {
-  const [symbol, fix] = FOREIGN_SYMBOLS.find(([foreign]) => text.startsWith(foreign, start)) ?? [
+  const [symbol, advice, meant] = FOREIGN_SYMBOLS.find(([foreign]) => text.startsWith(foreign, start)) ?? [
     String.fromCodePoint(text.codePointAt(start) ?? 0),
     'remove it, or put it in a string',
   ];
-  return new SyntaxProblem(spanOf(symbol, start), `unexpected ${quote(symbol)}; ${fix}`);
+  const span = spanOf(symbol, start);
+  // The "=" of => or =< is no test for equality.
+  const fix = /[<>]/.test(text.charAt(span.end)) ? [] : replace(span, meant);
+  return new SyntaxProblem(span, `unexpected ${quote(symbol)}; ${advice}`, undefined, fix);
 }
 
 export const KEYWORD_VALUES: ReadonlyMap<string, Value> = new Map([

@@ -1,3 +1,4 @@
+import { type Advice, suggestFrom } from '../../core/advice.ts';
 import { nearest } from '../../core/nearest.ts';
 import { printable, quote, series } from '../../core/wording.ts';
 import type { Problem } from '../problem.ts';
@@ -12,7 +13,7 @@ export interface TypeProblem extends Problem {
   readonly cause: 'unknown-name' | 'unknown-function' | 'unknown-field' | 'hidden-field' | 'type';
   readonly node: Expression;
   readonly subject: string;
-  readonly advice?: string | undefined;
+  readonly advice?: Advice | undefined;
   /** The known field that an unknown one is closest to. */
   readonly nearest?: string | undefined;
 }
@@ -26,7 +27,7 @@ export function unknownName(node: Name, variables: string[]): TypeProblem {
   const message = `unknown variable ${quote(node.name)}`;
   const listed = variables.slice(0, MOST_LISTED).map((name) => printable(name, 16));
   const advice =
-    suggestion(node.name, [...variables, 'true', 'false', 'null']) ??
+    suggestFrom([...variables, 'true', 'false', 'null'], node.name, node) ??
     `use ${series(listed, 'or')}, or put text in quotes`;
   return { cause: 'unknown-name', node, span: node, subject: node.name, message, advice };
 }
@@ -42,12 +43,12 @@ export function unknownFunction(node: Call, { functions }: Environment): TypePro
   // Operators are functions too, and no misspelling of a name.
   const names = [...functions.keys(), ...MACRO_USAGE.keys()].filter((name) => /^\w{3}/.test(name));
   const message = `unknown function ${quote(text)}`;
-  return { cause: 'unknown-function', ...found, message, advice: suggestion(text, names) };
+  return { cause: 'unknown-function', ...found, message, advice: suggestFrom(names, text, node.name) };
 }
 
 export function unknownStruct(node: StructLiteral, { structs }: Environment): TypeProblem {
   const message = `${quote(node.name)} is no type that can be built with {}`;
-  const advice = suggestion(node.name, [...structs.keys()]);
+  const advice = suggestFrom([...structs.keys()], node.name, undefined);
   return { cause: 'type', node, span: node, subject: `${node.name}{}`, message, advice };
 }
 
@@ -145,11 +146,6 @@ function operandAdvice(operator: string, [left, right]: CelType[]): string | und
 function signature(name: string, isMethod: boolean, parameters: readonly CelType[]): string {
   const types = parameters.slice(0, MOST_LISTED).map(shown);
   return `${isMethod ? `${types.shift() ?? ''}.` : ''}${name}(${types.join(', ')})`;
-}
-
-function suggestion(word: string, candidates: string[]): string | undefined {
-  const candidate = nearest(word, candidates);
-  return candidate && `did you mean ${candidate}?`;
 }
 
 function shown(type: CelType): string {

@@ -36,11 +36,8 @@ function check(program: Program): Problem[] {
   const checker = new Checker();
   for (const imported of program.imports) {
     const { path } = imported;
-    checker.report(
-      imported,
-      path,
-      `cannot load the module ${quote(path)}; define its functions here with def`,
-    );
+    const message = `cannot load the module ${quote(path)}; define its functions here with def`;
+    checker.report(imported, path, { message });
   }
   checker.visit(program.body);
   return checker.problems.sort((a, b) => a.span.start - b.span.start);
@@ -97,9 +94,9 @@ class Checker {
     }
   }
 
-  report({ start, end }: Span, subject: string, message: string): void {
+  report({ start, end }: Span, subject: string, explanation: Pick<Problem, 'message' | 'fix'>): void {
     chargeForProblem();
-    this.problems.push({ span: { start, end }, subject, message });
+    this.problems.push({ span: { start, end }, subject, ...explanation });
   }
 
   private visitCall(call: Call): void {
@@ -144,7 +141,8 @@ class Checker {
   }
 
   private need(span: Span, wanted: Declaration): void {
-    if (!this.scope.has(wanted)) this.report(span, JSON.stringify(wanted), unknownName(wanted, this.scope));
+    if (!this.scope.has(wanted))
+      this.report(span, JSON.stringify(wanted), unknownName(wanted, this.scope, span));
   }
 
   private visitAll(nodes: readonly Node[]): void {

@@ -1,4 +1,7 @@
-import { didYouMean, printable, quote, series } from '../../core/wording.ts';
+import { advised, suggestFrom, write } from '../../core/advice.ts';
+import { type Fix } from '../../core/fix.ts';
+import type { Span } from '../../core/span.ts';
+import { printable, quote, series } from '../../core/wording.ts';
 import { FUNCTIONS, VARIABLES } from './builtins.ts';
 
 /** Functions of one name and different arities are different things, as are a label and a variable. */
@@ -73,26 +76,35 @@ const ADVICE = new Map([
   ['inputs', ONE_INPUT],
   ['debug', 'only the jq command has it, so drop it'],
   ['stderr', 'only the jq command has it, so drop it'],
-  ['keys_unsorted', 'write keys'],
-  ['leaf_paths', 'write paths(scalars)'],
-  ['len', 'write length'],
-  ['size', 'write length'],
-  ['nil', 'write null'],
   ['$__loc__', 'gojq does not have it'],
   ['self', 'the input is ., so start the path with its dot'],
 ]);
 
+const SYNONYMS = new Map([
+  ['keys_unsorted', 'keys'],
+  ['leaf_paths', 'paths(scalars)'],
+  ['len', 'length'],
+  ['size', 'length'],
+  ['nil', 'null'],
+]);
+
+/** A shorter name with no arguments may as well be a field that lacks its dot, as `value` is. */
+const SHORTEST_FIXED = 6;
+
 /** Says that `wanted` is not in scope, and what was probably meant. */
-export function unknownName(wanted: Declaration, scope: Scope): string {
+export function unknownName(wanted: Declaration, scope: Scope, span: Span): { message: string; fix?: Fix } {
   const { type, name } = wanted;
   const arities = scope.arities(name);
-  if (type === 'function' && arities.length > 0) return wrongArity(name, wanted.arity, arities);
+  if (type === 'function' && arities.length > 0) return { message: wrongArity(name, wanted.arity, arities) };
   const unknown = `unknown ${type} ${quote(name)}`;
-  const advice = ADVICE.get(name);
-  if (advice) return `${unknown}; ${advice}`;
+  const synonym = SYNONYMS.get(name);
+  const isBare = type === 'function' && wanted.arity === 0;
+  const advice = synonym ? write(synonym, isBare && name !== 'size' ? span : undefined) : ADVICE.get(name);
+  if (advice) return advised(unknown, advice);
   // Functions that start with an underscore are gojq's own workings.
   const names = scope.names(type).filter((other) => !other.startsWith('_'));
-  return unknown + (didYouMean(name, names) || `; ${howToFix(wanted)}`);
+  const near = suggestFrom(names, name, isBare && name.length < SHORTEST_FIXED ? undefined : span);
+  return advised(unknown, near ?? howToFix(wanted));
 }
 
 function wrongArity(name: string, given: number, arities: readonly number[]): string {

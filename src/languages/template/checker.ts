@@ -1,5 +1,6 @@
-import { nearest } from '../../core/nearest.ts';
-import { positionAt } from '../../core/span.ts';
+import { type Advice, advised, suggest, fixOf } from '../../core/advice.ts';
+import { correctionOf, nearest } from '../../core/nearest.ts';
+import { positionAt, type Span, spanOf } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { trimmedSpan } from '../go/strings.ts';
 import { chargeForProblem, MAX_CANDIDATES, type Problem } from '../problem.ts';
@@ -19,7 +20,7 @@ export interface HostNames {
   readonly name: string;
   hasFunction(name: string): boolean;
   /** What to do about a function that does not exist. */
-  advise(name: string): string;
+  advise(name: string, span: Span): Advice;
 }
 
 /** Finds what else Go refuses at parse time: unknown functions and variables, and templates defined twice. */
@@ -78,21 +79,24 @@ class NameChecker {
   private report({ type, name, start }: FunctionName | Variable): void {
     chargeForProblem();
     const { host } = this;
+    const span = spanOf(name, start);
     // Advice on variables needs those that are visible now. The search for a function waits until the message is read.
-    const advice = type === 'function' ? this.variableMeantBy(name) : this.adviseOnVariable(name);
+    const advice = type === 'function' ? this.variableMeantBy(name, span) : this.adviseOnVariable(name, span);
+    const advise = (): Advice => advice ?? host.advise(name, span);
     this.problems.push({
-      span: { start, end: start + name.length },
+      span,
       get message() {
-        return `unknown ${type} ${quote(name)}; ${advice ?? host.advise(name)}`;
+        return advised(`unknown ${type} ${quote(name)}`, advise()).message;
       },
+      fix: () => fixOf(advise()),
     });
   }
 
-  private variableMeantBy(name: string): string | undefined {
-    return this.variables.has(`$${name}`) ? `did you mean $${printable(name)}?` : undefined;
+  private variableMeantBy(name: string, span: Span): Advice | undefined {
+    return this.variables.has(`$${name}`) ? suggest(`$${name}`, span) : undefined;
   }
 
-  private adviseOnVariable(name: string): string {
+  private adviseOnVariable(name: string, span: Span): Advice {
     if (this.hidden.some((outer) => outer.has(name))) {
       return 'a define or block sees no variable from outside, so pass the value as its argument';
     }
@@ -100,7 +104,12 @@ class NameChecker {
       return 'it ended with the block that declared it, so declare it before that block and set it with =';
     }
     const near = this.variables.size <= MAX_CANDIDATES ? nearest(name, this.variables) : undefined;
-    if (near !== undefined) return `did you mean ${printable(near)}?`;
+    const bare = (variable: string): string => variable.slice(1);
+    if (near !== undefined)
+      return suggest(
+        near,
+        correctionOf(bare(name), [...this.variables].map(bare)) === bare(near) ? span : undefined,
+      );
     return `declare it first with {{ ${printable(name)} := ... }}`;
   }
 }

@@ -1,6 +1,9 @@
-import type { Span } from '../../core/span.ts';
+import { type Advice, advised, wordsOf, write } from '../../core/advice.ts';
+import { replace } from '../../core/fix.ts';
+import { pointAt, type Span, spanOf } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
-import { SyntaxProblem } from '../problem.ts';
+import { advisedProblem, type Problem, SyntaxProblem } from '../problem.ts';
+import { actionAt, OPERAND } from './action-text.ts';
 import { isKeyword, type Token } from './token.ts';
 import type { Operand } from './tree.ts';
 
@@ -29,8 +32,44 @@ const FOREIGN_SYNTAX: readonly (readonly [string, string])[] = [
   [':', 'close the action with }} first, or declare a variable with $name := value'],
 ];
 
+const FUNCTION_OF_OPERATOR = new Map(
+  Object.entries({
+    '==': 'eq',
+    '!=': 'ne',
+    '<=': 'le',
+    '>=': 'ge',
+    '<': 'lt',
+    '>': 'gt',
+    '+': 'add',
+    '-': 'sub',
+    '*': 'mul',
+  }),
+);
+
+/** An operator between two operands, which are all that a condition, a variable's value or an action holds. */
+const INFIX = new RegExp(String.raw`^((?:else )?if |\$\w+ :?= |)(${OPERAND}) (\S\S?) (${OPERAND})(?= \||$)`);
+
 /** Far enough to see any real path, and near enough to keep a message short. */
 const LONGEST_PATH = 120;
+
+/** Explains a problem as an operator that was written between its operands, if it lies at one. */
+export function infixOperator(text: string, { span }: Problem): Problem | undefined {
+  const action = actionAt(text, span.start);
+  const [written = '', before = '', left = '', operator = '', right = ''] =
+    INFIX.exec(action?.text ?? '') ?? [];
+  const name = FUNCTION_OF_OPERATOR.get(operator);
+  if (!action || !name || span.start !== action.start + before.length + left.length + 1) return undefined;
+  // Without a whole number beside it, "+" may be meant to join strings, or to add fractions.
+  if (/[-+*]/.test(operator) && !/^\d+$/.test(right)) return undefined;
+  const call = write(`${name} ${left} ${right}`, {
+    start: action.start + before.length,
+    end: action.start + written.length,
+  });
+  return {
+    span: spanOf(operator, span.start),
+    ...advised(`unexpected ${quote(operator)} in an action`, call),
+  };
+}
 
 /** Explains the character at `offset`, which cannot stand there. */
 export function strayCharacter(text: string, offset: number): SyntaxProblem {
@@ -47,12 +86,14 @@ export function strayCharacter(text: string, offset: number): SyntaxProblem {
 export function characterAfterName(text: string, offset: number): SyntaxProblem {
   const next = text.slice(offset, offset + 3);
   const span = { start: offset, end: offset + 1 };
-  if (next === '-}}')
-    return new SyntaxProblem(span, 'a trim marker needs a space before it; write " -}}"', next);
+  if (next === '-}}') {
+    const message = 'a trim marker needs a space before it; write " -}}"';
+    return new SyntaxProblem(span, message, next, replace(pointAt(offset), ' '));
+  }
   const lookUp = /^[-/]\w/.test(next) ? asLookUp(text, offset) : undefined;
   if (lookUp === undefined && !/^(?:["'`$+-]|=[^=])/.test(next)) return strayCharacter(text, offset);
-  const advice = lookUp === undefined ? 'put a space before it' : `write ${lookUp}`;
-  return new SyntaxProblem(span, `a name cannot contain ${quote(next.charAt(0))}; ${advice}`, lookUp);
+  const problem = `a name cannot contain ${quote(next.charAt(0))}`;
+  return advisedProblem(span, problem, lookUp ?? 'put a space before it', lookUp && wordsOf(lookUp));
 }
 
 /** Explains the token at `span`, which stands where a value should. */
@@ -78,7 +119,7 @@ export function missingSpace(text: string, before: Operand): SyntaxProblem {
 }
 
 /** Turns the path around `offset`, such as `.metadata.labels.app-name`, into a call of `index`. */
-function asLookUp(text: string, offset: number): string | undefined {
+function asLookUp(text: string, offset: number): Advice | undefined {
   const words = text.slice(Math.max(0, offset - LONGEST_PATH), offset).split(/[^\w.$]/);
   const path = words.at(-1) ?? '';
   if (!/^(?:\$\w*)?\./.test(path)) return undefined;
@@ -86,5 +127,10 @@ function asLookUp(text: string, offset: number): string | undefined {
   const map = /\.(?:labels|annotations)(?=\.)/.exec(path);
   const split = map ? map.index + map[0].length : path.lastIndexOf('.');
   const [rest = ''] = text.slice(offset, offset + LONGEST_PATH).split(/[^\w./-]/);
-  return `index ${printable(path.slice(0, split)) || '.'} ${quote(path.slice(split + 1) + rest)}`;
+  const call = `index ${path.slice(0, split) || '.'} "${path.slice(split + 1)}${rest}"`;
+  const span = spanOf(path + rest, offset - path.length);
+  const isAlone = /[{(|=]-? *$/.test(text.slice(Math.max(0, span.start - 8), span.start));
+  // Outside those maps, .replicas-1 may be a subtraction. A path after ")" belongs to what stands before it.
+  const isKey = (map !== null || /^(?:-[a-z]\w*)+$/.test(rest)) && text[span.start - 1] !== ')';
+  return write(isAlone ? call : `(${call})`, isKey ? span : undefined);
 }

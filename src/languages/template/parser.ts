@@ -8,6 +8,7 @@
 import { positionAt, type Span } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
 import { parsing, SyntaxProblem, type Parsed } from '../problem.ts';
+import { infixOperator } from './hints.ts';
 import { Lexer } from './lexer.ts';
 import { deeper, parsePipeline, parseString } from './pipeline-parser.ts';
 import type {
@@ -24,7 +25,8 @@ import type {
 
 /** Parses a Go `text/template`, less the white space around it. Names are left to `checkNames`. */
 export function parseTemplate(text: string): Parsed<Template> {
-  return parsing(() => new Parser(text).template());
+  const parsed = parsing(() => new Parser(text).template());
+  return parsed.ok ? parsed : { ok: false, problem: infixOperator(text, parsed.problem) ?? parsed.problem };
 }
 
 /** What surrounds a statement. */

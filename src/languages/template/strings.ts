@@ -1,8 +1,9 @@
+import { write } from '../../core/advice.ts';
 import { spend } from '../../core/budget.ts';
 import type { Span } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
 import { CONTROL_ESCAPES, isRune } from '../go/strings.ts';
-import { SyntaxProblem } from '../problem.ts';
+import { advisedProblem, SyntaxProblem } from '../problem.ts';
 
 /** One of Go's escapes, or else a backslash and whatever follows it. */
 const ESCAPE = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-3][0-7]{2}|.)/gsu;
@@ -44,8 +45,11 @@ export function characterValue(text: string, span: Span): number {
   const value = unescape(text, span);
   const code = value.codePointAt(0);
   if (code === undefined || String.fromCodePoint(code) !== value) {
-    const wanted = quote(text.slice(span.start + 1, span.end - 1));
-    throw new SyntaxProblem(span, `single quotes hold exactly one character; write ${wanted}`);
+    throw advisedProblem(
+      span,
+      'single quotes hold exactly one character',
+      write(JSON.stringify(value), span),
+    );
   }
   return code >> 8 === LOOSE_BYTE >> 8 ? code - LOOSE_BYTE : code;
 }

@@ -1,3 +1,4 @@
+import { wordsOf } from '../../../src/core/advice.ts';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { check } from '../../../src/languages/cel/checker.ts';
@@ -27,7 +28,7 @@ function compile(text: string) {
   const { problems: found, types } = check(parsed.tree, environment);
   const problems = found.map(({ span, message, advice }) => ({
     offset: span.start,
-    message: `${message}; ${advice}`,
+    message: `${message}; ${wordsOf(advice ?? '')}`,
   }));
   return { problems, type: typeName(types.get(parsed.tree) ?? DYN) };
 }

@@ -40,7 +40,7 @@ describe('checkNames', () => {
     [String.raw`{{ define "é" }}1{{ end }}{{ define ^"\303\251" }}2{{ end }}`, '"é" is also defined'],
     ['{{ define ^"main" }}1{{ end }}2', 'also defined as the whole template'],
   ])('refuses %j: %s', (marked, message) => {
-    expect(check(marked.replace('^', ''))).toEqual([
+    expect(check(marked.replace('^', ''))).toMatchObject([
       {
         span: expect.objectContaining({ start: marked.indexOf('^') }),
         message: expect.stringContaining(message),
@@ -59,7 +59,7 @@ describe('checkNames', () => {
     ['else ifs', '{{ if . }}', '{{ else if . }}', '{{ f }}{{ end }}'],
   ])('reaches the end of 100,000 %s', (_, before, link, after) => {
     const text = before + link.repeat(100_000) + after;
-    expect(check(text)).toEqual([
+    expect(check(text)).toMatchObject([
       {
         span: expect.objectContaining({ start: text.lastIndexOf(' f') + 1 }),
         message: 'unknown function "f"; no f',

@@ -157,7 +157,7 @@ describe('problems', () => {
     ['{{ $pod.spec.my^-field }}', 'write index $pod.spec "my-field"'],
     ['{{ .a^-}}', 'a trim marker needs a space'],
     ['{{ $a^=1 }}', 'put a space before it'],
-    ['{{ if $a ^== 1 }}{{ end }}', 'compare with eq a b'],
+    ['{{ if $a ^== 1 }}{{ end }}', 'write eq $a 1'],
     ['{{ .a ^|| .b }}', 'write or a b'],
     ['{{ .a^[0] }}', 'write index .list 0'],
     ['{{ .a^.0 }}', 'index .a 0'],

@@ -1,11 +1,14 @@
 // To read a key that is not there is an error in CEL. In a selector, that keeps every Stage from the object.
+import { type Advice, advisedLater } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
 import type { Finding } from '../../../core/finding.ts';
+import { replace } from '../../../core/fix.ts';
+import { pointAt } from '../../../core/span.ts';
 import { printable, quote } from '../../../core/wording.ts';
 import { BUILT_IN_GROUPS } from '../../../kubernetes/schema/built-in-groups.ts';
 import { isGoType, type Schema } from '../../../kubernetes/schema/schema.ts';
 import { isAlwaysLabelled } from '../../../kubernetes/schema/supplement.ts';
-import { childrenOf, type Expression, nodesOf } from '../../../languages/cel/tree.ts';
+import { childrenOf, type Expression, isOrdering, nodesOf } from '../../../languages/cel/tree.ts';
 import { chargeForProblem } from '../../../languages/problem.ts';
 import type { StageContext } from '../context.ts';
 import { fieldOf, type TypedPath } from '../typed-path.ts';
@@ -145,29 +148,43 @@ class Guards {
   private report(absent: Step, steps: readonly Step[], test: Expression): void {
     if (this.findings.has(absent.path)) return;
     chargeForProblem();
-    const message = (): string => {
-      const map = METADATA_MAP.exec(absent.from.text ?? '')?.[1];
-      const what = map ? `the ${map.slice(0, -1)} ${quote(absent.name)}` : printable(absent.path.slice(1));
-      const guards = steps.slice(steps.indexOf(absent)).filter(({ isTest }) => !isTest);
-      return `this fails on an object without ${what}, and then no Stage plays on that object; ${this.advice(guards, test)}`;
-    };
+    const map = METADATA_MAP.exec(absent.from.text ?? '')?.[1];
+    const what = map ? `the ${map.slice(0, -1)} ${quote(absent.name)}` : printable(absent.path.slice(1));
+    const problem = `this fails on an object without ${what}, and then no Stage plays on that object`;
+    const advise = (): Advice =>
+      this.advice(
+        steps.slice(steps.indexOf(absent)).filter(({ isTest }) => !isTest),
+        test,
+      );
     const span = steps.findLast(({ isTest }) => isTest)?.owner ?? test;
     this.findings.set(
       absent.path,
-      unguardedKey.within(this.program.code, { span, subject: absent.path, message }),
+      unguardedKey.within(this.program.code, {
+        span,
+        subject: absent.path,
+        ...advisedLater(problem, advise),
+      }),
     );
   }
 
-  private advice(steps: readonly Step[], test: Expression): string {
+  private advice(steps: readonly Step[], test: Expression): Advice {
     const guards = steps.map(({ owner, from, name }) => {
       const text = this.program.code.text.slice(owner.start, owner.end);
       const isField = from.schema.type !== 'map' && /^[A-Za-z_]\w*$/.test(name);
       return isField ? `has(${text}.${name})` : `${JSON.stringify(name)} in ${text}`;
     });
-    const all = printable(guards.join(' && '), 160);
-    if (!acceptsAbsence(test)) return `write ${all} && before the test`;
+    const all = guards.join(' && ');
+    // Whether an absent value is less than another, or what a branch gives without it, only the author knows.
+    const isSure = test.type !== 'conditional' && !isOrdering(test);
+    const [before, after] = [pointAt(test.start), pointAt(test.end)];
+    if (!acceptsAbsence(test))
+      return {
+        words: `write ${printable(all, 160)} && before the test`,
+        fix: isSure ? replace(before, `${all} && `) : [],
+      };
     const none = guards.length === 1 && all.startsWith('has(') ? `!${all}` : `!(${all})`;
-    return `write (${none} || ...) around the test`;
+    const fix = isSure ? [...replace(before, `(${none} || `), ...replace(after, ')')] : [];
+    return { words: `write (${printable(none, 160)} || ...) around the test`, fix };
   }
 }
 

@@ -25,11 +25,11 @@ export function* checkCel(code: CelCode, context: StageContext, terms = new Term
   const findings = new CodeFindings(code);
   const checker = new PathChecker(findings, context);
   const program = { code, tree, paths: checker.paths, ...check(tree, environmentFor(target.typed)) };
+  checker.follow(tree);
   if (program.problems.length > 0) {
     for (const problem of explain(program, target)) yield doesNotCompile.within(code, problem);
     return;
   }
-  checker.follow(tree);
   if (code.use === 'selector' && findings.all.length === 0) checker.addTerms(tree, terms);
   yield* findings.all;
   if (code.use === 'selector') yield* checkGuards(program, context, terms.proven);

@@ -1,4 +1,5 @@
 import { spend } from '../../../core/budget.ts';
+import { replace } from '../../../core/fix.ts';
 import type { Span } from '../../../core/span.ts';
 import {
   type Binary,
@@ -9,6 +10,7 @@ import {
 } from '../../../languages/cel/tree.ts';
 import type { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
+import { explainMissing, type Meant, meantNames } from '../missing-field.ts';
 import {
   alwaysSet,
   contradiction,
@@ -17,17 +19,7 @@ import {
   whyNeverAbsent,
   whyNeverEqual,
 } from '../terms.ts';
-import {
-  ANYWHERE,
-  explainMissing,
-  fieldOf,
-  itemsOf,
-  listOf,
-  nameOf,
-  rootOf,
-  someOf,
-  type TypedPath,
-} from '../typed-path.ts';
+import { ANYWHERE, fieldOf, itemsOf, listOf, nameOf, rootOf, someOf, type TypedPath } from '../typed-path.ts';
 import { unknownField } from './rules.ts';
 
 /** Follows an expression's paths through the fields of a kind, which cel-go takes for a plain map. */
@@ -113,7 +105,8 @@ export class PathChecker {
     // The compiler has checked the fields of a Pod or a Node.
     if (!field && !this.isTyped) {
       const toItems = 'reach its items with [0] or .exists(x, ...)';
-      this.findings.report(unknownField, span, () => explainMissing(from, name, effect, toItems), from);
+      const meant: Meant = () => meantNames(from, this.findings.code.text, span.start);
+      this.findings.report(unknownField, span, explainMissing(from, name, effect, toItems, meant), from);
     }
     return field ?? ANYWHERE;
   }
@@ -148,8 +141,12 @@ export class PathChecker {
       this.findings.report(impossibleValue, compared, message, field);
     }
     const value = constantOf(compared);
-    if (value !== undefined)
-      this.findings.report(impossibleValue, compared, whyNeverEqual(field, value), field);
+    if (value === undefined) return;
+    const mark = this.findings.code.text[compared.start] === "'" ? "'" : '"';
+    const why = whyNeverEqual(field, value, (meant) =>
+      /["'\\]/.test(meant) ? [] : replace(compared, mark + meant + mark),
+    );
+    this.findings.report(impossibleValue, compared, why, field);
   }
 }
 

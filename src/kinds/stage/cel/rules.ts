@@ -10,6 +10,7 @@ const waiting = (expression: string): object => stage({ delay: { durationFrom: {
 export const doesNotCompile = defineRule({
   id: 'stage/cel',
   severity: 'deny',
+  fixable: true,
   summary: 'A CEL expression does not compile.',
   explanation:
     'KWOK compiles a Stage at its first event, and one that fails is left half built: it matches without its ' +
@@ -22,6 +23,7 @@ export const doesNotCompile = defineRule({
 export const unknownField = defineRule({
   id: 'stage/cel-unknown-field',
   severity: 'warn',
+  fixable: true,
   summary: 'A CEL expression names a field that the kind does not have.',
   explanation:
     'For kinds other than Pod and Node it compiles, and fails with "no such key" when it runs. In a selector, KWOK ' +
@@ -33,6 +35,7 @@ export const unknownField = defineRule({
 export const unguardedKey = defineRule({
   id: 'stage/cel-unguarded',
   severity: 'warn',
+  fixable: true,
   summary: 'A CEL selector reads a key that an object may lack, and nothing tests for it first.',
   explanation:
     'That is an error in CEL, and while one selector fails, no Stage plays on the object, not even its delete. ' +

@@ -1,4 +1,6 @@
+import { advised, write } from '../../../core/advice.ts';
 import { asPossible, type Finding } from '../../../core/finding.ts';
+import { replace } from '../../../core/fix.ts';
 import { qualifiedName } from '../../../core/names.ts';
 import { spanOf } from '../../../core/span.ts';
 import { printable } from '../../../core/wording.ts';
@@ -58,10 +60,11 @@ function explainLabel({ requirement, text }: JqCode): Problem | undefined {
 
 function* reportProblems(code: JqCode, problems: readonly Problem[]): Iterable<Finding> {
   if (code.use === 'delay' && isDuration(code.text.trim())) {
-    const fix = `write '"${printable(code.text.trim())}"' with both quotes, or set the milliseconds instead`;
+    const advice = `write '"${printable(code.text.trim())}"' with both quotes, or set the milliseconds instead`;
     yield doesNotCompile.within(code, {
       span: spanOf(code.text),
-      message: `this field holds jq, not a duration; ${fix}`,
+      message: `this field holds jq, not a duration; ${advice}`,
+      fix: replace(spanOf(code.text), `"${code.text.trim()}"`),
     });
     return;
   }
@@ -72,8 +75,15 @@ function* reportProblems(code: JqCode, problems: readonly Problem[]): Iterable<F
     if (start < explainedUpTo) continue;
     const key = keyAsPath(code.text, start);
     explainedUpTo = key?.span.end ?? 0;
-    yield doesNotCompile.within(code, key ?? problem);
+    yield doesNotCompile.within(code, key ?? missingDot(code.text, problem) ?? problem);
   }
+}
+
+/** jq takes the first name of a path with no dot for a function. */
+function missingDot(text: string, { span, subject }: Problem): Problem | undefined {
+  const name = text.slice(span.start, span.end);
+  if (!['metadata', 'spec', 'status'].includes(name) || text[span.end] === '(') return undefined;
+  return { span, subject, ...advised(`unknown function "${name}"`, write(`.${name}`, span)) };
 }
 
 /** Whether the failure that a finding foretells is sure to happen, and to keep the Stage from matching. */

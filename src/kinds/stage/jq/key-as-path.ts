@@ -1,6 +1,6 @@
 import { printable } from '../../../core/wording.ts';
 import type { Problem } from '../../../languages/problem.ts';
-import { dottedKeyAt } from '../dotted-key.ts';
+import { dottedKeyAt, inBrackets } from '../dotted-key.ts';
 
 const MISREADINGS = new Map([
   ['-', 'jq reads "-" as a minus'],
@@ -10,17 +10,19 @@ const MISREADINGS = new Map([
 
 /** Explains a problem at `offset` as a map key written as a path, if it lies in one. */
 export function keyAsPath(text: string, offset: number): Problem | undefined {
-  const { path, mapField, name, span } = dottedKeyAt(text, offset);
+  const key = dottedKeyAt(text, offset);
+  const { path, mapField, name, span } = key;
   const dot = span.start - 1;
   const isKey = text[dot - path.length] === '.' && /^\w/.test(name) && /\w$/.test(name);
   // Outside a known map, a backslash is more likely part of a regular expression in a string.
   const why = mapField || !name.includes('\\') ? misreading(name) : undefined;
   if (!isKey || !why || offset < dot || offset >= span.end) return undefined;
-  const fix = `${printable(path, 48) || '.'}["${printable(name.replaceAll('\\', ''), 96)}"]`;
+  const meant = `${printable(path, 48) || '.'}["${printable(name.replaceAll('\\', ''), 96)}"]`;
   return {
     span: { start: offset, end: span.end },
     subject: `${path}.${name}`,
-    message: `${why}; write ${fix}`,
+    message: `${why}; write ${meant}`,
+    fix: inBrackets(key),
   };
 }
 

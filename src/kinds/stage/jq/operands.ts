@@ -1,4 +1,5 @@
 // What jq's steps, operators and builtins ask of their values. Each function gives a message if that is not met.
+import { advised, type Explanation, write } from '../../../core/advice.ts';
 import { quote } from '../../../core/wording.ts';
 import { isCollection, mayBeString } from '../../../kubernetes/schema/schema.ts';
 import { isSize } from '../../../kubernetes/schema/supplement.ts';
@@ -81,10 +82,13 @@ export function whyAbsent(field: TypedPath, zero: false | 0 | ''): string {
 }
 
 /** Without its dot, the field `type` is the builtin of that name. */
-export function whyNoTypeName([left, right]: Operation['operands']): string | undefined {
+export function whyNoTypeName([left, right]: Operation['operands']): Explanation | undefined {
   if (left.type !== 'call' || left.name !== 'type') return undefined;
   if (right.type !== 'string' || TYPE_NAMES.includes(right.value)) return undefined;
-  return `with no dot this is jq's function type, which never gives ${quote(right.value)}; write .type`;
+  return advised(
+    `with no dot this is jq's function type, which never gives ${quote(right.value)}`,
+    write('.type', left),
+  );
 }
 
 function isTime({ schema }: TypedPath): boolean {

@@ -1,4 +1,6 @@
+import { advised, write } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
+import { replace } from '../../../core/fix.ts';
 import { type Span, spanOf } from '../../../core/span.ts';
 import {
   type Binding,
@@ -12,9 +14,10 @@ import {
   walk,
 } from '../../../languages/jq/tree.ts';
 import type { CodeFindings } from '../code-findings.ts';
+import { explainMissing, type Meant, meantSteps, withoutRepeatedSteps } from '../missing-field.ts';
 import { TESTS_FOR_ABSENCE } from '../selection.ts';
 import { absentValue, impossibleValue, shown, whyNeverEqual } from '../terms.ts';
-import { ANYWHERE, explainMissing, fieldOf, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
+import { ANYWHERE, fieldOf, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
 import { arithmetic, asText, FLOW_OF, INT, INT_OR_FLOAT, oneOf, TO_ITEMS, TRUTH } from './functions.ts';
 import { keyAsPath } from './key-as-path.ts';
 import {
@@ -114,7 +117,11 @@ export class PathChecker {
   followCondition(query: Query, input: TypedPath): TypedPath {
     const equals = assignmentIn(query);
     if (equals)
-      this.findings.report(assignmentAsTest, equals, '"=" sets the field, and so tests nothing; write ==');
+      this.findings.report(
+        assignmentAsTest,
+        equals,
+        advised('"=" sets the field, and so tests nothing', write('==', equals)),
+      );
     return this.follow(query, input);
   }
 
@@ -122,31 +129,38 @@ export class PathChecker {
     return nodes.map((node) => this.follow(node, input));
   }
 
-  private followPath({ base, steps }: Path, input: TypedPath): TypedPath {
+  private followPath({ base, steps, start }: Path, input: TypedPath): TypedPath {
+    const { text } = this.findings.code;
     let path = base ? this.follow(base, input) : input;
     for (const [position, step] of steps.entries()) {
       spend();
       // A key is computed from the input of the whole path, except that gojq differs before a "?".
       if (step.type === 'index')
         this.followKey(step.key, steps[position + 1]?.type === 'optional' ? ANYWHERE : input);
-      path = this.followStep(step, path);
+      const from = path;
+      const meant: Meant = () =>
+        (step.type === 'field' ? meantSteps(from, text, step, TO_ITEMS) : undefined) ??
+        (base ? undefined : withoutRepeatedSteps(input, text, start));
+      path = this.followStep(step, from, meant);
     }
     return path;
   }
 
   private followKey(key: Query, input: TypedPath): void {
     if (isFilter(key))
-      this.findings.report(filterAsIndex, key, () => explainFilter(this.findings.code.text, key));
+      this.findings.report(filterAsIndex, key, {
+        message: () => explainFilter(this.findings.code.text, key),
+      });
     else this.follow(key, input);
   }
 
-  private followStep(step: Step, from: TypedPath): TypedPath {
+  private followStep(step: Step, from: TypedPath, meant: Meant): TypedPath {
     this.findings.report(wrongInput, step, whyStepFails(step, from), from);
     switch (step.type) {
       case 'field':
-        return this.followField(step, step.name, from);
+        return this.followField(step, step.name, from, meant);
       case 'index':
-        if (step.key.type === 'string') return this.followField(step, step.key.value, from);
+        if (step.key.type === 'string') return this.followField(step, step.key.value, from, meant);
         return from.schema.type === 'map' || typeof constantOf(step.key) === 'number'
           ? itemsOf(from)
           : ANYWHERE;
@@ -159,18 +173,18 @@ export class PathChecker {
     }
   }
 
-  private followField(step: Step, name: string, from: TypedPath): TypedPath {
+  private followField(step: Step, name: string, from: TypedPath, meant: Meant): TypedPath {
     if (this.isMisreadKey(step, from)) return ANYWHERE;
-    return this.stepInto(from, name, step);
+    return this.stepInto(from, name, step, meant);
   }
 
-  private stepInto(from: TypedPath, name: string, span: Span): TypedPath {
+  private stepInto(from: TypedPath, name: string, span: Span, meant?: Meant): TypedPath {
     const field = fieldOf(from, name);
     if (!field)
       this.findings.report(
         unknownField,
         span,
-        () => explainMissing(from, name, 'KWOK finds no value', TO_ITEMS),
+        explainMissing(from, name, 'KWOK finds no value', TO_ITEMS, meant),
         from,
       );
     return field ?? ANYWHERE;
@@ -184,7 +198,7 @@ export class PathChecker {
     const isCutShort = isStringMap && /^\w[-/]\w/.test(around);
     const key = isCutShort || schema.type === 'string' ? keyAsPath(text, start) : undefined;
     const rule = /^\w-\w/.test(around) ? keyIsSubtraction : unknownField;
-    if (key) this.findings.report(rule, key.span, key.message);
+    if (key) this.findings.report(rule, key.span, key);
     return key !== undefined;
   }
 
@@ -259,7 +273,9 @@ export class PathChecker {
       const fix = `give it a fallback, as in (.field // ${shown(zero)})`;
       this.findings.report(absentValue, operand, `${whyAbsent(field, zero)}; ${fix}`, field);
     }
-    const why = orders ? whyUnordered(field, value) : whyNeverEqual(field, value);
+    const why = orders
+      ? whyUnordered(field, value)
+      : whyNeverEqual(field, value, (meant) => replace(operand, JSON.stringify(meant)));
     this.findings.report(impossibleValue, operand, why, field);
   }
 

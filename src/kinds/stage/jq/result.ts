@@ -1,6 +1,10 @@
 // Whether KWOK can use what a jq program yields.
+import { type Advice, advised, type Explanation } from '../../../core/advice.ts';
 import type { Finding, Rule } from '../../../core/finding.ts';
-import { chooseFrom, quote } from '../../../core/wording.ts';
+import { replace, setTo } from '../../../core/fix.ts';
+import { correctionOf } from '../../../core/nearest.ts';
+import { pointAt } from '../../../core/span.ts';
+import { chooseFrom, printable, quote } from '../../../core/wording.ts';
 import { isCollection, mayBeString } from '../../../kubernetes/schema/schema.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
 import type { JqCode, Requirement } from '../../../kwok/code.ts';
@@ -17,11 +21,11 @@ import {
   whyNeverEqual,
 } from '../terms.ts';
 import { DURATION_FIX, isDuration } from '../timing.ts';
-import { describeType, isNumber, nameOf, type TypedPath } from '../typed-path.ts';
+import { describeType, isNumber, type TypedPath } from '../typed-path.ts';
 import { INT, isFloat, NUMERAL, PARSED, TO_ITEMS, TRUTH } from './functions.ts';
 import { omittedZeroOf, whyAbsent } from './operands.ts';
 import { conditionExists, ignoredDelay, ignoredWeight, numberIn } from './rules.ts';
-import { alternativesOf, constantOf, isCount, lastPartOf } from './syntax.ts';
+import { alternativesOf, constantOf, factorsIn, isCount, lastPartOf } from './syntax.ts';
 import { checkMisreadValues } from './values.ts';
 
 /** A program, and where its values come from. */
@@ -82,23 +86,44 @@ function checkValues(result: Result, requirement: Requirement): Finding[] {
   if (absent) return [absent];
   const { schema } = path;
   const effect = `the values are strings, so ${requirement.operator === 'In' ? 'In never' : 'NotIn always'} matches`;
-  const mismatch = (rule: Rule, fix: string): Finding[] => [
+  const mismatch = (rule: Rule, advice: Advice): Finding[] => [
     rule.within(code, {
       span: query,
       subject: path.text,
-      message: `${describeType(path)} and ${effect}; ${fix}`,
+      ...advised(`${describeType(path)} and ${effect}`, advice),
     }),
   ];
-  if (isFloat(path)) return mismatch(numberIn, 'add | tostring');
-  if (isCollection(schema))
-    return mismatch(impossibleValue, schema.type === 'list' ? TO_ITEMS : 'name one of its fields');
+  // A value that is no number would go on missing, and no longer be reported.
+  if (isFloat(path))
+    return mismatch(
+      numberIn,
+      addToString(
+        query,
+        requirement.values.every((value) => /^-?\d+$/.test(value)),
+      ),
+    );
+  if (schema.type === 'list') {
+    const isListOfText =
+      schema.items.type === 'string' && lastPartOf(query) === query && query.type === 'path';
+    return mismatch(impossibleValue, {
+      words: TO_ITEMS,
+      fix: isListOfText ? replace(pointAt(query.end), '[]') : [],
+    });
+  }
+  if (isCollection(schema)) return mismatch(impossibleValue, 'name one of its fields');
   return requirement.values.flatMap((value, index) => {
     const why =
-      schema.type === 'boolean' ? whyNoBoolean(path, value) : !isNumber(path) && whyNeverEqual(path, value);
+      schema.type === 'boolean'
+        ? whyNoBoolean(path, value)
+        : !isNumber(path) && whyNeverEqual(path, value, setTo);
     if (!why) return [];
     const field = requirement.path.child('values').index(index);
-    return [impossibleValue.at(field, why, { subject: [path.text, value] })];
+    return [impossibleValue.at(field, why.message, { subject: [path.text, value], fix: why.fix })];
   });
+}
+
+function addToString({ end }: Query, isSafe = true): Advice {
+  return { words: 'add | tostring', fix: isSafe ? replace(pointAt(end), ' | tostring') : [] };
 }
 
 /** Reports values that ask for a zero, where the field is then left out. */
@@ -112,28 +137,32 @@ function checkZero(
   if (zero === '' && values.length > 1) return undefined;
   const key =
     query.type === 'path'
-      ? `${nameOf(field)} // ${shown(zero)}${zero === 0 ? ' | tostring' : ''}`
+      ? `${code.text.slice(query.start, query.end)} // ${shown(zero)}${zero === 0 ? ' | tostring' : ''}`
       : undefined;
-  const fix = key ? `write key: '${key}'` : `put // ${shown(zero)} after the field`;
+  const advice = key ? `write key: '${printable(key, 100)}'` : `put // ${shown(zero)} after the field`;
   return absentValue.within(code, {
     span: query,
     subject: field.text,
-    message: `${whyAbsent(field, zero)}; ${fix}`,
+    message: `${whyAbsent(field, zero)}; ${advice}`,
+    fix: replace(query, key),
   });
 }
 
-function whyNoBoolean(path: TypedPath, value: string): string | undefined {
+function whyNoBoolean(path: TypedPath, value: string): Explanation | undefined {
   if (['true', 'false', ''].includes(value)) return undefined;
-  return `${describeType(path)}, and so never ${quote(value)}; ${chooseFrom(['true', 'false'], value)}`;
+  return advised(`${describeType(path)}, and so never ${quote(value)}`, {
+    words: chooseFrom(['true', 'false'], value),
+    fix: setTo(correctionOf(value, ['true', 'false'])),
+  });
 }
 
 function checkDelay({ code, query, path }: Result): Finding[] {
-  const ignored = (part: Query, [problem, fix]: Advice): Finding =>
+  const ignored = (part: Query, [problem, fix]: Fault): Finding =>
     ignoredDelay.within(code, {
       span: part,
       message: `${problem}, so KWOK uses the fixed delay; ${fix}`,
     });
-  const advice = whyNoDelay(path);
+  const advice = whyNoDelay(path, query);
   if (advice) return [ignored(lastPartOf(query), advice)];
   for (const part of alternativesOf(query)) {
     const constantAdvice = whyNoDuration(constantOf(part));
@@ -142,17 +171,34 @@ function checkDelay({ code, query, path }: Result): Finding[] {
   return [];
 }
 
-type Advice = readonly [problem: string, fix: string];
+type Fault = readonly [problem: string, advice: string];
 
-function whyNoDelay(path: TypedPath): Advice | undefined {
-  if (path === NUMERAL) return ['this gives a number with no unit', 'for seconds, add | "\\(.)s"'];
-  if (isNumber(path)) return [describeType(path), 'for seconds, add | "\\(.)s"'];
+function whyNoDelay(path: TypedPath, query: Query): Fault | undefined {
+  if (path === NUMERAL) return ['this gives a number with no unit', addUnit(query)];
+  if (isNumber(path)) return [describeType(path), addUnit(query)];
   if (mayBeString(path.schema)) return undefined;
   return [describeType(path), 'give a string, such as "30s" or a time'];
 }
 
+/** The unit that seconds have once they are multiplied by a factor. */
+const SCALED_UNITS = new Map([
+  [1e3, ['milliseconds', 'ms']],
+  [1e9, ['nanoseconds', 'ns']],
+]);
+
+/** Only the author knows the unit, unless a factor shows it. The wrong one would wait a thousand times too long. */
+function addUnit(query: Query): string {
+  const [name, unit] =
+    factorsIn(query)
+      .map((factor) => SCALED_UNITS.get(factor))
+      .find(Boolean) ?? [];
+  return unit
+    ? `for ${name}, add | "\\(.)${unit}"`
+    : 'add | "\\(.)s" for seconds, or | "\\(.)ms" for milliseconds';
+}
+
 /** A fallback of 0 or false is a way to ask for the fixed delay. */
-function whyNoDuration(constant: ReturnType<typeof constantOf>): Advice | undefined {
+function whyNoDuration(constant: ReturnType<typeof constantOf>): Fault | undefined {
   if (!constant || constant === true) return undefined;
   if (typeof constant === 'number')
     return [`${constant} is a number`, `write "${constant}ms" or "${constant}s"`];
@@ -167,6 +213,6 @@ function checkWeight({ code, query, path }: Result): Finding[] {
     return [ignoredWeight.within(code, { span, message })];
   }
   if (path !== INT && path !== PARSED) return [];
-  const message = 'KWOK ignores a whole number that jq made, and uses the fixed weight; add | tostring';
-  return [ignoredWeight.within(code, { span, message })];
+  const problem = 'KWOK ignores a whole number that jq made, and uses the fixed weight';
+  return [ignoredWeight.within(code, { span, ...advised(problem, addToString(query)) })];
 }

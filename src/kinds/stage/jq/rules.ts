@@ -8,6 +8,7 @@ const weighing = (expressionFrom: string): object => stage({ weightFrom: { expre
 export const doesNotCompile = defineRule({
   id: 'stage/jq',
   severity: 'deny',
+  fixable: true,
   summary: 'A jq program does not compile.',
   explanation:
     'KWOK compiles a Stage at its first event, with gojq 0.12.19. A Stage that fails there stays half built: it ' +
@@ -19,6 +20,7 @@ export const doesNotCompile = defineRule({
 export const keyIsSubtraction = defineRule({
   id: 'stage/jq-key-with-dash',
   severity: 'deny',
+  fixable: true,
   summary: 'A key with a dash is written as a path, and jq reads it as a subtraction.',
   explanation:
     'It compiles if what follows the dash is a number or a builtin, and then fails on every object. Where the ' +
@@ -30,6 +32,7 @@ export const keyIsSubtraction = defineRule({
 export const unknownField = defineRule({
   id: 'stage/jq-unknown-field',
   severity: 'warn',
+  fixable: true,
   summary: 'A jq path names a field that the kind does not have.',
   explanation:
     'A missing field is null and a step that fails counts as "no value", so KWOK never reports the slip.',
@@ -49,6 +52,7 @@ export const wrongInput = defineRule({
 export const numberIn = defineRule({
   id: 'stage/jq-number-in',
   severity: 'warn',
+  fixable: true,
   summary: '`In` or `NotIn` is used on a numeric field.',
   explanation:
     "KWOK reads an object's numbers as floats, and never finds a float among the values, which are strings.",
@@ -80,6 +84,7 @@ export const filterAsIndex = defineRule({
 export const assignmentAsTest = defineRule({
   id: 'stage/jq-assignment',
   severity: 'warn',
+  fixable: true,
   summary: 'An assignment stands where a test was meant.',
   explanation: 'A single `=` sets the field and gives the whole input, which counts as true.',
   bad: exists('.status.conditions[] | select(.type = "Ready")'),
@@ -108,6 +113,7 @@ export const ignoredDelay = defineRule({
 export const ignoredWeight = defineRule({
   id: 'stage/jq-weight-type',
   severity: 'warn',
+  fixable: true,
   summary: 'A jq weight yields a whole number that jq made itself, or no number at all.',
   explanation:
     "KWOK takes a string or a float, as the object's own numbers are. For a literal, a `length` or the result of " +

@@ -1,6 +1,6 @@
 // What the shape of a jq query says, whatever it is run on.
 import { printable } from '../../../core/wording.ts';
-import { childrenOf, type Operation, type Operator, type Query } from '../../../languages/jq/tree.ts';
+import { childrenOf, type Operation, type Operator, type Query, walk } from '../../../languages/jq/tree.ts';
 
 /** The value of a literal other than null. */
 export function constantOf(query: Query): string | number | boolean | undefined {
@@ -49,6 +49,17 @@ export function isCount(query: Query): boolean {
     counted.type === 'array' ||
     (counted.type === 'path' && !counted.base && counted.steps.every(({ type }) => type === 'field'))
   );
+}
+
+/** For each multiplication in the query, what its constants come to, less the 60 of a minute or an hour. */
+export function factorsIn(query: Query): number[] {
+  const factors: number[] = [];
+  walk(query, (node) => {
+    if (node.type !== 'operation' || node.operators.some(({ symbol }) => symbol !== '*')) return;
+    const numbers = node.operands.map(constantOf).filter((value) => typeof value === 'number');
+    factors.push(numbers.filter((value) => value !== 60).reduce((product, value) => product * value, 1));
+  });
+  return factors;
 }
 
 /** Whether the key of an index reads like a filter. */

@@ -1,7 +1,10 @@
 // The `values` of a match expression are plain strings. These are the ones that were meant as something more.
+import { advised, type Explanation } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
 import type { Finding } from '../../../core/finding.ts';
+import { replace, setTo } from '../../../core/fix.ts';
 import { labelValue } from '../../../core/names.ts';
+import { spanOf } from '../../../core/span.ts';
 import { printable, quote } from '../../../core/wording.ts';
 import type { Requirement } from '../../../kwok/code.ts';
 import { impossibleValue } from '../terms.ts';
@@ -29,10 +32,12 @@ export function checkMisreadValues(result: Result, requirement: Requirement): Fi
   const { path: field } = result;
   return requirement.values.flatMap((value, index) => {
     if (value.length > LONGEST_VALUE) return [];
-    const why = whyNoTest(value, result, requirement) ?? whyNoName(value, result, requirement);
+    const test = whyNoTest(value, result, requirement);
+    const why = test?.message ?? whyNoName(value, result, requirement);
     if (why === undefined) return [];
     return impossibleValue.at(requirement.path.child('values').index(index), why, {
       subject: [field.text, value],
+      fix: test?.fix,
     });
   });
 }
@@ -41,18 +46,24 @@ export function checkMisreadValues(result: Result, requirement: Requirement): Fi
 function whyNoTest(
   value: string,
   { code, path: field }: Result,
-  { operator }: Requirement,
-): string | undefined {
-  const inKey = (what: string, test: string): string => {
-    const key = printable(code.text, 100)
-      .trim()
-      .replace(/ ?\| ?tostring$/, '');
-    const left = /[ |,]/.test(key) ? `(${key})` : key;
-    return `KWOK takes ${quote(value)} as plain text, not as ${what}; write key: '${left} ${printable(test, 100)}' with ${operator} ["true"]`;
+  { operator, values }: Requirement,
+): Explanation | undefined {
+  const inKey = (what: string, test: string): Explanation => {
+    const bare = code.text.trim().replace(/ ?\| ?tostring$/, '');
+    const key = `${/[ |,]/.test(bare) ? `(${bare})` : bare} ${test}`;
+    const words = `write key: '${printable(key, 160)}' with ${operator} ["true"]`;
+    // Other values would be lost, and a comment would swallow the test.
+    const isAll = values.length === 1 && !bare.includes('#');
+    const fix = isAll ? [...replace(spanOf(code.text), key, code.path), ...setTo('true')] : [];
+    return advised(`KWOK takes ${quote(value)} as plain text, not as ${what}`, { words, fix });
   };
   const path = PATH.exec(value)?.[1];
-  // A fieldRef holds a path as its value.
-  if (path !== undefined && !/path\W*$/i.test(field.text ?? '')) return inKey('a path', `== ${path}`);
+  // A fieldRef holds a path as its value. A label or an annotation is text, whatever was copied into it.
+  if (path !== undefined && !/path\W*$/i.test(field.text ?? ''))
+    return inKey(
+      'a path',
+      field.schema.type === 'string' && field.text?.endsWith('"]') ? `== (${path} | tostring)` : `== ${path}`,
+    );
   if ((isNumber(field) || field === NUMERAL) && COMPARISON.test(value)) return inKey('a comparison', value);
   if (field.isName && /[*?^$]/.test(value))
     return inKey('a pattern', `| test(${JSON.stringify(asRegexp(value))})`);

@@ -1,20 +1,30 @@
 // Output that is not YAML: why not, and what else can be seen in it.
+import { advised } from '../../../core/advice.ts';
 import { certainIf } from '../../../core/finding.ts';
-import { pointAt } from '../../../core/span.ts';
+import type { Fix } from '../../../core/fix.ts';
+import { pointAt, spanOf } from '../../../core/span.ts';
+import { schemaAt, UNKNOWN } from '../../../kubernetes/schema/schema.ts';
 import type { Problem } from '../../../languages/problem.ts';
 import type { PartialRender, Piece } from '../../../languages/template/types/output.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
 import type { YamlNode } from '../../../languages/yaml/tree.ts';
 import { checkDocument } from './document.ts';
+import { INDENT_ALL, lineStart, trimmedBreak, yamlAtDepth } from './indentation.ts';
 import type { OutputCheck, RouteFinding } from './output-check.ts';
 import { missingField, notYaml } from './rules.ts';
+import { addKey, keyFor } from './value-messages.ts';
 
 /** One line in two nested ranges is printed this often. */
 const MAX_COPIES = 4;
 
 /** Each repair reads the whole output again. */
 const MAX_REPAIRS = 8;
+
+interface Cause {
+  readonly message: string;
+  readonly fix?: Fix;
+}
 
 /** Says whether it reported the problem. It does not if an unknown value nearby may print the missing text. */
 export function reportProblem(problem: Problem, check: OutputCheck): boolean {
@@ -34,9 +44,14 @@ export function reportProblem(problem: Problem, check: OutputCheck): boolean {
   const certainty = certainIf(!mayBeEmpty && !joinsUnknown(near) && !near.some((one) => one.printed.inexact));
   const end = offset + lengthAt(render.text, offset, /.*/y);
   const subject = render.text.slice(lineStart(render.text, offset), end).trim();
-  const message = (): string => `not YAML: ${cause(render, offset, check.code.text) ?? problem.message}`;
+  const explain = (): Cause =>
+    trimmedBreak({ start: previous, end }, check) ??
+    cause(offset, check) ??
+    listWithoutKey(offset, check) ?? { message: problem.message };
+  const message = (): string => `not YAML: ${explain().message}`;
+  const fix = (): Fix | undefined => explain().fix;
   const lineAbove = render.sourceOffset(previous);
-  check.report(notYaml, { span: { start: offset, end }, certainty, subject, lineAbove, message }, block);
+  check.report(notYaml, { span: { start: offset, end }, certainty, subject, lineAbove, message, fix }, block);
   return true;
 }
 
@@ -50,28 +65,71 @@ function joinsUnknown(pieces: readonly Piece[]): boolean {
 }
 
 /** The reason, where it lies in the template's actions and not in the YAML as it is written. */
-function cause(render: PartialRender, offset: number, template: string): string | undefined {
+function cause(offset: number, check: OutputCheck): Cause | undefined {
+  const { render } = check;
+  const template = check.code.text;
   const start = lineStart(render.text, offset);
   const first = start + lengthAt(render.text, start, / */y);
   const pieces = render.piecesIn(Math.min(first, offset), offset + 1);
   const prints = (text: string, piece: Piece): boolean =>
     piece.source !== 'text' && piece.printed.text.includes(text);
   if (pieces.some((piece) => prints('{{', piece)))
-    return 'this prints "{{" instead of running it; if it is escaped for Helm, render the chart first';
-  if (pieces.some((piece) => prints('\n', piece)))
-    return 'this prints several lines; indent them all below their key, as YAML .value 1 does';
+    return advised(
+      'this prints "{{" instead of running it',
+      'if it is escaped for Helm, render the chart first',
+    );
+  const lines =
+    pieces.find((piece) => prints('\n', piece)) ?? unindentedLines(previousLine(render.text, offset), render);
+  if (lines) return advised('this prints several lines', yamlAtDepth(template, lines.start) ?? INDENT_ALL);
   const [from, to] = [render.sourceOffset(first), render.sourceOffset(offset)];
   const between = template.slice(Math.min(from, to), Math.max(from, to));
   const isTrimmed = between.includes('\n') && /{{-|-}}/.test(between);
   const isJoined = isTrimmed || new Set(pieces).size < pieces.length;
   if (isJoined && first < offset)
-    return 'two lines are joined into one; remove the "-" that trims the line break, as in {{- end -}}';
-  const last = pieces.at(-1);
-  if (last && prints('"', last) && render.text.slice(first, offset).includes('"'))
-    return 'this action prints quotes of its own; remove those around it';
-  return last && prints(': ', last)
-    ? 'this prints ": ", which a value holds only in quotes; pipe it through Quote'
+    return advised(
+      'two lines are joined into one',
+      'remove the "-" that trims the line break, as in {{- end -}}',
+    );
+  const last = render.placedIn(first, offset + 1).at(-1);
+  if (!last) return undefined;
+  const printed = spanOf(last.piece.printed.text, last.offset);
+  const [before, after] = [
+    render.text.slice(first, printed.start),
+    render.text.slice(printed.end, printed.end + 2),
+  ];
+  if (prints('"', last.piece) && render.text.slice(first, offset).includes('"')) {
+    const isEnclosed = /[:-] +"$/.test(before) && /^"(?:[\s,}]|$)/.test(after);
+    return advised('this action prints quotes of its own', {
+      words: 'remove those around it',
+      fix: isEnclosed ? check.unquote({ start: printed.start - 1, end: printed.end + 1 }) : [],
+    });
+  }
+  if (!prints(': ', last.piece)) return undefined;
+  const isWholeValue = /^(?:- +)*[^\s:]+: +$/.test(before) && /^(?:\n|$)/.test(after);
+  const advice = isWholeValue
+    ? check.pipeThrough('Quote', printed)
+    : 'print the whole value with printf, and pipe it through Quote';
+  return advised('this prints ": ", which a value holds only in quotes', advice);
+}
+
+/** The action that printed the line at `start`, if it indents its first line and not this one. */
+function unindentedLines(start: number, render: PartialRender): Piece | undefined {
+  const piece = render.pieceAt(start);
+  const isUnindented =
+    piece?.source !== 'text' && piece === render.pieceAt(start - 1) && render.text[start] !== ' ';
+  return isUnindented && !render.text.startsWith(piece?.printed.text ?? '', lineStart(render.text, start - 1))
+    ? piece
     : undefined;
+}
+
+/** For a list that starts among the top-level keys. */
+function listWithoutKey(offset: number, { render: { text }, code, context }: OutputCheck): Cause | undefined {
+  if (offset !== lineStart(text, offset) || !text.startsWith('- ', offset)) return undefined;
+  const [item = ''] = text.slice(offset).split(/\n(?=\S)/, 1);
+  const list = parseYaml(item);
+  const schema = schemaAt(context.schema, code.root) ?? UNKNOWN;
+  const key = list.ok && list.tree.type === 'list' ? keyFor(list.tree, schema) : undefined;
+  return key === undefined ? undefined : advised('a list item cannot stand among keys', addKey(key));
 }
 
 /** Finds the other mistakes in a text that is broken in one place. */
@@ -132,10 +190,6 @@ function withLineAligned(render: PartialRender, problem: Problem): YamlNode | un
     if (render.sourceOffset(offset) !== render.sourceOffset(problem.span.start)) return undefined;
   }
   return undefined;
-}
-
-export function lineStart(text: string, offset: number): number {
-  return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 }
 
 /** The start of the last line that is not blank, above the one that holds `offset`. */

@@ -1,5 +1,5 @@
 // The top level of what a template writes: a merge patch or an object to apply, and where each part of it goes.
-import { certainIf } from '../../../core/finding.ts';
+import { certainIf, type Details } from '../../../core/finding.ts';
 import { quote, series } from '../../../core/wording.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
 import { openKind } from '../../../kubernetes/schema/built-in.ts';
@@ -25,6 +25,7 @@ import {
   reportIgnored,
 } from './destination.ts';
 import { FieldChecker, lacks } from './fields.ts';
+import { withoutKey } from './indentation.ts';
 import { checkInvariants } from './invariants.ts';
 import { checkJsonPatch } from './json-patch.ts';
 import type { OutputCheck } from './output-check.ts';
@@ -55,9 +56,14 @@ function checkMergePatch(tree: YamlNode, check: OutputCheck, destination: Destin
 }
 
 /** A misplaced key is certainly dropped only from a Pod or a Node, whose fields are known for sure. */
-function reportWrongLevel({ key, name }: YamlEntry, message: string, check: OutputCheck): void {
+function reportWrongLevel(
+  { key, name }: YamlEntry,
+  message: string,
+  check: OutputCheck,
+  fix?: Details['fix'],
+): void {
   const certainty = certainIf(check.code.action !== 'apply' && check.context.target.typed !== undefined);
-  check.report(wrongLevel, { span: key, certainty, subject: name, message });
+  check.report(wrongLevel, { span: key, certainty, subject: name, message, fix });
 }
 
 /** The output goes under `root`. Other rules report a root that the kind lacks or the subresource ignores. */
@@ -79,7 +85,8 @@ function checkPart(tree: YamlNode, check: OutputCheck, destination: Destination)
   }
   const message =
     'the output already goes under status, so this sets status.status; remove this key and outdent its fields';
-  reportWrongLevel(inner, message, check);
+  const isAll = tree.entries.length === 1 && inner.value.type === 'map' && !inner.value.flow;
+  reportWrongLevel(inner, message, check, () => (isAll ? withoutKey(inner, check) : []));
   const rest = without(tree, (entry) => entry.name === 'status');
   checker.visit(rest, path);
   if (inner.value.type === 'map')

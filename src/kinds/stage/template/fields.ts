@@ -45,7 +45,11 @@ export class FieldChecker {
     else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.list(node, path);
     else if (node.type === 'map' && (type === 'object' || type === 'map' || type === 'unknown'))
       this.map(node, path);
-    else this.check.report(wrongValue, { ...aboutValue(node, path), message: wrongCollection(node, path) });
+    else
+      this.check.report(wrongValue, {
+        ...aboutValue(node, path),
+        ...wrongCollection(node, node, path, this.check),
+      });
   }
 
   private list(list: YamlList, path: OutputPath): void {
@@ -96,14 +100,14 @@ export class FieldChecker {
         checkSpread(entry, above, path, this.check);
         this.visit(value, childOf(path, 'the value', field));
       } else if (winner && winner !== entry) {
-        repeats ||= this.checkLoop(entry, winner) || this.checkTwice(entry, winner, path);
+        repeats ||= this.checkLoop(entry, winner, path) || this.checkTwice(entry, winner, path);
       } else if (path.field === 'metadata' && isMetadataIgnored(name, this.destination)) {
         reportIgnored(name, key, this.check);
       } else if (field || !isClosed(schema)) {
         if (schema.type === 'map') this.checkKey(entry, path);
         this.visit(value, childOf(path, name, field));
       } else {
-        const meant = reportUnknown(entry, above, path, this.check);
+        const meant = reportUnknown(entry, map, above, path, this.check);
         // The items of a misspelt list are checked as they will be once it is spelt right.
         if (meant?.schema.type === 'list' && value.type === 'list') this.visit(value, meant);
       }
@@ -142,15 +146,18 @@ export class FieldChecker {
   }
 
   /** Reports a key that each iteration of a range prints again, and says whether it did. */
-  private checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry): boolean {
+  private checkLoop({ key, value, name }: YamlEntry, winner: YamlEntry, path: OutputPath): boolean {
     const { render } = this.check;
     const block = render.pieceAt(key.start)?.block;
     if (block?.under !== 'range' || block.mayJump) return false;
     if (render.sourceOffset(key.start) !== render.sourceOffset(winner.key.start)) return false;
     // The same value again does no harm.
     if (!render.piecesIn(key.start, value.end).some(({ source }) => source === 'item')) return false;
-    const advice =
-      value.type === 'scalar' ? 'start each item with "- ", or pick one' : 'move the key above the range';
+    const asItems =
+      path.parent?.schema.type === 'list' || !isClosed(path.schema)
+        ? 'start each item with "- "'
+        : 'print the items under the key of a list';
+    const advice = value.type === 'scalar' ? `${asItems}, or pick one` : 'move the key above the range';
     const message = `the range prints ${quote(name)} for each item, and only the last counts; ${advice}`;
     this.check.report(repeatedKey, { span: key, subject: name, message });
     return true;

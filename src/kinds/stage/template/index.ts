@@ -13,6 +13,7 @@ import type { EarlierSteps } from './steps.ts';
 const doesNotCompile = defineRule({
   id: 'stage/template',
   severity: 'deny',
+  fixable: true,
   summary: 'A template does not compile.',
   explanation:
     'KWOK parses a template as Go `text/template` only when the Stage first runs, and fails every time from then on. ' +
@@ -26,7 +27,7 @@ const doesNotCompile = defineRule({
 export function checkTemplate(code: TemplateCode, context: StageContext, earlier?: EarlierSteps): Finding[] {
   const parsed = parseTemplate(code.text);
   if (!parsed.ok) return [doesNotCompile.within(code, parsed.problem)];
-  const names = namesFor(context.target, context.settings.templateFunctions);
+  const names = namesFor(context.target, context.settings.templateFunctions, code.text);
   const problems = checkNames(code.text, parsed.tree, names);
   if (problems.length > 0) return problems.map((problem) => doesNotCompile.within(code, problem));
   const reads = earlier && new Map<string, Span>();

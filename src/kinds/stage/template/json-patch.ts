@@ -1,5 +1,7 @@
 // The operations of a JSON patch: each path is followed through the kind's fields, and each value checked there.
+import { type Advice, advisedLater } from '../../../core/advice.ts';
 import { certainIf } from '../../../core/finding.ts';
+import { correctionOf } from '../../../core/nearest.ts';
 import { notOneOf, printable, quote } from '../../../core/wording.ts';
 import { isCollection, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
@@ -13,8 +15,9 @@ import {
   reportIgnored,
 } from './destination.ts';
 import type { FieldChecker } from './fields.ts';
+import { meantPointer } from './meant-pointer.ts';
 import { notJsonPatch, unknownField } from './rules.ts';
-import { isClosed, noSuchField } from './unknown-fields.ts';
+import { adviceFor, isClosed, noSuchField } from './unknown-fields.ts';
 
 const OPERATIONS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 
@@ -39,7 +42,12 @@ function checkOperation(operation: YamlMap, checker: FieldChecker): void {
   const [op, pointer, value] = ['op', 'path', 'value'].map((name) => entryOf(operation, name)?.value);
   if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text)) {
     const message = (): string => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`;
-    check.report(notJsonPatch, { span: op, subject: `op: ${op.text}`, message });
+    check.report(notJsonPatch, {
+      span: op,
+      subject: `op: ${op.text}`,
+      message,
+      fix: () => check.rewriteText(op, correctionOf(op.text, OPERATIONS)),
+    });
     return;
   }
   const writes = op?.type === 'scalar' && (op.text === 'add' || op.text === 'replace');
@@ -68,11 +76,20 @@ function follow(pointer: YamlScalar, { check, destination }: FieldChecker): Outp
   const { root } = check.code;
   const { text } = pointer;
   const about = { span: pointer, subject: text };
+  const corrected = (): Advice | undefined => {
+    const meant = meantPointer(text, root, destination.schema);
+    if (meant === undefined) return undefined;
+    return { words: `write ${printable(meant, 120)}`, fix: check.rewriteText(pointer, meant) };
+  };
   if (text.startsWith(HOLE) || pointer.value === null) return undefined;
   if (text !== '' && !text.startsWith('/') && !root.endsWith('/')) {
     const meant = text.includes('/') ? text : text.replace(/^\./, '').replaceAll('.', '/');
-    const message = `a path starts with "/", or it leads elsewhere; write /${printable(meant)}`;
-    check.report(notJsonPatch, { ...about, certainty: 'possible', message });
+    const advise = (): Advice => corrected() ?? `write /${printable(meant)}`;
+    check.report(notJsonPatch, {
+      ...about,
+      certainty: 'possible',
+      ...advisedLater('a path starts with "/", or it leads elsewhere', advise),
+    });
     return undefined;
   }
   const segments = `${root === '' ? '' : '/'}${root}${text}`.split('/').slice(1);
@@ -88,9 +105,13 @@ function follow(pointer: YamlScalar, { check, destination }: FieldChecker): Outp
     if (segment.includes(HOLE) && path.schema.type === 'object') return undefined;
     const name = segment.replaceAll('~1', '/').replaceAll('~0', '~');
     const { schema } = path;
-    const problem = whyNoStep(schema, segments, index);
+    const [problem, advice = ''] = whyNoStep(schema, segments, index) ?? [];
     if (problem !== undefined) {
-      check.report(notJsonPatch, { ...about, certainty: path.certainty, message: problem });
+      check.report(notJsonPatch, {
+        ...about,
+        certainty: path.certainty,
+        ...advisedLater(problem, () => corrected() ?? advice),
+      });
       return;
     }
     if (path.field === 'metadata' && isMetadataIgnored(name, destination)) {
@@ -98,9 +119,11 @@ function follow(pointer: YamlScalar, { check, destination }: FieldChecker): Outp
       return;
     }
     if (isClosed(schema) && !schema.fields.has(name)) {
+      const owner = path;
+      const advise = (): Advice => corrected() ?? adviceFor(name, owner, schema);
       // An unknown root is left to stage/patch-root.
       if (index > 0 || root === '')
-        check.report(unknownField, { ...about, message: noSuchField(name, path, schema) });
+        check.report(unknownField, { ...about, ...advisedLater(noSuchField(name, path, schema), advise) });
       return undefined;
     }
     path = childOf(path, schema.type === 'list' ? 0 : name, schemaAt(schema, name));
@@ -109,14 +132,24 @@ function follow(pointer: YamlScalar, { check, destination }: FieldChecker): Outp
   return path;
 }
 
-function whyNoStep(schema: Schema, segments: readonly string[], index: number): string | undefined {
+function whyNoStep(
+  schema: Schema,
+  segments: readonly string[],
+  index: number,
+): [problem: string, advice: string] | undefined {
   const [parent = '', segment = ''] = [segments[index - 1], segments[index]];
   if (schema.type === 'list') {
     if (/^(?:-|[-+]?\d+)$/.test(segment) || segment.includes(HOLE)) return undefined;
-    return `${printable(parent)} is a list, so ${quote(segment)} makes the patch fail; write an index, or - to append`;
+    return [
+      `${printable(parent)} is a list, so ${quote(segment)} makes the patch fail`,
+      'write an index, or - to append',
+    ];
   }
   if (isCollection(schema) || schema.type === 'unknown') return undefined;
   const joined = segments.slice(index - 1).join('~1');
   const key = printable(joined.replaceAll(HOLE, '...'));
-  return `${quote(parent.replaceAll(HOLE, '...'))} has no fields, so the patch fails; write a "/" in a key as ~1: ${key}`;
+  return [
+    `${quote(parent.replaceAll(HOLE, '...'))} has no fields, so the patch fails`,
+    `write a "/" in a key as ~1: ${key}`,
+  ];
 }

@@ -3,8 +3,9 @@ import type { PartialRender } from '../../../languages/template/types/output.ts'
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { LimitProblem } from '../../../languages/yaml/builder.ts';
 import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
-import { checkAround, lineStart, reportProblem } from './broken-yaml.ts';
+import { checkAround, reportProblem } from './broken-yaml.ts';
 import { checkDocument } from './document.ts';
+import { lineStart } from './indentation.ts';
 import type { OutputCheck, RouteFinding } from './output-check.ts';
 import { laterDocument, missingField, unknownField, wrongLevel } from './rules.ts';
 

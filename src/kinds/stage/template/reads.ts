@@ -22,6 +22,7 @@ const RULES: Record<TypeProblem['type'], Rule> = {
   'unknown-field': defineRule({
     id: 'stage/template-field',
     severity: 'warn',
+    fixable: true,
     summary: 'A template reads a field that the value cannot have.',
     explanation:
       'The template goes on: the field prints as `<no value>`, a condition on it is false, and a `range` over it ' +
@@ -32,6 +33,7 @@ const RULES: Record<TypeProblem['type'], Rule> = {
   'wrong-type': defineRule({
     id: 'stage/template-type',
     severity: 'deny',
+    fixable: true,
     summary: 'A function, a `range` or a field is given a value of a type that it refuses.',
     explanation:
       "The template fails there, and the Stage with it. The object's numbers are neither ints nor strings until " +
@@ -52,6 +54,7 @@ const RULES: Record<TypeProblem['type'], Rule> = {
   'misread-argument': defineRule({
     id: 'stage/template-misread-argument',
     severity: 'warn',
+    fixable: true,
     summary: 'A template function takes an argument that it ignores or misreads.',
     explanation:
       '`dateModify` ignores a duration that Go cannot read, `date` ignores a time that is a string, and `printf` ' +
@@ -63,6 +66,7 @@ const RULES: Record<TypeProblem['type'], Rule> = {
   'impossible-value': defineRule({
     id: 'stage/template-comparison',
     severity: 'warn',
+    fixable: true,
     summary: 'A template compares a field with a value that it never has.',
     explanation:
       "The value is outside the field's enum, so the test always comes out the same. Letter case counts.",
@@ -72,6 +76,7 @@ const RULES: Record<TypeProblem['type'], Rule> = {
   'unguarded-index': defineRule({
     id: 'stage/template-unguarded-index',
     severity: 'warn',
+    fixable: true,
     summary: 'A template calls `index` on labels, annotations or a list that may be absent.',
     explanation:
       'An object without labels or annotations has no such map at all, and `index` fails on that. ' +
@@ -84,6 +89,7 @@ const RULES: Record<TypeProblem['type'], Rule> = {
   'shadowed-variable': defineRule({
     id: 'stage/template-shadowed-variable',
     severity: 'warn',
+    fixable: true,
     summary: 'A template declares a variable again inside a block, and never reads it there.',
     explanation: '`:=` makes a new variable, which ends with its block. The outer one keeps its value.',
     bad: stagePatching({

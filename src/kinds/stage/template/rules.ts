@@ -8,6 +8,7 @@ const TO_SPEC = { root: 'spec', subresource: undefined };
 export const notYaml = defineRule({
   id: 'stage/template-yaml',
   severity: 'deny',
+  fixable: true,
   summary: 'What a template prints is not YAML.',
   explanation:
     'KWOK reads the output as YAML, and the Stage fails if it cannot. Where that depends on a branch or on a ' +
@@ -28,6 +29,7 @@ export const laterDocument = defineRule({
 export const notJsonPatch = defineRule({
   id: 'stage/template-json-patch',
   severity: 'deny',
+  fixable: true,
   summary: 'A patch of type `json` is not a list of operations.',
   explanation:
     'Each operation has an `op` and a `path`, which is a JSON Pointer. Fields to merge need the type `merge` or ' +
@@ -51,6 +53,7 @@ export const applyWithoutKind = defineRule({
 export const wrongLevel = defineRule({
   id: 'stage/template-status-level',
   severity: 'deny',
+  fixable: true,
   summary: 'A status patch is nested one level too deep, or not deep enough.',
   explanation:
     'KWOK puts the output under the key that `root` names, and a `statusTemplate` under `status`. The API server ' +
@@ -62,6 +65,7 @@ export const wrongLevel = defineRule({
 export const unknownField = defineRule({
   id: 'stage/patch-field',
   severity: 'warn',
+  fixable: true,
   summary: 'A patch or an apply writes a field that the kind lacks.',
   explanation:
     'The API server drops the field and stores the rest. Names are case-sensitive. A newer Kubernetes may have ' +
@@ -73,6 +77,7 @@ export const unknownField = defineRule({
 export const wrongValue = defineRule({
   id: 'stage/patch-value',
   severity: 'deny',
+  fixable: true,
   summary: 'A patch or an apply writes a value of the wrong type or format.',
   explanation:
     'The whole patch is refused, and KWOK does not try again. The output is YAML 1.1, in which `True`, `yes` and ' +
@@ -84,6 +89,7 @@ export const wrongValue = defineRule({
 export const outsideEnum = defineRule({
   id: 'stage/patch-enum',
   severity: 'deny',
+  fixable: true,
   summary: "A patch or an apply writes a value outside the field's enum.",
   explanation:
     'The API server refuses the patch. In the status of a built-in kind it stores any value, which no controller ' +
@@ -117,6 +123,7 @@ export const repeatedKey = defineRule({
 export const bareCollection = defineRule({
   id: 'stage/template-bare-collection',
   severity: 'warn',
+  fixable: true,
   summary: 'A template prints a list or a map with no function to format it.',
   explanation:
     'Go prints a list as `[a b]`, which YAML reads as one item, and a map as `map[a:b]`, which is a string.',

@@ -1,13 +1,15 @@
 // Keys that the kind lacks, and what was meant by them.
+import { type Advice, advisedLater } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
-import type { Message } from '../../../core/finding.ts';
-import { nearest } from '../../../core/nearest.ts';
+import type { Fix } from '../../../core/fix.ts';
+import { correctionOf, nearest } from '../../../core/nearest.ts';
 import { fewFields, printable, quote } from '../../../core/wording.ts';
 import { hasField, nearestField } from '../../../kubernetes/schema/nearest-field.ts';
 import { type ObjectSchema, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
-import { isEmpty, type YamlEntry } from '../../../languages/yaml/tree.ts';
+import { entryOf, isEmpty, type YamlEntry, type YamlMap } from '../../../languages/yaml/tree.ts';
 import { type OutputPath, childOf } from './destination.ts';
+import { INDENT_ALL, trimmedBreak, yamlAtDepth } from './indentation.ts';
 import { nameOf } from './input.ts';
 import type { OutputCheck } from './output-check.ts';
 import { unknownField } from './rules.ts';
@@ -20,6 +22,7 @@ export function isClosed(schema: Schema): schema is ObjectSchema & { open?: fals
 /** Reports the key, and returns the path of the field that it is a typo of, if any. `above` is the previous entry. */
 export function reportUnknown(
   { name, key }: YamlEntry,
+  map: YamlMap,
   above: YamlEntry | undefined,
   path: OutputPath,
   check: OutputCheck,
@@ -32,24 +35,32 @@ export function reportUnknown(
     above &&
     !schema.fields.has(above.name) &&
     (meant ?? nearest(above.name, schema.fields.keys())) === undefined;
-  const message = noSuchField(name, path, schema, above);
-  if (!follows) check.report(unknownField, { span: key, subject: `${path.field}.${name}`, message });
+  // A second key of the right name would override the first.
+  const rename = (to: string): Fix => (entryOf(map, to) ? [] : check.rewrite(key, to));
+  const advise = (): Advice => adviceFor(name, path, schema, above, rename);
+  if (!follows)
+    check.report(unknownField, {
+      span: key,
+      subject: `${path.field}.${name}`,
+      ...(trimmedBreak(key, check) ?? advisedLater(noSuchField(name, path, schema), advise)),
+    });
   return meant === undefined
     ? undefined
     : { ...childOf(path, meant, schemaAt(schema, meant)), certainty: 'possible' };
 }
 
-export function noSuchField(
+export function noSuchField(name: string, path: OutputPath, schema: ObjectSchema): string {
+  return `${nameOf(schema, path.name)} has no field ${quote(name)}, so it is dropped`;
+}
+
+/** `rename` gives the fix that writes another name in the place of this one. */
+export function adviceFor(
   name: string,
   path: OutputPath,
   schema: ObjectSchema,
   above?: YamlEntry,
-): Message {
-  return () =>
-    `${nameOf(schema, path.name)} has no field ${quote(name)}, so it is dropped; ${adviceFor(name, path, schema, above)}`;
-}
-
-function adviceFor(name: string, path: OutputPath, schema: ObjectSchema, above?: YamlEntry): string {
+  rename?: (to: string) => Fix,
+): Advice {
   const { fields } = schema;
   if (name === path.name) return `the output is already under ${printable(name)}, so leave this level out`;
   if (name.startsWith('$')) return 'only a strategic patch has directives';
@@ -63,6 +74,9 @@ function adviceFor(name: string, path: OutputPath, schema: ObjectSchema, above?:
   if (near?.type === 'above')
     return `it belongs beside ${printable(path.name)}${outer?.field === '' ? ', at the top of the object' : ', so outdent it'}`;
   if (near?.type === 'below') return `nest it under ${printable(near.holder)}`;
+  const meant = correctionOf(name, fields.keys());
+  if (meant !== undefined && rename)
+    return { words: `did you mean ${printable(meant)}?`, fix: rename(meant) };
   if (near) return `did you mean ${printable(near.name)}?`;
   const top = outer?.field === '' ? outer.schema : undefined;
   const elsewhere = top?.type === 'object' ? nearestField(name, top) : undefined;
@@ -96,9 +110,10 @@ export function checkSpread(
     schema.fields.get(above?.name ?? '')?.type === 'string';
   const about = { span: key, subject: `${path.field}: ${type.shape.name}` };
   if (above && seemsNested && !mayFit) {
-    const advice = 'indent them all, as YAML .value 1 does by two spaces';
-    const message = `these keys land beside ${printable(above.name)}, not under it, and are dropped; ${advice}`;
-    check.report(unknownField, { ...about, message });
+    const problem = `these keys land beside ${printable(above.name)}, not under it, and are dropped`;
+    const advise = (): Advice =>
+      yamlAtDepth(check.code.text, check.render.sourceOffset(key.start)) ?? INDENT_ALL;
+    check.report(unknownField, { ...about, ...advisedLater(problem, advise) });
   } else if (names.length > 0) {
     const problem = `${nameOf(schema, path.name)} has none of the fields of ${type.shape.name}`;
     const message = `${problem}, so they are dropped; print them under the right key`;

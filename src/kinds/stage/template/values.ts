@@ -1,6 +1,8 @@
 // The scalars of the output, against the type, format and enum of their fields.
+import { advised, advisedLater } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
+import { replace } from '../../../core/fix.ts';
 import { misspeltName, nearest } from '../../../core/nearest.ts';
 import { printable, quote } from '../../../core/wording.ts';
 import { isCollection, type Schema } from '../../../kubernetes/schema/schema.ts';
@@ -18,8 +20,9 @@ import { bareCollection, outsideEnum, wrongValue } from './rules.ts';
 import {
   aboutValue,
   type Case,
+  chooseValue,
   FORMATS,
-  suggest,
+  takesAnyText,
   wrongCollection,
   wrongFormat,
   wrongType,
@@ -40,22 +43,36 @@ export function checkScalar(node: YamlScalar, path: OutputPath, check: OutputChe
   const isBare = node.style === 'plain' && !render.hasTags;
   const bare = isBare && hole?.form === 'text' ? hole.type : undefined;
   if (bare?.type === 'list' && !['list', 'unknown'].includes(schema.type)) {
-    const message = wrongCollection(bare, path);
-    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
+    check.report(wrongValue, {
+      ...aboutValue(node, path),
+      certainty: 'possible',
+      ...wrongCollection(bare, node, path, check),
+    });
     return;
   }
   if (bare && isMisprinted(bare)) {
     const printed =
       bare.type === 'list' ? '[a b], which YAML reads as one item' : 'map[a:b], which is a string';
-    const advice = schema.type === 'string' ? 'print one of its fields' : 'pipe it through toJson';
-    const message = `Go prints ${describeType(bare)} as ${printed}; ${advice}`;
-    check.report(bareCollection, { ...aboutValue(node, path), message });
+    const isSameShape =
+      schema.type === 'unknown' ||
+      (isCollection(schema) && (schema.type === 'list') === (bare.type === 'list'));
+    const advice =
+      schema.type === 'string'
+        ? 'print one of its fields'
+        : check.pipeThrough('toJson', isSameShape ? node : undefined);
+    check.report(bareCollection, {
+      ...aboutValue(node, path),
+      ...advised(`Go prints ${describeType(bare)} as ${printed}`, advice),
+    });
     return;
   }
   if (bare?.optional && copiesTaintValue(node, path, check)) {
+    const action = check.actionOf(node);
+    const fix =
+      action && /^[\w$]*\.value$/.test(action.text) ? replace(action, `or ${action.text} "" | Quote`) : [];
     const message =
       'a taint with no value gets "<no value>" here, which the API server refuses; write {{ or .value "" | Quote }}';
-    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
+    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message, fix });
     return;
   }
   if (schema.type === 'unknown' || (node.style === 'plain' && !isBare)) return;
@@ -73,12 +90,6 @@ function copiesTaintValue(node: YamlScalar, { field }: OutputPath, { render, cod
   if (field !== 'spec.taints.*.value' || render.pieceAt(node.start)?.source !== 'item') return false;
   spend(code.text.length >> 4);
   return code.text.match(/[."]value\b/g)?.length === 1;
-}
-
-function takesAnyText({ schema, field, resource }: OutputPath): boolean {
-  return (
-    schema.type === 'string' && !schema.format && !schema.enum && constraintsOn(field, resource).length === 0
-  );
 }
 
 /** Whether Go prints it as something other than YAML. A list of one item happens to be right. */
@@ -123,8 +134,8 @@ function checkCase(one: Case, node: YamlScalar, path: OutputPath, check: OutputC
   const normal = format === 'date-time' && typeof value === 'string' ? value.toUpperCase() : value;
   if (!fits(normal, schema)) {
     const isFormat = typeof value === 'string' && schema.type === 'string';
-    const message = (): string => (isFormat ? wrongFormat(path, text, value) : wrongType(one, node, path));
-    check.report(wrongValue, { ...aboutValue(node, path), certainty, message });
+    const explain = isFormat ? wrongFormat : wrongType;
+    check.report(wrongValue, { ...aboutValue(node, path), certainty, ...explain(one, node, path, check) });
     return false;
   }
   if (!checkConstraints(one, node, { ...path, certainty }, check)) return false;
@@ -165,16 +176,24 @@ function checkWord(value: string, node: YamlScalar, path: OutputPath, check: Out
   const meant = wellKnown && misspeltName(value, wellKnown);
   if (meant) {
     const message = `Kubernetes does not know ${quote(value)}, though the API server stores it; write ${meant}`;
-    check.report(outsideEnum, { ...aboutValue(node, path), certainty: 'possible', message });
+    check.report(outsideEnum, {
+      ...aboutValue(node, path),
+      certainty: 'possible',
+      message,
+      fix: check.rewriteText(node, meant),
+    });
     return false;
   }
   if (!choices || choices.includes(value)) return true;
   const effect = refuses ? 'so the API server refuses it' : 'though the API server stores it';
-  const message = (): string =>
-    `${quote(value)} is not a value of ${printable(path.name)}, ${effect}; ${suggest(value, choices)}`;
+  const problem = `${quote(value)} is not a value of ${printable(path.name)}, ${effect}`;
   const mayBeStored = !refuses || (!path.resource?.openApi && mayBeNewer(value, choices, path));
   const certainty = mayBeStored ? 'possible' : path.certainty;
-  check.report(outsideEnum, { ...aboutValue(node, path), certainty, message });
+  check.report(outsideEnum, {
+    ...aboutValue(node, path),
+    certainty,
+    ...advisedLater(problem, () => chooseValue(value, choices, node, check)),
+  });
   return false;
 }
 
@@ -190,15 +209,19 @@ function checkPartlyKnown(node: YamlScalar, path: OutputPath, check: OutputCheck
   if (schema.type === 'string') {
     const violated = constraintsOn(path.field, path.resource).find(({ foreign }) => foreign?.test(known));
     if (!violated && !FORMATS[schema.format ?? '']?.foreign.test(known)) return;
-    const message = (): string =>
-      violated ? describeViolation(shown, violated) : wrongFormat(path, shown, '');
-    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', message });
+    const explanation = violated
+      ? { message: () => describeViolation(shown, violated) }
+      : wrongFormat({ value: '', text: shown }, node, path, check);
+    check.report(wrongValue, { ...aboutValue(node, path), certainty: 'possible', ...explanation });
   }
   if (schema.type === 'string' || schema.type === 'int-or-string') return;
   const isPlain = node.style === 'plain';
   const mayFit = isCollection(schema) ? node.text.startsWith(HOLE) : /^[-+.\de_]*$/.test(known);
   if (isPlain && mayFit) return;
-  const message = (): string => wrongType({ value: '' }, node, path);
   const certainty = isPlain ? 'possible' : path.certainty;
-  check.report(wrongValue, { ...aboutValue(node, path), certainty, message });
+  check.report(wrongValue, {
+    ...aboutValue(node, path),
+    certainty,
+    ...wrongType({ value: '' }, node, path, check),
+  });
 }

@@ -109,11 +109,12 @@ export class Cursor {
     return this.problem(closer, `the "${written}" at ${line}:${column} needs its "${closer}"`);
   }
 
-  private problem(wanted: string, fix: string): SyntaxProblem {
+  private problem(wanted: string, advice: string): SyntaxProblem {
     const { start, end } = this.token;
     const written = this.text.slice(start, end);
     const found = this.at('eof') ? 'end of text' : written.startsWith('"') ? 'string' : quote(written);
-    const message = hintAt(this.text, start) ?? `unexpected ${found}; ${fix}`;
-    return new SyntaxProblem(this.token, message, `${written} for ${wanted}`);
+    const hint = hintAt(this.text, start);
+    const message = hint?.message ?? `unexpected ${found}; ${advice}`;
+    return new SyntaxProblem(this.token, message, `${written} for ${wanted}`, hint?.fix);
   }
 }

@@ -1,6 +1,8 @@
 // Fields that the input leaves out when they are false, 0 or empty, used as if they were there.
+import { advised, write } from '../../../core/advice.ts';
 import type { Span } from '../../../core/span.ts';
 import { printable } from '../../../core/wording.ts';
+import { asOperand } from '../action-text.ts';
 import type { Scope } from './scope.ts';
 import type { Type } from './type.ts';
 
@@ -27,10 +29,11 @@ export function mayBeAbsent(type: Type, scope: Scope, tested = scope.tested): bo
   );
 }
 
-/** `effect` says what happens then. */
-export function reportAbsent(use: Use, scope: Scope, effect: string): void {
+/** `effect` says what happens then. `isCured` says that the fallback leaves nothing wrong. */
+export function reportAbsent(use: Use, scope: Scope, effect: string, isCured = true): void {
   const [when, fallback] = ZEROS[use.type.type] ?? [];
-  const text = printable(scope.analysis.text.slice(use.start, use.end));
-  const message = `${text} is left out when it is ${when}, and then ${effect}; write (or ${text} ${fallback})`;
-  scope.report('absent-value', { span: use, message });
+  const text = scope.analysis.text.slice(use.start, use.end);
+  const problem = `${printable(text)} is left out when it is ${when}, and then ${effect}`;
+  const advice = write(`(or ${asOperand(text)} ${fallback})`, isCured ? use : undefined);
+  scope.report('absent-value', { span: use, ...advised(problem, advice) });
 }

@@ -1,7 +1,10 @@
 // Whether a function takes the arguments that it is given.
+import { type Advice, advisedLater, write } from '../../../core/advice.ts';
 import { type Certainty, certainIf } from '../../../core/finding.ts';
+import { replace } from '../../../core/fix.ts';
 import type { Span } from '../../../core/span.ts';
 import { counted, printable } from '../../../core/wording.ts';
+import { asOperand } from '../action-text.ts';
 import type { GoType, Signature } from '../signature.ts';
 import { mayBeAbsent, reportAbsent } from './absence.ts';
 import type { Scope } from './scope.ts';
@@ -76,7 +79,7 @@ export function checkArguments(call: Call, signature: Signature): boolean {
     // A missing field passes as a nil map.
     const certainty = certainIf(wanted !== 'map[string]any' || !arg.type.optional);
     const [, noun = '', convert] = PARAMETERS[wanted] ?? [];
-    const advise = (): string => otherOrder(call, signature) ?? conversion(call, arg, convert);
+    const advise = (): Advice => otherOrder(call, signature) ?? conversion(call, arg, convert);
     return refuse(call, arg, noun, advise, certainty);
   }
   const list = args[LIST_ARGUMENT.get(name) ?? args.length];
@@ -95,7 +98,8 @@ function checkValue(call: Call, arg: Argument, wanted: GoType): void {
     type.type === 'bool'
       ? wanted === 'bool'
       : isCollection && NEED_A_COLLECTION.has(name) && arg === call.args[0];
-  if (isNeeded && mayBeAbsent(type, scope, call.tested)) reportAbsent(arg, scope, `${name} fails`);
+  if (isNeeded && mayBeAbsent(type, scope, call.tested))
+    reportAbsent(arg, scope, `${name} fails`, name !== 'first' && name !== 'last');
   if (type.hasUnit && ARITHMETIC.test(name)) {
     const advice = `take the unit off first, as in (${applied(call, 'trimSuffix "Gi"', arg).slice(1, -1)} | atoi)`;
     scope.report('misread-argument', {
@@ -109,15 +113,24 @@ export function textOf({ scope }: Call, { start, end }: Span): string {
   return printable(scope.analysis.text.slice(start, end));
 }
 
-/** The argument, in parentheses if it needs them. */
-export function operandOf(call: Call, arg: Argument): string {
-  const text = textOf(call, arg);
-  return /^[^("`].*\s/.test(text) ? `(${text})` : text;
+/** The argument's whole text, in parentheses if it needs them. */
+export function operandOf({ scope }: Call, { start, end }: Argument): string {
+  return asOperand(scope.analysis.text.slice(start, end));
 }
 
-/** `(function argument)`. */
+/** `(function argument)`, for a message. */
 export function applied(call: Call, convert: string, arg: Argument): string {
-  return `(${convert} ${operandOf(call, arg)})`;
+  return `(${convert} ${printable(operandOf(call, arg))})`;
+}
+
+/** The advice to pass the argument through a function, with a fix if the conversion loses nothing. */
+export function converted(call: Call, convert: string, arg: Argument, isSafe: boolean): Advice {
+  return write(`(${convert} ${operandOf(call, arg)})`, isSafe ? arg : undefined);
+}
+
+/** The call and the value that is piped into it. */
+export function wholeCall({ start, end, args }: Call): Span {
+  return { start: Math.min(start, args.at(-1)?.start ?? start), end };
 }
 
 /** Reports an argument that is not what the function wants. */
@@ -125,13 +138,13 @@ export function refuse(
   call: Call,
   arg: Argument,
   wanted: string,
-  advise: () => string,
+  advise: () => Advice,
   certainty?: Certainty,
 ): false {
   const given = `${textOf(call, arg)} is ${describeType(arg.type)}`;
-  const message = (): string =>
-    `${call.name} needs ${wanted} here, and ${given}, so the template fails; ${advise()}`;
-  call.scope.report('wrong-type', { span: arg, certainty, subject: [call.name, textOf(call, arg)], message });
+  const problem = `${call.name} needs ${wanted} here, and ${given}, so the template fails`;
+  const subject = [call.name, textOf(call, arg)];
+  call.scope.report('wrong-type', { span: arg, certainty, subject, ...advisedLater(problem, advise) });
   return false;
 }
 
@@ -162,7 +175,7 @@ function wrongCount({ name, args, piped }: Call, { parameters, variadic }: Signa
 }
 
 /** The call with its first and last arguments swapped, if the function would take that. */
-function otherOrder(call: Call, { parameters, variadic }: Signature): string | undefined {
+function otherOrder(call: Call, { parameters, variadic }: Signature): Advice | undefined {
   const [first, ...rest] = call.args;
   const last = rest.pop();
   if (!first || !last) return undefined;
@@ -170,22 +183,32 @@ function otherOrder(call: Call, { parameters, variadic }: Signature): string | u
   if (!swapped.every((arg, index) => accepts(parameters[index]?.type ?? variadic ?? 'any', arg)))
     return undefined;
   const texts = swapped.map((arg) => operandOf(call, arg));
-  return `write ${printable([call.name, ...texts].join(' '), 120)}`;
+  // Of more arguments, or of two that are both computed, some other order or a conversion may be meant.
+  const isSure =
+    rest.length === 0 &&
+    swapped.some(({ type }) => constantOf(type) !== undefined) &&
+    swapped.every(({ type }) => type.type !== 'json.Number');
+  return write([call.name, ...texts].join(' '), isSure ? wholeCall(call) : undefined);
 }
 
-function conversion(call: Call, arg: Argument, convert: string | undefined): string {
+function conversion(call: Call, arg: Argument, convert: string | undefined): Advice {
   const other = textOf(call, arg).toLowerCase();
   if (convert?.startsWith('toDate') && call.scope.analysis.environment.signature(other))
-    return `write ${other}`;
+    return write(other, arg);
   if (call.name === 'ternary') return `test it, as in ${applied(call, 'eq "true"', arg)}`;
   if (call.name === 'contains' && arg.type.type === 'list') return 'for a list, write has in its place';
   const constant = constantOf(arg.type) ?? '';
   if ((convert === 'int' ? /^\d+$/ : /^(?:true|false)$/).test(constant) && arg.type.type === 'string')
-    return 'write it with no quotes';
+    return {
+      words: 'write it with no quotes',
+      fix:
+        textOf(call, arg) === `"${constant}"` && (convert ?? 'int') === 'int' ? replace(arg, constant) : [],
+    };
   if (/^(?:must_?)?date_?modify$/i.test(call.name) && arg.type.type === 'int')
     return 'write a duration such as "+30s"';
   const isCollection = arg.type.type === 'list' || arg.type.type === 'map';
   if (convert === undefined || arg.type.type === 'bool' || (isCollection && convert !== 'toString'))
     return 'check the order of the arguments';
-  return `write ${applied(call, isCollection ? 'toJson' : convert, arg)}`;
+  const isNumber = arg.type.type === 'json.Number' && !convert.startsWith('toDate');
+  return converted(call, isCollection ? 'toJson' : convert, arg, isNumber);
 }

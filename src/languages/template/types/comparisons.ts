@@ -1,10 +1,21 @@
 // `eq`, `lt` and their like are declared with `any`, and check their arguments themselves.
+import { type Advice, advised, advisedLater, write } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
-import { misspeltName } from '../../../core/nearest.ts';
+import { replace } from '../../../core/fix.ts';
+import { correctionOf, misspeltName } from '../../../core/nearest.ts';
 import { chooseFrom, quote } from '../../../core/wording.ts';
 import { mayBeAbsent, reportAbsent } from './absence.ts';
-import { applied, type Argument, type Call, refuse, textOf } from './arguments.ts';
+import {
+  applied,
+  type Argument,
+  type Call,
+  converted,
+  operandOf,
+  refuse,
+  textOf,
+  wholeCall,
+} from './arguments.ts';
 import { constantOf, describeType, type Type } from './type.ts';
 
 const COMPARISONS = new Set(['eq', 'ne', 'lt', 'le', 'gt', 'ge']);
@@ -36,13 +47,11 @@ export function checkComparison(call: Call): boolean {
   if (!classA || !classB) return true;
   if (classA !== classB) {
     const types = `${describeType(a.type)} with ${describeType(b.type)}`;
-    const message = (): string =>
-      `${name} cannot compare ${types}, so the template fails; ${sameClass(call, a, b)}`;
     scope.report('wrong-type', {
       span: call,
       certainty,
       subject: [name, textOf(call, a), textOf(call, b)],
-      message,
+      ...advisedLater(`${name} cannot compare ${types}, so the template fails`, () => sameClass(call, a, b)),
     });
     return false;
   }
@@ -52,9 +61,9 @@ export function checkComparison(call: Call): boolean {
       checkValue(call, other, a);
     }
   if (orders && a.type.type === 'json.Number' && b.type.type === 'json.Number') {
-    const advice = `write ${name} ${applied(call, 'int', a)} ${applied(call, 'int', b)}`;
-    const message = `${name} compares the object's numbers as text, so 10 is less than 9; ${advice}`;
-    scope.report('misread-argument', { span: call, message });
+    const advice = write(`${name} (int ${operandOf(call, a)}) (int ${operandOf(call, b)})`, wholeCall(call));
+    const problem = `${name} compares the object's numbers as text, so 10 is less than 9`;
+    scope.report('misread-argument', { span: call, ...advised(problem, advice) });
   }
   return true;
 }
@@ -71,20 +80,45 @@ function checkValue(call: Call, field: Argument, constant: Argument): void {
   if (values ? values.includes(value) : !misspeltName(value, wellKnown)) return;
   const text = textOf(call, field);
   const effect = `${call.name} is always ${String(call.name === 'ne')} for it`;
-  const message = (): string =>
-    `${text} is never ${quote(value)}, so ${effect}; ${chooseFrom(values ?? wellKnown, value)}`;
-  call.scope.report('impossible-value', { span: constant, subject: [text, value], message });
+  const isWritten = textOf(call, constant) === `"${value}"`;
+  const advise = (): Advice => {
+    const meant = isWritten ? correctionOf(value, values ?? wellKnown) : undefined;
+    return meant === undefined ? chooseFrom(values ?? wellKnown, value) : write(`"${meant}"`, constant);
+  };
+  const problem = `${text} is never ${quote(value)}, so ${effect}`;
+  call.scope.report('impossible-value', {
+    span: constant,
+    subject: [text, value],
+    ...advisedLater(problem, advise),
+  });
 }
 
-function sameClass(call: Call, a: Argument, b: Argument): string {
+/** A name or a quantity would become 0. */
+function mayBeNumeral(type: Type): boolean {
+  if (type.type !== 'string') return true;
+  return (
+    !type.isWord && !type.hasUnit && !type.sample && !type.values && /^\d*$/.test(constantOf(type) ?? '')
+  );
+}
+
+function sameClass(call: Call, a: Argument, b: Argument): Advice {
   const [one, other] = rank(a.type) < rank(b.type) ? [a, b] : [b, a];
+  // A piped value is the second operand, which may not be what its author thinks.
   if (other.type.type !== 'bool')
-    return `write ${applied(call, other.type.type === 'float64' ? 'float64' : 'int', one)}`;
+    return converted(
+      call,
+      other.type.type === 'float64' ? 'float64' : 'int',
+      one,
+      !call.piped && mayBeNumeral(one.type),
+    );
   const [text, bool] = [constantOf(one.type), constantOf(other.type)];
   if (bool !== undefined && text === undefined && one.type.type === 'string')
     return chooseFrom(one.type.values ?? [bool], bool);
   return text === 'true' || text === 'false'
-    ? `write ${text} with no quotes`
+    ? {
+        words: `write ${text} with no quotes`,
+        fix: textOf(call, one) === `"${text}"` ? replace(one, text) : [],
+      }
     : `write ${applied(call, 'toString', other)}`;
 }
 

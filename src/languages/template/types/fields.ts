@@ -1,13 +1,13 @@
 // Reading a field, and what to say when the value cannot have it.
+import { type Advice, advisedLater, write } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
+import { replace } from '../../../core/fix.ts';
 import type { Span } from '../../../core/span.ts';
 import { fewFields, printable, quote } from '../../../core/wording.ts';
-import type { Chain, Field, Variable } from '../tree.ts';
+import { type FieldPath, meantPath } from './meant-path.ts';
 import type { Scope } from './scope.ts';
 import { ANY, describeType, NO_VALUE, optional, type Shape, STRING, type Type } from './type.ts';
-
-type FieldPath = Field | Variable | Chain;
 
 const NUMBER_METHODS = new Map<string, Type>([
   ['Int64', { type: 'int64' }],
@@ -25,30 +25,41 @@ export function typeOfFields(start: Type, node: FieldPath, scope: Scope): Type {
   let type = start;
   let end = node.end - node.fields.reduce((length, name) => length + 1 + name.length, 0);
   scope.mention(type);
+  const meant = (): Advice | undefined => meantPath(start, node, scope);
   for (const name of node.fields) {
     const span = { start: end, end: (end += 1 + name.length) };
-    type = typeOfField(type, name, span, scope, type === start ? node : undefined);
+    type = typeOfField(type, name, span, scope, type === start ? node : undefined, meant);
   }
   return type;
 }
 
-/** `first` is the whole path, if `name` is its first step. A problem gives `any`, so that it causes no further ones. */
-export function typeOfField(owner: Type, name: string, span: Span, scope: Scope, first?: FieldPath): Type {
+/**
+ * `first` is the whole path, if `name` is its first step, and `meant` corrects the whole path. A problem gives `any`,
+ * so that it causes no further ones.
+ */
+export function typeOfField(
+  owner: Type,
+  name: string,
+  span: Span,
+  scope: Scope,
+  first?: FieldPath,
+  meant?: () => Advice | undefined,
+): Type {
   if (owner.type === 'any' || owner.type === 'nil') return ANY;
   if (owner.type === 'time')
     return TIME_METHODS.has(name) ? owner : name.startsWith('Unix') ? { type: 'int64' } : ANY;
   if (owner.type !== 'map') {
     const method = owner.type === 'json.Number' ? NUMBER_METHODS.get(name) : undefined;
     if (method) return owner.optional ? optional(method) : method;
-    const message = (): string => {
-      const advice = otherStart(name, scope, first) ?? withoutField(owner, name, first);
-      return `${describeOwner(owner, scope, first)} has no field ${quote(name)}, so the template fails; ${advice}`;
-    };
+    const problem = `${describeOwner(owner, scope, first)} has no field ${quote(name)}, so the template fails`;
     scope.report('wrong-type', {
       span,
       certainty: certainIf(!owner.optional),
       subject: [owner.type, name],
-      message,
+      ...advisedLater(
+        problem,
+        () => meant?.() ?? otherStart(name, scope, first) ?? withoutField(owner, name, first),
+      ),
     });
     return ANY;
   }
@@ -60,12 +71,17 @@ export function typeOfField(owner: Type, name: string, span: Span, scope: Scope,
     scope.analysis.environment.read(path, span);
     return { ...type, path };
   }
-  const message = (): string => {
-    const advice =
-      owner.shape.explain?.(name) ?? otherStart(name, scope, first) ?? otherName(owner.shape, name, scope);
-    return `${describeOwner(owner, scope, first)} has no ${quote(name)}, so KWOK reads no value; ${advice}`;
-  };
-  scope.report('unknown-field', { span, subject: [owner.shape.name, name], message });
+  const problem = `${describeOwner(owner, scope, first)} has no ${quote(name)}, so KWOK reads no value`;
+  const advise = (): Advice =>
+    owner.shape.explain?.(name) ??
+    meant?.() ??
+    otherStart(name, scope, first) ??
+    otherName(owner.shape, name, scope, first);
+  scope.report('unknown-field', {
+    span,
+    subject: [owner.shape.name, name],
+    ...advisedLater(problem, advise),
+  });
   const { changesMaps, environment } = scope.analysis;
   // No later version adds a field that starts with a capital.
   return !changesMaps && (environment.isInputExact || /^[A-Z]/.test(name)) ? NO_VALUE : ANY;
@@ -105,12 +121,18 @@ function otherStart(name: string, scope: Scope, first: FieldPath | undefined): s
   return has ? `write ${prefix}.${printable(first.fields.join('.'))}` : undefined;
 }
 
-function otherName(shape: Shape, name: string, scope: Scope): string {
+function otherName(shape: Shape, name: string, scope: Scope, first: FieldPath | undefined): Advice {
   if (HELM_OBJECTS.has(name)) return 'only Helm has it, so render the chart first, or write the value here';
   const near = shape.nearest?.(name);
   if (near?.toLowerCase() === name.toLowerCase()) return `write .${printable(near)}`;
-  if (/^[A-Z]/.test(name) && scope.analysis.environment.signature(name))
-    return `${name} is a function, so write it with no dot`;
+  if (/^[A-Z]/.test(name) && scope.analysis.environment.signature(name)) {
+    // .PodIP and .NodeName may as well be fields as Go spells them.
+    const isCall = name === 'Now' && first?.type === 'field' && first.fields.length === 1;
+    return {
+      words: `${name} is a function, so write it with no dot`,
+      fix: isCall ? replace(first, name) : [],
+    };
+  }
   if (near !== undefined) return `did you mean .${printable(near)}?`;
   const names = [...shape.names()].map((one) => `.${one}`);
   return fewFields(names, 'read') ?? 'kubectl explain lists its fields';

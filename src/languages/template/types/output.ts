@@ -119,6 +119,14 @@ export class PartialRender {
     return this.pieces.slice(this.indexAt(start), this.indexAt(Math.max(start, end - 1)) + 1);
   }
 
+  /** The pieces that start in a span, each with its offset. */
+  placedIn(start: number, end: number): { piece: Piece; offset: number }[] {
+    const first = this.indexAt(start);
+    return this.piecesIn(start, end)
+      .map((piece, index) => ({ piece, offset: this.starts[first + index] ?? 0 }))
+      .filter(({ offset }) => offset >= start);
+  }
+
   /** The text with spaces in place of these pieces, so that all else keeps its offset. */
   textWithout(pieces: ReadonlySet<Piece>): string {
     return this.pieces

@@ -1,7 +1,10 @@
 // What the functions of Go and Sprig give, where more is known than their signatures say.
+import { type Advice, advised, write } from '../../../core/advice.ts';
+import { type Fix, replace } from '../../../core/fix.ts';
+import { actionAt } from '../action-text.ts';
 import type { GoType, Signature } from '../signature.ts';
 import { mayBeAbsent } from './absence.ts';
-import { applied, type Argument, type Call, operandOf, refuse, textOf } from './arguments.ts';
+import { type Argument, type Call, converted, operandOf, refuse, textOf, wholeCall } from './arguments.ts';
 import { lookUp, typeOfField } from './fields.ts';
 import { concat, indented, print, quoted, stringOf, toJson } from './printed.ts';
 import { typeOfPrintf } from './printf.ts';
@@ -110,9 +113,9 @@ function typeOfDefault(call: Call, fallback: Type, given: Type): Type {
   if (!first || !second) return fallback;
   const isWritten = /^["`\d]/.test(textOf(call, second)) && !/^0?$/.test(constantOf(given) ?? '');
   if (isWritten && constantOf(fallback) === undefined) {
-    const [value, otherwise] = [textOf(call, first), textOf(call, second)];
-    const message = `default takes the fallback first, so this is always ${otherwise}; write default ${otherwise} ${value}`;
-    call.scope.report('misread-argument', { span: call, message });
+    const advice = write(`default ${operandOf(call, second)} ${operandOf(call, first)}`, wholeCall(call));
+    const problem = `default takes the fallback first, so this is always ${textOf(call, second)}`;
+    call.scope.report('misread-argument', { span: call, ...advised(problem, advice) });
     return ANY;
   }
   return firstPresent([given, fallback]);
@@ -124,7 +127,12 @@ function typeOfIndex(call: Call): Type {
   const { type } = collection;
   if (type.type === 'map' && mayBeAbsent(type, call.scope, call.tested)) {
     const message = `index fails on an object with no ${type.sparse}; write index (or ${textOf(call, collection)} dict) "key"`;
-    call.scope.report('unguarded-index', { span: collection, message });
+    // Unless the action has a fallback or is a test, the guard would only turn the failure into <no value>.
+    const expectsAbsence = (): boolean =>
+      /(?:^|[ (|])(?:default|or|if|with) /.test(actionAt(call.scope.analysis.text, call.start)?.text ?? '');
+    const fix = (): Fix =>
+      expectsAbsence() ? replace(collection, `(or ${operandOf(call, collection)} dict)`) : [];
+    call.scope.report('unguarded-index', { span: collection, message, fix });
   }
   if (type.type === 'list' && mayBeAbsent(type, call.scope, call.tested)) {
     const message = `index fails on an object with no ${type.sparse}; put it inside {{ if ${textOf(call, collection)} }}`;
@@ -132,7 +140,11 @@ function typeOfIndex(call: Call): Type {
   }
   const last = keys.at(-1);
   if (['string', 'int'].includes(type.type) && (last?.type.type === 'map' || last?.type.type === 'list')) {
-    const advise = (): string => `write index ${operandOf(call, last)} ${textOf(call, collection)}`;
+    const advise = (): Advice =>
+      write(
+        `index ${operandOf(call, last)} ${operandOf(call, collection)}`,
+        keys.length === 1 ? wholeCall(call) : undefined,
+      );
     refuse(call, collection, 'a map or a list', advise);
     return ANY;
   }
@@ -148,7 +160,7 @@ function typeAtIndex(call: Call, owner: Type, key: Argument): Type {
     if (isNumber || key.type.type === 'any') return itemOf(owner, key.type);
     const isName = key.type.type === 'string' && !/^\d*$/.test(constantOf(key.type) ?? '');
     refuse(call, key, 'an int', () =>
-      isName ? 'range over the list' : `write ${applied(call, 'int', key)}`,
+      isName ? 'range over the list' : converted(call, 'int', key, key.type.type === 'json.Number'),
     );
   }
   return owner.opaque ? owner : ANY;

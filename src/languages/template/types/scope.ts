@@ -1,6 +1,7 @@
 // What the type checker knows at one place in a template.
 import type { Report } from '../../../core/finding.ts';
-import type { Span } from '../../../core/span.ts';
+import { replace } from '../../../core/fix.ts';
+import { type Span, spanOf } from '../../../core/span.ts';
 import { printable } from '../../../core/wording.ts';
 import { chargeForProblem } from '../../problem.ts';
 import type { Signature } from '../signature.ts';
@@ -136,7 +137,8 @@ export class Scope {
     for (const [name, { hidesAt }] of this.bindings) {
       if (!hidesAt) continue;
       const message = `:= declares a second ${printable(name)}, which ends unread with this block; to set the first, write =`;
-      this.report('shadowed-variable', { span: hidesAt, message });
+      const operator = spanOf(':=', this.analysis.text.indexOf(':=', hidesAt.end));
+      this.report('shadowed-variable', { span: hidesAt, message, fix: replace(operator, '=') });
     }
   }
 

@@ -1,17 +1,21 @@
 // Sprig's functions of time. They seldom fail: given what they cannot read, they go on without it.
+import { advised, write } from '../../../core/advice.ts';
 import type { Span } from '../../../core/span.ts';
 import { quote } from '../../../core/wording.ts';
 import { parseDuration } from '../../go/time.ts';
-import { applied, type Call } from './arguments.ts';
+import { type Call, converted, textOf } from './arguments.ts';
 import type { Scope } from './scope.ts';
 import { constantOf, describeType, STRING, type Type } from './type.ts';
 
 export function typeOfDate(call: Call, layout: Type, { type }: Type): Type {
   const [first, time] = call.args;
   if (time && (type === 'string' || type === 'json.Number')) {
-    const converted = applied(call, type === 'string' ? 'toDate "2006-01-02T15:04:05Z07:00"' : 'int64', time);
-    const message = `${call.name} cannot read ${describeType(time.type)}, and prints the present time instead; write ${converted}`;
-    call.scope.report('misread-argument', { span: time, message });
+    const convert = type === 'string' ? 'toDate "2006-01-02T15:04:05Z07:00"' : 'int64';
+    const problem = `${call.name} cannot read ${describeType(time.type)}, and prints the present time instead`;
+    call.scope.report('misread-argument', {
+      span: time,
+      ...advised(problem, converted(call, convert, time, false)),
+    });
   }
   return formatted(layout, first ?? call, call.scope);
 }
@@ -27,12 +31,24 @@ export function formatted(layout: Type | undefined, span: Span, scope: Scope): T
   return STRING;
 }
 
-export function checkDuration({ name, args: [first], scope }: Call, duration: Type): undefined {
+export function checkDuration(call: Call, duration: Type): undefined {
+  const {
+    name,
+    args: [first],
+    scope,
+  } = call;
   const text = constantOf(duration);
   if (!first || text === undefined || parseDuration(text) !== undefined) return;
   const fails = name.startsWith('must');
   const [, sign = '', days] = /^([+-]?)(\d{1,5}) ?d(?:ays?)?$/.exec(text) ?? [];
-  const advice = days ? `write "${sign}${Number(days) * 24}h"` : 'use the units h, m and s, as in "1h30m"';
-  const message = `${quote(text)} is not a Go duration, so ${fails ? 'the template fails' : `${name} leaves the time as it is`}; ${advice}`;
-  scope.report(fails ? 'wrong-type' : 'misread-argument', { span: first, subject: text, message });
+  const written = textOf(call, first) === `"${text}"` ? first : undefined;
+  const advice = days
+    ? write(`"${sign}${Number(days) * 24}h"`, written)
+    : 'use the units h, m and s, as in "1h30m"';
+  const problem = `${quote(text)} is not a Go duration, so ${fails ? 'the template fails' : `${name} leaves the time as it is`}`;
+  scope.report(fails ? 'wrong-type' : 'misread-argument', {
+    span: first,
+    subject: text,
+    ...advised(problem, advice),
+  });
 }

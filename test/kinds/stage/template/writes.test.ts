@@ -122,8 +122,8 @@ describe('a field that the kind lacks', () => {
     ['Phase: Done', 'warn', 'did you mean phase?', BACKUP],
     ['conditions:\n- $patch: replace', 'warn', 'only a strategic patch', JOB],
     [secret('stringdata: {a: b}'), 'warn', 'did you mean stringData?', APPLY],
-    ['- {op: add, path: /podIp, value: a}', 'warn', 'did you mean podIP?', JSON_PATCH],
-    ['- {op: add, path: /status/phase, value: Running}', 'warn', 'already under status', JSON_PATCH],
+    ['- {op: add, path: /podIp, value: a}', 'warn', 'write /podIP', JSON_PATCH],
+    ['- {op: add, path: /status/phase, value: Running}', 'warn', 'write /phase', JSON_PATCH],
     [
       '- {op: add, path: /conditions/-, value: {type: A, staus: "True"}}',
       'warn',
