@@ -1,7 +1,7 @@
 // The catalogue, as docs/rules.md holds it.
 import type { Rule } from '../../src/core/finding.ts';
 import { catalogue, defaultsCatalogue } from '../../src/offline/catalogue/index.ts';
-import { byId, exampleText, levelOf } from '../../src/offline/catalogue/reference.ts';
+import { byId, exampleText, explanationOf, levelOf } from '../../src/offline/catalogue/reference.ts';
 
 export function rulesPage(): string {
   const rules = byId(catalogue);
@@ -11,11 +11,12 @@ export function rulesPage(): string {
 # Rules
 
 A rule at \`deny\` refuses an object that cannot do what it says. A rule at \`warn\` admits one that works, but is probably
-not meant. A [policy file](policy.md) changes either, and \`stagedoor rules ID\` prints one rule.
+not meant. A [policy file](policy.md) changes either, and \`stagedoor rules ID\` prints one rule. For a rule with a fix,
+[\`check --fix\`](check.md#fixing) corrects the findings that have only one reading.
 
-| Rule | Level | Catches |
-| --- | --- | --- |
-${rules.map((rule) => `| [\`${rule.id}\`](#${rule.id.replace('/', '')}) | ${levelOf(rule)} | ${cell(rule.summary)} |`).join('\n')}
+| Rule | Level | Fix | Catches |
+| --- | --- | --- | --- |
+${rules.map((rule) => `| [\`${rule.id}\`](#${rule.id.replace('/', '')}) | ${levelOf(rule)} | ${rule.fixable ? 'yes' : ''} | ${cell(rule.summary)} |`).join('\n')}
 
 ## Defaults
 
@@ -33,7 +34,7 @@ ${rules.map(section).join('\n')}`;
 function section(rule: Rule): string {
   const fenced = (example: Rule['bad']): string => `\`\`\`yaml\n${exampleText(example)}\`\`\`\n`;
   const examples = `Bad:\n\n${fenced(rule.bad)}\nGood:\n\n${fenced(rule.good)}`;
-  return `### ${rule.id}\n\n${rule.summary} Level: ${levelOf(rule)}.\n\n${rule.explanation}\n\n${examples}`;
+  return `### ${rule.id}\n\n${rule.summary} Level: ${levelOf(rule)}.\n\n${explanationOf(rule)}\n\n${examples}`;
 }
 
 function cell(text: string): string {

@@ -1,11 +1,13 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { check } from '../offline/check/check.ts';
+import { inPlace, NO_FILE } from '../offline/fix/in-place.ts';
 import { inputsAt } from '../offline/input/files.ts';
-import { excludeFlag, judgeOptions, report, type ReportFlags, withReportFlags } from './report.ts';
+import { excludeFlag, judgeOptions, report, reportPatch, type ReportFlags, withReportFlags } from './report.ts';
 
 const EXAMPLES = `
 Examples:
   stagedoor check stages/ kwok.yaml
+  stagedoor check --fix stages/
   helm template ./chart | stagedoor check --strict -
   stagedoor check --exclude charts --output sarif . > stagedoor.sarif`;
 
@@ -14,10 +16,21 @@ export const command = withReportFlags(new Command('check'))
   .description('Gives the verdicts of the webhook on YAML and JSON files, with no cluster.')
   .argument('<path...>', 'files, folders, or - for standard input')
   .addOption(excludeFlag())
+  .option('--fix', 'apply the fixes to the files, and report what is left')
+  .addOption(new Option('--diff', 'print the fixes as a patch, and write nothing').conflicts(['fix', 'output']))
   .addHelpText('after', EXAMPLES)
   .action(run);
 
-async function run(paths: string[], flags: ReportFlags & { exclude?: string[] }): Promise<void> {
+interface Flags extends ReportFlags {
+  exclude?: string[];
+  fix?: boolean;
+  diff?: boolean;
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  if (flags.fix && paths.includes('-')) throw new Error(`cannot fix standard input: ${NO_FILE}`);
   const options = await judgeOptions(flags);
-  await report(check(inputsAt(paths, flags.exclude), options), flags);
+  const inputs = inputsAt(paths, flags.exclude);
+  if (flags.diff) await reportPatch((fixTo) => check(inputs, { ...options, fixTo }), flags);
+  else await report(check(inputs, { ...options, fixTo: flags.fix ? inPlace : undefined }), flags);
 }

@@ -14,6 +14,7 @@ export type Scalar = string | number | boolean;
 export type Edit = { readonly field?: Path | undefined } & (
   | ({ readonly type: 'replace' } & Replacement)
   | { readonly type: 'set'; readonly value: Scalar }
+  | { readonly type: 'quote' }
   | { readonly type: 'move'; readonly to: Path }
   | { readonly type: 'remove' }
 );
@@ -29,6 +30,11 @@ export function replace({ start, end }: Span, text: string | undefined, field?: 
 /** Gives the field a value, and adds it to its map if it is absent. Without a `value` there is no fix. */
 export function setTo(value: Scalar | undefined, field?: Path): Fix {
   return value === undefined ? [] : [{ type: 'set', value, field }];
+}
+
+/** Makes a number or a boolean the string that was typed, which for `1.10` or `yes` the value does not tell. */
+export function putInQuotes(): Fix {
+  return [{ type: 'quote' }];
 }
 
 /** Gives the field another name, or another map to stand in. That map must exist, and must lack the name. */

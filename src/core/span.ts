@@ -16,6 +16,11 @@ export function spanOf(text: string, start = 0): Span {
   return { start, end: start + text.length };
 }
 
+/** The shortest span that holds all of `spans`. */
+export function covering(spans: readonly Span[]): Span {
+  return { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
+}
+
 /** A place as an editor shows it: both numbers start at 1, and columns count characters. */
 export interface Position {
   line: number;

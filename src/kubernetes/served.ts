@@ -1,5 +1,5 @@
 // Whether the API server serves a kind, and which kind was meant if it does not.
-import { misspeltName, nearest } from '../core/nearest.ts';
+import { correctionOf, misspeltName, nearest } from '../core/nearest.ts';
 import { printable, quote } from '../core/wording.ts';
 import { resolveKind, type SchemaSources } from './resolve.ts';
 import { builtInKinds } from './schema/built-in.ts';
@@ -81,6 +81,24 @@ function similar({ group, kind }: KindReference, all: readonly ServedKind[]): Se
   const inGroup = all.filter((served) => served.group === group);
   // A group of which nothing is known is most likely a CRD that is yet to be installed.
   return inGroup.length > 0 ? (nearestOf(inGroup) ?? nearestOf(all)) : undefined;
+}
+
+/** The one known kind that a wrong reference can mean: either its group and version are off, or else its name. */
+export function soleMeaningOf({ group, version, kind }: KindReference, { facts, crds = [] }: SchemaSources): ServedKind | undefined {
+  const discovery = facts?.discovery();
+  const all = [...(discovery ? [...discovery.groups.values()].flat() : builtInKinds()), ...crds];
+  const name = kind.toLowerCase();
+  const called = all.filter((one) => isCalled(one, name) || one.shortNames.includes(name));
+  const meantGroup = correctionOf(group, called.map((one) => one.group)) ?? group;
+  const inGroup = called.filter((one) => one.group === meantGroup);
+  const beside = all.filter((one) => one.group === group && one.version === version);
+  const meantKind = correctionOf(kind, beside.map((one) => one.kind));
+  const [first, ...others] = [
+    ...(inGroup.length === 0 && group === '' ? called : inGroup),
+    ...beside.filter((one) => one.kind === meantKind),
+  ];
+  const isSame = (one: ServedKind): boolean => one.kind === first?.kind && apiVersionOf(one) === apiVersionOf(first);
+  return others.every(isSame) ? first : undefined;
 }
 
 /** `versionField` is the field that holds the group and the version. */

@@ -1,4 +1,5 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
+import { type Fix, putInQuotes, setTo } from '../../core/fix.ts';
 import { Path } from '../../core/path.ts';
 import { quote, series } from '../../core/wording.ts';
 import { formatNoun, typeNoun } from '../../kubernetes/schema/nouns.ts';
@@ -9,6 +10,7 @@ import { stage } from '../stage/example.ts';
 const wrongType = defineRule({
   id: 'object/type',
   severity: 'deny',
+  fixable: true,
   summary: 'A value has the wrong type.',
   explanation:
     'A controller cannot decode the object. `null` counts as absent, except as an item of a list. Other rules say nothing of a malformed part.',
@@ -18,7 +20,7 @@ const wrongType = defineRule({
 
 export function* checkTypes(value: unknown, schema: Schema, path = Path.root): Iterable<Finding> {
   if (!fits(value, schema)) {
-    yield wrongType.at(path, () => mismatch(value, schema), { subject: value });
+    yield wrongType.at(path, () => mismatch(value, schema), { subject: value, fix: () => requoted(value, schema) });
     return;
   }
   for (const member of members(value, schema, path)) {
@@ -86,6 +88,14 @@ function howToWrite(value: unknown, schema: Schema): string {
     default:
       return 'write digits that fit 64 bits, with no quotes, fraction or unit';
   }
+}
+
+/** The fix where only quotes are missing, or too many. */
+function requoted(value: unknown, schema: Schema): Fix {
+  if (schema.type === 'string') return !schema.format && ['number', 'boolean'].includes(typeof value) ? putInQuotes() : [];
+  if (typeof value !== 'string') return [];
+  if (schema.type === 'boolean') return /^(?:true|false)$/i.test(value) ? setTo(value.toLowerCase() === 'true') : [];
+  return /^(?:0|[1-9]\d{0,14})$/.test(value) && fits(Number(value), schema) ? setTo(Number(value)) : [];
 }
 
 /** YAML reads `True` and `true` as the same boolean, so the advice must name both strings. */

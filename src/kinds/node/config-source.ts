@@ -1,4 +1,5 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
+import { remove } from '../../core/fix.ts';
 import { configMapKey, dnsLabel, dnsSubdomain, malformed } from '../../core/names.ts';
 import { Path } from '../../core/path.ts';
 import { nodeConfiguredBy, nodeWith, source } from './example.ts';
@@ -36,6 +37,7 @@ const unsafeKey = defineRule({
 const versionInSpec = defineRule({
   id: 'node/version-in-spec',
   severity: 'deny',
+  fixable: true,
   summary: '`spec.configSource` sets `uid` or `resourceVersion`.',
   explanation: 'The spec names a ConfigMap; only the status records which version of it the kubelet saw.',
   bad: nodeConfiguredBy({ resourceVersion: '42' }),
@@ -87,7 +89,7 @@ export function* checkConfigSource({ source: { configMap }, path, part }: Placed
   }
   for (const field of ['uid', 'resourceVersion'] as const) {
     if (part === 'spec' && configMap[field]) {
-      yield versionInSpec.at(at.child(field), 'is forbidden in spec; remove it');
+      yield versionInSpec.at(at.child(field), 'is forbidden in spec; remove it', { fix: remove() });
     } else if (part === 'status' && !configMap[field]) {
       yield noVersionInStatus.at(at.child(field), `is required in status; copy the ConfigMap's ${field}`);
     }

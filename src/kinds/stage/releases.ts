@@ -1,5 +1,6 @@
 // What a Stage uses that an older KWOK lacks, or that no release has.
 import { certainIf, defineRule, type Finding } from '../../core/finding.ts';
+import { type Fix, moveTo, remove } from '../../core/fix.ts';
 import { Path } from '../../core/path.ts';
 import { actionsOf, isPatchAction, NEXT, pathOf } from '../../kwok/actions.ts';
 import {
@@ -28,6 +29,7 @@ export const notInRelease = defineRule({
 const draftField = defineRule({
   id: 'stage/draft-field',
   severity: 'deny',
+  fixable: true,
   summary: '`spec.impersonationConfig` or `spec.isStatusSubresource` is set.',
   explanation: 'Both come from drafts of KWOK, and no release reads them.',
   bad: stage({ impersonationConfig: { username: 'kubelet' }, next: { statusTemplate: 'phase: Running' } }),
@@ -41,8 +43,15 @@ const DRAFTS = [
 
 export function checkDrafts(spec: Spec): Finding[] {
   return DRAFTS.filter(({ field }) => spec[field] !== undefined).map(({ field, successor }) =>
-    draftField.at(Path.spec.child(field), `KWOK never reads this draft field; use ${successor}`),
+    draftField.at(Path.spec.child(field), `KWOK never reads this draft field; use ${successor}`, { fix: draftFix(spec, field) }),
   );
+}
+
+/** The successors hold for `statusTemplate` alone, which is sent to `status` unless it says otherwise. */
+function draftFix({ next, steps, isStatusSubresource }: Spec, field: (typeof DRAFTS)[number]['field']): Fix {
+  if (!next?.statusTemplate || next.patches?.length || steps?.length) return [];
+  if (field === 'impersonationConfig') return moveTo(NEXT.child('statusPatchAs'));
+  return isStatusSubresource && (next.statusSubresource ?? 'status') === 'status' ? remove() : [];
 }
 
 /** `what` is missing from `version`. */

@@ -1,4 +1,5 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
+import { type Fix, setTo } from '../../core/fix.ts';
 import { dnsLabel, dnsSubdomain } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
 import { printable, quote } from '../../core/wording.ts';
@@ -6,11 +7,12 @@ import { findBuiltIn } from '../../kubernetes/schema/built-in.ts';
 import type { Target } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
 import { stage } from './example.ts';
-import { checkServed } from './served.ts';
+import { checkServed, retarget } from './served.ts';
 
 const badReference = defineRule({
   id: 'stage/resource-ref',
   severity: 'deny',
+  fixable: true,
   summary: '`resourceRef` has no `kind`, or an `apiGroup` that is not `v1` or `group/version`.',
   explanation:
     'Despite its name, `apiGroup` is an API version. KWOK reads a bare `apps` as a version of the core group, and the Stage never runs.',
@@ -21,6 +23,7 @@ const badReference = defineRule({
 const genericController = defineRule({
   id: 'stage/generic-controller',
   severity: 'warn',
+  fixable: true,
   summary: 'Pods or Nodes are named by something other than exactly `v1` and `Pod` or `Node`.',
   explanation:
     "Any other spelling gets KWOK's generic controller. It has no Pod or Node template functions, and acts on real nodes and their pods too.",
@@ -31,7 +34,7 @@ const genericController = defineRule({
 export function* checkResourceRef(apiGroup: string, context: StageContext, path: Path): Iterable<Finding> {
   const { target } = context;
   const problem = apiGroupProblem(apiGroup, target);
-  if (problem) yield badReference.at(path.child('apiGroup'), problem);
+  if (problem) yield badReference.at(path.child('apiGroup'), problem, { fix: () => apiGroupFix(apiGroup, context, path) });
   const hasKind = target.kind.trim() !== '';
   if (!hasKind) yield badReference.at(path.child('kind'), 'is required; name a kind, such as Pod');
   if (problem || !hasKind || target.typed) return;
@@ -59,12 +62,18 @@ function apiGroupProblem(apiGroup: string, { group, version, kind }: Target): st
     : `${quote(apiGroup)} is no API version; write v1, or group/version such as apps/v1`;
 }
 
+/** What stands before any slash is taken for the group, unless it is `core` or a version. */
+function apiGroupFix(apiGroup: string, { target, sources }: StageContext, path: Path): Fix {
+  const [group = ''] = apiGroup.trim().toLowerCase().split('/');
+  return retarget({ group: /^(?:core$|v\d)/.test(group) ? '' : group, version: '', kind: target.kind }, sources, path);
+}
+
 function* checkNearlyTyped(apiGroup: string, { kind }: Target, path: Path): Iterable<Finding> {
   const meant = ['Pod', 'Node'].find((name) => kind.toLowerCase().replace(/s$/, '') === name.toLowerCase());
   if (!meant) return;
   const effect = `gets KWOK's generic controller, which has no ${meant} functions and acts on unmanaged nodes too`;
   if (apiGroup !== 'v1')
-    yield genericController.at(path.child('apiGroup'), `${quote(apiGroup)} ${effect}; write v1`);
+    yield genericController.at(path.child('apiGroup'), `${quote(apiGroup)} ${effect}; write v1`, { fix: setTo('v1') });
   if (kind !== meant)
-    yield genericController.at(path.child('kind'), `${quote(kind)} ${effect}; write ${meant}`);
+    yield genericController.at(path.child('kind'), `${quote(kind)} ${effect}; write ${meant}`, { fix: setTo(meant) });
 }

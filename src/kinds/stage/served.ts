@@ -1,9 +1,11 @@
 // Whether the kind that a Stage aims at exists.
 import { defineRule, type Finding } from '../../core/finding.ts';
+import { type Fix, setTo } from '../../core/fix.ts';
 import type { Path } from '../../core/path.ts';
 import { printable } from '../../core/wording.ts';
-import { isCalled } from '../../kubernetes/schema/resource.ts';
-import { adviceFor, findUnserved, type Unserved } from '../../kubernetes/served.ts';
+import type { SchemaSources } from '../../kubernetes/resolve.ts';
+import { apiVersionOf, isCalled, type KindReference } from '../../kubernetes/schema/resource.ts';
+import { adviceFor, findUnserved, soleMeaningOf, type Unserved } from '../../kubernetes/served.ts';
 import type { Target } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
 import { stage } from './example.ts';
@@ -11,6 +13,7 @@ import { stage } from './example.ts';
 export const notServed = defineRule({
   id: 'stage/kind-not-served',
   severity: 'warn',
+  fixable: true,
   summary: '`resourceRef` or an apply names a kind that is not served in that group and version.',
   explanation:
     'KWOK matches the kind, its singular or its plural in any letter case, but no short name. Given a version with no ' +
@@ -25,7 +28,17 @@ export function checkServed({ target, sources }: StageContext, path: Path): Find
   if (!unserved) return [];
   const advice = adviceFor(target, unserved, 'apiGroup');
   const message = `${unserved.problem}, so the Stage ${effectOf(target, unserved)}; ${advice}`;
-  return [notServed.at(path, message, { subject: target })];
+  return [notServed.at(path, message, { subject: target, fix: () => retarget(target, sources, path) })];
+}
+
+/** Points the `resourceRef` at `path` to the one kind that it can mean. */
+export function retarget(target: KindReference, sources: SchemaSources, path: Path): Fix {
+  const meant = soleMeaningOf(target, sources);
+  if (!meant) return [];
+  return [
+    ...(apiVersionOf(meant) === apiVersionOf(target) ? [] : setTo(apiVersionOf(meant), path.child('apiGroup'))),
+    ...(isCalled(meant, target.kind.toLowerCase()) ? [] : setTo(meant.kind, path.child('kind'))),
+  ];
 }
 
 function effectOf({ group, version, kind }: Target, { meant, knowsAll }: Unserved): string {

@@ -1,6 +1,7 @@
 // Whether the kind has a patch's root and subresource, and takes that root there.
 import { asPossible, defineRule, type Finding } from '../../core/finding.ts';
-import { nearest } from '../../core/nearest.ts';
+import { type Fix, remove, setTo } from '../../core/fix.ts';
+import { correctionOf, nearest } from '../../core/nearest.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { resolveKind, type SchemaSources } from '../../kubernetes/resolve.ts';
 import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
@@ -19,6 +20,7 @@ const LABELLED = 'labels: {ready: "true"}';
 const rootAsPath = defineRule({
   id: 'stage/patch-root',
   severity: 'deny',
+  fixable: true,
   summary: "A patch's `root` is not one top-level field of the kind.",
   explanation:
     'The root is one literal key. Only in a `json` patch is it the start of a pointer. For a single name that the ' +
@@ -30,6 +32,7 @@ const rootAsPath = defineRule({
 const statusWithoutSubresource = defineRule({
   id: 'stage/status-subresource',
   severity: 'deny',
+  fixable: true,
   summary: "A Pod's or a Node's status is patched without `subresource: status`.",
   explanation: 'The API server accepts the patch and ignores the change.',
   bad: stagePatching({ subresource: undefined }),
@@ -39,6 +42,7 @@ const statusWithoutSubresource = defineRule({
 export const statusIgnored = defineRule({
   id: 'stage/status-ignored',
   severity: 'warn',
+  fixable: true,
   summary: 'A patch writes `status` to the main resource of a kind that has a status subresource.',
   explanation: 'The API server accepts the patch and ignores the change.',
   bad: stagePatching({ template: 'replicas: 1', subresource: undefined }, DEPLOYMENTS),
@@ -48,6 +52,7 @@ export const statusIgnored = defineRule({
 export const specIgnored = defineRule({
   id: 'stage/spec-ignored',
   severity: 'warn',
+  fixable: true,
   summary: 'A patch sends `spec`, or metadata that the kind does not take there, to the status subresource.',
   explanation:
     "The API server accepts the patch and ignores the change. That goes for a Deployment's labels and a Pod's owners too, and for all of a custom resource's metadata.",
@@ -58,6 +63,7 @@ export const specIgnored = defineRule({
 const noSuchSubresource = defineRule({
   id: 'stage/unknown-subresource',
   severity: 'warn',
+  fixable: true,
   summary: 'A patch or an apply names a subresource that the kind lacks.',
   explanation:
     'The API server answers 404. A custom resource has `status` only if its CRD says so; otherwise its status is written through the main resource.',
@@ -75,15 +81,16 @@ export function checkDestination(action: PatchAction, context: StageContext): Fi
   const path = pathOf(action, 'subresource');
   if (target.typed && top === 'status' && subresource !== 'status') {
     const problem = `the API server ignores a ${target.typed}'s status unless it is sent to that subresource`;
-    return statusWithoutSubresource.at(path, `${problem}; set this to status`);
+    const fix = setTo(subresource === '' ? 'status' : correctionOf(subresource, ['status']));
+    return statusWithoutSubresource.at(path, `${problem}; set this to status`, { fix });
   }
   const finding = checkSubresource(action, resource) ?? checkRoot(action, top, context);
   if (finding || !resource) return finding;
   if (!ignoresField(resource, subresource, top)) return undefined;
   const problem = `the API server ignores the ${printable(top)} of ${printable(resource.kind)}`;
   return top === 'status'
-    ? statusIgnored.at(path, `${problem} unless it is sent to that subresource; set this to status`)
-    : specIgnored.at(path, `${problem} when it is sent to status; remove this field`, { subject: top });
+    ? statusIgnored.at(path, `${problem} unless it is sent to that subresource; set this to status`, { fix: setTo('status') })
+    : specIgnored.at(path, `${problem} when it is sent to status; remove this field`, { subject: top, fix: remove() });
 }
 
 /** Whether the main resource or `status` ignores a top-level field that a patch means to change. */
@@ -102,19 +109,20 @@ function checkRoot(action: PatchAction, top: string, { schema, target }: StageCo
   if (type === 'json' && root.startsWith('/')) {
     const fix = root === '/' ? 'remove this field' : `write root: ${printable(root.slice(1))}`;
     return asPossible(
-      rootAsPath.at(path, `KWOK puts a "/" before the root, so every path starts with "//"; ${fix}`),
+      rootAsPath.at(path, `KWOK puts a "/" before the root, so every path starts with "//"; ${fix}`, { fix: root === '/' ? remove() : setTo(root.slice(1)) }),
     );
   }
   if (type !== 'json' && /[./]/.test(top)) {
     const [first = ''] = top.split(/[./]/, 2).filter(Boolean);
     const fix = `write root: ${printable(first) || '""'}, and nest the rest in the template`;
-    return rootAsPath.at(path, `${quote(top)} is sent as one literal key; ${fix}`);
+    return rootAsPath.at(path, `${quote(top)} is sent as one literal key; ${fix}`, { fix: setTo(top.replace(/^[./]|[./]$/g, '') === first && first ? first : undefined) });
   }
   if (top === '' || schema.type !== 'object' || schema.open || schema.fields.has(top)) return undefined;
   // Other subresources, such as scale, take a body of another kind.
   if (action.body.subresource && action.body.subresource !== 'status') return undefined;
   const problem = `${printable(target.kind)} has no top-level field ${quote(top)}, so the patch is dropped`;
-  return asPossible(rootAsPath.at(path, `${problem}; ${adviceForRoot(top, schema)}`));
+  const fix = (): Fix => setTo(correctionOf(root, schema.fields.keys()));
+  return asPossible(rootAsPath.at(path, `${problem}; ${adviceForRoot(top, schema)}`, { fix }));
 }
 
 function adviceForRoot(root: string, schema: ObjectSchema): string {
@@ -133,7 +141,15 @@ function checkSubresource(action: PatchAction, resource: ApiResource | undefined
   const problem = `${printable(resource.kind)} has no subresource ${quote(subresource)}`;
   return noSuchSubresource.at(pathOf(action, 'subresource'), `${problem}; ${fix}`, {
     subject: [resource.kind, subresource],
+    fix: () => subresourceFix(action, resource),
   });
+}
+
+/** A kind with no status subresource takes its status through the main resource, if it has one at all. */
+function subresourceFix({ body: { subresource = '' }, shorthand }: PatchAction, resource: ApiResource): Fix {
+  if (subresource !== 'status') return setTo(correctionOf(subresource, resource.subresources));
+  if (!schemaAt(resource.schema, 'status')) return [];
+  return shorthand ? setTo('') : remove();
 }
 
 /** The kind that an apply writes, if its template has one literal `apiVersion` and one literal `kind`. */

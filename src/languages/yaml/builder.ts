@@ -2,7 +2,7 @@
 import { spend } from '../../core/budget.ts';
 import { printable } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
-import { winningEntries, type YamlEntry, type YamlNode, type YamlScalar } from './tree.ts';
+import { markAliasedOrTagged, winningEntries, type YamlEntry, type YamlNode, type YamlScalar } from './tree.ts';
 import { plainValue, taggedValue } from './values.ts';
 
 /** A document is held whole, at about 200 bytes for each key or value. This is a List of about 10,000 Stages. */
@@ -83,6 +83,7 @@ export class TreeBuilder {
   withProperties(bare: YamlNode, { anchor, tag }: Properties): YamlNode {
     const node = tag && bare.type === 'scalar' ? { ...bare, value: taggedValue(bare, tag) } : bare;
     this.mayNotBeJson ||= tag !== undefined;
+    if (tag) markAliasedOrTagged(node);
     if (!anchor) return node;
     anchor.size = node.end - node.start + this.expansion - anchor.expansionBefore;
     return (anchor.node = node);
@@ -104,6 +105,7 @@ export class TreeBuilder {
     spend(anchor.size >> 2);
     requireDepth(this.depth + (anchor.height ??= heightOf(anchor.node)), offset);
     this.expansion += anchor.size;
+    markAliasedOrTagged(anchor.node);
     return anchor.node;
   }
 

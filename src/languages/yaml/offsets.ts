@@ -1,5 +1,6 @@
 // From a place in a scalar's text back to where it was written.
 import { allocate, spend } from '../../core/budget.ts';
+import type { Span } from '../../core/span.ts';
 import { unescaped } from './scalars.ts';
 import { BREAKS, isBlank, isBreak } from './scanner.ts';
 import type { YamlScalar } from './tree.ts';
@@ -21,6 +22,14 @@ export function offsetInScalar(scalar: YamlScalar, offset: number, source: strin
   return table[Math.min(offset, scalar.text.length)] ?? scalar.start;
 }
 
+/** The same for a span. It ends with its last character, and not after the indentation that follows. */
+export function spanInScalar(scalar: YamlScalar, span: Span, source: string): Span {
+  const start = offsetInScalar(scalar, span.start, source);
+  const next = Math.max(start, offsetInScalar(scalar, span.end, source));
+  if (isSpace(scalar.text.charAt(span.end - 1))) return { start, end: next };
+  return { start, end: start + source.slice(start, next).trimEnd().length };
+}
+
 /** Indentation and folding change only white space, so the visible characters pair up on both sides. */
 function tableOf({ style, text, start, end }: YamlScalar, source: string): Uint32Array {
   spend(text.length >> 2);
@@ -29,7 +38,7 @@ function tableOf({ style, text, start, end }: YamlScalar, source: string): Uint3
   const quote = style in QUOTED ? 1 : 0;
   const from = style === 'literal' || style === 'folded' ? source.indexOf('\n', start) + 1 : start + quote;
   let at = 0;
-  let after = start;
+  let after = quote ? from : start;
   for (const { 0: written, index } of source.slice(from, end - quote).matchAll(QUOTED[style] ?? VISIBLE)) {
     const meaning = written.length > 1 && written.startsWith('\\') ? (unescaped(written) ?? '') : '.';
     if (meaning === '' || isSpace(meaning)) continue;

@@ -54,6 +54,17 @@ export function toExactJson(node: YamlNode): unknown {
   });
 }
 
+const aliasedOrTagged = new WeakSet<YamlNode>();
+
+export function markAliasedOrTagged(node: YamlNode): void {
+  aliasedOrTagged.add(node);
+}
+
+/** Such a node's text is not all that decides where it stands or what it means, so it is not safe to edit. */
+export function isAliasedOrTagged(node: YamlNode): boolean {
+  return aliasedOrTagged.has(node);
+}
+
 const indexes = new WeakMap<YamlMap, ReadonlyMap<string, YamlEntry>>();
 
 /** The entries that win, by name. */
@@ -74,21 +85,22 @@ export interface Reached {
   readonly node: YamlNode;
   /** Where its key starts, or the node itself if it has none. */
   readonly start: number;
+  readonly key: YamlScalar | undefined;
   readonly found: boolean;
 }
 
 /** Follows `path` as far as it leads. */
 export function nodeAt(root: YamlNode, path: Iterable<PropertyKey>): Reached {
   let node = root;
-  let { start } = root;
+  let key: YamlScalar | undefined;
   for (const segment of path) {
     const entry = entryOf(node, String(segment));
     const next = node.type === 'list' && typeof segment === 'number' ? node.items[segment] : entry?.value;
-    if (!next) return { node, start, found: false };
+    if (!next) return { node, start: (key ?? node).start, key, found: false };
     node = next;
-    start = entry?.key.start ?? next.start;
+    key = entry?.key;
   }
-  return { node, start, found: true };
+  return { node, start: (key ?? node).start, key, found: true };
 }
 
 /** Whether a document or a value is absent, or null. */

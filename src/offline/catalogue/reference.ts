@@ -26,8 +26,8 @@ export function ruleList(): string {
     `${id.padEnd(width)}  ${setting.padEnd(5)}  ${text}\n`;
   return [
     row('RULE', 'LEVEL', 'CATCHES'),
-    ...byId(catalogue).map(({ id, severity, summary, needs }) =>
-      row(id, severity, needs ? `${summary} Runs ${WHERE[needs]}.` : summary),
+    ...byId(catalogue).map(({ id, severity, summary, needs, fixable }) =>
+      row(id, severity, [summary, needs && `Runs ${WHERE[needs]}.`, fixable && 'Has a fix.'].filter(Boolean).join(' ')),
     ),
     '\n',
     row('DEFAULT', 'STATE', 'WRITES'),
@@ -48,7 +48,7 @@ export function explain(pasted: string): string {
 function ruleText(rule: Rule): string {
   const indented = (example: Rule['bad']): string => exampleText(example).replace(/^(?=.)/gm, '  ');
   const examples = `Bad:\n${indented(rule.bad)}\nGood:\n${indented(rule.good)}`;
-  return `${rule.id} (${levelOf(rule)})\n\n${rule.summary}\n\n${rule.explanation}\n\n${examples}`;
+  return `${rule.id} (${levelOf(rule)})\n\n${rule.summary}\n\n${explanationOf(rule)}\n\n${examples}`;
 }
 
 function defaultText({ id, on, summary }: DefaultDeclaration): string {
@@ -58,6 +58,10 @@ function defaultText({ id, on, summary }: DefaultDeclaration): string {
 /** As a user would put it in a file. */
 export function exampleText(example: Rule['bad']): string {
   return typeof example === 'string' ? example : writeYaml(example);
+}
+
+export function explanationOf({ explanation, fixable }: Rule): string {
+  return fixable ? `${explanation}\n\n\`stagedoor check --fix\` corrects it where it has only one reading.` : explanation;
 }
 
 export function levelOf({ severity, needs }: Rule): string {

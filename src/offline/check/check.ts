@@ -1,6 +1,7 @@
 // `check`: from the bytes of files to findings.
 import { readCrd } from '../../kubernetes/schema/from-crd.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
+import { type CheckFile, type Destination, fixFile } from '../fix/fix.ts';
 import { type Input, inputsAt } from '../input/files.ts';
 import { findPatches } from '../input/kustomize.ts';
 import { CRD, FileObject, objectsMentioning } from '../input/objects.ts';
@@ -10,7 +11,10 @@ import { type Notice, noticeAt, type Outcome } from '../outcome.ts';
 import { contentsOf } from './documents.ts';
 import { SourceCheck, type SourceContext } from './source-check.ts';
 
-type CheckOptions = JudgeOptions & Pick<SourceContext, 'visit' | 'comparesStages'>;
+type CheckOptions = JudgeOptions & Pick<SourceContext, 'visit' | 'comparesStages'> & {
+  /** With this, each file is fixed first, and the outcomes are those that are left. */
+  readonly fixTo?: Destination | undefined;
+};
 
 export async function* check(inputs: readonly Input[], options: CheckOptions): AsyncIterable<Outcome> {
   const judge = new Judge(options);
@@ -21,9 +25,9 @@ export async function* check(inputs: readonly Input[], options: CheckOptions): A
   for (const input of inputs) {
     const file = await input.read();
     const patchOf = patches.get(input.realPath ?? '');
-    if (file instanceof SourceFile)
-      yield* new SourceCheck(file, { ...options, judge, crds, patchOf }).outcomes();
-    else yield file;
+    const checkFile: CheckFile = (source) => new SourceCheck(source, { ...options, judge, crds, patchOf }).outcomes();
+    if (!(file instanceof SourceFile)) yield file;
+    else yield* options.fixTo ? fixFile(file, input, checkFile, options.fixTo) : checkFile(file);
   }
   yield* judge.failures();
 }

@@ -26,7 +26,7 @@ export function* contentsOf(source: Source): Iterable<FileObject | DocumentFindi
   const report = ({ span, message }: Problem, rule = syntax): DocumentFinding => ({
     type: 'document',
     finding: rule.at(Path.root, message),
-    location: source.locationOf(span.start),
+    location: source.locationOf(span.start, span.end),
   });
   const notYaml = (): DocumentFinding | undefined => {
     const span = findHelmAction(source.text);

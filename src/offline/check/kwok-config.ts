@@ -1,5 +1,6 @@
 // Stages that KWOK reads from a config file. No API server sees them, so nothing fills in or checks a field.
 import type { Finding } from '../../core/finding.ts';
+import { setTo } from '../../core/fix.ts';
 import { Path } from '../../core/path.ts';
 import { at } from '../../kubernetes/json.ts';
 import { isAtLeast, type KwokVersion, NO_FALLBACK_STAGES_FROM } from '../../kwok/releases.ts';
@@ -68,6 +69,7 @@ export class KwokConfig {
       yield noApiGroup.at(
         Path.spec.child('resourceRef').child('apiGroup'),
         `is not filled in for a config file, so KWOK uses its generic controller, which has no ${kind} functions and acts on unmanaged nodes too; write "apiGroup: v1"`,
+        { fix: setTo('v1') },
       );
     }
   }

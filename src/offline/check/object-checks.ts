@@ -1,7 +1,9 @@
 // Mistakes in how an object is written, which the webhook never gets to see.
 import { metadataText } from '../../admission/write.ts';
 import type { Finding } from '../../core/finding.ts';
+import { moveTo } from '../../core/fix.ts';
 import { dnsSubdomain, malformed } from '../../core/names.ts';
+import { correctionOf } from '../../core/nearest.ts';
 import { Path } from '../../core/path.ts';
 import { printable, quote, series } from '../../core/wording.ts';
 import { members } from '../../kinds/common/types.ts';
@@ -54,9 +56,27 @@ export function* checkUnknownFields(
       const name = String(member.path.segment);
       const advice = (): string =>
         adviceOnMeaning(name, member.value, schema) ?? adviceOnPlace(name, schema, parent);
-      yield unknownField.at(member.path, () => `unknown field; ${advice()}`);
+      yield unknownField.at(member.path, () => `unknown field; ${advice()}`, {
+        fix: () => moveTo(meantField(name, member.value, { schema, path }, parent)),
+      });
     }
   }
+}
+
+/** Where an unknown field of `holder` belongs, if there is one such place and its value has the type for it. */
+function meantField(name: string, value: unknown, holder: { schema: ObjectSchema; path: Path }, parent: Schema | undefined): Path | undefined {
+  const { schema, path } = holder;
+  const ifFits = (field: Path | undefined, within: Schema | undefined): Path | undefined => {
+    const wanted = field && schemaAt(within, field.segment);
+    return wanted && fits(value, wanted) ? field : undefined;
+  };
+  if (name === 'apiVersion' && schemaAt(schema, 'apiGroup')) return ifFits(path.child('apiGroup'), schema);
+  const near = nearestField(name, schema, { parent });
+  if (near?.type === 'above') return ifFits(path.parent?.child(name), parent);
+  if (near?.type === 'below')
+    return near.otherHolders.length > 0 ? undefined : ifFits(path.child(near.holder).child(name), schemaAt(schema, near.holder));
+  const corrected = correctionOf(name, schema.fields.keys());
+  return corrected === undefined ? undefined : ifFits(path.child(corrected), schema);
 }
 
 function adviceOnMeaning(name: string, value: unknown, schema: Schema): string | undefined {

@@ -71,6 +71,7 @@ export const repeatedName = defineRule({
 export const noApiGroup = defineRule({
   id: 'file/config-api-group',
   severity: 'warn',
+  fixable: true,
   needs: 'file',
   summary: 'A Stage for Pods or Nodes in a KWOK config file has no `apiGroup`.',
   explanation:
@@ -93,6 +94,7 @@ export const builtInStagesOff = defineRule({
 export const nearMiss = defineRule({
   id: 'file/near-miss',
   severity: 'deny',
+  fixable: true,
   needs: 'file',
   summary: '`apiVersion` and `kind` are close to those of a kind that stagedoor knows, but not the same.',
   explanation:
@@ -104,6 +106,7 @@ export const nearMiss = defineRule({
 export const unknownField = defineRule({
   id: 'object/unknown-field',
   severity: 'warn',
+  fixable: true,
   needs: 'file',
   summary: 'A file has a field that its kind does not.',
   explanation:

@@ -7,7 +7,7 @@ import type { Kind } from '../../kinds/kind.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { compareSet, type StageSet } from '../comparing.ts';
 import { FileObject, kindOf } from '../input/objects.ts';
-import { embeddedSource, type Source } from '../input/source.ts';
+import type { Source } from '../input/source.ts';
 import type { Judge } from '../judging.ts';
 import { checked, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
 import { contentsOf, type DocumentFinding } from './documents.ts';
@@ -70,7 +70,7 @@ export class SourceCheck {
     const entries = isInConfigMap ? [] : entriesWithStages(object);
     if (patchOf === undefined) visit?.(object);
     // Even a patch replaces an entry of a ConfigMap whole.
-    if (entries.length > 0) for (const entry of entries) yield* this.configMapEntry(entry);
+    if (entries.length > 0) for (const entry of entries) yield* this.configMapEntry(object, entry);
     else if (patchOf === undefined) yield* kind ? await this.judge(object, kind) : this.nearMiss(object);
     else {
       const note = `skipped, since ${patchOf} lists it as a patch; run "kustomize build | stagedoor check -"`;
@@ -79,10 +79,10 @@ export class SourceCheck {
     }
   }
 
-  private configMapEntry({ key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {
+  private configMapEntry(configMap: FileObject, { key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {
     const { source, context } = this;
     if (isManifest)
-      return new SourceCheck(embeddedSource(source, value), { ...context, isInConfigMap: true }).outcomes();
+      return new SourceCheck(configMap.embedded(['data', String(key.value)], value), { ...context, isInConfigMap: true }).outcomes();
     const note = `${quote(key.text)} is no manifest, so the Stage in it was not checked`;
     return [noticeAt(source.locationOf(key.start), 'note', note), SKIPPED];
   }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { printable } from '../../core/wording.ts';
 import type { Notice } from '../outcome.ts';
-import { type Bytes, readText, reasonOf } from './read-text.ts';
+import { type Bytes, readBytes, reasonOf } from './read-text.ts';
 import { SourceFile } from './source.ts';
 
 export const STANDARD_INPUT = '<stdin>';
@@ -91,7 +91,7 @@ export function inputOf(name: string, open: () => Bytes): Input {
 
 async function read(name: string, open: () => Bytes): Promise<SourceFile | Notice> {
   try {
-    return new SourceFile(name, await readText(open(), MAX_FILE_BYTES));
+    return new SourceFile(name, await readBytes(open(), MAX_FILE_BYTES));
   } catch (error) {
     return failure(name, error);
   }

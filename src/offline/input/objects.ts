@@ -1,15 +1,18 @@
 // Which objects a document holds, and where their fields are written.
 import type { Identity } from '../../admission/write.ts';
 import type { Finding } from '../../core/finding.ts';
+import { covering, type Span } from '../../core/span.ts';
 import { kinds } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
 import { isRecord } from '../../kubernetes/schema/value.ts';
 import { documentsOf } from '../../languages/yaml/documents.ts';
-import { offsetInScalar } from '../../languages/yaml/offsets.ts';
-import { entryOf, nodeAt, toJson, type YamlNode } from '../../languages/yaml/tree.ts';
+import { spanInScalar } from '../../languages/yaml/offsets.ts';
+import { entryOf, nodeAt, toJson, type YamlNode, type YamlScalar } from '../../languages/yaml/tree.ts';
+import type { Place } from '../fix/place.ts';
+import { rewriteOf, rewriteText } from '../fix/rewrite.ts';
 import { identityOf } from '../outcome.ts';
-import type { Location, Source } from './source.ts';
+import type { FileRewrite, Location, Source } from './source.ts';
 
 export const CRD = 'CustomResourceDefinition';
 
@@ -53,11 +56,40 @@ export class FileObject {
   }
 
   /** Points at a scalar value, and otherwise at its key. For an absent field, that is the nearest key above. */
-  locate({ path, span }: Finding, isAboutKey = false): Location {
-    const { node, start, found } = nodeAt(this.node, path.segments());
-    if (!found || isAboutKey || node.type !== 'scalar' || node.start === node.end)
-      return this.source.locationOf(start);
-    return this.source.locationOf(span ? offsetInScalar(node, span.start, this.source.text) : node.start);
+  locate(finding: Finding, isAboutKey = false): Location {
+    const { start, end } = this.spanOf(finding, isAboutKey);
+    const fix = (): FileRewrite | undefined => {
+      const rewrite = rewriteOf(this.place, finding.path, finding.fix);
+      return rewrite && this.source.inFile(rewrite);
+    };
+    return { ...this.source.locationOf(start, end), fix };
+  }
+
+  /** The text of `scalar`, which is the field at `path`. Its locations and fixes are those of the file around it. */
+  embedded(path: readonly string[], scalar: YamlScalar): Source {
+    const { source, place } = this;
+    const outer = (span: Span): Span => spanInScalar(scalar, span, source.text);
+    return {
+      text: scalar.text,
+      locationOf(start, end = start) {
+        const span = outer({ start, end });
+        return source.locationOf(span.start, span.end);
+      },
+      inFile({ replacements, scope }) {
+        const rewrite = rewriteText(place, path, replacements);
+        return rewrite && source.inFile({ ...rewrite, scope: covering([rewrite.scope, outer(scope)]) });
+      },
+    };
+  }
+
+  private get place(): Place {
+    return { text: this.source.text, node: this.node };
+  }
+
+  private spanOf({ path, span }: Finding, isAboutKey: boolean): Span {
+    const { node, key, found } = nodeAt(this.node, path.segments());
+    if (!found || isAboutKey || node.type !== 'scalar' || node.start === node.end) return key ?? node;
+    return span ? spanInScalar(node, span, this.source.text) : node;
   }
 }
 

@@ -4,8 +4,8 @@ import { messageOf } from '../../core/wording.ts';
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-/** All of a file or a pipe as text. It stops reading at `limit` bytes, so an endless one is refused too. */
-export async function readText(stream: Bytes, limit: number): Promise<string> {
+/** All of a file or a pipe. It stops reading at `limit` bytes, so an endless one is refused too. */
+export async function readBytes(stream: Bytes, limit: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of stream) {
@@ -13,8 +13,16 @@ export async function readText(stream: Bytes, limit: number): Promise<string> {
     if (size > limit) throw new Error(`it is larger than the limit of ${inUnits(limit)}`);
     chunks.push(chunk);
   }
-  // A lone CR ends a line in YAML too, and this way lines are counted alike everywhere.
-  return decode(Buffer.concat(chunks)).replace(/\r(?!\n)/g, '\n');
+  return Buffer.concat(chunks);
+}
+
+export async function readText(stream: Bytes, limit: number): Promise<string> {
+  return withoutLoneCr(decode(await readBytes(stream, limit)));
+}
+
+/** A lone CR ends a line in YAML too. As LF, lines are counted alike everywhere, and no offset changes. */
+export function withoutLoneCr(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
 }
 
 function inUnits(bytes: number): string {

@@ -1,21 +1,36 @@
+import { decode, encodeLike } from '../../core/decode.ts';
+import { applyReplacements, type Replacement } from '../../core/fix.ts';
+import type { Position } from '../../core/span.ts';
 import { printable } from '../../core/wording.ts';
-import { offsetInScalar } from '../../languages/yaml/offsets.ts';
-import type { YamlScalar } from '../../languages/yaml/tree.ts';
+import type { Rewrite } from '../fix/rewrite.ts';
+import { withoutLoneCr } from './read-text.ts';
 
-export interface Location {
+/** Lines and columns start at 1. Columns count UTF-16 units, as editors and SARIF do. */
+export interface Range extends Readonly<Position> {
+  readonly endLine: number;
+  /** That of the first character after the range. */
+  readonly endColumn: number;
+}
+
+export interface Location extends Range {
   readonly file: string;
-  /** Both start at 1. Columns count UTF-16 units, as editors and SARIF do. */
-  readonly line: number;
-  readonly column: number;
   /** The line, up to the column and from it on. */
   readonly before: string;
   readonly after: string;
+  /** Works out the fix of the finding that lies here, if it has one and the file can take it. */
+  readonly fix?: () => FileRewrite | undefined;
+}
+
+export interface FileRewrite extends Rewrite {
+  readonly replacements: readonly (Replacement & { readonly range: Range })[];
 }
 
 /** A text of YAML documents: a file, or a string inside one. */
 export interface Source {
   readonly text: string;
-  locationOf(offset: number): Location;
+  locationOf(start: number, end?: number): Location;
+  /** From a rewrite of this text to one of the file. */
+  inFile(rewrite: Rewrite): FileRewrite | undefined;
 }
 
 /** How much of a line is shown on either side of a finding. A whole file may be one line of JSON. */
@@ -24,36 +39,63 @@ const CONTEXT = 100;
 export class SourceFile implements Source {
   private lineStarts: Uint32Array | undefined;
 
+  readonly text: string;
+  private readonly lineEnd: string;
+
   constructor(
     readonly name: string,
-    readonly text: string,
-  ) {}
+    readonly bytes: Buffer,
+  ) {
+    const saved = decode(bytes);
+    this.text = withoutLoneCr(saved);
+    this.lineEnd = /\r\n?|\n/.exec(saved)?.[0] ?? '\n';
+  }
 
-  locationOf(wanted: number): Location {
+  locationOf(start: number, end = start): Location {
     const { name, text } = this;
     // A finding at the very end lies on the last line, not on one after it.
-    const offset = Math.min(wanted, text.endsWith('\n') ? text.length - 1 : text.length);
-    const starts = (this.lineStarts ??= lineStartsOf(text));
-    const line = countUpTo(starts, offset);
-    const column = offset - (starts[line - 1] ?? 0) + 1;
+    const last = text.endsWith('\n') ? text.length - 1 : text.length;
+    const offset = Math.min(start, last);
+    const range = this.rangeOf(offset, Math.min(end, last));
+    const { column } = range;
     const before = text.slice(offset - Math.min(column - 1, CONTEXT), offset);
     const [after = ''] = text.slice(offset, offset + CONTEXT + 1).split(/[\r\n]/, 1);
     return {
       file: name,
-      line,
-      column,
+      ...range,
       before: column - 1 > CONTEXT ? `...${before}` : before.replace(/\r$/, ''),
       after: after.length > CONTEXT ? `${after}...` : after,
     };
   }
-}
 
-/** The text of `scalar`, whose locations are those of the file around it. */
-export function embeddedSource(outer: Source, scalar: YamlScalar): Source {
-  return {
-    text: scalar.text,
-    locationOf: (offset) => outer.locationOf(offsetInScalar(scalar, offset, outer.text)),
-  };
+  inFile({ replacements, scope }: Rewrite): FileRewrite {
+    const inFile = replacements.map(({ span, text }) => ({
+      span,
+      range: this.rangeOf(span.start, span.end),
+      text: text.replace(/\r?\n/g, this.lineEnd),
+    }));
+    return { replacements: inFile, scope };
+  }
+
+  /** The file after the replacements, with every other byte as it was. */
+  with(replacements: readonly Replacement[]): SourceFile {
+    const { name, bytes } = this;
+    const saved = decode(bytes);
+    if (!encodeLike(bytes, saved).equals(bytes))
+      throw new Error('some of its bytes are not valid text, and would be lost; save it as UTF-8');
+    return new SourceFile(name, encodeLike(bytes, applyReplacements(saved, replacements)));
+  }
+
+  private rangeOf(start: number, end: number): Range {
+    const after = this.positionOf(end);
+    return { ...this.positionOf(start), endLine: after.line, endColumn: after.column };
+  }
+
+  private positionOf(offset: number): Position {
+    const starts = (this.lineStarts ??= lineStartsOf(this.text));
+    const line = countUpTo(starts, offset);
+    return { line, column: offset - (starts[line - 1] ?? 0) + 1 };
+  }
 }
 
 /** `file:line:column`, which editors and terminals can follow. */

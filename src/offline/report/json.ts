@@ -21,8 +21,11 @@ function fieldsOf({ level, finding, object, location }: ReportedFinding): object
     file: location?.file,
     line: location?.line,
     column: location?.column,
+    endLine: location?.endLine,
+    endColumn: location?.endColumn,
     object,
     field: path.toString() || undefined,
     inField: position,
+    fix: location?.fix?.()?.replacements.map(({ range, text }) => ({ ...range, text })),
   };
 }

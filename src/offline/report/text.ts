@@ -18,10 +18,17 @@ export function painter(colour: boolean): Paint {
 }
 
 export function textFormat(paint: Paint): Format {
+  let fixable = 0;
   return {
     opening: '',
-    finding: (reported) => heading(reported, paint) + excerpt(reported, paint),
-    closing: (summary) => `${lastLine(summary)}\n`,
+    finding(reported) {
+      if (reported.location?.fix?.()) fixable++;
+      return heading(reported, paint) + excerpt(reported, paint);
+    },
+    closing(summary) {
+      const hint = fixable > 0 ? `"stagedoor check --fix" has a fix for ${counted(fixable, 'finding')}.\n` : '';
+      return `${hint}${lastLine(summary)}\n`;
+    },
   };
 }
 

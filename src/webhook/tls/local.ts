@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, printable } from '../../core/wording.ts';
+import { replaceFile } from '../../offline/replace-file.ts';
 import { covers, hostsOf, readHost } from './hosts.ts';
 import { isIssuedByUs, issueAuthority, issueLeaf, renewalTime } from './issue.ts';
 import { isNotYetValid, isSignedBy, type KeyPair, leafOf, usablePair } from './key-pair.ts';
@@ -82,20 +83,9 @@ function read(dir: string, name: string): string {
 function writePair(dir: string, stem: string, { cert, key }: KeyPair): void {
   inFolder(dir, () => {
     fs.mkdirSync(dir, { recursive: true });
-    replace(path.join(dir, `${stem}.key`), key, 0o600);
-    replace(path.join(dir, `${stem}.crt`), cert, 0o644);
+    replaceFile(path.join(dir, `${stem}.key`), key, 0o600);
+    replaceFile(path.join(dir, `${stem}.crt`), cert, 0o644);
   });
-}
-
-/** By a rename, so that a running server never reads half a file, and an old file's mode is not kept. */
-function replace(file: string, content: string, mode: number): void {
-  const draft = `${file}.${process.pid}.new`;
-  try {
-    fs.writeFileSync(draft, content, { mode, flag: 'wx' });
-    fs.renameSync(draft, file);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
 }
 
 function inFolder<T>(dir: string, action: () => T): T {

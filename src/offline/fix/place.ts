@@ -1,0 +1,74 @@
+// A value in a YAML text, with as much of its surroundings as an edit has to respect.
+import { isDeepStrictEqual } from 'node:util';
+import { applyReplacements, type Replacement } from '../../core/fix.ts';
+import type { Segment } from '../../core/path.ts';
+import { documentsOf } from '../../languages/yaml/documents.ts';
+import { entryOf, isAliasedOrTagged, toJson, type YamlNode } from '../../languages/yaml/tree.ts';
+
+export interface Place<Node extends YamlNode = YamlNode> {
+  /** The whole text. */
+  readonly text: string;
+  readonly node: Node;
+  /** The map or list that holds the node. */
+  readonly parent?: YamlNode;
+  /** Whether the nearest key is written as in JSON, so that new keys and strings need double quotes too. */
+  readonly isJson?: boolean;
+}
+
+/** Nothing if the field is absent, or if an alias or a merge key would carry an edit of it to other fields. */
+export function placeAt(from: Place, path: readonly Segment[]): Place | undefined {
+  const { text, node: parent } = from;
+  const [segment, ...rest] = path;
+  if (isAliasedOrTagged(parent)) return undefined;
+  if (segment === undefined) return from;
+  const entry = entryOf(parent, String(segment));
+  const node = parent.type === 'list' && typeof segment === 'number' ? parent.items[segment] : entry?.value;
+  if (!node || entry?.merged) return undefined;
+  const isJson = entry ? isFlow(parent) && entry.key.style === 'double' : from.isJson === true;
+  return placeAt({ text, node, parent, isJson }, rest);
+}
+
+export function isFlow(node: YamlNode | undefined): boolean {
+  return node !== undefined && node.type !== 'scalar' && node.flow;
+}
+
+/** Whether the node is read as `expected` after the replacements. Only its own text is parsed again. */
+export function readsAs(place: Place, replacements: readonly Replacement[], expected: unknown): boolean {
+  const [document, another] = documentsOf(inIsolation(place, replacements));
+  if (!document?.content.ok || document.unread || another) return false;
+  return isDeepStrictEqual(toJson(document.content.tree), { value: expected });
+}
+
+/** A document that has the edited node under the key `value`, in the same kind of collection and as deep. */
+function inIsolation({ text, node, parent }: Place, replacements: readonly Replacement[]): string {
+  const isBlockMap = node.type === 'map' && !node.flow;
+  const start = isBlockMap ? text.lastIndexOf('\n', node.start) + 1 : node.start;
+  // A block scalar may keep the empty lines after it.
+  const end = isFlow(parent) || isFlow(node) ? node.end : endOfMatch(/.*(?:\s*\n)?/y, text, node.end);
+  const shifted = replacements.map(({ span, text: inserted }) => ({
+    span: { start: span.start - start, end: span.end - start },
+    text: inserted,
+  }));
+  const before = isBlockMap ? ' '.repeat(node.start - start) : '';
+  const written = applyReplacements(before + text.slice(node.start, end), shifted);
+  if (isBlockMap) return `value:\n${written.replace(/(?<=^|\n)(?=.)/g, ' ')}`;
+  if (!parent || isFlow(parent)) return `{"value": ${written}}`;
+  return `${indentationAt(text, parent.start)}value: ${written}`;
+}
+
+/** As many spaces as there are characters before `offset` on its line. */
+export function indentationAt(text: string, offset: number): string {
+  return ' '.repeat(offset - text.lastIndexOf('\n', offset) - 1);
+}
+
+/** Where the sticky `pattern` ends, when it is tried at `offset`. */
+export function endOfMatch(pattern: RegExp, text: string, offset: number): number {
+  pattern.lastIndex = offset;
+  return offset + (pattern.exec(text)?.[0].length ?? 0);
+}
+
+/** In the order of the text. Nothing if two of them overlap. */
+export function inOrder(replacements: readonly Replacement[]): Replacement[] | undefined {
+  const sorted = replacements.toSorted(({ span: a }, { span: b }) => a.start - b.start || a.end - b.end);
+  return sorted.every(({ span }, index) => span.start >= (sorted[index - 1]?.span.end ?? 0)) ? sorted : undefined;
+}
