@@ -2,7 +2,14 @@ import { Command, Option } from 'commander';
 import { check } from '../offline/check/check.ts';
 import { inPlace, NO_FILE } from '../offline/fix/in-place.ts';
 import { inputsAt } from '../offline/input/files.ts';
-import { excludeFlag, judgeOptions, report, reportPatch, type ReportFlags, withReportFlags } from './report.ts';
+import {
+  excludeFlag,
+  judgeOptions,
+  report,
+  reportPatch,
+  type ReportFlags,
+  withReportFlags,
+} from './report.ts';
 
 const EXAMPLES = `
 Examples:
@@ -17,7 +24,9 @@ export const command = withReportFlags(new Command('check'))
   .argument('<path...>', 'files, folders, or - for standard input')
   .addOption(excludeFlag())
   .option('--fix', 'apply the fixes to the files, and report what is left')
-  .addOption(new Option('--diff', 'print the fixes as a patch, and write nothing').conflicts(['fix', 'output']))
+  .addOption(
+    new Option('--diff', 'print the fixes as a patch, and write nothing').conflicts(['fix', 'output']),
+  )
   .addHelpText('after', EXAMPLES)
   .action(run);
 

@@ -92,12 +92,20 @@ export async function report(outcomes: AsyncIterable<Outcome>, flags: ReportFlag
 }
 
 /** Standard output gets the patch alone, and standard error what would be left. A patch counts as a refusal. */
-export async function reportPatch(check: (fixTo: Destination) => AsyncIterable<Outcome>, flags: ReportFlags): Promise<void> {
+export async function reportPatch(
+  check: (fixTo: Destination) => AsyncIterable<Outcome>,
+  flags: ReportFlags,
+): Promise<void> {
   let least: number = EXIT.fine;
   const fixTo = asPatch((patch) => {
     least = EXIT.refused;
-    return printer.write(process.stdout.isTTY ? patch.replace(/[^\t\n]+/g, (line) => printable(line, Infinity)) : patch);
+    return printer.write(
+      process.stdout.isTTY ? patch.replace(/[^\t\n]+/g, (line) => printable(line, Infinity)) : patch,
+    );
   });
-  const left = await new Printer(process.stderr, process.stderr).report(check(fixTo), textFormat(painter(false)));
+  const left = await new Printer(process.stderr, process.stderr).report(
+    check(fixTo),
+    textFormat(painter(false)),
+  );
   process.exitCode = Math.max(least, exitStatus(left, flags));
 }

@@ -18,7 +18,10 @@ export function spanOf(text: string, start = 0): Span {
 
 /** The shortest span that holds all of `spans`. */
 export function covering(spans: readonly Span[]): Span {
-  return { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
+  return {
+    start: Math.min(...spans.map(({ start }) => start)),
+    end: Math.max(...spans.map(({ end }) => end)),
+  };
 }
 
 /** A place as an editor shows it: both numbers start at 1, and columns count characters. */

@@ -84,20 +84,31 @@ function similar({ group, kind }: KindReference, all: readonly ServedKind[]): Se
 }
 
 /** The one known kind that a wrong reference can mean: either its group and version are off, or else its name. */
-export function soleMeaningOf({ group, version, kind }: KindReference, { facts, crds = [] }: SchemaSources): ServedKind | undefined {
+export function soleMeaningOf(
+  { group, version, kind }: KindReference,
+  { facts, crds = [] }: SchemaSources,
+): ServedKind | undefined {
   const discovery = facts?.discovery();
   const all = [...(discovery ? [...discovery.groups.values()].flat() : builtInKinds()), ...crds];
   const name = kind.toLowerCase();
   const called = all.filter((one) => isCalled(one, name) || one.shortNames.includes(name));
-  const meantGroup = correctionOf(group, called.map((one) => one.group)) ?? group;
+  const meantGroup =
+    correctionOf(
+      group,
+      called.map((one) => one.group),
+    ) ?? group;
   const inGroup = called.filter((one) => one.group === meantGroup);
   const beside = all.filter((one) => one.group === group && one.version === version);
-  const meantKind = correctionOf(kind, beside.map((one) => one.kind));
+  const meantKind = correctionOf(
+    kind,
+    beside.map((one) => one.kind),
+  );
   const [first, ...others] = [
     ...(inGroup.length === 0 && group === '' ? called : inGroup),
     ...beside.filter((one) => one.kind === meantKind),
   ];
-  const isSame = (one: ServedKind): boolean => one.kind === first?.kind && apiVersionOf(one) === apiVersionOf(first);
+  const isSame = (one: ServedKind): boolean =>
+    one.kind === first?.kind && apiVersionOf(one) === apiVersionOf(first);
   return others.every(isSame) ? first : undefined;
 }
 

@@ -56,6 +56,8 @@ it('walks folders, reads each file once, and goes on after one that is broken or
         file: 'tree/deep/b.yaml',
         line: 8,
         column: 11,
+        endLine: 8,
+        endColumn: 13,
         object: { kind: 'Stage', name: 'example' },
         field: 'spec.weight',
       },

@@ -1,5 +1,7 @@
 // What a Kubernetes label selector and a Stage's selector have in common. Each reports under its own rule.
 import type { Finding, Rule } from '../../core/finding.ts';
+import { setTo } from '../../core/fix.ts';
+import { correctionOf } from '../../core/nearest.ts';
 import { labelValue, malformed, qualifiedName } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
 import { notOneOf } from '../../core/wording.ts';
@@ -20,7 +22,9 @@ export function* checkOperator(
   rule: Rule,
 ): Iterable<Finding> {
   if (!SELECTOR_OPERATORS.includes(operator)) {
-    yield rule.at(path.child('operator'), notOneOf(operator, SELECTOR_OPERATORS));
+    yield rule.at(path.child('operator'), notOneOf(operator, SELECTOR_OPERATORS), {
+      fix: setTo(correctionOf(operator, SELECTOR_OPERATORS)),
+    });
   } else if (WITH_VALUES.includes(operator)) {
     if (values.length > 0) return;
     const instead = operator === 'In' ? 'Exists' : 'DoesNotExist';

@@ -20,7 +20,10 @@ const wrongType = defineRule({
 
 export function* checkTypes(value: unknown, schema: Schema, path = Path.root): Iterable<Finding> {
   if (!fits(value, schema)) {
-    yield wrongType.at(path, () => mismatch(value, schema), { subject: value, fix: () => requoted(value, schema) });
+    yield wrongType.at(path, () => mismatch(value, schema), {
+      subject: value,
+      fix: () => requoted(value, schema),
+    });
     return;
   }
   for (const member of members(value, schema, path)) {
@@ -92,9 +95,11 @@ function howToWrite(value: unknown, schema: Schema): string {
 
 /** The fix where only quotes are missing, or too many. */
 function requoted(value: unknown, schema: Schema): Fix {
-  if (schema.type === 'string') return !schema.format && ['number', 'boolean'].includes(typeof value) ? putInQuotes() : [];
+  if (schema.type === 'string')
+    return !schema.format && ['number', 'boolean'].includes(typeof value) ? putInQuotes() : [];
   if (typeof value !== 'string') return [];
-  if (schema.type === 'boolean') return /^(?:true|false)$/i.test(value) ? setTo(value.toLowerCase() === 'true') : [];
+  if (schema.type === 'boolean')
+    return /^(?:true|false)$/i.test(value) ? setTo(value.toLowerCase() === 'true') : [];
   return /^(?:0|[1-9]\d{0,14})$/.test(value) && fits(Number(value), schema) ? setTo(Number(value)) : [];
 }
 

@@ -8,6 +8,7 @@ import type { LabelSelector } from './schema.ts';
 const badSelector = defineRule({
   id: 'execution-hook/label-selector',
   severity: 'deny',
+  fixable: true,
   summary: 'A label selector is one that Kubernetes would refuse.',
   explanation: 'The controller could not list pods with it.',
   bad: hookSelecting({ matchExpressions: [{ key: 'app', operator: 'In' }] }),

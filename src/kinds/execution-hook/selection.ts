@@ -1,4 +1,6 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
+import { setTo } from '../../core/fix.ts';
+import { correctionOf } from '../../core/nearest.ts';
 import type { Path } from '../../core/path.ts';
 import { notOneOf, quote } from '../../core/wording.ts';
 import { BY_LABEL, BY_NAME, hook } from './example.ts';
@@ -18,6 +20,7 @@ const notOneMember = defineRule({
 const wrongType = defineRule({
   id: 'execution-hook/selection-type',
   severity: 'deny',
+  fixable: true,
   summary: '`podSelection.type` is unknown, or contradicts the member that is set.',
   explanation: 'A controller reads the member that the type names. Leave the type out, and it is filled in.',
   bad: hook({ podSelection: { type: 'Selector', ...BY_NAME } }),
@@ -55,10 +58,10 @@ function* checkMembers(selection: PodSelection, path: Path): Iterable<Finding> {
   }
   if (!type || type === actual) return;
   if (!SELECTION_TYPES.includes(type)) {
-    yield wrongType.at(
-      path.child('type'),
-      `${notOneOf(type, actual ? [actual] : SELECTION_TYPES)}, or leave it out`,
-    );
+    const types = actual ? [actual] : SELECTION_TYPES;
+    yield wrongType.at(path.child('type'), `${notOneOf(type, types)}, or leave it out`, {
+      fix: setTo(correctionOf(type, types)),
+    });
   } else if (actual) {
     const message = `is ${type}, but ${MEMBERS[actual]} is set; write ${actual}, or leave it out`;
     yield wrongType.at(path.child('type'), message);

@@ -1,4 +1,6 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
+import { setTo } from '../../core/fix.ts';
+import { correctionOf } from '../../core/nearest.ts';
 import type { Path } from '../../core/path.ts';
 import { notOneOf, quote } from '../../core/wording.ts';
 import { hookReporting } from './example.ts';
@@ -8,6 +10,7 @@ import { ERROR_TYPES, type HookStatus } from './schema.ts';
 const badErrorType = defineRule({
   id: 'execution-hook/error-type',
   severity: 'deny',
+  fixable: true,
   summary: "A status entry's `errorType` is absent or unknown.",
   explanation: 'Those who wait for a hook know only `Timeout` and `Error`.',
   bad: hookReporting({ podName: 'pg-0', containerName: 'db', error: { errorType: 'Failed' } }),
@@ -30,7 +33,9 @@ export function* checkStatuses(statuses: HookStatus[], path: Path): Iterable<Fin
 
     const errorType = error?.errorType ?? '';
     if (error && !ERROR_TYPES.includes(errorType)) {
-      yield badErrorType.at(at.child('error').child('errorType'), notOneOf(errorType, ERROR_TYPES));
+      yield badErrorType.at(at.child('error').child('errorType'), notOneOf(errorType, ERROR_TYPES), {
+        fix: setTo(correctionOf(errorType, ERROR_TYPES)),
+      });
     }
   }
 }

@@ -1,4 +1,6 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
+import { setTo } from '../../core/fix.ts';
+import { correctionOf } from '../../core/nearest.ts';
 import type { Path } from '../../core/path.ts';
 import { notOneOf } from '../../core/wording.ts';
 import { EVENT_TYPES, type StageEvent } from '../../kwok/stage.ts';
@@ -9,6 +11,7 @@ const STARTED = { type: 'Normal', reason: 'Started', message: 'Started the pod' 
 const unknownType = defineRule({
   id: 'stage/event-type',
   severity: 'warn',
+  fixable: true,
   summary: "An event's type is not `Normal` or `Warning`.",
   explanation: "Kubernetes' event recorder drops any other.",
   bad: stage({ steps: [{ event: { ...STARTED, type: 'Info' } }] }),
@@ -27,7 +30,9 @@ const templatedEvent = defineRule({
 export function* checkEvent(event: StageEvent, path: Path): Iterable<Finding> {
   const { type = '' } = event;
   if (!EVENT_TYPES.includes(type))
-    yield unknownType.at(path.child('type'), `${notOneOf(type, EVENT_TYPES)}, or the event is dropped`);
+    yield unknownType.at(path.child('type'), `${notOneOf(type, EVENT_TYPES)}, or the event is dropped`, {
+      fix: setTo(correctionOf(type, EVENT_TYPES)),
+    });
   for (const field of ['reason', 'message'] as const) {
     if (!event[field]?.includes('{{')) continue;
     yield templatedEvent.at(

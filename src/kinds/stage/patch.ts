@@ -1,4 +1,6 @@
 import { certainIf, defineRule, type Finding } from '../../core/finding.ts';
+import { setTo } from '../../core/fix.ts';
+import { correctionOf } from '../../core/nearest.ts';
 import { notOneOf, printable } from '../../core/wording.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
 import { PATCH_TYPES } from '../../kubernetes/storage/patches.ts';
@@ -14,6 +16,7 @@ const MACHINES = { resourceRef: { apiGroup: 'kubevirt.io/v1', kind: 'VirtualMach
 const unknownType = defineRule({
   id: 'stage/patch-type',
   severity: 'deny',
+  fixable: true,
   summary: "A patch's or an apply's `type` is unknown.",
   explanation: 'A patch is `json`, `merge` or `strategic`. An apply is `apply`, `merge` or `strategic`.',
   bad: stagePatching({ type: 'apply' }),
@@ -55,7 +58,10 @@ const TYPES: Record<'patch' | 'apply', readonly string[]> = { patch: PATCH_TYPES
 export function* checkPatchAction(action: PatchAction, context: StageContext): Iterable<Finding> {
   const { type, template = '' } = action.body;
   if (type && !TYPES[action.type].includes(type)) {
-    yield unknownType.at(pathOf(action, 'type'), notOneOf(type, TYPES[action.type]));
+    const types = TYPES[action.type];
+    yield unknownType.at(pathOf(action, 'type'), notOneOf(type, types), {
+      fix: setTo(correctionOf(type, types)),
+    });
   }
   if (template.trim() === '') {
     // An empty statusTemplate is a way to leave it out, and a blank one is most likely meant so.

@@ -43,7 +43,9 @@ const DRAFTS = [
 
 export function checkDrafts(spec: Spec): Finding[] {
   return DRAFTS.filter(({ field }) => spec[field] !== undefined).map(({ field, successor }) =>
-    draftField.at(Path.spec.child(field), `KWOK never reads this draft field; use ${successor}`, { fix: draftFix(spec, field) }),
+    draftField.at(Path.spec.child(field), `KWOK never reads this draft field; use ${successor}`, {
+      fix: draftFix(spec, field),
+    }),
   );
 }
 

@@ -34,7 +34,10 @@ const genericController = defineRule({
 export function* checkResourceRef(apiGroup: string, context: StageContext, path: Path): Iterable<Finding> {
   const { target } = context;
   const problem = apiGroupProblem(apiGroup, target);
-  if (problem) yield badReference.at(path.child('apiGroup'), problem, { fix: () => apiGroupFix(apiGroup, context, path) });
+  if (problem)
+    yield badReference.at(path.child('apiGroup'), problem, {
+      fix: () => apiGroupFix(apiGroup, context, path),
+    });
   const hasKind = target.kind.trim() !== '';
   if (!hasKind) yield badReference.at(path.child('kind'), 'is required; name a kind, such as Pod');
   if (problem || !hasKind || target.typed) return;
@@ -65,7 +68,11 @@ function apiGroupProblem(apiGroup: string, { group, version, kind }: Target): st
 /** What stands before any slash is taken for the group, unless it is `core` or a version. */
 function apiGroupFix(apiGroup: string, { target, sources }: StageContext, path: Path): Fix {
   const [group = ''] = apiGroup.trim().toLowerCase().split('/');
-  return retarget({ group: /^(?:core$|v\d)/.test(group) ? '' : group, version: '', kind: target.kind }, sources, path);
+  return retarget(
+    { group: /^(?:core$|v\d)/.test(group) ? '' : group, version: '', kind: target.kind },
+    sources,
+    path,
+  );
 }
 
 function* checkNearlyTyped(apiGroup: string, { kind }: Target, path: Path): Iterable<Finding> {
@@ -73,7 +80,11 @@ function* checkNearlyTyped(apiGroup: string, { kind }: Target, path: Path): Iter
   if (!meant) return;
   const effect = `gets KWOK's generic controller, which has no ${meant} functions and acts on unmanaged nodes too`;
   if (apiGroup !== 'v1')
-    yield genericController.at(path.child('apiGroup'), `${quote(apiGroup)} ${effect}; write v1`, { fix: setTo('v1') });
+    yield genericController.at(path.child('apiGroup'), `${quote(apiGroup)} ${effect}; write v1`, {
+      fix: setTo('v1'),
+    });
   if (kind !== meant)
-    yield genericController.at(path.child('kind'), `${quote(kind)} ${effect}; write ${meant}`, { fix: setTo(meant) });
+    yield genericController.at(path.child('kind'), `${quote(kind)} ${effect}; write ${meant}`, {
+      fix: setTo(meant),
+    });
 }

@@ -42,6 +42,7 @@ const notOneExpression = defineRule({
 const badOperator = defineRule({
   id: 'stage/operator',
   severity: 'deny',
+  fixable: true,
   summary: 'An operator is unknown, or does not go with its `values`.',
   explanation:
     '`In` and `NotIn` need values, and `Exists` and `DoesNotExist` take none. Otherwise the Stage does not compile, and KWOK goes on with it half built.',

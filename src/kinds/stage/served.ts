@@ -36,7 +36,9 @@ export function retarget(target: KindReference, sources: SchemaSources, path: Pa
   const meant = soleMeaningOf(target, sources);
   if (!meant) return [];
   return [
-    ...(apiVersionOf(meant) === apiVersionOf(target) ? [] : setTo(apiVersionOf(meant), path.child('apiGroup'))),
+    ...(apiVersionOf(meant) === apiVersionOf(target)
+      ? []
+      : setTo(apiVersionOf(meant), path.child('apiGroup'))),
     ...(isCalled(meant, target.kind.toLowerCase()) ? [] : setTo(meant.kind, path.child('kind'))),
   ];
 }

@@ -89,8 +89,13 @@ export function checkDestination(action: PatchAction, context: StageContext): Fi
   if (!ignoresField(resource, subresource, top)) return undefined;
   const problem = `the API server ignores the ${printable(top)} of ${printable(resource.kind)}`;
   return top === 'status'
-    ? statusIgnored.at(path, `${problem} unless it is sent to that subresource; set this to status`, { fix: setTo('status') })
-    : specIgnored.at(path, `${problem} when it is sent to status; remove this field`, { subject: top, fix: remove() });
+    ? statusIgnored.at(path, `${problem} unless it is sent to that subresource; set this to status`, {
+        fix: setTo('status'),
+      })
+    : specIgnored.at(path, `${problem} when it is sent to status; remove this field`, {
+        subject: top,
+        fix: remove(),
+      });
 }
 
 /** Whether the main resource or `status` ignores a top-level field that a patch means to change. */
@@ -109,13 +114,17 @@ function checkRoot(action: PatchAction, top: string, { schema, target }: StageCo
   if (type === 'json' && root.startsWith('/')) {
     const fix = root === '/' ? 'remove this field' : `write root: ${printable(root.slice(1))}`;
     return asPossible(
-      rootAsPath.at(path, `KWOK puts a "/" before the root, so every path starts with "//"; ${fix}`, { fix: root === '/' ? remove() : setTo(root.slice(1)) }),
+      rootAsPath.at(path, `KWOK puts a "/" before the root, so every path starts with "//"; ${fix}`, {
+        fix: root === '/' ? remove() : setTo(root.slice(1)),
+      }),
     );
   }
   if (type !== 'json' && /[./]/.test(top)) {
     const [first = ''] = top.split(/[./]/, 2).filter(Boolean);
     const fix = `write root: ${printable(first) || '""'}, and nest the rest in the template`;
-    return rootAsPath.at(path, `${quote(top)} is sent as one literal key; ${fix}`, { fix: setTo(top.replace(/^[./]|[./]$/g, '') === first && first ? first : undefined) });
+    return rootAsPath.at(path, `${quote(top)} is sent as one literal key; ${fix}`, {
+      fix: setTo(top.replace(/^[./]|[./]$/g, '') === first && first ? first : undefined),
+    });
   }
   if (top === '' || schema.type !== 'object' || schema.open || schema.fields.has(top)) return undefined;
   // Other subresources, such as scale, take a body of another kind.

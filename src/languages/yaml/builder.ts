@@ -2,7 +2,13 @@
 import { spend } from '../../core/budget.ts';
 import { printable } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
-import { markAliasedOrTagged, winningEntries, type YamlEntry, type YamlNode, type YamlScalar } from './tree.ts';
+import {
+  markAliasedOrTagged,
+  winningEntries,
+  type YamlEntry,
+  type YamlNode,
+  type YamlScalar,
+} from './tree.ts';
 import { plainValue, taggedValue } from './values.ts';
 
 /** A document is held whole, at about 200 bytes for each key or value. This is a List of about 10,000 Stages. */

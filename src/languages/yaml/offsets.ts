@@ -1,6 +1,6 @@
 // From a place in a scalar's text back to where it was written.
 import { allocate, spend } from '../../core/budget.ts';
-import type { Span } from '../../core/span.ts';
+import { pointAt, type Span } from '../../core/span.ts';
 import { unescaped } from './scalars.ts';
 import { BREAKS, isBlank, isBreak } from './scanner.ts';
 import type { YamlScalar } from './tree.ts';
@@ -12,6 +12,8 @@ const QUOTED: Partial<Record<YamlScalar['style'], RegExp>> = {
   double: new RegExp(`\\\\(?:x..|u....|U.{8}|[^])|${VISIBLE.source}`, 'g'),
   single: new RegExp(`''|${VISIBLE.source}`, 'g'),
 };
+
+const LONGEST_ESCAPE = '\\U0001F600'.length;
 
 const tables = new WeakMap<YamlScalar, Uint32Array>();
 
@@ -25,9 +27,13 @@ export function offsetInScalar(scalar: YamlScalar, offset: number, source: strin
 /** The same for a span. It ends with its last character, and not after the indentation that follows. */
 export function spanInScalar(scalar: YamlScalar, span: Span, source: string): Span {
   const start = offsetInScalar(scalar, span.start, source);
-  const next = Math.max(start, offsetInScalar(scalar, span.end, source));
-  if (isSpace(scalar.text.charAt(span.end - 1))) return { start, end: next };
-  return { start, end: start + source.slice(start, next).trimEnd().length };
+  if (span.end <= span.start) return pointAt(start);
+  if (isSpace(scalar.text.charAt(span.end - 1)))
+    return { start, end: offsetInScalar(scalar, span.end, source) };
+  const last = offsetInScalar(scalar, span.end - 1, source);
+  const [written = ''] =
+    source.slice(last, last + LONGEST_ESCAPE).match(QUOTED[scalar.style] ?? VISIBLE) ?? [];
+  return { start, end: Math.min(last + written.length, scalar.end) };
 }
 
 /** Indentation and folding change only white space, so the visible characters pair up on both sides. */

@@ -27,7 +27,11 @@ export function ruleList(): string {
   return [
     row('RULE', 'LEVEL', 'CATCHES'),
     ...byId(catalogue).map(({ id, severity, summary, needs, fixable }) =>
-      row(id, severity, [summary, needs && `Runs ${WHERE[needs]}.`, fixable && 'Has a fix.'].filter(Boolean).join(' ')),
+      row(
+        id,
+        severity,
+        [summary, needs && `Runs ${WHERE[needs]}.`, fixable && 'Has a fix.'].filter(Boolean).join(' '),
+      ),
     ),
     '\n',
     row('DEFAULT', 'STATE', 'WRITES'),
@@ -61,7 +65,9 @@ export function exampleText(example: Rule['bad']): string {
 }
 
 export function explanationOf({ explanation, fixable }: Rule): string {
-  return fixable ? `${explanation}\n\n\`stagedoor check --fix\` corrects it where it has only one reading.` : explanation;
+  return fixable
+    ? `${explanation}\n\n\`stagedoor check --fix\` corrects it where it has only one reading.`
+    : explanation;
 }
 
 export function levelOf({ severity, needs }: Rule): string {

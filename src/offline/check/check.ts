@@ -11,10 +11,11 @@ import { type Notice, noticeAt, type Outcome } from '../outcome.ts';
 import { contentsOf } from './documents.ts';
 import { SourceCheck, type SourceContext } from './source-check.ts';
 
-type CheckOptions = JudgeOptions & Pick<SourceContext, 'visit' | 'comparesStages'> & {
-  /** With this, each file is fixed first, and the outcomes are those that are left. */
-  readonly fixTo?: Destination | undefined;
-};
+type CheckOptions = JudgeOptions &
+  Pick<SourceContext, 'visit' | 'comparesStages'> & {
+    /** With this, each file is fixed first, and the outcomes are those that are left. */
+    readonly fixTo?: Destination | undefined;
+  };
 
 export async function* check(inputs: readonly Input[], options: CheckOptions): AsyncIterable<Outcome> {
   const judge = new Judge(options);
@@ -25,7 +26,8 @@ export async function* check(inputs: readonly Input[], options: CheckOptions): A
   for (const input of inputs) {
     const file = await input.read();
     const patchOf = patches.get(input.realPath ?? '');
-    const checkFile: CheckFile = (source) => new SourceCheck(source, { ...options, judge, crds, patchOf }).outcomes();
+    const checkFile: CheckFile = (source) =>
+      new SourceCheck(source, { ...options, judge, crds, patchOf }).outcomes();
     if (!(file instanceof SourceFile)) yield file;
     else yield* options.fixTo ? fixFile(file, input, checkFile, options.fixTo) : checkFile(file);
   }

@@ -20,12 +20,16 @@ export function meantKindOf(object: FileObject): Kind | undefined {
 export function checkNearMiss(object: FileObject, meant: Kind): Finding[] {
   const wanted = { apiVersion: apiVersionOf(meant), kind: meant.kind };
   // A similar name alone is worth a question, but no rewrite.
-  const isSure = hasFieldsOf(meant, object.node) || (object.apiVersion === wanted.apiVersion && object.kind?.toLowerCase() === meant.kind.toLowerCase());
+  const isSure =
+    hasFieldsOf(meant, object.node) ||
+    (object.apiVersion === wanted.apiVersion && object.kind?.toLowerCase() === meant.kind.toLowerCase());
   return (['apiVersion', 'kind'] as const)
     .filter((field) => object[field] !== wanted[field])
     .map((field) => {
       const found = object[field] === undefined ? 'is absent' : `is ${quote(object[field])}`;
-      return nearMiss.at(Path.root.child(field), `${found}; write "${field}: ${wanted[field]}"`, { fix: isSure ? setTo(wanted[field]) : [] });
+      return nearMiss.at(Path.root.child(field), `${found}; write "${field}: ${wanted[field]}"`, {
+        fix: isSure ? setTo(wanted[field]) : [],
+      });
     });
 }
 

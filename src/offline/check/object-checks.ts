@@ -64,17 +64,24 @@ export function* checkUnknownFields(
 }
 
 /** Where an unknown field of `holder` belongs, if there is one such place and its value has the type for it. */
-function meantField(name: string, value: unknown, holder: { schema: ObjectSchema; path: Path }, parent: Schema | undefined): Path | undefined {
+function meantField(
+  name: string,
+  value: unknown,
+  holder: { schema: ObjectSchema; path: Path },
+  parent: Schema | undefined,
+): Path | undefined {
   const { schema, path } = holder;
   const ifFits = (field: Path | undefined, within: Schema | undefined): Path | undefined => {
-    const wanted = field && schemaAt(within, field.segment);
+    const wanted = field && within && schemaAt(within, field.segment);
     return wanted && fits(value, wanted) ? field : undefined;
   };
   if (name === 'apiVersion' && schemaAt(schema, 'apiGroup')) return ifFits(path.child('apiGroup'), schema);
   const near = nearestField(name, schema, { parent });
   if (near?.type === 'above') return ifFits(path.parent?.child(name), parent);
   if (near?.type === 'below')
-    return near.otherHolders.length > 0 ? undefined : ifFits(path.child(near.holder).child(name), schemaAt(schema, near.holder));
+    return near.otherHolders.length > 0
+      ? undefined
+      : ifFits(path.child(near.holder).child(name), schemaAt(schema, near.holder));
   const corrected = correctionOf(name, schema.fields.keys());
   return corrected === undefined ? undefined : ifFits(path.child(corrected), schema);
 }

@@ -79,10 +79,16 @@ export class SourceCheck {
     }
   }
 
-  private configMapEntry(configMap: FileObject, { key, value, isManifest }: ConfigMapEntry): AsyncIterable<Outcome> | Outcome[] {
+  private configMapEntry(
+    configMap: FileObject,
+    { key, value, isManifest }: ConfigMapEntry,
+  ): AsyncIterable<Outcome> | Outcome[] {
     const { source, context } = this;
     if (isManifest)
-      return new SourceCheck(configMap.embedded(['data', String(key.value)], value), { ...context, isInConfigMap: true }).outcomes();
+      return new SourceCheck(configMap.embedded(['data', String(key.value)], value), {
+        ...context,
+        isInConfigMap: true,
+      }).outcomes();
     const note = `${quote(key.text)} is no manifest, so the Stage in it was not checked`;
     return [noticeAt(source.locationOf(key.start), 'note', note), SKIPPED];
   }

@@ -1,7 +1,13 @@
 // Adds, removes, renames and moves the entries of a map, in block style or in brackets.
 import type { Replacement, Scalar } from '../../core/fix.ts';
 import { pointAt, type Span } from '../../core/span.ts';
-import { entryOf, isAliasedOrTagged, type YamlEntry, type YamlMap, type YamlNode } from '../../languages/yaml/tree.ts';
+import {
+  entryOf,
+  isAliasedOrTagged,
+  type YamlEntry,
+  type YamlMap,
+  type YamlNode,
+} from '../../languages/yaml/tree.ts';
 import { endOfMatch, indentationAt, type Place } from './place.ts';
 import { written } from './scalars.ts';
 
@@ -23,12 +29,18 @@ export function renameEntry({ key }: YamlEntry, name: string): Replacement {
 export function removeEntry(map: MapPlace, entry: YamlEntry): Replacement | undefined {
   const { text, node } = map;
   const comment = endOfMatch(/[ \t]+(?=#)/y, text, entry.value.end);
-  const span = !node.flow && comment > entry.value.end ? { start: entry.key.start, end: comment } : extentOf(map, entry);
+  const span =
+    !node.flow && comment > entry.value.end ? { start: entry.key.start, end: comment } : extentOf(map, entry);
   return COMMENT.test(text.slice(span.start, span.end)) ? undefined : { span, text: '' };
 }
 
 /** The comments in the entry move with it. */
-export function moveEntry(from: MapPlace, entry: YamlEntry, to: MapPlace, name: string): Replacement[] | undefined {
+export function moveEntry(
+  from: MapPlace,
+  entry: YamlEntry,
+  to: MapPlace,
+  name: string,
+): Replacement[] | undefined {
   const { text } = from;
   const end = from.node.flow ? entry.value.end : endOfLine(text, entry.value.end);
   const span = extentOf(from, entry);
@@ -48,7 +60,9 @@ export function soleEntry({ node }: MapPlace, name: string): YamlEntry | undefin
 export function holdsAlias(node: YamlNode): boolean {
   if (isAliasedOrTagged(node)) return true;
   if (node.type === 'scalar') return false;
-  return node.type === 'list' ? node.items.some(holdsAlias) : node.entries.some(({ value, merged }) => merged || holdsAlias(value));
+  return node.type === 'list'
+    ? node.items.some(holdsAlias)
+    : node.entries.some(({ value, merged }) => merged || holdsAlias(value));
 }
 
 /** The entry, with what separates it from one of its neighbours. */
@@ -58,9 +72,13 @@ function extentOf({ text, node }: MapPlace, entry: YamlEntry): Span {
   const [previous, next] = [node.entries[index - 1], node.entries[index + 1]];
   if (!node.flow && previous) {
     const lineBreak = text.lastIndexOf('\n', key.start);
-    return { start: text[lineBreak - 1] === '\r' ? lineBreak - 1 : lineBreak, end: endOfLine(text, value.end) };
+    return {
+      start: text[lineBreak - 1] === '\r' ? lineBreak - 1 : lineBreak,
+      end: endOfLine(text, value.end),
+    };
   }
-  if (next) return { start: key.start, end: node.flow ? next.key.start : endOfMatch(/.*\s*/y, text, value.end) };
+  if (next)
+    return { start: key.start, end: node.flow ? next.key.start : endOfMatch(/.*\s*/y, text, value.end) };
   return { start: previous?.value.end ?? key.start, end: value.end };
 }
 

@@ -27,14 +27,22 @@ interface Round {
 const MAX_ROUNDS = 100;
 
 /** The outcomes of the fixed file; or of the file as it is, after a failure that says why it was left so. */
-export async function* fixFile(file: SourceFile, input: Input, check: CheckFile, destination: Destination): AsyncIterable<Outcome> {
+export async function* fixFile(
+  file: SourceFile,
+  input: Input,
+  check: CheckFile,
+  destination: Destination,
+): AsyncIterable<Outcome> {
   const name = printable(file.name, 1000);
   const first = await roundOf(file, check, 0);
   const finish = async (): Promise<Outcome[]> => {
     const last = await lastRound(first, check);
     if (last === first) return first.outcomes;
     await destination.deliver(file, last.file, input);
-    return [...last.outcomes, { type: 'note', message: `${destination.verb} ${counted(last.fixed, 'finding')} in ${name}` }];
+    return [
+      ...last.outcomes,
+      { type: 'note', message: `${destination.verb} ${counted(last.fixed, 'finding')} in ${name}` },
+    ];
   };
   yield* await finish().catch((error: unknown) => {
     const failure: Notice = { type: 'failure', message: `cannot fix ${name}: ${reasonOf(error)}` };
@@ -64,10 +72,13 @@ async function roundOf(file: SourceFile, check: CheckFile, fixed: number): Promi
 /** As many as do not touch. Keys and kinds come first, since a misspelt one misleads the other rules. */
 function nextRewrites(outcomes: readonly Outcome[]): Rewrite[] {
   const findings = outcomes.filter((outcome) => outcome.type === 'finding');
-  const rewritesOf = (some: typeof findings): Rewrite[] => some.flatMap(({ location }) => location?.fix?.() ?? []);
+  const rewritesOf = (some: typeof findings): Rewrite[] =>
+    some.flatMap(({ location }) => location?.fix?.() ?? []);
   const urgent = rewritesOf(findings.filter(({ finding }) => finding.rule.needs === 'file'));
   const chosen: Rewrite[] = [];
-  for (const rewrite of (urgent.length > 0 ? urgent : rewritesOf(findings)).sort((a, b) => a.scope.start - b.scope.start))
+  for (const rewrite of (urgent.length > 0 ? urgent : rewritesOf(findings)).sort(
+    (a, b) => a.scope.start - b.scope.start,
+  ))
     if (rewrite.scope.start > (chosen.at(-1)?.scope.end ?? -1)) chosen.push(rewrite);
   return chosen;
 }

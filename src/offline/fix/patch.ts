@@ -14,7 +14,9 @@ export function asPatch(write: (patch: string) => Promise<void>): Destination {
       const name = realPath === undefined ? 'stdin' : path.relative('.', realPath).replaceAll(path.sep, '/');
       const hunks = hunksOf(decodeWithMark(before.bytes), decodeWithMark(after.bytes));
       const names = { oldFileName: `a/${name}`, newFileName: `b/${name}` };
-      return write(formatPatch({ ...names, oldHeader: undefined, newHeader: undefined, hunks }, FILE_HEADERS_ONLY));
+      return write(
+        formatPatch({ ...names, oldHeader: undefined, newHeader: undefined, hunks }, FILE_HEADERS_ONLY),
+      );
     },
   };
 }
@@ -28,5 +30,11 @@ function wholeFile(before: string, after: string): StructuredPatchHunk {
   const [removed] = structuredPatch('', '', before, '').hunks;
   const [added] = structuredPatch('', '', '', after).hunks;
   const lines = [removed, added].flatMap((hunk) => hunk?.lines ?? []);
-  return { oldStart: 1, oldLines: removed?.oldLines ?? 0, newStart: 1, newLines: added?.newLines ?? 0, lines };
+  return {
+    oldStart: 1,
+    oldLines: removed?.oldLines ?? 0,
+    newStart: 1,
+    newLines: added?.newLines ?? 0,
+    lines,
+  };
 }

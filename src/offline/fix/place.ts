@@ -34,8 +34,8 @@ export function isFlow(node: YamlNode | undefined): boolean {
 
 /** Whether the node is read as `expected` after the replacements. Only its own text is parsed again. */
 export function readsAs(place: Place, replacements: readonly Replacement[], expected: unknown): boolean {
-  const [document, another] = documentsOf(inIsolation(place, replacements));
-  if (!document?.content.ok || document.unread || another) return false;
+  const [document] = documentsOf(inIsolation(place, replacements));
+  if (!document?.content.ok || document.unread) return false;
   return isDeepStrictEqual(toJson(document.content.tree), { value: expected });
 }
 
@@ -70,5 +70,7 @@ export function endOfMatch(pattern: RegExp, text: string, offset: number): numbe
 /** In the order of the text. Nothing if two of them overlap. */
 export function inOrder(replacements: readonly Replacement[]): Replacement[] | undefined {
   const sorted = replacements.toSorted(({ span: a }, { span: b }) => a.start - b.start || a.end - b.end);
-  return sorted.every(({ span }, index) => span.start >= (sorted[index - 1]?.span.end ?? 0)) ? sorted : undefined;
+  return sorted.every(({ span }, index) => span.start >= (sorted[index - 1]?.span.end ?? 0))
+    ? sorted
+    : undefined;
 }

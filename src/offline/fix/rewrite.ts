@@ -4,7 +4,15 @@ import type { Path, Segment } from '../../core/path.ts';
 import { covering, type Span } from '../../core/span.ts';
 import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
 import { entryOf, toJson, type YamlScalar } from '../../languages/yaml/tree.ts';
-import { addEntry, holdsAlias, type MapPlace, moveEntry, removeEntry, renameEntry, soleEntry } from './entries.ts';
+import {
+  addEntry,
+  holdsAlias,
+  type MapPlace,
+  moveEntry,
+  removeEntry,
+  renameEntry,
+  soleEntry,
+} from './entries.ts';
 import { inOrder, type Place, placeAt, readsAs } from './place.ts';
 import { replaceInScalar, setScalar } from './scalars.ts';
 
@@ -22,15 +30,27 @@ export function rewriteOf(object: Place, path: Path, fix: Fix): Rewrite | undefi
   for (const edit of fix) {
     const field = edit.field ?? path;
     if (edit.type !== 'replace') parts.push(rewriteField(object, field, edit));
-    else byText.set(field.pointer(), { field, changes: [...(byText.get(field.pointer())?.changes ?? []), edit] });
+    else
+      byText.set(field.pointer(), {
+        field,
+        changes: [...(byText.get(field.pointer())?.changes ?? []), edit],
+      });
   }
-  for (const { field, changes } of byText.values()) parts.push(rewriteText(object, field.segments(), changes));
+  for (const { field, changes } of byText.values())
+    parts.push(rewriteText(object, field.segments(), changes));
   if (!parts.every((part) => part !== undefined)) return undefined;
-  return together(parts.flatMap(({ replacements }) => replacements), parts.map(({ scope }) => scope));
+  return together(
+    parts.flatMap(({ replacements }) => replacements),
+    parts.map(({ scope }) => scope),
+  );
 }
 
 /** Makes `changes` in the string at `path`. */
-export function rewriteText(object: Place, path: readonly Segment[], changes: readonly Replacement[]): Rewrite | undefined {
+export function rewriteText(
+  object: Place,
+  path: readonly Segment[],
+  changes: readonly Replacement[],
+): Rewrite | undefined {
   const scalar = scalarAt(object, path);
   const ordered = inOrder(changes);
   return scalar && ordered && together(replaceInScalar(scalar, ordered));
@@ -76,7 +96,11 @@ function move(object: Place, field: Path, to: Path): Rewrite | undefined {
 }
 
 /** The rewrite, if the map then reads as `change` makes of its present value. */
-function verified(map: Place, replacements: Replacement[], change: (value: Record<string, unknown>) => unknown): Rewrite | undefined {
+function verified(
+  map: Place,
+  replacements: Replacement[],
+  change: (value: Record<string, unknown>) => unknown,
+): Rewrite | undefined {
   const rewrite = together(replacements, [map.node]);
   const expected = toJson(map.node);
   if (!rewrite || !isRecord(expected)) return undefined;

@@ -10,7 +10,10 @@ import { endOfMatch, type Place, readsAs } from './place.ts';
 type ScalarPlace = Place<YamlScalar>;
 
 /** From replacements in the scalar's own text to replacements in the YAML around it. */
-export function replaceInScalar(place: ScalarPlace, changes: readonly Replacement[]): Replacement[] | undefined {
+export function replaceInScalar(
+  place: ScalarPlace,
+  changes: readonly Replacement[],
+): Replacement[] | undefined {
   const { node } = place;
   // Not reading these back keeps the time linear for a ConfigMap's entry, which may need thousands.
   if (node.style !== 'plain' && changes.every((change) => isWithinWord(node.text, change)))
@@ -46,7 +49,11 @@ function isWithinWord(text: string, { span, text: inserted }: Replacement): bool
   return [touched, inserted].every((part) => /^[!-~]+$/.test(part));
 }
 
-function* attempts(place: ScalarPlace, changes: readonly Replacement[], wanted: string): Iterable<Replacement[]> {
+function* attempts(
+  place: ScalarPlace,
+  changes: readonly Replacement[],
+  wanted: string,
+): Iterable<Replacement[]> {
   const { text, node } = place;
   const indentation = indentationOf(place);
   yield inPlace(place, changes, `\n${indentation}`);
@@ -61,7 +68,11 @@ function* attempts(place: ScalarPlace, changes: readonly Replacement[], wanted: 
   yield [{ span: node, text: JSON.stringify(wanted) }];
 }
 
-function inPlace({ text, node }: ScalarPlace, changes: readonly Replacement[], lineBreak: string): Replacement[] {
+function inPlace(
+  { text, node }: ScalarPlace,
+  changes: readonly Replacement[],
+  lineBreak: string,
+): Replacement[] {
   return changes.map((change) => ({
     span: spanInScalar(node, change.span, text),
     text: escaped(change.text, node.style, lineBreak),

@@ -19,7 +19,8 @@ export function sarifFormat(version: string, rules: Iterable<Rule>): Format {
   return {
     opening: `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"tool":${jsonText(tool)},"columnKind":"utf16CodeUnits","results":[`,
     finding: (reported, isFirst) => (++results > MAX_RESULTS ? '' : jsonItem(resultOf(reported), isFirst)),
-    closing: (summary) => `\n],"invocations":[${jsonText(invocationOf(summary, Math.max(results - MAX_RESULTS, 0)))}]}]}\n`,
+    closing: (summary) =>
+      `\n],"invocations":[${jsonText(invocationOf(summary, Math.max(results - MAX_RESULTS, 0)))}]}]}\n`,
   };
 }
 
@@ -63,7 +64,10 @@ function messageOf(plain: string): { text: string } {
 }
 
 function replacementsOf({ replacements }: FileRewrite): object[] {
-  return replacements.map(({ range, text }) => ({ deletedRegion: regionOf(range), insertedContent: { text } }));
+  return replacements.map(({ range, text }) => ({
+    deletedRegion: regionOf(range),
+    insertedContent: { text },
+  }));
 }
 
 function regionOf({ line, column, endLine, endColumn }: Range): object {
@@ -72,7 +76,9 @@ function regionOf({ line, column, endLine, endColumn }: Range): object {
 
 /** At least one character, since a viewer cannot mark none. */
 function visible(range: Range = { line: 1, column: 1, endLine: 1, endColumn: 1 }): Range {
-  return range.endLine > range.line ? range : { ...range, endColumn: Math.max(range.endColumn, range.column + 1) };
+  return range.endLine > range.line
+    ? range
+    : { ...range, endColumn: Math.max(range.endColumn, range.column + 1) };
 }
 
 /** GitHub refuses a result that names no file, but the file need not exist. */
@@ -91,11 +97,16 @@ function uriOf(file: string): string {
 }
 
 function invocationOf({ failures, notes, ...summary }: Summary, leftOut: number): object {
-  const at = (level: string, texts: string[]): object[] => texts.map((text) => ({ level, message: messageOf(text) }));
+  const at = (level: string, texts: string[]): object[] =>
+    texts.map((text) => ({ level, message: messageOf(text) }));
   const cut = `GitHub takes ${MAX_RESULTS} results, so this report leaves out ${leftOut} more`;
   return {
     executionSuccessful: failures.length === 0,
-    toolExecutionNotifications: [...at('error', failures), ...at('warning', leftOut > 0 ? [cut] : []), ...at('note', notes)],
+    toolExecutionNotifications: [
+      ...at('error', failures),
+      ...at('warning', leftOut > 0 ? [cut] : []),
+      ...at('note', notes),
+    ],
     properties: { ...summary, unlisted: summary.unlisted + leftOut },
   };
 }

@@ -26,7 +26,8 @@ export function textFormat(paint: Paint): Format {
       return heading(reported, paint) + excerpt(reported, paint);
     },
     closing(summary) {
-      const hint = fixable > 0 ? `"stagedoor check --fix" has a fix for ${counted(fixable, 'finding')}.\n` : '';
+      const hint =
+        fixable > 0 ? `"stagedoor check --fix" has a fix for ${counted(fixable, 'finding')}.\n` : '';
       return `${hint}${lastLine(summary)}\n`;
     },
   };
