@@ -1,17 +1,32 @@
 // Behind a real API server.
+import assert from 'node:assert/strict';
 import { hookActionRunning } from '../src/kinds/hook-action/example.ts';
+import { stagesOf } from '../test/behaviour/rows.ts';
 import { type ApiServer, startApiServer } from '../test/support/api-server.ts';
 import { peakMegabytes } from '../test/support/memory.ts';
 import { ACTIONS, HOOKS, STAGES } from '../test/support/objects.ts';
 import { register } from '../test/support/register.ts';
+import { review } from '../test/support/review.ts';
 import { serve, type Served } from '../test/support/stagedoor.ts';
 import { assertAllAdmitted, load } from './load.ts';
 import { hookOf, numbered, reviewOf, stageOf } from './objects.ts';
 import { figure, median, report } from './report.ts';
 import { startFloor } from './rivals.ts';
 
-const WARM_UP = 1500;
-const MEASURED = 1500;
+/** As many again come first, to warm up. */
+const ROUNDS = 1500;
+const COMPARED_ROUNDS = 300;
+
+/** Like KWOK's `pod/general` and `pod/chaos`. */
+const EIGHT_STAGES = stagesOf({
+  stages: [],
+  stock: [
+    ...['create', 'init-container-running', 'init-container-completed', 'ready', 'complete', 'delete'].map(
+      (name) => `pod-general-pod-${name}`,
+    ),
+    ...['container', 'init-container'].map((name) => `pod-chaos-pod-${name}-running-failed`),
+  ],
+});
 
 const CONFIGURATIONS = '/apis/admissionregistration.k8s.io/v1';
 
@@ -27,16 +42,19 @@ export async function cluster(): Promise<void> {
   await server.must('POST', ACTIONS, { ...hookActionRunning('sync'), metadata: { name: 'fsfreeze' } });
   await splitByLabel(server, { floor: floor.url, plain: plain.url, asking: asking.url });
 
-  for (const [name, collection, object] of [
-    ['Stage', STAGES, stageOf()],
-    ['hook', HOOKS, hookOf()],
-  ] as const) {
-    const times = await millisecondsToCreate(server, collection, object);
-    const against = `against ${figure(times.floor)} ms`;
-    report(`${name} write, ${against}`, times.plain / times.floor, 'x', { atMost: 1.2 });
-    report(`${name} write with --cluster, ${against}`, times.asking / times.floor, 'x', { atMost: 1.2 });
-  }
+  const hooks = await inTurns(['floor', 'plain', 'asking'], ROUNDS, (contender) =>
+    create(server, HOOKS, hookOf(), contender),
+  );
+  reportRatio('hook write', hooks.plain, hooks.floor, 1.2);
+  reportRatio('hook write with --cluster', hooks.asking, hooks.floor, 1.2);
+  const stage = stageOf();
+  const stages = await inTurns(['floor', 'plain'], ROUNDS, (contender) =>
+    create(server, STAGES, stage, contender),
+  );
+  reportRatio('Stage write', stages.plain, stages.floor, 1.2);
+  await server.must('DELETE', STAGES);
   await underLoad(asking);
+  await besideOthers(server, asking);
   await Promise.all([plain.stop(), asking.stop(), floor.stop(), server.stop()]);
 }
 
@@ -57,23 +75,60 @@ async function splitByLabel(server: ApiServer, urls: Record<Contender, string>):
   }
 }
 
-async function millisecondsToCreate(
-  server: ApiServer,
-  collection: string,
-  object,
-): Promise<Record<Contender, number>> {
-  const times: Record<Contender, number[]> = { floor: [], plain: [], asking: [] };
-  let number = 100_000;
-  for (let round = 0; round < WARM_UP + MEASURED; round++) {
-    for (const [contender, measured] of Object.entries(times)) {
-      const labelled = { ...object, metadata: { ...object.metadata, labels: { contender } } };
-      const body = numbered(JSON.stringify(labelled), number++);
-      const started = performance.now();
-      await server.must('POST', collection, body);
-      if (round >= WARM_UP) measured.push(performance.now() - started);
-    }
+/** The median of the milliseconds that `write` gives for each contender. */
+async function inTurns(
+  contenders: Contender[],
+  rounds: number,
+  write: (contender: Contender) => Promise<number>,
+): Promise<Record<string, number>> {
+  const times = contenders.map((): number[] => []);
+  for (let round = 0; round < 2 * rounds; round++) {
+    for (const [index, contender] of contenders.entries()) times[index].push(await write(contender));
   }
-  return { floor: median(times.floor), plain: median(times.plain), asking: median(times.asking) };
+  return Object.fromEntries(contenders.map((name, index) => [name, median(times[index].slice(rounds))]));
+}
+
+let lastNumber = 100_000;
+
+function create(server: ApiServer, collection: string, object, contender: Contender): Promise<number> {
+  const labelled = { ...object, metadata: { ...object.metadata, labels: { contender } } };
+  return timed(server, 'POST', collection, numbered(JSON.stringify(labelled), ++lastNumber));
+}
+
+async function timed(server: ApiServer, ...call: Parameters<ApiServer['must']>): Promise<number> {
+  const started = performance.now();
+  await server.must(...call);
+  return performance.now() - started;
+}
+
+function reportRatio(measure: string, ours: number, floor: number, atMost: number): void {
+  report(`${measure}, against ${figure(floor)} ms`, ours / floor, 'x', { atMost });
+}
+
+/** With `--cluster`, a new Stage is compared with the others. Each is deleted again, so that they stay eight. */
+async function besideOthers(server: ApiServer, asking: Served): Promise<void> {
+  for (const other of EIGHT_STAGES) await server.must('POST', STAGES, other);
+  const stage = stageOf();
+  const times = await inTurns(['floor', 'asking'], COMPARED_ROUNDS, async (contender) => {
+    const time = await create(server, STAGES, stage, contender);
+    await server.must('DELETE', `${STAGES}/${numbered(stage.metadata.name, lastNumber)}`);
+    return time;
+  });
+  assert.doesNotMatch(await asking.metrics(), /not-compared/);
+  reportRatio('Stage write beside eight', times.asking, times.floor, 6);
+
+  // Sent straight to the webhook, since a newer API server does not even call it for such an update.
+  const [stored] = EIGHT_STAGES;
+  const update = review(
+    { ...stored, metadata: { ...stored.metadata, labels: { a: 'b' } } },
+    { oldObject: stored },
+  );
+  const countJobs = async () =>
+    Number(/^stagedoor_worker_wait_seconds_count (\d+)/m.exec(await asking.metrics())?.[1]);
+  const before = await countJobs();
+  for (let count = 0; count < COMPARED_ROUNDS; count++)
+    assert.ok((await asking.post('/validate', update)).body.response.allowed);
+  report('comparisons for updates that leave spec alone', (await countJobs()) - before, '', { atMost: 0 });
 }
 
 /** A hook's create waits for an access review, so here the API server sets its pace. */

@@ -144,6 +144,12 @@ rules:
       - list
       - watch
   - apiGroups:
+      - kwok.x-k8s.io
+    resources:
+      - stages
+    verbs:
+      - list
+  - apiGroups:
       - admissionregistration.k8s.io
     resources:
       - mutatingwebhookconfigurations

@@ -51,6 +51,12 @@ rules:
       - get
       - list
       - watch
+  - apiGroups:
+      - kwok.x-k8s.io
+    resources:
+      - stages
+    verbs:
+      - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

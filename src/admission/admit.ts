@@ -1,17 +1,28 @@
 // The one handler. It does all of a review's waiting, and leaves the computing to `assess`.
+import { messageOf } from '../core/wording.ts';
 import type { ClusterFacts, FactsLookup, FactSource } from '../kubernetes/facts.ts';
 import type { AccessReview } from '../kubernetes/permission.ts';
 import type { Assessment } from './assess.ts';
-import { authorize } from './authorization.ts';
+import { type Authorization, authorize } from './authorization.ts';
 import { MAX_ROUNDS } from './judge.ts';
+import { uncompared } from './limits.ts';
 import type { Policy } from './policy.ts';
 import { allowed, denied, forbidden, judged, patched, type Response, unavailable } from './response.ts';
 import type { Request } from './review.ts';
-import { combine, type Summary } from './summary.ts';
+import { combine, summarize, type Summary } from './summary.ts';
+import { Verdict } from './verdict.ts';
+
+export interface StageSource {
+  /** Resolves once `latest` has every Stage that was stored before this call. */
+  refresh(timeoutMs: number): Promise<void>;
+  /** The list as the API server sent it. Only the worker parses it. */
+  readonly latest: Uint8Array;
+}
 
 export interface ClusterAccess {
   readonly facts: FactSource;
   readonly review: AccessReview;
+  readonly stages: StageSource;
 }
 
 export interface AdmissionContext {
@@ -24,6 +35,8 @@ export interface AdmissionContext {
 export interface Review {
   /** By the facts that are known now. Those that are missing start to load. */
   assess(facts: ClusterFacts | undefined): Promise<Assessment>;
+  /** Plays its Stage with the cluster's others. It rejects if that cannot be done in time. */
+  compare(stages: StageSource, facts: ClusterFacts): Promise<Assessment>;
   /** In milliseconds: how much longer its caller will wait. */
   timeLeft(): number;
 }
@@ -38,16 +51,35 @@ export interface Decision {
   readonly error?: unknown;
 }
 
+type Judged = Decision & { readonly summary: Summary };
+
 /** It rejects with `Unavailable` if something that the verdict needs does not come in time. */
 export async function admit(review: Review, { policy, cluster }: AdmissionContext): Promise<Decision> {
-  const assessment = await assessWithFacts(review, cluster?.facts.lookUp());
-  const { request, patch, summary, required = [], failsOpen, error } = assessment;
+  const lookup = cluster?.facts.lookUp();
+  const {
+    request,
+    patch,
+    summary,
+    required = [],
+    comparison,
+    failsOpen,
+    error,
+  } = await assessWithFacts(review, lookup);
   if (error !== undefined)
     return { request, response: afterBug(request, failsOpen || policy.warnOnly), error };
   if (!summary) return { request, response: patched(request, patch) };
-  if (!cluster || required.length === 0) return { request, response: judged(request, summary), summary };
-  const missing = await authorize(request, required, policy, cluster.review, review.timeLeft());
-  return withAuthorization(request, summary, missing.summary, missing.error);
+  let judgment: Judged = { request, response: judged(request, summary), summary };
+  if (!cluster || !lookup) return judgment;
+  if (required.length > 0)
+    judgment = withAuthorization(
+      judgment,
+      await authorize(request, required, policy, cluster.review, review.timeLeft()),
+    );
+  if (!comparison || !judgment.response.allowed) return judgment;
+  const compared = await review
+    .compare(cluster.stages, lookup.facts)
+    .catch((reason: unknown) => (comparison.warnsIfSkipped ? skipped(policy, reason) : {}));
+  return withComparison(judgment, compared);
 }
 
 /** No process is held while facts load: the review is assessed again once they have come. */
@@ -59,8 +91,10 @@ async function assessWithFacts(review: Review, lookup: FactsLookup | undefined):
   }
 }
 
-/** `missing` lists the permissions that the author lacks; or, with `error`, says that we could not tell. */
-function withAuthorization(request: Request, own: Summary, missing: Summary, error: unknown): Decision {
+function withAuthorization(
+  { request, summary: own }: Judged,
+  { summary: missing, error }: Authorization,
+): Judged {
   const summary = combine(own, missing);
   const response = judged(request, { ...summary, refused: own.refused });
   // No retry would get an invalid object in, so its findings are a better answer than a failed access review.
@@ -71,6 +105,18 @@ function withAuthorization(request: Request, own: Summary, missing: Summary, err
       ? forbidden(request, missing.refused, response)
       : unavailable(request, missing.refused);
   return { request, response: { ...response, ...refusal }, summary, error };
+}
+
+function withComparison(judgment: Judged, compared: Partial<Assessment>): Judged {
+  const { request } = judgment;
+  const summary = compared.summary ? combine(judgment.summary, compared.summary) : judgment.summary;
+  return { request, response: judged(request, summary), summary, error: judgment.error ?? compared.error };
+}
+
+function skipped(policy: Policy, reason: unknown): Partial<Assessment> {
+  const verdict = new Verdict(policy);
+  verdict.add(uncompared(messageOf(reason)));
+  return { summary: summarize(verdict) };
 }
 
 /** A well-formed refusal blocks a write even under `failurePolicy: Ignore`, so failing open must be done here. */

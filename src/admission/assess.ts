@@ -1,6 +1,11 @@
 // The part of a review that only computes. It runs in the server or in its worker, and gives plain data.
 import { type Allowance, Budget, BudgetExceeded, withBudget } from '../core/budget.ts';
+import { declaredRules, type Rule } from '../core/finding.ts';
+import { Path } from '../core/path.ts';
+import { stage } from '../kinds/stage/index.ts';
 import type { FactsLookup } from '../kubernetes/facts.ts';
+import { valueAt } from '../kubernetes/schema/value.ts';
+import { notCompared } from '../simulator/compare/rules.ts';
 import { type PermissionGroup, requiredPermissions } from './authorization.ts';
 import { defaultsPatch } from './defaults.ts';
 import { Judgment, untilSettled } from './judge.ts';
@@ -10,7 +15,8 @@ import { read } from './read.ts';
 import { encodePatch } from './response.ts';
 import { type Request, withoutObjects, writeOf } from './review.ts';
 import { summarize, type Summary } from './summary.ts';
-import { changesOnlyMetadata, type Write } from './write.ts';
+import type { Verdict } from './verdict.ts';
+import { changesOnlyMetadata, isSameJson, type Write } from './write.ts';
 
 export type Phase = 'mutate' | 'validate';
 
@@ -30,6 +36,8 @@ export interface Assessment {
   readonly summary?: Summary;
   /** What the author must hold. */
   readonly required?: readonly PermissionGroup[];
+  /** Set for a Stage that is new or has a new `spec`, and so is to be compared with the cluster's others. */
+  readonly comparison?: { readonly warnsIfSkipped: boolean } | undefined;
   readonly isPastLimit?: boolean;
   /** Set where a refusal through our own failure could stop a cluster: a Node, or a change of metadata alone. */
   readonly failsOpen?: boolean;
@@ -69,5 +77,21 @@ async function validate(write: Write, { policy, lookup }: AssessOptions, budget:
   const judgment = new Judgment(write, policy, budget, parsed);
   const verdict = lookup ? await judgment.verdictIn(lookup) : judgment.verdict();
   // Messages are worded only now, and only those that may be shown.
-  return { summary: withBudget(budget, () => summarize(verdict)), required };
+  return {
+    summary: withBudget(budget, () => summarize(verdict)),
+    required,
+    comparison: lookup && comparisonOf(write, verdict),
+  };
+}
+
+function comparisonOf(
+  { kind, object, oldObject, toStatus }: Write,
+  verdict: Verdict,
+): Assessment['comparison'] {
+  if (kind !== stage || toStatus) return undefined;
+  if (oldObject && isSameJson(valueAt(object, 'spec'), valueAt(oldObject, 'spec'))) return undefined;
+  const isShown = (rule: Rule): boolean => verdict.levelOf(rule.at(Path.spec, '')) !== 'off';
+  const isWanted = (rule: Rule): boolean =>
+    rule.id.startsWith('simulate/') && rule !== notCompared && isShown(rule);
+  return [...declaredRules().values()].some(isWanted) ? { warnsIfSkipped: isShown(notCompared) } : undefined;
 }

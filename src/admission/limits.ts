@@ -1,14 +1,22 @@
 // What one review may cost, and what becomes of a write that costs more.
 import type { Allowance } from '../core/budget.ts';
-import { certainIf, defineRule } from '../core/finding.ts';
+import { certainIf, defineRule, type Finding } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
+import { printable } from '../core/wording.ts';
 import { stage } from '../kinds/stage/example.ts';
+import { notCompared } from '../simulator/compare/rules.ts';
 import type { Policy } from './policy.ts';
 import { Verdict } from './verdict.ts';
 import { changesOnlyMetadata, type Write } from './write.ts';
 
 /** Enough for a valid update of two 3 MiB objects. */
 export const REVIEW_ALLOWANCE: Allowance = { steps: 5_000_000, bytes: 160_000_000 };
+
+/** For playing a Stage with the others. It runs out well within the comparison's 2 s. */
+export const COMPARISON_ALLOWANCE: Allowance = { steps: 1_500_000, bytes: 64_000_000 };
+
+/** The most Stages that are listed for a comparison, which bounds what a write costs the API server. */
+export const MAX_COMPARED = 500;
 
 export const tooCostly = defineRule({
   id: 'object/too-costly',
@@ -30,4 +38,9 @@ export function pastLimit(write: Write, policy: Policy, limit: string): Verdict 
   const verdict = new Verdict(policy, write);
   verdict.add(finding, () => changesOnlyMetadata(write));
   return verdict;
+}
+
+export function uncompared(reason: string): Finding {
+  const message = `was not compared with the cluster's other Stages (${printable(reason, 130)}); run "stagedoor audit"`;
+  return notCompared.at(Path.spec, message, { certainty: 'possible' });
 }

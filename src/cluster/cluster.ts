@@ -1,5 +1,6 @@
 // The one door to the API server. Objects go in and come out as plain JSON, so no field is lost on
 // the way; callers read what comes out with zod. Load this file only in a command that needs it.
+import type { IncomingMessage } from 'node:http';
 import { hasStatus } from './errors.ts';
 import { type ClusterChoice, findTarget } from './kubeconfig/target.ts';
 import { type ListOptions, listPages, type Page } from './list.ts';
@@ -48,6 +49,11 @@ export class Cluster {
 
   request(call: Call): Promise<unknown> {
     return this.transport.call(call, readBody);
+  }
+
+  /** `request`, for a caller that reads the body itself. */
+  stream<Result>(call: Call, read: (response: IncomingMessage) => Promise<Result>): Promise<Result> {
+    return this.transport.call(call, read);
   }
 
   /** Gives undefined if there is no such object. */

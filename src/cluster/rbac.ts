@@ -14,4 +14,6 @@ export const CLUSTER_CHECK_RULES = [
   { apiGroups: [''], resources: ['serviceaccounts'], verbs: ['get', 'list', 'watch'] },
   // Whether the HookAction that a hook names exists. With `get` alone, each hook costs a call.
   { apiGroups: ['apps.k8s.io'], resources: ['hookaction'], verbs: ['get', 'list', 'watch'] },
+  // The Stages that a new one is compared with.
+  { apiGroups: ['kwok.x-k8s.io'], resources: ['stages'], verbs: ['list'] },
 ];

@@ -2,11 +2,11 @@
 import type { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import type { Logger } from 'pino';
+import type { ClusterAccess } from '../admission/admit.ts';
 import type { Policy } from '../admission/policy.ts';
 import type { Cluster, ConnectOptions } from '../cluster/cluster.ts';
 import type { LiveFacts } from '../cluster/facts/live-facts.ts';
 import { messageOf } from '../core/wording.ts';
-import type { AccessReview } from '../kubernetes/permission.ts';
 import { LIMITS } from './server/limits.ts';
 import { Metrics } from './server/metrics.ts';
 import { startProbes } from './server/probes.ts';
@@ -96,13 +96,14 @@ async function clusterAccess(
   cluster: Cluster,
   { kwokServiceAccount }: Policy,
   log: Logger,
-): Promise<{ facts: LiveFacts; review: AccessReview }> {
+): Promise<ClusterAccess & { facts: LiveFacts }> {
   const { LiveFacts } = await import('../cluster/facts/live-facts.ts');
   const { accessReview } = await import('../cluster/facts/access-review.ts');
+  const { StageList } = await import('../cluster/stage-list.ts');
   const facts = new LiveFacts(cluster, kwokServiceAccount, (reason) =>
     log.warn({ reason }, 'could not ask the API server; some warnings may be left out'),
   );
-  return { facts, review: accessReview(cluster) };
+  return { facts, review: accessReview(cluster), stages: new StageList(cluster) };
 }
 
 async function certificateSource(

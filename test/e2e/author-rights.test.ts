@@ -557,7 +557,7 @@ describeWithCluster(
       ).finally(() => lenient.stop());
       expect(warned).toMatchObject({
         allowed: true,
-        warnings: [expect.stringContaining('lacks impersonate')],
+        warnings: expect.arrayContaining([expect.stringContaining('lacks impersonate')]),
       });
       expect(off).toEqual({ uid: off.uid, allowed: true });
       expect(waived).toMatchObject({

@@ -19,7 +19,7 @@ const audit = auditOfOurCalls();
 
 const KWOK = 'system:serviceaccount:kube-system:kwok-controller';
 /** The calls that a write costs when all facts are cached. */
-const PER_WRITE = /reviews|hookaction|customresourcedefinitions/;
+const PER_WRITE = /reviews|hookaction|customresourcedefinitions|stages/;
 const OPEN = { 'x-kubernetes-preserve-unknown-fields': true };
 const [TEXT, NUMBER] = [{ type: 'string' }, { type: 'integer' }];
 const having = (properties: object, more = {}) => ({ type: 'object', properties, ...more });
@@ -83,9 +83,9 @@ describeWithCluster(
       relay?.close();
     });
 
-    /** The other examples need an author with few permissions, or an account for KWOK. */
+    /** The other examples need an author with few permissions, an account for KWOK, or other Stages. */
     const rules = [...catalogue.values()].filter(
-      ({ id, needs }) => needs === 'cluster' && !id.endsWith('-rights'),
+      ({ id, needs }) => needs === 'cluster' && !id.endsWith('-rights') && id !== 'simulate/not-compared',
     );
 
     it.each(rules)(
@@ -328,16 +328,16 @@ describeWithCluster(
       });
     });
 
-    it('costs a Stage one access review in the steady state, and one more call for a custom kind', async () => {
-      const REVIEW = 'create subjectaccessreviews';
+    it('costs a Stage one access review and one list in the steady state, and one more call for a custom kind', async () => {
+      const USUAL = ['create subjectaccessreviews', 'list stages'];
       const callsFor = (object) => audit.callsDuring(() => attempt(object));
       await eventually(async () => {
         expect(await callsFor(nodeConfiguredBy())).toEqual([]);
-        expect(await callsFor(stage({}))).toEqual([REVIEW]);
-        expect(await callsFor(stage(WIDGET))).toEqual(['get customresourcedefinitions', REVIEW]);
+        expect(await callsFor(stage({}))).toEqual(USUAL);
+        expect(await callsFor(stage(WIDGET))).toEqual(['get customresourcedefinitions', ...USUAL]);
         expect(await callsFor(stage(on('absent.example.com/v1', 'Thing')))).toEqual([
           'list customresourcedefinitions',
-          REVIEW,
+          ...USUAL,
         ]);
       });
     });

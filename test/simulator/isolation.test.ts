@@ -1,4 +1,4 @@
-// The webhook never runs a user's code, so it must not even load what could.
+// The process that holds the webhook's sockets runs no user's code, so it must not even load what could.
 import { build } from 'esbuild';
 import { expect, it } from 'vitest';
 import { ROOT } from '../support/stagedoor.ts';
@@ -22,13 +22,14 @@ async function evaluatorsUnder(entry: string): Promise<string[]> {
   return Object.keys(metafile.inputs).filter((file) => EVALUATOR.test(file) || STORAGE_ENGINE.test(file));
 }
 
-it('finds the evaluators under simulate', async () => {
-  const languages = (await evaluatorsUnder('src/cli/simulate.ts')).map(
-    (file) => /(\w+)\/evaluate/.exec(file)?.[1],
-  );
-  expect(languages).toEqual(expect.arrayContaining(['template', 'jq', 'cel']));
-});
+it.each(['src/cli/simulate.ts', 'src/webhook/server/worker/main.ts'])(
+  'finds the evaluators under %s',
+  async (entry) => {
+    const languages = (await evaluatorsUnder(entry)).map((file) => /(\w+)\/evaluate/.exec(file)?.[1]);
+    expect(languages).toEqual(expect.arrayContaining(['template', 'jq', 'cel']));
+  },
+);
 
-it.each(['src/cli/serve.ts', 'src/webhook/server/worker/main.ts'])('finds none under %s', async (entry) => {
-  expect(await evaluatorsUnder(entry)).toEqual([]);
+it('finds none under serve', async () => {
+  expect(await evaluatorsUnder('src/cli/serve.ts')).toEqual([]);
 });

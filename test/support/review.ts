@@ -33,11 +33,14 @@ export function review(object, { oldObject, subResource }: WriteOptions = {}) {
   return { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request };
 }
 
-/** The whole handler, in this process. `context` may have an `allowance` too. */
+/** The handler in this process, with no comparison of Stages. `context` may have an `allowance` too. */
 export function admit(phase: 'mutate' | 'validate', request, context) {
   const lookupOf = (facts) => facts && { facts, learnMore: async () => false };
   const assessHere = (facts) => assess(phase, request, { ...context, lookup: lookupOf(facts) });
-  return admitReview({ assess: assessHere, timeLeft: () => Infinity }, context);
+  return admitReview(
+    { assess: assessHere, compare: async () => ({ request }), timeLeft: () => Infinity },
+    context,
+  );
 }
 
 /** The handler's two phases without a cluster, for tests that want the verdict itself and no promise. */

@@ -24,7 +24,7 @@ export async function startWebhook(limits: Partial<Limits> = {}, options: Partia
     log,
     metrics,
     workerFile: WORKER_FILE,
-    limits: { ...LIMITS, deadline: 100_000, ...limits },
+    limits: { ...LIMITS, deadline: 100_000, comparison: 100_000, ...limits },
     ...options,
   });
   const certDir = await (certificates ??= localCertificates());

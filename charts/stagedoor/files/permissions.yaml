@@ -32,6 +32,12 @@ self-managed:
         - list
         - watch
     - apiGroups:
+        - kwok.x-k8s.io
+      resources:
+        - stages
+      verbs:
+        - list
+    - apiGroups:
         - admissionregistration.k8s.io
       resources:
         - mutatingwebhookconfigurations
@@ -93,6 +99,12 @@ service-ca:
         - get
         - list
         - watch
+    - apiGroups:
+        - kwok.x-k8s.io
+      resources:
+        - stages
+      verbs:
+        - list
   namespace: []
 cert-manager:
   cluster:
@@ -126,4 +138,10 @@ cert-manager:
         - get
         - list
         - watch
+    - apiGroups:
+        - kwok.x-k8s.io
+      resources:
+        - stages
+      verbs:
+        - list
   namespace: []

@@ -2,6 +2,8 @@
 import type { X509Certificate } from 'node:crypto';
 import * as z from 'zod';
 import { messageOf, printable } from '../../core/wording.ts';
+import { stage } from '../../kinds/stage/index.ts';
+import type { Permission } from '../../kubernetes/permission.ts';
 import { readHost } from '../../webhook/tls/hosts.ts';
 import { serviceDnsNames, TLS_MODES, type TlsMode } from '../../webhook/tls/names.ts';
 import { WEBHOOK } from '../inventory.ts';
@@ -32,6 +34,16 @@ export interface Backend {
   /** What to do about a bad certificate or bundle. */
   remedy: string;
 }
+
+const REVIEWS = { group: 'authorization.k8s.io', resource: 'subjectaccessreviews' };
+
+const NEEDED = [
+  { permission: { verb: 'create', ...REVIEWS }, job: 'check the authors of hooks and Stages' },
+  {
+    permission: { verb: 'list', group: stage.group, resource: stage.resource },
+    job: 'compare a new Stage with the others',
+  },
+];
 
 const accessReview = z.object({ status: z.object({ allowed: z.boolean() }) });
 
@@ -90,19 +102,29 @@ function settingsOf({ image, args, env = [] }: Container): PodSettings {
 }
 
 /** The probes need not show this: not every caller may write a hook, and not every write needs an access review. */
-async function missingPermissions({ cluster, namespace, signal }: InstallContext): Promise<string[]> {
-  const [group, resource] = ['authorization.k8s.io', 'subjectaccessreviews'];
+async function missingPermissions(context: InstallContext): Promise<string[]> {
+  const held = await Promise.all(NEEDED.map(({ permission }) => mayHold(context, permission)));
+  const lacks = NEEDED.filter((_, index) => !held[index]).map(
+    ({ permission: { verb, resource }, job }) => `may not ${verb} ${resource}, so it cannot ${job}`,
+  );
+  const roles = `${titleOf(WEBHOOK.clusterBinding)} or its ClusterRole`;
+  return lacks.map(
+    (lack) => `the webhook ${lack}: ${roles} is missing, out of date or edited; install again`,
+  );
+}
+
+/** True also if the caller may not ask. */
+async function mayHold(
+  { cluster, namespace, signal }: InstallContext,
+  permission: Permission,
+): Promise<boolean> {
   const spec = {
     user: `system:serviceaccount:${namespace}:${WEBHOOK.account.name}`,
     groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
-    resourceAttributes: { verb: 'create', group, resource },
+    resourceAttributes: permission,
   };
   const answer = await cluster
-    .create({ apiVersion: `${group}/v1`, resource }, { spec }, { signal })
+    .create({ apiVersion: `${REVIEWS.group}/v1`, resource: REVIEWS.resource }, { spec }, { signal })
     .catch(unlessForbidden);
-  if (answer === undefined || accessReview.parse(answer).status.allowed) return [];
-  const roles = `${titleOf(WEBHOOK.clusterBinding)} or its ClusterRole`;
-  return [
-    `the webhook may not create ${resource}, so it cannot check the authors of hooks: ${roles} is missing or was edited; install again`,
-  ];
+  return answer === undefined || accessReview.parse(answer).status.allowed;
 }

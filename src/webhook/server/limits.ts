@@ -17,6 +17,8 @@ export const LIMITS = {
   deadline: 3500,
   /** How long past the deadline a review may still ask the API server. Our answer must reach it within its 5 s. */
   grace: 1000,
+  /** For listing the cluster's Stages and comparing a new one with them, the wait for the worker included. */
+  comparison: 2000,
   workerIdle: 60_000,
   /** The API server keeps an idle connection for about 90 s, and does not retry a POST that meets a reset. */
   keepAlive: 120_000,

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { Review } from '../../admission/admit.ts';
+import type { Review, StageSource } from '../../admission/admit.ts';
 import { assess, type Assessment, type Phase } from '../../admission/assess.ts';
 import type { Policy } from '../../admission/policy.ts';
 import type { Request } from '../../admission/review.ts';
@@ -38,6 +38,17 @@ export class ReceivedReview implements Review {
     return assessment;
   }
 
+  async compare(stages: StageSource, facts: ClusterFacts): Promise<Assessment> {
+    const { policy, limits, backlog, worker } = this.server;
+    const timeoutMs = Math.min(limits.comparison, this.timeLeft());
+    const deadline = performance.now() + timeoutMs;
+    await stages.refresh(timeoutMs);
+    backlog.hold(this.body);
+    return worker.inTurn({ requester: this.body.requester, deadline, yields: true }, (child) =>
+      child.run({ stages: stages.latest, chunks: this.chunksToSend(), policy }, facts),
+    );
+  }
+
   timeLeft(): number {
     return this.deadline + this.server.limits.grace - performance.now();
   }
@@ -52,13 +63,17 @@ export class ReceivedReview implements Review {
     return undefined;
   }
 
-  private assessInWorker(facts: ClusterFacts | undefined): Promise<Assessment> {
+  private async assessInWorker(facts: ClusterFacts | undefined): Promise<Assessment> {
     const { phase, body, deadline } = this;
     const { policy, backlog, worker } = this.server;
     backlog.hold(body);
-    return worker.inTurn({ requester: body.requester, deadline }, (child) =>
-      child.run({ phase, chunks: this.chunksToSend(), policy }, facts),
-    );
+    try {
+      return await worker.inTurn({ requester: body.requester, deadline }, (child) =>
+        child.run({ phase, chunks: this.chunksToSend(), policy }, facts),
+      );
+    } catch (error) {
+      throw error instanceof Unavailable ? new Unavailable(`${error.message}; retry in a moment`) : error;
+    }
   }
 
   /** It throws if the review is not to be worked on after all. */
@@ -66,7 +81,7 @@ export class ReceivedReview implements Review {
     this.ensureAwaited();
     if (!this.body.isDropped) return this.body.chunks;
     const limit = `the limit of ${inMebibytes(this.server.limits.backlog)} of waiting reviews`;
-    throw new Unavailable(`stagedoor is past ${limit}; retry in a moment`);
+    throw new Unavailable(`stagedoor is past ${limit}`);
   }
 
   private ensureAwaited(): void {

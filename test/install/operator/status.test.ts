@@ -132,6 +132,15 @@ describeOperator(
         await select({});
       });
 
+      it('has status say that the webhook may not list Stages', async () => {
+        const { rules } = await server.must('GET', pathOf(WEBHOOK.clusterRole));
+        const set = (value) => scene.patch(WEBHOOK.clusterRole, [{ op: 'add', path: '/rules', value }]);
+        await set(rules.filter(({ resources }) => !resources.includes('stages')));
+        await expectStatus(1, 'may not list stages, so it cannot compare a new Stage with the others');
+        await set(rules);
+        await expectStatus(0);
+      });
+
       it('has status warn of an aggregated role that is left while hooks go unchecked', async () => {
         const set = (value) =>
           scene.patch(WEBHOOK.validating, [{ op: 'add', path: '/webhooks/1/failurePolicy', value }]);

@@ -2,6 +2,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { STANDARD_POLICY } from '../../../src/admission/policy.ts';
+import { declaredRules } from '../../../src/core/finding.ts';
 import { hook } from '../../../src/kinds/execution-hook/example.ts';
 import { stage } from '../../../src/kinds/stage/example.ts';
 import { Unavailable } from '../../../src/kubernetes/facts.ts';
@@ -33,7 +35,8 @@ async function start(...args: Parameters<typeof startWebhook>) {
 /** A cluster that allows everything, and knows only the facts that are given. */
 function clusterWith({ facts = {}, learnMore = async (_?) => false, review = async (..._) => true }) {
   const all = new Proxy(facts, { get: (known, name) => known[name] ?? (() => undefined) });
-  return { cluster: { review, facts: { lookUp: () => ({ facts: all, learnMore }) } } };
+  const stages = { refresh: async () => {}, latest: Buffer.from('{"metadata":{},"items":[]}') };
+  return { cluster: { review, stages, facts: { lookUp: () => ({ facts: all, learnMore }) } } };
 }
 
 /** Starts the worker and freezes it, so that whatever comes next has to wait. */
@@ -65,6 +68,43 @@ it('takes turns by requester, whom no name in the object can imitate', async () 
   await Promise.all(replies);
   expect(usersIn(webhook, 'allowed')).toEqual(['flood', 'calm', 'flood', 'flood', 'flood']);
 });
+
+it('compares a Stage only when no review waits', async () => {
+  const webhook = await start({}, clusterWith({}));
+  const worker = await frozenWorker(webhook);
+  const replies = [];
+  for (const body of [from('first'), from('comparing', stage({}), 0), from('second'), from('second')]) {
+    replies.push(webhook.post('/validate', body));
+    if (replies.length === 1) await untilMetric(webhook, 'stagedoor_worker_wait_seconds_count 2');
+    else await untilQueued(webhook, replies.length - 1);
+  }
+  worker.kill('SIGCONT');
+  await Promise.all(replies);
+  expect(usersIn(webhook, 'allowed')).toEqual(['first', 'second', 'second', 'comparing']);
+});
+
+it('compares nothing if the policy turns every such rule off', async () => {
+  const ids = [...declaredRules().keys()].filter((id) => id.startsWith('simulate/'));
+  const policy = { ...STANDARD_POLICY, rules: new Map(ids.map((id) => [id, 'off' as const])) };
+  const webhook = await start({}, { ...clusterWith({}), policy });
+  expect((await webhook.post('/validate', from('a', stage({}), 0))).body.response.allowed).toBe(true);
+  expect(await webhook.metrics()).toContain('stagedoor_worker_wait_seconds_count 0');
+});
+
+it.each(['hangs', 'is killed'])(
+  'admits a Stage with one warning if the worker %s in its comparison',
+  async (fate) => {
+    const webhook = await start(fate === 'hangs' ? { comparison: 100 } : {}, clusterWith({}));
+    const worker = await frozenWorker(webhook);
+    const reply = webhook.post('/validate', from('a', stage({}), 0));
+    await untilMetric(webhook, 'stagedoor_worker_wait_seconds_count 2');
+    if (fate === 'is killed') worker.kill('SIGKILL');
+    expect((await reply).body.response).toMatchObject({
+      allowed: true,
+      warnings: [expect.stringMatching(/worker.*\[simulate\/not-compared\]$/)],
+    });
+  },
+);
 
 it('makes room in the backlog at the cost of the requester who holds the most', async () => {
   const webhook = await start({ backlog: 3 * MIB });

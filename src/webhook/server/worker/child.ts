@@ -56,7 +56,7 @@ export class Child {
   stop(what = 'was stopped'): void {
     this.process?.kill('SIGKILL');
     this.process = undefined;
-    this.receive?.(new Unavailable(`stagedoor's worker ${what}; retry in a moment`));
+    this.receive?.(new Unavailable(`stagedoor's worker ${what}`));
   }
 
   private async exchange(message: ToWorker): Promise<FromWorker> {

@@ -1,5 +1,5 @@
 // The worker process. It only computes, one job at a time, and keeps nothing from one to the next.
-import { assess } from '../../../admission/assess.ts';
+import { assess, type Assessment } from '../../../admission/assess.ts';
 import { parseReview, Rejection } from '../body.ts';
 import { type FromWorker, type Job, pack, type ToWorker } from './messages.ts';
 import { type Answer, type Query, remoteLookup } from './remote-facts.ts';
@@ -15,10 +15,18 @@ function ask(queries: Query[]): Promise<readonly Answer[]> {
   return new Promise((resolve) => (receiveAnswers = resolve));
 }
 
-async function run({ phase, chunks, policy }: Job, hasFacts: boolean): Promise<void> {
+async function compute(job: Job, hasFacts: boolean): Promise<Assessment> {
+  const request = parseReview(job.chunks);
+  const options = { policy: job.policy, lookup: hasFacts ? remoteLookup(ask) : undefined };
+  if ('phase' in job) return assess(job.phase, request, options);
+  // A worker that only assesses has no use for the evaluators, nor memory to spare.
+  const { compareWithList } = await import('./comparison.ts');
+  return compareWithList(request, job.stages, options);
+}
+
+async function run(job: Job, hasFacts: boolean): Promise<void> {
   try {
-    const lookup = hasFacts ? remoteLookup(ask) : undefined;
-    send({ type: 'done', result: await assess(phase, parseReview(chunks), { policy, lookup }) });
+    send({ type: 'done', result: await compute(job, hasFacts) });
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
     send({ type: 'rejected', statusCode: error.statusCode, message: error.message, detail: error.detail });

@@ -3,12 +3,12 @@ import type { Assessment, Phase } from '../../../admission/assess.ts';
 import type { Policy } from '../../../admission/policy.ts';
 import type { Answer, Query } from './remote-facts.ts';
 
-export interface Job {
-  readonly phase: Phase;
-  /** The body of the review, which only the worker parses. */
+/** To assess a review for a phase, or to compare its Stage with a list of others. */
+export type Job = ({ readonly phase: Phase } | { readonly stages: Uint8Array }) & {
+  /** The body of the review. */
   readonly chunks: readonly Uint8Array[];
   readonly policy: Policy;
-}
+};
 
 export type ToWorker =
   | { readonly type: 'job'; readonly job: Job; readonly hasFacts: boolean }

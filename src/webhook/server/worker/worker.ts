@@ -1,4 +1,4 @@
-// Shares one worker process among the reviews that are too large or too costly for the server's own thread.
+// Shares one worker process among comparisons, and reviews that are too large or too costly for the server's thread.
 import { Unavailable } from '../../../kubernetes/facts.ts';
 import { Child, type ChildOptions } from './child.ts';
 import { FairQueue } from './fair-queue.ts';
@@ -9,6 +9,8 @@ export interface Ticket {
   readonly requester: string;
   /** By `performance.now()`. */
   readonly deadline: number;
+  /** Set for a comparison, which lets every review that waits go first. */
+  readonly yields?: boolean;
 }
 
 interface Turn extends Ticket {
@@ -17,7 +19,8 @@ interface Turn extends Ticket {
 }
 
 export class Worker {
-  private readonly queue = new FairQueue<Turn>();
+  private readonly reviews = new FairQueue<Turn>();
+  private readonly comparisons = new FairQueue<Turn>();
   private readonly child: Child;
   private isBusy = false;
   private idle: NodeJS.Timeout | undefined;
@@ -35,14 +38,14 @@ export class Worker {
     const endWait = workerWait.startTimer();
     return new Promise((resolve, reject) => {
       const leaveQueue = (): boolean => {
-        if (!this.queue.delete(turn)) return false;
+        if (!this.queueOf(turn).delete(turn)) return false;
         workerQueue.dec();
         endWait();
         return true;
       };
       const timeout = setTimeout(() => {
         const reason = leaveQueue() ? 'was busy with other reviews' : 'did not finish in time';
-        reject(new Unavailable(`stagedoor's worker ${reason}; retry in a moment`));
+        reject(new Unavailable(`stagedoor's worker ${reason}`));
       }, ticket.deadline - performance.now());
       const take = async (child: Child): Promise<void> => {
         leaveQueue();
@@ -55,7 +58,7 @@ export class Worker {
             .catch(reject)
             .finally(() => clearTimeout(timeout)),
       };
-      this.queue.add(turn);
+      this.queueOf(turn).add(turn);
       workerQueue.inc();
       if (!this.isBusy) void this.serve();
     });
@@ -65,12 +68,20 @@ export class Worker {
     this.child.stop();
   }
 
+  private queueOf({ yields }: Turn): FairQueue<Turn> {
+    return yields ? this.comparisons : this.reviews;
+  }
+
+  private next(): Turn | undefined {
+    return this.reviews.peek() ?? this.comparisons.peek();
+  }
+
   private async serve(): Promise<void> {
     this.isBusy = true;
     clearTimeout(this.idle);
-    for (let turn = this.queue.peek(); turn; turn = this.queue.peek()) {
+    for (let turn = this.next(); turn; turn = this.next()) {
       await turn.take(this.child);
-      this.queue.sendToBack(turn.requester);
+      this.queueOf(turn).sendToBack(turn.requester);
     }
     this.idle = setTimeout(() => this.stop(), this.options.limits.workerIdle).unref();
     this.isBusy = false;
