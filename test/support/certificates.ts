@@ -25,17 +25,26 @@ async function issue(name: string, options: object): Promise<Issued> {
   return { name, cert: `${made.cert}\n`, key: made.private };
 }
 
-export function makeAuthority(): Promise<Issued> {
-  return issue(`test CA ${randomUUID()}`, { extensions: AUTHORITY });
+/** A whole second, as a certificate holds it. */
+export function minutesFromNow(minutes: number): Date {
+  return new Date(Math.floor(Date.now() / 1000 + minutes * 60) * 1000);
+}
+
+export function makeAuthority(notAfterDate = minutesFromNow(120)): Promise<Issued> {
+  return issue(`test CA ${randomUUID()}`, { extensions: AUTHORITY, notAfterDate });
 }
 
 /** The name and key of one CA, vouched for by another. */
-export function crossSign({ name, key }: Issued, by: Issued): Promise<Issued> {
+export function crossSign(
+  { name, key }: Issued,
+  by: Issued,
+  notAfterDate = minutesFromNow(120),
+): Promise<Issued> {
   const keyPair = {
     privateKey: key,
     publicKey: createPublicKey(key).export({ type: 'spki', format: 'pem' }),
   };
-  return issue(name, { extensions: AUTHORITY, ca: by, keyPair });
+  return issue(name, { extensions: AUTHORITY, ca: by, keyPair, notAfterDate });
 }
 
 /** Good for a server named `host`, and for a client. `localhost` comes with 127.0.0.1. */
@@ -44,16 +53,22 @@ export function makeLeaf(ca: Issued, host = 'localhost', { expired = false } = {
 }
 
 /** Writes a new folder, renames a `..data` link over the old one, and deletes the old folder. */
-export function mountLikeKubelet(dir: string, { cert, key }: { cert: string; key: string }): void {
+export function mountLikeKubelet(
+  dir: string,
+  { cert, key, ca }: { cert: string; key: string; ca?: string },
+): void {
   fs.mkdirSync(dir, { recursive: true });
   const [data, fresh] = [path.join(dir, '..data'), fs.mkdtempSync(path.join(dir, '..version-'))];
   const old = fs.existsSync(data) ? fs.realpathSync(data) : undefined;
   fs.writeFileSync(path.join(fresh, 'tls.crt'), cert);
   fs.writeFileSync(path.join(fresh, 'tls.key'), key);
+  if (ca !== undefined) fs.writeFileSync(path.join(fresh, 'ca.crt'), ca);
   fs.symlinkSync(path.basename(fresh), `${data}_tmp`);
   fs.renameSync(`${data}_tmp`, data);
   if (old) fs.rmSync(old, { recursive: true });
-  else for (const name of ['tls.crt', 'tls.key']) fs.symlinkSync(`..data/${name}`, path.join(dir, name));
+  else
+    for (const name of ['tls.crt', 'tls.key', 'ca.crt'])
+      fs.symlinkSync(`..data/${name}`, path.join(dir, name));
 }
 
 /** The leaf, in PEM, that a local server presents on a new connection. */

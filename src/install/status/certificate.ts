@@ -6,7 +6,7 @@ import tls, { type DetailedPeerCertificate } from 'node:tls';
 import * as z from 'zod';
 import { printable, series } from '../../core/wording.ts';
 import { covers, hostsOf, readHost } from '../../webhook/tls/hosts.ts';
-import { decodeCertificates } from '../../webhook/tls/key-pair.ts';
+import { decodeCertificates, expiryOf } from '../../webhook/tls/key-pair.ts';
 import type { TlsMode } from '../../webhook/tls/names.ts';
 import { SECRETS_OF } from '../inventory.ts';
 import { type InstallContext, read, unlessForbidden } from '../live/objects.ts';
@@ -42,11 +42,19 @@ function chainFrom(leaf: DetailedPeerCertificate): X509Certificate[] {
   return [...links].map(({ raw }) => new X509Certificate(raw));
 }
 
-export function whyUnusable(chain: X509Certificate[], host: string): string | undefined {
+/** When the first of the `caBundle`s stops accepting the chain. Infinity if the chain cannot be seen. */
+export function expiryUnder(bundles: string[], chain: X509Certificate[]): number {
+  const expiries = bundles.map((bundle) => expiryOf(chain, decodeCertificates(bundle)));
+  return expiries.length > 0 ? Math.min(...expiries) : expiryOf(chain, []);
+}
+
+export function whyUnusable(chain: X509Certificate[], bundles: string[], host: string): string | undefined {
   const [leaf] = chain;
   if (!leaf) return undefined;
   const notAfter = new Date(leaf.validTo);
   if (notAfter.getTime() <= Date.now()) return `the certificate expired at ${notAfter.toISOString()}`;
+  const expiry = expiryUnder(bundles, chain);
+  if (expiry <= Date.now()) return `the certificate's CA expired at ${new Date(expiry).toISOString()}`;
   if (covers(leaf, host)) return undefined;
   return `the certificate is for ${printable(series(hostsOf(leaf), 'and'), 200)}, not for ${printable(host)}`;
 }

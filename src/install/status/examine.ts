@@ -7,13 +7,14 @@ import { type InstallContext, type LiveObject, read, titleOf, unlessForbidden } 
 import { isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
 import { webhooksOf } from '../live/webhooks.ts';
 import { type Backend, backendAt, backendInCluster } from './backend.ts';
-import { whyUnusable } from './certificate.ts';
+import { expiryUnder, whyUnusable } from './certificate.ts';
 import { narrowings } from './configuration.ts';
 import { type Probe, probeAll } from './probe.ts';
 
 export interface Report {
   backend: Backend;
   probes: Probe[];
+  /** When the certificate or its CA expires. */
   notAfter: Date | undefined;
   /** Why admission does not work. Empty if it does. */
   causes: string[];
@@ -46,15 +47,29 @@ export async function examine(context: InstallContext): Promise<Report> {
   const causes = diagnose(probes, configurations, backend, narrowed);
 
   const running = (await isOperatorReady(context)) ? 'running' : undefined;
-  const [leaf] = backend.chain;
   return {
     backend,
     probes,
-    notAfter: probes.find(({ notAfter }) => notAfter)?.notAfter ?? (leaf && new Date(leaf.validTo)),
+    notAfter: earliestExpiry(probes, configurations, backend),
     causes,
     warnings: causes.length > 0 ? [] : [...narrowed, ...(await unsafeRoles(context, probes))],
     operator: isPaused(namespace) && !wasUninstalled(namespace) ? 'paused' : running,
   };
+}
+
+/** The pods know what they serve, but not what the `caBundle`s hold. */
+function earliestExpiry(
+  probes: Probe[],
+  configurations: Configuration[],
+  { chain }: Backend,
+): Date | undefined {
+  const reported = probes.map(({ notAfter }) => notAfter?.getTime() ?? Infinity);
+  const expiry = Math.min(...reported, expiryUnder(configurations.flatMap(bundlesOf), chain));
+  return expiry === Infinity ? undefined : new Date(expiry);
+}
+
+function bundlesOf({ live }: Pick<Configuration, 'live'>): string[] {
+  return webhooksOf(live).map(({ clientConfig }) => clientConfig.caBundle ?? '');
 }
 
 /** `kubectl apply` does not remove the role when it is no longer printed. */
@@ -100,7 +115,7 @@ function isSwitchedOff(missed: Probe[], narrowed: string[]): boolean {
 
 function trustCauses(configurations: Configuration[], { chain, host, remedy }: Backend): string[] {
   const bundleCauses = configurations.flatMap(({ entry, live }) => {
-    const bundles = webhooksOf(live).map(({ clientConfig }) => clientConfig.caBundle ?? '');
+    const bundles = bundlesOf({ live });
     if (
       chain.length > 0 &&
       bundles.some((bundle) => bundle !== '' && !isTrustedBy(chain, decodeCertificates(bundle)))
@@ -109,7 +124,7 @@ function trustCauses(configurations: Configuration[], { chain, host, remedy }: B
     }
     return bundles.includes('') ? [`${titleOf(entry)} has no caBundle`] : [];
   });
-  const causes = [whyUnusable(chain, host), ...bundleCauses];
+  const causes = [whyUnusable(chain, configurations.flatMap(bundlesOf), host), ...bundleCauses];
   return causes.flatMap((cause) => (cause === undefined ? [] : [`${cause}; ${remedy}`]));
 }
 

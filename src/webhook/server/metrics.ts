@@ -76,7 +76,7 @@ export class Metrics {
 
   readonly certificateExpiry = new Gauge({
     name: 'stagedoor_certificate_expiry_timestamp_seconds',
-    help: 'When the served certificate expires; 0 while there is none.',
+    help: 'When the served certificate or its CA expires, whichever is first; 0 while there is none.',
     registers: this.registers,
   });
 

@@ -53,13 +53,13 @@ export class Webhook implements CertificateEvents {
     addRoutes(this.app, { ...options, notAfter: () => this.notAfter });
   }
 
-  loaded({ cert, key, notAfter }: KeyPair): void {
+  loaded({ cert, key }: KeyPair, expiry: Date): void {
     const { clientCa, tlsMinVersion = '1.2' } = this.options;
     const ca = clientCa?.map(asTrustAnchor);
     // Whatever is not passed again is reset to Node's default.
     this.server.setSecureContext({ cert, key, ca, minVersion: `TLSv${tlsMinVersion}`, ciphers: CIPHERS });
-    this.notAfter = notAfter;
-    this.options.metrics.certificateExpiry.set(notAfter.getTime() / 1000);
+    this.notAfter = expiry;
+    this.options.metrics.certificateExpiry.set(expiry.getTime() / 1000);
     this.options.metrics.certificateReloads.inc();
   }
 

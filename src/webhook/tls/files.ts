@@ -5,9 +5,12 @@ import { messageOf, printable } from '../../core/wording.ts';
 import {
   type CertificateEvents,
   type CertificateSource,
+  decodeCertificates,
+  expiryOf,
   hasExpired,
   isNotYetValid,
   type KeyPair,
+  readCertificates,
   readKeyPair,
 } from './key-pair.ts';
 
@@ -19,6 +22,13 @@ const POLL_MS = 400;
 
 class NotYetValid extends Error {}
 
+interface Served extends KeyPair {
+  /** ca.crt, in base64. */
+  ca: string;
+  /** When the leaf or its CA runs out. */
+  expiry: Date;
+}
+
 /**
  * Hands over each pair of tls.crt and tls.key in `dir` that is fit to serve. It throws if there is no
  * pair at the start. `now` should be the clock of whoever verifies the certificate.
@@ -29,13 +39,13 @@ export function watchCertificateFiles(
   log: Logger,
   now: () => number = () => Date.now(),
 ): CertificateSource {
-  let served: KeyPair | undefined;
-  let reportedExpired: KeyPair | undefined;
+  let served: Served | undefined;
+  let reportedExpired: Served | undefined;
   let failure = { message: '', polls: 0 };
 
   function load(): void {
-    const [cert, key] = [read(dir, 'tls.crt'), read(dir, 'tls.key')];
-    if (cert === served?.cert && key === served.key) return;
+    const [cert, key, ca] = [read(dir, 'tls.crt'), read(dir, 'tls.key'), readCa(dir)];
+    if (cert === served?.cert && key === served.key && ca === served.ca) return;
     const pair = readKeyPair(cert, key);
     if (isNotYetValid(pair, now())) {
       throw new NotYetValid(`the certificate is not valid before ${pair.notBefore.toISOString()}`);
@@ -43,16 +53,18 @@ export function watchCertificateFiles(
     if (hasExpired(pair, now()) && served && !hasExpired(served, now())) {
       throw new Error('the new certificate has expired');
     }
-    events.loaded(pair);
-    served = pair;
-    log.info({ dir, notAfter: pair.notAfter }, 'loaded the certificate');
+    const expiry = new Date(expiryOf(readCertificates(cert), decodeCertificates(ca)));
+    events.loaded(pair, expiry);
+    served = { ...pair, ca, expiry };
+    log.info({ dir, notAfter: expiry }, 'loaded the certificate');
   }
 
   function reportExpiry(): void {
-    if (!served || served === reportedExpired || !hasExpired(served, now())) return;
+    if (!served || served === reportedExpired || served.expiry.getTime() > now()) return;
     reportedExpired = served;
-    const facts = { dir, notAfter: served.notAfter };
-    log.error(facts, 'the certificate has expired; renew it, or run "stagedoor certs"');
+    const facts = { dir, notAfter: served.expiry };
+    const what = hasExpired(served, now()) ? 'the certificate' : "the certificate's CA";
+    log.error(facts, `${what} has expired; renew it, or run "stagedoor certs"`);
   }
 
   function poll(): void {
@@ -89,6 +101,15 @@ function noCertificate(dir: string, cause: unknown): Error {
       'run "stagedoor certs" to make one, or point --cert-dir at yours',
     { cause },
   );
+}
+
+/** Only the expiry depends on ca.crt, so one that is missing or unreadable never keeps a pair from being served. */
+function readCa(dir: string): string {
+  try {
+    return Buffer.from(read(dir, 'ca.crt')).toString('base64');
+  } catch {
+    return '';
+  }
 }
 
 function read(dir: string, name: string): string {

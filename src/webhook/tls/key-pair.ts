@@ -13,8 +13,8 @@ export interface KeyPair {
 
 /** How a source talks to the server. The source writes the log lines itself. */
 export interface CertificateEvents {
-  /** Serve this pair from now on. */
-  loaded(pair: KeyPair): void;
+  /** Serve this pair from now on. At `expiry` it or its CA runs out. */
+  loaded(pair: KeyPair, expiry: Date): void;
   /** Something went wrong; keep serving the last pair. */
   failed(error: Error): void;
 }
@@ -87,6 +87,19 @@ export function isSignedBy(certificate: X509Certificate, authority: X509Certific
 
 export function isTrustedBy(chain: X509Certificate[], authorities: X509Certificate[]): boolean {
   return chain.some((link) => authorities.some((one) => link.raw.equals(one.raw) || isSignedBy(link, one)));
+}
+
+/**
+ * When a chain stops working, in milliseconds since 1970: a client refuses a leaf whose CA has expired.
+ * Of a CA that was renewed or cross-signed, the version that lasts longest counts.
+ */
+export function expiryOf([leaf, ...rest]: X509Certificate[], authorities: X509Certificate[]): number {
+  if (!leaf) return Infinity;
+  const others = [...rest, ...authorities].filter((one) => !one.raw.equals(leaf.raw));
+  const issuers = isSignedBy(leaf, leaf) ? [] : others.filter((one) => isSignedBy(leaf, one));
+  const own = Date.parse(leaf.validTo);
+  if (issuers.length === 0) return own;
+  return Math.min(own, Math.max(...issuers.map((issuer) => expiryOf([issuer], others))));
 }
 
 function readKey(pem: string): KeyObject {

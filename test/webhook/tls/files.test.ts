@@ -1,9 +1,16 @@
+import { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pino } from 'pino';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { watchCertificateFiles } from '../../../src/webhook/tls/files.ts';
-import { makeAuthority, makeLeaf, mountLikeKubelet } from '../../support/certificates.ts';
+import {
+  crossSign,
+  makeAuthority,
+  makeLeaf,
+  minutesFromNow,
+  mountLikeKubelet,
+} from '../../support/certificates.ts';
 import { temporaryFolder } from '../../support/tether.ts';
 
 const ca = await makeAuthority();
@@ -12,11 +19,17 @@ const expired = await makeLeaf(ca, 'localhost', { expired: true });
 
 const MINUTE = 60_000;
 
-let folder, loaded, failures, logged;
+let folder, expiry, loaded, failures, logged;
 const mount = (pair) => mountLikeKubelet(folder.path, pair);
 const twoSeconds = () => vi.advanceTimersByTime(2_000);
 function watch(now) {
-  const events = { loaded: ({ cert }) => loaded.push(cert), failed: ({ message }) => failures.push(message) };
+  const events = {
+    loaded({ cert }, given) {
+      loaded.push(cert);
+      expiry = given;
+    },
+    failed: ({ message }) => failures.push(message),
+  };
   const log = pino({ level: 'error' }, { write: (line) => logged.push(JSON.parse(line).msg) });
   return watchCertificateFiles(folder.path, events, log, now);
 }
@@ -39,6 +52,46 @@ const BAD_PAIRS = [
   ['half a key', { ...second, key: second.key.slice(0, 100) }, 'the key is cut short'],
   ['empty files', { cert: '', key: '' }, 'empty'],
 ];
+
+describe('the expiry of certificate files', async () => {
+  const soon = minutesFromNow(10);
+  const brief = await makeAuthority(soon);
+  const leaf = await makeLeaf(brief);
+  const own = new Date(new X509Certificate(leaf.cert).validTo);
+  const [renewed, underCa] = [await crossSign(brief, brief), await crossSign(brief, ca, soon)];
+  const [underBrief, lasting] = [await crossSign(ca, brief), await crossSign(brief, ca)];
+  const firstOwn = new Date(new X509Certificate(first.cert).validTo);
+
+  it.each([
+    ['no CA in sight', leaf, own],
+    ['a CA that ends first', { ...leaf, ca: brief.cert }, soon],
+    ['such a CA in the chain', { ...leaf, cert: leaf.cert + brief.cert }, soon],
+    ['an intermediate that ends first', { ...leaf, cert: leaf.cert + underCa.cert, ca: ca.cert }, soon],
+    ['a root that ends first', { ...first, cert: first.cert + underBrief.cert, ca: brief.cert }, soon],
+    ['a CA beside its renewal', { ...leaf, ca: brief.cert + renewed.cert }, own],
+    ['an unrelated CA that ends first', { ...first, ca: brief.cert + ca.cert }, firstOwn],
+    [
+      'a bridge to an old CA',
+      { ...first, cert: first.cert + ca.cert + underBrief.cert, ca: brief.cert },
+      firstOwn,
+    ],
+    ['CAs that sign each other', { ...leaf, ca: lasting.cert + underBrief.cert }, own],
+    ['a damaged ca.crt', { ...leaf, ca: brief.cert.slice(0, 200) }, own],
+  ])('is right with %s', (_, files, expected) => {
+    mount(files);
+    watch();
+    expect(expiry).toEqual(expected);
+  });
+
+  it('is logged when the CA runs out, and follows a change of ca.crt alone', () => {
+    mount({ ...leaf, ca: brief.cert });
+    watch(() => soon.getTime());
+    twoSeconds();
+    mount({ ...leaf, ca: renewed.cert });
+    twoSeconds();
+    expect([logged, expiry]).toEqual([[expect.stringContaining("the certificate's CA has expired")], own]);
+  });
+});
 
 describe('certificate files', () => {
   it('names the command that makes a missing pair', () => {

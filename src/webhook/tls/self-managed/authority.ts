@@ -1,5 +1,5 @@
 // The life of the self-managed CA, as steps from one stored state to the next. A CA rotates in three:
-// trust the next one too; sign with it; stop trusting the old one. A whole overlap lies between them.
+// trust the next one too; sign with it; stop trusting the old one. An overlap lies between them.
 import type { X509Certificate } from 'node:crypto';
 import { covers } from '../hosts.ts';
 import { issueAuthority, issueLeaf, renewalTime } from '../issue.ts';
@@ -111,7 +111,11 @@ function rotationStep(authority: Authority, settings: Settings, isPublished: boo
   if (next) {
     // A request that came after `next` was made stays, since that key may have leaked too.
     const switched = { ...authority, signer: next, next: undefined, overlapSince: undefined };
-    return { at, done: 'switched to the new CA', take: () => withNewLeaf(switched, settings) };
+    // A rotation that starts late splits what the old CA has left: half for the bundles to reach the API
+    // servers, and half for the new leaf to reach the replicas.
+    const halfway = (overlapSince.getTime() + signer.notAfter.getTime()) / 2;
+    const take = (): Promise<Authority> => withNewLeaf(switched, settings);
+    return { at: Math.min(at, halfway), done: 'switched to the new CA', take };
   }
   const alone = { ...authority, trusted: [leafOf(signer.cert)], overlapSince: undefined };
   return start.at < at ? start : { at, done: 'dropped the old CA', take: () => alone };

@@ -56,7 +56,8 @@ export class CertRotator implements Reconciler {
   constructor(private readonly options: RotatorOptions) {
     const { settings, events, log } = options;
     this.handover = new Handover(Math.min(SETTLE_MS, settings.overlap * 250), (pair) => {
-      events.loaded(pair);
+      // Our leaves never outlive their CA.
+      events.loaded(pair, pair.notAfter);
       log.info({ notAfter: pair.notAfter }, 'loaded the certificate');
     });
   }

@@ -54,6 +54,20 @@ describe('the life of an authority', () => {
     }
   });
 
+  it.each([1.5, 0.5, 0.01])(
+    'switches halfway to the end of a CA that has %d overlaps left',
+    async (overlaps) => {
+      const old = await newAuthority({ ...DEFAULTS, caLifetime: overlaps * DEFAULTS.overlap });
+      const history = await live(DEFAULTS, 0.001, true, old);
+      const { at } = history.find(({ done }) => done === 'switched to the new CA');
+      const left = (old.signer.notAfter.getTime() - at) / 1000;
+      expect(left / (overlaps * DEFAULTS.overlap)).toBeCloseTo(0.5, 1);
+      expect(history.at(-1).state.trusted.map(String)).toEqual([
+        history.at(-1).state.signer.cert.replaceAll('\r', ''),
+      ]);
+    },
+  );
+
   it('goes on renewing the leaf, but never switches, while the next CA cannot be published', async () => {
     const history = await live({ ...DEFAULTS, caLifetime: 900, leafLifetime: 150, overlap: 10 }, 0.99, false);
     const steps = history.map(({ done }) => done);
