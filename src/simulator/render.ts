@@ -113,12 +113,21 @@ export class RenderedPatch {
     const span = this.rendered.sourceSpan({ start, end: start + found.length });
     // A placeholder that the template spells out is intended.
     if (this.source.text.startsWith(found, span.start)) return;
-    const fix = found.startsWith('<')
-      ? 'the value is missing; give it a default, or put the line inside "with"'
+    const cause = found.startsWith('<')
+      ? `the value is missing; ${adviceOnMissing(this.source)}`
       : 'an argument of printf does not fit its verb; %v takes any';
-    const message = `${quote(found)} is sent, because ${fix}`;
+    const message = `${quote(found)} is sent, because ${cause}`;
     yield placeholder.within(this.source, { span, message });
   }
+}
+
+/** A default would hide that a step sees the object as it was matched, and not as an earlier step left it. */
+function adviceOnMissing({ path }: Source): string {
+  const followsAnother = path.segments().some((segment) => typeof segment === 'number' && segment > 0);
+  const optional = 'give it a default, or put the line inside "with"';
+  return followsAnother
+    ? `if an earlier step writes it, move this step to a later Stage; if not, ${optional}`
+    : optional;
 }
 
 /** Every node that the path may lead to, with any index, and its key. A list's item is its own key. */

@@ -26,7 +26,7 @@ export function actionAt(template: string, offset: number): ActionText | undefin
   return offset < whole.end ? { ...spanOf(text, whole.start + opening.length), text, whole } : undefined;
 }
 
-/** The code, in parentheses if it needs them to stand as an argument. */
-export function asOperand(code: string): string {
-  return /^[^("`].*\s/.test(code) || /^[("`].*\|[^)"`]*$/.test(code) ? `(${code})` : code;
+/** A pipeline as one argument, in parentheses if it may need them. */
+export function asOperand(pipeline: string): string {
+  return /[\s|]/.test(pipeline) && !/^"[^"]*"$/.test(pipeline) ? `(${pipeline})` : pipeline;
 }

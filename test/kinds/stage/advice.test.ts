@@ -173,3 +173,13 @@ it.each(['.status.podIP', '.status.podIP | default ""'])(
     expect(runs.map(({ final }) => final.metadata.annotations.address)).toEqual(['10.0.0.7']);
   },
 );
+
+it('offers no default for what an earlier step writes', async () => {
+  const early = patching(
+    inStatus('podIP: 10.0.0.7'),
+    inMetadata('annotations: {address: "{{ .status.podIP }}"}'),
+  );
+  expect((await simulated([early], [OBJECT])).own).toMatchObject([
+    { message: expect.stringContaining('; if an earlier step writes it, move this step to a later Stage') },
+  ]);
+});

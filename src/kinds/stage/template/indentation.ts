@@ -11,7 +11,7 @@ const REACH = 400;
 
 /** A value that goes to `YAML` or Helm's `toYaml`, as an argument or by a pipe, with any depth. */
 const YAML_CALL =
-  /^(?:\w*YAML ([^ ()]+|\(.*\))|([^|]+?) ?\| ?\w*YAML)(?:Pretty)?(?: \d+)?(?: ?\| ?n?indent \d+)?$/i;
+  /^(?:\w*YAML ([^ ()]+|\([^|]*\))|([^|]+?) ?\| ?\w*YAML)(?:Pretty)?(?: \d+)?(?: ?\| ?n?indent \d+)?$/i;
 
 /** The start of a line, with any dashes, and then any key. */
 const LINE_START = /^( *(?:- +)*)([^\s{#][^:]*: *)?$/;

@@ -64,7 +64,9 @@ export class OutputCheck {
   actionOf({ start, end }: Span): ActionText | undefined {
     const [piece, other] = this.render.piecesIn(start, end);
     const isWhole = piece && !other && piece.source !== 'text' && piece.printed.text.length === end - start;
-    return isWhole ? actionAt(this.code.text, piece.start) : undefined;
+    const action = isWhole ? actionAt(this.code.text, piece.start) : undefined;
+    // Braces in a string can make an action seem to end early.
+    return action?.whole.end === piece?.end ? action : undefined;
   }
 
   /** The advice to add a function to the action that prints a span. Without a span there is no fix. */

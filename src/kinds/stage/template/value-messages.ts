@@ -225,7 +225,10 @@ function asString(
   choices: readonly string[] | undefined,
   check: OutputCheck,
 ): Advice {
-  // Quote would make "true" of a bool, which is not the "True" of an enum.
+  // Quote would make "true" of a bool, which is not the "True" of a condition.
+  const bool = node.text === HOLE ? check.render.holeAt(node.start)?.type : undefined;
+  if (bool?.type === 'bool' && choices?.includes('True'))
+    return check.pipeThrough('ternary "True" "False" | Quote', bool.optional ? undefined : node);
   if (text === undefined || node.text.includes(HOLE) || check.actionOf(node))
     return check.pipeThrough('Quote', choices && !choices.includes(text ?? '') ? undefined : node);
   if (choices) return chooseValue(typeof value === 'boolean' ? String(value) : text, choices, node, check);

@@ -114,8 +114,9 @@ export function textOf({ scope }: Call, { start, end }: Span): string {
 }
 
 /** The argument's whole text, in parentheses if it needs them. */
-export function operandOf({ scope }: Call, { start, end }: Argument): string {
-  return asOperand(scope.analysis.text.slice(start, end));
+export function operandOf({ scope, piped, args }: Call, arg: Argument): string {
+  const text = scope.analysis.text.slice(arg.start, arg.end);
+  return piped && arg === args.at(-1) ? asOperand(text) : text;
 }
 
 /** `(function argument)`, for a message. */
