@@ -59,6 +59,12 @@ const IP_MODE: Constraint = {
   accepts: (text) => /^(VIP|Proxy)$/.test(text),
 };
 
+const RESIZE_STATUS: Constraint = {
+  noun: 'a resize status',
+  advice: 'write one such as NodeResizePending or ControllerResizeInProgress',
+  accepts: (text) => /^((Controller|Node)Resize(InProgress|Infeasible)|NodeResizePending)$/.test(text),
+};
+
 /** For a field that may be left empty. */
 function optional(constraint: Constraint): Constraint {
   return { ...constraint, accepts: (text) => text === '' || constraint.accepts(text) };
@@ -113,6 +119,7 @@ const CONSTRAINTS: readonly (readonly [field: string | RegExp, Constraint, KindT
   ['spec.taints.*.effect', FILLED, only('Node')],
   [/^spec\.podCIDR(s\.\*)?$/, optional(CIDR), only('Node')],
   [/^status\.(capacity|allocatable)\.\*$/, NOT_NEGATIVE, only('Node', 'PersistentVolumeClaim')],
+  ['status.allocatedResourceStatuses.*', RESIZE_STATUS, only('PersistentVolumeClaim')],
   ['status.loadBalancer.ingress.*.ip', optional(ADDRESS), only('Service', 'Ingress')],
   ['status.loadBalancer.ingress.*.hostname', optional(HOSTNAME), only('Service', 'Ingress')],
   ['status.loadBalancer.ingress.*.ipMode', optional(IP_MODE), only('Service')],

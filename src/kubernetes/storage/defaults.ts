@@ -159,6 +159,8 @@ export function withWriteDefaults(
     return { ...object, spec, status: fill(withPodIPs(status), { qosClass: at(old, 'status', 'qosClass') }) };
   }
   if (kind === 'Service' && object.status !== old.status) return withIpModes(object);
+  if (kind === 'Job' && Object.keys(recordAt(object, 'metadata', 'labels')).length === 0)
+    return fill(object, { metadata: { labels: at(object, 'spec', 'template', 'metadata', 'labels') } });
   if (kind === 'Node' && !status.allocatable)
     return fill(object, { status: { allocatable: status.capacity } });
   if (kind === 'PersistentVolume' && old.status && status.phase !== at(old, 'status', 'phase'))

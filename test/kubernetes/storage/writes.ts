@@ -253,6 +253,13 @@ export const WRITES: [keyof typeof OBJECTS, string, ...object[]][] = [
     userDeletes,
     release,
   ],
+  [
+    'Claim',
+    'resizing',
+    status({ allocatedResourceStatuses: { storage: 'Growing' } }),
+    status({ allocatedResourceStatuses: { storage: 'NodeResizePending' } }),
+  ],
+  ['Job', 'no labels', { type: 'merge', data: { metadata: { labels: null } } }],
   ['Volume', 'a phase', status({ phase: 'Available' })],
   [
     'Deployment',
