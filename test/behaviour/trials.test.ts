@@ -20,8 +20,7 @@ suite('ends', rows, [], async (row) => {
   expect(runs.map((run) => trialOutcomeOf(row, run))).toContainEqual({ end, played });
 });
 
-// On a sample, the Node's CPUs are `1k`, which the template reads as 0.
-suite('samples-quiet', working, ['node-reserve-ok'], async (row) => {
+suite('samples-quiet', working, [], async (row) => {
   for (const objects of [undefined, [row.sample]]) {
     const { own } = await simulated(setOf(row), objects);
     expect(own.filter(({ rule }) => rule !== 'simulate/unknown')).toEqual([]);
@@ -36,20 +35,7 @@ suite('samples-play', working, ['jq-def-reduce'], async (row) => {
 
 const mistaken = rows.filter(({ check }) => check === 'finding' || check === 'warning');
 
-const UNCAUGHT = [
-  'finalizer-remove-other-name',
-  'gate-merge-drops-conditions',
-  'name-glob-in-values',
-  'values-comma-joined',
-  'podipwith-hostnetwork-bare',
-  'pull-weight-forgotten',
-  'steps-read-earlier-step',
-  'reserve-arithmetic-on-quantity',
-  'job-cel-absent-field',
-  'nodeclaim-has-without-parent',
-];
-
-suite('catches', mistaken, UNCAUGHT, async (row) => {
+suite('catches', mistaken, [], async (row) => {
   const { findings } = await checked(setOf(row));
   expect(findings).toSatisfy((all) =>
     all.some(({ field, rule }) => field?.startsWith(row.field) || rule.startsWith('simulate/')),
