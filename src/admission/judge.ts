@@ -112,9 +112,16 @@ export class Judgment {
     for (const finding of kind.check(parsed.value, this.policy, { facts, crds })) {
       if (!parsed.isBlanked(charge(finding).path)) yield finding;
     }
+    for (const finding of parsed === this.current ? this.updateFindings() : []) yield charge(finding);
     for (const finding of facts ? this.clusterFindings(parsed, facts) : []) {
       if (!parsed.isBlanked(charge(finding).path)) yield finding;
     }
+  }
+
+  private updateFindings(): Iterable<Finding> {
+    const { kind, toStatus } = this.write;
+    const stored = kind.checkUpdate && !toStatus ? this.parseStored() : undefined;
+    return (stored && kind.checkUpdate?.(this.current.value, stored.value)) ?? [];
   }
 
   private clusterFindings(parsed: ParsedObject, facts: ClusterFacts): Iterable<Finding> {

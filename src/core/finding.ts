@@ -111,8 +111,8 @@ export interface RuleDeclaration {
   /** A whole object or file that breaks the rule, and the same one fixed. A test runs both. */
   readonly bad: object | string;
   readonly good: object | string;
-  /** Set on rules that run only with `--cluster`, in `check`, in `simulate`, on a set of Stages, or for an older KWOK. */
-  readonly needs?: 'cluster' | 'file' | 'simulate' | 'any-play' | 'other-stages' | 'older-kwok';
+  /** Set on rules that do not run on every object, such as those that ask the cluster or look at a file. */
+  readonly needs?: 'cluster' | 'pods' | 'update' | 'file' | 'simulate' | 'any-play' | 'other-stages' | 'older-kwok';
 }
 
 /** A field that holds code. */

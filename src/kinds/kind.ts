@@ -51,6 +51,8 @@ export interface Kind<Value = unknown> {
 
   defaults(value: Value, settings: Settings, old?: Value): Iterable<Default>;
   check(value: Value, settings: Settings, sources: SchemaSources): Iterable<Finding>;
+  /** Warnings about a change itself, which neither version of the object shows. */
+  checkUpdate?(value: Value, old: Value): Iterable<Finding>;
   readonly cluster: ClusterRules<Value>;
 }
 

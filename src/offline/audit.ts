@@ -22,7 +22,7 @@ export async function* audit(
   cluster: Cluster,
   options: JudgeOptions & Pick<Observers, 'progress'>,
 ): AsyncIterable<Outcome> {
-  const judge = new Judge(options);
+  const judge = new Judge(options, cluster);
   for (const kind of kinds) {
     try {
       const stages: StageSet = new Map();
@@ -41,7 +41,7 @@ export async function* audit(
       if (hasStatus(error, 0, 401)) break;
     }
   }
-  yield* judge.failures();
+  yield* judge.notices();
 }
 
 /** Throws if the kind cannot be listed. */

@@ -6,12 +6,14 @@ import type { Write } from '../admission/write.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
 import { messageOf } from '../core/wording.ts';
+import { executionHook } from '../kinds/execution-hook/index.ts';
 import { hookAction } from '../kinds/hook-action/index.ts';
 import { stage } from '../kinds/stage/index.ts';
 import type { ClusterFacts, FactSource } from '../kubernetes/facts.ts';
 import type { JsonObject } from '../kubernetes/json.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
 import { isRecord } from '../kubernetes/schema/value.ts';
+import { HookTargets } from './hook-targets.ts';
 import { identityOf, type Notice } from './outcome.ts';
 
 export interface JudgeOptions {
@@ -28,13 +30,27 @@ export class Judge {
   private readonly hookActions = new Set<string>();
   private facts: FactSource | undefined;
   private deployed: Promise<JsonObject[]> | undefined;
+  private readonly targets: HookTargets | undefined;
 
-  constructor(private readonly options: JudgeOptions) {}
+  /** `audit` has a cluster to list pods in, even where the webhook's rules are not to ask it. */
+  constructor(private readonly options: JudgeOptions, podsFrom = options.cluster) {
+    this.targets = podsFrom && new HookTargets(podsFrom, this.errors);
+  }
 
   async verdict(write: Write): Promise<Verdict> {
+    const verdict = await this.webhookVerdict(write);
+    if (write.kind === executionHook && !this.isDown()) await this.targets?.check(write.object, verdict);
+    return verdict;
+  }
+
+  /** After one failure, a cluster that is down would cost a time-out for each object. */
+  private isDown(): boolean {
+    return this.errors.some((error) => hasStatus(error, 0, 401));
+  }
+
+  private async webhookVerdict(write: Write): Promise<Verdict> {
     const { policy, cluster } = this.options;
-    // After one failure, a cluster that is down would cost a time-out for each object.
-    if (!cluster || this.errors.some((error) => hasStatus(error, 0, 401))) return judge(write, policy);
+    if (!cluster || this.isDown()) return judge(write, policy);
     const { namespace = '', name = '' } = identityOf(write.object, write.kind.kind);
     if (write.kind === hookAction) this.hookActions.add(`${namespace}/${name}`);
     this.facts ??= withHookActions(await factsOf(cluster, this.errors), this.hookActions);
@@ -63,12 +79,13 @@ export class Judge {
     return stages;
   }
 
-  /** The questions that the cluster has failed to answer so far. */
-  failures(): Notice[] {
-    return [...new Set(this.errors.map(messageOf))].map((message) => ({
+  /** The questions that the cluster has left unanswered so far. */
+  notices(): Notice[] {
+    const failures = [...new Set(this.errors.map(messageOf))].map((message): Notice => ({
       type: 'failure',
       message: `some rules could not ask the cluster: ${message}`,
     }));
+    return [...failures, ...(this.targets?.notes ?? [])];
   }
 }
 

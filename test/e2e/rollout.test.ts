@@ -6,7 +6,7 @@ import { hook } from '../../src/kinds/execution-hook/example.ts';
 import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { stage, stageMatching } from '../../src/kinds/stage/example.ts';
 import { catalogue } from '../../src/offline/catalogue/index.ts';
-import { collectionOf, grant } from '../support/asking.ts';
+import { collectionOf, createPod, grant } from '../support/asking.ts';
 import { auditLog } from '../support/audit-log.ts';
 import { named } from '../support/objects.ts';
 import { freePort } from '../support/ports.ts';
@@ -49,6 +49,7 @@ describeWithCluster(
       await create(named('last', stageMatching({ key: '.metadata.labels.app-name', operator: 'Exists' })));
       await create(hookActionWith({ timeoutSeconds: -1 }));
       await create(hook({ actionName: 'gone' }));
+      await createPod(server, 'pg-0');
       await create({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'node' } });
 
       const { status, stdout, stderr } = await run(['audit']);

@@ -92,11 +92,26 @@ describe('the status', () => {
   it.each([
     [[entry, { ...entry, containerName: 'wal', timestamp: '2026-03-01T10:00:00.5+01:00' }], []],
     [[entry, entry], ['deny [1] duplicate']],
+    [[{ ...entry, podName: 'pg-1' }], ['warn [0].podName status-pod']],
     [[{ podName: 'pg-0' }], ['deny [0].containerName name']],
     [[{ ...entry, error: {} }], ['deny [0].error.errorType error-type']],
     [[{ ...entry, timestamp: 'noon' }], ['deny [0].timestamp object/type']],
   ])('judges %j', (entries, expected) => {
     expect(shortened(findingsOf(hookReporting(...entries), toStatus))).toEqual(expected);
+  });
+
+  it('takes an entry for any pod where a selector chose them', () => {
+    const status = { hookStatuses: [{ ...entry, podName: 'pg-1' }] };
+    expect(findingsOf({ ...selecting(BY_LABEL), status }, toStatus)).toEqual([]);
+  });
+
+  it.each([
+    ['another action', hook({ actionName: 'thaw' }), hookReporting(entry), ['warn spec changed-after-run']],
+    ['another action, before any run', hook({ actionName: 'thaw' }), hookReporting(), []],
+    ['a default', selecting({ ...BY_NAME, type: 'NamesList' }), hookReporting(entry), []],
+    ['a label', { ...hook(), metadata: { labels: { a: 'b' } } }, hookReporting(entry), []],
+  ])('judges an update that brings %s', (_, object, oldObject, expected) => {
+    expect(shortened(findingsOf(object, { oldObject }))).toEqual(expected);
   });
 
   it('lets a controller update an entry that was stored twice', () => {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { expect, it } from 'vitest';
 import { hookActionRunning, hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { defaultsOf, findingsOf } from '../support/review.ts';
@@ -45,6 +46,81 @@ it.each([
   [['find', '.', '-exec', 'rm', '{}', ';'], []],
 ])('judges the command %j', (command, expected) => {
   expect(findingsOf(hookActionRunning(...command))).toEqual(expected);
+});
+
+const ruleOf = (command) => findingsOf(hookActionRunning(...command)).join().replace(/^warn action\.exec\.command|hook-action\/shell-/g, '');
+
+it.each([
+  [['/bin/sh -c', 'sync'], '[0] syntax'],
+  [['redis-cli save', '-x'], '[0] syntax'],
+  [['DB_TOKEN=abc', 'dbctl'], '[0] syntax'],
+  [['/opt/my app/run', '-x'], ''],
+  [['C:\\Program Files\\db.exe', '/stop'], ''],
+  [['env', 'DB_TOKEN=abc', 'dbctl'], ''],
+  [['sh', '-c'], ' no-script'],
+  [['bash', '-ec', ' '], ' no-script'],
+  [['sh'], ''],
+  [['sh', '-c', '"dbctl pause && sync"'], '[2] quotes'],
+  [['sh', '-c', "'/sbin/fsfreeze -f /data'\n"], '[2] quotes'],
+  [['sh', '-c', '"/opt/my app/run"'], ''],
+  [['sh', '-c', '"$(which sync)"'], ''],
+  [['sh', '-c', '"$@"', 'sh', 'sync'], ''],
+  [['sh', '-c', '"$DB" --name "a b"'], ''],
+])('judges the program or script of %j', (command, expected) => {
+  expect(ruleOf(command)).toBe(expected);
+});
+
+it.each([
+  'echo "a',
+  "echo it's done",
+  'echo "it\'s done"',
+  "echo it\\'s done",
+  "echo 'a\\'",
+  'echo "a\\"',
+  "# it's a comment\n# that's two\nsync",
+  "echo $# a#'",
+  "echo \\ #'",
+  "cat <<END\nit's\nEND",
+  'echo "$(echo "it\'s")"',
+  'echo "${a:-"it\'s"}"',
+])('agrees with sh on the quotes of %j', (script) => {
+  const isSound = spawnSync('sh', ['-n', '-c', script]).status === 0;
+  expect(ruleOf(['sh', '-c', script])).toBe(isSound ? '' : '[2] quotes');
+});
+
+it.each([
+  [['dbctl', '--token=$DB_TOKEN', '$OTHER'], 1],
+  [['dbctl', '--token', '${db_token}'], 2],
+  [['dbctl', '--user', '$(DB_USER)'], 2],
+  [['dbctl', '${PORT:-5432}'], 1],
+  [['mysql', '-p$PASSWORD', '-e', 'flush tables'], 1],
+  [['curl', '-H', 'Authorization: Bearer $TOKEN'], 2],
+  [['nginx', '-c', '$PREFIX/nginx.conf'], 2],
+  [['$HOME/bin/pause', 'now'], 0],
+  [['timeout', '$LIMIT', 'sh', '-c', 'sync'], 1],
+])('finds the variable in %j', (command, index) => {
+  expect(ruleOf(command)).toBe(`[${index}] variable`);
+});
+
+it.each([
+  [['awk', '{print $NF}', '/proc/mounts']],
+  [['busybox', 'awk', '$NF']],
+  [['jq', '--arg', 'ID', '1', '.[$ID] + $ENV.HOME', 'a.json']],
+  [['psql', '-tAc', 'checkpoint; do $BODY$ begin end $BODY$; -- $NOTE']],
+  [['sqlite3', 'a.db', 'SELECT * FROM t WHERE id = $ID']],
+  [['dbctl', 'stats', 'V$SESSION']],
+  [['mongosh', '--eval=db.a.find({$OR: `${id}`})']],
+  [['mongodump', 'db', '{"a": {"$gt": "$$NOW"}}']],
+  [['php', '-r', 'echo $DB;']],
+  [['sed', '-i', 's/${NAME}/a/', 'a.conf']],
+  [['timeout', '5', '/bin/sh', '-c', '$PAUSE']],
+  [['flock', '/tmp/lock', '-c', 'dbctl --token $TOKEN']],
+  [['su', 'postgres', '-c', '$PAUSE']],
+  [['java', '-Dlog=${user.home}', 'com.example.Outer$INNER']],
+  [['mosquitto_sub', '-t', '$SYS/broker/uptime']],
+  [['dbctl', '--hash', '$2a$10$ABC', '--path', '$.a', '--price', '$5']],
+])('leaves the dollars in %j alone', (command) => {
+  expect(ruleOf(command)).toBe('');
 });
 
 it('defaults the timeout only where the policy sets one, and never over a 0', () => {

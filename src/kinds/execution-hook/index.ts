@@ -6,7 +6,7 @@ import { defaults } from './defaults.ts';
 import { checkName } from './names.ts';
 import { type ExecutionHook, schema } from './schema.ts';
 import { checkSelection } from './selection.ts';
-import { checkStatuses } from './status.ts';
+import { checkStatuses, checkUpdate } from './status.ts';
 
 export const executionHook = defineKind({
   group: 'apps.k8s.io',
@@ -35,11 +35,13 @@ export const executionHook = defineKind({
   judgesStatus: true,
   defaults,
   check,
+  checkUpdate,
   cluster,
 });
 
-function* check({ spec, status }: ExecutionHook): Iterable<Finding> {
+function* check(hook: ExecutionHook): Iterable<Finding> {
+  const { spec } = hook;
   yield* checkName(spec?.actionName, 'HookAction', Path.spec.child('actionName'));
   yield* checkSelection(spec?.podSelection ?? {}, Path.spec.child('podSelection'));
-  if (status?.hookStatuses) yield* checkStatuses(status.hookStatuses, Path.status.child('hookStatuses'));
+  yield* checkStatuses(hook);
 }

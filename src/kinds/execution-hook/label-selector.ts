@@ -44,3 +44,15 @@ export function* checkLabelSelector(selector: LabelSelector, path: Path): Iterab
     }
   }
 }
+
+/** For a selector that is valid. */
+export function matches({ matchLabels = {}, matchExpressions = [] }: LabelSelector, labels: ReadonlyMap<string, string>): boolean {
+  return (
+    Object.entries(matchLabels).every(([key, value]) => labels.get(key) === value) &&
+    matchExpressions.every(({ key = '', operator, values = [] }) => {
+      const value = labels.get(key);
+      const isFound = value !== undefined && (values.length === 0 || values.includes(value));
+      return isFound === (operator === 'In' || operator === 'Exists');
+    })
+  );
+}

@@ -1,6 +1,6 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
 import type { ClusterContext } from '../kind.ts';
-import { checkConfigSource, sourcesIn } from './config-source.ts';
+import { sourcesIn } from './config-source.ts';
 import { nodeConfiguredBy, nodeWith } from './example.ts';
 import type { Node } from './schema.ts';
 
@@ -8,9 +8,9 @@ const dropped = defineRule({
   id: 'node/config-dropped',
   severity: 'warn',
   needs: 'cluster',
-  summary: 'A valid config source is sent to a cluster that will silently drop it.',
+  summary: 'A config source is sent to a cluster that will silently drop it.',
   explanation:
-    'Kubernetes 1.22 turned dynamic kubelet configuration off, and 1.26 removed its feature gate. The API server keeps the field only on a Node that has it already.',
+    'Kubernetes 1.22 turned dynamic kubelet configuration off, and 1.26 removed its feature gate. The API server keeps the field only on a Node that has it already. A source that is refused gets this warning too, since mending it would not help.',
   bad: nodeConfiguredBy(),
   good: nodeWith({ spec: {} }),
 });
@@ -22,8 +22,7 @@ const REMOVED = 26;
 export function* checkKept(node: Node, { facts, old }: ClusterContext<Node>): Iterable<Finding> {
   for (const placed of sourcesIn(node)) {
     const stored = placed.part === 'spec' ? old()?.spec?.configSource : old()?.status?.config;
-    const [mistake] = checkConfigSource(placed);
-    const minor = stored || mistake ? undefined : facts.minorVersion();
+    const minor = stored ? undefined : facts.minorVersion();
     if (minor === undefined || minor < TURNED_OFF) continue;
     const unless = minor < REMOVED ? ' unless its DynamicKubeletConfig gate is on' : '';
     const fix = "remove it, and use the kubelet's --config file";

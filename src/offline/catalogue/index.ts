@@ -4,6 +4,7 @@ import type { KnownIds } from '../../admission/policy-file.ts';
 import { declaredRules } from '../../core/finding.ts';
 import '../../kinds/common/types.ts';
 import { declaredDefaults } from '../../kinds/default.ts';
+import '../../kinds/execution-hook/pods.ts';
 import '../../kinds/index.ts';
 import '../check/rules.ts';
 import '../../simulator/compare/rules.ts';

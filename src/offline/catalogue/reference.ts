@@ -8,6 +8,8 @@ import { catalogue, defaultsCatalogue } from './index.ts';
 
 const WHERE = {
   cluster: 'only with `--cluster`',
+  pods: 'only in `stagedoor audit` and `stagedoor check --cluster`',
+  update: 'only in the webhook, on an update',
   file: 'only in `stagedoor check`',
   simulate: 'only in `stagedoor simulate`',
   'any-play': 'in `stagedoor simulate`, and as a warning on the Stages of a file or a cluster together',

@@ -31,7 +31,7 @@ export async function* check(inputs: readonly Input[], options: CheckOptions): A
     if (!(file instanceof SourceFile)) yield file;
     else yield* options.fixTo ? fixFile(file, input, checkFile, options.fixTo) : checkFile(file);
   }
-  yield* judge.failures();
+  yield* judge.notices();
 }
 
 /** A CRD may come after the Stages for its kind, so this reads ahead. */

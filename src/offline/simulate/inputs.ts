@@ -150,7 +150,7 @@ export class Inputs {
     const visit = (object: JsonObject): void => void manifests.push(manifestOf(object));
     for await (const outcome of auditKind(cluster, stageKind, judge, { visit }))
       if (!replaced.has(manifests.at(-1)?.name)) this.outcomes.push(outcome);
-    this.outcomes.push(...judge.failures());
+    this.outcomes.push(...judge.notices());
     return manifests;
   }
 
