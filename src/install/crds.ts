@@ -42,7 +42,8 @@ export function crdOf(of: Kind): Manifest & V1CustomResourceDefinition {
         listKind: `${kind}List`,
         plural: resource,
         singular: kind.toLowerCase(),
-        ...(crd && { shortNames: [...crd.shortNames], categories: [...crd.categories] }),
+        // As upstream. kubectl tries a category first: with both kinds in `executionhook`, a delete would take both.
+        ...(crd && { shortNames: [...crd.shortNames], categories: [resource] }),
       },
       scope: of.namespaced ? 'Namespaced' : 'Cluster',
       versions: [

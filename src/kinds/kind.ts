@@ -29,11 +29,7 @@ export interface Kind<Value = unknown> {
   readonly resource: string;
   readonly namespaced: boolean;
   /** Set where the CRD is ours to install. */
-  readonly crd?: {
-    readonly shortNames: readonly string[];
-    readonly categories: readonly string[];
-    readonly columns: readonly Column[];
-  };
+  readonly crd?: { readonly shortNames: readonly string[]; readonly columns: readonly Column[] };
 
   readonly schema: z.ZodType<Value>;
   readonly fields: Schema;

@@ -16,7 +16,6 @@ export const executionHook = defineKind({
   namespaced: true,
   crd: {
     shortNames: ['eh'],
-    categories: ['executionhook'],
     columns: [
       { name: 'Action', type: 'string', jsonPath: '.spec.actionName' },
       { name: 'Selection', type: 'string', jsonPath: '.spec.podSelection.type' },

@@ -15,7 +15,6 @@ export const hookAction = defineKind({
   namespaced: true,
   crd: {
     shortNames: ['ha'],
-    categories: ['executionhook'],
     columns: [
       { name: 'Program', type: 'string', jsonPath: '.action.exec.command[0]' },
       { name: 'Timeout', type: 'integer', jsonPath: '.timeoutSeconds' },
