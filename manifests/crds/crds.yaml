@@ -179,7 +179,7 @@ spec:
     shortNames:
       - ha
     categories:
-      - executionhook
+      - hookaction
   scope: Namespaced
   versions:
     - name: v1alpha1

@@ -112,7 +112,8 @@ export interface RuleDeclaration {
   readonly bad: object | string;
   readonly good: object | string;
   /** Set on rules that do not run on every object, such as those that ask the cluster or look at a file. */
-  readonly needs?: 'cluster' | 'pods' | 'update' | 'file' | 'simulate' | 'any-play' | 'other-stages' | 'older-kwok';
+  readonly needs?:
+    'cluster' | 'pods' | 'update' | 'file' | 'simulate' | 'any-play' | 'other-stages' | 'older-kwok';
 }
 
 /** A field that holds code. */

@@ -28,7 +28,10 @@ export class HookTargets {
   private readonly podsByNamespace = new Map<string, Map<string, Pod> | undefined>();
 
   /** A list that fails in any other way adds to `errors`. */
-  constructor(private readonly cluster: Cluster, private readonly errors: unknown[]) {}
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly errors: unknown[],
+  ) {}
 
   /** Adds to the verdict on a hook. One that is refused may have a selection that means nothing. */
   async check(object: object, verdict: Verdict): Promise<void> {
@@ -47,7 +50,12 @@ export class HookTargets {
   private async hasRunInCluster({ metadata }: ExecutionHook): Promise<boolean> {
     const { namespace = '', name, uid } = metadata ?? {};
     if (uid || !name) return false;
-    const reference = { apiVersion: apiVersionOf(executionHook), resource: executionHook.resource, namespace, name };
+    const reference = {
+      apiVersion: apiVersionOf(executionHook),
+      resource: executionHook.resource,
+      namespace,
+      name,
+    };
     const stored = await this.cluster.get(reference).catch(() => undefined);
     return isRecord(stored) && hasRun(read(executionHook, stored).value);
   }

@@ -33,7 +33,10 @@ export class Judge {
   private readonly targets: HookTargets | undefined;
 
   /** `audit` has a cluster to list pods in, even where the webhook's rules are not to ask it. */
-  constructor(private readonly options: JudgeOptions, podsFrom = options.cluster) {
+  constructor(
+    private readonly options: JudgeOptions,
+    podsFrom = options.cluster,
+  ) {
     this.targets = podsFrom && new HookTargets(podsFrom, this.errors);
   }
 

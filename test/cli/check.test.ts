@@ -14,7 +14,7 @@ const FILES = {
   'bad #1.yaml': BAD,
   'doubtful.yaml': `${STAGE}  wieght: 1\n`,
   'policy.yaml': 'rules: {stage/negative: warn}',
-  'tree/a.yml': 'a: "open',
+  'tree/a.yml': `${STAGE}a: "open`,
   'tree/deep/b.yaml': BAD,
   'tree/other.json': '{"apiVersion": "v1", "kind": "Pod"}',
   'tree/notes.txt': BAD,

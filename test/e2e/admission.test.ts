@@ -65,7 +65,8 @@ describeWithCluster('behind a real API server', (server) => {
       { podName: 'pg-2', containerName: 'db', succeed: false, error: { errorType: 'Timeout' } },
     ];
     await server.must('PATCH', `${HOOKS}/ran/status`, { status: { hookStatuses } });
-    const { stdout } = await server.kubectl(['get', 'eh', 'ran']);
+    // This name is a category too, which kubectl would refuse here if it held both kinds.
+    const { stdout } = await server.kubectl(['get', 'executionhook', 'ran']);
     expect(stdout).toMatch(/SUCCEEDED-IN +FAILED-IN +ERROR +AGE\nran .* pg-1 +pg-2 +Timeout /);
   });
 

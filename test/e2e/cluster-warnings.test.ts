@@ -247,7 +247,7 @@ describeWithCluster(
       );
     });
 
-    it('says that a valid config source is dropped, and of an invalid one only what is wrong', async () => {
+    it('says that a config source is dropped, with the refusal if it is invalid', async () => {
       await expectWarnings(
         nodeConfiguredBy(),
         'spec.configSource: Kubernetes 1.34 silently drops this field',
@@ -255,7 +255,7 @@ describeWithCluster(
       expect((await attempt(nodeConfiguredBy())).body.spec).not.toHaveProperty('configSource');
       expect(await attempt(nodeConfiguredBy({ kubeletConfigKey: '../x' }))).toMatchObject({
         status: 422,
-        warnings: [],
+        warnings: [expect.stringContaining('silently drops this field')],
       });
     });
 

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, it } from 'vitest';
 import { hookActionRunning, hookActionWith } from '../../src/kinds/hook-action/example.ts';
-import { defaultsOf, findingsOf } from '../support/review.ts';
+import { decide, defaultsOf, findingsOf } from '../support/review.ts';
 
 it.each([
   [{ timeoutSeconds: 0 }, []],
@@ -48,7 +48,10 @@ it.each([
   expect(findingsOf(hookActionRunning(...command))).toEqual(expected);
 });
 
-const ruleOf = (command) => findingsOf(hookActionRunning(...command)).join().replace(/^warn action\.exec\.command|hook-action\/shell-/g, '');
+const ruleOf = (command) =>
+  findingsOf(hookActionRunning(...command))
+    .join()
+    .replace(/^warn action\.exec\.command|hook-action\/shell-/g, '');
 
 it.each([
   [['/bin/sh -c', 'sync'], '[0] syntax'],
@@ -121,6 +124,11 @@ it.each([
   [['dbctl', '--hash', '$2a$10$ABC', '--path', '$.a', '--price', '$5']],
 ])('leaves the dollars in %j alone', (command) => {
   expect(ruleOf(command)).toBe('');
+});
+
+it('does not send $(VAR) into a shell, which would run it', () => {
+  const { response } = decide('validate', hookActionRunning('dbctl', '$(DB_USER)'));
+  expect(response.warnings).toEqual([expect.stringContaining('with ${NAME} for $(NAME)')]);
 });
 
 it('defaults the timeout only where the policy sets one, and never over a 0', () => {

@@ -143,7 +143,7 @@ it.each([
   ['a\0:\0', 'save the file as UTF-8'],
   ['--- {a: 1}', 'move the rest to the next line'],
 ])('says what is wrong with %j', async (text, message) => {
-  expect((await findingsIn(text)).map(({ finding }) => finding.message)).toEqual([
+  expect((await findingsIn(`${text}\n---\n${STAGE}`)).map(({ finding }) => finding.message)).toEqual([
     expect.stringContaining(message),
   ]);
 });
@@ -197,7 +197,7 @@ describe('what the API server takes', () => {
   });
 
   it("only warns of a hook's status, which a create drops", async () => {
-    const findings = await findingsIn(JSON.stringify(hookReporting({ podName: 'a' })));
+    const findings = await findingsIn(JSON.stringify(hookReporting({ podName: 'pg-0' })));
     expect(findings).toMatchObject([{ level: 'warning' }]);
   });
 });

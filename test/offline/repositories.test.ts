@@ -4,6 +4,8 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { STANDARD_POLICY as policy } from '../../src/admission/policy.ts';
+import { hook } from '../../src/kinds/execution-hook/example.ts';
+import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { check } from '../../src/offline/check/check.ts';
 import { inputsAt } from '../../src/offline/input/files.ts';
 import { policyFrom } from '../support/review.ts';
@@ -48,6 +50,76 @@ it.each([
 ])('%s has %s', async (name, expected, words) => {
   const outcomes = await outcomesAt(path.join(import.meta.dirname, 'fixtures', `${name}.yaml`));
   expect(outcomes.find((outcome) => briefOf(outcome) === expected)?.finding.message).toContain(words);
+});
+
+describe('a file that cannot be parsed', () => {
+  const BROKEN = 'metadata:\n  name: {{ .Release.Name }}-a\n';
+  const typed = (apiVersion, kind, rest = BROKEN) => `apiVersion: ${apiVersion}\nkind: ${kind}\n${rest}`;
+  const KWOK = 'kwok.x-k8s.io/v1alpha1';
+
+  it.each([
+    ['a Helm template', typed('v1', 'Service')],
+    ['no manifest', '{"a": 1 "b": 2}'],
+    ['past a limit', '['.repeat(1000)],
+    ["another project's Stage", typed('kargo.akuity.io/v1alpha1', 'Stage')],
+    ["another kind of KWOK's", typed(KWOK, 'Metric')],
+    [
+      'a role for Stages',
+      typed('rbac.authorization.k8s.io/v1', 'Role', `${BROKEN}apiGroups: [kwok.x-k8s.io]`),
+    ],
+    ['a Stage only in a comment', `# apiVersion: ${KWOK}\n# kind: Stage\n${BROKEN}`],
+    ['a template for fake Nodes', typed('v1', 'Node')],
+    ['a reference to a Node', typed('v1', 'Event', 'involvedObject: {kind: Node')],
+  ])('is skipped if it is %s, with a note only where it was named', async (_, text) => {
+    const folder = folderOf({ 'a.yaml': text });
+    expect((await outcomesAt(folder)).map(briefOf)).toEqual(['skipped']);
+    expect((await outcomesAt(path.join(folder, 'a.yaml'))).map(briefOf)).toEqual([
+      expect.stringContaining('could not be parsed'),
+      'skipped',
+    ]);
+  });
+
+  it.each([
+    ['a Stage', typed(KWOK, 'Stage')],
+    ['a HookAction', typed('apps.k8s.io/v1alpha1', 'HookAction')],
+    ['a misspelt kind', typed('kwok.x-k8s.io/v1', 'stgae')],
+    ['a kind from a template', typed(KWOK, '{{ .kind }}')],
+    ['a version from a template', typed('{{ .version }}', 'Stage')],
+    ['no colon after kind', `apiVersion: ${KWOK}\nkind Stage\n${BROKEN}`],
+    ['JSON that is cut short', `{"apiVersion":"${KWOK}","kind":"StageList","items":[`],
+    ['a Stage in a ConfigMap', typed('v1', 'ConfigMap', `${BROKEN}data: {a: ${JSON.stringify(STAGE)}}`)],
+    ['a Stage in UTF-16 with no byte order mark', Buffer.from(STAGE, 'utf16le')],
+    ['a Stage in another document', `a: [\n---\n${STAGE}`],
+    ['a Node', typed('v1', 'Node', 'spec: [')],
+    ['a template for a Node with a config source', typed('v1', 'Node', `${BROKEN}spec: {configSource: {}}`)],
+  ])('is an error if it shows %s', async (_, text) => {
+    const [first] = await outcomesAt(folderOf({ 'a.yaml': text }));
+    expect(briefOf(first)).toMatch(/error file\/(syntax|helm-template)/);
+  });
+});
+
+it.each([
+  ['NODE_NAME', 'warning'],
+  ['node-${i}', 'warning'],
+  ['Node_1', 'error'],
+])('gives the Node named %s a %s', async (name, level) => {
+  const findings = await findingsIn(stringify({ apiVersion: 'v1', kind: 'Node', metadata: { name } }));
+  expect(findings).toMatchObject([{ level, finding: { rule: { id: 'file/name' } } }]);
+});
+
+it.each([
+  ['fsfreez', [{ name: 'fsfreeze', namespace: 'default' }], 1],
+  ['fs-freeze', [{ name: 'fsfreeze' }], 1],
+  ['fsfreez', [{ name: 'fsfreeze' }, { name: 'fsfreez' }], 0],
+  ['fsfreez', [{ name: 'fsfreeze', namespace: 'other' }], 0],
+  ['unfreeze', [{ name: 'freeze' }], 0],
+  ['flush-2', [{ name: 'flush-1' }], 0],
+])('compares the actionName %s with %j in a later file', async (actionName, actions, count) => {
+  const later = actions.map((metadata) => stringify(hookActionWith({ metadata }))).join('---\n');
+  const outcomes = await outcomesAt(folderOf({ 'a.yaml': stringify(hook({ actionName })), 'b.yaml': later }));
+  expect(outcomes.flatMap(({ finding }) => finding?.rule.id ?? [])).toEqual(
+    Array(count).fill('file/action-name'),
+  );
 });
 
 describe('a ConfigMap', () => {
@@ -163,7 +235,7 @@ it.each([
   ['has both, and another mistake', 'a: "b\xa0// c"\nd: e: f\n', '2:5', 'put it in quotes'],
   ['has its first line indented', ` ${STAGE}`, '2:1', 'ignored from here on'],
 ])('names the cause where a file %s', async (_, text, place, words) => {
-  const findings = await findingsIn(text);
+  const findings = await findingsIn(text.includes('Stage') ? text : `${text}\n---\n${STAGE}`);
   expect(
     findings.map(({ location, finding }) => [`${location.line}:${location.column}`, finding.message]),
   ).toEqual([[place, expect.stringContaining(words)]]);

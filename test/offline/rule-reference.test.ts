@@ -23,7 +23,8 @@ const policyFor = ({ needs }) =>
 
 // An object that is too costly is too large to print, so that rule's example only describes one.
 const checkable = rules.filter(
-  ({ id, needs }) => !['cluster', 'pods', 'update', 'simulate', 'any-play'].includes(needs) && id !== 'object/too-costly',
+  ({ id, needs }) =>
+    !['cluster', 'pods', 'update', 'simulate', 'any-play'].includes(needs) && id !== 'object/too-costly',
 );
 
 it.each(checkable)('$id catches its bad example', async (rule) => {

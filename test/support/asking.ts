@@ -106,7 +106,12 @@ export function customKind(group: string, kind: string, schema: object, version:
 
 /** In the namespace `default`, where no controller has made the account that a pod needs. */
 export async function createPod(server: ApiServer, name: string, labels = {}): Promise<void> {
-  await server.request('POST', '/api/v1/namespaces/default/serviceaccounts', { metadata: { name: 'default' } });
-  const spec = { containers: [{ name: 'postgres', image: 'a' }], initContainers: [{ name: 'wal', image: 'a' }] };
+  await server.request('POST', '/api/v1/namespaces/default/serviceaccounts', {
+    metadata: { name: 'default' },
+  });
+  const spec = {
+    containers: [{ name: 'postgres', image: 'a' }],
+    initContainers: [{ name: 'wal', image: 'a' }],
+  };
   await server.must('POST', '/api/v1/namespaces/default/pods', { metadata: { name, labels }, spec });
 }

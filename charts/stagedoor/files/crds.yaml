@@ -179,7 +179,7 @@ items:
         shortNames:
           - ha
         categories:
-          - executionhook
+          - hookaction
       scope: Namespaced
       versions:
         - name: v1alpha1

@@ -19,7 +19,7 @@ const mayNotExec = defineRule({
   good: hook(),
 });
 
-const noSuchAction = defineRule({
+export const noSuchAction = defineRule({
   id: 'execution-hook/unknown-action',
   severity: 'warn',
   needs: 'cluster',

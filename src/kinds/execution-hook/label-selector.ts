@@ -46,7 +46,10 @@ export function* checkLabelSelector(selector: LabelSelector, path: Path): Iterab
 }
 
 /** For a selector that is valid. */
-export function matches({ matchLabels = {}, matchExpressions = [] }: LabelSelector, labels: ReadonlyMap<string, string>): boolean {
+export function matches(
+  { matchLabels = {}, matchExpressions = [] }: LabelSelector,
+  labels: ReadonlyMap<string, string>,
+): boolean {
   return (
     Object.entries(matchLabels).every(([key, value]) => labels.get(key) === value) &&
     matchExpressions.every(({ key = '', operator, values = [] }) => {

@@ -25,7 +25,11 @@ export interface Pod {
 const SELECTION = Path.spec.child('podSelection');
 
 /** `pods` has all those of the hook's namespace, by name. */
-export function* checkTargets(selection: PodSelection, namespace: string, pods: ReadonlyMap<string, Pod>): Iterable<Finding> {
+export function* checkTargets(
+  selection: PodSelection,
+  namespace: string,
+  pods: ReadonlyMap<string, Pod>,
+): Iterable<Finding> {
   const { podContainerNamesList: named = [], podContainerSelector: selector } = selection;
   for (const [index, { podName = '', containerNames }] of named.entries()) {
     const at = SELECTION.child('podContainerNamesList').index(index);
@@ -33,13 +37,17 @@ export function* checkTargets(selection: PodSelection, namespace: string, pods: 
     if (pod) yield* checkContainers(containerNames, [pod], at.child('containerNames'));
     else {
       const advice = (): string => didYouMean(podName, pods.keys()) || '; create it, or name one that exists';
-      yield noTarget.at(at.child('podName'), () => `there is no pod ${quote(podName)} in namespace ${quote(namespace)}${advice()}`);
+      yield noTarget.at(
+        at.child('podName'),
+        () => `there is no pod ${quote(podName)} in namespace ${quote(namespace)}${advice()}`,
+      );
     }
   }
   if (!selector) return;
   const at = SELECTION.child('podContainerSelector');
   const selected = [...pods.values()].filter(({ labels }) => matches(selector.podSelector ?? {}, labels));
-  if (selected.length > 0) yield* checkContainers(selector.containerList, selected, at.child('containerList'));
+  if (selected.length > 0)
+    yield* checkContainers(selector.containerList, selected, at.child('containerList'));
   else {
     const advice = `compare it with "kubectl get pods -n ${namespace} --show-labels"`;
     yield noTarget.at(at.child('podSelector'), `selects no pod; ${advice}`);

@@ -1,5 +1,6 @@
 // Commands that hand a shell its script in the wrong way.
 import { defineRule, type Finding } from '../../core/finding.ts';
+import { setTo } from '../../core/fix.ts';
 import type { Path } from '../../core/path.ts';
 import { quote } from '../../core/wording.ts';
 import { hookActionRunning } from './example.ts';
@@ -34,6 +35,7 @@ const noScript = defineRule({
 const misquoted = defineRule({
   id: 'hook-action/shell-quotes',
   severity: 'warn',
+  fixable: true,
   summary: "A shell's script is quoted twice, or has a quote that is never closed.",
   explanation:
     "An item of the list needs only YAML's quotes. With a second pair, the shell takes the whole script for the name of a program. An open quote is a syntax error.",
@@ -91,7 +93,9 @@ function checkQuotedTwice(script: string, path: Path): Finding | undefined {
   if (!isOneString || !/\s/.test(inner) || /^(?:\$[({]|`)/.test(inner) || PATH_WITH_SPACES.test(inner))
     return undefined;
   const problem = `the shell takes ${quote(inner)}, in its quotes, for one program's name`;
-  return misquoted.at(path, `${problem}; keep only YAML's quotes around the script`);
+  // A path may need its quotes after all, and a backslash means something else outside them.
+  const fix = setTo(/^[/.$]|\\/.test(inner) ? undefined : inner);
+  return misquoted.at(path, `${problem}; keep only YAML's quotes around the script`, { fix });
 }
 
 /** Quotes nest, or mean something else, in here-documents, substitutions and bash's `$'...'`. */

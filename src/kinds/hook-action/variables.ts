@@ -44,7 +44,10 @@ export function checkVariables(
     if (READS_DOLLARS.has(names[index] ?? '')) break;
     if (!VARIABLE.test(word) || isCode(word, command[index - 1] ?? '')) continue;
     const problem = `no shell expands the variable in ${quote(word)}, so it is passed on as text`;
-    return unexpanded.at(path.index(index), `${problem}; write the whole line as one item after [sh, -c]`);
+    // To a shell, $(NAME) is a command.
+    const respelt = /\$\([A-Z_]/.test(word) ? ', with ${NAME} for $(NAME)' : '';
+    const fix = `write the whole line as one item after [sh, -c]${respelt}`;
+    return unexpanded.at(path.index(index), `${problem}; ${fix}`);
   }
   return undefined;
 }

@@ -52,7 +52,7 @@ function hasFieldsOf({ specFields, fields }: Kind, node: YamlNode): boolean {
 }
 
 /** Other projects have kinds named Stage and Node too, in groups that look nothing like ours. */
-function isNear(apiVersion: string, ours: Kind): boolean {
+export function isNear(apiVersion: string, ours: Kind): boolean {
   const [group = '', version] = apiVersion.normalize('NFKC').trim().toLowerCase().split('/');
   if (version === undefined && /^v\d/.test(group)) return true;
   if (ours.group === '') return group === '' || group === 'core';

@@ -19,6 +19,9 @@ import { badName, repeatedKey, repeatedName, unknownField } from './rules.ts';
 const METADATA = Path.root.child('metadata');
 const NAME = METADATA.child('name');
 
+/** Scripts make fake Nodes from one file, by putting a name in place of NODE_NAME, ${NAME} or the like. */
+const PLACEHOLDER = /[A-Z]_[A-Z]|\$[{(\w]|\{\{/;
+
 export function* checkRepeatedKeys(
   node: YamlNode,
   schema: Schema | undefined,
@@ -112,7 +115,10 @@ export function* checkName(object: FileObject, kind: Kind, seen: Map<string, num
       yield badName.at(METADATA.child('generateName'), malformed(prefix, 'start of a name', dnsSubdomain));
     return;
   }
-  if (!dnsSubdomain.accepts(name)) yield badName.at(NAME, malformed(name, 'name', dnsSubdomain));
+  if (kind.kind === 'Node' && PLACEHOLDER.test(name)) {
+    const message = `${quote(name)} looks like a placeholder; put a name in its place before you apply it`;
+    yield badName.at(NAME, message, { certainty: 'possible' });
+  } else if (!dnsSubdomain.accepts(name)) yield badName.at(NAME, malformed(name, 'name', dnsSubdomain));
   const key = [kind.kind, kind.namespaced ? object.identity.namespace : '', name].join('/');
   const first = seen.get(key);
   if (first === undefined) seen.set(key, object.node.start);

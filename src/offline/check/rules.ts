@@ -53,7 +53,7 @@ export const badName = defineRule({
   needs: 'file',
   summary: 'An object has no name, or one that the API server refuses.',
   explanation:
-    'A name is a DNS subdomain; `generateName` may stand in for it. The Stages of a KWOK config file may have any name.',
+    'A name is a DNS subdomain; `generateName` may stand in for it. The Stages of a KWOK config file may have any name. A Node whose name is a placeholder, such as `NODE_NAME`, gets only a warning.',
   bad: actionFile('Flush_DB'),
   good: actionFile('flush-db'),
 });
@@ -66,6 +66,23 @@ export const repeatedName = defineRule({
   explanation: 'With `kubectl apply` the later one replaces the earlier, and `kubectl create` fails.',
   bad: `${actionFile('flush')}---\n${actionFile('flush')}`,
   good: `${actionFile('flush')}---\n${actionFile('flush-again')}`,
+});
+
+function hookFile(actionName: string): string {
+  const head = 'apiVersion: apps.k8s.io/v1alpha1\nkind: ExecutionHook\nmetadata:\n  name: before-snapshot\n';
+  const pods = '  podSelection:\n    podContainerNamesList: [{podName: pg-0}]\n';
+  return `${actionFile('flush')}---\n${head}spec:\n  actionName: ${actionName}\n${pods}`;
+}
+
+export const misspeltAction = defineRule({
+  id: 'file/action-name',
+  severity: 'warn',
+  needs: 'file',
+  summary: "A hook's `actionName` is one slip away from a HookAction among the files.",
+  explanation:
+    'The hook does nothing until an action of that very name exists. With `--cluster`, a name that the cluster has is left alone.',
+  bad: hookFile('flsuh'),
+  good: hookFile('flush'),
 });
 
 export const noApiGroup = defineRule({

@@ -1,28 +1,32 @@
 // Judges one text: the webhook's verdict on each object, and the mistakes that only a file can have.
-import type { Policy } from '../../admission/policy.ts';
 import { Verdict } from '../../admission/verdict.ts';
 import { asPossible, type Finding } from '../../core/finding.ts';
 import { quote } from '../../core/wording.ts';
+import { noSuchAction } from '../../kinds/execution-hook/cluster.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { compareSet, type StageSet } from '../comparing.ts';
 import { FileObject, kindOf } from '../input/objects.ts';
 import type { Source } from '../input/source.ts';
-import type { Judge } from '../judging.ts';
-import { checked, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
+import type { Judge, JudgeOptions } from '../judging.ts';
+import { checked, type Notice, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
+import { type ActionNames, checkActionName } from './action-names.ts';
 import { contentsOf, type DocumentFinding } from './documents.ts';
 import { findHelm } from './helm.ts';
 import { type ConfigMapEntry, entriesWithStages, KwokConfig } from './kwok-config.ts';
 import { checkNearMiss, meantKindOf } from './near-miss.ts';
 import { checkName, checkRepeatedKeys, checkUnknownFields } from './object-checks.ts';
 import { helmTemplate, repeatedKey, unknownField } from './rules.ts';
+import { showsOurKind } from './signs.ts';
 
-export interface SourceContext {
-  readonly policy: Policy;
+export interface SourceContext extends JudgeOptions {
   readonly judge: Judge;
   /** Called with every object, of any kind, but not with patches. */
   readonly visit?: (object: FileObject) => void;
   readonly crds: () => Promise<readonly ApiResource[]>;
+  readonly actionNames: () => Promise<ActionNames>;
+  /** Whether the file was found in a folder, and not named. */
+  readonly isFound?: boolean | undefined;
   /** The kustomization that lists the file as a patch. */
   readonly patchOf?: string | undefined;
   readonly isInConfigMap?: boolean;
@@ -37,6 +41,8 @@ export class SourceCheck {
   private readonly names = new Map<string, number>();
   /** Those that the webhook would admit. */
   private readonly stages: StageSet = new Map();
+  /** Whether the text shows a kind of ours. It is worked out at the first document that cannot be read. */
+  private isOurs: boolean | undefined;
 
   constructor(
     private readonly source: Source,
@@ -48,12 +54,27 @@ export class SourceCheck {
   async *outcomes(): AsyncIterable<Outcome> {
     for (const one of contentsOf(this.source)) {
       if (one instanceof FileObject) yield* this.object(one);
-      else yield* one.type === 'document' ? this.document(one) : [one];
+      else yield* this.unread(one);
     }
     if (this.stages.size === 0 || this.context.comparesStages === false) return;
     const { policy, judge, crds } = this.context;
     const deployed = this.config ? [] : await judge.deployedStages();
     yield* await compareSet(this.stages, { policy, judge, crds: await crds(), deployed });
+  }
+
+  /** Other people's templates and broken files are not ours to report. */
+  private *unread(one: DocumentFinding | Notice): Iterable<Outcome> {
+    const isFirst = this.isOurs === undefined;
+    this.isOurs ??= this.context.isInConfigMap === true || showsOurKind(this.source.text);
+    if (this.isOurs) {
+      yield* one.type === 'document' ? this.document(one) : [one];
+      return;
+    }
+    const note = 'it could not be parsed and shows no kind that stagedoor checks, so it is skipped';
+    if (isFirst && !this.context.isFound)
+      yield noticeAt(one.type === 'document' ? one.location : this.source.locationOf(0), 'note', note);
+    // The object before an unread rest is counted by itself.
+    if (one.type !== 'document' || one.finding.certainty === 'certain') yield SKIPPED;
   }
 
   private document({ finding: found, location }: DocumentFinding): Outcome[] {
@@ -94,20 +115,25 @@ export class SourceCheck {
   }
 
   private async judge(object: FileObject, kind: Kind): Promise<Outcome[]> {
-    const { policy, judge, crds } = this.context;
+    const { policy, cluster, judge, crds, actionNames } = this.context;
     const { escaped, actions } = findHelm(object.node);
     const unknown = [...checkUnknownFields(object.value, kind.fields)];
     // The rules misread an escaped template, and a resourceRef that has apiVersion for apiGroup.
     const misread = new Set(escaped.map(fieldOf));
     if (unknown.some((finding) => fieldOf(finding) === '/spec/resourceRef/apiVersion'))
       misread.add('/spec/resourceRef');
+    const slip = kind.kind === 'ExecutionHook' ? checkActionName(object, await actionNames()) : undefined;
     const verdict = await judge.verdict({
       kind,
       object: object.value,
       crds: kind.kind === 'Stage' ? await crds() : [],
-      amend: (finding) =>
-        misread.size > 0 && misread.has(fieldOf(finding)) ? undefined : asCreated(finding, kind),
+      amend: (finding) => {
+        if (slip && finding.rule === noSuchAction) return slip;
+        return misread.size > 0 && misread.has(fieldOf(finding)) ? undefined : asCreated(finding, kind);
+      },
     });
+    // Where the cluster was asked for the action, its answer decides.
+    if (slip && !(cluster && object.identity.namespace)) verdict.add(slip);
     const judged = [...verdict.refusals.kept, ...verdict.warnings.kept];
     addAll(verdict, escaped);
     // The rules for a template name Helm's objects too, and one mistake gives one finding.

@@ -17,6 +17,8 @@ export const MANIFEST = /\.(ya?ml|json)$/i;
 export interface Input {
   /** Absent for a pipe. */
   readonly realPath?: string;
+  /** Set for a file that was found in a folder, and not named. */
+  readonly isFound?: boolean;
   /** A file is read anew at each call, so that only a pipe's text stays in memory. */
   read(): Promise<SourceFile | Notice>;
 }
@@ -24,6 +26,7 @@ export interface Input {
 /** `-` is standard input. A path that cannot be read gives a failure, and the others are still read. */
 export function inputsAt(paths: readonly string[], exclude: readonly string[] = []): Input[] {
   const isExcluded = exclusion(exclude);
+  const named = new Set(paths);
   const seen = new Set<string>();
   function* visit(name: string, root: string): Iterable<Input> {
     if (isExcluded(name, root)) return;
@@ -38,7 +41,7 @@ export function inputsAt(paths: readonly string[], exclude: readonly string[] = 
       const realPath = fs.realpathSync.native(name);
       if (seen.has(realPath)) return;
       seen.add(realPath);
-      if (stats.isFile()) yield { realPath, read: () => readFile(name) };
+      if (stats.isFile()) yield { realPath, isFound: !named.has(name), read: () => readFile(name) };
       else for (const entry of entriesOf(name)) yield* visit(entry, root);
     } catch (error) {
       // A link to nowhere is of no interest, unless it is named like a manifest.
@@ -46,7 +49,7 @@ export function inputsAt(paths: readonly string[], exclude: readonly string[] = 
         yield { read: () => Promise.resolve(failure(name, error)) };
     }
   }
-  return [...new Set(paths)].flatMap((name) =>
+  return [...named].flatMap((name) =>
     name === '-' ? [inputOf(STANDARD_INPUT, () => process.stdin)] : [...visit(name, name)],
   );
 }

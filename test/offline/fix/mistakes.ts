@@ -1,6 +1,6 @@
 // Objects with one mistake, and what `check --fix` must make of each. Every rule that has a fix needs a row.
 import { hook, hookReporting, hookSelecting, BY_NAME } from '../../../src/kinds/execution-hook/example.ts';
-import { hookActionWith } from '../../../src/kinds/hook-action/example.ts';
+import { hookActionRunning, hookActionWith } from '../../../src/kinds/hook-action/example.ts';
 import { nodeConfiguredBy } from '../../../src/kinds/node/example.ts';
 import { stage, stageMatching, stagePatching } from '../../../src/kinds/stage/example.ts';
 
@@ -35,8 +35,12 @@ const sentTo = (subresource) => stagePatching({ subresource });
 const replicasAt = (root) => (subresource) =>
   stagePatching({ root, template: 'replicas: 1', subresource }, DEPLOYMENTS);
 const withRoot = (root) => stagePatching({ root, template: LABELLED, subresource: undefined });
+const inShell = (script) => hookActionRunning('sh', '-c', script);
 
 export const MISTAKES: Mistake[] = [
+  mistake('hook-action/shell-quotes', inShell, '"dbctl pause && sync"', 'dbctl pause && sync'),
+  mistake('hook-action/shell-quotes', inShell, "echo it's done"),
+
   mistake('file/near-miss', typed, { apiVersion: 'kwok.x-k8s.io/v1' }, {}),
   mistake('file/near-miss', typed, { kind: 'stage', apiVersion: 'kwok/v1alpha1' }, {}),
   mistake('file/near-miss', typed, { apiVersion: undefined }, {}),
