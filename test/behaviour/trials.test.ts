@@ -1,4 +1,6 @@
+import yaml from 'js-yaml';
 import { describe, expect, it } from 'vitest';
+import { fixed } from '../offline/fix/fixing.ts';
 import { checked, simulated } from '../simulator/simulating.ts';
 import { simulatedRuns, trialOutcomeOf } from './outcomes.ts';
 import { nameOf, rowsOf, stagesOf } from './rows.ts';
@@ -14,11 +16,13 @@ function suite(name: string, wanted, differing: string[], test: (row) => Promise
   });
 }
 
-suite('ends', rows, [], async (row) => {
+async function expectRecordedEnd(row) {
   const { end, played = expect.any(Array) } = row.expect;
   const runs = await simulatedRuns(row);
   expect(runs.map((run) => trialOutcomeOf(row, run))).toContainEqual({ end, played });
-});
+}
+
+suite('ends', rows, [], expectRecordedEnd);
 
 suite('samples-quiet', working, [], async (row) => {
   for (const objects of [undefined, [row.sample]]) {
@@ -48,3 +52,29 @@ suite('quiet', sound, [], async (row) => {
   const { findings } = await checked(setOf(row));
   expect(findings.filter(({ level }) => row.check === 'clean' || level === 'error')).toEqual([]);
 });
+
+async function withFixes(row) {
+  const before = setOf(row)
+    .filter(Boolean)
+    .map((object) => yaml.dump(object, { lineWidth: -1, noRefs: true }))
+    .join('---\n');
+  const { text, left } = await fixed(before);
+  const stages = yaml.loadAll(text).filter(({ kind }) => kind === 'Stage');
+  return { stages, isChanged: text !== before, isQuiet: left.length === 0 };
+}
+
+// A set that is changed, and then has no finding, must end as its twin did.
+suite('fixes-right', rows, [], async (row) => {
+  const { stages, isChanged, isQuiet } = await withFixes(row);
+  if (row.works) expect(isChanged).toBe(false);
+  if (!isChanged || !isQuiet) return;
+  const twin = rows.find(({ name }) => name === row.twin);
+  const own = twin.stages.map((one) => stages.find((other) => nameOf(other) === nameOf(one)));
+  await expectRecordedEnd({ ...twin, stock: row.stock, stages: own });
+});
+
+it('fixes-made: leaves no finding in half of the sets with a mistake', async () => {
+  const results = await Promise.all(rows.filter(({ twin }) => twin).map(withFixes));
+  const made = results.filter(({ isChanged, isQuiet }) => isChanged && isQuiet);
+  expect(made.length / results.length).toBeGreaterThanOrEqual(0.5);
+}, 60_000);

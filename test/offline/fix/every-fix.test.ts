@@ -7,8 +7,11 @@ import { exampleText } from '../../../src/offline/catalogue/reference.ts';
 import { rowsOf } from '../../behaviour/rows.ts';
 import '../../support/seed.ts';
 import { briefOf, findingsIn } from '../checking.ts';
+import { CODE_MISTAKES } from './code-mistakes.ts';
 import { fixed } from './fixing.ts';
 import { MISTAKES } from './mistakes.ts';
+
+const ROWS = [...MISTAKES, ...CODE_MISTAKES];
 
 const yamlStyle = fc.record({
   defaultStringType: fc.constantFrom('PLAIN', 'QUOTE_SINGLE', 'QUOTE_DOUBLE', 'BLOCK_LITERAL'),
@@ -39,36 +42,43 @@ const inConfigMap = (text) => ({ apiVersion: 'v1', kind: 'ConfigMap', data: { 's
 const errorsIn = (findings) =>
   findings.filter(({ level }) => level === 'error').map(({ finding }) => finding.rule.id);
 
-describe.each(MISTAKES.map((row, index) => ({ ...row, index })))('$rule, row $index', (row) => {
-  const { rule, bad, good } = row;
-  const mayBeEmbedded =
-    bad.kind === 'Stage' && bad.apiVersion?.startsWith('kwok.x') && bad.spec.resourceRef?.apiGroup;
+describe.each(ROWS.map((row, index) => ({ ...row, index, name: row.code ?? index })))(
+  '$rule, row $name',
+  (row) => {
+    const { rule, bad, good } = row;
+    const mayBeEmbedded =
+      bad.kind === 'Stage' && bad.apiVersion?.startsWith('kwok.x') && bad.spec.resourceRef?.apiGroup;
 
-  it(good ? 'is fixed in every form of file' : 'is left alone', async () => {
-    const property = fc.asyncProperty(form, async ({ style, outer: drawn, lineEnd }) => {
-      const outer = row.inConfigMap ? (drawn ?? style) : mayBeEmbedded && drawn;
-      const inner = write(bad, style);
-      const before = (outer ? write(inConfigMap(inner), outer) : inner).replaceAll('\n', lineEnd);
-      expect((await findingsIn(before)).map(({ finding }) => finding.rule.id)).toContain(rule);
+    it(good ? 'is fixed in every form of file' : 'is left alone', async () => {
+      const property = fc.asyncProperty(form, async ({ style, outer: drawn, lineEnd }) => {
+        const outer = row.inConfigMap ? (drawn ?? style) : mayBeEmbedded && drawn;
+        const inner = write(bad, style);
+        const before = (outer ? write(inConfigMap(inner), outer) : inner).replaceAll('\n', lineEnd);
+        expect((await findingsIn(before)).map(({ finding }) => finding.rule.id)).toContain(rule);
 
-      const { text, left, failures } = await fixed(before);
-      expect(failures).toEqual([]);
-      if (!good) return void expect(text).toBe(before);
-      const innerAfter = outer ? read(text).data['stages.yaml'] : text;
-      expect(read(innerAfter), before).toEqual(good);
-      expect(left.map(briefOf)).toEqual([]);
-      if ('json' in style) expect(JSON.parse(innerAfter)).toEqual(good);
-      expect(text.match(/# (first|last)/g)).toEqual(before.match(/# (first|last)/g));
-      expect(new Set(text.match(/\r?\n/g))).toEqual(new Set([lineEnd]));
-      expect((await fixed(text)).text).toBe(text);
+        const { text, left, failures } = await fixed(before);
+        expect(failures).toEqual([]);
+        if (!good) return void expect(text).toBe(before);
+        const innerAfter = outer ? read(text).data['stages.yaml'] : text;
+        expect(read(innerAfter), before).toEqual(good);
+        expect(left.map(briefOf)).toEqual([]);
+        if ('json' in style) expect(JSON.parse(innerAfter)).toEqual(good);
+        expect(text.match(/# (first|last)/g)).toEqual(before.match(/# (first|last)/g));
+        expect(new Set(text.match(/\r?\n/g))).toEqual(new Set([lineEnd]));
+        expect((await fixed(text)).text).toBe(text);
+      });
+      // The mistakes in code are many, and all are edited in the same way.
+      await fc.assert(property, {
+        numRuns: good ? (row.code ? 3 : 15) : 1,
+        seed: fc.readConfigureGlobal().seed + row.index,
+      });
     });
-    await fc.assert(property, { numRuns: good ? 15 : 1, seed: fc.readConfigureGlobal().seed + row.index });
-  });
-});
+  },
+);
 
 it('has a row for each rule that is marked as having a fix, and for no other', () => {
   const marked = [...catalogue.values()].filter(({ fixable }) => fixable).map(({ id }) => id);
-  expect(new Set(MISTAKES.filter(({ good }) => good).map(({ rule }) => rule))).toEqual(new Set(marked));
+  expect(new Set(ROWS.filter(({ good }) => good).map(({ rule }) => rule))).toEqual(new Set(marked));
 });
 
 it('brings no error into the examples and the recorded mistakes, and ends in one run', async () => {
