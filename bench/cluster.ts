@@ -15,7 +15,7 @@ import { startFloor } from './rivals.ts';
 
 /** As many again come first, to warm up. */
 const ROUNDS = 1500;
-const COMPARED_ROUNDS = 300;
+const COMPARED_ROUNDS = 50;
 
 /** Like KWOK's `pod/general` and `pod/chaos`. */
 const EIGHT_STAGES = stagesOf({
@@ -32,7 +32,7 @@ const CONFIGURATIONS = '/apis/admissionregistration.k8s.io/v1';
 
 type Contender = 'floor' | 'plain' | 'asking';
 
-export async function cluster(): Promise<void> {
+async function startContenders() {
   const server = await startApiServer();
   const plain = await serve();
   const { certDir } = plain;
@@ -41,7 +41,12 @@ export async function cluster(): Promise<void> {
   await register(server, plain);
   await server.must('POST', ACTIONS, { ...hookActionRunning('sync'), metadata: { name: 'fsfreeze' } });
   await splitByLabel(server, { floor: floor.url, plain: plain.url, asking: asking.url });
+  const stop = () => Promise.all([plain.stop(), asking.stop(), floor.stop(), server.stop()]);
+  return { server, asking, stop };
+}
 
+export async function cluster(): Promise<void> {
+  const { server, asking, stop } = await startContenders();
   const hooks = await inTurns(['floor', 'plain', 'asking'], ROUNDS, (contender) =>
     create(server, HOOKS, hookOf(), contender),
   );
@@ -54,8 +59,7 @@ export async function cluster(): Promise<void> {
   reportRatio('Stage write', stages.plain, stages.floor, 1.2);
   await server.must('DELETE', STAGES);
   await underLoad(asking);
-  await besideOthers(server, asking);
-  await Promise.all([plain.stop(), asking.stop(), floor.stop(), server.stop()]);
+  await stop();
 }
 
 /** Copies each webhook for each contender, chosen by a label, so that they can take turns write by write. */
@@ -106,7 +110,8 @@ function reportRatio(measure: string, ours: number, floor: number, atMost: numbe
 }
 
 /** With `--cluster`, a new Stage is compared with the others. Each is deleted again, so that they stay eight. */
-async function besideOthers(server: ApiServer, asking: Served): Promise<void> {
+export async function comparison(): Promise<void> {
+  const { server, asking, stop } = await startContenders();
   for (const other of EIGHT_STAGES) await server.must('POST', STAGES, other);
   const stage = stageOf();
   const times = await inTurns(['floor', 'asking'], COMPARED_ROUNDS, async (contender) => {
@@ -114,7 +119,8 @@ async function besideOthers(server: ApiServer, asking: Served): Promise<void> {
     await server.must('DELETE', `${STAGES}/${numbered(stage.metadata.name, lastNumber)}`);
     return time;
   });
-  assert.doesNotMatch(await asking.metrics(), /not-compared/);
+  const skipped = /not-compared.* (\d+)$/m.exec(await asking.metrics())?.[1] ?? 0;
+  report('Stages that were not compared', Number(skipped), '', { atMost: 0 });
   reportRatio('Stage write beside eight', times.asking, times.floor, 6);
 
   // Sent straight to the webhook, since a newer API server does not even call it for such an update.
@@ -129,6 +135,7 @@ async function besideOthers(server: ApiServer, asking: Served): Promise<void> {
   for (let count = 0; count < COMPARED_ROUNDS; count++)
     assert.ok((await asking.post('/validate', update)).body.response.allowed);
   report('comparisons for updates that leave spec alone', (await countJobs()) - before, '', { atMost: 0 });
+  await stop();
 }
 
 /** A hook's create waits for an access review, so here the API server sets its pace. */

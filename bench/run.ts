@@ -1,7 +1,7 @@
 // `npm run bench [PART...]`. docs/performance.md explains each part.
 import os from 'node:os';
 import { messageOf } from '../src/core/wording.ts';
-import { cluster } from './cluster.ts';
+import { cluster, comparison } from './cluster.ts';
 import { costly } from './costly.ts';
 import { fairness } from './fairness.ts';
 import { files } from './files.ts';
@@ -20,6 +20,7 @@ const PARTS = new Map([
   ['files', files],
   ['simulate', simulate],
   ['cluster', cluster],
+  ['comparison', comparison],
   ['soak', soak],
 ]);
 

@@ -5,18 +5,19 @@ import type { ApiServer } from './api-server.ts';
 import { CRDS, STAGES } from './objects.ts';
 import { eventually } from './wait.ts';
 
+/** A dry run, since Stages that piled up would make each comparison slower than the last. */
 function createStage(server: ApiServer, spec: object) {
-  return server.request('POST', STAGES, { ...stage(spec), metadata: { generateName: 'traffic-' } });
+  return server.request('POST', `${STAGES}?dryRun=All`, { ...stage(spec), metadata: { generateName: 'traffic-' } });
 }
 
-/** Stores a Stage. Gives the API server's complaint, or nothing if it came back with our default. */
+/** Sends a Stage. Gives the API server's complaint, or nothing if it came back with our default. */
 async function tryAdmission(server: ApiServer): Promise<string | undefined> {
   const { status, body } = await createStage(server, {});
   if (status !== 201) return `${status} ${body.message}`;
-  return body.spec.weight === 0 ? undefined : 'stored without the mutating webhook';
+  return body.spec.weight === 0 ? undefined : 'admitted without the mutating webhook';
 }
 
-/** A stored Stage proves nothing until the validating webhook is known to be called. */
+/** An admitted Stage proves nothing until the validating webhook is known to be called. */
 async function expectRefusal(server: ApiServer): Promise<void> {
   const { status, body } = await createStage(server, {
     selector: { matchExpressions: [{ key: '(', operator: 'Exists' }] },
