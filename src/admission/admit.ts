@@ -56,30 +56,22 @@ type Judged = Decision & { readonly summary: Summary };
 /** It rejects with `Unavailable` if something that the verdict needs does not come in time. */
 export async function admit(review: Review, { policy, cluster }: AdmissionContext): Promise<Decision> {
   const lookup = cluster?.facts.lookUp();
-  const {
-    request,
-    patch,
-    summary,
-    required = [],
-    comparison,
-    failsOpen,
-    error,
-  } = await assessWithFacts(review, lookup);
-  if (error !== undefined)
-    return { request, response: afterBug(request, failsOpen || policy.warnOnly), error };
-  if (!summary) return { request, response: patched(request, patch) };
-  let judgment: Judged = { request, response: judged(request, summary), summary };
-  if (!cluster || !lookup) return judgment;
-  if (required.length > 0)
-    judgment = withAuthorization(
-      judgment,
-      await authorize(request, required, policy, cluster.review, review.timeLeft()),
-    );
-  if (!comparison || !judgment.response.allowed) return judgment;
-  const compared = await review
-    .compare(cluster.stages, lookup.facts)
-    .catch((reason: unknown) => (comparison.warnsIfSkipped ? skipped(policy, reason) : {}));
-  return withComparison(judgment, compared);
+  const assessment = await assessWithFacts(review, lookup);
+  const { request, summary, required = [], comparison, error } = assessment;
+  if (error !== undefined) return { request, response: afterBug(assessment, policy), error };
+  if (!summary) return { request, response: patched(request, assessment.patch) };
+  let decision: Judged = { request, response: judged(request, summary), summary };
+  if (!cluster || !lookup) return decision;
+  if (required.length > 0) {
+    const authorization = await authorize(request, required, policy, cluster.review, review.timeLeft());
+    decision = withAuthorization(decision, authorization);
+  }
+  if (!comparison || !decision.response.allowed) return decision;
+  try {
+    return withComparison(decision, await review.compare(cluster.stages, lookup.facts));
+  } catch (reason) {
+    return comparison.warnsIfSkipped ? withComparison(decision, skipped(policy, reason)) : decision;
+  }
 }
 
 /** No process is held while facts load: the review is assessed again once they have come. */
@@ -107,10 +99,10 @@ function withAuthorization(
   return { request, response: { ...response, ...refusal }, summary, error };
 }
 
-function withComparison(judgment: Judged, compared: Partial<Assessment>): Judged {
-  const { request } = judgment;
-  const summary = compared.summary ? combine(judgment.summary, compared.summary) : judgment.summary;
-  return { request, response: judged(request, summary), summary, error: judgment.error ?? compared.error };
+function withComparison(decision: Judged, compared: Partial<Assessment>): Judged {
+  const { request } = decision;
+  const summary = compared.summary ? combine(decision.summary, compared.summary) : decision.summary;
+  return { request, response: judged(request, summary), summary, error: decision.error ?? compared.error };
 }
 
 function skipped(policy: Policy, reason: unknown): Partial<Assessment> {
@@ -120,10 +112,10 @@ function skipped(policy: Policy, reason: unknown): Partial<Assessment> {
 }
 
 /** A well-formed refusal blocks a write even under `failurePolicy: Ignore`, so failing open must be done here. */
-function afterBug(request: Request, failsOpen: boolean): Response {
+function afterBug({ request, failsOpen }: Assessment, { warnOnly }: Policy): Response {
   const message =
     "stagedoor could not check this object because of a bug; please report it, with stagedoor's log";
-  return failsOpen
+  return failsOpen || warnOnly
     ? { ...allowed(request), warnings: [message] }
     : denied(request, { code: 500, reason: 'InternalError', message });
 }

@@ -35,6 +35,7 @@ const ignoring = (rule: string, object) => ({
   metadata: { ...object.metadata, annotations: { [IGNORE_ANNOTATION]: rule } },
 });
 
+const OUT_OF_TIME = /in time|worker (hung|was busy)/;
 const TIE = expect.stringMatching(/a-start.*\[simulate\/tie\]$/);
 const notCompared = (reason: string) => expect.stringMatching(`${reason}.*\\[simulate/not-compared\\]$`);
 const rulesIn = (lines: string[]) =>
@@ -55,7 +56,7 @@ describeWithCluster(
     const create = (object) =>
       eventually(async () => {
         const { status, warnings, body } = await server.request('POST', STAGES, object);
-        if (!warnings.join().includes('in time')) return { status, warnings, body };
+        if (!OUT_OF_TIME.test(warnings.join())) return { status, warnings, body };
         await server.must('DELETE', `${STAGES}/${nameOf(object)}`);
         return false;
       });
@@ -97,7 +98,7 @@ describeWithCluster(
       const { status, stderr } = await eventually(async () => {
         await removeStages();
         const result = await server.kubectl(['apply', '-f', folder]);
-        return !result.stderr.includes('in time') && result;
+        return !OUT_OF_TIME.test(result.stderr) && result;
       });
       expect([status, ...stderr.trim().split('\n')]).toEqual([0, TIE]);
       expect(await first.metrics()).toContain(

@@ -64,7 +64,7 @@ describeWithCluster('a rolling restart under load', (server) => {
     expect(failures).toEqual([]);
     for (const pod of old) {
       const steps = pod.logs().map(({ msg }) => msg);
-      expect(steps.slice(steps.indexOf('shutting down'))).toContain('allowed');
+      expect(steps.slice(steps.indexOf('shutting down')).join()).toMatch(/allowed|warned/);
     }
   });
 

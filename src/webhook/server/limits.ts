@@ -13,7 +13,7 @@ export const LIMITS = {
   workerHeap: 192 * MIB,
   /** All of the worker's own memory. With the backlog and the server, it fits a container of 512 MiB. */
   workerMemory: 272 * MIB,
-  /** From a whole body to the worker's answer. A worker that spends this long on one review is replaced. */
+  /** From a whole body to the worker's answer. A worker that hangs for this long is replaced. */
   deadline: 3500,
   /** How long past the deadline a review may still ask the API server. Our answer must reach it within its 5 s. */
   grace: 1000,

@@ -7,7 +7,7 @@ import { findKind } from '../../kinds/index.ts';
 
 export type Outcome = 'allowed' | 'patched' | 'warned' | 'waived' | 'refused' | 'error';
 
-/** Why a worker process was lost: it took too long, it took too much memory, or it ended by itself. */
+/** Why a worker process was lost: it hung, it took too much memory, or it ended by itself. */
 const RESTART_REASONS = ['time', 'memory', 'exit'] as const;
 
 export type RestartReason = (typeof RESTART_REASONS)[number];

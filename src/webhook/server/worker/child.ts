@@ -1,7 +1,6 @@
 // The worker process, as the server sees it. A thread would not do: when JSON.parse outgrows a thread's heap, V8
 // aborts the whole process.
 import { type ChildProcess, fork } from 'node:child_process';
-import fs from 'node:fs';
 import type { Logger } from 'pino';
 import type { Assessment } from '../../../admission/assess.ts';
 import { messageOf } from '../../../core/wording.ts';
@@ -11,6 +10,7 @@ import { inMebibytes, type Limits, MIB } from '../limits.ts';
 import type { Metrics, RestartReason } from '../metrics.ts';
 import { type FromWorker, type Job, pack, type ToWorker } from './messages.ts';
 import { answerQueries } from './remote-facts.ts';
+import { Usage } from './usage.ts';
 
 export interface ChildOptions {
   /** The built form of ./main.ts. */
@@ -36,8 +36,8 @@ export class Child {
 
   /** The job's questions are answered with what `facts` knows at once, so it never waits for the cluster. */
   async run(job: Job, facts: ClusterFacts | undefined): Promise<Assessment> {
-    const end = performance.now() + this.options.limits.deadline;
-    const watch = setInterval(() => this.enforceLimits(end), WATCH_INTERVAL);
+    const usage = new Usage((this.process ??= this.start()).pid);
+    const watch = setInterval(() => this.enforceLimits(usage), WATCH_INTERVAL);
     try {
       let reply = await this.exchange({ type: 'job', job, hasFacts: facts !== undefined });
       while (reply.type === 'queries')
@@ -64,7 +64,7 @@ export class Child {
       this.receive = resolve;
       try {
         // A message is lost only on a process that has ended, and its exit says why.
-        (this.process ??= this.start()).send(pack(message), () => undefined);
+        this.process?.send(pack(message), () => undefined);
       } catch (error) {
         this.lose('exit', `could not be reached (${messageOf(error)})`);
       }
@@ -96,9 +96,10 @@ export class Child {
     return child;
   }
 
-  private enforceLimits(end: number): void {
-    if (privateMemoryOf(this.process) > this.options.limits.workerMemory) this.loseToMemory();
-    else if (performance.now() > end) this.lose('time', 'did not finish in time');
+  private enforceLimits(usage: Usage): void {
+    const { workerMemory, deadline } = this.options.limits;
+    if (usage.privateMemory() > workerMemory) this.loseToMemory();
+    else if (usage.hangs(deadline)) this.lose('time', 'hung');
   }
 
   private loseToMemory(): void {
@@ -109,15 +110,5 @@ export class Child {
     this.options.metrics.workerRestarts.inc({ reason });
     this.options.log.warn({ reason: `it ${what}` }, 'lost the worker process');
     this.stop(what);
-  }
-}
-
-/** In bytes, where Linux tells. The heap's limit is not enough: JSON.parse keeps its stack outside the heap. */
-function privateMemoryOf(child: ChildProcess | undefined): number {
-  try {
-    const status = fs.readFileSync(`/proc/${String(child?.pid)}/status`, 'utf8');
-    return Number(/^RssAnon:\s*(\d+)/m.exec(status)?.[1]) * 1024;
-  } catch {
-    return 0;
   }
 }
