@@ -7,7 +7,10 @@ import { eventually } from './wait.ts';
 
 /** A dry run, since Stages that piled up would make each comparison slower than the last. */
 function createStage(server: ApiServer, spec: object) {
-  return server.request('POST', `${STAGES}?dryRun=All`, { ...stage(spec), metadata: { generateName: 'traffic-' } });
+  return server.request('POST', `${STAGES}?dryRun=All`, {
+    ...stage(spec),
+    metadata: { generateName: 'traffic-' },
+  });
 }
 
 /** Sends a Stage. Gives the API server's complaint, or nothing if it came back with our default. */

@@ -23,7 +23,9 @@ describe.runIf(process.platform === 'linux')('a process', () => {
   });
 
   it('does not hang while it gets on with a small share of the CPU', async () => {
-    const usage = await running('setInterval(() => { for (const end = Date.now() + 15; Date.now() < end; ); }, 60)');
+    const usage = await running(
+      'setInterval(() => { for (const end = Date.now() + 15; Date.now() < end; ); }, 60)',
+    );
     const started = performance.now();
     await eventually(() => usage.hangs(1000) || performance.now() - started > 1200);
     // A pause that the machine imposes passes.
