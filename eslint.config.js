@@ -29,6 +29,7 @@ const EVALUATING = [
   'src/simulator/**',
   'src/admission/compare.ts',
   'src/offline/simulate/**',
+  'src/offline/stage-test/{case,questions,test}.ts',
   'src/cli/simulate*.ts',
 ];
 

@@ -9,6 +9,7 @@ import { simulate } from './simulate.ts';
 import { size } from './size.ts';
 import { soak } from './soak.ts';
 import { startUp } from './start-up.ts';
+import { test } from './test.ts';
 import { throughput } from './throughput.ts';
 
 const PARTS = new Map([
@@ -19,6 +20,7 @@ const PARTS = new Map([
   ['fairness', fairness],
   ['files', files],
   ['simulate', simulate],
+  ['test', test],
   ['cluster', cluster],
   ['comparison', comparison],
   ['soak', soak],

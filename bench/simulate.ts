@@ -7,7 +7,7 @@ import { temporaryFolder } from '../test/support/tether.ts';
 import { median, report } from './report.ts';
 
 const RUNS = 5;
-const STAGES = path.join(import.meta.dirname, 'lifecycle.yaml');
+export const STAGES = path.join(import.meta.dirname, 'lifecycle.yaml');
 
 export async function simulate(): Promise<void> {
   const file = path.join(temporaryFolder().path, 'pods.json');
@@ -20,7 +20,7 @@ export async function simulate(): Promise<void> {
 }
 
 /** Every other one belongs to a Job and has an init container, and so takes five plays in place of two. */
-function pod(_: unknown, number: number): object {
+export function pod(_: unknown, number: number): object {
   const container = (name: string) => ({ name, image: `example.com/${name}:${number}` });
   const isJob = number % 2 === 1;
   const owner = { apiVersion: 'batch/v1', kind: 'Job', name: 'job', uid: String(number) };
@@ -35,13 +35,18 @@ function pod(_: unknown, number: number): object {
   };
 }
 
-async function secondsToSimulate(objects: number, ...flags: string[]): Promise<number> {
+export function secondsToSimulate(objects: number, ...flags: string[]): Promise<number> {
+  const lastLine = new RegExp(`Played 5 of 6 Stages on ${objects} objects: .* 0 errors, 0 warnings`);
+  return secondsToRun(['simulate', STAGES, ...flags], lastLine);
+}
+
+export async function secondsToRun(args: string[], lastLine: RegExp): Promise<number> {
   const times: number[] = [];
   while (times.length < RUNS) {
     const started = performance.now();
-    const { stdout } = await stagedoor(['simulate', STAGES, ...flags]);
+    const { stdout } = await stagedoor(args);
     times.push((performance.now() - started) / 1000);
-    assert.match(stdout, new RegExp(`Played 5 of 6 Stages on ${objects} objects: .* 0 errors, 0 warnings`));
+    assert.match(stdout, lastLine);
   }
   return median(times);
 }

@@ -44,7 +44,7 @@ function readYaml(text: string): unknown {
   return value;
 }
 
-function* repeatedKeys(node: YamlNode): Iterable<YamlEntry> {
+export function* repeatedKeys(node: YamlNode): Iterable<YamlEntry> {
   if (node.type === 'list') for (const item of node.items) yield* repeatedKeys(item);
   if (node.type !== 'map') return;
   const names = new Set<string>();
@@ -65,7 +65,8 @@ const FIX_BY_TYPE: Partial<Record<string, string>> = {
   boolean: 'write true or false, with no quotes',
 };
 
-function usualFix(issue: z.core.$ZodRawIssue): string | undefined {
+/** What to write instead, for a schema with no message of its own. */
+export function usualFix(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'invalid_type':
       return FIX_BY_TYPE[issue.expected];
@@ -97,7 +98,7 @@ function keyOf(path: PropertyKey[]): string {
   return steps.join('').slice(1);
 }
 
-function shown(value: unknown): string {
+export function shown(value: unknown): string {
   if (typeof value === 'string') return quote(value);
   if (typeof value === 'number' || typeof value === 'boolean') return String(value);
   if (value === undefined) return 'missing';

@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { dnsLabel } from '../core/names.ts';
 import { DEFAULT_NAMESPACE } from '../install/settings.ts';
+import { fits } from '../kubernetes/schema/value.ts';
 
 export function port(value: string): number {
   if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
@@ -31,6 +32,16 @@ export function namespaceFlag(): Option {
       if (!dnsLabel.accepts(name)) throw new InvalidArgumentError(`It is no namespace; ${dnsLabel.advice}.`);
       return name;
     });
+}
+
+export function nowFlag(): Option {
+  return new Option('--now <time>', 'where the virtual clock starts, such as 2026-01-01T00:00:00Z').argParser(
+    (time) => {
+      if (!fits(time, { type: 'string', format: 'date-time' }))
+        throw new InvalidArgumentError('Give a time such as 2026-01-01T00:00:00Z.');
+      return Date.parse(time);
+    },
+  );
 }
 
 export function logLevelFlag(): Option {

@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['check', () => import('./check.ts')],
   ['audit', () => import('./audit.ts')],
   ['simulate', () => import('./simulate.ts')],
+  ['test', () => import('./test.ts')],
   ['rules', () => import('./rules.ts')],
   ['schema', () => import('./schema.ts')],
 ]);

@@ -11,7 +11,7 @@ Then put this line at the top of a YAML document:
 
 export const command = new Command('schema')
   .summary('print a JSON Schema for editors')
-  .description("Prints a JSON Schema of Stages, hooks and Nodes, or of one of stagedoor's own files.")
+  .description('Prints a JSON Schema of Stages, StageTests, hooks and Nodes, or of a file of settings.')
   .addArgument(new Argument('[name]', 'what it describes').choices(SCHEMA_NAMES).default('manifests'))
   .addHelpText('after', EXAMPLES)
   .action((name: string) => void process.stdout.write(`${JSON.stringify(editorSchema(name), null, 2)}\n`));

@@ -1,11 +1,11 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { fits } from '../kubernetes/schema/value.ts';
 import { parseDuration } from '../languages/go/time.ts';
 import { compile } from '../languages/jq/checker.ts';
 import { jsonReport, mermaidReport, textReport } from '../offline/simulate/report/formats.ts';
 import { simulate, type SimulateOptions } from '../offline/simulate/simulate.ts';
 import { MAX_PLAYS } from '../simulator/limits.ts';
 import { exitStatus } from './exit.ts';
+import { nowFlag } from './flags.ts';
 import {
   excludeFlag,
   type JudgeFlags,
@@ -60,7 +60,7 @@ export const command = withJudgeFlags(
     .option('--expect <jq>', 'must be true of the last state of every run; may be repeated', expectation)
     .option('--explain', 'say at each state why the other Stages did not match')
     .option('--plays <count>', 'stop each run after this many plays', playCount)
-    .option('--now <time>', 'where the virtual clock starts, such as 2026-01-01T00:00:00Z', time)
+    .addOption(nowFlag())
     .addOption(outputFlag(FORMATS))
     .addOption(excludeFlag()),
   "take the cluster's schemas, and its Stages if no path is given; it only reads",
@@ -110,10 +110,4 @@ function milliseconds(value: string): number {
   if (nanoseconds === undefined || nanoseconds < 0)
     throw new InvalidArgumentError('Give a time from the start, with its unit, such as 30s or 1h30m.');
   return Number(nanoseconds) / 1e6;
-}
-
-function time(value: string): number {
-  if (!fits(value, { type: 'string', format: 'date-time' }))
-    throw new InvalidArgumentError('Give a time such as 2026-01-01T00:00:00Z.');
-  return Date.parse(value);
 }

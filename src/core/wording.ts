@@ -4,8 +4,8 @@ import { nearest } from './nearest.ts';
 /** Enough to recognise a value, and short enough that a warning survives the API server's cut at 256. */
 const LONGEST_QUOTE = 64;
 
-/** What can move a cursor, break a line or reorder the text around it, and halves of a character. */
-const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+/** What can move a cursor, break a line or reorder the text around it, and what is no whole character. */
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Noncharacter_Code_Point}]/gu;
 
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 

@@ -2,10 +2,10 @@
 import * as z from 'zod';
 import { type KnownIds, policySchema } from '../admission/policy-file.ts';
 import { kinds } from '../kinds/index.ts';
-import type { Kind } from '../kinds/kind.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
 import { jsonSchemaOf } from '../kubernetes/schema/zod.ts';
 import { knownIds } from '../offline/catalogue/index.ts';
+import { STAGE_TEST, stageTestSchema } from '../offline/stage-test/schema.ts';
 import { valuesSchema } from './values.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -29,11 +29,17 @@ export function editorSchema(name: string): JsonSchema {
 
 /** Each kind's schema holds only for objects of that kind, so any other document passes. */
 function manifestsSchema(): JsonSchema {
-  return { allOf: kinds.map((kind) => ({ if: objectOf(kind), then: jsonSchemaOf(kind.schema) })) };
+  const ofKinds = kinds.map((kind) => ({
+    if: objectOf(apiVersionOf(kind), kind.kind),
+    then: jsonSchemaOf(kind.schema),
+  }));
+  const test = z.toJSONSchema(stageTestSchema, { target: 'draft-7', io: 'input' });
+  delete test.$schema;
+  return { allOf: [...ofKinds, { if: objectOf(STAGE_TEST.apiVersion, STAGE_TEST.kind), then: test }] };
 }
 
-function objectOf(kind: Kind): JsonSchema {
-  const properties = { apiVersion: { const: apiVersionOf(kind) }, kind: { const: kind.kind } };
+function objectOf(apiVersion: string, kind: string): JsonSchema {
+  const properties = { apiVersion: { const: apiVersion }, kind: { const: kind } };
   return { type: 'object', properties, required: Object.keys(properties) };
 }
 

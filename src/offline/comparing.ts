@@ -8,7 +8,7 @@ import type { JsonObject } from '../kubernetes/json.ts';
 import type { ApiResource } from '../kubernetes/schema/resource.ts';
 import type { FileObject } from './input/objects.ts';
 import type { Judge } from './judging.ts';
-import { identityOf, type Outcome, reportedFindings } from './outcome.ts';
+import { identityOf, type Outcome, type ReportedFinding, reportedFindings } from './outcome.ts';
 
 /** Some seconds of work: no write waits for a command. */
 export const OFFLINE_ALLOWANCE: Allowance = { steps: 30_000_000, bytes: 256_000_000 };
@@ -49,7 +49,7 @@ export function aboutStage(
   policy: Policy,
   object: JsonObject,
   inFile?: FileObject,
-): Outcome[] {
+): ReportedFinding[] {
   const verdict = new Verdict(policy, { kind: stageKind, object });
   verdict.add(finding);
   return reportedFindings(verdict, identityOf(object, stageKind.kind), inFile?.locate.bind(inFile));

@@ -11,7 +11,7 @@ import { hookActionWith } from '../../src/kinds/hook-action/example.ts';
 import { nodeConfiguredBy, nodeWith } from '../../src/kinds/node/example.ts';
 import { stage } from '../../src/kinds/stage/example.ts';
 import { catalogue } from '../../src/offline/catalogue/index.ts';
-import { stagedoor } from '../support/stagedoor.ts';
+import { ROOT, stagedoor } from '../support/stagedoor.ts';
 
 // Ajv is strict: it refuses a schema with a keyword that JSON Schema lacks.
 const ajv = formats(new Ajv({ allowUnionTypes: true }));
@@ -21,6 +21,8 @@ const validators = {
   policy: ajv.compile(editorSchema('policy')),
   values: ajv.compile(editorSchema('values')),
 };
+
+const STAGE_TEST = parse(fs.readFileSync(path.join(ROOT, 'examples/simulate/job.test.yaml'), 'utf8'));
 
 /** The place of the first mistake. */
 function mistakeIn(name, document) {
@@ -43,6 +45,8 @@ it.each([
   [{ ...stage({ wieght: 2 }), apiVersion: 'kargo.akuity.io/v1alpha1' }, undefined],
   [{ spec: { wieght: 2 } }, undefined],
   [['a'], undefined],
+  [STAGE_TEST, undefined],
+  [{ ...STAGE_TEST, cases: [{ ...STAGE_TEST.cases[0], expect: [{ play: 'a' }] }] }, '/cases/0/expect/0 play'],
 ])('judges %j', (document, expected) => {
   expect(mistakeIn('manifests', document)).toBe(expected);
 });

@@ -57,6 +57,10 @@ it.each([
 
   const examples = path.join(project, 'lib/node_modules/stagedoor/examples/simulate');
   expect(await run(project, bin, 'simulate', examples)).toContain('status.phase Pending → Running');
+  fs.cpSync(examples, path.join(project, 'stages'), { recursive: true });
+  expect(await run(project, bin, 'test', '--output=junit', 'stages')).toContain(
+    'tests="3" failures="0" errors="0"',
+  );
 
   await run(project, bin, 'certs');
   const webhook = await serve({ bin, certDir: path.join(project, 'certs') });

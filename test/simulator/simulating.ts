@@ -31,7 +31,7 @@ export function fileOf(objects: unknown[] | string): string {
 }
 
 /** A printer, and what it has written so far, without the name of the temporary folder. */
-function capture() {
+export function capture() {
   const written = { stdout: '', stderr: '' };
   const into = (name: keyof typeof written) =>
     new Writable({

@@ -7,6 +7,7 @@ import { declaredDefaults } from '../../kinds/default.ts';
 import '../../kinds/execution-hook/pods.ts';
 import '../../kinds/index.ts';
 import '../check/rules.ts';
+import '../stage-test/rules.ts';
 import '../../simulator/compare/rules.ts';
 
 /** Every rule, by id. */

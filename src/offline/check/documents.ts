@@ -9,6 +9,7 @@ import { entryOf, isEmpty, type YamlNode } from '../../languages/yaml/tree.ts';
 import { type FileObject, kindOf, objectsIn } from '../input/objects.ts';
 import type { Location, Source } from '../input/source.ts';
 import { type Notice, noticeAt } from '../outcome.ts';
+import { isStageTest } from '../stage-test/form.ts';
 import { findHelmAction, UNRENDERED } from './helm.ts';
 import { helmTemplate, syntax } from './rules.ts';
 
@@ -60,7 +61,8 @@ function misreading(
   { start, end, unread }: YamlDocument,
   root: YamlNode,
 ): Problem | undefined {
-  const holdsOurs = (node: YamlNode): boolean => [...objectsIn(source, node)].some(kindOf);
+  const holdsOurs = (node: YamlNode): boolean =>
+    [...objectsIn(source, node)].some((object) => kindOf(object) ?? isStageTest(object));
   if (root.type === 'list' && root.items.some(holdsOurs)) return { span: root, message: BARE_LIST };
   const meant = withPlainSpaces(source.text.slice(start, end));
   const oddSpace = meant && holdsOurs(meant) ? findOddSpace(root, source.text) : undefined;

@@ -7,9 +7,11 @@ import type { Kind } from '../../kinds/kind.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { compareSet, type StageSet } from '../comparing.ts';
 import { FileObject, kindOf } from '../input/objects.ts';
-import type { Source } from '../input/source.ts';
+import type { Location, Source } from '../input/source.ts';
 import type { Judge, JudgeOptions } from '../judging.ts';
 import { checked, type Notice, noticeAt, type Outcome, reportedFindings } from '../outcome.ts';
+import { isStageTest, showsStageTest, StageTest } from '../stage-test/form.ts';
+import { STAGE_TEST } from '../stage-test/schema.ts';
 import { type ActionNames, checkActionName } from './action-names.ts';
 import { contentsOf, type DocumentFinding } from './documents.ts';
 import { findHelm } from './helm.ts';
@@ -65,7 +67,8 @@ export class SourceCheck {
   /** Other people's templates and broken files are not ours to report. */
   private *unread(one: DocumentFinding | Notice): Iterable<Outcome> {
     const isFirst = this.isOurs === undefined;
-    this.isOurs ??= this.context.isInConfigMap === true || showsOurKind(this.source.text);
+    const { text } = this.source;
+    this.isOurs ??= this.context.isInConfigMap === true || showsOurKind(text) || showsStageTest(text);
     if (this.isOurs) {
       yield* one.type === 'document' ? this.document(one) : [one];
       return;
@@ -92,6 +95,7 @@ export class SourceCheck {
     if (patchOf === undefined) visit?.(object);
     // Even a patch replaces an entry of a ConfigMap whole.
     if (entries.length > 0) for (const entry of entries) yield* this.configMapEntry(object, entry);
+    else if (isStageTest(object)) yield* this.stageTest(object);
     else if (patchOf === undefined) yield* kind ? await this.judge(object, kind) : this.nearMiss(object);
     else {
       const note = `skipped, since ${patchOf} lists it as a patch; run "kustomize build | stagedoor check -"`;
@@ -147,6 +151,19 @@ export class SourceCheck {
     if (kind.kind === 'Stage' && verdict.refusals.total + misread.size + actions.length === 0)
       this.stages.set(object.value, object);
     return [...located(verdict, object, kind), escaped.length > 0 ? SKIPPED : checked(verdict)];
+  }
+
+  private stageTest(object: FileObject): Outcome[] {
+    const verdict = new Verdict(this.context.policy);
+    const locations = new Map(
+      new StageTest(object).mistakes.map(({ finding, location }) => [finding, location]),
+    );
+    addAll(verdict, locations.keys());
+    const locate = (finding: Finding): Location => locations.get(finding) ?? object.location;
+    return [
+      ...reportedFindings(verdict, { ...object.identity, kind: STAGE_TEST.kind }, locate),
+      checked(verdict),
+    ];
   }
 
   /** The rules of a kind may not hold for another version of it, so they do not run. */

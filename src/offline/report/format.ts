@@ -55,7 +55,7 @@ export function nameOf({ kind, namespace, name = '' }: Identity): string {
 }
 
 /** The field and the message. Without a file to point into, a finding in code gives its place in that code. */
-export function sentenceOf({ finding, location }: ReportedFinding): string {
+export function sentenceOf({ finding, location }: Pick<ReportedFinding, 'finding' | 'location'>): string {
   const place = location ? undefined : finding.position;
   return [finding.path.toString(), place && `${place.line}:${place.column}`, finding.message]
     .filter(Boolean)

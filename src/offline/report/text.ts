@@ -23,7 +23,10 @@ export function textFormat(paint: Paint): Format {
     opening: '',
     finding(reported) {
       if (reported.location?.fix?.()) fixable++;
-      return heading(reported, paint) + excerpt(reported, paint);
+      return diagnostic(
+        { ...reported, message: sentenceOf(reported), rule: reported.finding.rule.id },
+        paint,
+      );
     },
     closing(summary) {
       const hint =
@@ -33,14 +36,25 @@ export function textFormat(paint: Paint): Format {
   };
 }
 
-function heading(reported: ReportedFinding, paint: Paint): string {
-  const { level, finding, object, location } = reported;
-  const where = location ? placeOf(location) : object && nameOf(object);
-  const parts = [paint('bold', `${where ?? ''}:`), paint(COLOURS[level], `${level}:`)];
-  return `${parts.join(' ')} ${printable(sentenceOf(reported), LONGEST)} ${paint('dim', `[${finding.rule.id}]`)}\n`;
+interface Diagnostic extends Omit<ReportedFinding, 'type' | 'finding'> {
+  readonly message: string;
+  readonly rule?: string;
 }
 
-function excerpt({ level, location }: ReportedFinding, paint: Paint): string {
+/** The place and the message, and then the line of the file with a caret. */
+export function diagnostic(reported: Diagnostic, paint: Paint): string {
+  const { level, message, rule, object, location } = reported;
+  const where = location ? placeOf(location) : object && nameOf(object);
+  const parts = [
+    paint('bold', `${where ?? ''}:`),
+    paint(COLOURS[level], `${level}:`),
+    printable(message, LONGEST),
+  ];
+  if (rule) parts.push(paint('dim', `[${rule}]`));
+  return `${parts.join(' ')}\n${excerpt(reported, paint)}`;
+}
+
+function excerpt({ level, location }: Diagnostic, paint: Paint): string {
   if (!location) return '';
   const [before = '', after = ''] = [location.before, location.after].map((part) =>
     printable(part.replaceAll('\t', '  '), LONGEST),

@@ -16,13 +16,18 @@ export function unmetExpectations(object: JsonObject, programs: readonly string[
 }
 
 function unmetBy(object: JsonObject, expect: string, now: number): Unmet | undefined {
-  let result;
   try {
-    result = withBudget(new Budget(PER_PLAY), () => runJq(expect, object, now));
+    const found = withBudget(new Budget(PER_PLAY), () => whyNotTrue(expect, object, now));
+    return found === undefined ? undefined : { expect, found };
   } catch (error) {
     throw new Error(`cannot judge --expect ${quote(expect)}: ${messageOf(error)}`, { cause: error });
   }
-  if (!result.ok) return { expect, found: `an error (${printable(result.problem.message, 200)})` };
+}
+
+/** What a program gives instead. It is true if it gives something, and nothing that is false or null. */
+export function whyNotTrue(program: string, object: JsonObject, now: number): string | undefined {
+  const result = runJq(program, object, now);
+  if (!result.ok) return `an error (${printable(result.problem.message, 200)})`;
   const wrong = result.value.findIndex((value) => value === false || value === null);
-  return wrong === -1 && result.value.length > 0 ? undefined : { expect, found: show(result.value[wrong]) };
+  return wrong === -1 && result.value.length > 0 ? undefined : show(result.value[wrong]);
 }

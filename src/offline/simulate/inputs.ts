@@ -18,11 +18,12 @@ import { type Stage, type StageFinding, stageOf } from '../../simulator/stage.ts
 import { auditKind } from '../audit.ts';
 import { check, objectsAt } from '../check/check.ts';
 import { findHelm } from '../check/helm.ts';
-import { inputsAt } from '../input/files.ts';
+import { type Input, inputsAt } from '../input/files.ts';
 import { CRD, FileObject, kindOf } from '../input/objects.ts';
 import { placeOf } from '../input/source.ts';
 import { Judge, type JudgeOptions } from '../judging.ts';
-import { noticeAt, type Outcome } from '../outcome.ts';
+import { type Notice, noticeAt, type Outcome, type ReportedFinding } from '../outcome.ts';
+import { isStageTest } from '../stage-test/form.ts';
 import { isLive, loadFacts, readLive, whyUnmanaged } from './live.ts';
 
 export interface InputOptions extends JudgeOptions {
@@ -82,10 +83,14 @@ export class Inputs {
     );
   }
 
-  /** Adds a finding, with the level that the policy has for its Stage and its place in that Stage's file. */
-  report({ stage, finding }: StageFinding): void {
+  report(found: StageFinding): void {
+    this.outcomes.push(...this.reported(found));
+  }
+
+  /** A finding, with the level that the policy has for its Stage and its place in that Stage's file. */
+  reported({ stage, finding }: StageFinding): ReportedFinding[] {
     const { object = {}, inFile } = this.manifests.get(stage) ?? {};
-    this.outcomes.push(...aboutStage(finding, this.options.policy, object, inFile));
+    return aboutStage(finding, this.options.policy, object, inFile);
   }
 
   /** Adds what the Stages do to each other, on samples and on `objects`. */
@@ -132,7 +137,7 @@ export class Inputs {
       if (found.kind === CRD) this.schemas.crds.push(...readCrd(found.value));
       else if (kindOf(found) === stageKind) manifests.push(manifestOf(withType(found), found));
     };
-    for await (const outcome of check(inputsAt(paths, exclude), {
+    for await (const outcome of check(inOrderOfLaying(paths, exclude), {
       policy,
       cluster,
       visit,
@@ -161,16 +166,10 @@ export class Inputs {
   }
 
   private async readFile(path: string): Promise<void> {
-    const before = this.objects.length + this.outcomes.length;
-    for await (const found of objectsAt([path])) {
-      if (!(found instanceof FileObject)) this.outcomes.push(found);
-      else if (found.kind === CRD) this.schemas.crds.push(...readCrd(found.value));
-      else if (!found.kind || !found.apiVersion)
-        this.outcomes.push(noticeAt(found.location, 'failure', 'an object needs apiVersion and kind'));
-      else if (kindOf(found) !== stageKind)
-        this.objects.push({ object: withType(found, recordAt(toExactJson(found.node))) });
-    }
-    if (this.objects.length + this.outcomes.length === before) this.fail(`found no object in ${path}`);
+    const { objects, crds, notices } = await readObjectFile(path);
+    for (const object of objects) this.objects.push({ object });
+    for (const notice of notices) this.outcomes.push(notice);
+    this.schemas.crds.push(...crds);
   }
 
   private async readLive(reference: string): Promise<void> {
@@ -184,6 +183,39 @@ export class Inputs {
     if (unmanaged) this.note(`${reference} ${unmanaged}; it is played as if KWOK managed it`);
     this.objects.push({ object, live: { unmanaged } });
   }
+}
+
+export interface ObjectFile {
+  readonly objects: JsonObject[];
+  readonly crds: ApiResource[];
+  readonly notices: Notice[];
+}
+
+/** The objects to play on. Stages and tests among them are left out. */
+export async function readObjectFile(path: string): Promise<ObjectFile> {
+  const file: ObjectFile = { objects: [], crds: [], notices: [] };
+  const { objects, crds, notices } = file;
+  for await (const found of objectsAt([path])) {
+    if (!(found instanceof FileObject)) notices.push(found);
+    else if (found.kind === CRD) crds.push(...readCrd(found.value));
+    else if (!found.kind || !found.apiVersion)
+      notices.push(noticeAt(found.location, 'failure', 'an object needs apiVersion and kind'));
+    else if (kindOf(found) !== stageKind && !isStageTest(found))
+      objects.push(withType(found, recordAt(toExactJson(found.node))));
+  }
+  if (objects.length === 0 && notices.every(({ type }) => type === 'note'))
+    notices.push({ type: 'failure', message: `found no object in ${path}` });
+  return file;
+}
+
+/** A file that several paths lead to counts where the last one does, so that a later path always wins. */
+function inOrderOfLaying(paths: readonly string[], exclude: readonly string[] | undefined): Input[] {
+  const inputs = new Map<string | Input, Input>();
+  for (const input of paths.flatMap((path) => inputsAt([path], exclude))) {
+    inputs.delete(input.realPath ?? input);
+    inputs.set(input.realPath ?? input, input);
+  }
+  return [...inputs.values()];
 }
 
 function manifestOf(object: JsonObject, inFile?: FileObject): Manifest {

@@ -33,8 +33,7 @@ export async function simulate(
   format: SimulationFormat,
   printer: Printer,
 ): Promise<{ summary: Summary; totals: Totals }> {
-  // The clock starts on a whole second, so that no run depends on the moment when the command was given.
-  const { expect = [], now = Math.floor(Date.now() / 1000) * 1000 } = options;
+  const { expect = [], now = currentSecond() } = options;
   const { kwokVersion } = options.policy;
   const inputs = new Inputs(options);
   await inputs.read();
@@ -66,6 +65,11 @@ export async function simulate(
 
   const totals = { ...counts, unplayed: unplayedOf(simulation, advice) };
   return { summary: await printer.report(inputs.outcomes, format.finish(totals)), totals };
+}
+
+/** The clock starts on a whole second, so that no run depends on the moment when the command was given. */
+export function currentSecond(): number {
+  return Math.floor(Date.now() / 1000) * 1000;
 }
 
 function* playObjects(simulation: Simulation, inputs: Inputs): Iterable<Case> {

@@ -22,7 +22,7 @@ const start = (template: string, more = {}) =>
 it('has examples that pass check --strict', async () => {
   expect(await stagedoor(['check', '--strict', EXAMPLES])).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining('4 objects'),
+    stdout: expect.stringContaining('5 objects'),
   });
 });
 

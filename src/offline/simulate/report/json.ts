@@ -3,7 +3,12 @@ import { recordAt } from '../../../kubernetes/json.ts';
 import type { State } from '../../../simulator/lifecycle.ts';
 import type { Played } from './played.ts';
 
-export function* runsAsJson({ object, runs, sample, live }: Played): Iterable<object> {
+export function* runsAsJson({
+  object,
+  runs,
+  sample,
+  live,
+}: Pick<Played, 'object' | 'runs' | 'sample' | 'live'>): Iterable<object> {
   const { namespace, name, uid } = recordAt(object, 'metadata');
   for (const run of runs) {
     const { chance, last, unmet } = run;

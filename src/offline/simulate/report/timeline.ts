@@ -1,6 +1,8 @@
 // One object's lifecycle for people: time, Stage and what changed, with a branch wherever Stages compete.
 import { counted, printable, series } from '../../../core/wording.ts';
-import type { End, State, Step, Transition } from '../../../simulator/lifecycle.ts';
+import { stringify } from '../../../kubernetes/json.ts';
+import type { UserEvent } from '../../../simulator/events.ts';
+import type { End, Run, State, Step, Transition } from '../../../simulator/lifecycle.ts';
 import type { Mismatch } from '../../../simulator/match.ts';
 import type { Unmet } from '../expectations.ts';
 import type { Played } from './played.ts';
@@ -26,21 +28,36 @@ const COLOURS: Partial<Record<End, 'red' | 'yellow'>> = {
 };
 
 export function timeline(played: Played): Row[] {
-  return new Timeline(played).rows;
+  return new Timeline(played.lifecycle.start, played).rows;
+}
+
+/** One run alone, without the branches that it did not take. */
+export function timelineOfRun(run: Run, until: number | undefined): Row[] {
+  const { last } = run;
+  const isStopped = last.end === 'stopped' && until !== undefined;
+  const start = run
+    .steps()
+    .filter(({ transition }) => transition.play ?? transition.event)
+    .reduceRight<State>(
+      (to, { from, transition }) => ({ ...from, transitions: [{ ...transition, to }] }),
+      isStopped ? { ...last, cause: `no more happens by ${duration(until)}` } : last,
+    );
+  return new Timeline(start, { runs: [], findings: [], isExplained: false }).rows;
 }
 
 class Timeline {
   readonly rows: Row[] = [];
   /** For each state that is shown already, the Stage that led to it there. */
   private readonly shown = new Map<State, string>();
-  private readonly start: State;
   /** For a live object, `--explain` is about its present state alone. */
   private readonly explainsAll: boolean;
   private plays = 0;
   private isCut = false;
 
-  constructor(private readonly played: Played) {
-    this.start = played.lifecycle.start;
+  constructor(
+    private readonly start: State,
+    private readonly played: Pick<Played, 'runs' | 'findings' | 'isExplained' | 'live'>,
+  ) {
     this.explainsAll = played.isExplained && !played.live;
     if (played.live) this.present(played.live.unmanaged);
     this.follow(this.start, MARGIN, 0);
@@ -147,7 +164,7 @@ class Timeline {
     if (!play) {
       if (from.loops) this.note(indent, 'it loops');
       const when = wait > 0 && event ? ` at ${duration(event.at)}` : '';
-      if (event) this.rows.push({ lead, indent, text: `a user deletes it${when}` });
+      if (event) this.rows.push({ lead, indent, text: eventText(event, when) });
       else if (lead !== indent) this.rows.push({ lead, indent, text: 'the other branches' });
       return;
     }
@@ -199,6 +216,11 @@ class Timeline {
     const ends = [...chances].map(([end, chance]) => `${percentage(chance)} ${end ?? ''}`);
     return `${counted(runs.length, 'run')} in all: ${ends.join(', ')}. --output json has every one.`;
   }
+}
+
+function eventText(event: UserEvent, when: string): string {
+  if ('delete' in event) return `a user deletes it${when}`;
+  return `a user patches it${when}: ${printable(stringify(event.patch), 200)}`;
 }
 
 function stageOf({ play, event }: Transition): string {

@@ -31,7 +31,7 @@ export function waitText({ wait, play }: Transition): string {
 
 /** What follows the name of an end, if anything does. */
 export function endDetail({ end, cause, backTo, cutAfter = 0, object }: State): string | undefined {
-  if (end === 'stopped') return 'by --plays';
+  if (end === 'stopped') return cause ?? 'by --plays';
   if (end === 'loop') {
     const next = backTo?.transitions.map(({ play }) => printable(play?.stage.name ?? '')).slice(0, 3);
     return next
