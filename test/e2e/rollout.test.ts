@@ -53,7 +53,10 @@ describeWithCluster(
       await create({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'node' } });
 
       const { status, stdout, stderr } = await run(['audit']);
-      expect({ status, stderr }).toEqual({ status: 1, stderr: '' });
+      expect({ status, stderr }).toEqual({
+        status: 1,
+        stderr: expect.stringMatching(/^note: some Stages were not compared: .*\n$/),
+      });
       expect(stdout.split('\n')).toEqual([
         expect.stringMatching(/^Stage last: error: spec\.selector\.\S+key: 1:22: .* \[stage\/jq\]$/),
         expect.stringMatching(/^HookAction default\/fsfreeze: error: timeoutSeconds: -1 is negative/),
