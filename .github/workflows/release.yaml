@@ -1,5 +1,6 @@
 # A tag such as v0.2.0 publishes the image and the chart to the repository owner's GitHub registry, and the
-# tarball, the chart and the SBOM as a GitHub release.
+# tarball, the chart and the SBOM as a GitHub release. Each is signed through Sigstore with this workflow's
+# identity, so there is no key to keep. SECURITY.md says how to verify them.
 name: Release
 
 on:
@@ -20,6 +21,10 @@ jobs:
     permissions:
       contents: write
       packages: write
+      # For signatures and provenance.
+      id-token: write
+      attestations: write
+      artifact-metadata: write
     steps:
       - uses: actions/checkout@v6
         with:
@@ -29,6 +34,7 @@ jobs:
           node-version: 24
       - uses: azure/setup-helm@v5
       - uses: docker/setup-buildx-action@v4
+      - uses: sigstore/cosign-installer@v4.1.2
 
       - name: Name the release
         run: |
@@ -61,6 +67,7 @@ jobs:
           password: ${{ github.token }}
 
       - name: Publish the image
+        id: image
         uses: docker/build-push-action@v7
         with:
           context: .
@@ -68,10 +75,34 @@ jobs:
           tags: ${{ env.REGISTRY }}/stagedoor:${{ env.VERSION }}
           labels: org.opencontainers.image.source=${{ github.server_url }}/${{ github.repository }}
           sbom: true
+          provenance: mode=max
           push: true
 
       - name: Publish the chart
-        run: helm push "$RUNNER_TEMP/chart/stagedoor-$VERSION.tgz" "oci://$REGISTRY/charts"
+        id: chart
+        run: |
+          helm push "$RUNNER_TEMP/chart/stagedoor-$VERSION.tgz" "oci://$REGISTRY/charts" 2>&1 | tee "$RUNNER_TEMP/pushed"
+          digest=$(grep -oP '^Digest: \K.*' "$RUNNER_TEMP/pushed")
+          echo "digest=$digest" >> "$GITHUB_OUTPUT"
+
+      # By digest, since a tag can be moved.
+      - name: Sign the image and the chart
+        env:
+          IMAGE: ${{ env.REGISTRY }}/stagedoor@${{ steps.image.outputs.digest }}
+          CHART: ${{ env.REGISTRY }}/charts/stagedoor@${{ steps.chart.outputs.digest }}
+        run: cosign sign --yes "$IMAGE" "$CHART"
+
+      - name: Attest the image's provenance
+        uses: actions/attest@v4
+        with:
+          subject-name: ${{ env.REGISTRY }}/stagedoor
+          subject-digest: ${{ steps.image.outputs.digest }}
+          push-to-registry: true
+
+      - name: Attest the files' provenance
+        uses: actions/attest@v4
+        with:
+          subject-path: ${{ runner.temp }}/release/*
 
       - name: Publish the release
         env:
