@@ -9,10 +9,11 @@ COPY package.json package-lock.json .npmrc ./
 # No dependency needs its install script, and ours would run before the sources are here.
 RUN npm ci --include=dev --ignore-scripts --no-audit --no-fund
 COPY . .
-# The bundle holds its dependencies. Any user id may read it, whatever the checkout's umask was.
+# The bundle holds its dependencies. Scanners find them in dist/libraries, or in the lock file if given a folder.
+# Any user id may read it, whatever the checkout's umask was.
 RUN node scripts/build.js \
   && mkdir /release \
-  && cp -R dist package.json LICENSE /release \
+  && cp -R dist package.json package-lock.json LICENSE /release \
   && chmod -R a+rX /release
 
 FROM ${RUNTIME_IMAGE}

@@ -31,7 +31,7 @@ const { metafile } = await build({
 // It stays a file of its own, which is read only when a Stage needs it.
 fs.copyFileSync('src/kubernetes/schema/snapshot.json', 'dist/snapshot.json');
 
-fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledPackages().map(licenceOf).join('\n\n'));
+for (const folder of bundledPackages()) listLibrary(folder);
 
 /** The package's index exports clients for exec, cp and more. It does not declare that unused ones may be left out. */
 function onlyWhatIsUsedOf(name) {
@@ -47,11 +47,16 @@ function bundledPackages() {
   const folders = Object.keys(metafile.inputs).map(
     (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0],
   );
-  return [...new Set(folders.filter(Boolean))].sort();
+  return [...new Set(folders.filter(Boolean))];
 }
 
-function licenceOf(folder) {
+/** A scanner cannot see into a bundle. It knows a library by a package.json, so each gets one, beside its licence. */
+function listLibrary(folder) {
   const { name, version, license } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
-  const file = fs.readdirSync(folder).find((entry) => /^licen[sc]e/i.test(entry));
-  return `=== ${name} ${version} (${license})\n\n${file ? fs.readFileSync(path.join(folder, file), 'utf8') : ''}`;
+  const target = `dist/libraries/${name}@${version}`;
+  fs.mkdirSync(target, { recursive: true });
+  fs.writeFileSync(path.join(target, 'package.json'), JSON.stringify({ name, version, license }));
+  for (const file of fs.readdirSync(folder).filter((entry) => /^(licen[sc]e|notice)/i.test(entry))) {
+    fs.cpSync(path.join(folder, file), path.join(target, file), { recursive: true });
+  }
 }

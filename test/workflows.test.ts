@@ -22,6 +22,6 @@ it('lists in the SBOM what is bundled, and no build tool', () => {
   const names = JSON.parse(run(process.execPath, 'scripts/sbom.js').stdout).components.map(
     ({ name }) => name,
   );
-  expect(names).toEqual(expect.arrayContaining(['fastify', 'zod', '@kubernetes/client-node']));
+  expect(names).toEqual(expect.arrayContaining(['fastify', 'semver', '@kubernetes/client-node']));
   expect(names).not.toContain('esbuild');
 });

@@ -13,7 +13,7 @@ import {
 import { selectorLabels } from '../../../src/install/pod.ts';
 import { hookActionWith } from '../../../src/kinds/hook-action/example.ts';
 import { kinds } from '../../../src/kinds/index.ts';
-import { makeAuthority, makeLeaf } from '../../support/certificates.ts';
+import { crossSign, makeAuthority, makeLeaf, minutesFromNow } from '../../support/certificates.ts';
 import { installCrds, register } from '../../support/register.ts';
 import { serve } from '../../support/stagedoor.ts';
 import { eventually } from '../../support/wait.ts';
@@ -149,7 +149,7 @@ describeOperator(
         await set('Fail');
       });
 
-      it('has status name no ready pod, a bundle that does not match, and an expired certificate', async () => {
+      it('has status name no ready pod, a bundle that does not match, and an expired CA or leaf', async () => {
         await pod.stop();
         await scene.rollOut({ ready: 0 });
         await expectStatus(
@@ -166,6 +166,17 @@ describeOperator(
         await expectStatus(
           1,
           '* the caBundle of MutatingWebhookConfiguration stagedoor does not match the certificate',
+        );
+
+        const ended = minutesFromNow(-1);
+        const old = await crossSign(ca, ca, ended);
+        const leaf = await makeLeaf(ca, 'stagedoor.stagedoor.svc');
+        await scene.patch(SECRETS.selfManaged, { data: { 'tls.crt': btoa(leaf.cert) } });
+        await scene.inject(() => old.cert);
+        await expectStatus(
+          1,
+          `* the certificate's CA expired at ${ended.toISOString()}`,
+          'Certificate    expired',
         );
 
         const { cert } = await makeLeaf(ca, 'stagedoor.stagedoor.svc', { expired: true });
