@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyReplacements, type Replacement } from '../../core/fix.ts';
 import type { Segment } from '../../core/path.ts';
+import type { Span } from '../../core/span.ts';
 import { documentsOf } from '../../languages/yaml/documents.ts';
 import { entryOf, isAliasedOrTagged, toJson, type YamlNode } from '../../languages/yaml/tree.ts';
 
@@ -41,19 +42,19 @@ export function readsAs(place: Place, replacements: readonly Replacement[], expe
 
 /** A document that has the edited node under the key `value`, in the same kind of collection and as deep. */
 function inIsolation({ text, node, parent }: Place, replacements: readonly Replacement[]): string {
-  const isBlockMap = node.type === 'map' && !node.flow;
-  const start = isBlockMap ? text.lastIndexOf('\n', node.start) + 1 : node.start;
   // A block scalar may keep the empty lines after it.
   const end = isFlow(parent) || isFlow(node) ? node.end : endOfMatch(/.*(?:\s*\n)?/y, text, node.end);
-  const shifted = replacements.map(({ span, text: inserted }) => ({
-    span: { start: span.start - start, end: span.end - start },
-    text: inserted,
-  }));
-  const before = isBlockMap ? ' '.repeat(node.start - start) : '';
-  const written = applyReplacements(before + text.slice(node.start, end), shifted);
-  if (isBlockMap) return `value:\n${written.replace(/(?<=^|\n)(?=.)/g, ' ')}`;
+  const written = applyWithin(text, { start: node.start, end }, replacements);
+  if (node.type === 'map' && !node.flow)
+    return `value:\n ${indentationAt(text, node.start)}${written.replace(/\n(?=.)/g, '\n ')}`;
   if (!parent || isFlow(parent)) return `{"value": ${written}}`;
   return `${indentationAt(text, parent.start)}value: ${written}`;
+}
+
+/** The part of `text` that holds the replacements, with them made. */
+export function applyWithin(text: string, part: Span, replacements: readonly Replacement[]): string {
+  const cut = { span: { start: 0, end: part.start }, text: '' };
+  return applyReplacements(text.slice(0, part.end), [cut, ...replacements]);
 }
 
 /** As many spaces as there are characters before `offset` on its line. */

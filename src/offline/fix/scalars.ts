@@ -1,11 +1,12 @@
 // Changes a scalar in the style that it is written in. Each way of doing so is read back, and the first that
 // gives the wanted value is taken.
 import { applyReplacements, type Replacement, type Scalar } from '../../core/fix.ts';
-import { spanOf } from '../../core/span.ts';
+import { covering, spanOf } from '../../core/span.ts';
 import { spanInScalar } from '../../languages/yaml/offsets.ts';
-import type { YamlScalar } from '../../languages/yaml/tree.ts';
+import { parseYaml } from '../../languages/yaml/parser.ts';
+import { toJson, type YamlScalar } from '../../languages/yaml/tree.ts';
 import { plainValue } from '../../languages/yaml/values.ts';
-import { endOfMatch, type Place, readsAs } from './place.ts';
+import { applyWithin, endOfMatch, type Place, readsAs } from './place.ts';
 
 type ScalarPlace = Place<YamlScalar>;
 
@@ -14,12 +15,11 @@ export function replaceInScalar(
   place: ScalarPlace,
   changes: readonly Replacement[],
 ): Replacement[] | undefined {
-  const { node } = place;
-  // Not reading these back keeps the time linear for a ConfigMap's entry, which may need thousands.
-  if (node.style !== 'plain' && changes.every((change) => isWithinWord(node.text, change)))
-    return inPlace(place, changes, '');
-  const wanted = applyReplacements(node.text, changes);
-  for (const attempt of attempts(place, changes, wanted)) if (readsAs(place, attempt, wanted)) return attempt;
+  const direct = inPlace(place, changes, `\n${indentationOf(place)}`);
+  if (excerptReadsRight(place, changes, direct)) return direct;
+  const wanted = applyReplacements(place.node.text, changes);
+  if (readsAs(place, direct, wanted)) return direct;
+  for (const attempt of detours(place, changes, wanted)) if (readsAs(place, attempt, wanted)) return attempt;
   return undefined;
 }
 
@@ -43,20 +43,30 @@ function isBlock({ style }: YamlScalar): boolean {
   return style === 'literal' || style === 'folded';
 }
 
-/** Only white space is indented or folded, so such a change means the same wherever it stands. */
-function isWithinWord(text: string, { span, text: inserted }: Replacement): boolean {
-  const touched = text.slice(span.start, Math.max(span.end, span.start + 1));
-  return [touched, inserted].every((part) => /^[!-~]+$/.test(part));
+/**
+ * Reads back only the changes and the visible character on either side, where the style lets that stand for the
+ * whole. This keeps the time linear for a ConfigMap's entry, which may need thousands of fixes.
+ */
+function excerptReadsRight(place: ScalarPlace, changes: readonly Replacement[], replacements: readonly Replacement[]): boolean {
+  const { text, node } = place;
+  const changed = covering(changes.map(({ span }) => span));
+  const start = node.text.slice(0, changed.start).trimEnd().length - 1;
+  const end = endOfMatch(/\s*\S/y, node.text, changed.end);
+  if (node.style === 'plain' || node.style === 'folded' || start < 0 || end === changed.end) return false;
+  const excerpt = applyWithin(text, spanInScalar(node, { start, end }, text), replacements);
+  const mark = text.charAt(node.start);
+  const parsed = parseYaml(isBlock(node) ? `|-\n${indentationOf(place)}${excerpt}` : mark + excerpt + mark);
+  return parsed.ok && toJson(parsed.tree) === applyWithin(node.text, { start, end }, changes);
 }
 
-function* attempts(
+/** For changes that cannot simply be written where they stand. */
+function* detours(
   place: ScalarPlace,
   changes: readonly Replacement[],
   wanted: string,
 ): Iterable<Replacement[]> {
   const { text, node } = place;
   const indentation = indentationOf(place);
-  yield inPlace(place, changes, `\n${indentation}`);
   // Where lines are folded, it takes an empty one to make a line break.
   if (node.style !== 'plain') yield inPlace(place, changes, `\n\n${indentation}`);
   if (isBlock(node)) {
@@ -84,8 +94,9 @@ function escaped(text: string, style: YamlScalar['style'], lineBreak: string): s
   return (style === 'single' ? text.replaceAll("'", "''") : text).replaceAll('\n', lineBreak);
 }
 
-/** The spaces that YAML strips from the scalar's later lines. */
+/** The spaces that YAML strips from the scalar's later lines. In double quotes a line break is an escape. */
 function indentationOf({ text, node }: ScalarPlace): string {
+  if (node.style === 'double') return '';
   const [, inFile = ' '] = /\n( *)[^ \r\n]/.exec(text.slice(node.start, node.end)) ?? [];
   const [, inValue = ''] = isBlock(node) ? (/^( *)[^ \n]/m.exec(node.text) ?? []) : [];
   return inFile.slice(inValue.length);
