@@ -1,10 +1,7 @@
 // What `check`, `audit` and `simulate` share: their flags, and the terminal that they print to.
 import { type Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { printable } from '../core/wording.ts';
 import { catalogue } from '../offline/catalogue/index.ts';
-import type { Destination } from '../offline/fix/fix.ts';
-import { asPatch } from '../offline/fix/patch.ts';
 import type { JudgeOptions } from '../offline/judging.ts';
 import type { Outcome } from '../offline/outcome.ts';
 import type { Format } from '../offline/report/format.ts';
@@ -13,7 +10,7 @@ import { Printer } from '../offline/report/printer.ts';
 import { sarifFormat } from '../offline/report/sarif.ts';
 import { type Paint, painter, textFormat } from '../offline/report/text.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
-import { EXIT, exitStatus } from './exit.ts';
+import { exitStatus } from './exit.ts';
 import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags } from './policy-flags.ts';
 
 const FORMATS = {
@@ -89,23 +86,4 @@ export const printer = new Printer(
 /** Prints the outcomes as the flags ask, and sets the exit status. */
 export async function report(outcomes: AsyncIterable<Outcome>, flags: ReportFlags): Promise<void> {
   process.exitCode = exitStatus(await printer.report(outcomes, FORMATS[flags.output]()), flags);
-}
-
-/** Standard output gets the patch alone, and standard error what would be left. A patch counts as a refusal. */
-export async function reportPatch(
-  check: (fixTo: Destination) => AsyncIterable<Outcome>,
-  flags: ReportFlags,
-): Promise<void> {
-  let least: number = EXIT.fine;
-  const fixTo = asPatch((patch) => {
-    least = EXIT.refused;
-    return printer.write(
-      process.stdout.isTTY ? patch.replace(/[^\t\n]+/g, (line) => printable(line, Infinity)) : patch,
-    );
-  });
-  const left = await new Printer(process.stderr, process.stderr).report(
-    check(fixTo),
-    textFormat(painter(false)),
-  );
-  process.exitCode = Math.max(least, exitStatus(left, flags));
 }

@@ -36,7 +36,7 @@ export function findUnserved(
     return undefined;
   if (findIn(discovery ? (discovery.groups.get(target.group) ?? []) : builtInKinds(), target))
     return undefined;
-  const served = discovery ? [...discovery.groups.values()].flat() : builtInKinds();
+  const served = servedKinds(facts);
   const meant = named(target, [...served, ...crds]) ?? misspelt(target, crds) ?? similar(target, served);
   if (!discovery && !isSurelyMissing(target, meant)) return undefined;
   const where = printable(apiVersionOf(target) || 'v1');
@@ -44,6 +44,11 @@ export function findUnserved(
     ? `the cluster serves no ${quote(target.kind)} in ${where}`
     : `${where} has no ${quote(target.kind)}`;
   return { problem, meant, knowsAll: discovery !== undefined };
+}
+
+function servedKinds(facts: SchemaSources['facts']): readonly ServedKind[] {
+  const discovery = facts?.discovery();
+  return discovery ? [...discovery.groups.values()].flat() : builtInKinds();
 }
 
 /** Without a cluster, an unknown kind may be a custom resource, or belong to another Kubernetes. */
@@ -88,8 +93,7 @@ export function soleMeaningOf(
   { group, version, kind }: KindReference,
   { facts, crds = [] }: SchemaSources,
 ): ServedKind | undefined {
-  const discovery = facts?.discovery();
-  const all = [...(discovery ? [...discovery.groups.values()].flat() : builtInKinds()), ...crds];
+  const all = [...servedKinds(facts), ...crds];
   const name = kind.toLowerCase();
   const called = all.filter((one) => isCalled(one, name) || one.shortNames.includes(name));
   const meantGroup =

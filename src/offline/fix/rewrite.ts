@@ -89,9 +89,11 @@ function move(object: Place, field: Path, to: Path): Rewrite | undefined {
   const replacements = !holdsAlias(entry.value) && moveEntry(source, entry, target, newName);
   if (!common || !replacements) return undefined;
   return verified(common, replacements, (value) => {
-    const holderAt = (path: Segment[]): object => Object(path.slice(shared.length).reduce(valueAt, value));
-    Reflect.set(holderAt(newPath), newName, toJson(entry.value));
-    Reflect.deleteProperty(holderAt(oldPath), oldName);
+    const [from, into] = [oldPath, newPath].map((path) =>
+      path.slice(shared.length).reduce<unknown>(valueAt, value),
+    );
+    if (isRecord(into)) into[newName] = toJson(entry.value);
+    if (isRecord(from)) Reflect.deleteProperty(from, oldName);
   });
 }
 

@@ -27,8 +27,8 @@ export function setScalar(place: ScalarPlace, value: Scalar): Replacement[] | un
   const { node, isJson } = place;
   if (typeof value === 'string' && typeof node.value === 'string')
     return replaceInScalar(place, [{ span: spanOf(node.text), text: value }]);
-  // A comment may follow the header of a block.
-  if (isBlock(node)) return undefined;
+  const hasComment = isBlock(node) && /^.*#/.test(place.text.slice(node.start, node.end));
+  if (hasComment) return undefined;
   const gap = node.start === node.end ? ' ' : '';
   return [{ span: node, text: gap + written(value, isJson) }];
 }
@@ -47,7 +47,11 @@ function isBlock({ style }: YamlScalar): boolean {
  * Reads back only the changes and the visible character on either side, where the style lets that stand for the
  * whole. This keeps the time linear for a ConfigMap's entry, which may need thousands of fixes.
  */
-function excerptReadsRight(place: ScalarPlace, changes: readonly Replacement[], replacements: readonly Replacement[]): boolean {
+function excerptReadsRight(
+  place: ScalarPlace,
+  changes: readonly Replacement[],
+  replacements: readonly Replacement[],
+): boolean {
   const { text, node } = place;
   const changed = covering(changes.map(({ span }) => span));
   const start = node.text.slice(0, changed.start).trimEnd().length - 1;
