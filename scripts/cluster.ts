@@ -22,6 +22,7 @@ From this folder, in another terminal:
   export KUBECONFIG=${server.kubeconfig}
   alias kubectl=${findBinaries().kubectl}
   kubectl apply -f examples/stage/bad.yaml
+  kubectl apply -f examples/among/pod-ready.yaml -f examples/among/bad-image.yaml
 
 Ctrl-C stops it and removes its data.
 `);

@@ -51,8 +51,8 @@ it('shows in the README the refusal that the bad Stage really gets', async () =>
   for (const { field, message } of causes) expect(read('README.md')).toContain(`* ${field}: ${message}`);
 });
 
-it('shows in the README a timeline that the example really gets', async () => {
-  const timeline = read('README.md').match(/^Pod .*?(?=```)/ms)![0];
+it('shows in the manual a timeline that the example really gets', async () => {
+  const timeline = read('docs/simulate.md').match(/^Pod .*?(?=\n\n|```)/ms)![0];
   expect((await stagedoor(['simulate', path.join(ROOT, 'examples/simulate')])).stdout).toContain(timeline);
 });
 

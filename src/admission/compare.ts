@@ -2,7 +2,7 @@
 import type { Allowance } from '../core/budget.ts';
 import type { Finding } from '../core/finding.ts';
 import { stage as stageKind } from '../kinds/stage/index.ts';
-import { type JsonObject, textAt } from '../kubernetes/json.ts';
+import { type JsonObject, recordAt, textAt } from '../kubernetes/json.ts';
 import type { SchemaSources } from '../kubernetes/resolve.ts';
 import { targetOf } from '../kwok/target.ts';
 import { findingFor } from '../simulator/compare/conflict.ts';
@@ -67,8 +67,8 @@ export function compareStages(judged: readonly JsonObject[], options: CompareOpt
 
 /** It reads only the `resourceRef`, since a cluster may hold very many Stages of other kinds. */
 function kindOf(stage: JsonObject): string {
-  const reference = (field: string): string => textAt(stage, 'spec', 'resourceRef', field);
-  return keyOf(targetOf({ apiGroup: reference('apiGroup'), kind: reference('kind') }));
+  const { apiGroup, kind } = recordAt(stage, 'spec', 'resourceRef');
+  return keyOf(targetOf({ ...(typeof apiGroup === 'string' && { apiGroup }), kind: textAt(kind) }));
 }
 
 function keyOf({ group, version, kind }: KindReference): string {

@@ -320,6 +320,11 @@ describe('a Stage that is laid over deployed ones', () => {
     expect(among([DELETE], { deployed: [READY, badImage] })).toEqual([]);
   });
 
+  it('meets them with the default apiGroup too', () => {
+    const defaulted = { ...badImage, spec: { ...badImage.spec, resourceRef: { kind: 'Pod' } } };
+    expect(among([defaulted], { deployed: FAST })).toMatchObject([{ rule: 'tie' }]);
+  });
+
   it('replaces the one of its name', () => {
     const weighted = { ...badImage, spec: { ...badImage.spec, weight: 1 } };
     expect(among([weighted], { deployed: [...FAST, badImage] })).toEqual([]);

@@ -37,7 +37,10 @@ it.runIf(process.platform === 'linux')(
       const turnedAway = replies.filter((reply) => !reply.includes('"allowed":true'));
       // On a slow machine, some run out of time while they wait.
       for (const reply of turnedAway) expect(reply).toMatch(/^HTTP\/1.1 503.*(waiting reviews|worker)/s);
-      expect(turnedAway.join()).toContain('limit of 64 MiB of waiting reviews');
+      const overBacklog = turnedAway.filter((reply) => reply.includes('limit of 64 MiB of waiting reviews'));
+      expect(overBacklog).not.toEqual([]);
+      // As many as the backlog holds are let in, and it is empty again afterwards.
+      expect(replies.length - overBacklog.length).toBeGreaterThanOrEqual(LIMITS.backlog / LIMITS.body);
       await eventually(async () => (await send(webhook, body)).includes('"allowed":true'));
     }),
   120_000,
