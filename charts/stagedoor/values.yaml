@@ -16,6 +16,9 @@ replicas: 2
 # With ignore, Stages and hooks are admitted unchecked while the webhook is down.
 failurePolicy: fail
 
+# How long the API server waits for the webhook. The costliest reviews need 4.
+timeoutSeconds: 5
+
 # Refusals become warnings, and every webhook fails open.
 warnOnly: false
 
@@ -45,14 +48,14 @@ tls: self-managed
 # The oldest version of TLS to accept. It is 1.2 by default.
 # tlsMinVersion: "1.3"
 
-# Seconds for which a certificate is valid, with self-managed or cert-manager.
-# leafLifetime: 7776000
+# Seconds for which a certificate is valid. With cert-manager, the default is 90 days.
+# leafLifetime: 31536000
 
-# The same for the CA.
-# caLifetime: 31536000
+# The same for the CA. With cert-manager, it must be more than twice leafLifetime.
+# caLifetime: 315360000
 
 # Seconds between the steps of a CA rotation, with self-managed.
-# caOverlap: 3600
+# caOverlap: 86400
 
 # Accept only callers with a certificate from this CA. Read docs/security.md first.
 # clientCa: |
@@ -68,7 +71,7 @@ probePort: 8080
 # For a control plane that cannot reach pods. Each replica takes both ports of its node.
 hostNetwork: false
 
-# There is no CPU limit, since throttling would show in every write's latency.
+# A limit must be at least 512Mi, or 250m. CPU has none, since throttling would slow every write.
 resources:
   requests:
     cpu: 50m
@@ -76,14 +79,43 @@ resources:
   limits:
     memory: 512Mi
 
+# It has no user id: OpenShift assigns one, and elsewhere the image's own is used.
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+
+# The container's. The kubelet takes only the user from the image, so this names its group.
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop:
+      - ALL
+  runAsGroup: 65532
+
 # Labels of the nodes to use.
 nodeSelector: {}
 
-# Added to those for the control plane's taints.
+# More tolerations. One for an unreachable or not-ready node wins over the built-in 20 s.
 tolerations: []
 
-# KWOK's fake nodes are avoided whatever this says. A podAntiAffinity replaces the built-in one.
+# Tolerate the control plane's taints.
+tolerateControlPlane: true
+
+# The pods' affinity. avoidFakeNodes adds to it.
 affinity: {}
+
+# Keep off nodes labelled type=kwok, where a pod turns ready with nothing running.
+avoidFakeNodes: true
+
+# More constraints. One for kubernetes.io/hostname replaces the built-in one.
+topologySpreadConstraints: []
+
+# How many pods a drain may take at once. A minAvailable replaces maxUnavailable.
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
 
 # A high one keeps the pods running when a node is short of room.
 priorityClassName: ""
@@ -126,3 +158,10 @@ podMonitor:
 prometheusRule:
   enabled: false
   labels: {}
+
+# Helm shares it with a parent chart. Its imageRegistry replaces the image's own.
+# global:
+#   imageRegistry: registry.example.com
+
+# Not used here. It is for a parent chart's condition.
+# enabled: true

@@ -8,6 +8,8 @@ metadata:
   annotations:
     api-approved.kubernetes.io: unapproved, an alpha API that Kubernetes does not ship
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
   group: apps.k8s.io
   names:
@@ -169,6 +171,8 @@ metadata:
   annotations:
     api-approved.kubernetes.io: unapproved, an alpha API that Kubernetes does not ship
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
   group: apps.k8s.io
   names:

@@ -222,18 +222,6 @@ rules:
       - create
       - patch
   - apiGroups:
-      - policy
-    resources:
-      - poddisruptionbudgets
-    resourceNames:
-      - stagedoor
-    verbs:
-      - get
-      - list
-      - watch
-      - create
-      - patch
-  - apiGroups:
       - rbac.authorization.k8s.io
     resources:
       - roles
@@ -293,6 +281,19 @@ rules:
       - certificates
     resourceNames:
       - stagedoor-ca
+      - stagedoor
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - policy
+    resources:
+      - poddisruptionbudgets
+    resourceNames:
       - stagedoor
     verbs:
       - get
@@ -522,6 +523,7 @@ spec:
             capabilities:
               drop:
                 - ALL
+            runAsGroup: 65532
           args:
             - operator
             - "--host=::"
@@ -562,3 +564,11 @@ spec:
         - key: node-role.kubernetes.io/master
           operator: Exists
           effect: NoSchedule
+        - key: node.kubernetes.io/unreachable
+          operator: Exists
+          effect: NoExecute
+          tolerationSeconds: 20
+        - key: node.kubernetes.io/not-ready
+          operator: Exists
+          effect: NoExecute
+          tolerationSeconds: 20

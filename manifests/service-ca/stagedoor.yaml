@@ -174,6 +174,7 @@ spec:
   template:
     metadata:
       labels:
+        stagedoor.internal/spread: "true"
         app.kubernetes.io/name: stagedoor
         app.kubernetes.io/component: webhook
     spec:
@@ -202,6 +203,7 @@ spec:
             capabilities:
               drop:
                 - ALL
+            runAsGroup: 65532
           args:
             - serve
             - "--host=::"
@@ -231,7 +233,7 @@ spec:
           secret:
             secretName: stagedoor-tls-service-ca
       affinity:
-        podAntiAffinity:
+        podAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
             - weight: 100
               podAffinityTerm:
@@ -239,6 +241,9 @@ spec:
                   matchLabels:
                     app.kubernetes.io/name: stagedoor
                     app.kubernetes.io/component: webhook
+                  matchExpressions:
+                    - key: stagedoor.internal/spread
+                      operator: DoesNotExist
                 topologyKey: kubernetes.io/hostname
         nodeAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
@@ -248,6 +253,16 @@ spec:
                     operator: NotIn
                     values:
                       - kwok
+      topologySpreadConstraints:
+        - labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: stagedoor
+              app.kubernetes.io/component: webhook
+          matchLabelKeys:
+            - pod-template-hash
+          maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
       terminationGracePeriodSeconds: 30
       enableServiceLinks: false
       securityContext:
@@ -261,6 +276,14 @@ spec:
         - key: node-role.kubernetes.io/master
           operator: Exists
           effect: NoSchedule
+        - key: node.kubernetes.io/unreachable
+          operator: Exists
+          effect: NoExecute
+          tolerationSeconds: 20
+        - key: node.kubernetes.io/not-ready
+          operator: Exists
+          effect: NoExecute
+          tolerationSeconds: 20
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

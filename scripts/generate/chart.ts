@@ -5,6 +5,7 @@ import { valueAt } from '../../src/kubernetes/schema/value.ts';
 import { TLS_MODES } from '../../src/webhook/tls/names.ts';
 import { ourCrds } from '../../src/install/crds.ts';
 import { configJsonSchema, valuesWithPolicy } from '../../src/install/json-schema.ts';
+import { LEAST_LIMITS } from '../../src/install/limits.ts';
 import { toYaml } from '../../src/install/manifest.ts';
 import { aggregatedRoles, webhookPermissions } from '../../src/install/rbac.ts';
 import { SINCE } from '../../src/install/settings.ts';
@@ -25,6 +26,9 @@ const CHART = {
   kubeVersion: `>=1.${SINCE.disruptionBudgets}.0-0`,
 };
 
+/** The values that release 0.2.0 lacked. `helm upgrade --reuse-values` from it does not pass their defaults. */
+const LATER = ['timeoutSeconds', 'podSecurityContext', 'securityContext', 'tolerateControlPlane', 'avoidFakeNodes', 'topologySpreadConstraints', 'podDisruptionBudget'];
+
 export function chartFiles(alerts: object, ids: KnownIds): [string, string][] {
   const data = {
     'Chart.yaml': CHART,
@@ -32,6 +36,8 @@ export function chartFiles(alerts: object, ids: KnownIds): [string, string][] {
     'files/aggregated-roles.yaml': { items: aggregatedRoles() },
     'files/configurations.yaml': { items: configurations(DEFAULT_SETTINGS) },
     'files/crds.yaml': { items: ourCrds() },
+    'files/later-defaults.yaml': Object.fromEntries(LATER.map((key) => [key, valueAt(DEFAULT_VALUES, key)])),
+    'files/least-limits.yaml': { items: LEAST_LIMITS },
     'files/permissions.yaml': Object.fromEntries(TLS_MODES.map((tls) => [tls, webhookPermissions(tls)])),
   };
   const texts = {
@@ -45,7 +51,6 @@ export function chartFiles(alerts: object, ids: KnownIds): [string, string][] {
 /** Each value with its description, and its default or else a commented example. */
 function valuesYaml(): string {
   const entries = Object.entries(valuesSchema.shape)
-    .filter(([key]) => key !== 'global')
     .map(([key, schema]) => {
       const value = valueAt(DEFAULT_VALUES, key);
       const yaml = toYaml([{ [key]: value ?? valueAt(schema.meta()?.examples, 0) }]);
@@ -61,7 +66,7 @@ function valuesJsonSchema(ids: KnownIds): object {
   const schema = configJsonSchema(valuesWithPolicy(ids), ids);
   // In Helm, null removes a value. The templates take a missing list or map for an empty one, but need the rest.
   const required = Object.entries(DEFAULT_VALUES).filter(
-    ([, value]) => typeof value !== 'object' && value !== '',
+    ([key, value]) => typeof value !== 'object' && value !== '' && !LATER.includes(key),
   );
   return { ...schema, required: required.map(([key]) => key) };
 }

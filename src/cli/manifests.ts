@@ -4,6 +4,7 @@ import { authorityFor } from '../install/local-authority.ts';
 import { type Manifest, toYaml } from '../install/manifest.ts';
 import { operatorInstallation } from '../install/operator-manifests.ts';
 import { resolveValues } from '../install/resolve-values.ts';
+import { DEFAULT_VALUES } from '../install/values.ts';
 import { certDirFlag, namespaceFlag } from './flags.ts';
 import {
   addFlags,
@@ -57,7 +58,7 @@ async function installation(flags: Flags): Promise<Manifest[]> {
       'is for a webhook in the cluster; with --url, "stagedoor serve" takes the settings',
     );
     const authority = authorityFor(url, flags.certDir);
-    return atUrl({ warnOnly: false, ...flags, authority, url: url.href.replace(/\/+$/, '') });
+    return atUrl({ warnOnly: false, timeoutSeconds: DEFAULT_VALUES.timeoutSeconds, ...flags, authority, url: url.href.replace(/\/+$/, '') });
   }
   if (IN_CLUSTER.every((key) => command.getOptionValue(key) === undefined)) {
     throw new Error(

@@ -3,6 +3,7 @@ import { findInstallation } from '../install/live/locate.ts';
 import { DEFAULT_NAMESPACE } from '../install/settings.ts';
 import { examine } from '../install/status/examine.ts';
 import { formatReport } from '../install/status/report.ts';
+import { podRisks } from '../install/status/risks.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { EXIT } from './exit.ts';
 import { foundNamespaceFlag } from './installation-flags.ts';
@@ -26,6 +27,7 @@ async function status(flags: ClusterFlags & { namespace?: string }): Promise<voi
     namespace: (await findInstallation(cluster))?.namespace ?? flags.namespace ?? DEFAULT_NAMESPACE,
   };
   const report = await examine(context);
+  if (report.backend.pods) report.warnings.push(...(await podRisks(context)));
   process.stdout.write(formatReport(report, context));
   if (report.causes.length > 0) process.exitCode = EXIT.refused;
 }

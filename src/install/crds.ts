@@ -8,8 +8,12 @@ import { header, type Manifest, type V1CustomResourceDefinition } from './manife
 const PROTECTED_GROUP = /(^|\.)(k8s|kubernetes)\.io$/;
 const UNAPPROVED = { 'api-approved.kubernetes.io': 'unapproved, an alpha API that Kubernetes does not ship' };
 
-/** Deleting a CRD deletes its objects, so Helm and Argo CD are told to leave it. */
-const KEEP = { 'helm.sh/resource-policy': 'keep' };
+/** Deleting a CRD deletes its objects, so Helm, Argo CD and Flux are told to leave it. */
+const KEEP = {
+  'helm.sh/resource-policy': 'keep',
+  'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+};
 
 /** Columns of our own would otherwise replace this one. */
 const AGE = { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' };

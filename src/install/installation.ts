@@ -4,11 +4,11 @@ import { ourCrds } from './crds.ts';
 import { namespaceEntry, WEBHOOK } from './inventory.ts';
 import { certManagerObjects, servingAnnotations } from './issuers.ts';
 import { header, type Manifest, nonEmpty, withMetadata, type WithSpec } from './manifest.ts';
-import { HTTPS_PORT_NAME, PROBE_PORT_NAME } from './pod.ts';
+import { HTTPS_PORT_NAME, PROBE_PORT_NAME, SELECTOR } from './pod.ts';
 import { accountWith, aggregatedRoles, webhookPermissions } from './rbac.ts';
 import { type AtUrl, clusterHas, type InCluster } from './settings.ts';
 import { configurations, SERVICE_PORT } from './webhooks.ts';
-import { configMaps, deployment, SELECTOR } from './workload.ts';
+import { configMaps, deployment } from './workload.ts';
 
 export function inCluster(settings: InCluster): Manifest[] {
   const { namespace, tls, crds } = settings;
@@ -19,7 +19,7 @@ export function inCluster(settings: InCluster): Manifest[] {
     ...(tls === 'cert-manager' ? certManagerObjects(settings) : []),
     service(settings),
     deployment(settings),
-    disruptionBudget(settings),
+    ...(settings.podDisruptionBudget.enabled ? [disruptionBudget(settings)] : []),
     ...(settings.networkPolicy.enabled ? [networkPolicy(settings)] : []),
     ...monitoring(settings),
     ...configurations(settings),
@@ -52,13 +52,14 @@ function service(settings: InCluster): WithSpec {
   };
 }
 
-/** Never the reason why a node cannot be drained: not with one replica, nor with pods that crash. */
+/** By default, never the reason why a node cannot be drained: not with one replica, nor with pods that crash. */
 function disruptionBudget(settings: InCluster): WithSpec {
+  const { maxUnavailable, minAvailable } = settings.podDisruptionBudget;
   return {
     ...header(WEBHOOK.budget, settings.namespace),
     spec: {
       selector: SELECTOR,
-      maxUnavailable: 1,
+      ...(minAvailable === undefined ? { maxUnavailable } : { minAvailable }),
       ...(clusterHas(settings, 'unhealthyPodEviction') && { unhealthyPodEvictionPolicy: 'AlwaysAllow' }),
     },
   };

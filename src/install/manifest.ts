@@ -56,8 +56,8 @@ export function withMetadata(object: Manifest, labels: Strings, more: Strings = 
 }
 
 /** The fields that are not empty. The API server drops the others, which would then look like an edit. */
-export function nonEmpty(fields: Record<string, string | object>): object {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => Object.keys(value).length > 0));
+export function nonEmpty(fields: Record<string, string | object | undefined>): object {
+  return Object.fromEntries(Object.entries(fields).filter(([, value = {}]) => Object.keys(value).length > 0));
 }
 
 export function toYaml(objects: object[]): string {

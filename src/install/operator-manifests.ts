@@ -1,8 +1,6 @@
 // The operator's own objects. It shares a namespace with the webhook that it installs.
-import { isDeepStrictEqual } from 'node:util';
 import { PROBE_NAME } from '../admission/probe.ts';
 import { hookAction } from '../kinds/hook-action/index.ts';
-import { valueAt } from '../kubernetes/schema/value.ts';
 import type { AccessRule } from '../webhook/tls/names.ts';
 import { ourCrds } from './crds.ts';
 import { withCommonMetadata } from './installation.ts';
@@ -16,7 +14,8 @@ import {
   SECRETS,
   WEBHOOK,
 } from './inventory.ts';
-import { header, type Manifest, type WithSpec } from './manifest.ts';
+import { header, type Manifest, nonEmpty, type WithSpec } from './manifest.ts';
+import { mergePatch } from './operator/difference.ts';
 import { commonContainer, commonPod, containerPorts, nodeAffinityOf, selectorLabels } from './pod.ts';
 import { accountWith, aggregatedRoles, type Permissions, webhookPermissions } from './rbac.ts';
 import type { InCluster } from './settings.ts';
@@ -44,8 +43,8 @@ export function operatorInstallation(settings: InCluster): Manifest[] {
 
 /** The same for all values, since the operator prunes the objects that other values left. */
 function operatorPermissions(namespace: string): Permissions {
-  const { clusterRole, clusterBinding, account, service, deployment, budget } = WEBHOOK;
-  const always = [account, service, deployment, budget];
+  const { clusterRole, clusterBinding, account, service, deployment } = WEBHOOK;
+  const always = [account, service, deployment];
   const optional = Object.values(WEBHOOK).filter((entry) => entry.namespaced && !always.includes(entry));
   // RBAC lets it grant only what it holds. The alternative, `escalate`, would let it grant anything.
   const granted = webhookPermissions('self-managed');
@@ -111,7 +110,7 @@ function operatorDeployment(settings: InCluster): WithSpec {
         spec: {
           serviceAccountName: OPERATOR.account.name,
           containers: [container],
-          affinity: { nodeAffinity: nodeAffinityOf(settings) },
+          affinity: nonEmpty({ nodeAffinity: nodeAffinityOf(settings) }),
           ...commonPod(settings),
         },
       },
@@ -121,17 +120,16 @@ function operatorDeployment(settings: InCluster): WithSpec {
 
 /** The values travel in an argument, so that changing them restarts the operator. */
 function operatorArguments({ namespace, ...values }: InCluster): string[] {
-  const changed = Object.entries(values).filter(
-    ([key, value]) => key !== 'image' && !isDeepStrictEqual(value, valueAt(DEFAULT_VALUES, key)),
-  );
+  // A patch, so that a default which was removed stays removed. The image travels in an annotation.
+  const changed = mergePatch({ ...DEFAULT_VALUES, image: values.image }, values);
   // The kubelet would expand $(NAME), which is meant for the webhook's pod.
-  const json = JSON.stringify(Object.fromEntries(changed)).replaceAll('$', '\\u0024');
+  const json = JSON.stringify(changed).replaceAll('$', '\\u0024');
   if (Buffer.byteLength(json) > MAX_ARGUMENT_KIB * 1024)
     throw new Error(`the operator can carry at most ${MAX_ARGUMENT_KIB} KiB of values`);
   return [
     'operator',
     '--host=::',
     `--namespace=${namespace}`,
-    ...(changed.length > 0 ? [`--values-json=${json}`] : []),
+    ...(json === '{}' ? [] : [`--values-json=${json}`]),
   ];
 }

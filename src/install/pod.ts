@@ -9,10 +9,18 @@ export const PROBE_PORT_NAME = 'probes';
 const REAL_NODE = { key: 'type', operator: 'NotIn', values: ['kwok'] };
 
 /** In a cluster of fake nodes, the control plane may have the only real ones. */
-const CONTROL_PLANE = ['control-plane', 'master'].map((role) => ({
+export const CONTROL_PLANE = ['control-plane', 'master'].map((role) => ({
   key: `node-role.kubernetes.io/${role}`,
   operator: 'Exists',
   effect: 'NoSchedule',
+}));
+
+/** Kubernetes would leave a pod on a lost node for 300 s. The first toleration that matches counts, so these go last. */
+const LOST_NODE = ['unreachable', 'not-ready'].map((state) => ({
+  key: `node.kubernetes.io/${state}`,
+  operator: 'Exists',
+  effect: 'NoExecute',
+  tolerationSeconds: 20,
 }));
 
 /** These are each Deployment's selector, which is immutable: they must stay the same in every release. */
@@ -20,8 +28,10 @@ export function selectorLabels(component: 'webhook' | 'operator'): Record<string
   return { ...LABELS, 'app.kubernetes.io/component': component };
 }
 
+export const SELECTOR = { matchLabels: selectorLabels('webhook') };
+
 export function commonPod(values: Values): object {
-  const { nodeSelector, priorityClassName, tolerations } = values;
+  const { nodeSelector, priorityClassName, podSecurityContext, tolerateControlPlane, tolerations } = values;
   const imagePullSecrets = values.imagePullSecrets.map((one) =>
     typeof one === 'string' ? { name: one } : one,
   );
@@ -29,14 +39,14 @@ export function commonPod(values: Values): object {
     ...nonEmpty({ imagePullSecrets, nodeSelector, priorityClassName }),
     // The kubelet would otherwise set STAGEDOOR_PORT, after our Service.
     enableServiceLinks: false,
-    // No user id: OpenShift assigns one, and elsewhere the image's own is used.
-    securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
-    tolerations: [...CONTROL_PLANE, ...tolerations],
+    securityContext: podSecurityContext,
+    tolerations: [...(tolerateControlPlane ? CONTROL_PLANE : []), ...tolerations, ...LOST_NODE],
   };
 }
 
 /** The user's node affinity, kept to real nodes. A node need match only one term, so each term says so. */
-export function nodeAffinityOf({ affinity: { nodeAffinity } }: Values): object {
+export function nodeAffinityOf({ affinity: { nodeAffinity }, avoidFakeNodes }: Values): object {
+  if (!avoidFakeNodes) return nodeAffinity ?? {};
   const terms = nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [{}];
   const nodeSelectorTerms = terms.map((term) => ({
     ...term,
@@ -45,7 +55,7 @@ export function nodeAffinityOf({ affinity: { nodeAffinity } }: Values): object {
   return { ...nodeAffinity, requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } };
 }
 
-export function commonContainer({ image, imagePullPolicy }: Values): Partial<V1Container> {
+export function commonContainer({ image, imagePullPolicy, securityContext }: Values): Partial<V1Container> {
   return {
     image,
     imagePullPolicy,
@@ -53,11 +63,7 @@ export function commonContainer({ image, imagePullPolicy }: Values): Partial<V1C
     // Slow to give up: a restart cures a hang, but only makes overload worse.
     livenessProbe: probe('/healthz', { periodSeconds: 10, failureThreshold: 6 }),
     terminationMessagePolicy: 'FallbackToLogsOnError',
-    securityContext: {
-      allowPrivilegeEscalation: false,
-      readOnlyRootFilesystem: true,
-      capabilities: { drop: ['ALL'] },
-    },
+    securityContext,
   };
 }
 

@@ -9,6 +9,7 @@ import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
 import { knownIds } from '../offline/catalogue/index.ts';
 import { readText, reasonOf } from '../offline/input/read-text.ts';
 import { DEFAULT_LIFETIMES, OVERLAPS_BEFORE_EXPIRY } from '../webhook/tls/names.ts';
+import { lowLimits } from './limits.ts';
 import type { InCluster } from './settings.ts';
 import { DEFAULT_VALUES, type Values, valuesSchema } from './values.ts';
 
@@ -20,6 +21,12 @@ const LOWERING = /^(--warn-only|--policy|STAGEDOOR_WARN_ONLY|STAGEDOOR_POLICY)/;
 
 /** Room for the longest policy, and much more. */
 const MAX_VALUES_BYTES = 256 * 1024;
+
+/** The shortest certificate that cert-manager issues, and how long one lasts unless it is told, in seconds. */
+const CERT_MANAGER = { shortest: 3600, usual: 90 * 86_400 };
+
+/** As a container runtime tells a registry from the first part of a repository. */
+const REGISTRY = /^([^/]*[.:][^/]*|localhost)\//;
 
 export async function readValues(file: string): Promise<Given> {
   try {
@@ -36,10 +43,11 @@ export function parseValues(text: string): Given {
   return given;
 }
 
-/** It throws on values with which no pod could start, such as a policy that `serve` would refuse. */
+/** It throws on values that would break the webhook, such as a policy that `serve` would refuse. */
 export function resolveValues(given: Given, namespace: string): InCluster {
   const values = withDefaults(given);
-  checkTogether(values);
+  const [refusal] = refusals(values);
+  if (refusal !== undefined) throw new Error(refusal);
   const text = policyText(values.policy);
   let policy: Policy;
   try {
@@ -48,7 +56,7 @@ export function resolveValues(given: Given, namespace: string): InCluster {
     throw new Error(`the value "policy": ${messageOf(error)}`, { cause: error });
   }
   const aggregatedRoles = values.aggregatedRoles && checksAuthors(values, policy);
-  return { ...values, namespace, aggregatedRoles, policy: text };
+  return { ...values, image: imageOf(values), namespace, aggregatedRoles, policy: text };
 }
 
 /** As in Helm, maps are merged, and anything else in `later` replaces what was there. */
@@ -70,14 +78,32 @@ function withoutNulls(values: Given): Given {
   return Object.fromEntries(kept.map(([key, value]) => [key, isRecord(value) ? withoutNulls(value) : value]));
 }
 
-/** With any of these, no pod could start. */
-function checkTogether({ port, probePort, tls, caLifetime, caOverlap }: Values): void {
-  if (port === probePort) throw new Error(`port and probePort are both ${port}; change one of them`);
-  const shortest = 2 * OVERLAPS_BEFORE_EXPIRY * (caOverlap ?? DEFAULT_LIFETIMES.overlap);
-  if (tls === 'self-managed' && (caLifetime ?? DEFAULT_LIFETIMES.caLifetime) < shortest)
-    throw new Error(
-      `caLifetime leaves no time to rotate; make it at least ${shortest}, or shorten caOverlap`,
-    );
+/** These are not in the schema, so that a file with one still opens, and a later file or a flag can correct it. */
+function* refusals(values: Values): Iterable<string> {
+  const { port, probePort, resources, tls, caLifetime = DEFAULT_LIFETIMES.caLifetime } = values;
+  if (port === probePort) yield `port and probePort are both ${port}; change one of them`;
+  for (const { resource, limit, least, harm } of lowLimits(resources.limits))
+    yield `resources.limits.${resource} is ${limit}, at which ${harm}; make it at least ${least}, or null`;
+  const shortest = 2 * OVERLAPS_BEFORE_EXPIRY * (values.caOverlap ?? DEFAULT_LIFETIMES.overlap);
+  if (tls === 'self-managed' && caLifetime < shortest)
+    yield `caLifetime leaves no time to rotate; make it at least ${shortest}, or shorten caOverlap`;
+  if (tls === 'cert-manager') yield* certManagerRefusals(caLifetime, values.leafLifetime);
+}
+
+function* certManagerRefusals(caLifetime: number, leafLifetime = CERT_MANAGER.usual): Iterable<string> {
+  for (const [key, seconds] of Object.entries({ caLifetime, leafLifetime })) {
+    if (seconds < CERT_MANAGER.shortest)
+      yield `${key} is ${seconds}, but cert-manager issues nothing for under an hour; make it at least ${CERT_MANAGER.shortest}`;
+  }
+  // The CA is renewed with a third of its life left, and the bundle gets it only with the next leaf, up to two thirds of a leaf's life later.
+  if (caLifetime <= 2 * leafLifetime)
+    yield `caLifetime is ${caLifetime}, so the CA could expire before cert-manager renews the leaf; make it more than ${2 * leafLifetime}, which is twice leafLifetime, or shorten that`;
+}
+
+/** An image that is in the registry already stays as it is, since the operator is given the result. */
+function imageOf({ image, global }: Values): string {
+  const registry = global?.imageRegistry?.replace(/\/$/, '');
+  return !registry || image.startsWith(`${registry}/`) ? image : `${registry}/${image.replace(REGISTRY, '')}`;
 }
 
 /** A map is written as Helm's toPrettyJson writes it, since the pods carry the checksum of the text. */

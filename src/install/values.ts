@@ -5,7 +5,7 @@ import { dnsSubdomain, labelValue, qualifiedName } from '../core/names.ts';
 import { series } from '../core/wording.ts';
 import { QUANTITY_SUFFIX } from '../kubernetes/quantity.ts';
 import { KWOK_VERSIONS, LATEST_KWOK } from '../kwok/releases.ts';
-import { TLS_MODES } from '../webhook/tls/names.ts';
+import { DEFAULT_LIFETIMES, TLS_MODES } from '../webhook/tls/names.ts';
 import { DEFAULT_NAMESPACE, type InCluster } from './settings.ts';
 
 /** No image is published. This is the name that docs/installing.md builds. */
@@ -77,6 +77,17 @@ const affinity = z.strictObject({
   podAntiAffinity: podAffinity.optional(),
 });
 
+const spreadConstraint = z.looseObject({
+  maxSkew: z.int().min(1),
+  topologyKey: key,
+  whenUnsatisfiable: z.enum(['ScheduleAnyway', 'DoNotSchedule']),
+});
+
+const podCount = z.union(
+  [whole(0, 999), matching(String.raw`(100|\d\d?)%`, 'write a percentage, such as 50%')],
+  'write a number of pods, or a percentage such as 50%',
+);
+
 const variable = z.strictObject({
   name: z.string().min(1),
   value: z.string().optional(),
@@ -114,6 +125,9 @@ export const valuesSchema = z.strictObject({
     .enum(['fail', 'ignore'])
     .default('fail')
     .describe('With ignore, Stages and hooks are admitted unchecked while the webhook is down.'),
+  timeoutSeconds: whole(1, 30)
+    .default(5)
+    .describe('How long the API server waits for the webhook. The costliest reviews need 4.'),
   warnOnly: z.boolean().default(false).describe('Refusals become warnings, and every webhook fails open.'),
   policy: z
     .union([unchecked, z.string()], 'write a map, with keys such as "rules:"')
@@ -148,14 +162,14 @@ export const valuesSchema = z.strictObject({
     .describe('The oldest version of TLS to accept. It is 1.2 by default.')
     .meta({ examples: ['1.3'] }),
   leafLifetime: seconds(3)
-    .describe('Seconds for which a certificate is valid, with self-managed or cert-manager.')
-    .meta({ examples: [7_776_000] }),
+    .describe('Seconds for which a certificate is valid. With cert-manager, the default is 90 days.')
+    .meta({ examples: [DEFAULT_LIFETIMES.leafLifetime] }),
   caLifetime: seconds(6)
-    .describe('The same for the CA.')
-    .meta({ examples: [31_536_000] }),
+    .describe('The same for the CA. With cert-manager, it must be more than twice leafLifetime.')
+    .meta({ examples: [DEFAULT_LIFETIMES.caLifetime] }),
   caOverlap: seconds(1)
     .describe('Seconds between the steps of a CA rotation, with self-managed.')
-    .meta({ examples: [3600] }),
+    .meta({ examples: [DEFAULT_LIFETIMES.overlap] }),
   clientCa: z
     .string()
     .regex(/-----BEGIN CERTIFICATE-----/, 'give the certificate itself, in PEM')
@@ -172,14 +186,42 @@ export const valuesSchema = z.strictObject({
   resources: z
     .strictObject({ requests: quantities, limits: quantities })
     .default({ requests: { cpu: '50m', memory: '128Mi' }, limits: { memory: '512Mi' } })
-    .describe("There is no CPU limit, since throttling would show in every write's latency."),
+    .describe('A limit must be at least 512Mi, or 250m. CPU has none, since throttling would slow every write.'),
+  podSecurityContext: unchecked
+    .default({ runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } })
+    .describe("It has no user id: OpenShift assigns one, and elsewhere the image's own is used."),
+  securityContext: unchecked
+    .default({
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ['ALL'] },
+      // Not on the pod, where containerd refuses a group without a user.
+      runAsGroup: 65_532,
+    })
+    .describe("The container's. The kubelet takes only the user from the image, so this names its group."),
   nodeSelector: labels.describe('Labels of the nodes to use.'),
-  tolerations: z.array(toleration).default([]).describe("Added to those for the control plane's taints."),
-  affinity: affinity
-    .default({})
-    .describe(
-      "KWOK's fake nodes are avoided whatever this says. A podAntiAffinity replaces the built-in one.",
-    ),
+  tolerations: z
+    .array(toleration)
+    .default([])
+    .describe('More tolerations. One for an unreachable or not-ready node wins over the built-in 20 s.'),
+  tolerateControlPlane: z.boolean().default(true).describe("Tolerate the control plane's taints."),
+  affinity: affinity.default({}).describe("The pods' affinity. avoidFakeNodes adds to it."),
+  avoidFakeNodes: z
+    .boolean()
+    .default(true)
+    .describe('Keep off nodes labelled type=kwok, where a pod turns ready with nothing running.'),
+  topologySpreadConstraints: z
+    .array(spreadConstraint)
+    .default([])
+    .describe('More constraints. One for kubernetes.io/hostname replaces the built-in one.'),
+  podDisruptionBudget: z
+    .strictObject({
+      enabled: z.boolean().default(true),
+      maxUnavailable: podCount.default(1),
+      minAvailable: podCount.optional(),
+    })
+    .prefault({})
+    .describe('How many pods a drain may take at once. A minAvailable replaces maxUnavailable.'),
   priorityClassName: matching(`(${NAME})?`, dnsSubdomain.advice)
     .default('')
     .describe('A high one keeps the pods running when a node is short of room.'),
@@ -204,7 +246,14 @@ export const valuesSchema = z.strictObject({
   podMonitor: monitoring.describe("Has the Prometheus Operator scrape the webhook's pods."),
   prometheusRule: monitoring.describe('The alerts of monitoring/alerts.yaml, for the Prometheus Operator.'),
 
-  global: unchecked.optional().describe('Not used. Helm passes it to a chart that is part of another.'),
+  global: z
+    .looseObject({
+      imageRegistry: matching(String.raw`([\w\[](/?[\w.:\[\]-])*/?)?`, 'write a host, such as registry.example.com').nullish(),
+    })
+    .optional()
+    .describe("Helm shares it with a parent chart. Its imageRegistry replaces the image's own.")
+    .meta({ examples: [{ imageRegistry: 'registry.example.com' }] }),
+  enabled: z.boolean().optional().describe("Not used here. It is for a parent chart's condition.").meta({ examples: [true] }),
 });
 
 export type Values = z.infer<typeof valuesSchema>;

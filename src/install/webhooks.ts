@@ -14,8 +14,8 @@ import { type AdmissionSettings, type AtUrl, clusterHas, type InCluster } from '
 
 export const SERVICE_PORT = 443;
 
-/** While we hang, a write waits this long in each phase. Where it is admitted anyway, waiting gains less. */
-const TIMEOUT_SECONDS = { usual: 5, failingOpen: 3 };
+/** While we hang, a write waits out the timeout in each phase. Where it is admitted anyway, waiting gains less. */
+const FAILING_OPEN_SECONDS = 3;
 
 /** Argo CD applies this wave only once the rest, in wave 0, is healthy. */
 const LAST_WAVE = { 'argocd.argoproj.io/sync-wave': '1' };
@@ -80,7 +80,7 @@ function webhook(kind: Kind, client: ClientConfig, settings: AdmissionSettings):
     }),
     matchPolicy: 'Equivalent',
     failurePolicy: failsOpen ? 'Ignore' : 'Fail',
-    timeoutSeconds: kind.failsOpen ? TIMEOUT_SECONDS.failingOpen : TIMEOUT_SECONDS.usual,
+    timeoutSeconds: Math.min(settings.timeoutSeconds, kind.failsOpen ? FAILING_OPEN_SECONDS : Infinity),
     sideEffects: 'None',
     admissionReviewVersions: ['v1'],
   };

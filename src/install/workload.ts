@@ -3,11 +3,10 @@ import { createHash } from 'node:crypto';
 import { SECRET_NAMES } from '../webhook/tls/names.ts';
 import { type Entry, WEBHOOK } from './inventory.ts';
 import { header, type Manifest, nonEmpty, type WithSpec } from './manifest.ts';
-import { commonContainer, commonPod, containerPorts, nodeAffinityOf, selectorLabels } from './pod.ts';
+import { commonContainer, commonPod, containerPorts, nodeAffinityOf, SELECTOR } from './pod.ts';
 import type { InCluster } from './settings.ts';
+import { cancellingAffinity, rollingUpdate, SPREAD_LABEL, spreadConstraints } from './spread.ts';
 import { DEFAULT_VALUES, type Values } from './values.ts';
-
-export const SELECTOR = { matchLabels: selectorLabels('webhook') };
 
 /** Each volume of ours is mounted here, under its own name. */
 const MOUNTS = '/etc/stagedoor';
@@ -16,13 +15,6 @@ const MOUNTS = '/etc/stagedoor';
 const SHUTDOWN_DELAY_SECONDS = 10;
 /** The delay, then up to 10 s for the requests in flight, and as much again to spare. */
 const GRACE_SECONDS = 30;
-
-/** Only preferred, so that a cluster with one real node can run both replicas. */
-const APART = {
-  preferredDuringSchedulingIgnoredDuringExecution: [
-    { weight: 100, podAffinityTerm: { labelSelector: SELECTOR, topologyKey: 'kubernetes.io/hostname' } },
-  ],
-};
 
 /** A value that reaches `serve` as a file. `flag` is also the name of its volume. */
 interface MountedFile {
@@ -56,20 +48,18 @@ export function configMaps(settings: InCluster): Manifest[] {
 }
 
 export function deployment(settings: InCluster): WithSpec {
-  const { namespace, replicas, hostNetwork, podLabels, podAnnotations } = settings;
+  const { namespace, replicas, podLabels, podAnnotations } = settings;
   const annotations = { ...podAnnotations };
   for (const file of filesOf(settings))
     annotations[checksumAnnotation(file)] = createHash('sha256').update(file.text).digest('hex');
-  // A new pod cannot share its node's ports with an old one, so there may be no room for it until one has gone.
-  const maxUnavailable = hostNetwork && replicas > 1 ? 1 : 0;
   return {
     ...header(WEBHOOK.deployment, namespace),
     spec: {
       replicas,
       selector: SELECTOR,
-      strategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable, maxSurge: 1 } },
+      strategy: { type: 'RollingUpdate', rollingUpdate: rollingUpdate(settings) },
       template: {
-        metadata: { labels: { ...podLabels, ...SELECTOR.matchLabels }, ...nonEmpty({ annotations }) },
+        metadata: { labels: { ...podLabels, ...SPREAD_LABEL, ...SELECTOR.matchLabels }, ...nonEmpty({ annotations }) },
         spec: pod(settings),
       },
     },
@@ -87,7 +77,8 @@ function pod(settings: InCluster): object {
     containers: [container(settings, volumes)],
     ...nonEmpty({ volumes: [...volumes, ...extraVolumes] }),
     ...(hostNetwork && { hostNetwork, dnsPolicy: 'ClusterFirstWithHostNet' }),
-    affinity: { podAntiAffinity: APART, ...affinity, nodeAffinity: nodeAffinityOf(settings) },
+    affinity: nonEmpty({ ...cancellingAffinity(settings), ...affinity, nodeAffinity: nodeAffinityOf(settings) }),
+    topologySpreadConstraints: spreadConstraints(settings),
     terminationGracePeriodSeconds: GRACE_SECONDS,
     ...commonPod(settings),
   };

@@ -119,8 +119,9 @@ describe('manifests --values', () => {
     expect(stdout).not.toContain('--warn-only');
   });
 
-  it('keeps pods off fake nodes, and under their selector, whatever the values say', async () => {
-    const { selector, template } = specOf(await print(values('all', JSON.stringify(EVERY_VALUE))));
+  it('keeps pods off fake nodes, and under their selector, whatever the other values say', async () => {
+    const all = values('all', JSON.stringify({ ...EVERY_VALUE, avoidFakeNodes: true }));
+    const { selector, template } = specOf(await print(all));
     expect(template.metadata.labels).toMatchObject(selector.matchLabels);
     const { nodeSelectorTerms } =
       template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution;
@@ -138,6 +139,14 @@ describe('manifests --values', () => {
       expect.arrayContaining(['--port=10250', '--tls-min-version=1.3', '--ca-overlap=3600']),
     );
     for (const flag of flags) expect(help).toContain(`${flag.split('=')[0]} `);
+  });
+
+  it('refuses a low limit in each command, but opens the file, so that a later one can correct it', async () => {
+    const low = values('low', 'image: one\nresources: {limits: {memory: 128Mi}}');
+    const stderr = expect.stringMatching(/^error: resources.limits.memory is 128Mi, .* at least 512Mi/);
+    for (const command of [['manifests'], ['manifests', '--operator'], ['operator', '--once']])
+      expect(await stagedoor([...command, low])).toEqual({ status: 2, stdout: '', stderr });
+    await print(low, values('raised', 'resources: {limits: {memory: 1Gi}}'));
   });
 
   it.each([

@@ -79,6 +79,12 @@ describeWithCluster(
         expect([await bundles(), await scene.failurePolicies()]).toEqual([before, 'Ignore,Ignore']);
       });
 
+      it('stays open in an upgrade with no values, and closes when it is told to', async () => {
+        expect(await mustHelm(['upgrade', 'door', CHART])).toContain('upgrade with failurePolicy=fail');
+        await mustHelm(['upgrade', 'door', CHART, '--reuse-values', '--set=failurePolicy=fail']);
+        expect(await scene.failurePolicies()).toBe('Fail,Fail');
+      });
+
       it('changes nothing for cert-manager on a cluster without it', async () => {
         const before = await scene.get(WEBHOOK.deployment);
         await expect(release({ tls: 'cert-manager' })).rejects.toThrow('no matches for kind');
@@ -109,6 +115,13 @@ describeWithCluster(
         );
         await mustHelm(['uninstall', 'other']);
         await server.must('GET', `${ACTIONS}/mine`);
+      });
+
+      it('can be applied with kubectl where its namespace is missing', async () => {
+        scene.namespace = 'missing';
+        await mustApply(server, await mustHelm(['template', 'door', CHART]));
+        expect(await scene.has(WEBHOOK.deployment)).toBe(true);
+        await scene.run('uninstall');
       });
     });
 
@@ -209,6 +222,8 @@ describeWithCluster(
         await old.stop();
         await admissionWorks();
         expect(await identity()).toEqual(before);
+        // It would count the old pods of every later rollout.
+        expect((await scene.get(WEBHOOK.deployment)).spec.template.spec.affinity.podAntiAffinity).toBeUndefined();
       });
     });
   },

@@ -5,6 +5,7 @@ export const EVERY_VALUE = {
   imagePullSecrets: ['on', { name: 'registry' }],
   replicas: 3,
   failurePolicy: 'ignore',
+  timeoutSeconds: 2,
   warnOnly: true,
   policy: {
     rules: { 'stage/jq': 'warn', 'hook-action/timeout': 'off' },
@@ -26,8 +27,11 @@ export const EVERY_VALUE = {
   probePort: 10_251,
   hostNetwork: true,
   resources: { requests: { cpu: 0.5 }, limits: { memory: '1Gi' } },
+  podSecurityContext: { runAsUser: 1_000_660_000, seccompProfile: null },
+  securityContext: { runAsGroup: 0, readOnlyRootFilesystem: false },
   nodeSelector: { real: 'yes', zone: '010', empty: '' },
   tolerations: [{ key: 'dedicated', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 }],
+  tolerateControlPlane: false,
   affinity: {
     nodeAffinity: {
       requiredDuringSchedulingIgnoredDuringExecution: {
@@ -39,6 +43,9 @@ export const EVERY_VALUE = {
     },
     podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: 'zone' }] },
   },
+  avoidFakeNodes: false,
+  topologySpreadConstraints: [{ maxSkew: 2, topologyKey: 'zone', whenUnsatisfiable: 'DoNotSchedule' }],
+  podDisruptionBudget: { minAvailable: '50%' },
   priorityClassName: 'system-cluster-critical',
   commonLabels: { team: 'platform', empty: '', 'app.kubernetes.io/name': 'other' },
   commonAnnotations: { 'example.com/note': 'a: "b"\n{{ c }}', 'argocd.argoproj.io/sync-wave': '-1' },
@@ -54,5 +61,6 @@ export const EVERY_VALUE = {
   networkPolicy: { enabled: true, from: [{ ipBlock: { cidr: '192.0.2.0/28' } }] },
   podMonitor: { enabled: true, labels: { release: 'prometheus' } },
   prometheusRule: { enabled: true, labels: { team: 'sre' } },
-  global: { anything: 1 },
+  global: { anything: 1, imageRegistry: 'mirror.example.com/team/' },
+  enabled: true,
 };

@@ -3,7 +3,7 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import https from 'node:https';
 import path from 'node:path';
-import { type Binaries, findBinaries, findControllerManager } from './binaries.ts';
+import { type Binaries, findBinaries, findComponent } from './binaries.ts';
 import { type JsonReply, jsonRequest } from './json-request.ts';
 import { type KubectlOptions, type KubectlResult, runKubectl } from './kubectl.ts';
 import { freePort } from './ports.ts';
@@ -20,6 +20,8 @@ export interface ApiServerOptions {
   flags?: string[];
   /** The controllers of kube-controller-manager to run, such as `garbagecollector`. */
   controllers?: string[];
+  /** Whether to run kube-scheduler. */
+  scheduler?: boolean;
 }
 
 export interface RequestOptions {
@@ -52,7 +54,7 @@ export class ApiServer {
   #temporary?: TemporaryFolder;
   #etcd?: Tethered;
   #process?: Tethered;
-  #controllers?: Tethered;
+  readonly #components: Tethered[] = [];
 
   constructor(options: ApiServerOptions = {}) {
     this.#options = options;
@@ -67,7 +69,10 @@ export class ApiServer {
       this.#flags = await this.#configure(await this.#startEtcd());
       await this.#launch();
       this.kubeconfig = this.kubeconfigFor('admin');
-      if (this.#options.controllers) this.#startControllers(this.#options.controllers);
+      const { controllers, scheduler } = this.#options;
+      // No kubelet sends heartbeats, so a Node stays as a test leaves it.
+      if (controllers) this.#startComponent('kube-controller-manager', `--controllers=${controllers}`, '--node-monitor-grace-period=1h', '--node-monitor-period=200ms');
+      if (scheduler) this.#startComponent('kube-scheduler');
     } catch (error) {
       await this.stop();
       throw error;
@@ -87,7 +92,7 @@ export class ApiServer {
   async stop(): Promise<void> {
     this.#agent.destroy();
     this.services.close();
-    await Promise.all([this.#controllers, this.#process, this.#etcd].map((part) => part?.kill()));
+    await Promise.all([...this.#components, this.#process, this.#etcd].map((part) => part?.kill()));
     this.#temporary?.remove();
   }
 
@@ -167,13 +172,11 @@ export class ApiServer {
     return url;
   }
 
-  #startControllers(names: string[]): void {
-    this.#controllers = spawnTethered(findControllerManager(this.#binaries), [
-      `--kubeconfig=${this.kubeconfig}`,
-      `--controllers=${names}`,
-      '--leader-elect=false',
-      '--secure-port=0',
-    ]);
+  #startComponent(name: Parameters<typeof findComponent>[0], ...flags: string[]): void {
+    const common = [`--kubeconfig=${this.kubeconfig}`, '--leader-elect=false', '--secure-port=0'];
+    // Kubernetes 1.21 would also serve plain HTTP, on every address.
+    if (this.#options.version?.startsWith('1.21.')) common.push('--port=0');
+    this.#components.push(spawnTethered(findComponent(name, this.#binaries), [...common, ...flags]));
   }
 
   async #configure(etcdUrl: string): Promise<string[]> {

@@ -32,9 +32,8 @@ export function findBinaries(version?: string, env = process.env): Binaries {
   return cachedBinaries(version ?? DEFAULT_VERSION, env);
 }
 
-/** KUBEBUILDER_ASSETS usually lacks it, and conda-forge's package has it. */
-export function findControllerManager({ apiServer }: Binaries): string {
-  const name = 'kube-controller-manager';
+/** KUBEBUILDER_ASSETS usually lacks these, and conda-forge's package has them. */
+export function findComponent(name: 'kube-controller-manager' | 'kube-scheduler', { apiServer }: Binaries): string {
   const beside = (file: string) => path.join(path.dirname(file), name);
   return (
     which(name, [path.dirname(apiServer)]) ?? beside(cachedBinaries(DEFAULT_VERSION, process.env).apiServer)

@@ -80,3 +80,28 @@ earlier installation of any kind leaves its CRDs. It takes a dict of "root" and 
 {{- define "stagedoor.duration" -}}
 {{ printf "%dh%dm%ds" (div . 3600) (mod (div . 60) 60) (mod . 60) }}
 {{- end }}
+
+{{/* A quantity, such as 500m or 1Gi, as a plain number. */}}
+{{- define "stagedoor.quantity" -}}
+{{- $suffix := regexFind "[A-Za-z]+$" (toString .) -}}
+{{- $decimal := dict "" 1 "n" 1e-9 "u" 1e-6 "m" 1e-3 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "P" 1e15 "E" 1e18 -}}
+{{- $binary := dict "Ki" 0x1p10 "Mi" 0x1p20 "Gi" 0x1p30 "Ti" 0x1p40 "Pi" 0x1p50 "Ei" 0x1p60 -}}
+{{ mulf (trimSuffix $suffix (toString .)) (get (merge $decimal $binary) $suffix) }}
+{{- end }}
+
+{{/* The image, in the registry that global.imageRegistry names if it names one. */}}
+{{- define "stagedoor.image" -}}
+{{- $registry := (.Values.global).imageRegistry | default "" | trimSuffix "/" -}}
+{{- if or (not $registry) (hasPrefix (print $registry "/") .Values.image) -}}
+{{ .Values.image }}
+{{- else -}}
+{{ $registry }}/{{ regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" .Values.image "" }}
+{{- end -}}
+{{- end }}
+
+{{/* The values, as JSON. An upgrade with --reuse-values lacks the defaults that came after its first release. */}}
+{{- define "stagedoor.values" -}}
+{{- $values := .Files.Get "files/later-defaults.yaml" | fromYaml -}}
+{{- range $key, $value := .Values }}{{ if not (kindIs "invalid" $value) }}{{ $_ := set $values $key $value }}{{ end }}{{ end -}}
+{{ toJson $values }}
+{{- end }}

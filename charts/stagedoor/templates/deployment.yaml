@@ -1,12 +1,6 @@
-{{- $values := .Values }}
+{{- $values := include "stagedoor.values" . | fromJson }}
 {{- $isSelfManaged := eq $values.tls "self-managed" }}
-{{- if eq (int $values.port) (int $values.probePort) }}
-  {{- fail (printf "port and probePort are both %d; change one of them" (int $values.port)) }}
-{{- end }}
-{{- $shortest := mul 6 ($values.caOverlap | default 86400) }}
-{{- if and $isSelfManaged (lt ($values.caLifetime | default 315360000 | int64) $shortest) }}
-  {{- fail (printf "caLifetime leaves no time to rotate; make it at least %d, or shorten caOverlap" $shortest) }}
-{{- end }}
+{{- $selector := dict "matchLabels" (include "stagedoor.selector" . | fromYaml) }}
 
 {{- /* A file is read once, at start-up, so a change to it has to change the pods. */}}
 {{- $files := include "stagedoor.files" . | fromJsonArray }}
@@ -25,29 +19,52 @@
 {{- end }}
 
 {{- /* On one of KWOK's fake nodes a pod turns ready with nothing running, so every term excludes them. */}}
-{{- $affinity := deepCopy ($values.affinity | default dict) }}
-{{- $nodeAffinity := $affinity.nodeAffinity | default dict }}
-{{- $required := $nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution | default (dict "nodeSelectorTerms" (list (dict))) }}
-{{- range $required.nodeSelectorTerms }}
-  {{- $real := dict "key" "type" "operator" "NotIn" "values" (list "kwok") }}
-  {{- $_ := set . "matchExpressions" (append (.matchExpressions | default list) $real) }}
+{{- $affinity := $values.affinity | default dict }}
+{{- if $values.avoidFakeNodes }}
+  {{- $nodeAffinity := $affinity.nodeAffinity | default dict }}
+  {{- $required := $nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution | default (dict "nodeSelectorTerms" (list (dict))) }}
+  {{- range $required.nodeSelectorTerms }}
+    {{- $real := dict "key" "type" "operator" "NotIn" "values" (list "kwok") }}
+    {{- $_ := set . "matchExpressions" (append (.matchExpressions | default list) $real) }}
+  {{- end }}
+  {{- $_ := set $affinity "nodeAffinity" (set $nodeAffinity "requiredDuringSchedulingIgnoredDuringExecution" $required) }}
 {{- end }}
-{{- $_ := set $affinity "nodeAffinity" (set $nodeAffinity "requiredDuringSchedulingIgnoredDuringExecution" $required) }}
+
+{{- /* src/install/spread.ts gives the reasons for this affinity, for these constraints and for the strategy. */}}
+{{- if not (or (hasKey $affinity "podAntiAffinity") (hasKey $affinity "podAffinity")) }}
+  {{- $released := merge (dict "matchExpressions" (list (dict "key" "stagedoor.internal/spread" "operator" "DoesNotExist"))) $selector }}
+  {{- $term := dict "weight" 100 "podAffinityTerm" (dict "labelSelector" $released "topologyKey" "kubernetes.io/hostname") }}
+  {{- $_ := set $affinity "podAffinity" (dict "preferredDuringSchedulingIgnoredDuringExecution" (list $term)) }}
+{{- end }}
+{{- range $key, $part := $affinity }}{{ if not $part }}{{ $_ := unset $affinity $key }}{{ end }}{{ end }}
+{{- $hasMatchLabelKeys := ge (include "stagedoor.kubeMinor" . | int) 27 }}
+{{- $builtIn := list (dict "maxSkew" 1 "topologyKey" "kubernetes.io/hostname" "whenUnsatisfiable" "ScheduleAnyway") }}
+{{- range $values.topologySpreadConstraints }}
+  {{- if eq .topologyKey "kubernetes.io/hostname" }}{{ $builtIn = list }}{{ end }}
+{{- end }}
+{{- $constraints := concat $builtIn $values.topologySpreadConstraints }}
+{{- range $constraints }}
+  {{- if not (hasKey . "labelSelector") }}
+    {{- $_ := set . "labelSelector" $selector }}
+    {{- if and $hasMatchLabelKeys (not (hasKey . "matchLabelKeys")) }}{{ $_ = set . "matchLabelKeys" (list "pod-template-hash") }}{{ end }}
+  {{- end }}
+{{- end }}
+{{- $hasPeers := gt (int $values.replicas) 1 }}
+{{- $stopsFirst := and $hasPeers (not $hasMatchLabelKeys) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "stagedoor.metadata" (dict "root" . "name" "stagedoor") | nindent 2 }}
 spec:
   replicas: {{ int $values.replicas }}
-  selector:
-    matchLabels: {{- include "stagedoor.selector" . | nindent 6 }}
+  selector: {{- toYaml $selector | nindent 4 }}
   strategy:
     type: RollingUpdate
     rollingUpdate:
-      maxUnavailable: {{ and $values.hostNetwork (gt (int $values.replicas) 1) | ternary 1 0 }}
-      maxSurge: 1
+      maxUnavailable: {{ or $stopsFirst (and $hasPeers $values.hostNetwork) | ternary 1 0 }}
+      maxSurge: {{ $stopsFirst | ternary 0 1 }}
   template:
     metadata:
-      labels: {{- merge (include "stagedoor.selector" . | fromYaml) ($values.podLabels | default dict) | toYaml | nindent 8 }}
+      labels: {{- merge (dict "stagedoor.internal/spread" "true") $selector.matchLabels ($values.podLabels | default dict) | toYaml | nindent 8 }}
       {{- with $annotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -55,7 +72,7 @@ spec:
       serviceAccountName: stagedoor
       containers:
         - name: webhook
-          image: {{ quote $values.image }}
+          image: {{ include "stagedoor.image" . | quote }}
           imagePullPolicy: {{ $values.imagePullPolicy }}
           args:
             - serve
@@ -114,11 +131,7 @@ spec:
             periodSeconds: 10
             failureThreshold: 6
           terminationMessagePolicy: FallbackToLogsOnError
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
+          securityContext: {{- toYaml $values.securityContext | nindent 12 }}
       {{- with concat $volumes ($values.extraVolumes | default list) }}
       volumes: {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -127,15 +140,7 @@ spec:
       dnsPolicy: ClusterFirstWithHostNet
       {{- end }}
       affinity: {{- toYaml $affinity | nindent 8 }}
-        {{- if not (hasKey $affinity "podAntiAffinity") }}
-        podAntiAffinity:
-          preferredDuringSchedulingIgnoredDuringExecution:
-            - weight: 100
-              podAffinityTerm:
-                labelSelector:
-                  matchLabels: {{- include "stagedoor.selector" . | nindent 20 }}
-                topologyKey: kubernetes.io/hostname
-        {{- end }}
+      topologySpreadConstraints: {{- toYaml $constraints | nindent 8 }}
       terminationGracePeriodSeconds: 30
       {{- with $values.imagePullSecrets }}
       imagePullSecrets:
@@ -150,24 +155,32 @@ spec:
       priorityClassName: {{ quote . }}
       {{- end }}
       enableServiceLinks: false
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile:
-          type: RuntimeDefault
+      securityContext: {{- toYaml $values.podSecurityContext | nindent 8 }}
       tolerations:
+        {{- if $values.tolerateControlPlane }}
         - { key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule }
         - { key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule }
+        {{- end }}
         {{- with $values.tolerations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
+        - { key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 20 }
+        - { key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 20 }
+
+{{- $budget := $values.podDisruptionBudget }}
+{{- if dig "enabled" true $budget }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {{- include "stagedoor.metadata" (dict "root" . "name" "stagedoor") | nindent 2 }}
 spec:
-  selector:
-    matchLabels: {{- include "stagedoor.selector" . | nindent 6 }}
-  maxUnavailable: 1
+  selector: {{- toYaml $selector | nindent 4 }}
+  {{- if hasKey $budget "minAvailable" }}
+  minAvailable: {{ $budget.minAvailable }}
+  {{- else }}
+  maxUnavailable: {{ dig "maxUnavailable" 1 $budget }}
+  {{- end }}
   {{- if ge (include "stagedoor.kubeMinor" . | int) 27 }}
   unhealthyPodEvictionPolicy: AlwaysAllow
   {{- end }}
+{{- end }}

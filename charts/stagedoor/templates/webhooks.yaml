@@ -1,4 +1,5 @@
 {{- /* No caBundle is set, so that an upgrade leaves the one that the issuer wrote. */}}
+{{- $timeout := (include "stagedoor.values" . | fromJson).timeoutSeconds | int64 }}
 {{- range (.Files.Get "files/configurations.yaml" | fromYaml).items }}
 {{- if eq $.Values.tls "service-ca" }}
   {{- $_ := set .metadata.annotations "service.beta.openshift.io/inject-cabundle" "true" }}
@@ -7,6 +8,8 @@
 {{- end }}
 {{- range .webhooks }}
   {{- $_ := set .clientConfig.service "namespace" $.Release.Namespace }}
+  {{- /* A webhook that always fails open keeps its shorter timeout. */}}
+  {{- $_ = set . "timeoutSeconds" (eq .failurePolicy "Ignore" | ternary (min .timeoutSeconds $timeout) $timeout) }}
   {{- if or $.Values.warnOnly (eq $.Values.failurePolicy "ignore") }}{{ $_ = set . "failurePolicy" "Ignore" }}{{ end }}
   {{- if lt (include "stagedoor.kubeMinor" $ | int) 28 }}{{ $_ = unset . "matchConditions" }}{{ end }}
 {{- end }}

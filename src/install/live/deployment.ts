@@ -45,18 +45,22 @@ const container = z.looseObject({
   name: z.string(),
   image: z.string().default(''),
   args: z.array(z.string()).default([]),
+  resources: z.looseObject({ limits: z.record(z.string(), z.coerce.string()).optional() }).default({}),
   env: z.array(z.looseObject({ name: z.string(), value: z.string().optional() })).optional(),
 });
-const pod = z.looseObject({ containers: z.tuple([container], container) });
-const template = z.object({ spec: z.object({ template: z.object({ spec: pod }) }) });
+export const podSpec = z.looseObject({ containers: z.tuple([container], container) });
+const template = z.object({ spec: z.object({ template: z.object({ spec: podSpec }) }) });
 
 export type Container = z.infer<typeof container>;
+type PodSpec = z.infer<typeof podSpec>;
 
-/** The pods of the webhook's Deployment, and its own container among whatever was added beside it. */
-export function podOf(object: object): { pod: z.infer<typeof pod>; container: Container } {
+/** The pods of the webhook's Deployment. */
+export function podOf(object: object): { pod: PodSpec; container: Container } {
   const { spec } = template.parse(object).spec.template;
-  return {
-    pod: spec,
-    container: spec.containers.find(({ name }) => name === 'webhook') ?? spec.containers[0],
-  };
+  return { pod: spec, container: webhookContainer(spec) };
+}
+
+/** Our own container, among whatever was added beside it. */
+export function webhookContainer({ containers }: PodSpec): Container {
+  return containers.find(({ name }) => name === 'webhook') ?? containers[0];
 }

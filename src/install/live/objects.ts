@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { hasStatus } from '../../cluster/errors.ts';
-import { acceptMetadata } from '../../cluster/list.ts';
-import type { ObjectRef } from '../../cluster/paths.ts';
+import { acceptMetadata, type Selection } from '../../cluster/list.ts';
+import type { Collection, ObjectRef } from '../../cluster/paths.ts';
 import { CONFIGURATIONS, type Entry } from '../inventory.ts';
 import { LABELS, NAME_LABEL } from '../manifest.ts';
 
@@ -59,6 +59,17 @@ export async function read(context: InstallContext, entry: Entry): Promise<LiveO
 export async function readMetadata(context: InstallContext, entry: Entry): Promise<LiveObject | undefined> {
   const options = { signal: context.signal, accept: acceptMetadata('PartialObjectMetadata') };
   return liveObject.optional().parse(await context.cluster.get(refOf(context, entry), options));
+}
+
+export async function listAll<Item>(
+  { cluster, signal }: InstallContext,
+  collection: Collection,
+  item: z.ZodType<Item>,
+  selection: Selection = {},
+): Promise<Item[]> {
+  const all: Item[] = [];
+  for await (const { items } of cluster.list(collection, { ...selection, signal })) all.push(...z.array(item).parse(items));
+  return all;
 }
 
 export async function apply(context: InstallContext, entry: Entry, object: unknown): Promise<LiveObject> {

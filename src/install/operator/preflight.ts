@@ -1,5 +1,6 @@
 // What the operator looks at before its first write, so that a mistake in its flags harms no working installation.
 import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
 import { hasStatus } from '../../cluster/errors.ts';
 import { printable, series } from '../../core/wording.ts';
 import { valueAt } from '../../kubernetes/schema/value.ts';
@@ -9,7 +10,9 @@ import { podOf, rolloutOf } from '../live/deployment.ts';
 import { findInstallation } from '../live/locate.ts';
 import { type InstallContext, read, readMetadata, unlessForbidden } from '../live/objects.ts';
 import { webhooksOf } from '../live/webhooks.ts';
+import { CONTROL_PLANE, nodeAffinityOf } from '../pod.ts';
 import type { InCluster } from '../settings.ts';
+import { RELEASED_ANTI_AFFINITY } from '../spread.ts';
 import { DEFAULT_SETTINGS } from '../values.ts';
 import { deployment } from '../workload.ts';
 import { isAutoscaled } from './ownership.ts';
@@ -23,6 +26,18 @@ const POD_VALUES = [
   'priorityClassName',
   'tolerations',
 ];
+
+/** Where the defaults of release 0.2.0 differ from today's. Nobody gave these, so nothing is lost with them. */
+const RELEASED_DEFAULTS = new Map<string, unknown>([
+  ['affinity', { nodeAffinity: nodeAffinityOf(DEFAULT_SETTINGS), podAntiAffinity: RELEASED_ANTI_AFFINITY }],
+  ['tolerations', CONTROL_PLANE],
+  ['securityContext', { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } }],
+]);
+
+/** Without the selectors, which depend on the cluster's version. */
+const constraints = z
+  .array(z.object({ maxSkew: z.number(), topologyKey: z.string(), whenUnsatisfiable: z.string() }))
+  .optional();
 
 /** Throws if it would do harm to go on, and otherwise gives warnings. */
 export async function preflight(context: InstallContext, settings: InCluster): Promise<string[]> {
@@ -70,6 +85,7 @@ async function droppedSettings(context: InstallContext, settings: InCluster): Pr
   if (isAutoscaled(live)) now.delete('replicas');
   const isStandard = (name: string, value: unknown): boolean => isDeepStrictEqual(value, standard.get(name));
   const dropped = [...now]
+    .filter(([name, value]) => !isDeepStrictEqual(value, RELEASED_DEFAULTS.get(name)))
     .filter(([name, value]) => !isStandard(name, value) && isStandard(name, next.get(name)))
     .map(([name, value]) => (name === '--policy' ? 'policy' : name.startsWith('--') ? String(value) : name));
   // With --warn-only, or before its pods are ready, an installation fails open whatever its failure policy.
@@ -94,6 +110,9 @@ function settingsIn(object: object): Map<string, unknown> {
     ...POD_VALUES.map((field): [string, unknown] => [field, pod[field]]),
     ['replicas', ['spec', 'replicas'].reduce(valueAt, object)],
     ['resources', container.resources],
+    ['podSecurityContext', pod.securityContext],
+    ['securityContext', container.securityContext],
+    ['topologySpreadConstraints', constraints.parse(pod.topologySpreadConstraints)],
     ['extraEnv', container.env],
   ]);
 }

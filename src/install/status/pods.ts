@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { printable } from '../../core/wording.ts';
 import { WEBHOOK } from '../inventory.ts';
-import { type InstallContext, read, titleOf } from '../live/objects.ts';
-import { selectorLabels } from '../pod.ts';
+import { podSpec } from '../live/deployment.ts';
+import { type InstallContext, listAll, read, titleOf } from '../live/objects.ts';
+import { SELECTOR } from '../pod.ts';
 
 const conditions = z
   .array(z.object({ type: z.string(), status: z.string(), message: z.string().default('') }))
@@ -13,12 +14,23 @@ const deployment = z.object({ status: z.object({ conditions }) });
 const waiting = z.object({ reason: z.string().default(''), message: z.string().default('') });
 
 const pod = z.object({
-  metadata: z.object({ name: z.string() }),
+  metadata: z.object({ name: z.string(), deletionTimestamp: z.string().optional() }),
+  spec: podSpec.extend({ nodeName: z.string().optional() }),
   status: z.object({
+    phase: z.string().optional(),
     conditions,
     containerStatuses: z.array(z.object({ state: z.object({ waiting: waiting.optional() }) })).default([]),
   }),
 });
+
+export type Pod = z.infer<typeof pod>;
+
+export function listPods(context: InstallContext): Promise<Pod[]> {
+  const labelSelector = Object.entries(SELECTOR.matchLabels)
+    .map((label) => label.join('='))
+    .join();
+  return listAll(context, { apiVersion: 'v1', resource: 'pods', namespace: context.namespace }, pod, { labelSelector });
+}
 
 /** Replicas mostly fail alike. */
 const MOST_PODS = 3;
@@ -37,21 +49,12 @@ async function uncreated(context: InstallContext): Promise<string[]> {
   return failures.map(({ message }) => `${titleOf(WEBHOOK.deployment)}: ${message}`);
 }
 
-async function unready({ cluster, namespace }: InstallContext): Promise<string[]> {
-  const labelSelector = Object.entries(selectorLabels('webhook'))
-    .map((label) => label.join('='))
-    .join();
-  const lines: string[] = [];
-  for await (const { items } of cluster.list(
-    { apiVersion: 'v1', resource: 'pods', namespace },
-    { labelSelector },
-  )) {
-    for (const { metadata, status } of z.array(pod).parse(items)) {
-      const stuck = status.containerStatuses.find(({ state }) => state.waiting)?.state.waiting;
-      const unmet = status.conditions.find((one) => one.status === 'False' && one.message !== '');
-      const why = stuck ? [stuck.reason, stuck.message].filter(Boolean).join(': ') : unmet?.message;
-      if (why) lines.push(`Pod ${metadata.name}: ${why}`);
-    }
-  }
+async function unready(context: InstallContext): Promise<string[]> {
+  const lines = (await listPods(context)).flatMap(({ metadata, status }) => {
+    const stuck = status.containerStatuses.find(({ state }) => state.waiting)?.state.waiting;
+    const unmet = status.conditions.find((one) => one.status === 'False' && one.message !== '');
+    const why = stuck ? [stuck.reason, stuck.message].filter(Boolean).join(': ') : unmet?.message;
+    return why ? [`Pod ${metadata.name}: ${why}`] : [];
+  });
   return lines.slice(0, MOST_PODS);
 }
