@@ -27,7 +27,15 @@ const CHART = {
 };
 
 /** The values that release 0.2.0 lacked. `helm upgrade --reuse-values` from it does not pass their defaults. */
-const LATER = ['timeoutSeconds', 'podSecurityContext', 'securityContext', 'tolerateControlPlane', 'avoidFakeNodes', 'topologySpreadConstraints', 'podDisruptionBudget'];
+const LATER = [
+  'timeoutSeconds',
+  'podSecurityContext',
+  'securityContext',
+  'tolerateControlPlane',
+  'avoidFakeNodes',
+  'topologySpreadConstraints',
+  'podDisruptionBudget',
+];
 
 export function chartFiles(alerts: object, ids: KnownIds): [string, string][] {
   const data = {
@@ -50,12 +58,11 @@ export function chartFiles(alerts: object, ids: KnownIds): [string, string][] {
 
 /** Each value with its description, and its default or else a commented example. */
 function valuesYaml(): string {
-  const entries = Object.entries(valuesSchema.shape)
-    .map(([key, schema]) => {
-      const value = valueAt(DEFAULT_VALUES, key);
-      const yaml = toYaml([{ [key]: value ?? valueAt(schema.meta()?.examples, 0) }]);
-      return `# ${schema.description ?? ''}\n${value === undefined ? yaml.replace(/^(?=.)/gm, '# ') : yaml}`;
-    });
+  const entries = Object.entries(valuesSchema.shape).map(([key, schema]) => {
+    const value = valueAt(DEFAULT_VALUES, key);
+    const yaml = toYaml([{ [key]: value ?? valueAt(schema.meta()?.examples, 0) }]);
+    return `# ${schema.description ?? ''}\n${value === undefined ? yaml.replace(/^(?=.)/gm, '# ') : yaml}`;
+  });
   const heading =
     '# The values of the chart, of "stagedoor manifests --values" and of "stagedoor operator --values".\n';
   return [heading + NOTICE, ...entries].join('\n');

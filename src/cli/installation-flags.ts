@@ -10,7 +10,8 @@ import { TLS_MODES } from '../webhook/tls/names.ts';
 import { namespaceFlag, repeatable } from './flags.ts';
 import { kwokVersionFlag, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 
-export interface InstallationFlags extends PolicyFlags, Omit<AdmissionSettings, 'warnOnly' | 'timeoutSeconds'> {
+export interface InstallationFlags
+  extends PolicyFlags, Omit<AdmissionSettings, 'warnOnly' | 'timeoutSeconds'> {
   values?: string[];
   valuesJson?: Given;
   image?: string;

@@ -58,7 +58,13 @@ async function installation(flags: Flags): Promise<Manifest[]> {
       'is for a webhook in the cluster; with --url, "stagedoor serve" takes the settings',
     );
     const authority = authorityFor(url, flags.certDir);
-    return atUrl({ warnOnly: false, timeoutSeconds: DEFAULT_VALUES.timeoutSeconds, ...flags, authority, url: url.href.replace(/\/+$/, '') });
+    return atUrl({
+      warnOnly: false,
+      timeoutSeconds: DEFAULT_VALUES.timeoutSeconds,
+      ...flags,
+      authority,
+      url: url.href.replace(/\/+$/, ''),
+    });
   }
   if (IN_CLUSTER.every((key) => command.getOptionValue(key) === undefined)) {
     throw new Error(

@@ -4,7 +4,10 @@ import type { Values } from './values.ts';
 export const DEFAULT_NAMESPACE = 'stagedoor';
 
 /** What every installation is told, wherever the webhook runs. */
-export type AdmissionSettings = Pick<Values, 'failurePolicy' | 'timeoutSeconds' | 'warnOnly' | 'kubeVersion' | 'crds'>;
+export type AdmissionSettings = Pick<
+  Values,
+  'failurePolicy' | 'timeoutSeconds' | 'warnOnly' | 'kubeVersion' | 'crds'
+>;
 
 /** The webhook runs in pods. */
 export interface InCluster extends Values {
@@ -22,7 +25,12 @@ export interface AtUrl extends AdmissionSettings {
 }
 
 /** The first releases to have what an installation uses, by default. */
-export const SINCE = { disruptionBudgets: 21, unhealthyPodEviction: 27, matchLabelKeys: 27, matchConditions: 28 };
+export const SINCE = {
+  disruptionBudgets: 21,
+  unhealthyPodEviction: 27,
+  matchLabelKeys: 27,
+  matchConditions: 28,
+};
 
 /** The Y of a version such as `1.27` or `v1.27.3-eks-a5565ad`. */
 export function minorOf(version: string): number | undefined {

@@ -186,7 +186,9 @@ export const valuesSchema = z.strictObject({
   resources: z
     .strictObject({ requests: quantities, limits: quantities })
     .default({ requests: { cpu: '50m', memory: '128Mi' }, limits: { memory: '512Mi' } })
-    .describe('A limit must be at least 512Mi, or 250m. CPU has none, since throttling would slow every write.'),
+    .describe(
+      'A limit must be at least 512Mi, or 250m. CPU has none, since throttling would slow every write.',
+    ),
   podSecurityContext: unchecked
     .default({ runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } })
     .describe("It has no user id: OpenShift assigns one, and elsewhere the image's own is used."),
@@ -248,12 +250,19 @@ export const valuesSchema = z.strictObject({
 
   global: z
     .looseObject({
-      imageRegistry: matching(String.raw`([\w\[](/?[\w.:\[\]-])*/?)?`, 'write a host, such as registry.example.com').nullish(),
+      imageRegistry: matching(
+        String.raw`([\w\[](/?[\w.:\[\]-])*/?)?`,
+        'write a host, such as registry.example.com',
+      ).nullish(),
     })
     .optional()
     .describe("Helm shares it with a parent chart. Its imageRegistry replaces the image's own.")
     .meta({ examples: [{ imageRegistry: 'registry.example.com' }] }),
-  enabled: z.boolean().optional().describe("Not used here. It is for a parent chart's condition.").meta({ examples: [true] }),
+  enabled: z
+    .boolean()
+    .optional()
+    .describe("Not used here. It is for a parent chart's condition.")
+    .meta({ examples: [true] }),
 });
 
 export type Values = z.infer<typeof valuesSchema>;

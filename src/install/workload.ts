@@ -59,7 +59,10 @@ export function deployment(settings: InCluster): WithSpec {
       selector: SELECTOR,
       strategy: { type: 'RollingUpdate', rollingUpdate: rollingUpdate(settings) },
       template: {
-        metadata: { labels: { ...podLabels, ...SPREAD_LABEL, ...SELECTOR.matchLabels }, ...nonEmpty({ annotations }) },
+        metadata: {
+          labels: { ...podLabels, ...SPREAD_LABEL, ...SELECTOR.matchLabels },
+          ...nonEmpty({ annotations }),
+        },
         spec: pod(settings),
       },
     },
@@ -77,7 +80,11 @@ function pod(settings: InCluster): object {
     containers: [container(settings, volumes)],
     ...nonEmpty({ volumes: [...volumes, ...extraVolumes] }),
     ...(hostNetwork && { hostNetwork, dnsPolicy: 'ClusterFirstWithHostNet' }),
-    affinity: nonEmpty({ ...cancellingAffinity(settings), ...affinity, nodeAffinity: nodeAffinityOf(settings) }),
+    affinity: nonEmpty({
+      ...cancellingAffinity(settings),
+      ...affinity,
+      nodeAffinity: nodeAffinityOf(settings),
+    }),
     topologySpreadConstraints: spreadConstraints(settings),
     terminationGracePeriodSeconds: GRACE_SECONDS,
     ...commonPod(settings),

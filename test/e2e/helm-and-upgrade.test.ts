@@ -223,7 +223,8 @@ describeWithCluster(
         await admissionWorks();
         expect(await identity()).toEqual(before);
         // It would count the old pods of every later rollout.
-        expect((await scene.get(WEBHOOK.deployment)).spec.template.spec.affinity.podAntiAffinity).toBeUndefined();
+        const { podAntiAffinity = {} } = (await scene.get(WEBHOOK.deployment)).spec.template.spec.affinity;
+        expect(podAntiAffinity).toEqual({});
       });
     });
   },

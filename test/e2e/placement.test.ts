@@ -25,7 +25,8 @@ for (const { kubeVersion, ...options } of [
     (server) => {
       const flags = ['--image=stagedoor:test', `--kube-version=${kubeVersion}`];
       const pods = async () => (await server.must('GET', PODS)).items;
-      const status = async () => (await stagedoor(['status'], { env: { KUBECONFIG: server.kubeconfig } })).stdout;
+      const status = async () =>
+        (await stagedoor(['status'], { env: { KUBECONFIG: server.kubeconfig } })).stdout;
       let current;
 
       async function apply(yaml: string) {
@@ -35,7 +36,9 @@ for (const { kubeVersion, ...options } of [
       }
 
       async function restart() {
-        expect(await server.kubectl(['-n', 'stagedoor', 'rollout', 'restart', 'deployment/stagedoor'])).toMatchObject({ status: 0 });
+        expect(
+          await server.kubectl(['-n', 'stagedoor', 'rollout', 'restart', 'deployment/stagedoor']),
+        ).toMatchObject({ status: 0 });
         return rollOut(server);
       }
 
@@ -75,15 +78,20 @@ for (const { kubeVersion, ...options } of [
         for (let round = 0; round < 3; round++) expect(await restart()).toEqual(['large', 'small']);
       });
 
-      it.runIf(HAS_RELEASE || process.env.CI)('spreads the replicas that the last release kept together', async () => {
-        releasedBin ??= buildRelease(folder.path);
-        await apply(execFileSync(process.execPath, [releasedBin, 'manifests', ...flags], { encoding: 'utf8' }));
-        await drain('small');
-        await cordon(server, 'small', false);
-        expect(await restart()).toEqual(['small', 'small']);
-        expect(await evictionSeconds()).toBe(300);
-        expect(await apply(current)).toEqual(['large', 'small']);
-      });
+      it.runIf(HAS_RELEASE || process.env.CI)(
+        'spreads the replicas that the last release kept together',
+        async () => {
+          releasedBin ??= buildRelease(folder.path);
+          await apply(
+            execFileSync(process.execPath, [releasedBin, 'manifests', ...flags], { encoding: 'utf8' }),
+          );
+          await drain('small');
+          await cordon(server, 'small', false);
+          expect(await restart()).toEqual(['small', 'small']);
+          expect(await evictionSeconds()).toBe(300);
+          expect(await apply(current)).toEqual(['large', 'small']);
+        },
+      );
 
       async function evictionSeconds() {
         const [{ spec }] = await pods();

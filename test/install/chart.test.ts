@@ -59,7 +59,15 @@ it.each([
   ['empty keys', { resources: null, tolerations: null, podLabels: null, podMonitor: null, policy: {} }, true],
   [
     'none of the defaults that --reuse-values would lack',
-    { timeoutSeconds: null, podSecurityContext: null, securityContext: null, tolerateControlPlane: null, avoidFakeNodes: null, topologySpreadConstraints: null, podDisruptionBudget: null },
+    {
+      timeoutSeconds: null,
+      podSecurityContext: null,
+      securityContext: null,
+      tolerateControlPlane: null,
+      avoidFakeNodes: null,
+      topologySpreadConstraints: null,
+      podDisruptionBudget: null,
+    },
     true,
   ],
   ['a policy as text', { policy: '# Ours.\r\nrules:\r\n  stage/author-rights: warn\r\n' }, true],
@@ -76,8 +84,19 @@ it.each([
   ['the shortest lifetimes', { tls: 'cert-manager', leafLifetime: 3600, caLifetime: 7201 }, true],
   ['short lifetimes that go unused', { tls: 'service-ca', leafLifetime: 60, caLifetime: 60 }, true],
   ['one replica on an old cluster', { replicas: 1, kubeVersion: '1.26', timeoutSeconds: 30 }, true],
-  ['no affinity or budget', { avoidFakeNodes: false, affinity: { podAffinity: {} }, podDisruptionBudget: { enabled: false } }, true],
-  ['constraints of their own', { topologySpreadConstraints: [{ ...apart('kubernetes.io/hostname'), labelSelector: {} }, apart('zone')], podDisruptionBudget: { maxUnavailable: 0 } }, true],
+  [
+    'no affinity or budget',
+    { avoidFakeNodes: false, affinity: { podAffinity: {} }, podDisruptionBudget: { enabled: false } },
+    true,
+  ],
+  [
+    'constraints of their own',
+    {
+      topologySpreadConstraints: [{ ...apart('kubernetes.io/hostname'), labelSelector: {} }, apart('zone')],
+      podDisruptionBudget: { maxUnavailable: 0 },
+    },
+    true,
+  ],
   ['no aggregated roles', { aggregatedRoles: false }, false],
 ])('gives what `manifests` does for %s', async (_, values, hasAggregatedRoles) => {
   const objects = await rendered(values);
@@ -125,9 +144,18 @@ it.each([
     [{ resources: { limits: { memory: '512M' } } }, 'resources.limits.memory is 512M, at which a large'],
     [{ resources: { limits: { memory: 536_870_911 } } }, 'resources.limits.memory is 536870911, at which'],
     [{ resources: { limits: { cpu: '249m' } } }, 'resources.limits.cpu is 249m, at which a valid Stage'],
-    [{ resources: { limits: { cpu: 0.1 } } }, 'is 0.1, at which a valid Stage can time out; make it at least 250m'],
-    [{ tls: 'cert-manager', caLifetime: 2_592_000 }, 'make it more than 15552000, which is twice leafLifetime'],
-    [{ tls: 'cert-manager', caLifetime: 7200, leafLifetime: 3600 }, 'caLifetime is 7200, so the CA could expire'],
+    [
+      { resources: { limits: { cpu: 0.1 } } },
+      'is 0.1, at which a valid Stage can time out; make it at least 250m',
+    ],
+    [
+      { tls: 'cert-manager', caLifetime: 2_592_000 },
+      'make it more than 15552000, which is twice leafLifetime',
+    ],
+    [
+      { tls: 'cert-manager', caLifetime: 7200, leafLifetime: 3600 },
+      'caLifetime is 7200, so the CA could expire',
+    ],
     [{ tls: 'cert-manager', leafLifetime: 3599 }, 'leafLifetime is 3599, but cert-manager issues nothing'],
   ].map(([values, bothSay]) => [values, bothSay, bothSay]),
   [{ timeoutSeconds: 31 }, 'timeoutSeconds', 'timeoutSeconds is 31; write a whole number from 1 to 30'],

@@ -9,7 +9,9 @@ const resolve = (values) => resolveValues(parseValues(JSON.stringify(values)), '
 const find = (objects, wanted) => objects.find(({ kind }) => kind === wanted);
 const printed = (kind, values = {}) => find(inCluster(resolve(values)), kind);
 const podsOf = (values) =>
-  [inCluster, operatorInstallation].map((make) => find(make(resolve(values)), 'Deployment').spec.template.spec);
+  [inCluster, operatorInstallation].map(
+    (make) => find(make(resolve(values)), 'Deployment').spec.template.spec,
+  );
 
 it('has Helm, Argo CD and Flux keep the CRDs', () => {
   expect(printed('CustomResourceDefinition').metadata.annotations).toMatchObject({
@@ -33,7 +35,10 @@ it.each([
 it("runs both pods in the image's group, and merges the security contexts with their defaults", () => {
   for (const pod of podsOf({ podSecurityContext: { runAsUser: 7, seccompProfile: null } })) {
     expect(pod.securityContext).toEqual({ runAsNonRoot: true, runAsUser: 7 });
-    expect(pod.containers[0].securityContext).toMatchObject({ runAsGroup: 65_532, readOnlyRootFilesystem: true });
+    expect(pod.containers[0].securityContext).toMatchObject({
+      runAsGroup: 65_532,
+      readOnlyRootFilesystem: true,
+    });
   }
 });
 
@@ -47,7 +52,11 @@ it('can drop what a managed cluster refuses, and still leave a lost node', () =>
 it("gives a constraint with no selector the rollout's own pods, beside the built-in one", () => {
   const zones = { maxSkew: 1, topologyKey: 'zone', whenUnsatisfiable: 'DoNotSchedule' };
   const [builtIn, given] = podsOf({ topologySpreadConstraints: [zones] })[0].topologySpreadConstraints;
-  expect(given).toEqual({ ...zones, labelSelector: builtIn.labelSelector, matchLabelKeys: ['pod-template-hash'] });
+  expect(given).toEqual({
+    ...zones,
+    labelSelector: builtIn.labelSelector,
+    matchLabelKeys: ['pod-template-hash'],
+  });
 });
 
 it('sets the disruption budget, or leaves it out', () => {
@@ -68,5 +77,7 @@ it.each([
 it('hands the operator every value, and every removal of a default', () => {
   const values = { ...EVERY_VALUE, resources: { limits: null } };
   const [{ image, args }] = podsOf(values)[1].containers;
-  expect(resolve({ ...JSON.parse(args.at(-1).replace('--values-json=', '')), image })).toEqual(resolve(values));
+  expect(resolve({ ...JSON.parse(args.at(-1).replace('--values-json=', '')), image })).toEqual(
+    resolve(values),
+  );
 });

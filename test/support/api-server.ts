@@ -71,7 +71,13 @@ export class ApiServer {
       this.kubeconfig = this.kubeconfigFor('admin');
       const { controllers, scheduler } = this.#options;
       // No kubelet sends heartbeats, so a Node stays as a test leaves it.
-      if (controllers) this.#startComponent('kube-controller-manager', `--controllers=${controllers}`, '--node-monitor-grace-period=1h', '--node-monitor-period=200ms');
+      if (controllers)
+        this.#startComponent(
+          'kube-controller-manager',
+          `--controllers=${controllers}`,
+          '--node-monitor-grace-period=1h',
+          '--node-monitor-period=200ms',
+        );
       if (scheduler) this.#startComponent('kube-scheduler');
     } catch (error) {
       await this.stop();

@@ -33,7 +33,10 @@ export function findBinaries(version?: string, env = process.env): Binaries {
 }
 
 /** KUBEBUILDER_ASSETS usually lacks these, and conda-forge's package has them. */
-export function findComponent(name: 'kube-controller-manager' | 'kube-scheduler', { apiServer }: Binaries): string {
+export function findComponent(
+  name: 'kube-controller-manager' | 'kube-scheduler',
+  { apiServer }: Binaries,
+): string {
   const beside = (file: string) => path.join(path.dirname(file), name);
   return (
     which(name, [path.dirname(apiServer)]) ?? beside(cachedBinaries(DEFAULT_VERSION, process.env).apiServer)

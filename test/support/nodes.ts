@@ -16,7 +16,9 @@ export async function addNode(server: ApiServer, name: string, labels = {}, cpu 
 
 export async function cordon(server: ApiServer, name: string, unschedulable = true) {
   await server.must('PATCH', `${NODES}/${name}`, { spec: { unschedulable } });
-  await eventually(async () => Boolean((await server.must('GET', `${NODES}/${name}`)).spec.taints) === unschedulable);
+  await eventually(
+    async () => Boolean((await server.must('GET', `${NODES}/${name}`)).spec.taints) === unschedulable,
+  );
 }
 
 /** As the controller manager marks a node whose heartbeats have stopped. */
@@ -32,7 +34,10 @@ export async function loseNode(server: ApiServer, name: string) {
 export async function rollOut(server: ApiServer): Promise<string[]> {
   const pods = await eventually(
     async () => {
-      const { metadata, spec, status } = await server.must('GET', '/apis/apps/v1/namespaces/stagedoor/deployments/stagedoor');
+      const { metadata, spec, status } = await server.must(
+        'GET',
+        '/apis/apps/v1/namespaces/stagedoor/deployments/stagedoor',
+      );
       const { items } = await server.must('GET', PODS);
       const live = items.filter((pod) => !pod.metadata.deletionTimestamp);
       const starting = live.filter((pod) => pod.spec.nodeName && pod.status.phase === 'Pending');
@@ -42,7 +47,11 @@ export async function rollOut(server: ApiServer): Promise<string[]> {
       }
       const running = live.filter((pod) => pod.status.phase === 'Running');
       const counts = [running.length, status.replicas, status.updatedReplicas, status.availableReplicas];
-      return status.observedGeneration === metadata.generation && counts.every((count) => count === spec.replicas) && items;
+      return (
+        status.observedGeneration === metadata.generation &&
+        counts.every((count) => count === spec.replicas) &&
+        items
+      );
     },
     { timeout: 60_000, interval: 100 },
   );

@@ -37,6 +37,11 @@
   {{- $_ := set $affinity "podAffinity" (dict "preferredDuringSchedulingIgnoredDuringExecution" (list $term)) }}
 {{- end }}
 {{- range $key, $part := $affinity }}{{ if not $part }}{{ $_ := unset $affinity $key }}{{ end }}{{ end }}
+{{- /* Taking over from kubectl would leave its anti-affinity in place, unless an empty list replaces it. */}}
+{{- $live := lookup "apps/v1" "Deployment" .Release.Namespace "stagedoor" }}
+{{- if and (dig "spec" "template" "spec" "affinity" "podAntiAffinity" "" $live) (not $affinity.podAntiAffinity) }}
+  {{- $_ := set $affinity "podAntiAffinity" (dict "preferredDuringSchedulingIgnoredDuringExecution" list) }}
+{{- end }}
 {{- $hasMatchLabelKeys := ge (include "stagedoor.kubeMinor" . | int) 27 }}
 {{- $builtIn := list (dict "maxSkew" 1 "topologyKey" "kubernetes.io/hostname" "whenUnsatisfiable" "ScheduleAnyway") }}
 {{- range $values.topologySpreadConstraints }}

@@ -68,7 +68,8 @@ export async function listAll<Item>(
   selection: Selection = {},
 ): Promise<Item[]> {
   const all: Item[] = [];
-  for await (const { items } of cluster.list(collection, { ...selection, signal })) all.push(...z.array(item).parse(items));
+  for await (const { items } of cluster.list(collection, { ...selection, signal }))
+    all.push(...z.array(item).parse(items));
   return all;
 }
 

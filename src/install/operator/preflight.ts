@@ -31,7 +31,10 @@ const POD_VALUES = [
 const RELEASED_DEFAULTS = new Map<string, unknown>([
   ['affinity', { nodeAffinity: nodeAffinityOf(DEFAULT_SETTINGS), podAntiAffinity: RELEASED_ANTI_AFFINITY }],
   ['tolerations', CONTROL_PLANE],
-  ['securityContext', { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } }],
+  [
+    'securityContext',
+    { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
+  ],
 ]);
 
 /** Without the selectors, which depend on the cluster's version. */

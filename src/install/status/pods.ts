@@ -29,7 +29,9 @@ export function listPods(context: InstallContext): Promise<Pod[]> {
   const labelSelector = Object.entries(SELECTOR.matchLabels)
     .map((label) => label.join('='))
     .join();
-  return listAll(context, { apiVersion: 'v1', resource: 'pods', namespace: context.namespace }, pod, { labelSelector });
+  return listAll(context, { apiVersion: 'v1', resource: 'pods', namespace: context.namespace }, pod, {
+    labelSelector,
+  });
 }
 
 /** Replicas mostly fail alike. */

@@ -37,10 +37,16 @@ async function limitWarnings(context: InstallContext, own: Limits = {}, pods: Po
   const found = [
     ...from(`${titleOf(WEBHOOK.deployment)} has`, lowLimits(own)),
     ...ranges.flatMap(({ metadata, spec }) =>
-      from(`LimitRange ${metadata.name} gives the pods`, (spec.limits ?? []).flatMap((one) => lowLimits(one.default)).filter(isUnset)),
+      from(
+        `LimitRange ${metadata.name} gives the pods`,
+        (spec.limits ?? []).flatMap((one) => lowLimits(one.default)).filter(isUnset),
+      ),
     ),
     ...pods.flatMap(({ metadata, spec }) =>
-      from(`Pod ${metadata.name} was given`, lowLimits(webhookContainer(spec).resources.limits).filter(isUnset)),
+      from(
+        `Pod ${metadata.name} was given`,
+        lowLimits(webhookContainer(spec).resources.limits).filter(isUnset),
+      ),
     ),
   ];
   return found

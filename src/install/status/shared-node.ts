@@ -27,7 +27,9 @@ const placement = z.object({
     .object({
       nodeAffinity: z
         .object({
-          requiredDuringSchedulingIgnoredDuringExecution: z.object({ nodeSelectorTerms: z.array(term) }).optional(),
+          requiredDuringSchedulingIgnoredDuringExecution: z
+            .object({ nodeSelectorTerms: z.array(term) })
+            .optional(),
         })
         .optional(),
     })
@@ -54,13 +56,20 @@ async function nodesFor(context: InstallContext, pod: Pod): Promise<string[]> {
   const lists = (required?.nodeSelectorTerms ?? [term.parse({})]).map(({ matchExpressions, matchFields }) =>
     listAll(context, { apiVersion: 'v1', resource: 'nodes' }, node, {
       labelSelector: [...labels, ...matchExpressions.map(selectorOf)].join(),
-      fieldSelector: matchFields.map(({ key, operator, values }) => `${key}${operator === 'In' ? '=' : '!='}${values.join()}`).join(),
+      fieldSelector: matchFields
+        .map(({ key, operator, values }) => `${key}${operator === 'In' ? '=' : '!='}${values.join()}`)
+        .join(),
     }),
   );
   const isOpen = ({ spec }: z.infer<typeof node>): boolean =>
     !spec.unschedulable &&
-    spec.taints.every((one) => one.effect === 'PreferNoSchedule' || tolerations.some((each) => tolerates(each, one)));
-  return (await Promise.all(lists)).flat().filter(isOpen).map(({ metadata }) => metadata.name);
+    spec.taints.every(
+      (one) => one.effect === 'PreferNoSchedule' || tolerations.some((each) => tolerates(each, one)),
+    );
+  return (await Promise.all(lists))
+    .flat()
+    .filter(isOpen)
+    .map(({ metadata }) => metadata.name);
 }
 
 function selectorOf({ key, operator, values }: z.infer<typeof requirements>[number]): string {
@@ -78,7 +87,10 @@ function selectorOf({ key, operator, values }: z.infer<typeof requirements>[numb
   }
 }
 
-function tolerates(given: z.infer<typeof toleration>, { key, value, effect }: z.infer<typeof taint>): boolean {
+function tolerates(
+  given: z.infer<typeof toleration>,
+  { key, value, effect }: z.infer<typeof taint>,
+): boolean {
   const matchesValue = given.operator === 'Exists' || (given.value ?? '') === value;
   return (given.key ?? key) === key && (given.effect ?? effect) === effect && matchesValue;
 }

@@ -129,6 +129,11 @@ describeOperator('the operator, with a new image or new flags', (scene, server) 
     ]);
   });
 
+  it('prunes the disruption budget when it is turned off', async () => {
+    await settle('--values-json={"podDisruptionBudget":{"enabled":false}}');
+    expect(await scene.has(budget)).toBe(false);
+  });
+
   it("prunes no user's object that only shares a name", async () => {
     await create(policy);
     await settle();
