@@ -56,7 +56,7 @@ async function lastRound(first: Round, check: CheckFile): Promise<Round> {
     if (rewrites.length === 0) return round;
     const file = round.file.with(rewrites.flatMap(({ replacements }) => replacements));
     const next = await roundOf(file, check, round.fixed + rewrites.length);
-    if (unreadIn(next) > unreadIn(round) || objectsIn(next) !== objectsIn(round))
+    if (unreadIn(next) > unreadIn(round) || checkedIn(next) !== checkedIn(round))
       throw new Error('the result would not be read as it should; make the changes by hand');
     round = next;
   }
@@ -87,6 +87,6 @@ function unreadIn({ outcomes }: Round): number {
   return outcomes.filter((outcome) => outcome.type === 'finding' && !outcome.object).length;
 }
 
-function objectsIn({ outcomes }: Round): number {
-  return outcomes.filter(({ type }) => type === 'checked' || type === 'skipped').length;
+function checkedIn({ outcomes }: Round): number {
+  return outcomes.filter(({ type }) => type === 'checked').length;
 }
