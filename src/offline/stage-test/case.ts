@@ -100,9 +100,7 @@ export class CaseRun {
       const isFailure = found.finding.rule === failed;
       const [reported] = this.context.inputs.reported(found);
       if (reported?.level !== 'error' || (isFailure && expectsFailure)) continue;
-      const run = result.runs.find(({ last }) =>
-        isFailure ? last.cause === found.finding.message : last.end === 'loop',
-      );
+      const run = result.runs.find(({ last }) => last.end === (isFailure ? 'failed' : 'loop'));
       yield { ...problemOf(reported, 'failed'), run: run && this.show(result, run) };
     }
   }
