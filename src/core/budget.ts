@@ -43,7 +43,8 @@ export class Budget {
   }
 }
 
-let current = new Budget({ steps: Infinity, bytes: Infinity });
+/** In force outside any review or play. It is finite, so that what some work took can be found by subtraction. */
+let current = new Budget({ steps: Number.MAX_SAFE_INTEGER, bytes: Number.MAX_SAFE_INTEGER });
 
 /** Runs synchronous `work`, which throws `BudgetExceeded` once it has used up what is left of `budget`. */
 export function withBudget<Result>(budget: Budget, work: () => Result): Result {
@@ -54,6 +55,10 @@ export function withBudget<Result>(budget: Budget, work: () => Result): Result {
   } finally {
     current = outer;
   }
+}
+
+export function budgetInForce(): Budget {
+  return current;
 }
 
 export function spend(steps = 1): void {

@@ -5,7 +5,7 @@ import { printable, quote, series } from '../core/wording.ts';
 import { at } from '../kubernetes/json.ts';
 import { matchCel } from '../kwok/runtime/cel.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
-import { type JqMatch, matchJq } from '../kwok/runtime/jq.ts';
+import { matchJq } from '../kwok/runtime/jq.ts';
 import type { MatchExpression } from '../kwok/stage.ts';
 import { attributeErrorsTo, matchFailure, type Stage } from './stage.ts';
 
@@ -77,13 +77,15 @@ function testJq(
   if (!result.ok) throw matchFailure(stage, source, result.problem);
   const { value: match } = result;
   if (match.matches) return undefined;
+  // The results may be large, so only their summary is kept.
+  const [found, isAbsent] = [match.found(), match.isAbsent];
   return {
-    why: () => `${oneLine(key)} ${jqMismatch(operator, values, match)}`,
+    why: () => `${oneLine(key)} ${jqMismatch(operator, values, found, isAbsent)}`,
     awaitsDeletion: operator === 'Exists' && key.trim() === DELETION,
   };
 }
 
-function jqMismatch(operator: string, values: string[], { found, isAbsent }: JqMatch): string {
+function jqMismatch(operator: string, values: string[], found: string, isAbsent: boolean): string {
   if (operator === 'NotIn') return `gives ${found}, which NotIn rules out`;
   if (operator === 'DoesNotExist') return `gives ${found}, and must not exist`;
   if (operator === 'Exists') return isAbsent ? 'does not exist' : `gives ${found}`;

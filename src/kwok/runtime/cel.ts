@@ -1,5 +1,7 @@
 // What KWOK makes of a CEL expression's result, as a selector, a weight or a delay.
+import { advised } from '../../core/advice.ts';
 import { quote } from '../../core/wording.ts';
+import { CodeCache } from '../../languages/cache.ts';
 import { check, type Checked } from '../../languages/cel/checker.ts';
 import { evaluate } from '../../languages/cel/evaluate/interpreter.ts';
 import { type Functions, instanceOf, overload, timestamp } from '../../languages/cel/evaluate/overloads.ts';
@@ -13,14 +15,14 @@ import type { Target } from '../target.ts';
 import { QUANTITY_FUNCTIONS } from './cel-quantities.ts';
 import { GoStruct, selfOf } from './cel-self.ts';
 import type { Computed, Evaluated, RunContext } from './context.ts';
-import { cachedByText, failure, unusable, withinStack } from './running.ts';
+import { failure, unusable, withinStack } from './running.ts';
 
 interface Program {
   readonly tree: Expression;
   readonly checked: Checked;
 }
 
-const COMPILERS = { Pod: compilerFor('Pod'), Node: compilerFor('Node'), other: compilerFor(undefined) };
+const programs = new CodeCache<Evaluated<Program>>();
 
 export function matchCel(text: string, context: RunContext): Evaluated<boolean> {
   const program = compiled(text, context);
@@ -77,20 +79,18 @@ function run({ tree, checked }: Program, context: RunContext): Evaluated<Value> 
   );
 }
 
-function compiled(text: string, { target }: RunContext): Evaluated<Program> {
-  return COMPILERS[target.typed ?? 'other'](text);
+function compiled(text: string, { target: { typed } }: RunContext): Evaluated<Program> {
+  return programs.get(`${typed ?? ''} ${text}`, () => compile(text, typed));
 }
 
-function compilerFor(typed: Target['typed']): (text: string) => Evaluated<Program> {
-  return cachedByText((text): Evaluated<Program> => {
-    const parsed = parse(text);
-    if (!parsed.ok) return parsed;
-    const checked = check(parsed.tree, environmentFor(typed));
-    const [problem] = checked.problems;
-    if (!problem) return { ok: true, value: { tree: parsed.tree, checked } };
-    const { span, message, advice } = problem;
-    return { ok: false, problem: { span, message: advice ? `${message}; ${advice}` : message } };
-  });
+function compile(text: string, typed: Target['typed']): Evaluated<Program> {
+  const parsed = parse(text);
+  if (!parsed.ok) return parsed;
+  const checked = check(parsed.tree, environmentFor(typed));
+  const [problem] = checked.problems;
+  if (!problem) return { ok: true, value: { tree: parsed.tree, checked } };
+  const { span, message, advice } = problem;
+  return { ok: false, problem: { span, message: advice ? advised(message, advice).message : message } };
 }
 
 function kwokFunctions({ now, random }: RunContext): Functions {

@@ -1,5 +1,6 @@
 // What KWOK makes of a jq program's results, as a selector, a weight or a delay.
 import { printable, quote } from '../../core/wording.ts';
+import { CodeCache } from '../../languages/cache.ts';
 import { isInt64, toInt64 } from '../../languages/go/integers.ts';
 import { parseInt64 } from '../../languages/go/numerals.ts';
 import { fromMilliseconds, parseDuration, toMilliseconds } from '../../languages/go/time.ts';
@@ -11,7 +12,7 @@ import { fromPlain, toJson } from '../../languages/jq/evaluate/json.ts';
 import { numeric, type Value } from '../../languages/jq/evaluate/value.ts';
 import type { Query } from '../../languages/jq/tree.ts';
 import type { Computed, Evaluated, RunContext } from './context.ts';
-import { cachedByText, failure, unusable, withinStack } from './running.ts';
+import { failure, unusable, withinStack } from './running.ts';
 
 export interface JqRequirement {
   readonly key: string;
@@ -22,7 +23,7 @@ export interface JqRequirement {
 export interface JqMatch {
   readonly matches: boolean;
   /** What the key gave, for a person to read. */
-  readonly found: string;
+  readonly found: () => string;
   /** The key gave nothing, or it walks a list that is not there. */
   readonly isAbsent: boolean;
 }
@@ -30,10 +31,14 @@ export interface JqMatch {
 const SHOWN_RESULTS = 3;
 const SHOWN_LENGTH = 60;
 
-const compiled = cachedByText((text): Evaluated<Query> => {
-  const result = compile(text);
-  return result.ok ? { ok: true, value: result.tree.body } : { ok: false, problem: result.problems[0] };
-});
+const programs = new CodeCache<Evaluated<Query>>();
+
+function compiled(text: string): Evaluated<Query> {
+  return programs.get(text, () => {
+    const result = compile(text);
+    return result.ok ? { ok: true, value: result.tree.body } : { ok: false, problem: result.problems[0] };
+  });
+}
 
 /** It fails only for a requirement that KWOK cannot compile. */
 export function matchJq(
@@ -56,7 +61,7 @@ export function matchJq(
   const { error, values: results } = outcome;
   const isAbsent =
     error instanceof NotIterable ? error.operands.includes(null) : !error && results.length === 0;
-  return { ok: true, value: { matches, found: summary(outcome, comparesValues), isAbsent } };
+  return { ok: true, value: { matches, found: () => summary(outcome, comparesValues), isAbsent } };
 }
 
 export function jqWeight(text: string, context: RunContext): Computed {

@@ -1,22 +1,7 @@
 // What running jq and running CEL have in common.
-import { LRUCache } from 'lru-cache';
 import { spanOf } from '../../core/span.ts';
 import { Unsupported } from '../../languages/problem.ts';
 import type { Computed, Evaluated } from './context.ts';
-
-/** A syntax tree takes some tens of times as much memory as its text. */
-const CACHED_CHARACTERS = 1_000_000;
-
-export function cachedByText<Result extends object>(
-  compile: (text: string) => Result,
-): (text: string) => Result {
-  const cache = new LRUCache<string, Result>({
-    maxSize: CACHED_CHARACTERS,
-    sizeCalculation: (_, text) => text.length + 1,
-    memoMethod: compile,
-  });
-  return (text) => cache.memo(text);
-}
 
 /** Go's stack grows as needed and Node's does not, so code that overflows it here may still work in KWOK. */
 export function withinStack<Result>(work: () => Result): Result {

@@ -1,6 +1,7 @@
 // Renders a Stage's template as KWOK does.
-import { LRUCache } from 'lru-cache';
 import { printable } from '../../core/wording.ts';
+import { withFields } from '../../kubernetes/json.ts';
+import { CodeCache } from '../../languages/cache.ts';
 import { fromMilliseconds } from '../../languages/go/time.ts';
 import type { Parsed } from '../../languages/problem.ts';
 import { checkNames } from '../../languages/template/checker.ts';
@@ -14,11 +15,7 @@ import { firstRelease, hasFunction, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '..
 import type { RunContext } from './context.ts';
 import { kwokFunctions } from './template-functions.ts';
 
-const compiled = new LRUCache<string, Parsed<Template>>({
-  max: 1000,
-  maxSize: 2_000_000,
-  sizeCalculation: (_, key) => key.length,
-});
+const templates = new CodeCache<Parsed<Template>>();
 
 export function renderTemplate(text: string, context: RunContext): Rendered {
   const parsed = compile(text, context);
@@ -38,9 +35,7 @@ export function renderTemplate(text: string, context: RunContext): Rendered {
 
 function compile(text: string, context: RunContext): Parsed<Template> {
   const key = `${context.kwokVersion} ${context.target.typed ?? ''} ${text}`;
-  const parsed = compiled.get(key) ?? parseAndCheck(text, context);
-  compiled.set(key, parsed);
-  return parsed;
+  return templates.get(key, () => parseAndCheck(text, context));
 }
 
 function parseAndCheck(text: string, { target, kwokVersion }: RunContext): Parsed<Template> {
@@ -59,6 +54,5 @@ function parseAndCheck(text: string, { target, kwokVersion }: RunContext): Parse
 
 /** The typed clients of Pods and Nodes leave out the kind and its version. */
 function visibleObject({ object, target }: RunContext): unknown {
-  if (!target.typed) return object;
-  return Object.fromEntries(Object.entries(object).filter(([key]) => key !== 'kind' && key !== 'apiVersion'));
+  return target.typed ? withFields(object, { kind: undefined, apiVersion: undefined }) : object;
 }

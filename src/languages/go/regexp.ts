@@ -1,20 +1,17 @@
 // Go's regular expressions, for every evaluator. RE2 takes time in proportion to the pattern times the text.
-import { LRUCache } from 'lru-cache';
 import { RE2JS, RE2JSException } from 're2js';
 import { allocate, spend } from '../../core/budget.ts';
 import type { Span } from '../../core/span.ts';
+import { CodeCache } from '../cache.ts';
 
 /** The whole match, and then each group, or nothing for a group that took no part. */
 export type Match = readonly [Span, ...(Span | undefined)[]];
 
-const compiled = new LRUCache<string, Regexp | string>({ max: 20 });
+const compiled = new CodeCache<Regexp | string>(20);
 
 /** The pattern, or why Go would refuse it. */
 export function compileRegexp(pattern: string): Regexp | string {
-  spend(1 + (pattern.length >> 4));
-  const regexp = compiled.get(pattern) ?? compile(pattern);
-  compiled.set(pattern, regexp);
-  return regexp;
+  return compiled.get(pattern, () => compile(pattern));
 }
 
 function compile(pattern: string): Regexp | string {

@@ -16,7 +16,8 @@ test.each([
   ['.kind', 'DoesNotExist', [], true, 'nothing'],
   ['"a", .status[]', 'NotIn', ['a'], true, 'an error (cannot iterate over: null)'],
 ])('%s %s %j is %s, and finds %s', (key, operator, values, matches, found) => {
-  expect(matchJq({ key, operator, values }, pod)).toMatchObject({ ok: true, value: { matches, found } });
+  const { value } = matchJq({ key, operator, values }, pod);
+  expect([value.matches, value.found()]).toEqual([matches, found]);
 });
 
 test.each([
