@@ -42,9 +42,18 @@ export function textAt(value: unknown, ...segments: Segment[]): string {
 
 /** A copy with these fields set, or removed where they are undefined. */
 export function withFields(object: JsonObject, fields: JsonObject): JsonObject {
-  return Object.fromEntries(
-    Object.entries({ ...object, ...fields }).filter(([, value]) => value !== undefined),
-  );
+  const copy = {};
+  for (const name of Object.keys(object))
+    setField(copy, name, Object.hasOwn(fields, name) ? fields[name] : object[name]);
+  for (const name of Object.keys(fields)) if (!Object.hasOwn(object, name)) setField(copy, name, fields[name]);
+  return copy;
+}
+
+/** For an object that is still being built, and several times faster than `Object.fromEntries`. It skips `undefined`. */
+export function setField(object: Record<string, unknown>, name: string, value: unknown): void {
+  if (value === undefined) return;
+  if (name !== '__proto__') object[name] = value;
+  else Object.defineProperty(object, name, { value, enumerable: true, writable: true, configurable: true });
 }
 
 export function withMetadata(object: JsonObject, fields: JsonObject): JsonObject {
@@ -57,7 +66,7 @@ export function isTerminating(object: JsonObject): boolean {
 
 /** As a built-in kind stores a time: in UTC, to the second. */
 export function timestamp(milliseconds: number): string {
-  return new Date(milliseconds).toISOString().replace(/\.\d+/, '');
+  return `${new Date(milliseconds).toISOString().slice(0, -'.000Z'.length)}Z`;
 }
 
 /** A copy of a map or a list is read, checked and compared again. */
@@ -81,6 +90,9 @@ function costOf(value: object): number {
   return 1 + (Array.isArray(value) ? value.length / 5 : Object.keys(value).length);
 }
 
+/** A smaller part is measured again sooner than it is remembered. */
+const REMEMBERED_BYTES = 1000;
+
 const measured = new WeakMap<object, { bytes: number; depth: number }>();
 
 /** About how many bytes the value takes as JSON. */
@@ -94,12 +106,13 @@ function measure(value: unknown, level: number): { bytes: number; depth: number 
   if (level + (size?.depth ?? 0) > MAX_DEPTH) throw new LimitReached(`${MAX_DEPTH} levels of nesting`);
   if (size) return size;
   size = { bytes: 2, depth: 0 };
-  for (const [name, member] of Object.entries(value)) {
+  if (!Array.isArray(value)) for (const name of Object.keys(value)) size.bytes += name.length + 3;
+  for (const member of Object.values(value)) {
     spend();
     const { bytes, depth } = measure(member, level + 1);
-    size.bytes += bytes + (Array.isArray(value) ? 1 : name.length + 4);
+    size.bytes += bytes + 1;
     size.depth = Math.max(size.depth, depth + 1);
   }
-  measured.set(value, size);
+  if (size.bytes >= REMEMBERED_BYTES) measured.set(value, size);
   return size;
 }

@@ -12,7 +12,11 @@ export class RunError extends Error {
   span: Span | undefined;
 
   constructor(message?: string) {
+    // Nobody reads its stack, which would take longer to record than most selectors take to run.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = stackTraceLimit;
     spend(THROW_STEPS);
   }
 }

@@ -16,7 +16,8 @@ export function withoutCounters(object: JsonObject): JsonObject {
 /** Gives equal values one number. A part that states share is looked at once, so a play costs what it changed. */
 export class Fingerprints {
   private readonly numbers = new Map<string, number>();
-  private readonly known = new WeakMap<object, number>();
+  /** By the identity of a map or a list, and by the value of a scalar. */
+  private readonly known = new Map<unknown, number>();
 
   of(object: JsonObject): number {
     const known = this.known.get(object) ?? this.number(withoutCounters(object));
@@ -25,19 +26,16 @@ export class Fingerprints {
   }
 
   private number(value: unknown): number {
-    if (typeof value !== 'object' || value === null)
-      return this.intern(`${typeof value} ${withOnePodIp(withoutTimes(String(value)))}`);
     let known = this.known.get(value);
-    if (known === undefined) {
-      const parts = Array.isArray(value)
-        ? value.map((item) => this.number(item))
-        : Object.entries(value)
-            .map(([name, member]) => `${this.intern(name)}:${this.number(member)}`)
-            .sort();
-      known = this.intern(`${Array.isArray(value) ? '[' : '{'}${parts.join()}`);
-      this.known.set(value, known);
-    }
+    if (known === undefined) this.known.set(value, (known = this.intern(this.textOf(value))));
     return known;
+  }
+
+  private textOf(value: unknown): string {
+    if (Array.isArray(value)) return `[${value.map((item) => this.number(item)).join()}`;
+    if (!isRecord(value)) return `${typeof value} ${withOnePodIp(withoutTimes(String(value)))}`;
+    const fields = Object.keys(value).map((name) => `${this.intern(name)}:${this.number(value[name])}`);
+    return `{${fields.sort().join()}`;
   }
 
   private intern(text: string): number {

@@ -3,7 +3,7 @@
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
 import { printable } from '../../core/wording.ts';
-import { type JsonObject, recordAt, timestamp } from '../json.ts';
+import { type JsonObject, recordAt, setField, timestamp } from '../json.ts';
 import { canonicalQuantity } from '../quantity.ts';
 import { nearestField } from '../schema/nearest-field.ts';
 import { formatNoun } from '../schema/nouns.ts';
@@ -54,25 +54,26 @@ class Decoder {
   }
 
   private fields(value: JsonObject, decoded: unknown, schema: Schema, path: Path, isGo: boolean): JsonObject {
-    const fields = new Map<string, unknown>();
+    const fields = {};
     const declared = schema.type === 'object' ? schema : undefined;
-    for (const [name, member] of Object.entries(value)) {
+    for (const name of Object.keys(value)) {
+      const member = value[name];
       const field = schemaAt(schema, name);
       const place = memberPath(path, schema, name);
       if (!field) {
         const reason = (): string => `there is no such field${declared ? suggestField(name, declared) : ''}`;
-        if (declared?.open) fields.set(name, member);
+        if (declared?.open) setField(fields, name, member);
         else this.dropped.push({ path: place, reason });
       } else if (member !== null || !declared) {
         const stored = this.value(member, valueAt(decoded, name), field, place, isGo);
-        if (!isGo || !declared || !isOmitted(stored, name, declared)) fields.set(name, stored);
+        if (!isGo || !declared || !isOmitted(stored, name, declared)) setField(fields, name, stored);
       }
     }
     for (const [name, fallback, field] of declared ? defaultsOf(declared) : []) {
-      if (fields.has(name)) continue;
-      fields.set(name, fallback && this.value(fallback, undefined, field, path.child(name), isGo));
+      if (Object.hasOwn(fields, name)) continue;
+      setField(fields, name, fallback && this.value(fallback, undefined, field, path.child(name), isGo));
     }
-    return Object.fromEntries(fields);
+    return fields;
   }
 }
 

@@ -1,7 +1,7 @@
 // The few things that the API server fills in for a built-in kind, and that Stages select on or print.
 import { isDeepStrictEqual } from 'node:util';
-import { at, type JsonObject, listAt, recordAt, textAt, timestamp, withFields } from '../json.ts';
-import { isRecord } from '../schema/value.ts';
+import { at, type JsonObject, listAt, recordAt, setField, textAt, timestamp, withFields } from '../json.ts';
+import { isRecord, valueAt } from '../schema/value.ts';
 import { merge } from './patches.ts';
 
 /** By kind: what a new object gets, where it does not have it. */
@@ -51,11 +51,12 @@ export function withCreateDefaults(kind: string, object: JsonObject): JsonObject
 
 /** Adds what is missing, at any depth. */
 export function fill(object: JsonObject, defaults: JsonObject): JsonObject {
-  const filled = Object.entries(defaults).map(([name, fallback]): [string, unknown] => {
-    const value = at(object, name);
-    return [name, isRecord(value) && isRecord(fallback) ? fill(value, fallback) : (value ?? fallback)];
-  });
-  return withFields(object, Object.fromEntries(filled));
+  const filled = {};
+  for (const name of Object.keys(defaults)) {
+    const [value, fallback] = [valueAt(object, name), defaults[name]];
+    setField(filled, name, isRecord(value) && isRecord(fallback) ? fill(value, fallback) : (value ?? fallback));
+  }
+  return withFields(object, filled);
 }
 
 function newPod(pod: JsonObject): JsonObject {

@@ -2,7 +2,7 @@
 import { Path } from '../../core/path.ts';
 import { quote } from '../../core/wording.ts';
 import { Unsupported } from '../../languages/problem.ts';
-import { chargeForCopy, type JsonObject, listAt, recordAt } from '../json.ts';
+import { chargeForCopy, type JsonObject, listAt, recordAt, withFields } from '../json.ts';
 import { type ListSchema, type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
 import { isRecord, valueAt } from '../schema/value.ts';
 import { jsonPatch } from './json-patch.ts';
@@ -31,12 +31,11 @@ function mergeFields(
   combine: (stored: unknown, given: unknown, name: string) => unknown,
 ): JsonObject {
   chargeForCopy(recordAt(stored));
-  const fields = new Map(Object.entries(recordAt(stored)));
-  for (const [name, given] of Object.entries(patch)) {
-    if (given === null) fields.delete(name);
-    else fields.set(name, combine(fields.get(name), given, name));
-  }
-  return Object.fromEntries(fields);
+  const fields = { ...patch };
+  // Each name is the copy's own field already, so even `__proto__` is safe to assign.
+  for (const name of Object.keys(patch))
+    fields[name] = patch[name] === null ? undefined : combine(valueAt(stored, name), patch[name], name);
+  return withFields(recordAt(stored), fields);
 }
 
 export function merge(stored: unknown, patch: JsonObject): JsonObject {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
 import { series } from '../../core/wording.ts';
-import { at, isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
+import { isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
 import type { ApiResource } from '../schema/resource.ts';
 import { type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
 import { valueAt } from '../schema/value.ts';
@@ -82,13 +82,14 @@ export function validateInvariants(object: JsonObject, old: JsonObject, resource
 }
 
 function fieldsOf(object: JsonObject): Fields {
-  function follow(value: unknown, [name, ...rest]: string[]): unknown {
+  function follow(value: unknown, names: readonly string[], depth: number): unknown {
     spend();
+    const name = names[depth];
     if (name === undefined) return value;
-    if (name === '*') return listAt(value).map((item) => follow(item, rest));
-    return follow(at(value, Array.isArray(value) ? Number(name) : name), rest);
+    if (name === '*') return listAt(value).map((item) => follow(item, names, depth + 1));
+    return follow(valueAt(value, Array.isArray(value) ? Number(name) : name), names, depth + 1);
   }
-  const get = (field: string): unknown => follow(object, field.split('.'));
+  const get = (field: string): unknown => follow(object, field.split('.'), 0);
   return { get, has: (field) => get(field) !== undefined };
 }
 

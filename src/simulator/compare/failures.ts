@@ -85,9 +85,12 @@ function leftOut(
 /** A template may succeed on an earlier state only because it has nothing to print there, so that proves little alone. */
 function left({ stage, play }: Edge, history: readonly Edge[], succeeds: Succeeds): Explanation | undefined {
   const wasRendered = play.actions.length >= stage.actions.length;
-  const cause = history
+  const suspects = history
     .slice(0, MAX_SUSPECTS)
-    .filter(({ from }) => wasRendered || from.matched?.some((candidate) => candidate.stage === stage))
+    .filter(({ from }) => wasRendered || from.matched?.some((candidate) => candidate.stage === stage));
+  // Each try is one more play, and a Stage's own plays are never the cause.
+  const cause = suspects
+    .slice(0, suspects.findLastIndex((edge) => edge.stage !== stage) + 1)
     .find(({ before }) => succeeds(stage, before));
   if (!cause || cause.stage === stage) return undefined;
   const fields = printable(series(changedFields(cause).slice(0, 3), 'and'), 100);

@@ -108,11 +108,12 @@ function* variantsOf(requirement: Requirement, object: unknown): Iterable<Varian
 /** Words that differ in a number or in a last letter of their own, as `step-1` and `zone-a` do, are meant to. */
 function isMisspelt(awaited: string, written: string): boolean {
   spend();
+  if (awaited === written) return false;
   const [a, b] = [awaited, written].map((word) => word.toLowerCase().replace(/[-_ ]/g, ''));
-  const [stemA, stemB] = [awaited, written].map((word) => word.replace(/\d+|[-_.][a-z]$|[A-Z]$/g, ''));
-  if (awaited === written || (stemA === stemB && a !== b)) return false;
   // Another first letter makes another word, as in Locked and Blocked.
-  return a === b || (a?.[0] === b?.[0] && misspeltName(awaited, [written]) !== undefined);
+  if (a?.[0] !== b?.[0]) return false;
+  const [stemA, stemB] = [awaited, written].map((word) => word.replace(/\d+|[-_.][a-z]$|[A-Z]$/g, ''));
+  return a === b || (stemA !== stemB && misspeltName(awaited, [written]) !== undefined);
 }
 
 /** Such as `Uploading` for `Uploaded`. The other way round, the Stage that finishes the upload may be yet to come. */

@@ -21,6 +21,8 @@ export interface Outcome {
   readonly error?: JqError;
 }
 
+type FieldStep = Extract<Step, { type: 'field' }>;
+
 const LONGEST_MESSAGE = 200;
 
 /** `now` is in seconds since 1970. */
@@ -62,7 +64,9 @@ function outputsOf(query: Query, input: Item, scope: Scope): Iterable<Item> {
     case 'group':
       return run(query.body, input, scope);
     case 'path':
-      return runPath(query, query.steps.length, input, scope);
+      return !query.base && query.steps.every(isField)
+        ? [query.steps.reduce(field, input)]
+        : runPath(query, query.steps.length, input, scope);
     case 'recurse':
       return call('recurse', [], input, scope);
     case 'variable':
@@ -126,6 +130,20 @@ function* attempt(outputs: Iterable<Item>, input: Item, handler?: Filter): Itera
   } catch (error) {
     if (!(error instanceof JqError) || error instanceof Halt) throw error;
     if (handler) yield* handler(computed(input, error.value));
+  }
+}
+
+function isField(step: Step): step is FieldStep {
+  return step.type === 'field';
+}
+
+/** Most paths are only fields, and so have one output and need no generator. */
+function field(from: Item, step: FieldStep): Item {
+  spend();
+  try {
+    return member(from, step.name);
+  } catch (error) {
+    throw located(error, step);
   }
 }
 
