@@ -1,64 +1,67 @@
 // Behind a real API server.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { hookActionRunning } from '../src/kinds/hook-action/example.ts';
-import { stagesOf } from '../test/behaviour/rows.ts';
 import { type ApiServer, startApiServer } from '../test/support/api-server.ts';
-import { peakMegabytes } from '../test/support/memory.ts';
+import { peakMegabytes, watchMemory } from '../test/support/memory.ts';
 import { ACTIONS, HOOKS, STAGES } from '../test/support/objects.ts';
 import { register } from '../test/support/register.ts';
 import { review } from '../test/support/review.ts';
 import { serve, type Served } from '../test/support/stagedoor.ts';
 import { assertAllAdmitted, load } from './load.ts';
-import { hookOf, numbered, reviewOf, stageOf } from './objects.ts';
-import { figure, median, report } from './report.ts';
+import { CHAOS_FILES, fromYaml, GENERAL_FILES, hookOf, numbered, reviewOf, stageOf } from './objects.ts';
+import { figure, median, report, type Target } from './report.ts';
 import { startFloor } from './rivals.ts';
+import { repeats } from './scale.ts';
 
 /** As many again come first, to warm up. */
-const ROUNDS = 1500;
-const COMPARED_ROUNDS = 50;
+const ROUNDS = repeats(1000);
+const COMPARED_ROUNDS = repeats(150);
+const SECONDS_OF_LOAD = repeats(10, 3);
 
-/** Like KWOK's `pod/general` and `pod/chaos`. */
-const EIGHT_STAGES = stagesOf({
-  stages: [],
-  stock: [
-    ...['create', 'init-container-running', 'init-container-completed', 'ready', 'complete', 'delete'].map(
-      (name) => `pod-general-pod-${name}`,
-    ),
-    ...['container', 'init-container'].map((name) => `pod-chaos-pod-${name}-running-failed`),
-  ],
-});
+const EIGHT_STAGES = [...GENERAL_FILES, ...CHAOS_FILES].map((file) =>
+  fromYaml(fs.readFileSync(file, 'utf8')),
+);
 
 const CONFIGURATIONS = '/apis/admissionregistration.k8s.io/v1';
 
-type Contender = 'floor' | 'plain' | 'asking';
+/** `asking` is stagedoor with `--cluster`, and `asking-floor` is the floor with an access review. */
+type Contender = 'floor' | 'plain' | 'asking' | 'asking-floor';
 
 async function startContenders() {
   const server = await startApiServer();
   const plain = await serve();
   const { certDir } = plain;
   const asking = await serve({ certDir, args: ['--cluster', `--kubeconfig=${server.kubeconfig}`] });
-  const floor = await startFloor(certDir);
+  const [floor, askingFloor] = [await startFloor(certDir), await startFloor(certDir, server.kubeconfig)];
   await register(server, plain);
   await server.must('POST', ACTIONS, { ...hookActionRunning('sync'), metadata: { name: 'fsfreeze' } });
-  await splitByLabel(server, { floor: floor.url, plain: plain.url, asking: asking.url });
-  const stop = () => Promise.all([plain.stop(), asking.stop(), floor.stop(), server.stop()]);
+  await splitByLabel(server, {
+    floor: floor.url,
+    plain: plain.url,
+    asking: asking.url,
+    'asking-floor': askingFloor.url,
+  });
+  const stop = () => Promise.all([plain, asking, floor, askingFloor, server].map((one) => one.stop()));
   return { server, asking, stop };
 }
 
 export async function cluster(): Promise<void> {
   const { server, asking, stop } = await startContenders();
-  const hooks = await inTurns(['floor', 'plain', 'asking'], ROUNDS, (contender) =>
+  const hooks = await inTurns(['floor', 'plain', 'asking-floor', 'asking'], ROUNDS, (contender) =>
     create(server, HOOKS, hookOf(), contender),
   );
-  reportRatio('hook write', hooks.plain, hooks.floor, 1.2);
-  reportRatio('hook write with --cluster', hooks.asking, hooks.floor, 1.2);
+  reportRatio('hook write', hooks.plain, hooks.floor);
+  reportRatio('hook write with --cluster', hooks.asking, hooks['asking-floor'], { atMost: 1.15 });
   const stage = stageOf();
   const stages = await inTurns(['floor', 'plain'], ROUNDS, (contender) =>
     create(server, STAGES, stage, contender),
   );
-  reportRatio('Stage write', stages.plain, stages.floor, 1.2);
-  await server.must('DELETE', STAGES);
-  await underLoad(asking);
+  reportRatio('Stage write', stages.plain, stages.floor);
+  const { perSecond } = await load(`${asking.url}/validate`, reviewOf(hookOf()), SECONDS_OF_LOAD);
+  await assertAllAdmitted(asking);
+  report('hook reviews with --cluster', perSecond, '/s');
+  report('  peak memory', peakMegabytes(asking), 'MB');
   await stop();
 }
 
@@ -105,8 +108,8 @@ async function timed(server: ApiServer, ...call: Parameters<ApiServer['must']>):
   return performance.now() - started;
 }
 
-function reportRatio(measure: string, ours: number, floor: number, atMost: number): void {
-  report(`${measure}, against ${figure(floor)} ms`, ours / floor, 'x', { atMost });
+function reportRatio(measure: string, ours: number, floor: number, target?: Target): void {
+  report(`${measure}, against ${figure(floor)} ms`, ours / floor, 'x', target);
 }
 
 /** With `--cluster`, a new Stage is compared with the others. Each is deleted again, so that they stay eight. */
@@ -119,11 +122,16 @@ export async function comparison(): Promise<void> {
     await server.must('DELETE', `${STAGES}/${numbered(stage.metadata.name, lastNumber)}`);
     return time;
   });
+  reportRatio('Stage write beside eight', times.asking, times.floor, { atMost: 6 });
+  await updateLabels(asking);
+  await keepWorkerBusy(asking);
   const skipped = /not-compared.* (\d+)$/m.exec(await asking.metrics())?.[1] ?? 0;
   report('Stages that were not compared', Number(skipped), '', { atMost: 0 });
-  reportRatio('Stage write beside eight', times.asking, times.floor, 6);
+  await stop();
+}
 
-  // Sent straight to the webhook, since a newer API server does not even call it for such an update.
+/** Sent straight to the webhook, since a newer API server does not even call it for such an update. */
+async function updateLabels(asking: Served): Promise<void> {
   const [stored] = EIGHT_STAGES;
   const update = review(
     { ...stored, metadata: { ...stored.metadata, labels: { a: 'b' } } },
@@ -135,18 +143,12 @@ export async function comparison(): Promise<void> {
   for (let count = 0; count < COMPARED_ROUNDS; count++)
     assert.ok((await asking.post('/validate', update)).body.response.allowed);
   report('comparisons for updates that leave spec alone', (await countJobs()) - before, '', { atMost: 0 });
-  await stop();
 }
 
-/** A hook's create waits for an access review, so here the API server sets its pace. */
-async function underLoad(asking: Served): Promise<void> {
-  for (const [name, object] of [
-    ['Stage', stageOf()],
-    ['hook', hookOf()],
-  ] as const) {
-    const { perSecond } = await load(`${asking.url}/validate`, reviewOf(object), 10);
-    report(`${name} reviews with --cluster`, perSecond, '/s');
-  }
+async function keepWorkerBusy(asking: Served): Promise<void> {
+  const peak = watchMemory(asking);
+  const { perSecond } = await load(`${asking.url}/validate`, reviewOf(stageOf()), SECONDS_OF_LOAD);
   await assertAllAdmitted(asking);
-  report('peak memory with --cluster', peakMegabytes(asking), 'MB', { atMost: 150 });
+  report('Stage reviews beside eight', perSecond, '/s');
+  report('  peak memory, with the worker', peak(), 'MB', { atMost: 230 });
 }

@@ -7,9 +7,10 @@ import { register } from '../test/support/register.ts';
 import { serve } from '../test/support/stagedoor.ts';
 import { sleep } from '../test/support/wait.ts';
 import { median, report } from './report.ts';
+import { repeats } from './scale.ts';
 
-const CLIENTS = 16;
-const WRITES = 20;
+const CLIENTS = repeats(16);
+const WRITES = repeats(20);
 
 /** Much work for few bytes, so that the load falls on the webhook and not on the API server. */
 const COSTLY_STAGE = stage({

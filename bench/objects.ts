@@ -3,9 +3,19 @@ import fs from 'node:fs';
 import { findKind } from '../src/kinds/index.ts';
 import { parseYaml } from '../src/languages/yaml/parser.ts';
 import { toJson } from '../src/languages/yaml/tree.ts';
+import { fixture } from '../test/behaviour/rows.ts';
 import { review } from '../test/support/review.ts';
 
 export const STAGE_YAML = fs.readFileSync(new URL('stage.yaml', import.meta.url), 'utf8');
+
+/** Stand-ins for KWOK's `pod/general` and `pod/chaos`, a Stage in each file. */
+export const GENERAL_FILES = stockFiles('pod-general-');
+export const CHAOS_FILES = stockFiles('pod-chaos-');
+
+function stockFiles(prefix: string): string[] {
+  const names = fs.readdirSync(fixture('stock')).filter((name) => name.startsWith(prefix));
+  return names.map((name) => fixture(`stock/${name}`));
+}
 
 export function numbered(text: string, number: number): string {
   return text.replaceAll('@N@', String(number));
@@ -24,9 +34,13 @@ export function hookOf(pods = 3): object {
   };
 }
 
+export function fromYaml(text: string): object {
+  return toJson(parseYaml(text).tree);
+}
+
 /** `repeats` multiplies its keys and its template. */
 export function stageOf(repeats = 1): object {
-  const stage = toJson(parseYaml(STAGE_YAML).tree);
+  const stage = fromYaml(STAGE_YAML);
   const { selector, next } = stage.spec;
   selector.matchExpressions = Array(repeats).fill(selector.matchExpressions).flat();
   next.statusTemplate = next.statusTemplate.repeat(repeats);

@@ -1,4 +1,4 @@
-// What stagedoor is measured against. Both serve the certificate in `certDir`.
+// What stagedoor is measured against. Each webhook serves the certificate in `certDir`.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -6,8 +6,9 @@ import { catalogue } from '../src/offline/catalogue/index.ts';
 import { program } from '../test/support/conda.ts';
 import { jsonRequest } from '../test/support/json-request.ts';
 import { freePort } from '../test/support/ports.ts';
+import { buildRelease } from '../test/support/released.ts';
 import { decide, review } from '../test/support/review.ts';
-import { spawnTethered } from '../test/support/tether.ts';
+import { spawnTethered, temporaryFolder } from '../test/support/tether.ts';
 import { eventually } from '../test/support/wait.ts';
 
 export interface Rival {
@@ -24,8 +25,16 @@ const HOOKS = [...catalogue.values()]
   .filter(({ id, needs }) => id.startsWith('execution-hook/') && !needs)
   .flatMap(({ bad, good }) => [bad, good]);
 
-export function startFloor(certDir: string): Promise<Rival> {
-  return start(certDir, process.execPath, (port) => [FLOOR, certDir, `${port}`]);
+let released: string | undefined;
+
+/** The command of the last release, which is built when a part first needs it. */
+export function releasedBin(): string {
+  return (released ??= buildRelease(temporaryFolder().path));
+}
+
+/** With a `kubeconfig`, it makes one access review for each request to /validate. */
+export function startFloor(certDir: string, kubeconfig = ''): Promise<Rival> {
+  return start(certDir, process.execPath, (port) => [FLOOR, certDir, `${port}`, kubeconfig]);
 }
 
 /** With its request log off, as ours is. */

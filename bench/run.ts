@@ -26,8 +26,11 @@ const PARTS = new Map([
   ['soak', soak],
 ]);
 
+/** The soak takes longer than all the others together. */
+const BY_DEFAULT = [...PARTS.keys()].filter((name) => name !== 'soak');
+
 try {
-  const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...PARTS.keys()];
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : BY_DEFAULT;
   console.log(`Node ${process.version} on ${os.availableParallelism()} cores of ${os.cpus()[0]?.model}`);
   for (const name of wanted) {
     const part = PARTS.get(name);

@@ -1,22 +1,22 @@
-// `stagedoor simulate`, from spawn to exit, on six Stages that take a Pod from its creation to its deletion.
-import assert from 'node:assert/strict';
+// `stagedoor simulate`, on six Stages that take a Pod from its creation to its deletion.
 import fs from 'node:fs';
 import path from 'node:path';
-import { stagedoor } from '../test/support/stagedoor.ts';
 import { temporaryFolder } from '../test/support/tether.ts';
-import { median, report } from './report.ts';
+import { type Command, reportAgainstRelease } from './commands.ts';
+import { GENERAL_FILES } from './objects.ts';
+import { figure } from './report.ts';
+import { repeats } from './scale.ts';
 
-const RUNS = 5;
-export const STAGES = path.join(import.meta.dirname, 'lifecycle.yaml');
+const PODS = repeats(1000, 2);
 
 export async function simulate(): Promise<void> {
   const file = path.join(temporaryFolder().path, 'pods.json');
-  fs.writeFileSync(
-    file,
-    JSON.stringify({ apiVersion: 'v1', kind: 'List', items: Array.from({ length: 1000 }, pod) }),
-  );
-  report('six Stages on the built-in samples', await secondsToSimulate(2), 's', { atMost: 1 });
-  report('six Stages on 1,000 Pods', await secondsToSimulate(1000, '--object', file), 's', { atMost: 5 });
+  const items = Array.from({ length: PODS }, pod);
+  fs.writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+  reportAgainstRelease('six Stages on the built-in samples', simulating(2));
+  reportAgainstRelease(`six Stages on ${figure(PODS)} Pods`, simulating(PODS, '--object', file), {
+    atMost: 0.7,
+  });
 }
 
 /** Every other one belongs to a Job and has an init container, and so takes five plays in place of two. */
@@ -35,18 +35,7 @@ export function pod(_: unknown, number: number): object {
   };
 }
 
-export function secondsToSimulate(objects: number, ...flags: string[]): Promise<number> {
-  const lastLine = new RegExp(`Played 5 of 6 Stages on ${objects} objects: .* 0 errors, 0 warnings`);
-  return secondsToRun(['simulate', STAGES, ...flags], lastLine);
-}
-
-export async function secondsToRun(args: string[], lastLine: RegExp): Promise<number> {
-  const times: number[] = [];
-  while (times.length < RUNS) {
-    const started = performance.now();
-    const { stdout } = await stagedoor(args);
-    times.push((performance.now() - started) / 1000);
-    assert.match(stdout, lastLine);
-  }
-  return median(times);
+export function simulating(objects: number, ...flags: string[]): Command {
+  const summary = new RegExp(`Played 5 of 6 Stages on ${objects} objects: .* 0 errors, 0 warnings`);
+  return { args: ['simulate', ...GENERAL_FILES, ...flags], summary };
 }

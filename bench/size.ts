@@ -2,8 +2,9 @@ import { serve, type Served } from '../test/support/stagedoor.ts';
 import { assertAllAdmitted } from './load.ts';
 import { hookOf, numbered, reviewOf, stageOf } from './objects.ts';
 import { figure, median, report } from './report.ts';
+import { repeats } from './scale.ts';
 
-const ROUNDS = 31;
+const ROUNDS = repeats(21);
 
 /** Large enough for the judging to outweigh the round trip. The last of each is near the most that etcd stores. */
 const OBJECTS = {

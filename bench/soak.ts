@@ -5,10 +5,11 @@ import { serve } from '../test/support/stagedoor.ts';
 import { load } from './load.ts';
 import { hookOf, reviewOf, stageOf } from './objects.ts';
 import { report } from './report.ts';
+import { repeats } from './scale.ts';
 
-const MANGLED = 100_000;
-const WARM_UP = 200_000;
-const MEASURED = 1_000_000;
+const MANGLED = repeats(100_000);
+const WARM_UP = repeats(200_000);
+const MEASURED = repeats(1_000_000);
 
 export async function soak(): Promise<void> {
   await mangled();

@@ -8,10 +8,10 @@ spec:
   resourceRef:
     apiGroup: v1
     kind: Pod
-  weight: 0
+  weight: 10
   selector:
     matchExpressions:
-      - key: .metadata.annotations["hold-@N@"]
+      - key: .status.podIP
         operator: DoesNotExist
       - key: .metadata.labels["batch-@N@"]
         operator: In

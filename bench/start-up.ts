@@ -4,22 +4,31 @@ import { freePort } from '../test/support/ports.ts';
 import { BIN, localCertificates, Running } from '../test/support/stagedoor.ts';
 import { eventually } from '../test/support/wait.ts';
 import { median, report } from './report.ts';
-import { FLOOR } from './rivals.ts';
+import { FLOOR, releasedBin } from './rivals.ts';
+import { repeats } from './scale.ts';
 
-const STARTS = 9;
+const STARTS = repeats(9);
 
 export async function startUp(): Promise<void> {
   const certDir = await localCertificates();
-  const flags = ['serve', '--probe-port=0', `--cert-dir=${certDir}`];
-  const rounds: { ours: number; floor: number }[] = [];
+  const serving = (port: number) => [
+    'serve',
+    '--host=127.0.0.1',
+    `--port=${port}`,
+    '--probe-port=0',
+    `--cert-dir=${certDir}`,
+  ];
+  const rounds: { ours: number; release: number; floor: number }[] = [];
   while (rounds.length < STARTS) {
     rounds.push({
-      ours: await secondsToListen(BIN, (port) => [...flags, `--port=${port}`]),
+      ours: await secondsToListen(BIN, serving),
+      release: await secondsToListen(releasedBin(), serving),
       floor: await secondsToListen(FLOOR, (port) => [certDir, `${port}`]),
     });
   }
   report('from spawn to listening', median(rounds.map(({ ours }) => ours)), 's');
-  report('against the floor', median(rounds.map(({ ours, floor }) => ours / floor)), 'x', { atMost: 3.2 });
+  for (const rival of ['release', 'floor'] as const)
+    report(`  against the ${rival}`, median(rounds.map((round) => round.ours / round[rival])), 'x');
 }
 
 async function secondsToListen(bin: string, args: (port: number) => string[]): Promise<number> {

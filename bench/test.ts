@@ -3,17 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { STAGE_TEST } from '../src/offline/stage-test/schema.ts';
 import { temporaryFolder } from '../test/support/tether.ts';
+import { medianSeconds } from './commands.ts';
+import { GENERAL_FILES } from './objects.ts';
 import { report } from './report.ts';
-import { pod, secondsToRun, secondsToSimulate, STAGES } from './simulate.ts';
+import { pod, simulating } from './simulate.ts';
 
 export async function test(): Promise<void> {
   const file = path.join(temporaryFolder().path, 'test.json');
   const cases = Array.from({ length: 100 }, caseOf);
-  fs.writeFileSync(file, JSON.stringify({ ...STAGE_TEST, stages: [STAGES], cases }));
-  const simulating = await secondsToSimulate(2);
-  const testing = await secondsToRun(['test', file], /^100 cases: 100 passed/m);
+  fs.writeFileSync(file, JSON.stringify({ ...STAGE_TEST, stages: GENERAL_FILES, cases }));
+  const testing = medianSeconds({ args: ['test', file], summary: /^100 cases: 100 passed/m });
   report('100 cases on six Stages', testing, 's');
-  report('against simulate on its samples', testing / simulating, 'times', { atMost: 3 });
+  report('against simulate on its samples', testing / medianSeconds(simulating(2)), 'x', { atMost: 3 });
 }
 
 /** Each has a Pod of its own, and in one of four a user deletes it. */

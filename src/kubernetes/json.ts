@@ -45,7 +45,8 @@ export function withFields(object: JsonObject, fields: JsonObject): JsonObject {
   const copy = {};
   for (const name of Object.keys(object))
     setField(copy, name, Object.hasOwn(fields, name) ? fields[name] : object[name]);
-  for (const name of Object.keys(fields)) if (!Object.hasOwn(object, name)) setField(copy, name, fields[name]);
+  for (const name of Object.keys(fields))
+    if (!Object.hasOwn(object, name)) setField(copy, name, fields[name]);
   return copy;
 }
 

@@ -16,7 +16,11 @@ export class CodeCache<Code> {
   private readonly entries: LRUCache<string, Entry<Code>>;
 
   constructor(max = 2000) {
-    this.entries = new LRUCache({ max, maxSize: CACHED_CHARACTERS, sizeCalculation: (_, key) => key.length + 1 });
+    this.entries = new LRUCache({
+      max,
+      maxSize: CACHED_CHARACTERS,
+      sizeCalculation: (_, key) => key.length + 1,
+    });
   }
 
   get(key: string, compile: () => Code): Code {
@@ -33,7 +37,11 @@ export class CodeCache<Code> {
   private add(key: string, compile: () => Code, budget: Budget): Entry<Code> {
     const { steps, bytes } = budget;
     const code = compile();
-    const entry = { code, cost: { steps: steps - budget.steps, bytes: bytes - budget.bytes }, paidBy: budget };
+    const entry = {
+      code,
+      cost: { steps: steps - budget.steps, bytes: bytes - budget.bytes },
+      paidBy: budget,
+    };
     this.entries.set(key, entry);
     return entry;
   }

@@ -54,7 +54,11 @@ export function fill(object: JsonObject, defaults: JsonObject): JsonObject {
   const filled = {};
   for (const name of Object.keys(defaults)) {
     const [value, fallback] = [valueAt(object, name), defaults[name]];
-    setField(filled, name, isRecord(value) && isRecord(fallback) ? fill(value, fallback) : (value ?? fallback));
+    setField(
+      filled,
+      name,
+      isRecord(value) && isRecord(fallback) ? fill(value, fallback) : (value ?? fallback),
+    );
   }
   return withFields(object, filled);
 }
