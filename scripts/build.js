@@ -9,6 +9,8 @@ fs.rmSync('dist', { recursive: true, force: true });
 
 const { metafile } = await build({
   entryPoints: { stagedoor: 'src/cli/main.ts', worker: 'src/webhook/server/worker/main.ts' },
+  // esbuild noted the working directory when it was imported.
+  absWorkingDir: process.cwd(),
   outdir: 'dist',
   bundle: true,
   splitting: true,
