@@ -2,13 +2,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { printable, series } from '../../core/wording.ts';
 import { textAt } from '../../kubernetes/json.ts';
-import { ANY_ITEM, holds, type Requirement } from '../requirements/condition.ts';
+import { ANY_ITEM, holds, type Requirement, valuesAt } from '../requirements/condition.ts';
 import { requirementsOf } from '../requirements/index.ts';
 import { hotLoop } from '../rules.ts';
+import { readsAt } from '../samples/reads.ts';
+import type { Stage } from '../stage.ts';
 import { type Conflict, SELECTOR } from './conflict.ts';
-import { type Edge, type Graph, isLoop } from './graph.ts';
+import { type Edge, type Graph, isLoop, satisfies } from './graph.ts';
 import { overwrite, revived } from './rules.ts';
-import { awaitedBy, guardsOf } from './selectors.ts';
+import { awaitedBy, guardsOf, optInsBeyond } from './selectors.ts';
 
 const FINAL_PHASES = ['Succeeded', 'Failed'];
 const LAST_PLAYS = 20;
@@ -22,8 +24,7 @@ export function* revivals(graph: Graph): Iterable<Conflict> {
     const phase = phaseOf(before);
     if (!FINAL_PHASES.includes(phase) || phaseOf(after) === phase) continue;
     const ending = graph.historyOf(from).find((edge) => phaseOf(edge.before) !== phase);
-    if (!ending || requirementsOf(stage).others.length > 0) continue;
-    if (awaitedBy(stage).some((awaited) => !holds(awaited, ending.before))) continue;
+    if (!ending || requirementsOf(stage).others.length > 0 || awaitsEnding(stage, ending)) continue;
     const where = graph.describe(ending.before);
     yield {
       rule: revived,
@@ -37,8 +38,12 @@ export function* revivals(graph: Graph): Iterable<Conflict> {
   }
 }
 
-function satisfies({ before, after }: Edge, requirement: Requirement): boolean {
-  return !holds(requirement, before) && holds(requirement, after);
+/** A condition such as Ready turns false for many reasons, so it counts only if the Stage is for the same Pods. */
+function awaitsEnding(stage: Stage, ending: Edge): boolean {
+  const isForSamePods = optInsBeyond(ending.stage, stage).length === 0;
+  return awaitedBy(stage).some(
+    (awaited) => !holds(awaited, ending.before) && (isForSamePods || awaited.path[1] !== 'conditions'),
+  );
 }
 
 /** The guards that keep a Stage from playing twice, each with the play that undoes it. */
@@ -105,13 +110,14 @@ function overwriting(
 }
 
 /** Only a cycle that the object can neither leave nor rest in is reported. */
-export function* hotLoops(graph: Graph): Iterable<Conflict> {
-  // A loop that counts never comes back to a state, so its last plays stand for its cycle.
+export function* hotLoops(graph: Graph, all: readonly Stage[]): Iterable<Conflict> {
+  // A loop that counts never comes back to a state, so its last plays stand for its cycle, unless it may end later.
   const counting = graph.lifecycle.states
     .filter(isLoop)
     .map((state) => graph.historyOf(state))
     .filter((history) => history.length > 2 * LAST_PLAYS)
-    .map((history) => history.slice(0, LAST_PLAYS).reverse());
+    .map((history) => history.slice(0, LAST_PLAYS).reverse())
+    .filter((plays) => !plays.some(branches) && !all.some((stage) => selectsOnCounter(stage, plays)));
   for (const cycle of [...graph.cycles, ...counting]) {
     const [first] = cycle;
     if (!first || !cycle.every(isImmediate)) continue;
@@ -130,6 +136,19 @@ export function* hotLoops(graph: Graph): Iterable<Conflict> {
       advice: 'write a delay, or a selector that stops matching',
     };
   }
+}
+
+function branches({ stage }: Edge): boolean {
+  return stage.actions.some(({ body }) => /{{-?\s*if\b/.test(JSON.stringify(body)));
+}
+
+/** The selector reads a field that keeps taking new values. */
+function selectsOnCounter(stage: Stage, plays: readonly Edge[]): boolean {
+  const players = new Set(plays.map((edge) => edge.stage));
+  return readsAt(stage, SELECTOR).some(({ path }) => {
+    const values = plays.flatMap(({ after }) => valuesAt(after, path));
+    return new Set(values.filter((value) => typeof value !== 'object')).size > players.size;
+  });
 }
 
 function isImmediate({ play }: Edge): boolean {

@@ -1,13 +1,15 @@
 // A Stage that fails because of an earlier one. Any other failure is the checker's to find, or is the sample's fault.
 import { Path } from '../../core/path.ts';
 import { printable, series } from '../../core/wording.ts';
-import type { JsonObject } from '../../kubernetes/json.ts';
+import { type JsonObject, recordAt } from '../../kubernetes/json.ts';
 import { valuesAt } from '../requirements/condition.ts';
+import { requirementsOf } from '../requirements/index.ts';
 import { failed } from '../rules.ts';
 import { readsAt } from '../samples/reads.ts';
 import type { Stage } from '../stage.ts';
 import type { Conflict } from './conflict.ts';
-import { changedFields, type Edge, type Graph } from './graph.ts';
+import { changedFields, type Edge, type Graph, satisfies } from './graph.ts';
+import { awaitedBy } from './selectors.ts';
 
 /** Whether a play of the Stage would succeed on the object, whatever its selector says. */
 export type Succeeds = (stage: Stage, object: JsonObject) => boolean;
@@ -24,7 +26,7 @@ export function* failures(graph: Graph, succeeds: Succeeds): Iterable<Conflict> 
     const history = graph.historyOf(edge.from);
     const conflict =
       replayed(edge, history) ?? leftOut(graph, edge, history) ?? left(edge, history, succeeds);
-    if (!conflict) continue;
+    if (!conflict || isCrashLoop(edge, history, succeeds)) continue;
     const { cause, problem, advice } = conflict;
     const where = graph.describe(cause.before);
     yield {
@@ -36,6 +38,16 @@ export function* failures(graph: Graph, succeeds: Succeeds): Iterable<Conflict> 
       advice,
     };
   }
+}
+
+/** The Stage waits for what earlier ones wrote, and only the sample's `restartPolicy` keeps it from restarting a container. */
+function isCrashLoop({ stage, before }: Edge, history: readonly Edge[], succeeds: Succeeds): boolean {
+  const spec = recordAt(before, 'spec');
+  if (spec.restartPolicy !== 'Never') return false;
+  const waits =
+    requirementsOf(stage).others.length > 0 ||
+    awaitedBy(stage).some((one) => history.some((edge) => satisfies(edge, one)));
+  return waits && succeeds(stage, { ...before, spec: { ...spec, restartPolicy: 'Always' } });
 }
 
 interface Explanation {

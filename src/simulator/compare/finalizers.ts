@@ -6,7 +6,7 @@ import { terminating } from '../rules.ts';
 import type { Stage } from '../stage.ts';
 import type { Conflict } from './conflict.ts';
 import type { Graph } from './graph.ts';
-import { awaitedBy } from './selectors.ts';
+import { awaitedBy, selectsOnDeletion } from './selectors.ts';
 
 /** A finalizer with no such Stage is left alone, since the Stage may be yet to come. */
 export function* keptFinalizers(graph: Graph, stages: readonly Stage[]): Iterable<Conflict> {
@@ -22,23 +22,47 @@ export function* keptFinalizers(graph: Graph, stages: readonly Stage[]): Iterabl
       if (!adder || stages.some((stage) => finalizersOf(stage, 'remove').some(({ name }) => name === kept)))
         continue;
       for (const { stage } of history.filter(({ before }) => isTerminating(before))) {
-        const wrong = finalizersOf(stage, 'remove').find(
-          ({ name }) => !known.has(name) && isMeantFor(stage, name, kept),
-        );
-        if (!wrong) continue;
+        const mistake = wrongRemoval(stage, kept, known) ?? idleDeletion(graph, stage, kept);
+        if (!mistake) continue;
         const where = graph.describe(state.object);
         yield {
           rule: terminating,
           stage,
-          path: wrong.path,
+          path: mistake.path,
           others: [adder],
           problem: (name) =>
-            `${where}, ${name(stage)} removes ${quote(wrong.name)}, but the finalizer that ${name(adder)} added is ${quote(kept)}, so it is never deleted`,
-          advice: `write ${quote(kept)}`,
+            `${where}, ${name(stage)} ${mistake.deed}, but the finalizer that ${name(adder)} added is ${quote(kept)}, so it is never deleted`,
+          advice: mistake.advice,
         };
       }
     }
   }
+}
+
+/** What a Stage does instead of removing the finalizer that stays. */
+interface Mistake extends Pick<Conflict, 'path' | 'advice'> {
+  readonly deed: string;
+}
+
+function wrongRemoval(stage: Stage, kept: string, known: ReadonlySet<string>): Mistake | undefined {
+  const wrong = finalizersOf(stage, 'remove').find(
+    ({ name }) => !known.has(name) && isMeantFor(stage, name, kept),
+  );
+  return wrong && { path: wrong.path, deed: `removes ${quote(wrong.name)}`, advice: `write ${quote(kept)}` };
+}
+
+/** Deleting a terminating object ends a Pod's grace period, and does nothing to any other kind. */
+function idleDeletion(graph: Graph, stage: Stage, kept: string): Mistake | undefined {
+  const { actions } = stage;
+  const deletion = actions.find(({ type }) => type === 'delete');
+  if (!deletion || !selectsOnDeletion(stage) || graph.sample.storage.resource.kind === 'Pod')
+    return undefined;
+  if (actions.some(({ type }) => type === 'finalizers')) return undefined;
+  return {
+    path: deletion.path,
+    deed: 'has a delete step and removes no finalizer',
+    advice: `write finalizers: {remove: [{value: ${quote(kept)}}]} in place of the delete`,
+  };
 }
 
 function finalizersOf(

@@ -4,6 +4,7 @@ import { spend } from '../../core/budget.ts';
 import { printable } from '../../core/wording.ts';
 import { isTerminating, type JsonObject, listAt, recordAt, textAt } from '../../kubernetes/json.ts';
 import type { End, Lifecycle, Play, State } from '../lifecycle.ts';
+import { holds, type Requirement } from '../requirements/condition.ts';
 import type { Sample } from '../samples/sample.ts';
 import type { Stage } from '../stage.ts';
 
@@ -96,6 +97,11 @@ export class Graph {
 
 function withArticle(noun: string): string {
   return `${/^[aeiou]/i.test(noun) ? 'an' : 'a'} ${noun}`;
+}
+
+/** The play makes the object meet a requirement that it did not meet before. */
+export function satisfies({ before, after }: Edge, requirement: Requirement): boolean {
+  return !holds(requirement, before) && holds(requirement, after);
 }
 
 export function changesNothing({ before, after, play, to }: Edge): boolean {

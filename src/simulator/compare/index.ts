@@ -92,7 +92,14 @@ class Comparer {
     for (const played of this.playAll()) {
       const graph = this.graphOf(played);
       graphs.push(graph);
-      yield* credible(graph, revivals(graph), overwrites(graph), ties(graph), hotLoops(graph), holds(graph));
+      yield* credible(
+        graph,
+        revivals(graph),
+        overwrites(graph),
+        ties(graph),
+        hotLoops(graph, this.stages),
+        holds(graph),
+      );
       yield* credible(graph, failures(graph, this.succeeds), keptFinalizers(graph, this.stages));
     }
     if (this.simulation.leftWithoutSample.length > 0)

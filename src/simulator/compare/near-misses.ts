@@ -8,7 +8,7 @@ import { requirementsOf } from '../requirements/index.ts';
 import { isLabelOrAnnotation } from '../samples/sample.ts';
 import type { Stage } from '../stage.ts';
 import type { Conflict } from './conflict.ts';
-import type { Edge, Graph } from './graph.ts';
+import { type Graph, satisfies } from './graph.ts';
 import { nearMiss } from './rules.ts';
 import { awaitedBy, keyOf } from './selectors.ts';
 
@@ -38,28 +38,24 @@ export function* nearMisses(graphs: readonly Graph[], stages: readonly Stage[]):
       .includes(word) ?? false;
   for (const stage of stages) {
     for (const requirement of requirementsOf(stage).plain) {
-      if (requirement.negated || edges.some((edge) => writes(edge, requirement))) continue;
+      if (requirement.negated || edges.some((edge) => satisfies(edge, requirement))) continue;
       const unmet = edges.filter(
         (edge) => ![edge.before, edge.after].some((object) => holds(requirement, object)),
       );
       for (const edge of unmet.filter((one) => one.stage !== stage)) {
         const variant = [...variantsOf(requirement, edge.after)].find(
-          (one) => writes(edge, one.requirement) && !awaited.has(keyOf(one.requirement)),
+          (one) => satisfies(edge, one.requirement) && !awaited.has(keyOf(one.requirement)),
         );
         if (!variant) continue;
         // A Stage that did not play may write the awaited word, and one that writes the other word knows both.
         const isKnown =
-          mentions(stage, variant.written) ||
+          (mentions(stage, variant.written) && !areSynonyms(variant.awaited, variant.written)) ||
           stages.some((other) => other !== stage && mentions(other, variant.awaited));
         if (OTHER_MAP.has(variant.awaited) || !isKnown)
           yield { ...described(variant, stage, edge.stage), path: requirement.term };
       }
     }
   }
-}
-
-function writes({ before, after }: Edge, requirement: Requirement): boolean {
-  return holds(requirement, after) && !holds(requirement, before);
 }
 
 function described(
@@ -81,11 +77,15 @@ function described(
   };
 }
 
-function* variantsOf(requirement: Requirement, object: unknown): Iterable<Variant> {
+function* variantsOf(
+  requirement: Requirement,
+  object: unknown,
+  top = requirement.path[0],
+): Iterable<Variant> {
   const { path, values } = requirement;
   for (const written of valuesAt(object, path).filter((value) => typeof value === 'string')) {
     const isNear = (awaited: string): boolean =>
-      isMisspelt(awaited, written) || (path[0] === 'status' && isOtherForm(awaited, written));
+      isMisspelt(awaited, written) || (top === 'status' && isOtherForm(awaited, written));
     const awaited = values.map(String).find(isNear);
     if (awaited !== undefined) yield { requirement: { ...requirement, values: [written] }, awaited, written };
   }
@@ -95,11 +95,15 @@ function* variantsOf(requirement: Requirement, object: unknown): Iterable<Varian
     if (typeof step === 'string') {
       const otherMap = index === 1 && isLabelOrAnnotation(path) ? OTHER_MAP.get(step) : undefined;
       for (const written of holders.flatMap((holder) => Object.keys(recordAt(holder))))
-        if (written === otherMap || isMisspelt(step, written))
+        if (
+          written === otherMap ||
+          isMisspelt(step, written) ||
+          (values.length > 0 && areSynonyms(step, written))
+        )
           yield { requirement: withStep(written), awaited: step, written };
     } else if (typeof step === 'object' && step.where.type === 'requirement') {
       for (const item of holders.flat())
-        for (const variant of variantsOf(step.where, item))
+        for (const variant of variantsOf(step.where, item, top))
           yield { ...variant, requirement: withStep({ where: variant.requirement }) };
     }
   }
@@ -116,8 +120,18 @@ function isMisspelt(awaited: string, written: string): boolean {
   return a === b || (stemA !== stemB && misspeltName(awaited, [written]) !== undefined);
 }
 
+/** The usual names of the field that says how far an object has come. */
+function areSynonyms(awaited: string, written: string): boolean {
+  return awaited !== written && [awaited, written].every((key) => ['phase', 'state'].includes(key));
+}
+
 /** Such as `Uploading` for `Uploaded`. The other way round, the Stage that finishes the upload may be yet to come. */
 function isOtherForm(awaited: string, written: string): boolean {
-  const [a, b] = [awaited, written].map((word) => word.toLowerCase().replace(/(ing|ed|ure|e)$/, ''));
+  const [a, b] = [awaited, written].map((word) =>
+    word
+      .toLowerCase()
+      .replace(/ied$/, 'y')
+      .replace(/(ing|ed|ure|e)$/, ''),
+  );
   return awaited !== written && a === b && !written.endsWith('ing');
 }

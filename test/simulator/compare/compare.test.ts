@@ -44,6 +44,10 @@ const tainting = (name, opted) =>
     { ...SLOW, weight: 1 },
   );
 
+const readiness = (status) => `conditions: [{type: Ready, status: "${status}"}]`;
+const container = (state) =>
+  `containerStatuses: [{name: {{ (index .spec.containers 0).name }}, state: {${state}: {reason: Crash} } }]`;
+
 const badImage = pod('bad-image', [LIVE, phase('Pending'), label('bad-image')], 'reason: ImagePullBackOff');
 const create = disk('create', [LIVE, NEW], {
   ...finalizers('add', 'example.com/wipe'),
@@ -176,6 +180,37 @@ describe('a slip', () => {
       [disk('start', [NEW], 'phase: InProgress'), disk('finish', [phase('inprogress')], 'phase: Done')],
       'finish near-miss spec.selector.matchExpressions[0]',
     ],
+    [
+      'another form of the type of a condition',
+      [
+        disk('start', [NEW], 'phase: Busy\nconditions: [{type: Copied, status: "True"}]'),
+        disk(
+          'finish',
+          [phase('Busy'), is('.status.conditions[] | select(.type == "Copying") | .status', 'True')],
+          'phase: Done',
+        ),
+      ],
+      'finish near-miss spec.selector.matchExpressions[1]',
+    ],
+    [
+      'a state for a phase',
+      [disk('start', [NEW], 'phase: Busy'), disk('finish', [is('.status.state', 'Busy')], 'phase: Done')],
+      'finish near-miss spec.selector.matchExpressions[0]',
+    ],
+    [
+      'a delete that leaves the finalizer',
+      [create, disk('wipe', [DELETED], { delete: true })],
+      'wipe terminating spec.next.delete',
+    ],
+    [
+      'a recovery that takes failed Pods too',
+      [
+        READY,
+        pod('kill', [LIVE, label('kill'), ready('True')], `phase: Failed\n${readiness('False')}`, SLOW),
+        pod('recover', [LIVE, ready('False')], `phase: Running\n${readiness('True')}`, SLOW),
+      ],
+      'recover revived spec.selector',
+    ],
   ])('%s', (_, stages, expected) => {
     expect(among(stages).map(({ stage, rule, field }) => `${stage} ${rule} ${field}`)).toEqual([expected]);
   });
@@ -221,6 +256,33 @@ describe('a design', () => {
         READY,
         pod('crash', [LIVE, phase('Running')], 'phase: Failed', SLOW),
         pod('restart', [LIVE, phase('Failed')], 'phase: Running', SLOW),
+      ],
+    ],
+    [
+      'a crash loop that the sample of a Job could not have',
+      [
+        READY,
+        pod(
+          'crash',
+          [LIVE, label('crash'), has('.status.containerStatuses[].state.running')],
+          container('terminated'),
+          SLOW,
+        ),
+        pod('back-off', [LIVE, has('.status.containerStatuses[].state.terminated')], container('waiting')),
+      ],
+    ],
+    [
+      'a long count that a selector ends',
+      [disk('count', [is('(.status.count // 0) < 100', 'true')], 'count: {{ add1 (or .status.count 0) }}')],
+    ],
+    [
+      'a long count that its template ends',
+      [
+        disk(
+          'count',
+          [NEW],
+          '{{ $n := add1 (or .status.count 0) }}count: {{ $n }}\n{{ if eq $n 100 }}phase: Done{{ end }}',
+        ),
       ],
     ],
     [
