@@ -210,9 +210,10 @@ describeWithCluster(
         // Old and new pods both answer until the upgrade is over.
         let next;
         async function rollOut() {
-          await eventually(async () =>
-            JSON.stringify((await scene.get(WEBHOOK.deployment)).spec).includes(IMAGE),
-          );
+          const hasNewImage = async () =>
+            JSON.stringify((await scene.get(WEBHOOK.deployment)).spec).includes(IMAGE);
+          // Two operators may have to start first.
+          await eventually(hasNewImage, { timeout: 120_000 });
           next = await scene.startPod();
           server.services.route('stagedoor', 'stagedoor', [old.port, next.port]);
           await scene.rollOut();

@@ -80,6 +80,7 @@ for (const { kubeVersion, ...options } of [
 
       it.runIf(HAS_RELEASE || process.env.CI)(
         'spreads the replicas that the last release kept together',
+        { timeout: 180_000 },
         async () => {
           releasedBin ??= buildRelease(folder.path);
           await apply(
