@@ -13,8 +13,8 @@ export async function simulate(): Promise<void> {
   const file = path.join(temporaryFolder().path, 'pods.json');
   const items = Array.from({ length: PODS }, pod);
   fs.writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
-  reportAgainstRelease('six Stages on the built-in samples', simulating(2));
-  reportAgainstRelease(`six Stages on ${figure(PODS)} Pods`, simulating(PODS, '--object', file), {
+  reportAgainstRelease('six Stages on the built-in samples', simulating());
+  reportAgainstRelease(`six Stages on ${figure(PODS)} Pods`, simulating(file), {
     atMost: 0.7,
   });
 }
@@ -35,7 +35,8 @@ export function pod(_: unknown, number: number): object {
   };
 }
 
-export function simulating(objects: number, ...flags: string[]): Command {
-  const summary = new RegExp(`Played 5 of 6 Stages on ${objects} objects: .* 0 errors, 0 warnings`);
-  return { args: ['simulate', ...GENERAL_FILES, ...flags], summary };
+/** With no file of Pods, it plays on the samples. */
+export function simulating(pods?: string): Command {
+  const summary = new RegExp(`Played [56] of 6 Stages on ${pods ? PODS : '\\d'} objects: .* 0 errors, 0 warnings`);
+  return { args: ['simulate', ...GENERAL_FILES, ...(pods ? ['--object', pods] : [])], summary };
 }

@@ -14,7 +14,7 @@ export async function test(): Promise<void> {
   fs.writeFileSync(file, JSON.stringify({ ...STAGE_TEST, stages: GENERAL_FILES, cases }));
   const testing = medianSeconds({ args: ['test', file], summary: /^100 cases: 100 passed/m });
   report('100 cases on six Stages', testing, 's');
-  report('against simulate on its samples', testing / medianSeconds(simulating(2)), 'x', { atMost: 3 });
+  report('against simulate on its samples', testing / medianSeconds(simulating()), 'x', { atMost: 3 });
 }
 
 /** Each has a Pod of its own, and in one of four a user deletes it. */

@@ -10,7 +10,7 @@ import { compare } from '../simulator/compare/index.ts';
 import { overlay } from '../simulator/overlay.ts';
 import type { KindReference } from '../kubernetes/schema/resource.ts';
 import { kindOfObject } from '../simulator/simulation.ts';
-import { stageOf } from '../simulator/stage.ts';
+import { type Stage, stageOf } from '../simulator/stage.ts';
 import type { Policy } from './policy.ts';
 import { read } from './read.ts';
 
@@ -42,22 +42,22 @@ export function compareStages(judged: readonly JsonObject[], options: CompareOpt
   for (const { object } of overlay(named)) sets.get(kindOf(object))?.push(object);
 
   const compared: Compared = { findings: [], unfinished: [] };
-  const isJudged = new Set(judged);
+  const judgedObjects = new Set(judged);
   for (const [kind, set] of sets) {
     const objects = new Map(
       set.map((object) => [stageOf(read(stageKind, object).value, policy.kwokVersion), object]),
     );
+    const isJudged = (stage: Stage): boolean => judgedObjects.has(objects.get(stage) ?? {});
     const given = options.objects?.filter((object) => keyOf(kindOfObject(object)) === kind);
     const { conflicts, unfinished } = compare([...objects.keys()], {
       ...options,
       kwokVersion: policy.kwokVersion,
       objects: given,
+      isJudged,
     });
     if (unfinished && set.length > 1) compared.unfinished.push(unfinished);
     for (const conflict of conflicts) {
-      const reader = [conflict.stage, ...conflict.others].find((stage) =>
-        isJudged.has(objects.get(stage) ?? {}),
-      );
+      const reader = [conflict.stage, ...conflict.others].find(isJudged);
       const object = reader && objects.get(reader);
       if (object) compared.findings.push({ object, finding: findingFor(reader, conflict) });
     }

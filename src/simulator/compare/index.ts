@@ -27,6 +27,8 @@ export interface CompareOptions {
   readonly allowance: Allowance;
   /** Stored objects to play on, besides the samples. */
   readonly objects?: readonly JsonObject[] | undefined;
+  /** No sample is made for two Stages of which neither is judged. */
+  readonly isJudged: (stage: Stage) => boolean;
 }
 
 export interface Comparison {
@@ -108,7 +110,7 @@ class Comparer {
       this.unfinished ??= `${fieldOf(this.failedMatch)} fails, which stops every Stage`;
     // These rest on what happened in no run.
     if (!this.unfinished) yield* [...starvations(graphs), ...nearMisses(graphs, this.stages)];
-    for (const sample of pairSamples(graphs)) {
+    for (const sample of pairSamples(graphs, this.options)) {
       const graph = this.graphOf(this.simulation.playSample(sample));
       yield* credible(graph, overwrites(graph), ties(graph));
     }
@@ -158,7 +160,7 @@ function credible(graph: Graph, ...found: Iterable<Conflict>[]): Conflict[] {
 }
 
 /** A sample that fits both, for each two Stages that write the same field and have not matched on one sample. */
-function pairSamples(graphs: readonly Graph[]): Sample[] {
+function pairSamples(graphs: readonly Graph[], { isJudged }: CompareOptions): Sample[] {
   const players = new Map<Stage, { sample: Sample; fields: Set<string>; met: Set<Stage> }>();
   for (const graph of graphs.filter(({ hasAssumedStatus }) => !hasAssumedStatus)) {
     const matched = graph.lifecycle.states.flatMap((state) => state.matched ?? []);
@@ -174,6 +176,7 @@ function pairSamples(graphs: readonly Graph[]): Sample[] {
   for (const [index, [stage, { sample, fields, met }]] of all.entries()) {
     for (const [other, player] of all.slice(index + 1)) {
       if (samples.size >= MAX_PAIRS || met.has(other) || player.met.has(stage)) continue;
+      if (!isJudged(stage) && !isJudged(other)) continue;
       const both = [...fields].some((field) => player.fields.has(field)) && fit(sample, [stage, other]);
       if (both && both.object !== sample.object) samples.set(both.description, both);
     }
