@@ -13,9 +13,9 @@ import {
   textMap,
   typeAndMetadata,
 } from '../kubernetes/schema/zod.ts';
-import { PATCH_TYPES } from '../kubernetes/storage/patches.ts';
 
 export const EVENT_TYPES = ['Normal', 'Warning'];
+export const PATCH_TYPES = ['json', 'merge', 'strategic'] as const;
 export const APPLY_TYPES = ['apply', 'merge', 'strategic'];
 
 const valueFrom = object({

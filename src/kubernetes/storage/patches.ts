@@ -8,10 +8,8 @@ import { isRecord, valueAt } from '../schema/value.ts';
 import { jsonPatch } from './json-patch.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 
-export const PATCH_TYPES = ['json', 'merge', 'strategic'] as const;
-
 export interface Patch {
-  readonly type: (typeof PATCH_TYPES)[number];
+  readonly type: 'json' | 'merge' | 'strategic';
   readonly subresource: string;
   readonly data: unknown;
 }
