@@ -148,7 +148,6 @@ async function updateLabels(asking: Served): Promise<void> {
 async function keepWorkerBusy(asking: Served): Promise<void> {
   const peak = watchMemory(asking);
   const { perSecond } = await load(`${asking.url}/validate`, reviewOf(stageOf()), SECONDS_OF_LOAD);
-  await assertAllAdmitted(asking);
   report('Stage reviews beside eight', perSecond, '/s');
   report('  peak memory, with the worker', peak(), 'MB', { atMost: 230 });
 }

@@ -37,6 +37,8 @@ export function pod(_: unknown, number: number): object {
 
 /** With no file of Pods, it plays on the samples. */
 export function simulating(pods?: string): Command {
-  const summary = new RegExp(`Played [56] of 6 Stages on ${pods ? PODS : '\\d'} objects: .* 0 errors, 0 warnings`);
+  const summary = new RegExp(
+    `Played [56] of 6 Stages on ${pods ? PODS : '\\d'} objects: .* 0 errors, 0 warnings`,
+  );
   return { args: ['simulate', ...GENERAL_FILES, ...(pods ? ['--object', pods] : [])], summary };
 }
