@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 publishes the image and the chart to the repository owner's GitHub registry, and the
+# A tag such as v0.3.0 publishes the image and the chart to the repository owner's GitHub registry, and the
 # tarball, the chart and the SBOM as a GitHub release. Each is signed through Sigstore with this workflow's
 # identity, so there is no key to keep. SECURITY.md says how to verify them.
 name: Release

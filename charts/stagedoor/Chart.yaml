@@ -7,6 +7,6 @@ keywords:
   - admission-webhook
   - kwok
 type: application
-version: 0.2.0
-appVersion: 0.2.0
+version: 0.3.0
+appVersion: 0.3.0
 kubeVersion: ">=1.21.0-0"

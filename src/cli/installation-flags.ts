@@ -95,7 +95,7 @@ function kubeVersion(value: string): string {
 
 function image(value: string): string {
   if (imageSchema.safeParse(value).success) return value;
-  throw new InvalidArgumentError('Give an image, such as registry.example.com/stagedoor:0.2.0.');
+  throw new InvalidArgumentError('Give an image, such as registry.example.com/stagedoor:0.3.0.');
 }
 
 function replicas(value: string): number {

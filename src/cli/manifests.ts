@@ -23,7 +23,7 @@ interface Flags extends InstallationFlags {
 
 const EXAMPLES = `
 Examples:
-  stagedoor manifests --image registry.example.com/stagedoor:0.2.0 | kubectl apply -f -
+  stagedoor manifests --image registry.example.com/stagedoor:0.3.0 | kubectl apply -f -
   stagedoor manifests --operator --namespace platform --values values.yaml | kubectl apply -f -
   stagedoor manifests --url https://127.0.0.1:8443 | kubectl apply -f -`;
 

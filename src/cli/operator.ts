@@ -22,7 +22,7 @@ interface Flags extends ClusterFlags {
 
 const EXAMPLES = `
 Examples:
-  stagedoor operator --once --image registry.example.com/stagedoor:0.2.0
+  stagedoor operator --once --image registry.example.com/stagedoor:0.3.0
   stagedoor operator --once --values values.yaml`;
 
 export const command = new Command('operator')

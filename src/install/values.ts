@@ -21,7 +21,7 @@ const matching = (pattern: string, advice: string): z.ZodString =>
 /** The API server takes any text as an image, and a pod that cannot start would block writes. */
 export const imageSchema = matching(
   String.raw`[\w\[](/?[\w.:@\[\]-])*/?\w`,
-  'give an image, such as registry.example.com/stagedoor:0.2.0',
+  'give an image, such as registry.example.com/stagedoor:0.3.0',
 ).max(512);
 
 const name = matching(NAME, dnsSubdomain.advice);

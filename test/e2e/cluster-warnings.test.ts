@@ -361,7 +361,8 @@ describeWithCluster(
         await server.must('POST', CRDS, crdIn('slow.example.com'));
         onTestFinished(() => relay.lag(0));
         relay.lag(250);
-        for (const _ of ['loaded', 'cached'])
+        // The schema is loaded for the first write, and cached for the second.
+        for (let write = 0; write < 2; write++)
           expect((await attempt(wrongFor('slow.example.com'))).status).toBe(422);
       });
 

@@ -135,7 +135,8 @@ export class Observer {
   }
 
   private latest() {
-    const { [HELD]: _, ...labels } = this.created.metadata.labels;
+    const labels = { ...this.created.metadata.labels };
+    delete labels[HELD];
     return this.states.at(-1)?.object ?? { ...this.created, metadata: { ...this.created.metadata, labels } };
   }
 

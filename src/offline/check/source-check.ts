@@ -119,7 +119,7 @@ export class SourceCheck {
   }
 
   private async judge(object: FileObject, kind: Kind): Promise<Outcome[]> {
-    const { policy, cluster, judge, crds, actionNames } = this.context;
+    const { cluster, judge, crds, actionNames } = this.context;
     const { escaped, actions } = findHelm(object.node);
     const unknown = [...checkUnknownFields(object.value, kind.fields)];
     // The rules misread an escaped template, and a resourceRef that has apiVersion for apiGroup.

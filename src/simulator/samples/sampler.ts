@@ -51,7 +51,10 @@ export class Sampler {
       for (const stage of stages) {
         if (this.host.hasPlayed(stage)) continue;
         for (const sample of this[method](stage).filter((made) => !this.historyOf(made))) {
-          if (this.histories.length === MAX_SAMPLES) return this.host.stopAt(stage);
+          if (this.histories.length === MAX_SAMPLES) {
+            this.host.stopAt(stage);
+            return;
+          }
           yield this.playOne(sample);
         }
       }

@@ -47,7 +47,7 @@ const counts = [
 ].map((fields) => status(fields));
 
 /** Each has a title, an object, and the writes to it in order. */
-export const REFUSALS: [string, any, ...object[]][] = [
+export const REFUSALS = [
   [
     'addresses',
     OBJECTS.Pod,

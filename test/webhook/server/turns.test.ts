@@ -33,7 +33,7 @@ async function start(...args: Parameters<typeof startWebhook>) {
 }
 
 /** A cluster that allows everything, and knows only the facts that are given. */
-function clusterWith({ facts = {}, learnMore = async (_?) => false, review = async (..._) => true }) {
+function clusterWith({ facts = {}, learnMore = async () => false, review = async () => true }) {
   const all = new Proxy(facts, { get: (known, name) => known[name] ?? (() => undefined) });
   const stages = { refresh: async () => {}, latest: Buffer.from('{"metadata":{},"items":[]}') };
   return { cluster: { review, stages, facts: { lookUp: () => ({ facts: all, learnMore }) } } };

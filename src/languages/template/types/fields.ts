@@ -1,5 +1,5 @@
 // Reading a field, and what to say when the value cannot have it.
-import { type Advice, advisedLater, write } from '../../../core/advice.ts';
+import { type Advice, advisedLater } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
 import { replace } from '../../../core/fix.ts';
