@@ -45,7 +45,7 @@ const FORMS = [
   ],
   [jq('.spec.containers | length', 'In', '3'), 'spec.containers of length 3'],
   [jq('.spec.priority // 0 | tostring', 'In', '7'), 'spec.priority=7'],
-  [jq('.spec.restartPolicy', 'NotIn', 'Always', 'Never'), 'spec.restartPolicy=OnFailure'],
+  [jq('.spec.restartPolicy', 'NotIn', 'Always', 'OnFailure'), 'spec.restartPolicy=Never'],
   [jq('.metadata.finalizers | index("a.io/b")'), 'metadata.finalizers[a.io/b]=a.io/b'],
   [isTrue('.metadata.name | test("^db-[0-9]+$")'), 'metadata.name=db-0'],
   [isTrue('.metadata.labels // {} | has("a")'), 'a=sample'],

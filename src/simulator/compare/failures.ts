@@ -43,7 +43,7 @@ export function* failures(graph: Graph, succeeds: Succeeds): Iterable<Conflict> 
 /** The Stage waits for what earlier ones wrote, and only the sample's `restartPolicy` keeps it from restarting a container. */
 function isCrashLoop({ stage, before }: Edge, history: readonly Edge[], succeeds: Succeeds): boolean {
   const spec = recordAt(before, 'spec');
-  if (spec.restartPolicy !== 'Never') return false;
+  if (spec.restartPolicy === undefined) return false;
   const waits =
     requirementsOf(stage).others.length > 0 ||
     awaitedBy(stage).some((one) => history.some((edge) => satisfies(edge, one)));

@@ -40,7 +40,8 @@ const BUILT_IN = new Map<string, Outline[]>([
             ],
           },
           spec: {
-            restartPolicy: 'Never',
+            // With Never, the API server would refuse the restart in a crash loop.
+            restartPolicy: 'OnFailure',
             initContainers: [container('setup')],
             containers: [container('main'), container('helper')],
           },
