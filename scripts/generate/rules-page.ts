@@ -12,7 +12,7 @@ export function rulesPage(): string {
 
 A rule at \`deny\` refuses an object that cannot do what it says. A rule at \`warn\` admits one that works, but is probably
 not meant. A [policy file](policy.md) changes either, and \`stagedoor rules ID\` prints one rule. For a rule with a fix,
-[\`check --fix\`](check.md#fixing) corrects the findings that have only one reading.
+[\`check --fix\`](fixing.md) corrects the findings that have only one reading.
 
 | Rule | Level | Fix | Catches |
 | --- | --- | --- | --- |

@@ -127,7 +127,7 @@ export const unknownField = defineRule({
   needs: 'file',
   summary: 'A file has a field that its kind does not.',
   explanation:
-    'It is most likely misspelt, and does nothing. The webhook keeps quiet: the API server has already checked the field against the installed CRD, which may be newer than we are.',
+    'It is most likely misspelt, and does nothing. The webhook keeps quiet: the API server has already checked the field against the installed CRD, which may be newer than stagedoor.',
   bad: stage({ wieght: 2 }),
   good: stage({ weight: 2 }),
 });
