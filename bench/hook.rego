@@ -16,7 +16,7 @@ main := {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "respon
 
 response := {"uid": input.request.uid, "allowed": true, "warnings": warn} if {
 	count(deny) == 0
-} else := {"uid": input.request.uid, "allowed": false, "status": {"code": 422, "message": concat(", ", deny)}}
+} else := {"uid": input.request.uid, "allowed": false, "warnings": warn, "status": {"code": 422, "message": concat(", ", deny)}}
 
 is_label(name) if {
 	count(name) <= 63
@@ -122,3 +122,10 @@ warn contains "podSelector: selects every pod" if {
 narrows if count(label_selector.matchLabels) > 0
 
 narrows if count(label_selector.matchExpressions) > 0
+
+warn contains sprintf("status.hookStatuses[%d].podName: not in the list", [i]) if {
+	count(pods) > 0
+	some i, entry in statuses
+	is_subdomain(entry.podName)
+	not entry.podName in {pod.podName | some pod in pods}
+}
