@@ -123,13 +123,10 @@ it.each(['/containerStatuses[0]/ready', '.status.containerStatuses[0].Ready'])(
   'corrects the whole pointer %s',
   async (path) => {
     const readying = (pointer: string) =>
-      patching(
-        inStatus('containerStatuses: [{name: app}]'),
-        inStatus(`- {op: add, path: "${pointer}", value: true}`, 'json'),
-      );
+      patching(inStatus(`- {op: add, path: "${pointer}", value: true}`, 'json'));
     const meant = await adviceOn(readying(path), /write (\S+)$/);
-    const { runs } = await simulated([readying(meant)], [OBJECT]);
-    expect(runs[0].final.status.containerStatuses[0].ready).toBe(true);
+    const started = { ...OBJECT, status: { containerStatuses: [{ name: 'app' }] } };
+    expect((await played([readying(meant)], started)).final.status.containerStatuses[0].ready).toBe(true);
   },
 );
 
