@@ -8,16 +8,22 @@ const UNIT =
 /** Those among them that start an API server. */
 const WITH_CLUSTER = 'test/**/*cluster.test.ts';
 
-export default defineConfig(({ mode }) => ({
+export default defineConfig({
   test: {
-    ...(mode === 'unit'
-      ? { include: [UNIT], exclude: [WITH_CLUSTER], isolate: false }
-      : { include: ['test/**/*.test.ts'] }),
     setupFiles: ['test/support/seed.ts'],
     // The end-to-end tests mostly wait, so even two cores have room for three at a time.
     maxWorkers: Math.max(3, os.availableParallelism() - 1),
     // Generous, because no test measures speed: these only end a hang.
     testTimeout: 60_000,
     hookTimeout: 180_000,
+    projects: [
+      // Loading the source anew for each of these files would take longer than their tests.
+      { extends: true, test: { name: 'unit', include: [UNIT], exclude: [WITH_CLUSTER], isolate: false } },
+      { extends: true, test: { name: 'cluster', include: [WITH_CLUSTER] } },
+      {
+        extends: true,
+        test: { name: 'programs', include: ['test/**/*.test.ts'], exclude: [UNIT, WITH_CLUSTER] },
+      },
+    ],
   },
-}));
+});

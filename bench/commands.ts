@@ -1,9 +1,9 @@
 // Times a command from spawn to exit.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { releasedCommand } from '../test/support/released.ts';
 import { BIN, environment } from '../test/support/stagedoor.ts';
 import { median, report, type Target } from './report.ts';
-import { releasedBin } from './rivals.ts';
 import { repeats } from './scale.ts';
 
 const RUNS = repeats(5);
@@ -20,7 +20,7 @@ export function medianSeconds(command: Command): number {
 
 /** The two take turns, so that a slow spell of the machine hits them alike. */
 export function reportAgainstRelease(measure: string, command: Command, target?: Target): void {
-  const released = releasedBin();
+  const released = releasedCommand();
   const rounds = Array.from({ length: RUNS }, () => [secondsOf(command), secondsOf(command, released)]);
   report(measure, median(rounds.map(([ours]) => ours)), 's');
   report('  against the release', median(rounds.map(([ours, theirs]) => ours / theirs)), 'x', target);

@@ -6,9 +6,8 @@ import { catalogue } from '../src/offline/catalogue/index.ts';
 import { program } from '../test/support/conda.ts';
 import { jsonRequest } from '../test/support/json-request.ts';
 import { freePort } from '../test/support/ports.ts';
-import { buildRelease } from '../test/support/released.ts';
 import { decide, review } from '../test/support/review.ts';
-import { spawnTethered, temporaryFolder } from '../test/support/tether.ts';
+import { spawnTethered } from '../test/support/tether.ts';
 import { eventually } from '../test/support/wait.ts';
 
 export interface Rival {
@@ -24,13 +23,6 @@ export const FLOOR = here('floor.js');
 const HOOKS = [...catalogue.values()]
   .filter(({ id, needs }) => id.startsWith('execution-hook/') && !needs)
   .flatMap(({ bad, good }) => [bad, good]);
-
-let released: string | undefined;
-
-/** The command of the last release, which is built when a part first needs it. */
-export function releasedBin(): string {
-  return (released ??= buildRelease(temporaryFolder().path));
-}
 
 /** With a `kubeconfig`, it makes one access review for each request to /validate. */
 export function startFloor(certDir: string, kubeconfig = ''): Promise<Rival> {

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import { freePort } from '../test/support/ports.ts';
+import { releasedCommand } from '../test/support/released.ts';
 import { BIN, localCertificates, Running } from '../test/support/stagedoor.ts';
 import { eventually } from '../test/support/wait.ts';
 import { median, report } from './report.ts';
-import { FLOOR, releasedBin } from './rivals.ts';
+import { FLOOR } from './rivals.ts';
 import { repeats } from './scale.ts';
 
 const STARTS = repeats(9);
@@ -22,7 +23,7 @@ export async function startUp(): Promise<void> {
   while (rounds.length < STARTS) {
     rounds.push({
       ours: await secondsToListen(BIN, serving),
-      release: await secondsToListen(releasedBin(), serving),
+      release: await secondsToListen(releasedCommand(), serving),
       floor: await secondsToListen(FLOOR, (port) => [certDir, `${port}`]),
     });
   }

@@ -1,9 +1,10 @@
 import { peakMegabytes } from '../test/support/memory.ts';
+import { releasedCommand } from '../test/support/released.ts';
 import { serve } from '../test/support/stagedoor.ts';
 import { assertAllAdmitted, load, type Load } from './load.ts';
 import { hookOf, reviewOf, stageOf } from './objects.ts';
 import { median, report, type Target } from './report.ts';
-import { releasedBin, startFloor, startOpa } from './rivals.ts';
+import { startFloor, startOpa } from './rivals.ts';
 import { repeats } from './scale.ts';
 
 const ROUNDS = repeats(7);
@@ -12,7 +13,7 @@ const SECONDS = 2;
 /** The contenders take turns, so that a slow spell of the machine hits them alike. */
 export async function throughput(): Promise<void> {
   const webhook = await serve();
-  const release = await serve({ bin: releasedBin(), certDir: webhook.certDir });
+  const release = await serve({ bin: releasedCommand(), certDir: webhook.certDir });
   const [floor, opa] = [await startFloor(webhook.certDir), await startOpa(webhook.certDir)];
   const [hook, stage] = [reviewOf(hookOf()), reviewOf(stageOf())];
   const [validate, validateInRelease] = [webhook, release].map(({ url }) => `${url}/validate?timeout=5s`);

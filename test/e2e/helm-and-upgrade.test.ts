@@ -13,11 +13,12 @@ import { grant } from '../support/asking.ts';
 import { CHART, helm } from '../support/helm.ts';
 import { manifests, mustApply, objectsIn } from '../support/manifests.ts';
 import { ACTIONS, CRDS, named, STAGES } from '../support/objects.ts';
-import { buildRelease, HAS_RELEASE } from '../support/released.ts';
+import { releasedCommandIfAny } from '../support/released.ts';
 import { Running } from '../support/stagedoor.ts';
-import { temporaryFolder } from '../support/tether.ts';
 import { eventually, sleep } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
+
+const releasedBin = releasedCommandIfAny();
 
 const IMAGE = 'stagedoor:next';
 
@@ -125,20 +126,17 @@ describeWithCluster(
       });
     });
 
-    describe.runIf(HAS_RELEASE || process.env.CI)('from the last release', () => {
-      let releasedBin, released;
+    describe.runIf(releasedBin)('from the last release', () => {
+      let released;
       const releasedManifests = (...flags: string[]) =>
         execFileSync(process.execPath, [releasedBin, 'manifests', '--image=stagedoor:released', ...flags], {
           encoding: 'utf8',
         });
 
       beforeAll(async () => {
-        const folder = temporaryFolder();
-        releasedBin = buildRelease(folder.path);
         released = releasedManifests();
         await server.must('POST', CRDS, crdOf(stageKind));
         await eventually(() => server.must('GET', STAGES));
-        return () => folder.remove();
       });
       afterEach(async () => {
         await scene.stopAll();

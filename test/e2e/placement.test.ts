@@ -1,20 +1,17 @@
 // Where the real scheduler and controller manager put the pods, on the oldest and the newest Kubernetes.
 import { execFileSync } from 'node:child_process';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { manifests, mustApply, objectsIn } from '../support/manifests.ts';
 import { addNode, cordon, loseNode, rollOut } from '../support/nodes.ts';
-import { buildRelease, HAS_RELEASE } from '../support/released.ts';
+import { releasedCommandIfAny } from '../support/released.ts';
 import { stagedoor } from '../support/stagedoor.ts';
-import { temporaryFolder } from '../support/tether.ts';
 import { eventually } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 
 const PODS = '/api/v1/namespaces/stagedoor/pods';
 const CONTROLLERS = ['deployment', 'replicaset', 'nodelifecycle'];
 
-const folder = temporaryFolder();
-let releasedBin;
-afterAll(() => folder.remove());
+const releasedBin = releasedCommandIfAny();
 
 for (const { kubeVersion, ...options } of [
   { kubeVersion: '1.34', controllers: [...CONTROLLERS, 'taint-eviction-controller'] },
@@ -78,11 +75,10 @@ for (const { kubeVersion, ...options } of [
         for (let round = 0; round < 3; round++) expect(await restart()).toEqual(['large', 'small']);
       });
 
-      it.runIf(HAS_RELEASE || process.env.CI)(
+      it.runIf(releasedBin)(
         'spreads the replicas that the last release kept together',
         { timeout: 180_000 },
         async () => {
-          releasedBin ??= buildRelease(folder.path);
           await apply(
             execFileSync(process.execPath, [releasedBin, 'manifests', ...flags], { encoding: 'utf8' }),
           );

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { isSignedBy, leafOf, readCertificates } from '../../src/webhook/tls/key-pair.ts';
 import { SECRET_NAMES } from '../../src/webhook/tls/names.ts';
@@ -5,6 +7,7 @@ import { servedLeaf } from '../support/certificates.ts';
 import { CONFIGURATIONS, install, type Installation } from '../support/installation.ts';
 import { type Relay, startRelay } from '../support/relay.ts';
 import type { Served } from '../support/stagedoor.ts';
+import { temporaryFolder } from '../support/tether.ts';
 import { failuresDuring } from '../support/traffic.ts';
 import { eventually } from '../support/wait.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
@@ -17,6 +20,12 @@ const QUICK = ['--leaf-lifetime=15', '--ca-lifetime=27', '--ca-overlap=4'];
 
 /** On each answer and each watch event, of which a replica needs three to take up a new leaf. */
 const LAG_MS = 300;
+
+/** One test cuts a replica off from the API server, and it could then make no access review. */
+const folder = temporaryFolder();
+const POLICY = join(folder.path, 'policy.yaml');
+fs.writeFileSync(POLICY, 'rules: {stage/borrowed-rights: "off"}');
+afterAll(() => folder.remove());
 
 describeWithCluster('a self-managed installation', (server) => {
   let installation: Installation;
@@ -33,7 +42,9 @@ describeWithCluster('a self-managed installation', (server) => {
       await server.must('PUT', path, configuration);
     }
     pods = await Promise.all(
-      [server.url, relay.url].map((apiUrl) => installation.startPod({ args, apiUrl })),
+      [server.url, relay.url].map((apiUrl) =>
+        installation.startPod({ args: [...args, `--policy=${POLICY}`], apiUrl }),
+      ),
     );
     // Three turns for a write's two calls, so that each configuration meets each replica.
     route(pods[0], pods[1], pods[1]);

@@ -13,31 +13,39 @@ export function foldersOnPath(env = process.env): string[] {
   return (env.PATH ?? '').split(path.delimiter);
 }
 
-/** The bin folder of the environment `name`, which is installed from conda-forge the first time. */
-export function condaEnvironment(name: string, packages: string[], env = process.env): string {
-  const prefix = path.join(env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'stagedoor', name);
-  if (!fs.existsSync(prefix)) install(prefix, packages, foldersOnPath(env));
-  return path.join(prefix, 'bin');
-}
-
-/** Installs beside `prefix` and renames, so that test files running at once never see half of it. */
-function install(prefix: string, packages: string[], onPath: string[]): void {
-  const installer = ['micromamba', 'mamba', 'conda'].map((name) => which(name, onPath)).find(Boolean);
-  if (!installer) throw new Error('there is no micromamba, mamba or conda to install with');
-  process.stderr.write(`installing ${packages.join(' ')} from conda-forge into ${prefix}\n`);
-  fs.mkdirSync(path.dirname(prefix), { recursive: true });
-  const draft = fs.mkdtempSync(`${prefix}.draft-`);
-  const target = path.join(draft, 'env');
-  const args = ['create', '-y', '-q', '-p', target, '--override-channels', '-c', 'conda-forge', ...packages];
+/** A folder in the cache, which `make` creates the first time. */
+export function cachedFolder(name: string, make: (folder: string) => void, env = process.env): string {
+  const folder = path.join(env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'stagedoor', name);
+  if (fs.existsSync(folder)) return folder;
+  fs.mkdirSync(path.dirname(folder), { recursive: true });
+  // It is made beside its place and renamed, so that test files running at once never see half of it.
+  const draft = fs.mkdtempSync(`${folder}.draft-`);
   try {
-    const { status, stderr } = spawnSync(installer, args, { encoding: 'utf8' });
-    if (status !== 0) throw new Error(`${installer} failed (${stderr?.trim().split('\n').at(-1)})`);
-    fs.renameSync(target, prefix);
+    make(path.join(draft, 'new'));
+    fs.renameSync(path.join(draft, 'new'), folder);
   } catch (error) {
-    if (!fs.existsSync(prefix)) throw error; // Otherwise another test file got there first.
+    if (!fs.existsSync(folder)) throw error; // Otherwise another test file got there first.
   } finally {
     fs.rmSync(draft, { recursive: true, force: true });
   }
+  return folder;
+}
+
+/** The bin folder of the environment `name`, which is installed from conda-forge the first time. */
+export function condaEnvironment(name: string, packages: string[], env = process.env): string {
+  return path.join(
+    cachedFolder(name, (prefix) => install(prefix, packages, foldersOnPath(env)), env),
+    'bin',
+  );
+}
+
+function install(prefix: string, packages: string[], onPath: string[]): void {
+  const installer = ['micromamba', 'mamba', 'conda'].map((name) => which(name, onPath)).find(Boolean);
+  if (!installer) throw new Error('there is no micromamba, mamba or conda to install with');
+  process.stderr.write(`installing ${packages.join(' ')} from conda-forge\n`);
+  const args = ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages];
+  const { status, stderr } = spawnSync(installer, args, { encoding: 'utf8' });
+  if (status !== 0) throw new Error(`${installer} failed (${stderr?.trim().split('\n').at(-1)})`);
 }
 
 /** A program from PATH, or else from its conda-forge package. */

@@ -8,7 +8,7 @@ import { eventually } from './wait.ts';
 /** A dry run, since Stages that piled up would make each comparison slower than the last. */
 function createStage(server: ApiServer, spec: object) {
   return server.request('POST', `${STAGES}?dryRun=All`, {
-    ...stage(spec),
+    ...stage({ delay: { durationMilliseconds: 1000 }, ...spec }),
     metadata: { generateName: 'traffic-' },
   });
 }
