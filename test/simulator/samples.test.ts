@@ -1,69 +1,9 @@
 // The objects that Stages play on when the user gives none.
-import { beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { requirementsOf } from '../../src/simulator/requirements/index.ts';
 import { fit } from '../../src/simulator/samples/sample.ts';
-import { Simulation } from '../../src/simulator/simulation.ts';
-import { stageOf } from '../../src/simulator/stage.ts';
-import { prepare } from '../kubernetes/storage/objects.ts';
-import { describeWithCluster } from '../support/with-cluster.ts';
-import { POD, simulated, stage, when, WIDGET, writes } from './simulating.ts';
-
-const NODE = { apiVersion: 'v1', kind: 'Node' };
-const DEPLOYMENT = { apiVersion: 'apps/v1', kind: 'Deployment' };
-const EVENT = { next: { event: { type: 'Normal', reason: 'Seen', message: 'seen' } } };
-
-const jq = (key, operator = 'Exists', ...values) => ({ key, operator, values });
-const isTrue = (key) => jq(key, 'In', 'true');
-const cel = (expression) => ({ cel: { expression } });
-const asking = (...matchExpressions) => ({ selector: { matchExpressions }, ...EVENT });
-const inPhase = (phase, matchLabels = {}) => ({
-  selector: { ...when('.status.phase', phase).selector, matchLabels },
-});
-
-function played(...written) {
-  const stages = written.map((one) => stageOf(one, '0.8'));
-  const simulation = new Simulation(stages, {}, { now: 0, kwokVersion: '0.8' });
-  const all = [...simulation.playSamples()];
-  const findings = [...all.flatMap(({ result }) => result.findings), ...simulation.finalFindings()];
-  return {
-    stages,
-    samples: all.map(({ sample }) => sample),
-    made: all.filter(({ sample }) => sample.assumed.length > 0).map(({ sample }) => sample.description),
-    unplayed: simulation.coverage.unplayed().map(({ why }) => why),
-    findings: findings.map(({ finding }) => `${finding.rule.id}: ${finding.message}`),
-  };
-}
-
-const FORMS = [
-  [jq('.metadata.labels["a.io/b"]'), 'a.io/b=sample'],
-  [jq('.metadata.annotations.size | tonumber > 2', 'In', 'true'), 'the annotation size=3'],
-  [jq('.metadata.ownerReferences[].kind', 'In', 'ReplicaSet'), 'metadata.ownerReferences[].kind=ReplicaSet'],
-  [jq('.spec.containers[].resources.limits["a.io/gpu"]'), 'spec.containers[].resources.limits.a.io/gpu=1'],
-  [
-    jq('.spec.containers[].env[]? | select(.name == "A") | .value', 'In', 'b'),
-    'spec.containers[].env[A].value=b',
-  ],
-  [jq('.spec.containers | length', 'In', '3'), 'spec.containers of length 3'],
-  [jq('.spec.priority // 0 | tostring', 'In', '7'), 'spec.priority=7'],
-  [jq('.spec.restartPolicy', 'NotIn', 'Always', 'OnFailure'), 'spec.restartPolicy=Never'],
-  [jq('.metadata.finalizers | index("a.io/b")'), 'metadata.finalizers[a.io/b]=a.io/b'],
-  [isTrue('.metadata.name | test("^db-[0-9]+$")'), 'metadata.name=db-0'],
-  [isTrue('.metadata.labels // {} | has("a")'), 'a=sample'],
-  [isTrue('.spec.hostNetwork and .spec.priority >= 5'), 'spec.hostNetwork=true, spec.priority=5'],
-  [isTrue('any(.spec.containers[]; .image | contains("redis"))'), 'spec.containers[redis]'],
-  [isTrue('[.spec.volumes[]? | select(.emptyDir)] | length > 0'), 'spec.volumes[]'],
-  [
-    cel("has(self.metadata.labels) && 'a' in self.metadata.labels && self.metadata.labels['a'] == 'b'"),
-    'a=b',
-  ],
-  [cel("self.metadata.name.startsWith('spot-')"), 'metadata.name=spot-sample'],
-  [cel("self.metadata.namespace in ['a', 'b'] || false"), 'metadata.namespace=a'],
-  [cel("self.spec.containers.exists(c, c.image.startsWith('nginx'))"), 'spec.containers[nginx]'],
-  [cel('2 < size(self.spec.containers)'), 'spec.containers of length 3'],
-  [jq('.spec.taints[].key', 'In', 'a.io/b'), 'spec.taints[].key=a.io/b', NODE],
-  [cel('self.spec.replicas > 3 && self.spec.replicas < 5'), 'spec.replicas=4', DEPLOYMENT],
-  [jq('.spec.tier', 'In', 'gold'), 'spec.tier=gold', WIDGET],
-];
+import { asking, EVENT, FORMS, inPhase, isTrue, jq, NODE, played } from './sampling.ts';
+import { POD, simulated, stage, WIDGET, writes } from './simulating.ts';
 
 describe('a selector', () => {
   it.each(FORMS)('%j gets a sample with %s', (term, assumed, kind = POD) => {
@@ -229,35 +169,3 @@ describe('a starved Stage', () => {
   });
 });
 
-describeWithCluster('a real API server', (server) => {
-  beforeAll(() => prepare(server, []));
-
-  const kinds = [
-    'v1 Service',
-    'v1 PersistentVolume',
-    'v1 PersistentVolumeClaim',
-    'v1 ConfigMap',
-    'v1 Namespace',
-    'apps/v1 StatefulSet',
-    'apps/v1 DaemonSet',
-    'apps/v1 ReplicaSet',
-    'batch/v1 Job',
-    'batch/v1 CronJob',
-  ].map((name) => name.split(' '));
-
-  it.each([
-    ...FORMS.filter(([, , kind]) => kind !== WIDGET).map(([term, , kind = POD]) => [kind.kind, term, kind]),
-    ...kinds.map(([apiVersion, kind]) => [kind, jq('.metadata.labels.a'), { apiVersion, kind }]),
-    ['Pod', jq('.spec.containers[].resources.requests["a.io/gpu"]'), POD],
-    ['Service', jq('.spec.type', 'In', 'LoadBalancer'), { apiVersion: 'v1', kind: 'Service' }],
-  ])('stores each sample of a %s for %j', async (_, term, kind) => {
-    for (const { object, storage } of played(stage('one', asking(term), kind)).samples) {
-      const { group, namespaced, resource } = storage.resource;
-      const url = `/${group ? 'apis' : 'api'}/${kind.apiVersion}${namespaced ? '/namespaces/default' : ''}/${resource}`;
-      // Admission computes a Pod's priority from its class, and the server has no other namespace.
-      const spec = object.spec && { ...object.spec, priority: undefined };
-      const sent = { ...object, metadata: { ...object.metadata, namespace: undefined }, spec };
-      expect(await server.must('POST', `${url}?dryRun=All`, sent)).toMatchObject({ kind: kind.kind });
-    }
-  });
-});

@@ -18,7 +18,7 @@ const LONGEST_ESCAPE = '\\U0001F600'.length;
 const tables = new WeakMap<YamlScalar, Uint32Array>();
 
 /** From an offset in `scalar.text` to one in `source`, the YAML that it was read from. */
-export function offsetInScalar(scalar: YamlScalar, offset: number, source: string): number {
+function offsetInScalar(scalar: YamlScalar, offset: number, source: string): number {
   const table = tables.get(scalar) ?? tableOf(scalar, source);
   tables.set(scalar, table);
   return table[Math.min(offset, scalar.text.length)] ?? scalar.start;

@@ -29,7 +29,7 @@ export function placeAt(from: Place, path: readonly Segment[]): Place | undefine
   return placeAt({ text, node, parent, isJson }, rest);
 }
 
-export function isFlow(node: YamlNode | undefined): boolean {
+function isFlow(node: YamlNode | undefined): boolean {
   return node !== undefined && node.type !== 'scalar' && node.flow;
 }
 

@@ -13,8 +13,24 @@ export function* holds(graph: Graph): Iterable<Conflict> {
     const rivals = (edge.from.matched ?? []).filter(
       ({ stage }) => stage !== edge.stage && stage.controller === edge.stage.controller,
     );
-    for (const rival of rivals)
-      yield* (isTerminating(edge.before) ? blockedDeletion : stall)(graph, edge, rival);
+    for (const rival of rivals) {
+      const isDeleted = isTerminating(edge.before);
+      if (!(isDeleted ? blocksDeletion : stalls)(graph, edge, rival)) continue;
+      const [{ stage }, other, where] = [edge, rival.stage, graph.describe(edge.before)];
+      yield {
+        rule: hold,
+        stage,
+        path: SELECTOR,
+        others: [other],
+        problem: (name) =>
+          isDeleted
+            ? `${where}, ${name(stage)} still matches and outweighs ${name(other)}, so it is never deleted`
+            : `${where}, ${name(stage)} wins and changes nothing, so KWOK does not match again and ${name(other)} never plays`,
+        advice: isDeleted
+          ? 'add the term {key: .metadata.deletionTimestamp, operator: DoesNotExist}'
+          : 'have it write a mark, such as an annotation, that its selector rules out',
+      };
+    }
   }
 }
 
@@ -25,43 +41,16 @@ function isGate(graph: Graph, { stage, from }: Edge): boolean {
 }
 
 /** A weighted hold is meant if objects opt into it or out of it, or if its weight leaves the rival a share. */
-function stall(graph: Graph, edge: Edge, rival: Candidate): Conflict[] {
+function stalls(graph: Graph, edge: Edge, rival: Candidate): boolean {
   const isSlip =
     isUnweighted(edge) || (rival.chance === 0 && selectsEveryObject(edge.stage) && !isGate(graph, edge));
-  if (!isSlip || !changesNothing(edge) || graph.futureOf(edge).stages.has(rival.stage)) return [];
-  const { stage } = edge;
-  const where = graph.describe(edge.before);
-  return [
-    {
-      rule: hold,
-      stage,
-      path: SELECTOR,
-      others: [rival.stage],
-      problem: (name) =>
-        `${where}, ${name(stage)} wins and changes nothing, so KWOK does not match again and ${name(rival.stage)} never plays`,
-      advice: 'have it write a mark, such as an annotation, that its selector rules out',
-    },
-  ];
+  return isSlip && changesNothing(edge) && !graph.futureOf(edge).stages.has(rival.stage);
 }
 
-function blockedDeletion(graph: Graph, edge: Edge, rival: Candidate): Conflict[] {
-  if (rival.chance > 0 || !selectsOnDeletion(rival.stage) || edge.play.failure) return [];
-  const isFreed = graph.edgesFrom(edge.from).some((one) => {
+function blocksDeletion(graph: Graph, edge: Edge, rival: Candidate): boolean {
+  if (rival.chance > 0 || !selectsOnDeletion(rival.stage) || edge.play.failure) return false;
+  return !graph.edgesFrom(edge.from).some((one) => {
     const { stages, ends } = graph.futureOf(one);
     return stages.has(rival.stage) || ends.has('deleted') || ends.has('unknown');
   });
-  if (isFreed) return [];
-  const { stage } = edge;
-  const where = graph.describe(edge.before);
-  return [
-    {
-      rule: hold,
-      stage,
-      path: SELECTOR,
-      others: [rival.stage],
-      problem: (name) =>
-        `${where}, ${name(stage)} still matches and outweighs ${name(rival.stage)}, so it is never deleted`,
-      advice: 'add the term {key: .metadata.deletionTimestamp, operator: DoesNotExist}',
-    },
-  ];
 }

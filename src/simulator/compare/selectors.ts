@@ -28,7 +28,7 @@ export function guardsOf(stage: Stage): Requirement[] {
 }
 
 /** What the creator of an object must give it for the Stage to match. */
-export function optInsOf(stage: Stage): Requirement[] {
+function optInsOf(stage: Stage): Requirement[] {
   return awaitedBy(stage).filter(({ path }) => isSettable(path));
 }
 
