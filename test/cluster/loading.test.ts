@@ -30,5 +30,5 @@ it('loads it for --cluster', async () => {
 it('bundles nothing that needs punycode, about which Node 24 prints a warning', () => {
   const dist = path.join(ROOT, 'dist');
   const needsIt = (file) => fs.readFileSync(path.join(dist, file), 'utf8').includes('require("punycode")');
-  expect(fs.readdirSync(dist).filter(needsIt)).toEqual([]);
+  expect(fs.readdirSync(dist).filter((file) => file.endsWith('.js') && needsIt(file))).toEqual([]);
 });

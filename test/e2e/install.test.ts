@@ -26,7 +26,8 @@ describeWithCluster('an installation', (server) => {
       server.request('POST', '/api/v1/namespaces/strict/pods?dryRun=All', { metadata: { name }, spec: pod });
     expect(await create(spec.template.spec)).toMatchObject({ status: 201 });
     expect(await create({ ...spec.template.spec, securityContext: {} })).toMatchObject({ status: 403 });
-    expect(JSON.stringify(spec)).not.toMatch(/runAsUser|runAsGroup|fsGroup/);
+    // OpenShift assigns these two, and refuses a pod that names its own.
+    expect(JSON.stringify(spec)).not.toMatch(/runAsUser|fsGroup/);
   }
 
   beforeAll(async () => {

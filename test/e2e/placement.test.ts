@@ -32,10 +32,12 @@ for (const { kubeVersion, ...options } of [
         return rollOut(server);
       }
 
+      /** As `kubectl rollout restart` does, which refuses to do it twice within a second. */
       async function restart() {
-        expect(
-          await server.kubectl(['-n', 'stagedoor', 'rollout', 'restart', 'deployment/stagedoor']),
-        ).toMatchObject({ status: 0 });
+        const annotations = { 'kubectl.kubernetes.io/restartedAt': new Date().toISOString() };
+        await server.must('PATCH', '/apis/apps/v1/namespaces/stagedoor/deployments/stagedoor', {
+          spec: { template: { metadata: { annotations } } },
+        });
         return rollOut(server);
       }
 
