@@ -90,7 +90,8 @@ function comparisonOf(
 ): Assessment['comparison'] {
   if (kind !== stage || toStatus) return undefined;
   if (oldObject && isSameJson(valueAt(object, 'spec'), valueAt(oldObject, 'spec'))) return undefined;
-  const isShown = (rule: Rule): boolean => verdict.levelOf(rule.at(Path.spec, '')) !== 'off';
+  const isShown = (rule: Rule): boolean =>
+    verdict.levelOf(rule.at(Path.spec, '', { certainty: 'possible' })) !== 'off';
   const isWanted = (rule: Rule): boolean =>
     rule.id.startsWith('simulate/') && rule !== notCompared && isShown(rule);
   return [...declaredRules().values()].some(isWanted) ? { warnsIfSkipped: isShown(notCompared) } : undefined;

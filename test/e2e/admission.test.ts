@@ -127,7 +127,13 @@ describeWithCluster('behind a real API server', (server) => {
 
   it('lets an object that was stored before it came be edited, but not made worse', async () => {
     const edited = await server.request('PATCH', `${HOOKS}/early`, { spec: { actionName: 'thaw' } });
-    expect(edited).toMatchObject({ status: 200, warnings: [expect.stringContaining('stored already'), expect.stringContaining('[execution-hook/changed-after-run]')] });
+    expect(edited).toMatchObject({
+      status: 200,
+      warnings: [
+        expect.stringContaining('stored already'),
+        expect.stringContaining('[execution-hook/changed-after-run]'),
+      ],
+    });
     expect((await server.request('PATCH', `${HOOKS}/early`, { spec: { actionName: 'Thaw' } })).status).toBe(
       422,
     );

@@ -168,4 +168,3 @@ describe('a starved Stage', () => {
     expect(own).toEqual([]);
   });
 });
-

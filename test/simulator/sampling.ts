@@ -59,4 +59,3 @@ export const FORMS = [
   [cel('self.spec.replicas > 3 && self.spec.replicas < 5'), 'spec.replicas=4', DEPLOYMENT],
   [jq('.spec.tier', 'In', 'gold'), 'spec.tier=gold', WIDGET],
 ];
-
