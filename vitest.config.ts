@@ -8,6 +8,13 @@ const UNIT =
 /** Those among them that start an API server. */
 const WITH_CLUSTER = 'test/**/*cluster.test.ts';
 
+/** Those among them that replay many rows, or run into a limit. */
+const LONG = [
+  'test/behaviour/*.test.ts',
+  'test/{admission,kinds,kwok,simulator}/**/{limits,agreement}.test.ts',
+  'test/offline/fix/every-fix.test.ts',
+];
+
 export default defineConfig({
   test: {
     setupFiles: ['test/support/seed.ts'],
@@ -18,7 +25,11 @@ export default defineConfig({
     hookTimeout: 180_000,
     projects: [
       // Loading the source anew for each of these files would take longer than their tests.
-      { extends: true, test: { name: 'unit', include: [UNIT], exclude: [WITH_CLUSTER], isolate: false } },
+      {
+        extends: true,
+        test: { name: 'unit', include: [UNIT], exclude: [WITH_CLUSTER, ...LONG], isolate: false },
+      },
+      { extends: true, test: { name: 'long', include: LONG, isolate: false } },
       { extends: true, test: { name: 'cluster', include: [WITH_CLUSTER] } },
       {
         extends: true,
