@@ -1,6 +1,7 @@
 // A kind's defaults: as a patch for /mutate, or put straight into an object that is about to be judged.
+import { isRecord } from '../core/record.ts';
 import type { Kind } from '../kinds/kind.ts';
-import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
+import { valueAt } from '../kubernetes/schema/value.ts';
 import { isOn, type Policy } from './policy.ts';
 import { read } from './read.ts';
 import { isSameJson, reaches, type Write } from './write.ts';

@@ -2,6 +2,7 @@
 import { allocate, spend } from '../core/budget.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
+import { remembered } from '../core/remembered.ts';
 import { valueAt } from '../kubernetes/schema/value.ts';
 
 /** The budget's steps for looking a finding up. */
@@ -64,10 +65,8 @@ class Version {
 
   /** Whether `content` stands at any index of the list that `item` lies in. */
   hasItem(item: Path, content: string): boolean {
-    const field = fieldOf(item);
-    const items = this.itemsByField.get(field) ?? new Set(valuesAtAnyIndex(this.object, item).map(toJson));
-    this.itemsByField.set(field, items);
-    return items.has(content);
+    const items = (): Set<string> => new Set(valuesAtAnyIndex(this.object, item).map(toJson));
+    return remembered(this.itemsByField, fieldOf(item), items).has(content);
   }
 }
 

@@ -1,10 +1,11 @@
 import { allocate, spend } from '../core/budget.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
+import { isRecord } from '../core/record.ts';
 import { checkTypes, holdsWrongType } from '../kinds/common/types.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { type Schema, schemaAt } from '../kubernetes/schema/schema.ts';
-import { fits, isRecord } from '../kubernetes/schema/value.ts';
+import { fits } from '../kubernetes/schema/value.ts';
 
 /**
  * What V8 takes for a small object or list three times over: as it was sent, in the stored object, and in our copy.

@@ -1,9 +1,9 @@
 // The AdmissionReview as it arrives: admission.k8s.io/v1.
 import * as z from 'zod';
+import { isRecord } from '../core/record.ts';
 import { printable } from '../core/wording.ts';
 import { findKind } from '../kinds/index.ts';
 import type { Subject } from '../kubernetes/permission.ts';
-import { isRecord } from '../kubernetes/schema/value.ts';
 import { metadataText, type Write } from './write.ts';
 
 export const ENVELOPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;

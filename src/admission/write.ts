@@ -1,9 +1,10 @@
 import type { Finding } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
+import { isRecord } from '../core/record.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { textAt } from '../kubernetes/json.ts';
 import type { ApiResource } from '../kubernetes/schema/resource.ts';
-import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
+import { valueAt } from '../kubernetes/schema/value.ts';
 
 /** A create or an update of a kind that we know, whether it comes from the API server or from a file. */
 export interface Write<Value = unknown> {

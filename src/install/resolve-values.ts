@@ -2,10 +2,11 @@
 import fs from 'node:fs';
 import * as z from 'zod';
 import { parseConfig, validateConfig } from '../admission/config-file.ts';
-import { parsePolicy } from '../admission/policy-file.ts';
 import { isAuthorization, type Policy } from '../admission/policy.ts';
+import { parsePolicy } from '../admission/policy-file.ts';
+import { isRecord } from '../core/record.ts';
 import { messageOf, printable } from '../core/wording.ts';
-import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
+import { valueAt } from '../kubernetes/schema/value.ts';
 import { knownIds } from '../offline/catalogue/index.ts';
 import { readText, reasonOf } from '../offline/input/read-text.ts';
 import { DEFAULT_LIFETIMES, OVERLAPS_BEFORE_EXPIRY } from '../webhook/tls/names.ts';

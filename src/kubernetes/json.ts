@@ -3,7 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { LimitReached, spend } from '../core/budget.ts';
 import type { Segment } from '../core/path.ts';
-import { isRecord, valueAt } from './schema/value.ts';
+import { isRecord, setField } from '../core/record.ts';
+import { keysOf, valueAt } from './schema/value.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -50,13 +51,6 @@ export function withFields(object: JsonObject, fields: JsonObject): JsonObject {
   return copy;
 }
 
-/** For an object that is still being built, and several times faster than `Object.fromEntries`. It skips `undefined`. */
-export function setField(object: Record<string, unknown>, name: string, value: unknown): void {
-  if (value === undefined) return;
-  if (name !== '__proto__') object[name] = value;
-  else Object.defineProperty(object, name, { value, enumerable: true, writable: true, configurable: true });
-}
-
 export function withMetadata(object: JsonObject, fields: JsonObject): JsonObject {
   return { ...object, metadata: withFields(recordAt(object, 'metadata'), fields) };
 }
@@ -78,11 +72,8 @@ export function chargeForCopy(value: object): void {
 /** About how much memory the maps and lists of `value` take, less those that it shares with `before`. */
 export function addedMemory(value: unknown, before: unknown): number {
   if (value === before || typeof value !== 'object' || value === null) return 0;
-  const members: Iterable<[Segment, unknown]> = Array.isArray(value)
-    ? value.entries()
-    : Object.entries(value);
   let bytes = 100 * costOf(value);
-  for (const [key, member] of members) bytes += addedMemory(member, valueAt(before, key));
+  for (const key of keysOf(value)) bytes += addedMemory(valueAt(value, key), valueAt(before, key));
   return bytes;
 }
 

@@ -1,3 +1,4 @@
+import { remembered } from '../core/remembered.ts';
 import { type Environment, environmentWith } from '../languages/cel/environment.ts';
 import { fn, fnAndMethod } from '../languages/cel/overloads.ts';
 import { ORDERINGS } from '../languages/cel/tree.ts';
@@ -37,9 +38,7 @@ const environments = new Map<Target['typed'], Environment>();
 
 /** What KWOK 0.8 compiles a Stage's CEL against. */
 export function environmentFor(typed: Target['typed']): Environment {
-  const environment = environments.get(typed) ?? withSelf(typed ? v1(typed) : mapOf(STRING, DYN));
-  environments.set(typed, environment);
-  return environment;
+  return remembered(environments, typed, () => withSelf(typed ? v1(typed) : mapOf(STRING, DYN)));
 }
 
 function withSelf(self: CelType): Environment {

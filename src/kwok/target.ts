@@ -1,3 +1,4 @@
+import { remembered } from '../core/remembered.ts';
 import type { Schema } from '../kubernetes/schema/schema.ts';
 
 /** The kind that a Stage acts on. */
@@ -21,10 +22,8 @@ const TYPED_VIEWS = new WeakMap<Schema, Schema>();
 /** The object as a Stage's code sees it. Pods and Nodes come from a typed client, which leaves out their type. */
 export function asSeenByCode(schema: Schema, { typed }: Target): Schema {
   if (!typed || schema.type !== 'object') return schema;
-  const view = TYPED_VIEWS.get(schema) ?? {
+  return remembered(TYPED_VIEWS, schema, () => ({
     ...schema,
     fields: new Map([...schema.fields].filter(([name]) => name !== 'kind' && name !== 'apiVersion')),
-  };
-  TYPED_VIEWS.set(schema, view);
-  return view;
+  }));
 }

@@ -1,12 +1,12 @@
 // Judges what a cluster holds, one page at a time.
 import type { Cluster } from '../cluster/cluster.ts';
 import { ClusterError, hasStatus } from '../cluster/errors.ts';
+import { isRecord } from '../core/record.ts';
 import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { stage } from '../kinds/stage/index.ts';
 import type { JsonObject } from '../kubernetes/json.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
-import { isRecord } from '../kubernetes/schema/value.ts';
 import { compareSet, type StageSet } from './comparing.ts';
 import { Judge, type JudgeOptions, PAGE_SIZE } from './judging.ts';
 import { checked, identityOf, type Outcome, reportedFindings } from './outcome.ts';

@@ -6,13 +6,13 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
 import { dnsLabel } from '../core/names.ts';
 import { Path } from '../core/path.ts';
+import { isRecord } from '../core/record.ts';
 import { messageOf } from '../core/wording.ts';
 import { executionHook } from '../kinds/execution-hook/index.ts';
 import { checkTargets, noTarget, type Pod } from '../kinds/execution-hook/pods.ts';
 import type { ExecutionHook } from '../kinds/execution-hook/schema.ts';
 import { hasRun } from '../kinds/execution-hook/status.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
-import { isRecord } from '../kubernetes/schema/value.ts';
 import { textMap } from '../kubernetes/schema/zod.ts';
 import type { Notice } from './outcome.ts';
 

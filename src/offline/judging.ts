@@ -5,6 +5,7 @@ import type { Verdict } from '../admission/verdict.ts';
 import type { Write } from '../admission/write.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
+import { isRecord } from '../core/record.ts';
 import { messageOf } from '../core/wording.ts';
 import { executionHook } from '../kinds/execution-hook/index.ts';
 import { hookAction } from '../kinds/hook-action/index.ts';
@@ -12,7 +13,6 @@ import { stage } from '../kinds/stage/index.ts';
 import type { ClusterFacts, FactSource } from '../kubernetes/facts.ts';
 import type { JsonObject } from '../kubernetes/json.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
-import { isRecord } from '../kubernetes/schema/value.ts';
 import { HookTargets } from './hook-targets.ts';
 import { identityOf, type Notice } from './outcome.ts';
 

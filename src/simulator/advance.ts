@@ -13,7 +13,7 @@ import { Player } from './play.ts';
 import type { Outcome, Turn } from './queue.ts';
 import { contextOf, type Ending, endingOf, type Setup, timedUntilOf } from './setup.ts';
 import type { Situation } from './situation.ts';
-import { attributeErrorsTo, controllersOf } from './stage.ts';
+import { attributeErrorsTo } from './stage.ts';
 
 export interface Advance {
   readonly after: Situation;
@@ -29,7 +29,7 @@ export function afterPlay(
   before: Situation,
   { job, chance, queues }: Turn,
 ): Advance & { play: Play } {
-  const { limits, stores, report, now } = setup;
+  const { controllers, limits, stores, report, now } = setup;
   const { stage, weight, delay, matched } = job;
   const player = new Player(stage, matched, before.object, stores, report);
   const at = Math.max(job.due, before.at);
@@ -41,7 +41,10 @@ export function afterPlay(
       if (now + at > END_OF_TIME) throw new LimitReached('the year 9000 on the clock');
     });
     limits.run(() => {
-      player.play({ ...contextOf(setup, matched, written), newPodIp: () => podIp(podIpsTaken++) });
+      player.play({
+        newPodIp: () => podIp(podIpsTaken++),
+        ...contextOf(setup, stage.target, matched, written),
+      });
     });
     if (player.deleted) ending = DELETED;
   } catch (thrown) {
@@ -52,13 +55,14 @@ export function afterPlay(
   const size = sizeOf(actions);
   // Text is held twice, in the object and in its fingerprint, at up to two bytes a character.
   limits.keep(4 * size + addedMemory(actions, []) + addedMemory(object, before.object));
-  const rematching = stage.spec.immediateNextStage && player.sentPatch && !error ? [stage.controller] : [];
+  const matchesAgain = stage.spec.immediateNextStage && player.sentPatch && !error;
+  const rematching = controllers.filter(({ name }) => matchesAgain && name === stage.controller);
   const isTimed = at > before.at && before.at <= timedUntilOf(setup);
   const after: Situation = {
     object,
     at,
     written,
-    notified: object === before.object ? rematching : controllersOf(setup.stages),
+    notified: object === before.object ? rematching : controllers,
     halfWritten,
     queues,
     events: before.events,
@@ -89,7 +93,7 @@ export function afterEvent(
     ...before,
     object,
     at: event.at,
-    notified: object === before.object ? [] : controllersOf(setup.stages),
+    notified: object === before.object ? [] : setup.controllers,
     halfWritten: [],
     queues,
     events: before.events.slice(1),

@@ -1,13 +1,14 @@
 // What KWOK's controllers do when they see an object: each matches its own Stages, draws one, and queues it.
 import { Path } from '../core/path.ts';
 import type { JsonObject } from '../kubernetes/json.ts';
+import type { RunContext } from '../kwok/runtime/context.ts';
 import type { Loss, State } from './lifecycle.ts';
-import { type Context, type Mismatch, mismatchOf } from './match.ts';
+import { type Mismatch, mismatchOf } from './match.ts';
 import type { Job, Queues } from './queue.ts';
 import { type Candidate, candidatesOf, delayOf } from './scheduling.ts';
 import { contextOf, type Setup } from './setup.ts';
 import type { Situation } from './situation.ts';
-import { attributeErrorsTo, EndOfRun, type Stage } from './stage.ts';
+import { attributeErrorsTo, type Controller, EndOfRun, type Stage } from './stage.ts';
 
 const SELECTOR = Path.spec.child('selector');
 
@@ -25,26 +26,25 @@ export class Controllers {
     const queues = new Map(situation.queues);
     let failure;
     for (const controller of situation.notified) {
-      const stages = this.setup.stages.filter((stage) => stage.controller === controller);
-      const jobs = this.attempt(() => this.matchState(stages, state, situation));
+      const jobs = this.attempt(() => this.matchState(controller, state, situation));
       if (jobs instanceof EndOfRun) {
         this.setup.report(jobs);
         failure ??= jobs.message;
         continue;
       }
-      const queued = jobs.length > 0 ? jobs : this.matchBetweenWrites(stages, situation);
-      if (queued.length > 0) queues.set(controller, queued);
+      const queued = jobs.length > 0 ? jobs : this.matchBetweenWrites(controller, situation);
+      if (queued.length > 0) queues.set(controller.name, queued);
     }
     return { queues, failure };
   }
 
   /** Where a run is stopped, its last state gives the reason why each Stage has not played. */
   explainStop(state: State): void {
-    const context = contextOf(this.setup, state.object, state.at);
     const why = (): string => 'it matches, but the run was stopped first';
     try {
       this.setup.limits.run(() => {
-        for (const stage of this.setup.stages) {
+        for (const stage of this.setup.controllers.flatMap(({ stages }) => stages)) {
+          const context = contextOf(this.setup, stage.target, state.object, state.at);
           const mismatch = attributeErrorsTo(stage, SELECTOR, () => mismatchOf(stage, context));
           this.nearest.set(stage, mismatch ?? { stage, termsHeld: Infinity, why });
         }
@@ -55,8 +55,8 @@ export class Controllers {
     }
   }
 
-  private matchState(stages: readonly Stage[], state: State, { at }: Situation): Job[] {
-    const context = contextOf(this.setup, state.object, at);
+  private matchState({ stages, target }: Controller, state: State, { at }: Situation): Job[] {
+    const context = contextOf(this.setup, target, state.object, at);
     const candidates = this.draw(stages, context, (mismatch) => {
       this.keepMismatch(state, mismatch);
     });
@@ -71,9 +71,9 @@ export class Controllers {
    * KWOK also sees the object between the writes of one play, and what it queues then plays later. A job with no delay
    * races with the next write, and is left out.
    */
-  private matchBetweenWrites(stages: readonly Stage[], { halfWritten, at }: Situation): Job[] {
+  private matchBetweenWrites({ stages, target }: Controller, { halfWritten, at }: Situation): Job[] {
     const match = (object: JsonObject): Job[] => {
-      const context = contextOf(this.setup, object, at);
+      const context = contextOf(this.setup, target, object, at);
       return this.jobsOf(this.draw(stages, context), context, at);
     };
     for (const object of halfWritten.toReversed()) {
@@ -84,7 +84,11 @@ export class Controllers {
     return [];
   }
 
-  private draw(stages: readonly Stage[], context: Context, keep?: (mismatch: Mismatch) => void): Candidate[] {
+  private draw(
+    stages: readonly Stage[],
+    context: RunContext,
+    keep?: (mismatch: Mismatch) => void,
+  ): Candidate[] {
     const matching = stages.filter((stage) =>
       attributeErrorsTo(stage, SELECTOR, () => {
         const mismatch = mismatchOf(stage, context);
@@ -95,12 +99,12 @@ export class Controllers {
     return candidatesOf(matching, context, this.setup.report);
   }
 
-  private jobsOf(candidates: readonly Candidate[], context: Context, at: number): Job[] {
+  private jobsOf(candidates: readonly Candidate[], context: RunContext, at: number): Job[] {
     return candidates
       .filter(({ chance }) => chance > 0)
       .map((candidate) => {
         const delay = delayOf(candidate.stage, context, this.setup.report);
-        return { ...candidate, matched: context.object, delay, due: at + delay.min };
+        return { matched: context.object, delay, due: at + delay.min, ...candidate };
       });
   }
 

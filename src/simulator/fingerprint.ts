@@ -1,6 +1,7 @@
 // When two states count as the same: their times and Pod addresses aside, and the counters that every write moves.
+import { isRecord } from '../core/record.ts';
 import { type JsonObject, withMetadata } from '../kubernetes/json.ts';
-import { isRecord, valueAt } from '../kubernetes/schema/value.ts';
+import { valueAt } from '../kubernetes/schema/value.ts';
 import { withOnePodIp } from '../kwok/runtime/addresses.ts';
 
 const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?/g;

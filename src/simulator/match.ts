@@ -9,9 +9,6 @@ import { matchJq } from '../kwok/runtime/jq.ts';
 import type { MatchExpression } from '../kwok/stage.ts';
 import { attributeErrorsTo, matchFailure, type Stage } from './stage.ts';
 
-/** What a Stage's code runs in, whichever Stage it is. */
-export type Context = Omit<RunContext, 'target'>;
-
 export interface Mismatch {
   readonly stage: Stage;
   /** How many terms of its selector held. */
@@ -34,7 +31,7 @@ const MAPS = [
 ] as const;
 
 /** Nothing if the Stage matches. KWOK tests labels, annotations, all jq and then all CEL, whatever the order. */
-export function mismatchOf(stage: Stage, context: Context): Mismatch | undefined {
+export function mismatchOf(stage: Stage, context: RunContext): Mismatch | undefined {
   const { selector } = stage.spec;
   spend();
   if (!selector) return { stage, termsHeld: 0, why: () => 'it has no selector' };
@@ -49,13 +46,12 @@ export function mismatchOf(stage: Stage, context: Context): Mismatch | undefined
       termsHeld++;
     }
   }
-  const withTarget = { ...context, target: stage.target };
   for (const wantsCel of [false, true]) {
     for (const [index, term] of selector.matchExpressions?.entries() ?? []) {
       // A term that has both is jq.
       if (Boolean(term.cel && !term.jq && !term.key) !== wantsCel) continue;
       spend(STEPS_PER_TERM);
-      const failedTerm = (wantsCel ? testCel : testJq)(stage, term, EXPRESSIONS.index(index), withTarget);
+      const failedTerm = (wantsCel ? testCel : testJq)(stage, term, EXPRESSIONS.index(index), context);
       if (failedTerm) return { stage, termsHeld, ...failedTerm };
       termsHeld++;
     }

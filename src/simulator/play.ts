@@ -13,10 +13,10 @@ import { type Patch, patched } from '../kubernetes/storage/patches.ts';
 import { Rejection } from '../kubernetes/storage/rejection.ts';
 import type { Storage, Written } from '../kubernetes/storage/storage.ts';
 import { type Action, implicitType, type PatchAction, pathOf } from '../kwok/actions.ts';
+import type { RunContext } from '../kwok/runtime/context.ts';
 import { APPLY_TYPES, type Finalizers, PATCH_TYPES } from '../kwok/stage.ts';
 import { targetOf } from '../kwok/target.ts';
 import { finalizerOperations } from './finalizers.ts';
-import type { Context } from './match.ts';
 import { RenderedPatch, renderPatch } from './render.ts';
 import { failed } from './rules.ts';
 import { attributeErrorsTo, type Report, type Stage } from './stage.ts';
@@ -62,7 +62,7 @@ export class Player {
   }
 
   /** A failed action ends the play, and the earlier ones stand. */
-  play(context: Context): void {
+  play(context: RunContext): void {
     for (const action of this.stage.actions) {
       this.failure = attributeErrorsTo(this.stage, action.path, () => this.perform(action, context));
       if (this.failure) break;
@@ -70,7 +70,7 @@ export class Player {
     if (this.failure) this.reportAll([this.failure]);
   }
 
-  private perform(action: Action, context: Context): Finding | undefined {
+  private perform(action: Action, context: RunContext): Finding | undefined {
     switch (action.type) {
       case 'event': {
         const { type = '', reason = '', message = '' } = action.body;
@@ -99,7 +99,7 @@ export class Player {
     this.patch({ type: 'json', subresource: '', data }, now);
   }
 
-  private renderAndSend(action: PatchAction, context: Context): Finding | undefined {
+  private renderAndSend(action: PatchAction, context: RunContext): Finding | undefined {
     const stage = this.stage;
     const { template: text = '', root = '', subresource = '' } = action.body;
     const type = action.body.type || implicitType(action.type, stage.target);
@@ -107,9 +107,7 @@ export class Player {
     if (action.type === 'patch' ? !patchType : !APPLY_TYPES.includes(type))
       return failed.at(pathOf(action, 'type'), `KWOK knows no ${action.type} of the type ${quote(type)}`);
     const source = { text, path: pathOf(action, 'template') };
-    const rendered = attributeErrorsTo(stage, source, () =>
-      renderPatch(source, root, { ...context, target: stage.target }),
-    );
+    const rendered = attributeErrorsTo(stage, source, () => renderPatch(source, root, context));
     if (!(rendered instanceof RenderedPatch)) return failed.within(source, rendered);
 
     const send = (): void => {

@@ -4,10 +4,9 @@ import { Path } from '../core/path.ts';
 import { spanOf } from '../core/span.ts';
 import { isLoneCel } from '../kwok/code.ts';
 import { celDelay, celWeight } from '../kwok/runtime/cel.ts';
-import type { Computed } from '../kwok/runtime/context.ts';
+import type { Computed, RunContext } from '../kwok/runtime/context.ts';
 import { jqDelay, jqWeight } from '../kwok/runtime/jq.ts';
 import type { ValueFrom } from '../kwok/stage.ts';
-import type { Context } from './match.ts';
 import { failed, ignoredValue } from './rules.ts';
 import { attributeErrorsTo, EndOfRun, matchFailure, type Report, type Stage } from './stage.ts';
 
@@ -55,7 +54,7 @@ const NANOSECONDS =
   'this delay is under a millisecond, since KWOK takes a number for nanoseconds; give a duration, such as duration(string(n) + "s")';
 
 /** Each Stage with its chance, the likeliest first. */
-export function candidatesOf(stages: readonly Stage[], context: Context, report: Report): Candidate[] {
+export function candidatesOf(stages: readonly Stage[], context: RunContext, report: Report): Candidate[] {
   const weights = stages.map((stage) => {
     const { weight = 0, weightFrom } = stage.spec;
     const result = compute(stage, WEIGHT, weightFrom, context);
@@ -102,7 +101,7 @@ function crash(stage: Stage, sum: number): EndOfRun {
   return new EndOfRun('failed', stage, failed.at(path, `${problem}; keep this weight at 0 or above`));
 }
 
-export function delayOf(stage: Stage, context: Context, report: Report): Delay {
+export function delayOf(stage: Stage, context: RunContext, report: Report): Delay {
   const { delay = {} } = stage.spec;
   const value = (setting: Setting, from: ValueFrom | undefined, fixed?: number): number | undefined =>
     valueOf(stage, setting, compute(stage, setting, from, context), fixed, report);
@@ -128,7 +127,7 @@ function compute(
   stage: Stage,
   { path, evaluators }: Setting,
   from: ValueFrom | undefined,
-  context: Context,
+  context: RunContext,
 ): Result {
   const language = from?.cel ? 'cel' : 'jq';
   const written = from?.[language];
@@ -136,11 +135,9 @@ function compute(
   const source = written
     ? { text: written.expression ?? '', path: path.child(language).child('expression') }
     : { text: from.expressionFrom ?? '', path: path.child('expressionFrom') };
-  const result = attributeErrorsTo(stage, source, () =>
-    evaluators[language](source.text, { ...context, target: stage.target }),
-  );
+  const result = attributeErrorsTo(stage, source, () => evaluators[language](source.text, context));
   if (result.type === 'unusable' && result.isCompileError) throw matchFailure(stage, source, result.problem);
-  return { ...result, source };
+  return { source, ...result };
 }
 
 /** Nothing where KWOK uses neither the result nor the fixed value. */

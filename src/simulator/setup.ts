@@ -1,13 +1,14 @@
 // What the exploration of one object works with.
 import type { JsonObject } from '../kubernetes/json.ts';
-import type { Limits } from './limits.ts';
+import type { RunContext } from '../kwok/runtime/context.ts';
+import type { Target } from '../kwok/target.ts';
 import type { End, PlayOptions } from './lifecycle.ts';
-import type { Context } from './match.ts';
+import type { Limits } from './limits.ts';
 import type { Stores } from './play.ts';
-import { EndOfRun, type Report, type Stage } from './stage.ts';
+import { type Controller, EndOfRun, type Report } from './stage.ts';
 
 export interface Setup extends PlayOptions {
-  readonly stages: readonly Stage[];
+  readonly controllers: readonly Controller[];
   readonly stores: Stores;
   readonly limits: Limits;
   readonly random: () => number;
@@ -15,8 +16,9 @@ export interface Setup extends PlayOptions {
 }
 
 /** `at` is in milliseconds from the start. */
-export function contextOf({ kwokVersion, now, random }: Setup, object: JsonObject, at: number): Context {
-  return { object, now: now + at, startTime: now, kwokVersion, random };
+export function contextOf(setup: Setup, target: Target, object: JsonObject, at: number): RunContext {
+  const { kwokVersion, now, random } = setup;
+  return { object, target, now: now + at, startTime: now, kwokVersion, random };
 }
 
 /** Up to this time, states differ by their time too: a loop is played out, and only simultaneous branches join. */

@@ -1,6 +1,7 @@
 // A set of Stages, played on one object after another. No object sees another.
 import { Path } from '../core/path.ts';
-import { type JsonObject, textAt, stringify } from '../kubernetes/json.ts';
+import { remembered } from '../core/remembered.ts';
+import { type JsonObject, stringify, textAt } from '../kubernetes/json.ts';
 import { resolveKind, type SchemaSources } from '../kubernetes/resolve.ts';
 import { openKind } from '../kubernetes/schema/built-in.ts';
 import { type ApiResource, apiVersionOf, type KindReference } from '../kubernetes/schema/resource.ts';
@@ -16,7 +17,7 @@ import { unknown } from './rules.ts';
 import { type PlayedSample, playFilledIn } from './samples/fill-in.ts';
 import type { Sample } from './samples/sample.ts';
 import { MAX_SAMPLES, Sampler } from './samples/sampler.ts';
-import { impliesStatusSubresource, type Stage, type StageFinding } from './stage.ts';
+import { controllersOf, impliesStatusSubresource, type Stage, type StageFinding } from './stage.ts';
 
 /** What became of one object. */
 export interface Result {
@@ -46,10 +47,8 @@ export class Simulation {
     private readonly options: PlayOptions,
   ) {
     this.coverage = new Coverage(stages);
-    for (const stage of stages.filter(({ target }) => target.kind !== '')) {
-      const storage = this.storageOf(stage.target);
-      if (!this.stagesOf.get(storage)?.push(stage)) this.stagesOf.set(storage, [stage]);
-    }
+    for (const stage of stages.filter(({ target }) => target.kind !== ''))
+      remembered(this.stagesOf, this.storageOf(stage.target), () => []).push(stage);
   }
 
   /** Plays the built-in samples of each kind, and then one that fits each Stage which has not played yet. */
@@ -98,9 +97,10 @@ export class Simulation {
     const limits = new Limits(this.objectsOverLimit);
     const stores = { own, schemas: this.schemas, of: (other: KindReference) => this.storageOf(other) };
     const stages = this.stagesOf.get(own) ?? [];
+    const controllers = controllersOf(stages);
     const lifecycle = new Exploration(object, {
       ...this.options,
-      stages,
+      controllers,
       stores,
       limits,
       random: seededRandom(),
@@ -122,9 +122,7 @@ export class Simulation {
   private storageOf(reference: KindReference): Storage {
     const resource = resolveKind(reference, this.schemas) ?? schemaless(reference, this.stages);
     const key = `${apiVersionOf(resource)} ${resource.kind.toLowerCase()}`;
-    const storage = this.stores.get(key) ?? new Storage(resource);
-    this.stores.set(key, storage);
-    return storage;
+    return remembered(this.stores, key, () => new Storage(resource));
   }
 }
 

@@ -5,7 +5,7 @@ import type { UserEvent } from './events.ts';
 import type { Fingerprints } from './fingerprint.ts';
 import type { Queues } from './queue.ts';
 import type { Setup } from './setup.ts';
-import { controllersOf } from './stage.ts';
+import type { Controller } from './stage.ts';
 
 export interface Situation {
   readonly object: JsonObject;
@@ -14,7 +14,7 @@ export interface Situation {
   /** What `Now` last gave a template. It moves on even with no delay, as real time does between two writes. */
   readonly written: number;
   /** The controllers that match the object now. */
-  readonly notified: readonly string[];
+  readonly notified: readonly Controller[];
   /** What was stored between the writes of the last play. */
   readonly halfWritten: readonly JsonObject[];
   readonly queues: Queues;
@@ -32,13 +32,13 @@ export interface Situation {
 
 export function firstSituation(
   object: JsonObject,
-  { stages, events = [], until = Infinity }: Setup,
+  { controllers, events = [], until = Infinity }: Setup,
 ): Situation {
   return {
     object,
     at: 0,
     written: -Infinity,
-    notified: controllersOf(stages),
+    notified: controllers,
     halfWritten: [],
     queues: new Map(),
     events: events.filter(({ at }) => at <= until).sort((a, b) => a.at - b.at),
@@ -58,5 +58,5 @@ export function keyOf(
   const jobs = [...queues.values()]
     .flat()
     .map(({ stage, matched, due, chance }) => [stage.name, fingerprints.of(matched), due - at, chance]);
-  return JSON.stringify([fingerprints.of(object), notified, jobs, events.length]);
+  return JSON.stringify([fingerprints.of(object), notified.map(({ name }) => name), jobs, events.length]);
 }

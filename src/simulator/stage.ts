@@ -31,8 +31,19 @@ export function stageOf({ metadata, spec = {} }: Written, version: KwokVersion):
   };
 }
 
-export function controllersOf(stages: readonly Stage[]): string[] {
-  return [...new Set(stages.map(({ controller }) => controller))];
+export interface Controller {
+  readonly name: string;
+  readonly target: Target;
+  readonly stages: readonly Stage[];
+}
+
+export function controllersOf(stages: readonly Stage[]): Controller[] {
+  const targets = new Map(stages.map(({ controller, target }) => [controller, target]));
+  return [...targets].map(([name, target]) => ({
+    name,
+    target,
+    stages: stages.filter(({ controller }) => controller === name),
+  }));
 }
 
 /** An older KWOK does not see the forms of code that came after it. `actionsOf` knows the same of actions. */

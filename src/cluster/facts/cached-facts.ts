@@ -13,6 +13,7 @@ import {
   apiVersionOf,
   findIn,
   type KindReference,
+  withSchema,
 } from '../../kubernetes/schema/resource.ts';
 import type { Schema } from '../../kubernetes/schema/schema.ts';
 import type { Cluster } from '../cluster.ts';
@@ -160,7 +161,7 @@ export class CachedFacts implements FactSource {
     if (!served) return undefined;
     const schemas = this.openApi.get(apiVersionOf(served), () => this.client.openApi(served), misses);
     const schema = schemas?.get(served.kind);
-    return schema && { ...served, schema };
+    return schema && withSchema(served, schema);
   }
 }
 

@@ -1,3 +1,4 @@
+import { remembered } from '../../core/remembered.ts';
 import type { Discovery } from '../../kubernetes/facts.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
 import {
@@ -6,6 +7,7 @@ import {
   findIn,
   type KindReference,
   type ServedKind,
+  withSchema,
 } from '../../kubernetes/schema/resource.ts';
 import type { Schema } from '../../kubernetes/schema/schema.ts';
 import type { FactCache } from './cache.ts';
@@ -64,13 +66,11 @@ export class CustomKinds {
   private async fromExtensionServer(served: ServedKind): Promise<ApiResource | undefined> {
     const schemas = await this.caches.openApi.fetch(apiVersionOf(served), () => this.client.openApi(served));
     const schema = schemas.get(served.kind);
-    return schema && { ...served, schema };
+    return schema && withSchema(served, schema);
   }
 
   private crd(name: string): Promise<Crd> {
-    const crd = this.crds.get(name) ?? this.currentCrd(name);
-    this.crds.set(name, crd);
-    return crd;
+    return remembered(this.crds, name, () => this.currentCrd(name));
   }
 
   private async currentCrd(name: string): Promise<Crd> {

@@ -1,7 +1,8 @@
 // Two views of how one JSON value differs from another.
 import { isDeepStrictEqual } from 'node:util';
 import { Path } from '../../core/path.ts';
-import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { isRecord } from '../../core/record.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
 
 /** The JSON merge patch (RFC 7386) that turns `from` into `to`. */
 export function mergePatch(from: unknown, to: unknown): unknown {

@@ -1,6 +1,7 @@
 // Which fields of an object are the operator's. All are, but for those named here.
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { isRecord } from '../../core/record.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
 import { ISSUER_ANNOTATIONS } from '../../webhook/tls/names.ts';
 import { OPERATOR } from '../inventory.ts';
 import { FIELD_MANAGER, type LiveObject } from '../live/objects.ts';

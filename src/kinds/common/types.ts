@@ -1,10 +1,11 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
 import { type Fix, putInQuotes, setTo } from '../../core/fix.ts';
 import { Path } from '../../core/path.ts';
+import { isRecord } from '../../core/record.ts';
 import { quote, series } from '../../core/wording.ts';
 import { formatNoun, typeNoun } from '../../kubernetes/schema/nouns.ts';
 import { type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
-import { fits, isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { fits, valueAt } from '../../kubernetes/schema/value.ts';
 import { stage } from '../stage/example.ts';
 
 const wrongType = defineRule({

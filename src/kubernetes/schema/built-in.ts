@@ -1,6 +1,7 @@
 // The kinds that Kubernetes serves itself, from the snapshot that `npm run snapshot` writes.
 import { createRequire } from 'node:module';
 import * as z from 'zod';
+import { remembered } from '../../core/remembered.ts';
 import { OpenApiReader, wholeObject } from './from-openapi.ts';
 import { type ApiResource, findIn, type KindReference, type ServedKind } from './resource.ts';
 import type { Schema } from './schema.ts';
@@ -45,9 +46,7 @@ export function builtInKinds(): readonly ServedKind[] {
 export function findBuiltIn(reference: KindReference): ApiResource | undefined {
   const { file, reader, resources } = snapshot();
   const kind = findIn(file.kinds, reference);
-  if (!kind) return undefined;
-  if (!resources.has(kind)) resources.set(kind, { ...kind, schema: reader.builtInKind(kind.goType) });
-  return resources.get(kind);
+  return kind && remembered(resources, kind, () => ({ ...kind, schema: reader.builtInKind(kind.goType) }));
 }
 
 /** One Go type, such as `io.k8s.api.core.v1.Container`. */

@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { isRecord } from '../../core/record.ts';
 import { objectMeta, openKind } from './built-in.ts';
 import { OpenApiReader, wholeObject } from './from-openapi.ts';
 import type { ApiResource } from './resource.ts';
-import { isRecord } from './value.ts';
 
 const anObject = z.custom<Record<string, unknown>>(isRecord);
 

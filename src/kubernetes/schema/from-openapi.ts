@@ -1,7 +1,8 @@
 // OpenAPI documents run to megabytes, mostly of descriptions. This keeps only what a `Schema` holds.
+import { isRecord } from '../../core/record.ts';
 import { type ListSchema, type ObjectSchema, type ScalarSchema, type Schema, UNKNOWN } from './schema.ts';
 import { ALWAYS_SET, enumOf, storesAnyValue, STRING_TYPES, WELL_KNOWN } from './supplement.ts';
-import { isRecord, valueAt } from './value.ts';
+import { valueAt } from './value.ts';
 
 type Definition = Record<string, unknown>;
 

@@ -1,3 +1,4 @@
+import { remembered } from '../../core/remembered.ts';
 import { isGoType, type Schema } from './schema.ts';
 
 /** One version of a kind. */
@@ -22,6 +23,14 @@ export interface ApiResource extends ServedKind {
   readonly schema: Schema;
   /** Set for a custom resource: the `openAPIV3Schema` of its CRD, which holds the rest of its validation. */
   readonly openApi?: Readonly<Record<string, unknown>> | undefined;
+}
+
+const resources = new WeakMap<ServedKind, ApiResource>();
+
+/** The very same object for the same two parts, so that what is derived from it can be kept. */
+export function withSchema(kind: ServedKind, schema: Schema): ApiResource {
+  if (resources.get(kind)?.schema !== schema) resources.delete(kind);
+  return remembered(resources, kind, () => ({ ...kind, schema }));
 }
 
 /** The kind's name if it is built in, and otherwise "", since a CRD may call its kind Pod too. */

@@ -1,10 +1,13 @@
 // JSON values, and whether they fit a schema.
 import * as z from 'zod';
+import { isRecord } from '../../core/record.ts';
 import { QUANTITY } from '../quantity.ts';
 import type { Schema } from './schema.ts';
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+/** The names of a map's fields, or the positions of a list's items. A scalar has none. */
+export function keysOf(value: unknown): Iterable<string | number> {
+  if (Array.isArray(value)) return value.keys();
+  return isRecord(value) ? Object.keys(value) : [];
 }
 
 /** One field, entry or item of a JSON value. */

@@ -1,8 +1,9 @@
 // The few building blocks of a kind's schema. They state types only: whatever is required, bounded or
 // one of a set is a rule, because a rule can explain itself.
 import * as z from 'zod';
+import { isRecord } from '../../core/record.ts';
 import type { Schema } from './schema.ts';
-import { isRecord, valueAt } from './value.ts';
+import { valueAt } from './value.ts';
 
 export const text = z.string();
 

@@ -94,13 +94,17 @@ export function only(...kinds: string[]): KindTest {
   return (resource) => kinds.includes(builtInName(resource));
 }
 
-const COUNTS =
-  /^status\.(\w*[rR]eplicas|\w*[nN]umber\w+|active|ready|succeeded|failed|terminating|observedGeneration|collisionCount)$/;
+const COUNTS = `replicas readyReplicas availableReplicas unavailableReplicas updatedReplicas currentReplicas
+  fullyLabeledReplicas terminatingReplicas currentNumberScheduled desiredNumberScheduled updatedNumberScheduled
+  numberReady numberAvailable numberUnavailable numberMisscheduled active ready succeeded failed terminating
+  observedGeneration collisionCount`.split(/\s+/);
 
 const counting = only('Job', 'Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController');
 
 /** In a field, `*` is each item of a list or value of a map, and `<key>` is each key. With no test, it is any kind. */
-const CONSTRAINTS: readonly (readonly [field: string | RegExp, Constraint, KindTest?])[] = [
+type Row = readonly [field: string, Constraint, KindTest?];
+
+const CONSTRAINTS: readonly Row[] = [
   ['metadata.name', optional(NAME), needsDnsName],
   ['metadata.name', optional({ ...dnsLabel, noun: 'a valid name' }), only('Namespace', 'Service')],
   ['metadata.labels.<key>', KEY],
@@ -108,24 +112,29 @@ const CONSTRAINTS: readonly (readonly [field: string | RegExp, Constraint, KindT
   ['metadata.annotations.<key>', { ...annotationKey, noun: 'a valid key' }],
   ['metadata.finalizers.*', { ...qualifiedName, noun: 'a valid finalizer' }],
   ['metadata.finalizers.*', FINALIZER_WITH_DOMAIN, needsDomain],
-  [/^metadata\.ownerReferences\.\*\.(apiVersion|kind|name|uid)$/, FILLED],
+  ...['apiVersion', 'kind', 'name', 'uid'].map((name): Row => [`metadata.ownerReferences.*.${name}`, FILLED]),
   ['data.<key>', { ...configMapKey, noun: 'a valid key' }, only('ConfigMap', 'Secret')],
   ['status.podIP', optional(ADDRESS), only('Pod')],
-  [/^status\.(pod|host)IPs\.\*\.ip$/, ADDRESS, only('Pod')],
+  ['status.podIPs.*.ip', ADDRESS, only('Pod')],
+  ['status.hostIPs.*.ip', ADDRESS, only('Pod')],
   ['status.conditions.*.type', { ...qualifiedName, noun: 'a condition type' }, only('Pod')],
   ['status.nominatedNodeName', optional(NAME), only('Pod')],
   ['spec.taints.*.key', KEY, only('Node')],
   ['spec.taints.*.value', LABEL_VALUE, only('Node')],
   ['spec.taints.*.effect', FILLED, only('Node')],
-  [/^spec\.podCIDR(s\.\*)?$/, optional(CIDR), only('Node')],
-  [/^status\.(capacity|allocatable)\.\*$/, NOT_NEGATIVE, only('Node', 'PersistentVolumeClaim')],
+  ['spec.podCIDR', optional(CIDR), only('Node')],
+  ['spec.podCIDRs.*', optional(CIDR), only('Node')],
+  ['status.capacity.*', NOT_NEGATIVE, only('Node', 'PersistentVolumeClaim')],
+  ['status.allocatable.*', NOT_NEGATIVE, only('Node')],
   ['status.allocatedResourceStatuses.*', RESIZE_STATUS, only('PersistentVolumeClaim')],
   ['status.loadBalancer.ingress.*.ip', optional(ADDRESS), only('Service', 'Ingress')],
   ['status.loadBalancer.ingress.*.hostname', optional(HOSTNAME), only('Service', 'Ingress')],
   ['status.loadBalancer.ingress.*.ipMode', optional(IP_MODE), only('Service')],
   ['spec.replicas', NOT_NEGATIVE, counting],
-  [COUNTS, NOT_NEGATIVE, counting],
+  ...COUNTS.map((name): Row => [`status.${name}`, NOT_NEGATIVE, counting]),
 ];
+
+const BY_FIELD = new Map(CONSTRAINTS.map(([field]) => [field, CONSTRAINTS.filter(([one]) => one === field)]));
 
 /** The field, as the table writes it, of a member of `parent`. The object itself is the field "". */
 export function memberOf(parent: string, { type }: Schema, key: string | number): string {
@@ -135,12 +144,8 @@ export function memberOf(parent: string, { type }: Schema, key: string | number)
 
 /** With no resource, only those of every kind. */
 export function constraintsOn(field: string, resource: ApiResource | undefined): Constraint[] {
-  const rows = CONSTRAINTS.filter(
-    ([name, , test]) =>
-      (typeof name === 'string' ? name === field : name.test(field)) &&
-      (!test || (resource && test(resource))),
-  );
-  return rows.map(([, constraint]) => constraint);
+  const rows = BY_FIELD.get(field)?.filter(([, , test]) => !test || (resource && test(resource)));
+  return rows?.map(([, constraint]) => constraint) ?? [];
 }
 
 export function findViolated(

@@ -2,12 +2,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { spend } from '../../core/budget.ts';
 import { Path, type Segment } from '../../core/path.ts';
+import { isRecord } from '../../core/record.ts';
 import { counted, printable, series } from '../../core/wording.ts';
 import { compileRegexp } from '../../languages/go/regexp.ts';
 import { at, type JsonObject, listAt, recordAt, sizeOf, stringify, textAt } from '../json.ts';
 import { typeNoun } from '../schema/nouns.ts';
 import { type Schema, UNKNOWN } from '../schema/schema.ts';
-import { fits, isRecord, valueAt } from '../schema/value.ts';
+import { fits, valueAt } from '../schema/value.ts';
 import { CRD_FORMATS } from './formats.ts';
 import { invalid, type Rejection, show } from './rejection.ts';
 

@@ -1,14 +1,16 @@
 // What the API server makes of an object when it reads it. A built-in kind passes through its Go types; a custom one
 // is pruned and given its CRD's defaults.
 import { spend } from '../../core/budget.ts';
-import { Path } from '../../core/path.ts';
+import { Path, type Segment } from '../../core/path.ts';
+import { isRecord, setField } from '../../core/record.ts';
+import { remembered } from '../../core/remembered.ts';
 import { printable } from '../../core/wording.ts';
-import { type JsonObject, recordAt, setField, timestamp } from '../json.ts';
+import { type JsonObject, recordAt, timestamp } from '../json.ts';
 import { canonicalQuantity } from '../quantity.ts';
 import { nearestField } from '../schema/nearest-field.ts';
 import { formatNoun } from '../schema/nouns.ts';
 import { isGoType, type ObjectSchema, type ScalarSchema, type Schema, schemaAt } from '../schema/schema.ts';
-import { fits, isRecord, valueAt } from '../schema/value.ts';
+import { fits, valueAt } from '../schema/value.ts';
 import { invalid, show } from './rejection.ts';
 
 /** A field that was sent, and is not stored. */
@@ -77,8 +79,8 @@ class Decoder {
   }
 }
 
-export function memberPath(path: Path, { type }: Schema, key: string): Path {
-  if (type === 'list') return path.index(Number(key));
+export function memberPath(path: Path, { type }: Schema, key: Segment): Path {
+  if (typeof key === 'number') return path.index(key);
   return type === 'object' ? path.child(key) : path.key(key);
 }
 
@@ -132,15 +134,13 @@ type Default = [name: string, value: unknown, schema: Schema];
 const defaults = new WeakMap<ObjectSchema, Default[]>();
 
 function defaultsOf(schema: ObjectSchema): Default[] {
-  const found =
-    defaults.get(schema) ??
+  return remembered(defaults, schema, () =>
     [...schema.fields].flatMap(([name, field]): Default[] => {
       if (schema.defaults?.has(name)) return [[name, schema.defaults.get(name), field]];
       const isTime = field.type === 'string' && field.format === 'date-time';
       return isTime && HAS_NULL_TIMES.test(schema.name ?? '') ? [[name, null, field]] : [];
-    });
-  defaults.set(schema, found);
-  return found;
+    }),
+  );
 }
 
 function canonical(text: string, { format }: ScalarSchema): string {

@@ -1,7 +1,8 @@
 // The few things that the API server fills in for a built-in kind, and that Stages select on or print.
 import { isDeepStrictEqual } from 'node:util';
-import { at, type JsonObject, listAt, recordAt, setField, textAt, timestamp, withFields } from '../json.ts';
-import { isRecord, valueAt } from '../schema/value.ts';
+import { isRecord, setField } from '../../core/record.ts';
+import { at, type JsonObject, listAt, recordAt, textAt, timestamp, withFields } from '../json.ts';
+import { valueAt } from '../schema/value.ts';
 import { merge } from './patches.ts';
 
 /** By kind: what a new object gets, where it does not have it. */

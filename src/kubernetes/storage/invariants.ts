@@ -1,12 +1,13 @@
 // What the API server asks of several fields together, and of a change. Storage asks this of a whole object, and the
 // checker of the fields that a template fixes.
 import { isDeepStrictEqual } from 'node:util';
+import { remembered } from '../../core/remembered.ts';
 import { series } from '../../core/wording.ts';
 import { listAt, recordAt } from '../json.ts';
 import { inUnits, parseQuantity } from '../quantity.ts';
 import type { ApiResource } from '../schema/resource.ts';
-import { familyOf } from './formats.ts';
 import { type KindTest, only } from './constraints.ts';
+import { familyOf } from './formats.ts';
 import { show } from './rejection.ts';
 
 /** An object's fields, by names such as `status.active`. A name with `*` in it gives a list, with a value for each item. */
@@ -80,7 +81,7 @@ const startsWithHostIP: Test = (field, now) => {
 /** A container that has ended runs again only if the Pod's restart policy says so, or if it is a sidecar. */
 const staysTerminated: Test = (field, now, old) => {
   const policy = old.get('spec.restartPolicy');
-  if (policy === 'Always') return false;
+  if (policy === 'Always' || !old.has(field)) return false;
   const byName = (fields: Fields, list: string, inner: string): Map<unknown, unknown> => {
     const values = each(fields, `${list}.*.${inner}`);
     return new Map(each(fields, `${list}.*.name`).map((name, index) => [name, values[index]]));
@@ -259,9 +260,14 @@ const INVARIANTS: readonly (readonly [KindTest, field: string, ...Test[]])[] = [
   [job, 'status.completedIndexes', amongIndexes],
 ];
 
+const ofKinds = new WeakMap<ApiResource, Invariant[]>();
+
 /** Those of one top-level field, such as `status`. */
 export function invariantsOf(resource: ApiResource, top: string): Invariant[] {
-  return INVARIANTS.filter(([isKind, field]) => field.startsWith(`${top}.`) && isKind(resource)).flatMap(
-    ([, field, ...tests]) => tests.map((test) => ({ field, test })),
+  const all = remembered(ofKinds, resource, () =>
+    INVARIANTS.filter(([isKind]) => isKind(resource)).flatMap(([, field, ...tests]) =>
+      tests.map((test) => ({ field, test })),
+    ),
   );
+  return all.filter(({ field }) => field.startsWith(top));
 }

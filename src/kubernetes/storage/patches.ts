@@ -1,10 +1,11 @@
 // The three types of patch. None changes its input.
 import { Path } from '../../core/path.ts';
+import { isRecord } from '../../core/record.ts';
 import { quote } from '../../core/wording.ts';
 import { Unsupported } from '../../languages/problem.ts';
 import { chargeForCopy, type JsonObject, listAt, recordAt, withFields } from '../json.ts';
 import { type ListSchema, type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
-import { isRecord, valueAt } from '../schema/value.ts';
+import { valueAt } from '../schema/value.ts';
 import { jsonPatch } from './json-patch.ts';
 import { invalid, Rejection, show } from './rejection.ts';
 

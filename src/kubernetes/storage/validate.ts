@@ -6,7 +6,7 @@ import { series } from '../../core/wording.ts';
 import { isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
 import type { ApiResource } from '../schema/resource.ts';
 import { type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
-import { valueAt } from '../schema/value.ts';
+import { keysOf, valueAt } from '../schema/value.ts';
 import { describeViolation, findViolated, memberOf } from './constraints.ts';
 import { memberPath } from './decode.ts';
 import { CONTAINER_LISTS } from './defaults.ts';
@@ -56,12 +56,16 @@ export function validateScalars(object: JsonObject, old: JsonObject, resource: A
     if (typeof value === 'string' && schema.type === 'string')
       check(value, field, path, schema.enforcesEnum ? schema.enum : undefined);
     if (typeof value === 'number' || typeof value === 'bigint') check(String(value), field, path);
-    if (typeof value !== 'object' || value === null) return;
-    for (const [key, member] of Object.entries(value)) {
-      const place = memberPath(path, schema, key);
-      const stored = valueAt(before, place.segment);
-      if (schema.type === 'map' && stored === undefined) check(key, `${field}.<key>`, place);
-      visit(member, stored, schemaAt(schema, key) ?? UNKNOWN, memberOf(field, schema, key), place);
+    for (const key of keysOf(value)) {
+      const [place, stored] = [memberPath(path, schema, key), valueAt(before, key)];
+      if (schema.type === 'map' && stored === undefined) check(String(key), `${field}.<key>`, place);
+      visit(
+        valueAt(value, key),
+        stored,
+        schemaAt(schema, key) ?? UNKNOWN,
+        memberOf(field, schema, key),
+        place,
+      );
     }
   }
 

@@ -1,6 +1,8 @@
 // The object as CEL's `self`: a Go struct for a Pod or a Node, and plain maps for any other kind.
 import { spend } from '../../core/budget.ts';
-import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { isRecord } from '../../core/record.ts';
+import { remembered } from '../../core/remembered.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
 import { readTimestamp } from '../../languages/cel/evaluate/conversions.ts';
 import {
   allocateItems,
@@ -30,10 +32,9 @@ const ZERO_SCALARS = new Map<CelType, Value>([
 const converted = new WeakMap<object, Value>();
 
 export function selfOf({ object, target }: RunContext): Value {
-  if (target.typed) return new GoStruct(target.typed, object);
-  const self = converted.get(object) ?? fromPlain(object);
-  converted.set(object, self);
-  return self;
+  return target.typed
+    ? new GoStruct(target.typed, object)
+    : remembered(converted, object, () => fromPlain(object));
 }
 
 /** Its fields are converted as they are read. */

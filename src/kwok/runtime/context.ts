@@ -1,12 +1,13 @@
 // What running a Stage's code takes and gives. Only the simulator loads this folder. Its functions draw on the
 // budget in force, and throw only `BudgetExceeded` and `Unsupported`.
+import { type JsonObject, withFields } from '../../kubernetes/json.ts';
 import type { Problem } from '../../languages/problem.ts';
 import type { KwokVersion } from '../releases.ts';
 import type { Target } from '../target.ts';
 
 export interface RunContext {
   /** The stored object, as JSON. It is never changed. */
-  readonly object: Readonly<Record<string, unknown>>;
+  readonly object: JsonObject;
   readonly target: Target;
   readonly kwokVersion: KwokVersion;
   /** The virtual clock, and where it started, in milliseconds since 1970. */
@@ -16,6 +17,11 @@ export interface RunContext {
   readonly random: () => number;
   /** Takes an address from the pool. Outside a play there is none, and every Pod gets the first. */
   readonly newPodIp?: () => string;
+}
+
+/** The typed clients of Pods and Nodes leave out the kind and its version. */
+export function visibleObject({ object, target }: RunContext): JsonObject {
+  return target.typed ? withFields(object, { kind: undefined, apiVersion: undefined }) : object;
 }
 
 /** A value, or why the code did not compile or run. */

@@ -1,4 +1,5 @@
 // What KWOK makes of a jq program's results, as a selector, a weight or a delay.
+import { remembered } from '../../core/remembered.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { CodeCache } from '../../languages/cache.ts';
 import { isInt64, toInt64 } from '../../languages/go/integers.ts';
@@ -11,7 +12,7 @@ import { evaluate, type Outcome } from '../../languages/jq/evaluate/interpreter.
 import { fromPlain, toJson } from '../../languages/jq/evaluate/json.ts';
 import { numeric, type Value } from '../../languages/jq/evaluate/value.ts';
 import type { Query } from '../../languages/jq/tree.ts';
-import type { Computed, Evaluated, RunContext } from './context.ts';
+import { type Computed, type Evaluated, type RunContext, visibleObject } from './context.ts';
 import { failure, unusable, withinStack } from './running.ts';
 
 export interface JqRequirement {
@@ -99,19 +100,22 @@ export function runJq(text: string, object: unknown, now = 0): Evaluated<unknown
   });
 }
 
-/** Many selectors are run on one state of an object. */
-const inputs = new WeakMap<object, Value>();
+/** The Stages of one match all read the same object, and many have a key in common. */
+const known = new WeakMap<RunContext, { input: Value; outcomes: Map<Query, Outcome> }>();
 
-/** KWOK drops nulls. Its Pods and Nodes have lost their `apiVersion` and `kind`. */
-function run(program: Query, { object, target, now }: RunContext): Outcome {
+function run(program: Query, context: RunContext): Outcome {
   return withinStack(() => {
-    const input =
-      inputs.get(object) ??
-      fromPlain(target.typed ? { ...object, apiVersion: undefined, kind: undefined } : object);
-    inputs.set(object, input);
-    const outcome = evaluate(program, input, now / 1000);
-    return { ...outcome, values: outcome.values.filter((value) => value !== null) };
+    const { input, outcomes } = remembered(known, context, () => ({
+      input: fromPlain(visibleObject(context)),
+      outcomes: new Map<Query, Outcome>(),
+    }));
+    return remembered(outcomes, program, () => withoutNulls(evaluate(program, input, context.now / 1000)));
   });
+}
+
+/** KWOK drops them. */
+function withoutNulls(outcome: Outcome): Outcome {
+  return { ...outcome, values: outcome.values.filter((value) => value !== null) };
 }
 
 /** An error at run time leaves no results, and so the fixed value. */

@@ -1,6 +1,5 @@
 // Renders a Stage's template as KWOK does.
 import { printable } from '../../core/wording.ts';
-import { withFields } from '../../kubernetes/json.ts';
 import { CodeCache } from '../../languages/cache.ts';
 import { fromMilliseconds } from '../../languages/go/time.ts';
 import type { Parsed } from '../../languages/problem.ts';
@@ -12,7 +11,7 @@ import { fromJson } from '../../languages/template/evaluate/value.ts';
 import { parseTemplate } from '../../languages/template/parser.ts';
 import type { Template } from '../../languages/template/tree.ts';
 import { firstRelease, hasFunction, TEMPLATE_FUNCTIONS, TEMPLATE_NAME } from '../template-functions.ts';
-import type { RunContext } from './context.ts';
+import { type RunContext, visibleObject } from './context.ts';
 import { kwokFunctions } from './template-functions.ts';
 
 const templates = new CodeCache<Parsed<Template>>();
@@ -50,9 +49,4 @@ function parseAndCheck(text: string, { target, kwokVersion }: RunContext): Parse
     },
   });
   return problem ? { ok: false, problem } : parsed;
-}
-
-/** The typed clients of Pods and Nodes leave out the kind and its version. */
-function visibleObject({ object, target }: RunContext): unknown {
-  return target.typed ? withFields(object, { kind: undefined, apiVersion: undefined }) : object;
 }

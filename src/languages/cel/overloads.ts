@@ -1,3 +1,4 @@
+import { remembered } from '../../core/remembered.ts';
 import { type CelType, DYN, mapParameters, typeVariable } from './types.ts';
 import type { Unifier } from './unifier.ts';
 
@@ -45,12 +46,8 @@ export function resultOfCall(
 
 function instantiate({ parameters, result }: Overload): Pick<Overload, 'parameters' | 'result'> {
   const variables = new Map<CelType, CelType>();
-  const renew = (type: CelType): CelType => {
-    if (type.type !== 'variable') return mapParameters(type, renew);
-    const fresh = variables.get(type) ?? typeVariable();
-    variables.set(type, fresh);
-    return fresh;
-  };
+  const renew = (type: CelType): CelType =>
+    type.type === 'variable' ? remembered(variables, type, typeVariable) : mapParameters(type, renew);
   return { parameters: parameters.map(renew), result: renew(result) };
 }
 

@@ -1,5 +1,6 @@
 // From a place in a scalar's text back to where it was written.
 import { allocate, spend } from '../../core/budget.ts';
+import { remembered } from '../../core/remembered.ts';
 import { pointAt, type Span } from '../../core/span.ts';
 import { unescaped } from './scalars.ts';
 import { BREAKS, isBlank, isBreak } from './scanner.ts';
@@ -19,8 +20,7 @@ const tables = new WeakMap<YamlScalar, Uint32Array>();
 
 /** From an offset in `scalar.text` to one in `source`, the YAML that it was read from. */
 function offsetInScalar(scalar: YamlScalar, offset: number, source: string): number {
-  const table = tables.get(scalar) ?? tableOf(scalar, source);
-  tables.set(scalar, table);
+  const table = remembered(tables, scalar, () => tableOf(scalar, source));
   return table[Math.min(offset, scalar.text.length)] ?? scalar.start;
 }
 

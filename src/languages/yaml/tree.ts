@@ -1,5 +1,7 @@
 // A YAML document as a tree that knows where each value was written.
 import { spend } from '../../core/budget.ts';
+import { setField } from '../../core/record.ts';
+import { remembered } from '../../core/remembered.ts';
 import type { Span } from '../../core/span.ts';
 import { isInt64 } from '../go/integers.ts';
 
@@ -42,7 +44,9 @@ export function toJson(node: YamlNode, valueOf = (scalar: YamlScalar): unknown =
   spend();
   if (node.type === 'scalar') return valueOf(node);
   if (node.type === 'list') return node.items.map((item) => toJson(item, valueOf));
-  return Object.fromEntries(node.entries.map(({ name, value }) => [name, toJson(value, valueOf)]));
+  const object = {};
+  for (const { name, value } of node.entries) setField(object, name, toJson(value, valueOf));
+  return object;
 }
 
 /** With a bigint for each int64 that a number would round, since Go keeps its digits. */
@@ -69,9 +73,7 @@ const indexes = new WeakMap<YamlMap, ReadonlyMap<string, YamlEntry>>();
 
 /** The entries that win, by name. */
 export function winningEntries(map: YamlMap): ReadonlyMap<string, YamlEntry> {
-  const index = indexes.get(map) ?? new Map(map.entries.map((entry) => [entry.name, entry]));
-  indexes.set(map, index);
-  return index;
+  return remembered(indexes, map, () => new Map(map.entries.map((entry) => [entry.name, entry])));
 }
 
 /** The entry that wins, if `node` is a map that has one. */

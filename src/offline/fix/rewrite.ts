@@ -1,8 +1,9 @@
 // From a fix, which speaks of an object's fields, to replacements in the text that the object was read from.
 import type { Edit, Fix, Replacement } from '../../core/fix.ts';
 import type { Path, Segment } from '../../core/path.ts';
+import { isRecord } from '../../core/record.ts';
 import { covering, type Span } from '../../core/span.ts';
-import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
 import { entryOf, toJson, type YamlScalar } from '../../languages/yaml/tree.ts';
 import {
   addEntry,

@@ -1,11 +1,11 @@
 // Which objects a document holds, and where their fields are written.
 import type { Identity } from '../../admission/write.ts';
 import type { Finding } from '../../core/finding.ts';
+import { isRecord } from '../../core/record.ts';
 import { covering, type Span } from '../../core/span.ts';
 import { kinds } from '../../kinds/index.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
-import { isRecord } from '../../kubernetes/schema/value.ts';
 import { documentsOf } from '../../languages/yaml/documents.ts';
 import { spanInScalar } from '../../languages/yaml/offsets.ts';
 import { entryOf, nodeAt, toJson, type YamlNode, type YamlScalar } from '../../languages/yaml/tree.ts';

@@ -2,11 +2,11 @@
 import fs from 'node:fs';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { hasStatus } from '../../cluster/errors.ts';
+import { isRecord } from '../../core/record.ts';
 import { quote } from '../../core/wording.ts';
 import type { ClusterFacts } from '../../kubernetes/facts.ts';
 import { at, type JsonObject, listAt, textAt } from '../../kubernetes/json.ts';
 import { apiVersionOf, isCalled } from '../../kubernetes/schema/resource.ts';
-import { isRecord } from '../../kubernetes/schema/value.ts';
 import { factsOf } from '../judging.ts';
 
 /** Whether `name` is a `KIND/NAME`, and not a file. */

@@ -1,4 +1,5 @@
 // What each kind of expectation asks of a run.
+import { remembered } from '../../core/remembered.ts';
 import { printable } from '../../core/wording.ts';
 import { show } from '../../kubernetes/storage/rejection.ts';
 import { runJq } from '../../kwok/runtime/jq.ts';
@@ -57,13 +58,9 @@ export class Questions {
 
   private test(program: string, time?: number): (state: State) => boolean {
     const known = new Map<State, boolean>();
-    return (state) => {
-      const isTrue =
-        known.get(state) ??
-        this.limited(() => whyNotTrue(program, state.object, this.now + (time ?? state.at)) === undefined);
-      known.set(state, isTrue);
-      return isTrue;
-    };
+    const isTrue = ({ object, at }: State): boolean =>
+      whyNotTrue(program, object, this.now + (time ?? at)) === undefined;
+    return (state) => remembered(known, state, () => this.limited(() => isTrue(state)));
   }
 
   /** Of a comparison, the left side says more than "false" does. */

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import type { Policy } from '../../admission/policy.ts';
 import { Path } from '../../core/path.ts';
+import { remembered } from '../../core/remembered.ts';
 import { counted, printable, series } from '../../core/wording.ts';
 import { type JsonObject, stringify, textAt } from '../../kubernetes/json.ts';
 import type { Stage } from '../../simulator/stage.ts';
@@ -118,7 +119,7 @@ class Tests {
       fs.existsSync(path) ? [] : problemAt(test, field.index(index), `there is no ${printable(path, 1000)}`),
     );
     if (missing.length > 0) return { problems: missing };
-    const inputs = await cached(this.stageSets, stringify(paths), () => this.readStages(paths));
+    const inputs = await remembered(this.stageSets, stringify(paths), () => this.readStages(paths));
     const problems = inputs.outcomes.flatMap((outcome) => {
       if (outcome.type === 'failure') return problemAt(test, field, outcome.message);
       return outcome.type === 'finding' && hidesStage(outcome) ? problemOf(outcome) : [];
@@ -171,7 +172,7 @@ class Tests {
   private async objectsOf(test: StageTest, object: string | JsonObject): Promise<ObjectFile> {
     if (typeof object !== 'string') return { objects: [object], crds: [], notices: [] };
     const path = besideTest(test, object);
-    return cached(this.objectFiles, path, () => readObjectFile(path));
+    return remembered(this.objectFiles, path, () => readObjectFile(path));
   }
 }
 
@@ -185,10 +186,4 @@ function besideTest({ document }: StageTest, path: string): string {
   const joined = nodePath.join(nodePath.dirname(document.location.file), path);
   // A bare "-" would be read as standard input.
   return joined === '-' ? './-' : joined;
-}
-
-function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
-  return value;
 }

@@ -111,14 +111,13 @@ export function holds(condition: Condition, value: unknown): boolean {
   return condition.type === 'all' ? condition.of.every(isMet) : condition.of.some(isMet);
 }
 
-export function valuesAt(root: unknown, path: FieldPath): unknown[] {
-  const follow = (values: unknown[], step: FieldPath[number]): unknown[] =>
-    values.flatMap((value) =>
-      typeof step === 'object'
-        ? listAt(value).filter((item) => holds(step.where, item))
-        : [valueAt(value, step)],
-    );
-  return path.reduce(follow, [root]).filter((value) => value !== undefined && value !== null);
+/** What lies at the path, less its first `taken` steps. A null counts as nothing. */
+export function valuesAt(value: unknown, path: FieldPath, taken = 0): unknown[] {
+  const step = path[taken];
+  if (value === undefined || value === null) return [];
+  if (step === undefined) return [value];
+  if (typeof step !== 'object') return valuesAt(valueAt(value, step), path, taken + 1);
+  return listAt(value).flatMap((item) => (holds(step.where, item) ? valuesAt(item, path, taken + 1) : []));
 }
 
 /** Whether one value passes the test, before any negation. Scalars are compared as text, as `In` does. */

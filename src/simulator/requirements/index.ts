@@ -1,5 +1,6 @@
 // A Stage's selector as data, whichever of its five forms it is written in.
 import { Path } from '../../core/path.ts';
+import { remembered } from '../../core/remembered.ts';
 import type { MatchExpression } from '../../kwok/stage.ts';
 import type { Stage } from '../stage.ts';
 import { celCondition } from './cel.ts';
@@ -32,9 +33,7 @@ const MAPS = [
 const known = new WeakMap<Stage, Requirements>();
 
 export function requirementsOf(stage: Stage): Requirements {
-  const requirements = known.get(stage) ?? read(stage);
-  known.set(stage, requirements);
-  return requirements;
+  return remembered(known, stage, () => read(stage));
 }
 
 function read(stage: Stage): Requirements {

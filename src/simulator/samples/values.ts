@@ -1,10 +1,11 @@
 // Makes up values: the least that a schema allows, and what meets a requirement.
 import { spend } from '../../core/budget.ts';
+import { isRecord } from '../../core/record.ts';
 import { type JsonObject, listAt, recordAt, withFields } from '../../kubernetes/json.ts';
 import { builtInKinds } from '../../kubernetes/schema/built-in.ts';
 import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
 import { isGoType, type Schema, schemaAt, UNKNOWN } from '../../kubernetes/schema/schema.ts';
-import { isRecord, valueAt } from '../../kubernetes/schema/value.ts';
+import { valueAt } from '../../kubernetes/schema/value.ts';
 import { fill } from '../../kubernetes/storage/defaults.ts';
 import {
   alternativesOf,

@@ -1,4 +1,5 @@
 // A kind's fields as a template sees them: the object is encoded as JSON, and decoded with `json.Number`.
+import { remembered } from '../../../core/remembered.ts';
 import { printable } from '../../../core/wording.ts';
 import { nearestField } from '../../../kubernetes/schema/nearest-field.ts';
 import type { ObjectSchema, ScalarSchema, Schema } from '../../../kubernetes/schema/schema.ts';
@@ -31,9 +32,7 @@ const shapes = new WeakMap<Schema, Shape>();
 /** The type of the dot at the top of a template. */
 export function typeOfInput({ input, target }: StageContext): Type {
   if (input.type !== 'object') return ANY;
-  const type = inputs.get(input) ?? { type: 'map', shape: shapeOfKind(input, target.typed) };
-  inputs.set(input, type);
-  return type;
+  return remembered(inputs, input, () => ({ type: 'map', shape: shapeOfKind(input, target.typed) }));
 }
 
 function shapeOfKind(schema: ObjectSchema, typed: string | undefined): Shape {
@@ -64,11 +63,8 @@ function typeOfMetadata(schema: Schema | undefined): Type {
 /** `path` names the place in messages, where the schema has no name of its own. */
 export function typeOfSchema(schema: Schema, path = ''): Type {
   switch (schema.type) {
-    case 'object': {
-      const shape = shapes.get(schema) ?? shapeOf(schema, path);
-      shapes.set(schema, shape);
-      return { type: 'map', shape };
-    }
+    case 'object':
+      return { type: 'map', shape: remembered(shapes, schema, () => shapeOf(schema, path)) };
     case 'map':
       return typeOfMap(schema.items, path);
     case 'list':

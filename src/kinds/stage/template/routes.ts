@@ -5,6 +5,7 @@
 // certain only if it appears on every route that does not fail for being no YAML.
 import { spend } from '../../../core/budget.ts';
 import { certainIf, type Finding } from '../../../core/finding.ts';
+import { remembered } from '../../../core/remembered.ts';
 import type { TemplateCode } from '../../../kwok/code.ts';
 import {
   type Block,
@@ -86,10 +87,9 @@ class Routes {
     // A condition may well test whether a range is empty.
     const isConditional = block.lineage().some(({ under }) => under === 'condition');
     const opposite: Route = (choice) => (choice.isLoop && !isConditional ? first(choice) : last(choice));
-    const marks =
-      this.marksByArm.get(block) ??
-      [first, opposite].map((route) => marksOnRoute(this.check(toward(block, route))));
-    this.marksByArm.set(block, marks);
+    const marks = remembered(this.marksByArm, block, () =>
+      [first, opposite].map((route) => marksOnRoute(this.check(toward(block, route)))),
+    );
     // What other arms print can move the mistake, or make it break another rule.
     const own = isConditional ? [block, ...marksOf(candidate)] : marksOf(candidate);
     return marks.every((seen) => own.some((mark) => seen.has(mark)));

@@ -21,8 +21,6 @@ export interface Outcome {
   readonly error?: JqError;
 }
 
-type FieldStep = Extract<Step, { type: 'field' }>;
-
 const LONGEST_MESSAGE = 200;
 
 /** `now` is in seconds since 1970. */
@@ -64,9 +62,7 @@ function outputsOf(query: Query, input: Item, scope: Scope): Iterable<Item> {
     case 'group':
       return run(query.body, input, scope);
     case 'path':
-      return !query.base && query.steps.every(isField)
-        ? [query.steps.reduce(field, input)]
-        : runPath(query, query.steps.length, input, scope);
+      return runPath(query, query.steps.length, input, scope);
     case 'recurse':
       return call('recurse', [], input, scope);
     case 'variable':
@@ -133,15 +129,16 @@ function* attempt(outputs: Iterable<Item>, input: Item, handler?: Filter): Itera
   }
 }
 
-function isField(step: Step): step is FieldStep {
-  return step.type === 'field';
+/** The name in `.name` or in `["name"]`. */
+function nameOf(step: Step | undefined): string | undefined {
+  if (step?.type === 'field') return step.name;
+  return step?.type === 'index' && step.key.type === 'string' ? step.key.value : undefined;
 }
 
-/** Most paths are only fields, and so have one output and need no generator. */
-function field(from: Item, step: FieldStep): Item {
+function field(from: Item, step: Step): Item {
   spend();
   try {
-    return member(from, step.name);
+    return member(from, nameOf(step) ?? null);
   } catch (error) {
     throw located(error, step);
   }
@@ -150,9 +147,13 @@ function field(from: Item, step: FieldStep): Item {
 /** A path up to its first `length` steps. */
 function* runPath(path: Path, length: number, input: Item, scope: Scope): Iterable<Item> {
   const [step, previous] = [path.steps[length - 1], path.steps[length - 2]];
-  const upTo = (shorter: number): Iterable<Item> => runPath(path, shorter, input, scope);
-  if (!step) {
-    yield* path.base ? run(path.base, input, scope) : [input];
+  const upTo = (shorter: number): Iterable<Item> =>
+    shorter > 0 ? runPath(path, shorter, input, scope) : path.base ? run(path.base, input, scope) : [input];
+  if (!step || nameOf(step) !== undefined) {
+    // Most steps are names, which have one output each and so need no generator.
+    let first = length;
+    while (nameOf(path.steps[first - 1]) !== undefined) first--;
+    for (const from of upTo(first)) yield path.steps.slice(first, length).reduce(field, from);
   } else if (step.type !== 'optional') {
     yield* runStep(step, () => upTo(length - 1), input, scope);
   } else if (!previous || previous.type === 'optional') {
@@ -190,7 +191,7 @@ function* keysOf(step: Step, input: Value, scope: Scope): Iterable<Value | undef
     );
     for (const [from = null, to = null] of argumentsOf(bounds, input)) yield sliceKey(from, to);
   } else {
-    yield step.type === 'field' ? step.name : undefined;
+    yield nameOf(step);
   }
 }
 

@@ -1,5 +1,6 @@
 // Between jq's values and JSON, as text and as JavaScript's own values.
 import { allocate, spend } from '../../../core/budget.ts';
+import { isRecord } from '../../../core/record.ts';
 import { sortedEntries } from '../../go/strings.ts';
 import { parseJson } from '../../json.ts';
 import { allocateItems, isDictionary, isList, JsonNumber, spendOnInt, type Value } from './value.ts';
@@ -14,10 +15,11 @@ export function fromPlain(plain: unknown, readString = (text: string): Value => 
   if (typeof plain === 'boolean' || typeof plain === 'number') return plain;
   // KWOK hands jq every number as a float.
   if (typeof plain === 'bigint') return Number(plain);
-  if (typeof plain !== 'object' || plain === null) return null;
   if (Array.isArray(plain)) return plain.map((item) => fromPlain(item, readString));
-  const entries = Object.entries(plain).filter(([, member]) => member !== undefined);
-  return new Map(entries.map(([key, member]) => [key, fromPlain(member, readString)]));
+  if (!isRecord(plain)) return null;
+  const dictionary = new Map<string, Value>();
+  for (const key of Object.keys(plain)) dictionary.set(key, fromPlain(plain[key], readString));
+  return dictionary;
 }
 
 /** Nothing, if the text is not JSON. */

@@ -19,31 +19,29 @@ const FAMILIES: Readonly<Record<Exclude<Operation['family'], 'comma'>, Combine>>
   product: binary,
 };
 
-/** Pipes and alternatives group to the right, but give the same outputs when grouped to the left. */
+/**
+ * An operation up to its first `length` operators. Pipes and alternatives group to the right, but give the same
+ * outputs when grouped to the left.
+ */
 export function* runOperation(
-  { family, operands, operators }: Operation,
+  operation: Operation,
   input: Item,
   filterOf: (operand: Query) => Filter,
+  length = operation.operators.length,
 ): Iterable<Item> {
-  if (family === 'comma') {
+  const { family, operands, operators } = operation;
+  const [operator, right] = [operators[length - 1], operands[length]];
+  if (family === 'comma' || !operator || !right) {
     for (const operand of operands) yield* filterOf(operand)(input);
     return;
   }
-  const upTo = (last: number): Filter =>
-    function* (from) {
-      const right = filterOf(operands[last] ?? operands[0]);
-      const operator = operators[last - 1];
-      if (!operator) {
-        yield* right(from);
-        return;
-      }
-      try {
-        yield* FAMILIES[family](upTo(last - 1), right, operator.symbol, from);
-      } catch (error) {
-        throw located(error, operator);
-      }
-    };
-  yield* upTo(operators.length)(input);
+  const left: Filter =
+    length === 1 ? filterOf(operands[0]) : (from) => runOperation(operation, from, filterOf, length - 1);
+  try {
+    yield* FAMILIES[family](left, filterOf(right), operator.symbol, input);
+  } catch (error) {
+    throw located(error, operator);
+  }
 }
 
 function* pipe(left: Filter, right: Filter, _: string, input: Item): Iterable<Item> {

@@ -1,5 +1,6 @@
 // Reading, writing and deleting by key. A key is a string, a number, or a slice's `{start, end}`.
 import { spend } from '../../../core/budget.ts';
+import { remembered } from '../../../core/remembered.ts';
 import { runesOf, sortedEntries } from '../../go/strings.ts';
 import { applying, describe, expected, JqError, Misapplied, NotIterable, preview } from './errors.ts';
 import { joinStrings } from './operators.ts';
@@ -121,8 +122,7 @@ function without(value: Value, paths: readonly List[] = []): Value | undefined {
   for (const path of paths) {
     for (const [key, rest] of firstSteps(value, path)) {
       spend(1 + (rest.length >> 3));
-      if (!pathsBelow.has(key)) pathsBelow.set(key, []);
-      pathsBelow.get(key)?.push(rest);
+      remembered(pathsBelow, key, () => []).push(rest);
     }
   }
   const kept = <Key extends Value>([key, member]: readonly [Key, Value]): [Key, Value][] => {

@@ -1,5 +1,6 @@
 // Go's values, as far as a template can meet them. A `bigint` is an `int`, a `number` is a `float64`, and `null` is nil.
 import { allocate, spend } from '../../../core/budget.ts';
+import { isRecord } from '../../../core/record.ts';
 import { unsupported } from '../../run-errors.ts';
 import type { GoType } from '../signature.ts';
 
@@ -98,13 +99,13 @@ export function fromJson(json: unknown, path?: string, depth = 0): Value {
   if (json === Infinity || json === -Infinity) unsupported('a number that no float can hold');
   if (typeof json === 'number' || typeof json === 'bigint')
     return path === undefined ? Number(json) : new JsonNumber(String(json));
-  if (typeof json !== 'object' || json === null) return null;
+  if (!Array.isArray(json) && !isRecord(json)) return null;
   const below = (step: string): string | undefined => (path === undefined ? path : path + step);
   allocate(CONTAINER_BYTES);
   if (Array.isArray(json)) return new List(json.map((item, at) => fromJson(item, below(`[${at}]`), inner)));
   const dict = new Dict();
   dict.path = path;
-  for (const [key, member] of Object.entries(json)) dict.set(key, fromJson(member, below(`.${key}`), inner));
+  for (const key of Object.keys(json)) dict.set(key, fromJson(json[key], below(`.${key}`), inner));
   return dict;
 }
 

@@ -1,8 +1,8 @@
 // What a play did, in a few words and with what matters most first.
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../../../core/record.ts';
 import { counted, printable } from '../../../core/wording.ts';
-import { at, type JsonObject, listAt, recordAt, textAt, stringify } from '../../../kubernetes/json.ts';
-import { isRecord } from '../../../kubernetes/schema/value.ts';
+import { at, type JsonObject, listAt, recordAt, stringify, textAt } from '../../../kubernetes/json.ts';
 import { withoutCounters, withoutTimes } from '../../../simulator/fingerprint.ts';
 import type { Play } from '../../../simulator/lifecycle.ts';
 

@@ -1,4 +1,5 @@
 // The three forms of a simulation's report. Each is the objects' lifecycles, and then the report of `check`.
+import { remembered } from '../../../core/remembered.ts';
 import { counted, printable, series } from '../../../core/wording.ts';
 import { type Format, jsonItem, type Summary } from '../../report/format.ts';
 import { jsonFormat } from '../../report/json.ts';
@@ -74,7 +75,7 @@ class Groups {
   private readonly headings = new Map<string, string[]>();
 
   add(heading: string, body: string): [] {
-    if (!this.headings.get(body)?.push(heading)) this.headings.set(body, [heading]);
+    remembered(this.headings, body, () => []).push(heading);
     return [];
   }
 

@@ -16,10 +16,10 @@ import { Verdict } from '../../../admission/verdict.ts';
 import { Budget, BudgetExceeded, withBudget } from '../../../core/budget.ts';
 import { decode } from '../../../core/decode.ts';
 import { asPossible, type Finding } from '../../../core/finding.ts';
+import { isRecord } from '../../../core/record.ts';
 import { stage } from '../../../kinds/stage/index.ts';
 import type { JsonObject } from '../../../kubernetes/json.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
-import { isRecord } from '../../../kubernetes/schema/value.ts';
 import { targetOf } from '../../../kwok/target.ts';
 
 const anObject = z.custom<JsonObject>(isRecord);

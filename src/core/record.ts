@@ -1,0 +1,12 @@
+// Plain objects whose keys come from users, and so may be any text.
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** For an object that is still being built, and several times faster than `Object.fromEntries`. It skips `undefined`. */
+export function setField(object: Record<string, unknown>, name: string, value: unknown): void {
+  if (value === undefined) return;
+  if (name !== '__proto__') object[name] = value;
+  else Object.defineProperty(object, name, { value, enumerable: true, writable: true, configurable: true });
+}
