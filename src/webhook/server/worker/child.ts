@@ -9,7 +9,7 @@ import { Rejection } from '../body.ts';
 import { inMebibytes, type Limits, MIB } from '../limits.ts';
 import type { Metrics, RestartReason } from '../metrics.ts';
 import { type FromWorker, type Job, pack, type ToWorker } from './messages.ts';
-import { answerQueries } from './remote-facts.ts';
+import { answerQueries, type LatestValues } from './remote-facts.ts';
 import { Usage } from './usage.ts';
 
 export interface ChildOptions {
@@ -29,6 +29,7 @@ const OUT_OF_MEMORY: readonly unknown[] = ['SIGABRT', 'SIGTRAP'];
 /** Runs one job at a time. It starts a process when a job needs one, and kills it past a limit. */
 export class Child {
   private process: ChildProcess | undefined;
+  private readonly latestFacts: LatestValues = new Map();
   /** Takes the next message of the process, or its loss. */
   private receive: ((message: FromWorker | Unavailable) => void) | undefined;
 
@@ -43,7 +44,7 @@ export class Child {
       while (reply.type === 'queries')
         reply = await this.exchange({
           type: 'answers',
-          answers: facts ? answerQueries(facts, reply.queries) : [],
+          answers: facts ? answerQueries(facts, reply.queries, this.latestFacts) : [],
         });
       if (reply.type === 'rejected') throw new Rejection(reply.statusCode, reply.message, reply.detail);
       return reply.result;
@@ -75,6 +76,7 @@ export class Child {
 
   private start(): ChildProcess {
     const { workerFile, limits } = this.options;
+    this.latestFacts.clear();
     const child = fork(workerFile, {
       execArgv: [`--max-old-space-size=${limits.workerHeap / MIB}`, '--max-semi-space-size=8'],
       serialization: 'advanced',

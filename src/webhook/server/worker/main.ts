@@ -1,9 +1,10 @@
-// The worker process. It only computes, one job at a time, and keeps nothing from one to the next.
+// The worker process. It only computes, one job at a time, and no job's result depends on an earlier one.
 import { assess, type Assessment } from '../../../admission/assess.ts';
 import { parseReview, Rejection } from '../body.ts';
 import { type FromWorker, type Job, pack, type ToWorker } from './messages.ts';
-import { type Answer, type Query, remoteLookup } from './remote-facts.ts';
+import { type Answer, type LatestValues, type Query, remoteLookup } from './remote-facts.ts';
 
+const latestFacts: LatestValues = new Map();
 let receiveAnswers: ((answers: readonly Answer[]) => void) | undefined;
 
 function send(message: FromWorker): void {
@@ -17,7 +18,7 @@ function ask(queries: Query[]): Promise<readonly Answer[]> {
 
 async function compute(job: Job, hasFacts: boolean): Promise<Assessment> {
   const request = parseReview(job.chunks);
-  const options = { policy: job.policy, lookup: hasFacts ? remoteLookup(ask) : undefined };
+  const options = { policy: job.policy, lookup: hasFacts ? remoteLookup(ask, latestFacts) : undefined };
   if ('phase' in job) return assess(job.phase, request, options);
   // A worker that only assesses has no use for the evaluators, nor memory to spare.
   const { compareWithList } = await import('./comparison.ts');

@@ -7,10 +7,22 @@ export interface Query {
   readonly args: readonly unknown[];
 }
 
-export type Answer = readonly [key: string, value: unknown];
+export interface Answer extends Pick<Query, 'key' | 'method'> {
+  /** Absent where it is the method's latest value over again. */
+  readonly fresh?: { readonly value: unknown };
+}
+
+/**
+ * Each side keeps the latest value of each method, for as long as the worker lives. Most jobs ask for the same
+ * discovery and the same schema, which take about as long to copy as the job takes to compute.
+ */
+export type LatestValues = Map<keyof ClusterFacts, unknown>;
 
 /** The worker's side. */
-export function remoteLookup(ask: (queries: Query[]) => Promise<readonly Answer[]>): FactsLookup {
+export function remoteLookup(
+  ask: (queries: Query[]) => Promise<readonly Answer[]>,
+  latest: LatestValues,
+): FactsLookup {
   // Each answer has the type of its method, which the compiler cannot follow to another process.
   const known: Record<string, never> = {};
   const missed = new Map<string, Query>();
@@ -33,17 +45,26 @@ export function remoteLookup(ask: (queries: Query[]) => Promise<readonly Answer[
     async learnMore() {
       if (missed.size === 0) return false;
       const answers = await ask([...missed.values()]);
-      Object.assign(known, Object.fromEntries(answers));
+      for (const { key, method, fresh } of answers) {
+        if (fresh) latest.set(method, fresh.value);
+        Object.assign(known, { [key]: latest.get(method) });
+      }
       missed.clear();
-      return answers.some(([, value]) => value !== undefined);
+      return answers.some(({ key }) => known[key] !== undefined);
     },
   };
 }
 
 /** The server's side. */
-export function answerQueries(facts: ClusterFacts, queries: readonly Query[]): Answer[] {
-  return queries.map(({ key, method, args }) => [
-    key,
-    Reflect.apply(facts[method].bind(facts), undefined, args),
-  ]);
+export function answerQueries(
+  facts: ClusterFacts,
+  queries: readonly Query[],
+  latest: LatestValues,
+): Answer[] {
+  return queries.map(({ key, method, args }) => {
+    const value: unknown = Reflect.apply(facts[method].bind(facts), undefined, args);
+    if (value === latest.get(method)) return { key, method };
+    latest.set(method, value);
+    return { key, method, fresh: { value } };
+  });
 }
