@@ -4,11 +4,11 @@ import type { Finding } from '../core/finding.ts';
 import { stage as stageKind } from '../kinds/stage/index.ts';
 import { type JsonObject, recordAt, textAt } from '../kubernetes/json.ts';
 import type { SchemaSources } from '../kubernetes/resolve.ts';
+import type { KindReference } from '../kubernetes/schema/resource.ts';
 import { targetOf } from '../kwok/target.ts';
 import { findingFor } from '../simulator/compare/conflict.ts';
 import { compare } from '../simulator/compare/index.ts';
 import { overlay } from '../simulator/overlay.ts';
-import type { KindReference } from '../kubernetes/schema/resource.ts';
 import { kindOfObject } from '../simulator/simulation.ts';
 import { type Stage, stageOf } from '../simulator/stage.ts';
 import type { Policy } from './policy.ts';
@@ -33,7 +33,8 @@ export interface Compared {
 }
 
 export function compareStages(judged: readonly JsonObject[], options: CompareOptions): Compared {
-  const { policy, deployed = [] } = options;
+  const { policy, sources, allowance, deployed = [] } = options;
+  const { kwokVersion } = policy;
   const named = [...deployed, ...judged].map((object) => ({
     object,
     name: textAt(object, 'metadata', 'name'),
@@ -45,16 +46,15 @@ export function compareStages(judged: readonly JsonObject[], options: CompareOpt
   const judgedObjects = new Set(judged);
   for (const [kind, set] of sets) {
     const objects = new Map(
-      set.map((object) => [stageOf(read(stageKind, object).value, policy.kwokVersion), object]),
+      set.map((object) => [stageOf(read(stageKind, object).value, kwokVersion), object]),
     );
     const isJudged = (stage: Stage): boolean => judgedObjects.has(objects.get(stage) ?? {});
     const given = options.objects?.filter((object) => keyOf(kindOfObject(object)) === kind);
-    const { conflicts, unfinished } = compare([...objects.keys()], {
-      ...options,
-      kwokVersion: policy.kwokVersion,
-      objects: given,
-      isJudged,
-    });
+    const { conflicts, unfinished } = compare(
+      [...objects.keys()],
+      { sources, kwokVersion, objects: given, isJudged },
+      allowance,
+    );
     if (unfinished && set.length > 1) compared.unfinished.push(unfinished);
     for (const conflict of conflicts) {
       const reader = [conflict.stage, ...conflict.others].find(isJudged);

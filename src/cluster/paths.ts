@@ -1,4 +1,5 @@
 import { quote } from '../core/wording.ts';
+import { apiVersionOf, type KindName } from '../kubernetes/schema/resource.ts';
 import { ClusterError } from './errors.ts';
 
 /** Such as `{ apiVersion: 'apps/v1', resource: 'deployments', namespace: 'stagedoor' }`. */
@@ -12,6 +13,11 @@ export interface Collection {
 
 export interface ObjectRef extends Collection {
   name: string;
+}
+
+/** Across all namespaces. */
+export function collectionOf(kind: KindName): Collection {
+  return { apiVersion: apiVersionOf(kind), resource: kind.resource };
 }
 
 export function collectionPath({ apiVersion, resource, namespace }: Collection): string {

@@ -6,12 +6,11 @@ import pLimit from 'p-limit';
 import type { StageSource } from '../admission/admit.ts';
 import { MAX_COMPARED } from '../admission/limits.ts';
 import { stage } from '../kinds/stage/index.ts';
-import { apiVersionOf } from '../kubernetes/schema/resource.ts';
 import type { Cluster } from './cluster.ts';
 import { ClusterError, hasStatus } from './errors.ts';
-import { collectionPath } from './paths.ts';
+import { collectionOf, collectionPath } from './paths.ts';
 
-const PATH = collectionPath({ apiVersion: apiVersionOf(stage), resource: stage.resource });
+const PATH = collectionPath(collectionOf(stage));
 
 const MAX_MEBIBYTES = 8;
 

@@ -1,6 +1,7 @@
 // Judges what a cluster holds, one page at a time.
 import type { Cluster } from '../cluster/cluster.ts';
 import { ClusterError, hasStatus } from '../cluster/errors.ts';
+import { collectionOf } from '../cluster/paths.ts';
 import { isRecord } from '../core/record.ts';
 import { kinds } from '../kinds/index.ts';
 import type { Kind } from '../kinds/kind.ts';
@@ -51,9 +52,8 @@ export async function* auditKind(
   judge: Judge,
   { visit, progress }: Observers,
 ): AsyncIterable<Outcome> {
-  const collection = { apiVersion: apiVersionOf(kind), resource: kind.resource };
   let done = 0;
-  for await (const { items, remaining } of cluster.list(collection, { pageSize: PAGE_SIZE })) {
+  for await (const { items, remaining } of cluster.list(collectionOf(kind), { pageSize: PAGE_SIZE })) {
     for (const object of items.filter(isRecord)) {
       visit?.(object);
       const verdict = await judge.verdict({ kind, object });

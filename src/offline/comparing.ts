@@ -1,6 +1,7 @@
 // The findings among the Stages of one set, as `check`, `audit` and `simulate` report them.
-import { Verdict } from '../admission/verdict.ts';
+import type { Compared } from '../admission/compare.ts';
 import type { Policy } from '../admission/policy.ts';
+import { Verdict } from '../admission/verdict.ts';
 import type { Allowance } from '../core/budget.ts';
 import type { Finding } from '../core/finding.ts';
 import { stage as stageKind } from '../kinds/stage/index.ts';
@@ -29,7 +30,7 @@ export async function compareSet(
   { policy, judge, crds, deployed }: SetContext,
 ): Promise<Outcome[]> {
   const { compareStages } = await import('../admission/compare.ts');
-  const { findings, unfinished } = await judge.withFacts((facts) =>
+  const compared = await judge.withFacts((facts) =>
     compareStages([...set.keys()], {
       policy,
       sources: { crds, facts },
@@ -37,6 +38,10 @@ export async function compareSet(
       deployed,
     }),
   );
+  return outcomesOf(compared, set, policy);
+}
+
+export function outcomesOf({ findings, unfinished }: Compared, set: StageSet, policy: Policy): Outcome[] {
   return [
     ...findings.flatMap(({ object, finding }) => aboutStage(finding, policy, object, set.get(object))),
     ...unfinished.map((why): Outcome => ({ type: 'note', message: `some Stages were not compared: ${why}` })),

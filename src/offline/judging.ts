@@ -5,6 +5,7 @@ import type { Verdict } from '../admission/verdict.ts';
 import type { Write } from '../admission/write.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
+import { collectionOf } from '../cluster/paths.ts';
 import { isRecord } from '../core/record.ts';
 import { messageOf } from '../core/wording.ts';
 import { executionHook } from '../kinds/execution-hook/index.ts';
@@ -12,7 +13,6 @@ import { hookAction } from '../kinds/hook-action/index.ts';
 import { stage } from '../kinds/stage/index.ts';
 import type { ClusterFacts, FactSource } from '../kubernetes/facts.ts';
 import type { JsonObject } from '../kubernetes/json.ts';
-import { apiVersionOf } from '../kubernetes/schema/resource.ts';
 import { HookTargets } from './hook-targets.ts';
 import { identityOf, type Notice } from './outcome.ts';
 
@@ -76,8 +76,8 @@ export class Judge {
 
   private async listStages(): Promise<JsonObject[]> {
     const stages = [];
-    const collection = { apiVersion: apiVersionOf(stage), resource: stage.resource };
-    for await (const { items } of this.options.cluster?.list(collection, { pageSize: PAGE_SIZE }) ?? [])
+    for await (const { items } of this.options.cluster?.list(collectionOf(stage), { pageSize: PAGE_SIZE }) ??
+      [])
       stages.push(...items.filter(isRecord));
     return stages;
   }

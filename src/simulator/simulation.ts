@@ -16,7 +16,7 @@ import { Limits } from './limits.ts';
 import { unknown } from './rules.ts';
 import { type PlayedSample, playFilledIn } from './samples/fill-in.ts';
 import type { Sample } from './samples/sample.ts';
-import { MAX_SAMPLES, Sampler } from './samples/sampler.ts';
+import { MAX_SAMPLES, Sampler, type SamplerOptions } from './samples/sampler.ts';
 import { controllersOf, impliesStatusSubresource, type Stage, type StageFinding } from './stage.ts';
 
 /** What became of one object. */
@@ -52,14 +52,14 @@ export class Simulation {
   }
 
   /** Plays the built-in samples of each kind, and then one that fits each Stage which has not played yet. */
-  *playSamples(): Iterable<PlayedSample> {
+  *playSamples(options?: SamplerOptions): Iterable<PlayedSample> {
     this.coverage.isOfSamples = true;
     for (const [storage, stages] of this.stagesOf) {
       yield* new Sampler(storage, stages, {
         play: (sample) => this.playSample(sample),
         hasPlayed: (stage) => this.coverage.hasPlayed(stage),
         stopAt: (stage) => this.leftWithoutSample.push(stage),
-      }).play();
+      }).play(options);
     }
   }
 
@@ -119,7 +119,7 @@ export class Simulation {
     return { ...result, findings: result.findings.filter((found) => isNew(found, this.reported)) };
   }
 
-  private storageOf(reference: KindReference): Storage {
+  storageOf(reference: KindReference): Storage {
     const resource = resolveKind(reference, this.schemas) ?? schemaless(reference, this.stages);
     const key = `${apiVersionOf(resource)} ${resource.kind.toLowerCase()}`;
     return remembered(this.stores, key, () => new Storage(resource));

@@ -1,6 +1,7 @@
 // A Stage that is ready to be played, and the findings about one.
 import type { Finding, Source } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
+import { remembered } from '../core/remembered.ts';
 import { printable } from '../core/wording.ts';
 import { type Action, actionsOf } from '../kwok/actions.ts';
 import { FIELD_ADDED_IN, isAtLeast, type KwokVersion } from '../kwok/releases.ts';
@@ -66,6 +67,16 @@ function asOfRelease(spec: Spec, version: KwokVersion): Spec {
       jitterDurationFrom: older(delay?.jitterDurationFrom),
     },
   };
+}
+
+const words = new WeakMap<Stage, ReadonlySet<string>>();
+
+/** The words in a Stage's actions, which are a guess at what it can write on objects that no sample is like. */
+export function wordsWrittenBy(stage: Stage): ReadonlySet<string> {
+  return remembered(words, stage, () => {
+    const unescaped = JSON.stringify(stage.actions.map(({ body }) => body)).replace(/\\./g, ' ');
+    return new Set(unescaped.match(/[\w./-]+/g));
+  });
 }
 
 /** With no schema, a kind's Stages are the only sign: it has none if they send status only to the main resource. */

@@ -1,6 +1,7 @@
 // The dry-run writes that show whether admission reaches us.
 import { PROBE_NAME, readAcknowledgement } from '../../admission/probe.ts';
 import { hasStatus } from '../../cluster/errors.ts';
+import { collectionOf } from '../../cluster/paths.ts';
 import { messageOf } from '../../core/wording.ts';
 import { hook } from '../../kinds/execution-hook/example.ts';
 import { executionHook } from '../../kinds/execution-hook/index.ts';
@@ -11,7 +12,6 @@ import { nodeConfiguredBy } from '../../kinds/node/example.ts';
 import { node } from '../../kinds/node/index.ts';
 import { stage as exampleStage } from '../../kinds/stage/example.ts';
 import { stage } from '../../kinds/stage/index.ts';
-import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
 import type { InstallContext } from '../live/objects.ts';
 import type { LiveWebhook } from '../live/webhooks.ts';
 import { webhookNameOf } from '../webhooks.ts';
@@ -44,7 +44,7 @@ export function probeAll(context: InstallContext, webhooks: LiveWebhook[]): Prom
 async function probe(context: InstallContext, kind: Kind, webhooks: LiveWebhook[]): Promise<Probe> {
   const { cluster, namespace, signal } = context;
   const metadata = { name: PROBE_NAME, ...(kind.namespaced && { namespace }) };
-  const ref = { apiVersion: apiVersionOf(kind), resource: kind.resource, ...metadata };
+  const ref = { ...collectionOf(kind), ...metadata };
   const warnings: string[] = [];
   const options = { dryRun: true, signal, onWarning: (warning: string) => warnings.push(warning) };
   // An apply, since RBAC can allow that for one name alone.

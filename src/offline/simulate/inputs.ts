@@ -1,8 +1,6 @@
 // What `simulate` plays: Stages, objects and schemas, from files or from a cluster.
-import { read } from '../../admission/read.ts';
 import { compareStages } from '../../admission/compare.ts';
-import { failed, hotLoop, terminating } from '../../simulator/rules.ts';
-import { aboutStage, OFFLINE_ALLOWANCE } from '../comparing.ts';
+import { read } from '../../admission/read.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { quote } from '../../core/wording.ts';
 import { stage as stageKind } from '../../kinds/stage/index.ts';
@@ -11,13 +9,15 @@ import { type JsonObject, recordAt, textAt } from '../../kubernetes/json.ts';
 import { resolveKind } from '../../kubernetes/resolve.ts';
 import { readCrd } from '../../kubernetes/schema/from-crd.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
-import { overlay } from '../../simulator/overlay.ts';
 import { toExactJson } from '../../languages/yaml/tree.ts';
+import { overlay } from '../../simulator/overlay.ts';
+import { failed, hotLoop, terminating } from '../../simulator/rules.ts';
 import { kindOfObject } from '../../simulator/simulation.ts';
 import { type Stage, type StageFinding, stageOf } from '../../simulator/stage.ts';
 import { auditKind } from '../audit.ts';
 import { check, objectsAt } from '../check/check.ts';
 import { findHelm } from '../check/helm.ts';
+import { aboutStage, OFFLINE_ALLOWANCE, outcomesOf } from '../comparing.ts';
 import { type Input, inputsAt } from '../input/files.ts';
 import { CRD, FileObject, kindOf } from '../input/objects.ts';
 import { placeOf } from '../input/source.ts';
@@ -98,10 +98,9 @@ export class Inputs {
     const { policy } = this.options;
     const set = new Map([...this.manifests.values()].map(({ object, inFile }) => [object, inFile]));
     const options = { policy, sources: this.schemas, allowance: OFFLINE_ALLOWANCE, objects };
-    for (const { object, finding } of compareStages([...set.keys()], options).findings) {
-      if (!FOUND_IN_EACH_RUN.includes(finding.rule))
-        this.outcomes.push(...aboutStage(finding, policy, object, set.get(object)));
-    }
+    const { findings, unfinished } = compareStages([...set.keys()], options);
+    const news = findings.filter(({ finding }) => !FOUND_IN_EACH_RUN.includes(finding.rule));
+    this.outcomes.push(...outcomesOf({ findings: news, unfinished }, set, policy));
   }
 
   fail(message: string): void {

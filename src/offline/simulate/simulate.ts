@@ -23,7 +23,7 @@ export interface SimulateOptions extends InputOptions, Partial<Omit<PlayOptions,
 type Case = Pick<Given, 'live'> & { readonly sample?: Sample; readonly result: Result };
 
 /** How many of the given objects the Stages are compared on. Each is played once more for that. */
-const MAX_COMPARED = 10;
+const MAX_COMPARED_OBJECTS = 10;
 const MAX_DROPPED_NOTES = 10;
 const GOES_AT_ONCE = '; no deletion helped, and an object with no finalizer may go at once';
 
@@ -49,7 +49,7 @@ export async function simulate(
   for (const one of cases) {
     printer.progress(`Objects: ${++counts.objects}${options.objects ? ` of ${inputs.objects.length}` : ''}`);
     advice.add(one.result);
-    if (!one.sample && compared.length < MAX_COMPARED) compared.push(one.result.object);
+    if (!one.sample && compared.length < MAX_COMPARED_OBJECTS) compared.push(one.result.object);
     const played = playedOf(one, { ...options, now });
     for (const { stage, finding } of played.findings)
       inputs.report({ stage, finding: foundOn(finding, played) });

@@ -110,13 +110,15 @@ export function changesNothing({ before, after, play, to }: Edge): boolean {
 
 /** The fields that a play changed, two levels deep, such as `status.phase`. */
 export function changedFields({ before, after }: Edge): string[] {
-  return Object.keys(after).flatMap((top) => {
-    const [old, now] = [recordAt(before, top), recordAt(after, top)];
-    return [...new Set([...Object.keys(old), ...Object.keys(now)])]
-      .filter((field) => !isDeepStrictEqual(old[field], now[field]))
-      .map((field) => `${top}.${field}`)
-      .filter((field) => !BOOKKEEPING.includes(field));
-  });
+  return Object.keys(after)
+    .filter((top) => before[top] !== after[top])
+    .flatMap((top) => {
+      const [old, now] = [recordAt(before, top), recordAt(after, top)];
+      return [...new Set([...Object.keys(old), ...Object.keys(now)])]
+        .filter((field) => !isDeepStrictEqual(old[field], now[field]))
+        .map((field) => `${top}.${field}`);
+    })
+    .filter((field) => !BOOKKEEPING.includes(field));
 }
 
 const BOOKKEEPING = ['metadata.resourceVersion', 'metadata.generation'];

@@ -6,9 +6,9 @@ import { recordAt } from '../../kubernetes/json.ts';
 import { holds, type Requirement, valuesAt } from '../requirements/condition.ts';
 import { requirementsOf } from '../requirements/index.ts';
 import { isLabelOrAnnotation } from '../samples/sample.ts';
-import type { Stage } from '../stage.ts';
+import { type Stage, wordsWrittenBy } from '../stage.ts';
 import type { Conflict } from './conflict.ts';
-import { type Graph, satisfies } from './graph.ts';
+import { type Edge, type Graph, satisfies } from './graph.ts';
 import { nearMiss } from './rules.ts';
 import { awaitedBy, keyOf } from './selectors.ts';
 
@@ -25,37 +25,45 @@ const OTHER_MAP = new Map([
 ]);
 
 /** If nothing like it is written, a Stage waits for someone outside the set, or for a Stage that is yet to come. */
-export function* nearMisses(graphs: readonly Graph[], stages: readonly Stage[]): Iterable<Conflict> {
+export function* nearMisses(
+  graphs: readonly Graph[],
+  stages: readonly Stage[],
+  isJudged: (stage: Stage) => boolean,
+): Iterable<Conflict> {
   const edges = graphs.filter((graph) => !graph.hasAssumedStatus).flatMap((graph) => graph.edges);
   const awaited = new Set(stages.flatMap(awaitedBy).map(keyOf));
-  const texts = new Map(
-    stages.map((stage) => [stage, JSON.stringify(stage.actions.map(({ body }) => body))]),
-  );
-  const mentions = (stage: Stage, word: string): boolean =>
-    texts
-      .get(stage)
-      ?.split(/\\n|[^\w./-]+/)
-      .includes(word) ?? false;
   for (const stage of stages) {
-    for (const requirement of requirementsOf(stage).plain) {
+    const ofOthers = edges.filter((edge) => edge.stage !== stage && [stage, edge.stage].some(isJudged));
+    for (const requirement of ofOthers.length > 0 ? requirementsOf(stage).plain : []) {
       if (requirement.negated || edges.some((edge) => satisfies(edge, requirement))) continue;
-      const unmet = edges.filter(
-        (edge) => ![edge.before, edge.after].some((object) => holds(requirement, object)),
-      );
-      for (const edge of unmet.filter((one) => one.stage !== stage)) {
-        const variant = [...variantsOf(requirement, edge.after)].find(
-          (one) => satisfies(edge, one.requirement) && !awaited.has(keyOf(one.requirement)),
-        );
-        if (!variant) continue;
-        // A Stage that did not play may write the awaited word, and one that writes the other word knows both.
-        const isKnown =
-          (mentions(stage, variant.written) && !areSynonyms(variant.awaited, variant.written)) ||
-          stages.some((other) => other !== stage && mentions(other, variant.awaited));
-        if (OTHER_MAP.has(variant.awaited) || !isKnown)
+      for (const edge of ofOthers) {
+        const variant = variantWritten(edge, requirement, awaited);
+        if (variant && !isMeant(variant, stage, stages))
           yield { ...described(variant, stage, edge.stage), path: requirement.term };
       }
     }
   }
+}
+
+/** A variant that some Stage awaits as it is, is no slip. */
+function variantWritten(
+  edge: Edge,
+  requirement: Requirement,
+  awaited: ReadonlySet<string>,
+): Variant | undefined {
+  if (holds(requirement, edge.before) || holds(requirement, edge.after)) return undefined;
+  return [...variantsOf(requirement, edge.after)].find(
+    (one) => satisfies(edge, one.requirement) && !awaited.has(keyOf(one.requirement)),
+  );
+}
+
+/** A Stage that did not play may write the awaited word, and one that writes the other word knows both. */
+function isMeant({ awaited, written }: Variant, stage: Stage, all: readonly Stage[]): boolean {
+  if (OTHER_MAP.has(awaited)) return false;
+  return (
+    (wordsWrittenBy(stage).has(written) && !areSynonyms(awaited, written)) ||
+    all.some((other) => other !== stage && wordsWrittenBy(other).has(awaited))
+  );
 }
 
 function described(
@@ -113,9 +121,9 @@ function* variantsOf(
 function isMisspelt(awaited: string, written: string): boolean {
   spend();
   if (awaited === written) return false;
-  const [a, b] = [awaited, written].map((word) => word.toLowerCase().replace(/[-_ ]/g, ''));
   // Another first letter makes another word, as in Locked and Blocked.
-  if (a?.[0] !== b?.[0]) return false;
+  if (awaited.charAt(0).toLowerCase() !== written.charAt(0).toLowerCase()) return false;
+  const [a, b] = [awaited, written].map((word) => word.toLowerCase().replace(/[-_ ]/g, ''));
   const [stemA, stemB] = [awaited, written].map((word) => word.replace(/\d+|[-_.][a-z]$|[A-Z]$/g, ''));
   return a === b || (stemA !== stemB && misspeltName(awaited, [written]) !== undefined);
 }

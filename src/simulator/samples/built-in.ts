@@ -92,6 +92,12 @@ export function builtInSamples(storage: Storage): Sample[] {
   }));
 }
 
+/** An object that the user gave, as a sample of which nothing is assumed. */
+export function givenSample(object: JsonObject, storage: Storage): Sample {
+  const description = textAt(object, 'metadata', 'name');
+  return { object, description, origin: description, assumed: [], stages: [], storage };
+}
+
 /** What a Pod has once it has left Pending, and the Stages that follow take for granted. */
 export function startedStatus(pod: JsonObject): JsonObject {
   const startedAt = '2026-01-01T00:00:00Z';

@@ -1,7 +1,8 @@
 // A made-up object to play on, and how it is changed to fit a selector.
 import { LimitReached } from '../../core/budget.ts';
+import { remembered } from '../../core/remembered.ts';
 import { printable } from '../../core/wording.ts';
-import { type JsonObject, recordAt, withFields, stringify } from '../../kubernetes/json.ts';
+import { type JsonObject, recordAt, stringify, withFields } from '../../kubernetes/json.ts';
 import { fill } from '../../kubernetes/storage/defaults.ts';
 import { Rejection } from '../../kubernetes/storage/rejection.ts';
 import type { Storage } from '../../kubernetes/storage/storage.ts';
@@ -110,15 +111,20 @@ export function assume(
   return { ...sample, object, assumed, description: describe(origin, assumed) };
 }
 
+/** A sample is fitted to many Stages, and each starts from what it would be stored as. */
+const storedForms = new WeakMap<JsonObject, JsonObject | undefined>();
+
 /** As it would be stored, but with the zero values that a built-in kind leaves out. Nothing if a field is lost. */
 export function withDefaults(object: JsonObject, storage: Storage): JsonObject | undefined {
-  try {
-    const { object: stored, dropped = [] } = storage.create(object, UID, 0);
-    return dropped.length === 0 ? fill(stored, object) : undefined;
-  } catch (error) {
-    if (error instanceof Rejection || error instanceof LimitReached) return undefined;
-    throw error;
-  }
+  return remembered(storedForms, object, () => {
+    try {
+      const { object: stored, dropped = [] } = storage.create(object, UID, 0);
+      return dropped.length === 0 ? fill(stored, object) : undefined;
+    } catch (error) {
+      if (error instanceof Rejection || error instanceof LimitReached) return undefined;
+      throw error;
+    }
+  });
 }
 
 const UID = '00000000-0000-4000-8000-000000000000';

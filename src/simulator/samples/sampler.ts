@@ -5,11 +5,11 @@ import { fill } from '../../kubernetes/storage/defaults.ts';
 import type { Storage } from '../../kubernetes/storage/storage.ts';
 import { alternativesOf, holds, joined, type Requirement } from '../requirements/condition.ts';
 import { requirementsOf } from '../requirements/index.ts';
-import type { Stage } from '../stage.ts';
+import { type Stage, wordsWrittenBy } from '../stage.ts';
 import { builtInSamples, startedStatus } from './built-in.ts';
 import type { PlayedSample } from './fill-in.ts';
 import { hintsOf } from './hints.ts';
-import { assume, fit, isLabelOrAnnotation, isSettable, type Sample } from './sample.ts';
+import { assume, fit, isLabelOrAnnotation, isSettable, type Sample, withDefaults } from './sample.ts';
 
 /** For one kind. Every Stage is tried on every sample, so the time grows with the square of their number. */
 export const MAX_SAMPLES = 100;
@@ -23,6 +23,11 @@ interface Host {
   hasPlayed(stage: Stage): boolean;
   /** The limit on samples was reached before this Stage got one. */
   stopAt(stage: Stage): void;
+}
+
+export interface SamplerOptions {
+  /** Leaves out a built-in sample that no Stage can match, since each asks for a label or a field that it lacks. */
+  readonly skipsIdle?: boolean;
 }
 
 /** A sample as it was before anything was filled in, and the states that it went through. */
@@ -43,9 +48,12 @@ export class Sampler {
     this.builtIn = builtInSamples(storage);
   }
 
-  *play(): Iterable<PlayedSample> {
-    for (const sample of this.builtIn) yield this.playOne(sample);
-    const stages = inLikelyOrder(this.stages.filter(({ spec }) => spec.selector));
+  *play({ skipsIdle = false }: SamplerOptions = {}): Iterable<PlayedSample> {
+    for (const sample of this.builtIn) if (!skipsIdle || !this.isIdle(sample)) yield this.playOne(sample);
+    const stages = inLikelyOrder(
+      this.stages.filter((stage) => stage.spec.selector && !this.host.hasPlayed(stage)),
+      this.stages,
+    );
     // From the least that is assumed to the most.
     for (const method of ['fitted', 'ledThere', 'withHints', 'withStatus'] as const) {
       for (const stage of stages) {
@@ -59,6 +67,13 @@ export class Sampler {
         }
       }
     }
+  }
+
+  private isIdle({ object, storage }: Sample): boolean {
+    const stored = withDefaults(object, storage);
+    const isUnmet = (requirement: Requirement): boolean =>
+      isSettable(requirement.path) && !holds(requirement, stored);
+    return this.stages.every((stage) => requirementsOf(stage).plain.some(isUnmet));
   }
 
   private historyOf({ object }: Sample): History | undefined {
@@ -166,11 +181,9 @@ function meets(object: JsonObject | undefined, way: readonly Requirement[]): boo
  * A Stage that asks for a word which some Stage writes comes last, since the sample of that one may reach it. Among
  * the rest, a general Stage comes before a narrower one that may override it.
  */
-function inLikelyOrder(stages: readonly Stage[]): Stage[] {
-  const wordsOf = (text: string): string[] => text.replaceAll('\\n', ' ').match(/[\w./-]+/g) ?? [];
-  const written = new Set(
-    stages.flatMap(({ actions }) => wordsOf(JSON.stringify(actions.map(({ body }) => body)))),
-  );
+function inLikelyOrder(stages: Stage[], all: readonly Stage[]): Stage[] {
+  if (stages.length < 2) return stages;
+  const written = new Set(all.flatMap((stage) => [...wordsWrittenBy(stage)]));
   const ranked = stages.map((stage) => {
     const asked = requirementsOf(stage).plain.filter(({ negated }) => !negated);
     const isWritten = ({ path, values }: Requirement): boolean =>

@@ -151,6 +151,24 @@ describe('a slip', () => {
       'count hot-loop spec.selector',
     ],
     [
+      'a Stage whose jitter of 0 takes its delay away',
+      [
+        disk('count', [], 'count: {{ add1 (or .status.count 0) }}', {
+          delay: { durationMilliseconds: 30_000, jitterDurationMilliseconds: 0 },
+        }),
+      ],
+      'count hot-loop spec.selector',
+    ],
+    [
+      'a Stage whose code takes its delay away',
+      [
+        disk('count', [], 'count: {{ add1 (or .status.count 0) }}', {
+          delay: { durationMilliseconds: 30_000, durationFrom: { expressionFrom: '"0s"' } },
+        }),
+      ],
+      'count hot-loop spec.selector',
+    ],
+    [
       'a field that an earlier Stage left out',
       [
         disk('bind', [NEW], 'phase: Bound'),

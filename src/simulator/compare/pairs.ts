@@ -1,0 +1,51 @@
+// Samples for two Stages that write the same field, and have not matched on one sample.
+import { remembered } from '../../core/remembered.ts';
+import { fit, type Sample } from '../samples/sample.ts';
+import type { Stage } from '../stage.ts';
+import { changedFields, type Graph } from './graph.ts';
+
+/** Their number grows with the square of the Stages'. */
+const MAX_PAIRS = 30;
+
+/** What is known of a Stage that has played. */
+interface Player {
+  /** The first on which it played. */
+  readonly sample: Sample;
+  readonly writes: Set<string>;
+  /** The Stages that matched on a sample on which it played. */
+  readonly met: Set<Stage>;
+}
+
+/** Each fits both Stages of a pair, of which one at least is judged. */
+export function pairSamples(graphs: readonly Graph[], isJudged: (stage: Stage) => boolean): Sample[] {
+  const samples = new Map<string, Sample>();
+  const players = [...playersOf(graphs)];
+  for (const [index, [stage, { sample, writes, met }]] of players.entries()) {
+    for (const [other, player] of players.slice(index + 1)) {
+      if (samples.size >= MAX_PAIRS || met.has(other) || player.met.has(stage)) continue;
+      if (!isJudged(stage) && !isJudged(other)) continue;
+      const both = [...writes].some((field) => player.writes.has(field)) && fit(sample, [stage, other]);
+      if (both && both.object !== sample.object) samples.set(both.description, both);
+    }
+  }
+  return [...samples.values()];
+}
+
+function playersOf(graphs: readonly Graph[]): Map<Stage, Player> {
+  const players = new Map<Stage, Player>();
+  for (const { sample, lifecycle, edges } of graphs.filter(({ hasAssumedStatus }) => !hasAssumedStatus)) {
+    const matched = new Set(
+      lifecycle.states.flatMap(({ matched = [] }) => matched.map(({ stage }) => stage)),
+    );
+    for (const edge of edges) {
+      const player = remembered(players, edge.stage, () => ({
+        sample,
+        writes: new Set<string>(),
+        met: new Set<Stage>(),
+      }));
+      for (const field of changedFields(edge)) player.writes.add(field);
+      for (const stage of matched) player.met.add(stage);
+    }
+  }
+  return players;
+}
