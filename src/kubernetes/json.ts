@@ -51,6 +51,16 @@ export function withFields(object: JsonObject, fields: JsonObject): JsonObject {
   return copy;
 }
 
+/** The fields that are not the very same in both maps, those of `after` first. An unchanged part is shared, so this is cheap. */
+export function changedKeys(before: unknown, after: unknown): string[] {
+  if (before === after) return [];
+  const [old, now] = [recordAt(before), recordAt(after)];
+  const removed = Object.keys(old).filter((key) => !Object.hasOwn(now, key));
+  return Object.keys(now)
+    .filter((key) => now[key] !== valueAt(old, key))
+    .concat(removed);
+}
+
 export function withMetadata(object: JsonObject, fields: JsonObject): JsonObject {
   return { ...object, metadata: withFields(recordAt(object, 'metadata'), fields) };
 }

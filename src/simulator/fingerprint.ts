@@ -1,13 +1,21 @@
 // When two states count as the same: their times and Pod addresses aside, and the counters that every write moves.
 import { isRecord } from '../core/record.ts';
-import { type JsonObject, withMetadata } from '../kubernetes/json.ts';
+import { changedKeys, type JsonObject, withMetadata } from '../kubernetes/json.ts';
 import { valueAt } from '../kubernetes/schema/value.ts';
 import { withOnePodIp } from '../kwok/runtime/addresses.ts';
 
 const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?/g;
 
-export function withoutTimes(text: string): string {
+function withoutTimes(text: string): string {
   return text.replace(TIME, '');
+}
+
+export function isSameButForTimes(a: unknown, b: unknown): boolean {
+  if (typeof a === 'string' && typeof b === 'string') return withoutTimes(a) === withoutTimes(b);
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => isSameButForTimes(item, b[index]));
+  if (!isRecord(a) || !isRecord(b)) return a === b;
+  return changedKeys(a, b).every((key) => isSameButForTimes(valueAt(a, key), valueAt(b, key)));
 }
 
 export function withoutCounters(object: JsonObject): JsonObject {

@@ -66,6 +66,7 @@ const oneController: Test = (field, now) =>
 const oneOfEachFamily: Test = (field, now) => {
   const addresses = each(now, `${field}.*.ip`);
   return (
+    addresses.length > 1 &&
     new Set(addresses.map((address) => familyOf(String(address)))).size < addresses.length &&
     `would be ${show(addresses)}, and takes one address of each family; keep the address that the Pod has, or replace the list`
   );

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   at,
+  changedKeys,
   isTerminating,
   type JsonObject,
   listAt,
@@ -83,14 +84,14 @@ export class Storage {
     const { schema } = this.resource;
     route(patch, this.resource);
     const sent = decoded ?? decode(patched(stored, patch, schema), schema, stored);
-    const { taken, dropped } = take(sent.object, stored, patch.subresource, this.resource);
+    const { taken, ignored } = take(sent.object, stored, patch.subresource, this.resource);
     const changed = withWriteDefaults(this.builtIn, taken, stored, now);
-    const result = { object: stored, dropped: [...sent.dropped, ...dropped] };
-    if (isDeepStrictEqual(changed, stored)) return result;
+    const dropped = [...sent.dropped, ...ignored];
+    if (isDeepStrictEqual(changed, stored)) return { object: stored, dropped };
     this.validate(changed, stored, patch.subresource);
     const object = this.revised(changed, stored, patch.subresource);
     const isDue = isTerminating(object) && !at(object, 'metadata', 'deletionGracePeriodSeconds');
-    return { ...result, object, deleted: isDue && this.finalizersOf(object).length === 0 };
+    return { object, dropped, deleted: isDue && this.finalizersOf(object).length === 0 };
   }
 
   /** KWOK gives a grace period of 0. A user gives none, so that a Pod that still runs gets its own. */
@@ -131,9 +132,9 @@ export class Storage {
   private revised(object: JsonObject, stored: JsonObject, subresource = ''): JsonObject {
     const { generation, resourceVersion } = recordAt(stored, 'metadata');
     const uncounted = ['metadata', ...(this.resource.subresources.includes('status') ? ['status'] : [])];
-    const counted = Object.keys({ ...object, ...stored }).flatMap((name) =>
-      uncounted.includes(name) ? [] : [[name]],
-    );
+    const counted = changedKeys(stored, object)
+      .filter((name) => !uncounted.includes(name))
+      .map((name) => [name]);
     if (this.builtIn === 'Deployment' && subresource === '') counted.push(['metadata', 'annotations']);
     const isNew =
       isTerminating(object) !== isTerminating(stored) ||

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Path } from '../../core/path.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { Unsupported } from '../../languages/problem.ts';
-import { at, isTerminating, type JsonObject, recordAt, withFields } from '../json.ts';
+import { at, changedKeys, isTerminating, type JsonObject, recordAt, withFields } from '../json.ts';
 import { BUILT_IN_GROUPS } from '../schema/built-in-groups.ts';
 import { type ApiResource, builtInName } from '../schema/resource.ts';
 import type { DroppedField } from './decode.ts';
@@ -40,23 +40,21 @@ export function take(
   stored: JsonObject,
   subresource: string,
   resource: ApiResource,
-): { taken: JsonObject; dropped: DroppedField[] } {
-  const both = (...place: Place): string[] =>
-    Object.keys({ ...recordAt(stored, ...place), ...recordAt(sent, ...place) });
-  const ignored = both().flatMap((top): Place[] => {
+): { taken: JsonObject; ignored: DroppedField[] } {
+  const places = changedKeys(stored, sent).flatMap((top): Place[] => {
     if (ignores(resource, subresource, [top])) return [[top]];
-    const inner = at(sent, top) === at(stored, top) || subresource === '' ? [] : both(top);
+    const inner = subresource === '' ? [] : changedKeys(at(stored, top), at(sent, top));
     return inner.map((name) => [top, name]).filter((place) => ignores(resource, subresource, place));
   });
   const reason = (): string =>
     subresource === ''
       ? 'the main resource ignores it; write "subresource: status"'
       : `the ${subresource} subresource ignores it; send it in a patch with no subresource`;
-  const dropped = ignored
+  const ignored = places
     .filter((place) => !isDeepStrictEqual(at(sent, ...place), at(stored, ...place)))
     .map((place) => ({ path: place.reduce((path, name) => path.child(name), Path.root), reason }));
-  const kept = [...ignored, ...serverFields(stored)];
-  return { taken: kept.reduce((object, place) => restore(object, stored, place), sent), dropped };
+  const kept = sent.metadata === stored.metadata ? places : [...places, ...serverFields(stored)];
+  return { taken: kept.reduce((object, place) => restore(object, stored, place), sent), ignored };
 }
 
 /** The other fields of the metadata name the object, or are the server's own. */

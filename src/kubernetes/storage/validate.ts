@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { spend } from '../../core/budget.ts';
 import { Path } from '../../core/path.ts';
 import { series } from '../../core/wording.ts';
-import { isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
+import { changedKeys, isTerminating, type JsonObject, listAt, recordAt, sizeOf, textAt } from '../json.ts';
 import type { ApiResource } from '../schema/resource.ts';
 import { type Schema, schemaAt, UNKNOWN } from '../schema/schema.ts';
 import { keysOf, valueAt } from '../schema/value.ts';
@@ -105,7 +105,7 @@ export function validatePodSpec(spec: JsonObject, old: JsonObject, subresource: 
     if (listAt(old, 'ephemeralContainers').every(isAmong(listAt(spec, 'ephemeralContainers')))) return;
     throw invalid(Path.spec.child('ephemeralContainers'), undefined, 'can only be added to');
   }
-  for (const name of new Set([...Object.keys(spec), ...Object.keys(old)])) {
+  for (const name of changedKeys(old, spec)) {
     if (!isDeepStrictEqual(spec[name], old[name]) && !mayChange(name, spec, old))
       throw invalid(Path.spec.child(name), spec[name], `cannot be changed: a Pod's spec takes ${MUTABLE}`);
   }

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { spend } from '../../core/budget.ts';
 import { printable } from '../../core/wording.ts';
-import { isTerminating, type JsonObject, listAt, recordAt, textAt } from '../../kubernetes/json.ts';
+import { at, changedKeys, isTerminating, type JsonObject, listAt, textAt } from '../../kubernetes/json.ts';
 import type { End, Lifecycle, Play, State } from '../lifecycle.ts';
 import { holds, type Requirement } from '../requirements/condition.ts';
 import type { Sample } from '../samples/sample.ts';
@@ -110,14 +110,12 @@ export function changesNothing({ before, after, play, to }: Edge): boolean {
 
 /** The fields that a play changed, two levels deep, such as `status.phase`. */
 export function changedFields({ before, after }: Edge): string[] {
-  return Object.keys(after)
-    .filter((top) => before[top] !== after[top])
-    .flatMap((top) => {
-      const [old, now] = [recordAt(before, top), recordAt(after, top)];
-      return [...new Set([...Object.keys(old), ...Object.keys(now)])]
-        .filter((field) => !isDeepStrictEqual(old[field], now[field]))
-        .map((field) => `${top}.${field}`);
-    })
+  return changedKeys(before, after)
+    .flatMap((top) =>
+      changedKeys(before[top], after[top])
+        .filter((field) => !isDeepStrictEqual(at(before, top, field), at(after, top, field)))
+        .map((field) => `${top}.${field}`),
+    )
     .filter((field) => !BOOKKEEPING.includes(field));
 }
 

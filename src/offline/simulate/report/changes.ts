@@ -2,8 +2,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../../core/record.ts';
 import { counted, printable } from '../../../core/wording.ts';
-import { at, type JsonObject, listAt, recordAt, stringify, textAt } from '../../../kubernetes/json.ts';
-import { withoutCounters, withoutTimes } from '../../../simulator/fingerprint.ts';
+import {
+  at,
+  changedKeys,
+  type JsonObject,
+  listAt,
+  recordAt,
+  stringify,
+  textAt,
+} from '../../../kubernetes/json.ts';
+import { valueAt } from '../../../kubernetes/schema/value.ts';
+import { isSameButForTimes, withoutCounters } from '../../../simulator/fingerprint.ts';
 import type { Play } from '../../../simulator/lifecycle.ts';
 
 const RANKS = { phase: 0, deletion: 1, container: 2, condition: 3, metadata: 4, field: 5, time: 6 };
@@ -29,7 +38,6 @@ export function describePlay(play: Play | undefined, before: JsonObject, after: 
 }
 
 function* changes(before: unknown, after: unknown, segments: string[]): Iterable<Change> {
-  if (before === after) return;
   const path = segments.join('.');
   const name = segments.at(-1) ?? '';
   if (QUIET.test(path)) return;
@@ -42,13 +50,13 @@ function* changes(before: unknown, after: unknown, segments: string[]): Iterable
     isRecord(before ?? {}) &&
     (after !== undefined || segments[0] === 'metadata')
   ) {
-    for (const key of Object.keys({ ...recordAt(after), ...recordAt(before) }))
-      yield* changes(at(before, key), at(after, key), [...segments, key]);
+    for (const key of changedKeys(before, after))
+      yield* changes(valueAt(before, key), valueAt(after, key), [...segments, key]);
   } else if (!isDeepStrictEqual(before, after)) {
     const map = /^metadata\.(label|annotation)s\./.exec(path)?.[1];
     const label = map ? `${map} ${printable(name)}` : printable(path, 80);
     if (after === undefined) yield ['field', `${label} removed`];
-    else if (onlyTimes(before ?? 'Z', after))
+    else if (isSameButForTimes(before ?? 'Z', after))
       yield ['time', `${label} ${before === undefined ? 'set' : 'renewed'}`];
     else {
       const from = before && typeof before !== 'object' ? `${brief(before)} → ` : '';
@@ -58,10 +66,6 @@ function* changes(before: unknown, after: unknown, segments: string[]): Iterable
       ];
     }
   }
-}
-
-function onlyTimes(before: unknown, after: unknown): boolean {
-  return withoutTimes(stringify(before)) === withoutTimes(stringify(after));
 }
 
 /** A list whose items go by a name. */
@@ -75,10 +79,10 @@ function* items(
   for (const item of listAt(after)) {
     const earlier = old.get(at(item, key));
     old.delete(at(item, key));
-    if (isDeepStrictEqual(item, earlier)) continue;
+    if (item === earlier) continue;
     const [rank, text] = describe(item, earlier);
-    if (earlier && onlyTimes(earlier, item)) yield ['time', `times of the ${rank}s renewed`];
-    else yield [rank, `${brief(at(item, key))} ${text}`];
+    if (!isSameButForTimes(earlier, item)) yield [rank, `${brief(at(item, key))} ${text}`];
+    else if (!isDeepStrictEqual(earlier, item)) yield ['time', `times of the ${rank}s renewed`];
   }
   for (const name of old.keys()) yield ['condition', `${brief(name)} removed`];
 }

@@ -73,7 +73,7 @@ function wrapChanges(changes: readonly string[], room: number): string[] {
 }
 
 function wrapWords(text: string, room: number): string[] {
-  return fill(text.split(' '), room);
+  return text.length <= room ? [text] : fill(text.split(' '), room);
 }
 
 /** Joins the parts with spaces, as many to a line as fit. */
