@@ -45,30 +45,28 @@ export interface Assessment {
   readonly error?: unknown;
 }
 
-type Result = Omit<Assessment, 'request'>;
-
 export async function assess(phase: Phase, request: Request, options: AssessOptions): Promise<Assessment> {
-  const write = writeOf(request);
-  return { request: withoutObjects(request), ...(write && (await assessWrite(phase, write, options))) };
-}
-
-async function assessWrite(phase: Phase, write: Write, options: AssessOptions): Promise<Result> {
   const { policy, allowance = REVIEW_ALLOWANCE } = options;
+  const [write, bare] = [writeOf(request), withoutObjects(request)];
+  if (!write) return { request: bare };
   const budget = new Budget(allowance);
   const failsOpen = (): boolean => write.kind.failsOpen === true || changesOnlyMetadata(write);
   try {
     // Most kinds are judged only in /validate, since another mutator may run after us.
     if (phase === 'mutate' && !write.kind.judgedWhenMutating)
-      return { patch: withBudget(budget, () => encodePatch(defaultsPatch(write, policy))) };
-    return { ...(await validate(write, options, budget)), failsOpen: failsOpen() };
+      return { request: bare, patch: withBudget(budget, () => encodePatch(defaultsPatch(write, policy))) };
+    const { summary, required, comparison } = await validate(write, options, budget);
+    return { request: bare, summary, required, comparison, failsOpen: failsOpen() };
   } catch (error) {
-    if (!(error instanceof BudgetExceeded)) return { error, failsOpen: failsOpen() };
+    if (!(error instanceof BudgetExceeded)) return { request: bare, error, failsOpen: failsOpen() };
     const summary = summarize(pastLimit(write, policy, error.message));
-    return { summary, isPastLimit: true, failsOpen: failsOpen() };
+    return { request: bare, summary, isPastLimit: true, failsOpen: failsOpen() };
   }
 }
 
-async function validate(write: Write, { policy, lookup }: AssessOptions, budget: Budget): Promise<Result> {
+type Validated = Pick<Assessment, 'summary' | 'required' | 'comparison'>;
+
+async function validate(write: Write, { policy, lookup }: AssessOptions, budget: Budget): Promise<Validated> {
   const parsed = withBudget(budget, () => read(write.kind, write.object));
   // Permissions are listed before the defaults are applied, since the object may be stored without them.
   const listRequired = ({ facts }: FactsLookup): PermissionGroup[] =>

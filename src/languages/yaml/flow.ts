@@ -26,8 +26,9 @@ export class FlowParser {
     const { scanner } = this;
     let properties: Properties | undefined;
     for (;;) {
-      const isAnchor = scanner.next === '&' && !properties?.anchor;
-      if (!isAnchor && (scanner.next !== '!' || properties?.tag)) return properties;
+      const { next } = scanner;
+      const isAnchor = next === '&' && !properties?.anchor;
+      if (!isAnchor && (next !== '!' || properties?.tag)) return properties;
       const [written, name = ''] = this.token(isAnchor ? ANCHOR_OR_ALIAS : TAG);
       properties = {
         ...properties,

@@ -6,6 +6,7 @@ export const BREAKS = '\\r\\n\\x85\\u2028\\u2029';
 
 export const TAB = 'a tab cannot indent YAML; use spaces';
 
+const SPACE = 0x20;
 const LINE_END = new RegExp(`[${BREAKS}]`, 'g');
 const DIRECTIVE = /%(?:YAML[ \t]+1\.1|TAG[ \t]+!\S*[ \t]+\S+)(?=[ \t]*(?:#|$))/my;
 
@@ -91,9 +92,11 @@ export class Scanner {
   /** Moves over blanks and line breaks. No line may have a tab in the columns up to `indent`. */
   skipWhiteSpace(indent: number): void {
     for (;;) {
+      // Most of a text's white space is indentation.
+      while (this.text.charCodeAt(this.at) === SPACE) this.at++;
       const { next } = this;
       if (next === '\t' && this.startsLine && this.column <= indent) this.fail(TAB, this.ahead(1));
-      if (isBlank(next)) this.at++;
+      if (next === '\t') this.at++;
       else if (isBreak(next)) this.skipBreak();
       else return;
     }

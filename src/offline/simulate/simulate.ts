@@ -50,7 +50,7 @@ export async function simulate(
     printer.progress(`Objects: ${++counts.objects}${options.objects ? ` of ${inputs.objects.length}` : ''}`);
     advice.add(one.result);
     if (!one.sample && compared.length < MAX_COMPARED_OBJECTS) compared.push(one.result.object);
-    const played = playedOf(one, { ...options, now });
+    const played = playedOf(one, options, now);
     for (const { stage, finding } of played.findings)
       inputs.report({ stage, finding: foundOn(finding, played) });
     counts.runs += played.runs.length;
@@ -96,7 +96,8 @@ function play(simulation: Simulation, object: JsonObject, inputs: Inputs): Resul
 
 function playedOf(
   { result, sample, live }: Case,
-  { expect = [], keepMismatches = false, now }: SimulateOptions & { now: number },
+  { expect = [], keepMismatches = false }: SimulateOptions,
+  now: number,
 ): Played {
   const name = titleOf(result.object);
   return {
