@@ -1,5 +1,4 @@
 // What KWOK's controllers do when they see an object: each matches its own Stages, draws one, and queues it.
-import { Path } from '../core/path.ts';
 import type { JsonObject } from '../kubernetes/json.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
 import type { Loss, State } from './lifecycle.ts';
@@ -9,8 +8,7 @@ import { type Candidate, candidatesOf, delayOf } from './scheduling.ts';
 import { contextOf, type Setup } from './setup.ts';
 import type { Situation } from './situation.ts';
 import { attributeErrorsTo, type Controller, EndOfRun, type Stage } from './stage.ts';
-
-const SELECTOR = Path.spec.child('selector');
+import { SELECTOR } from './terms.ts';
 
 export class Controllers {
   readonly losses = new Map<Stage, Loss>();

@@ -1,7 +1,7 @@
 // Which Stages played on no object, and why.
 import { printable } from '../core/wording.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
-import type { Lifecycle, Loss } from './lifecycle.ts';
+import { type Lifecycle, type Loss, stagesPlayed } from './lifecycle.ts';
 import type { Mismatch } from './match.ts';
 import { requirementsOf } from './requirements/index.ts';
 import type { Stage } from './stage.ts';
@@ -27,12 +27,12 @@ export class Coverage {
   constructor(private readonly stages: readonly Stage[]) {}
 
   /** `tried` are the Stages of the object's kind. */
-  add({ states, losses, nearest }: Lifecycle, tried: readonly Stage[]): void {
+  add(lifecycle: Lifecycle, tried: readonly Stage[]): void {
+    const { states, losses, nearest } = lifecycle;
     for (const stage of tried) this.tried.add(stage);
-    for (const { play } of states.flatMap(({ transitions }) => transitions))
-      if (play) this.played.add(play.stage);
-    for (const { stage, chance } of states.flatMap(({ matched = [] }) => matched))
-      if (chance > 0) this.chosen.add(stage);
+    for (const stage of stagesPlayed(lifecycle)) this.played.add(stage);
+    for (const { matched = [] } of states)
+      for (const { stage, chance } of matched) if (chance > 0) this.chosen.add(stage);
     for (const [stage, loss] of losses) this.losses.set(stage, loss);
     for (const [stage, mismatch] of nearest) {
       if (mismatch.termsHeld > (this.nearest.get(stage)?.termsHeld ?? -1)) this.nearest.set(stage, mismatch);

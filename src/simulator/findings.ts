@@ -7,9 +7,9 @@ import type { Action } from '../kwok/actions.ts';
 import type { Lifecycle, Play, Run, State } from './lifecycle.ts';
 import { hotLoop, terminating } from './rules.ts';
 import type { Stage, StageFinding } from './stage.ts';
+import { SELECTOR } from './terms.ts';
 
 const MAX_IN_A_ROW = 20;
-const SELECTOR = Path.spec.child('selector');
 const FIX = 'give it a delay, or a selector that stops matching';
 
 export function* hotLoops({ states, cycles }: Lifecycle): Iterable<StageFinding> {

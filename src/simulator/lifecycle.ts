@@ -89,6 +89,12 @@ export interface Lifecycle {
   readonly nearest: ReadonlyMap<Stage, Mismatch>;
 }
 
+export function stagesPlayed({ states }: Lifecycle): Set<Stage> {
+  const played = new Set<Stage>();
+  for (const { transitions } of states) for (const { play } of transitions) if (play) played.add(play.stage);
+  return played;
+}
+
 /** One last state, with the summed chance of the paths to it that are not runs of their own. */
 export interface Run {
   readonly last: State;

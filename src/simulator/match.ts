@@ -1,13 +1,13 @@
 // Whether a Stage's selector matches an object, and why not.
 import { spend } from '../core/budget.ts';
-import { Path } from '../core/path.ts';
 import { printable, quote, series } from '../core/wording.ts';
 import { at } from '../kubernetes/json.ts';
 import { matchCel } from '../kwok/runtime/cel.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
 import { matchJq } from '../kwok/runtime/jq.ts';
-import type { MatchExpression } from '../kwok/stage.ts';
+import type { Problem } from '../languages/problem.ts';
 import { attributeErrorsTo, matchFailure, type Stage } from './stage.ts';
+import type { CelTerm, EntryTerm, JqTerm, Term } from './terms.ts';
 
 export interface Mismatch {
   readonly stage: Stage;
@@ -19,89 +19,69 @@ export interface Mismatch {
   readonly awaitsDeletion?: boolean;
 }
 
-const EXPRESSIONS = Path.spec.child('selector').child('matchExpressions');
 const DELETION = '.metadata.deletionTimestamp';
 
 /** What it costs to start an evaluator, however little the term does. */
 const STEPS_PER_TERM = 20;
 
-const MAPS = [
-  ['matchLabels', 'labels', 'label'],
-  ['matchAnnotations', 'annotations', 'annotation'],
-] as const;
-
-/** Nothing if the Stage matches. KWOK tests labels, annotations, all jq and then all CEL, whatever the order. */
+/** Nothing if the Stage matches. */
 export function mismatchOf(stage: Stage, context: RunContext): Mismatch | undefined {
-  const { selector } = stage.spec;
   spend();
-  if (!selector) return { stage, termsHeld: 0, why: () => 'it has no selector' };
-  let termsHeld = 0;
-  for (const [field, map, noun] of MAPS) {
-    for (const [key, wanted] of Object.entries(selector[field] ?? {})) {
-      const found = at(context.object, 'metadata', map, key);
-      const state = (): string =>
-        typeof found === 'string' ? `is ${quote(found)}, not` : 'is missing, and must be';
-      if (found !== wanted)
-        return { stage, termsHeld, why: () => `the ${noun} ${printable(key)} ${state()} ${quote(wanted)}` };
-      termsHeld++;
-    }
-  }
-  for (const wantsCel of [false, true]) {
-    for (const [index, term] of selector.matchExpressions?.entries() ?? []) {
-      // A term that has both is jq.
-      if (Boolean(term.cel && !term.jq && !term.key) !== wantsCel) continue;
-      spend(STEPS_PER_TERM);
-      const failedTerm = (wantsCel ? testCel : testJq)(stage, term, EXPRESSIONS.index(index), context);
-      if (failedTerm) return { stage, termsHeld, ...failedTerm };
-      termsHeld++;
-    }
+  if (!stage.spec.selector) return { stage, termsHeld: 0, why: () => 'it has no selector' };
+  for (const [termsHeld, term] of stage.terms.entries()) {
+    const why = test(stage, term, context);
+    if (why) return { stage, termsHeld, why, awaitsDeletion: asksForDeletion(term) };
   }
   return undefined;
 }
 
-type FailedTerm = Pick<Mismatch, 'why' | 'awaitsDeletion'>;
+/** Nothing if the term holds. */
+type Why = Mismatch['why'] | undefined;
 
-function testJq(
-  stage: Stage,
-  term: MatchExpression,
-  path: Path,
-  context: RunContext,
-): FailedTerm | undefined {
-  const { key = '', operator = '', values = [] } = term.jq ?? term;
-  const source = { text: key, path: (term.jq ? path.child('jq') : path).child('key') };
-  const result = attributeErrorsTo(stage, source, () => matchJq({ key, operator, values }, context));
-  if (!result.ok) throw matchFailure(stage, source, result.problem);
-  const { value: match } = result;
-  if (match.matches) return undefined;
-  // The results may be large, so only their summary is kept.
-  const [found, isAbsent] = [match.found(), match.isAbsent];
-  return {
-    why: () => `${oneLine(key)} ${jqMismatch(operator, values, found, isAbsent)}`,
-    awaitsDeletion: operator === 'Exists' && key.trim() === DELETION,
+function test(stage: Stage, term: Term, context: RunContext): Why {
+  if (term.type !== 'jq' && term.type !== 'cel') return testEntry(term, context);
+  spend(STEPS_PER_TERM);
+  const result = attributeErrorsTo(stage, term.source, () =>
+    term.type === 'jq' ? testJq(term, context) : testCel(term, context),
+  );
+  if (typeof result === 'object') throw matchFailure(stage, term.source, result);
+  return result;
+}
+
+function testEntry({ type, key, value }: EntryTerm, { object }: RunContext): Why {
+  const found = at(object, 'metadata', type, key);
+  if (found === value) return undefined;
+  return () => {
+    const state = typeof found === 'string' ? `is ${quote(found)}, not` : 'is missing, and must be';
+    return `the ${type === 'labels' ? 'label' : 'annotation'} ${printable(key)} ${state} ${quote(value)}`;
   };
 }
 
-function jqMismatch(operator: string, values: string[], found: string, isAbsent: boolean): string {
+function testJq(term: JqTerm, context: RunContext): Why | Problem {
+  const result = matchJq(term, context);
+  if (!result.ok) return result.problem;
+  if (result.value.matches) return undefined;
+  // The results may be large, so only their summary is kept.
+  const [found, isAbsent] = [result.value.found(), result.value.isAbsent];
+  return () => `${oneLine(term.key)} ${jqMismatch(term, found, isAbsent)}`;
+}
+
+function jqMismatch({ operator, values }: JqTerm, found: string, isAbsent: boolean): string {
   if (operator === 'NotIn') return `gives ${found}, which NotIn rules out`;
   if (operator === 'DoesNotExist') return `gives ${found}, and must not exist`;
   if (operator === 'Exists') return isAbsent ? 'does not exist' : `gives ${found}`;
   return `gives ${isAbsent ? 'nothing' : found}, not ${series(values.slice(0, 5).map(quote), 'or')}`;
 }
 
-function testCel(
-  stage: Stage,
-  term: MatchExpression,
-  path: Path,
-  context: RunContext,
-): FailedTerm | undefined {
-  const source = { text: term.cel?.expression ?? '', path: path.child('cel').child('expression') };
-  const result = attributeErrorsTo(stage, source, () => matchCel(source.text, context));
-  if (!result.ok) throw matchFailure(stage, source, result.problem);
-  if (result.value) return undefined;
-  return {
-    why: () => `${oneLine(source.text)} is false`,
-    awaitsDeletion: source.text.trim() === `has(self${DELETION})`,
-  };
+function testCel({ source }: CelTerm, context: RunContext): Why | Problem {
+  const result = matchCel(source.text, context);
+  if (!result.ok) return result.problem;
+  return result.value ? undefined : () => `${oneLine(source.text)} is false`;
+}
+
+function asksForDeletion(term: Term): boolean {
+  if (term.type === 'jq') return term.operator === 'Exists' && term.key.trim() === DELETION;
+  return term.type === 'cel' && term.source.text.trim() === `has(self${DELETION})`;
 }
 
 function oneLine(code: string): string {

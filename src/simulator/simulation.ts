@@ -18,6 +18,7 @@ import { type PlayedSample, playFilledIn } from './samples/fill-in.ts';
 import type { Sample } from './samples/sample.ts';
 import { MAX_SAMPLES, Sampler, type SamplerOptions } from './samples/sampler.ts';
 import { controllersOf, impliesStatusSubresource, type Stage, type StageFinding } from './stage.ts';
+import { SELECTOR } from './terms.ts';
 
 /** What became of one object. */
 export interface Result {
@@ -80,8 +81,7 @@ export class Simulation {
   /** What can be said only once every object has been played. */
   *finalFindings(): Iterable<StageFinding> {
     const limit = `got no sample, since its kind has reached the limit of ${MAX_SAMPLES}; give objects with --object`;
-    for (const stage of this.leftWithoutSample)
-      yield { stage, finding: unknown.at(Path.spec.child('selector'), limit) };
+    for (const stage of this.leftWithoutSample) yield { stage, finding: unknown.at(SELECTOR, limit) };
   }
 
   /** Plays an object, and leaves it out of the coverage and of what was reported. */

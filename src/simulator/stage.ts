@@ -10,6 +10,7 @@ import { type Target, targetOf } from '../kwok/target.ts';
 import { type Problem, Unsupported } from '../languages/problem.ts';
 import { limitOf } from './limits.ts';
 import { failed, unknown } from './rules.ts';
+import { type Term, termsOf } from './terms.ts';
 
 export interface Stage {
   readonly name: string;
@@ -17,17 +18,21 @@ export interface Stage {
   readonly target: Target;
   /** KWOK has one for each spelling of a `resourceRef`. Only the Stages of one controller compete. */
   readonly controller: string;
+  /** Of its selector. */
+  readonly terms: readonly Term[];
   /** Those that run, in order. */
   readonly actions: readonly Action[];
 }
 
 export function stageOf({ metadata, spec = {} }: Written, version: KwokVersion): Stage {
   const { apiGroup = 'v1', kind = '' } = spec.resourceRef ?? {};
+  const read = asOfRelease(spec, version);
   return {
     name: metadata?.name ?? metadata?.generateName ?? '',
-    spec: asOfRelease(spec, version),
+    spec: read,
     target: targetOf(spec.resourceRef),
     controller: `${apiGroup} ${kind}`,
+    terms: termsOf(read),
     actions: actionsOf(spec, version).filter(({ ignoredFor }) => !ignoredFor),
   };
 }

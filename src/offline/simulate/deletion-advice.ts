@@ -1,6 +1,6 @@
 // Finds the flag that makes a Stage for deleted objects play. Each flag is tried, so the advice works when followed.
 import type { JsonObject } from '../../kubernetes/json.ts';
-import type { PlayOptions } from '../../simulator/lifecycle.ts';
+import { type PlayOptions, stagesPlayed } from '../../simulator/lifecycle.ts';
 import type { Result } from '../../simulator/simulation.ts';
 import type { Stage } from '../../simulator/stage.ts';
 import { duration } from './report/words.ts';
@@ -54,9 +54,7 @@ export class DeletionAdvice {
     if (++this.trials > MAX_TRIALS) return false;
     const result = this.replay(object, options);
     if (isCostly(result)) this.trials += MAX_TRIALS / 2;
-    return result.lifecycle.states.some(({ transitions }) =>
-      transitions.some(({ play }) => play?.stage === stage),
-    );
+    return stagesPlayed(result.lifecycle).has(stage);
   }
 }
 

@@ -102,7 +102,7 @@ export class Comparer {
 
   private readonly succeeds: Succeeds = (stage, object) => {
     const { sources, kwokVersion } = this.options;
-    const unconditional = { ...stage, spec: { ...stage.spec, selector: {} } };
+    const unconditional = { ...stage, terms: [] };
     const { lifecycle } = new Simulation([unconditional], sources, {
       now: NOW,
       kwokVersion,

@@ -19,7 +19,6 @@ export interface Conflict {
   readonly advice: string;
 }
 
-export const SELECTOR = Path.spec.child('selector');
 export const WEIGHT = Path.spec.child('weight');
 
 /** The conflict as a finding about `reader`, which is one of its Stages. */

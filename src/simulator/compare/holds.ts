@@ -1,7 +1,8 @@
 // A Stage that wins, and leaves the object where no other Stage gets a turn.
 import { isTerminating } from '../../kubernetes/json.ts';
 import type { Candidate } from '../scheduling.ts';
-import { type Conflict, SELECTOR } from './conflict.ts';
+import { SELECTOR } from '../terms.ts';
+import type { Conflict } from './conflict.ts';
 import { changedFields, changesNothing, type Edge, type Graph } from './graph.ts';
 import { hold } from './rules.ts';
 import { hasOptOut, selectsEveryObject, selectsOnDeletion } from './selectors.ts';

@@ -2,7 +2,8 @@
 import { spend } from '../../core/budget.ts';
 import { isTerminating } from '../../kubernetes/json.ts';
 import type { State } from '../lifecycle.ts';
-import { type Conflict, SELECTOR, WEIGHT } from './conflict.ts';
+import { SELECTOR } from '../terms.ts';
+import { type Conflict, WEIGHT } from './conflict.ts';
 import { changedFields, changesNothing, type Edge, type Graph } from './graph.ts';
 import { tie } from './rules.ts';
 import {

@@ -1,8 +1,8 @@
-// A Stage's selector as data, whichever of its five forms it is written in.
-import { Path } from '../../core/path.ts';
+// What a Stage's selector asks of an object, as data.
+import type { Path } from '../../core/path.ts';
 import { remembered } from '../../core/remembered.ts';
-import type { MatchExpression } from '../../kwok/stage.ts';
 import type { Stage } from '../stage.ts';
+import type { Term } from '../terms.ts';
 import { celCondition } from './cel.ts';
 import {
   type Condition,
@@ -24,12 +24,6 @@ export interface Requirements {
   readonly others: readonly { readonly term: Path; readonly isOpaque: boolean }[];
 }
 
-const SELECTOR = Path.spec.child('selector');
-const MAPS = [
-  ['matchLabels', 'labels'],
-  ['matchAnnotations', 'annotations'],
-] as const;
-
 const known = new WeakMap<Stage, Requirements>();
 
 export function requirementsOf(stage: Stage): Requirements {
@@ -37,7 +31,7 @@ export function requirementsOf(stage: Stage): Requirements {
 }
 
 function read(stage: Stage): Requirements {
-  const terms = [...termsOf(stage)];
+  const terms = stage.terms.map((term): [Path, Condition] => [term.path, conditionOf(term)]);
   const conditions = terms.map(([, condition]) => condition);
   return {
     condition: joined('all', conditions),
@@ -60,19 +54,11 @@ function isPlain(condition: Condition): condition is Requirement {
   return condition.type === 'requirement' && !isOpaque(condition);
 }
 
-function* termsOf({ spec: { selector } }: Stage): Iterable<[Path, Condition]> {
-  for (const [field, map] of MAPS) {
-    for (const [key, value] of Object.entries(selector?.[field] ?? {}))
-      yield [SELECTOR.child(field).key(key), oneOf(['metadata', map, key], [value])];
-  }
-  for (const [index, term] of selector?.matchExpressions?.entries() ?? [])
-    yield [SELECTOR.child('matchExpressions').index(index), conditionOf(term)];
-}
-
-/** A term that has both is jq. */
-function conditionOf(term: MatchExpression): Condition {
-  const { key = '', operator = '', values = [] } = term.jq ?? term;
-  const cel = term.jq || term.key ? undefined : term.cel?.expression;
-  if ((cel ?? key).length > MAX_CODE_LENGTH) return OPAQUE;
-  return cel === undefined ? jqCondition(key, operator, values) : celCondition(cel);
+function conditionOf(term: Term): Condition {
+  if (term.type !== 'jq' && term.type !== 'cel')
+    return oneOf(['metadata', term.type, term.key], [term.value]);
+  if (term.source.text.length > MAX_CODE_LENGTH) return OPAQUE;
+  return term.type === 'jq'
+    ? jqCondition(term.key, term.operator, term.values)
+    : celCondition(term.source.text);
 }

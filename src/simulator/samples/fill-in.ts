@@ -1,6 +1,7 @@
 // Gives a sample what a Stage reads, so that no Stage is blamed for what only the sample lacks.
 import { isDeepStrictEqual } from 'node:util';
 import { Path } from '../../core/path.ts';
+import { stagesPlayed } from '../lifecycle.ts';
 import { type FieldPath, oneOf, present, valuesAt } from '../requirements/condition.ts';
 import { failed, hotLoop, ignoredValue, placeholder } from '../rules.ts';
 import type { Result } from '../simulation.ts';
@@ -66,9 +67,7 @@ function without(found: StageFinding, played: PlayedSample, play: Play): PlayedS
     const next = play(sample);
     const { findings, lifecycle } = next.result;
     // A finding also goes away if the Stage no longer matches, which proves nothing.
-    const plays = lifecycle.states.some(({ transitions }) =>
-      transitions.some((one) => one.play?.stage === found.stage),
-    );
+    const plays = stagesPlayed(lifecycle).has(found.stage);
     if (!(plays || isInSelector) || findings.some((one) => isSame(one, found))) continue;
     if (!findings.some((one) => isInSameField(one, found))) return next;
     best ??= next;
