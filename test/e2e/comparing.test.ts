@@ -8,7 +8,7 @@ import { stage } from '../../src/kinds/stage/example.ts';
 import { catalogue } from '../../src/offline/catalogue/index.ts';
 import { nameOf, rowsOf, stagesOf } from '../behaviour/rows.ts';
 import { findingsIn } from '../offline/checking.ts';
-import { auditOfOurCalls, ourAccount } from '../support/asking.ts';
+import { auditOfOurCalls, customKind, ourAccount } from '../support/asking.ts';
 import { mustApply } from '../support/manifests.ts';
 import { CRDS, named, STAGES } from '../support/objects.ts';
 import { installCrds, register } from '../support/register.ts';
@@ -125,6 +125,35 @@ describeWithCluster(
       await expect
         .poll(() => change({ delay: { durationMilliseconds: 1 } }))
         .toMatchObject({ warnings: [TIE] });
+    });
+
+    it('plays on the schema that a CRD has now, whatever the worker was sent before', async () => {
+      const crdWith = (mode: object) => {
+        const spec = { type: 'object', properties: { mode: { type: 'string', ...mode } } };
+        const status = { type: 'object', properties: { phase: { type: 'string' } } };
+        return customKind(
+          'example.com',
+          'Disk',
+          { properties: { spec, status } },
+          { subresources: { status: {} } },
+        );
+      };
+      const disk = (name: string, phase: string, ...terms: object[]) => {
+        const selector = { matchExpressions: [{ key: '.status.phase', operator: 'DoesNotExist' }, ...terms] };
+        const next = { statusTemplate: `phase: ${phase}` };
+        const resourceRef = { apiGroup: 'example.com/v1', kind: 'Disk' };
+        return named(name, stage({ resourceRef, selector, steps: undefined, next }));
+      };
+      const fast = disk('b-fail', 'Failed', { key: '.spec.mode', operator: 'In', values: ['fast'] });
+      const tieOf = async () =>
+        (await askSecond(fast)).warnings?.find((line) => line.endsWith('[simulate/tie]'));
+      await server.must('POST', CRDS, crdWith({}));
+      await storeUnjudged([disk('a-start', 'Ready')]);
+      await expect.poll(tieOf, { timeout: 30_000 }).toContain('on a Disk with spec.mode=fast, ');
+      await server.must('PATCH', `${CRDS}/disks.example.com`, crdWith({ default: 'fast' }));
+      await expect.poll(tieOf, { timeout: 30_000 }).toContain('on a Disk, ');
+      await expect.poll(() => askSecond(FAIL)).toEqual({ uid: expect.any(String), allowed: true });
+      await expect.poll(tieOf).toContain('on a Disk, ');
     });
 
     it('lists nothing for a refused Stage, nor for an update that leaves spec alone', async () => {

@@ -358,6 +358,14 @@ describe('a design', () => {
       'another word that is spelt alike',
       [disk('lock', [NEW], 'phase: Locked'), disk('free', [phase('Blocked')], 'phase: Free')],
     ],
+    [
+      'a field that a Stage which did not play writes at the start of a line',
+      [
+        disk('start', [NEW], 'phase: Busy\nchecksums: none'),
+        disk('sum', [is('.spec | tojson | length', '7')], 'note: "summed"\nchecksum: abc'),
+        disk('finish', [phase('Busy'), has('.status.checksum')], 'phase: Done'),
+      ],
+    ],
     ['a finalizer whose Stage is yet to come', [create]],
     [
       'a step that is yet to come',
