@@ -117,12 +117,15 @@ export async function comparison(): Promise<void> {
   const { server, asking, stop } = await startContenders();
   for (const other of EIGHT_STAGES) await server.must('POST', STAGES, other);
   const stage = stageOf();
-  const times = await inTurns(['floor', 'asking'], COMPARED_ROUNDS, async (contender) => {
+  const write = async (contender: Contender): Promise<number> => {
     const time = await create(server, STAGES, stage, contender);
     await server.must('DELETE', `${STAGES}/${numbered(stage.metadata.name, lastNumber)}`);
     return time;
-  });
-  reportRatio('Stage write beside eight', times.asking, times.floor, { atMost: 6 });
+  };
+  report('first Stage write, which starts the worker', await write('asking'), 'ms');
+  const times = await inTurns(['floor', 'asking'], COMPARED_ROUNDS, write);
+  report('Stage write beside eight', times.asking, 'ms');
+  reportRatio('  the same', times.asking, times.floor, { atMost: 6 });
   await updateLabels(asking);
   await keepWorkerBusy(asking);
   const skipped = /not-compared.* (\d+)$/m.exec(await asking.metrics())?.[1] ?? 0;
