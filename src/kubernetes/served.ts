@@ -65,9 +65,13 @@ function isSurelyMissing({ group, version }: KindReference, meant: ServedKind | 
 
 /** A kind of that name or short name: in the same group if there is one, and then in the same version. */
 function named({ group, version, kind }: KindReference, all: readonly ServedKind[]): ServedKind | undefined {
-  const name = kind.toLowerCase();
-  const found = all.filter((served) => isCalled(served, name) || served.shortNames.includes(name));
+  const found = allCalled(kind, all);
   return found.find((one) => one.group === group) ?? found.find((one) => one.version === version) ?? found[0];
+}
+
+function allCalled(kind: string, all: readonly ServedKind[]): ServedKind[] {
+  const name = kind.toLowerCase();
+  return all.filter((one) => isCalled(one, name) || one.shortNames.includes(name));
 }
 
 /** The files may hold only some of a group's CRDs, so only a clear typo of one of their names counts. */
@@ -94,8 +98,7 @@ export function soleMeaningOf(
   { facts, crds = [] }: SchemaSources,
 ): ServedKind | undefined {
   const all = [...servedKinds(facts), ...crds];
-  const name = kind.toLowerCase();
-  const called = all.filter((one) => isCalled(one, name) || one.shortNames.includes(name));
+  const called = allCalled(kind, all);
   const meantGroup =
     correctionOf(
       group,

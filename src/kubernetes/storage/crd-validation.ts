@@ -8,7 +8,7 @@ import { compileRegexp } from '../../languages/go/regexp.ts';
 import { at, type JsonObject, listAt, recordAt, sizeOf, stringify, textAt } from '../json.ts';
 import { typeNoun } from '../schema/nouns.ts';
 import { type Schema, UNKNOWN } from '../schema/schema.ts';
-import { fits, valueAt } from '../schema/value.ts';
+import { fits, keysOf, valueAt } from '../schema/value.ts';
 import { CRD_FORMATS } from './formats.ts';
 import { invalid, type Rejection, show } from './rejection.ts';
 
@@ -47,12 +47,14 @@ function firstMistake(
     const found = typeof value === 'object' && value !== null ? '' : `, but is ${show(value)}`;
     return invalid(path.parent ? path : Path.root.child('the object'), value, complaint + found);
   }
-  const members: [Segment, unknown][] = Array.isArray(value)
-    ? [...value.entries()]
-    : Object.entries(recordAt(value));
-  for (const [key, member] of members) {
+  for (const key of keysOf(value)) {
     const place = typeof key === 'number' ? path.index(key) : path.child(key);
-    const mistake = firstMistake(member, valueAt(before, key), definitionAt(definition, key), place);
+    const mistake = firstMistake(
+      valueAt(value, key),
+      valueAt(before, key),
+      definitionAt(definition, key),
+      place,
+    );
     if (mistake) return mistake;
   }
   return undefined;

@@ -270,5 +270,6 @@ export function invariantsOf(resource: ApiResource, top: string): Invariant[] {
       tests.map((test) => ({ field, test })),
     ),
   );
-  return all.filter(({ field }) => field.startsWith(top));
+  const prefix = `${top}.`;
+  return all.filter(({ field }) => field.startsWith(prefix));
 }
