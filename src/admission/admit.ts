@@ -9,8 +9,7 @@ import { uncompared } from './limits.ts';
 import type { Policy } from './policy.ts';
 import { allowed, denied, forbidden, judged, patched, type Response, unavailable } from './response.ts';
 import type { Request } from './review.ts';
-import { combine, summarize, type Summary } from './summary.ts';
-import { Verdict } from './verdict.ts';
+import { combine, summarizeFindings, type Summary } from './summary.ts';
 
 export interface StageSource {
   /** Resolves once `latest` has every Stage that was stored before this call. */
@@ -70,7 +69,8 @@ export async function admit(review: Review, { policy, cluster }: AdmissionContex
   try {
     return withComparison(decision, await review.compare(cluster.stages, lookup.facts));
   } catch (reason) {
-    return comparison.warnsIfSkipped ? withComparison(decision, skipped(policy, reason)) : decision;
+    if (!comparison.warnsIfSkipped) return decision;
+    return withComparison(decision, { summary: summarizeFindings([uncompared(messageOf(reason))], policy) });
   }
 }
 
@@ -103,12 +103,6 @@ function withComparison(decision: Judged, compared: Partial<Assessment>): Judged
   const { request } = decision;
   const summary = compared.summary ? combine(decision.summary, compared.summary) : decision.summary;
   return { request, response: judged(request, summary), summary, error: decision.error ?? compared.error };
-}
-
-function skipped(policy: Policy, reason: unknown): Partial<Assessment> {
-  const verdict = new Verdict(policy);
-  verdict.add(uncompared(messageOf(reason)));
-  return { summary: summarize(verdict) };
 }
 
 /** A well-formed refusal blocks a write even under `failurePolicy: Ignore`, so failing open must be done here. */

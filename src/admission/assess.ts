@@ -4,7 +4,6 @@ import { declaredRules, type Rule } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
 import { stage } from '../kinds/stage/index.ts';
 import type { FactsLookup } from '../kubernetes/facts.ts';
-import { valueAt } from '../kubernetes/schema/value.ts';
 import { notCompared } from '../simulator/compare/rules.ts';
 import { type PermissionGroup, requiredPermissions } from './authorization.ts';
 import { defaultsPatch } from './defaults.ts';
@@ -16,7 +15,7 @@ import { encodePatch } from './response.ts';
 import { type Request, withoutObjects, writeOf } from './review.ts';
 import { summarize, type Summary } from './summary.ts';
 import type { Verdict } from './verdict.ts';
-import { changesOnlyMetadata, isSameJson, type Write } from './write.ts';
+import { changesOnlyMetadata, keeps, type Write } from './write.ts';
 
 export type Phase = 'mutate' | 'validate';
 
@@ -82,12 +81,8 @@ async function validate(write: Write, { policy, lookup }: AssessOptions, budget:
   };
 }
 
-function comparisonOf(
-  { kind, object, oldObject, toStatus }: Write,
-  verdict: Verdict,
-): Assessment['comparison'] {
-  if (kind !== stage || toStatus) return undefined;
-  if (oldObject && isSameJson(valueAt(object, 'spec'), valueAt(oldObject, 'spec'))) return undefined;
+function comparisonOf(write: Write, verdict: Verdict): Assessment['comparison'] {
+  if (write.kind !== stage || write.toStatus || keeps(write, 'spec')) return undefined;
   const isShown = (rule: Rule): boolean =>
     verdict.levelOf(rule.at(Path.spec, '', { certainty: 'possible' })) !== 'off';
   const isWanted = (rule: Rule): boolean =>

@@ -2,6 +2,7 @@
 import { spend } from '../core/budget.ts';
 import { declaredRules, type Finding } from '../core/finding.ts';
 import { Path, type Segment } from '../core/path.ts';
+import { remembered } from '../core/remembered.ts';
 import { messageOf, printable, quote } from '../core/wording.ts';
 import type { RequiredPermission } from '../kinds/kind.ts';
 import type { ClusterFacts } from '../kubernetes/facts.ts';
@@ -12,12 +13,10 @@ import {
   keyOf,
   type Permission,
 } from '../kubernetes/permission.ts';
-import { valueAt } from '../kubernetes/schema/value.ts';
 import type { Policy } from './policy.ts';
 import { type Request, subjectOf } from './review.ts';
-import { summarize, type Summary } from './summary.ts';
-import { Verdict } from './verdict.ts';
-import { isSameJson, type Write } from './write.ts';
+import { summarizeFindings, type Summary } from './summary.ts';
+import { keeps, type Write } from './write.ts';
 
 /** Past this many pods or users, only the permission for all of them will do. */
 export const MAX_NAMED_REVIEWS = 32;
@@ -50,17 +49,15 @@ export interface Authorization {
 
 type Holds = (permission: Permission) => Promise<boolean>;
 
-/** An update is compared as it was sent, so a change to a field that we don't know counts too. */
 export function requiredPermissions(
   write: Write,
   value: unknown,
   policy: Policy,
   facts: ClusterFacts,
 ): PermissionGroup[] {
-  const { kind, object, oldObject, namespace = '', toStatus } = write;
+  const { kind, namespace = '', toStatus } = write;
   const { author } = kind.cluster;
-  if (!author || toStatus) return [];
-  if (oldObject && isSameJson(valueAt(object, author.field), valueAt(oldObject, author.field))) return [];
+  if (!author || toStatus || keeps(write, author.field)) return [];
   const groups: PermissionGroup[] = [];
   for (const required of author.needs(value, namespace, { facts, settings: policy })) {
     spend(2);
@@ -88,9 +85,7 @@ function memberOf({ rule, path, ...rest }: RequiredPermission): Member {
 function findingAt({ ruleId, segments }: Member, message: string): Finding {
   const rule = declaredRules().get(ruleId);
   if (!rule) throw new Error(`there is no rule ${ruleId}`);
-  const step = (path: Path, segment: Segment): Path =>
-    typeof segment === 'number' ? path.index(segment) : path.child(segment);
-  return rule.at(segments.reduce(step, Path.root), message);
+  return rule.at(Path.root.along(segments), message);
 }
 
 /** Asks the cluster's authorizer, and never rejects. The policy applies to what is missing; ratcheting does not. */
@@ -106,27 +101,21 @@ export async function authorize(
   const deadline = performance.now() + Math.min(DEADLINE_MS, timeLeft);
   const holds: Holds = async (permission) =>
     subject.user !== '' && review(subject, permission, Math.max(1, Math.round(deadline - performance.now())));
-  const verdict = new Verdict(policy);
   try {
-    for (const finding of await findMissing(groups, who, holds)) verdict.add(finding);
-    return { summary: summarize(verdict) };
+    return { summary: summarizeFindings(await findMissing(groups, who, holds), policy) };
   } catch (error) {
-    for (const first of largestOfEachRule(groups)) {
+    const reason = printable(messageOf(error), 300);
+    const unanswered = largestOfEachRule(groups).map((first) => {
       const question = `whether ${who} holds ${describePermission(first.permission)}`;
-      const reason = printable(messageOf(error), 300);
-      verdict.add(findingAt(first, `could not learn ${question} (${reason}); retry in a moment`));
-    }
-    return { summary: summarize(verdict), error };
+      return findingAt(first, `could not learn ${question} (${reason}); retry in a moment`);
+    });
+    return { summary: summarizeFindings(unanswered, policy), error };
   }
 }
 
 async function findMissing(groups: readonly PermissionGroup[], who: string, ask: Holds): Promise<Finding[]> {
   const answers = new Map<string, Promise<boolean>>();
-  const holds: Holds = (permission) => {
-    const answer = answers.get(keyOf(permission)) ?? ask(permission);
-    answers.set(keyOf(permission), answer);
-    return answer;
-  };
+  const holds: Holds = (permission) => remembered(answers, keyOf(permission), () => ask(permission));
   const open = countNames(groups) > 1 ? await notHeldWidely(groups, holds) : groups;
   const [count, limit] = [countNames(open), Math.min(MAX_NAMED_REVIEWS, MAX_REVIEWS - answers.size)];
   if (count > limit) {

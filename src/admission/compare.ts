@@ -14,7 +14,7 @@ import { type Stage, stageOf } from '../simulator/stage.ts';
 import type { Policy } from './policy.ts';
 import { read } from './read.ts';
 
-export interface CompareOptions {
+interface CompareOptions {
   readonly policy: Policy;
   readonly sources: SchemaSources;
   /** For the Stages of each kind. */

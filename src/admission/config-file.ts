@@ -1,5 +1,6 @@
 // Reads a file of settings, such as the policy, and words a mistake in it as "KEY is VALUE; FIX".
 import * as z from 'zod';
+import { Path } from '../core/path.ts';
 import { positionAt } from '../core/span.ts';
 import { didYouMean, printable, quote, series } from '../core/wording.ts';
 import { findOddSpace } from '../languages/yaml/causes.ts';
@@ -94,8 +95,7 @@ function under(path: PropertyKey[], message: string): string {
 }
 
 function keyOf(path: PropertyKey[]): string {
-  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${printable(String(step))}`));
-  return steps.join('').slice(1);
+  return Path.root.along(path).toString();
 }
 
 export function shown(value: unknown): string {

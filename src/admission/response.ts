@@ -66,20 +66,24 @@ function invalid(request: Request, { lines, total }: Listing): Response {
   const { group, kind } = request.kind;
   const name = nameOf(request);
   const errors = causes.map(textOf);
-  const message = `${kind} "${name}" is invalid: ${errors.length > 1 ? `[${errors.join(', ')}]` : errors.join('')}`;
+  const message = `${titleOf(request)} is invalid: ${errors.length > 1 ? `[${errors.join(', ')}]` : errors.join('')}`;
   return denied(request, { code: 422, reason: 'Invalid', message, details: { name, group, kind, causes } });
 }
 
 /** `judgedAlone` is the response without the missing permissions. */
 export function forbidden(request: Request, missing: Listing, judgedAlone: Response): Response {
   const also = judgedAlone.status ? `. Also, ${judgedAlone.status.message}` : '';
-  const message = `${request.kind.kind} "${nameOf(request)}" is forbidden: ${listed(missing)}${also}`;
+  const message = `${titleOf(request)} is forbidden: ${listed(missing)}${also}`;
   return denied(request, { code: 403, reason: 'Forbidden', message });
 }
 
 export function unavailable(request: Request, unanswered: Listing): Response {
-  const message = `${request.kind.kind} "${nameOf(request)}" was not stored: ${listed(unanswered)}`;
+  const message = `${titleOf(request)} was not stored: ${listed(unanswered)}`;
   return denied(request, { code: 503, reason: 'ServiceUnavailable', message });
+}
+
+function titleOf(request: Request): string {
+  return `${request.kind.kind} "${nameOf(request)}"`;
 }
 
 function listed({ lines, total }: Listing): string {

@@ -1,7 +1,7 @@
 // The AdmissionReview as it arrives: admission.k8s.io/v1.
 import * as z from 'zod';
-import { isRecord } from '../core/record.ts';
-import { printable } from '../core/wording.ts';
+import { printableName } from '../core/names.ts';
+import { isRecord, isTextList } from '../core/record.ts';
 import { findKind } from '../kinds/index.ts';
 import type { Subject } from '../kubernetes/permission.ts';
 import { metadataText, type Write } from './write.ts';
@@ -10,10 +10,7 @@ export const ENVELOPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionRev
 
 const anObject = z.custom<object>(isRecord, 'expected an object');
 
-/** The list is tested as a whole, so that a million wrong items make one error. */
-const isTextList = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((item) => typeof item === 'string');
-
+/** Each list is tested as a whole, so that a million wrong items make one error. */
 const userInfo = z.object({
   username: z.string().nullish(),
   uid: z.string().nullish(),
@@ -81,12 +78,9 @@ export function writeOf(request: Request): Write | undefined {
   };
 }
 
-/** The longest name that Kubernetes allows. */
-const MAX_NAME = 253;
-
 /** The object's name, safe to print. */
 export function nameOf(request: Request): string {
-  return printable(givenName(request), MAX_NAME);
+  return printableName(givenName(request));
 }
 
 /** The request has no name yet when the name is generated. */

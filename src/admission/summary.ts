@@ -1,7 +1,8 @@
 // A verdict as plain data, worded as far as a reply can show it. Unlike a verdict, it can go to another process.
 import { describe, type Finding } from '../core/finding.ts';
 import { printable } from '../core/wording.ts';
-import type { Tally, Verdict } from './verdict.ts';
+import type { Policy } from './policy.ts';
+import { type Tally, Verdict } from './verdict.ts';
 
 /** About a screenful. */
 const MAX_LINES = 50;
@@ -26,6 +27,13 @@ export type Summary = Readonly<Record<'refused' | 'waived' | 'warned', Listing>>
 
 export function summarize({ refusals, waived, warnings }: Verdict): Summary {
   return { refused: listingOf(refusals), waived: listingOf(waived), warned: listingOf(warnings) };
+}
+
+/** For findings that are no part of a write's own verdict, and so have no exemption and no ratcheting. */
+export function summarizeFindings(findings: Iterable<Finding>, policy: Policy): Summary {
+  const verdict = new Verdict(policy);
+  verdict.addAll(findings);
+  return summarize(verdict);
 }
 
 /** The findings of both, with those of `first` ahead. */

@@ -69,6 +69,10 @@ export class Verdict {
     else this.refusals.add(finding);
     return level;
   }
+
+  addAll(findings: Iterable<Finding>): void {
+    for (const finding of findings) this.add(finding);
+  }
 }
 
 /** The API server cuts a `generateName` to 58 characters and adds five that no exemption can foresee. */

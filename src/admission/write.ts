@@ -7,8 +7,8 @@ import type { ApiResource } from '../kubernetes/schema/resource.ts';
 import { valueAt } from '../kubernetes/schema/value.ts';
 
 /** A create or an update of a kind that we know, whether it comes from the API server or from a file. */
-export interface Write<Value = unknown> {
-  readonly kind: Kind<Value>;
+export interface Write {
+  readonly kind: Kind;
   readonly object: object;
   /** As the API server gives it. A file has only the object's own. */
   readonly namespace?: string | undefined;
@@ -43,6 +43,11 @@ export function changesOnlyMetadata({ object, oldObject }: Write): boolean {
   return (
     oldObject !== undefined && isSameJson({ ...object, metadata: null }, { ...oldObject, metadata: null })
   );
+}
+
+/** Whether it is an update that leaves a top-level field as it was sent, parts that no rule knows included. */
+export function keeps({ object, oldObject }: Write, field: string): boolean {
+  return oldObject !== undefined && isSameJson(valueAt(object, field), valueAt(oldObject, field));
 }
 
 /** Unlike `isDeepStrictEqual`, it has no recursion for a deeply nested object to overflow. */

@@ -6,7 +6,7 @@ import { type Position, positionAt, type Span } from './span.ts';
 /** What is wrong, then how to fix it. A message that is costly to word is a function, called only if it is shown. */
 export type Message = string | (() => string);
 
-export function worded(message: Message): string {
+function worded(message: Message): string {
   return typeof message === 'string' ? message : message();
 }
 
@@ -98,7 +98,7 @@ export function describe({ rule, message, position }: Finding): string {
 export type Severity = 'deny' | 'warn';
 
 /** All that `stagedoor rules` and docs/rules.md say of a rule. */
-export interface RuleDeclaration {
+interface RuleDeclaration {
   /** `<kind>/<name>`. Policy files and dashboards hold it, so it never changes. */
   readonly id: string;
   readonly severity: Severity;

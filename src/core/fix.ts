@@ -38,13 +38,13 @@ export function putInQuotes(): Fix {
 }
 
 /** Gives the field another name, or another map to stand in. That map must exist, and must lack the name. */
-export function moveTo(to: Path | undefined, field?: Path): Fix {
-  return to === undefined ? [] : [{ type: 'move', to, field }];
+export function moveTo(to: Path | undefined): Fix {
+  return to === undefined ? [] : [{ type: 'move', to }];
 }
 
 /** Takes the field out of its map. */
-export function remove(field?: Path): Fix {
-  return [{ type: 'remove', field }];
+export function remove(): Fix {
+  return [{ type: 'remove' }];
 }
 
 /** `replacements` are in the order of the text, and do not overlap. */

@@ -1,4 +1,4 @@
-import { quote } from './wording.ts';
+import { printable, quote } from './wording.ts';
 
 /** One of Kubernetes' name formats. */
 export interface NameFormat {
@@ -6,6 +6,8 @@ export interface NameFormat {
   /** What to write instead. */
   readonly advice: string;
 }
+
+const LONGEST_NAME = 253;
 
 // Each format tests the length first, which bounds what its pattern can cost.
 const DNS_WORD = '[a-z0-9](?:[-a-z0-9]*[a-z0-9])?';
@@ -22,7 +24,7 @@ export const dnsLabel: NameFormat = {
 };
 
 export const dnsSubdomain: NameFormat = {
-  accepts: (name) => name.length <= 253 && DNS_SUBDOMAIN.test(name),
+  accepts: (name) => name.length <= LONGEST_NAME && DNS_SUBDOMAIN.test(name),
   advice: 'use at most 253 lower-case letters, digits, "-" and ".", with a letter or digit around each part',
 };
 
@@ -48,9 +50,14 @@ export const labelValue: NameFormat = {
 };
 
 export const configMapKey: NameFormat = {
-  accepts: (key) => key.length <= 253 && FILE_NAME.test(key) && key !== '.' && !key.startsWith('..'),
+  accepts: (key) => key.length <= LONGEST_NAME && FILE_NAME.test(key) && key !== '.' && !key.startsWith('..'),
   advice: 'use at most 253 letters, digits, "-", "_" and ".", not "." alone and not starting with ".."',
 };
+
+/** An object's name, safe to print. A valid one is never cut. */
+export function printableName(name: string): string {
+  return printable(name, LONGEST_NAME);
+}
 
 /** Says that `name` is no valid `noun`, and how to write one. */
 export function malformed(name: string, noun: string, format: NameFormat): string {

@@ -28,6 +28,14 @@ export class Path {
     return new Path(this, name, true);
   }
 
+  /** What lies below this, where a number is an index and any other step a field. */
+  along(steps: readonly PropertyKey[]): Path {
+    return steps.reduce<Path>(
+      (path, step) => (typeof step === 'number' ? path.index(step) : path.child(String(step))),
+      this,
+    );
+  }
+
   segments(): Segment[] {
     return this.parent ? [...this.parent.segments(), this.segment] : [];
   }

@@ -1,7 +1,11 @@
-// Plain objects whose keys come from users, and so may be any text.
+// Plain objects and lists that come from users, and so may hold any key or item.
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isTextList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
 
 /** For an object that is still being built, and several times faster than `Object.fromEntries`. It skips `undefined`. */

@@ -70,5 +70,5 @@ export function chooseFrom(
 /** The message for a value outside its set; an empty one counts as absent. */
 export function notOneOf(value: string, choices: readonly string[]): string {
   if (value === '') return `is required; write ${series(choices, 'or')}`;
-  return `${quote(value)} is not supported; write ${nearest(value, choices) ?? series(choices, 'or')}`;
+  return `${quote(value)} is not supported; ${chooseFrom(choices, value, String)}`;
 }

@@ -4,15 +4,16 @@ import { read } from '../admission/read.ts';
 import type { Verdict } from '../admission/verdict.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { hasStatus } from '../cluster/errors.ts';
+import { collectionOf } from '../cluster/paths.ts';
 import { dnsLabel } from '../core/names.ts';
 import { Path } from '../core/path.ts';
 import { isRecord } from '../core/record.ts';
+import { remembered } from '../core/remembered.ts';
 import { messageOf } from '../core/wording.ts';
 import { executionHook } from '../kinds/execution-hook/index.ts';
 import { checkTargets, noTarget, type Pod } from '../kinds/execution-hook/pods.ts';
 import type { ExecutionHook } from '../kinds/execution-hook/schema.ts';
 import { hasRun } from '../kinds/execution-hook/status.ts';
-import { apiVersionOf } from '../kubernetes/schema/resource.ts';
 import { textMap } from '../kubernetes/schema/zod.ts';
 import type { Notice } from './outcome.ts';
 
@@ -25,7 +26,7 @@ const podSchema = z.object({
 export class HookTargets {
   /** One for each namespace whose pods the user may not list. */
   readonly notes: Notice[] = [];
-  private readonly podsByNamespace = new Map<string, Map<string, Pod> | undefined>();
+  private readonly podsByNamespace = new Map<string, Promise<Map<string, Pod> | undefined>>();
 
   /** A list that fails in any other way adds to `errors`. */
   constructor(
@@ -40,36 +41,28 @@ export class HookTargets {
     const { value: hook } = read(executionHook, object);
     const { namespace = '', deletionTimestamp } = hook.metadata ?? {};
     if (hasRun(hook) || deletionTimestamp || !dnsLabel.accepts(namespace)) return;
-    const pods = await this.podsIn(namespace);
+    const pods = await remembered(this.podsByNamespace, namespace, () => this.podsIn(namespace));
     const findings = pods ? [...checkTargets(hook.spec?.podSelection ?? {}, namespace, pods)] : [];
     if (findings.length === 0 || (await this.hasRunInCluster(hook))) return;
-    for (const finding of findings) verdict.add(finding);
+    verdict.addAll(findings);
   }
 
   /** A file does not show its hook's status. If that cannot be read, the hook counts as new. */
   private async hasRunInCluster({ metadata }: ExecutionHook): Promise<boolean> {
     const { namespace = '', name, uid } = metadata ?? {};
     if (uid || !name) return false;
-    const reference = {
-      apiVersion: apiVersionOf(executionHook),
-      resource: executionHook.resource,
-      namespace,
-      name,
-    };
+    const reference = { ...collectionOf(executionHook), namespace, name };
     const stored = await this.cluster.get(reference).catch(() => undefined);
     return isRecord(stored) && hasRun(read(executionHook, stored).value);
   }
 
-  private async podsIn(namespace: string): Promise<Map<string, Pod> | undefined> {
-    if (this.podsByNamespace.has(namespace)) return this.podsByNamespace.get(namespace);
-    const pods = await this.listPods(namespace).catch((error: unknown) => {
+  private podsIn(namespace: string): Promise<Map<string, Pod> | undefined> {
+    return this.listPods(namespace).catch((error: unknown) => {
       const message = `the hooks in namespace "${namespace}" were not compared with its pods: ${messageOf(error)}`;
       if (hasStatus(error, 403)) this.notes.push({ type: 'note', message });
       else this.errors.push(error);
       return undefined;
     });
-    this.podsByNamespace.set(namespace, pods);
-    return pods;
   }
 
   private async listPods(namespace: string): Promise<Map<string, Pod>> {

@@ -75,10 +75,9 @@ export class Judge {
   }
 
   private async listStages(): Promise<JsonObject[]> {
+    const pages = this.options.cluster?.list(collectionOf(stage), { pageSize: PAGE_SIZE }) ?? [];
     const stages = [];
-    for await (const { items } of this.options.cluster?.list(collectionOf(stage), { pageSize: PAGE_SIZE }) ??
-      [])
-      stages.push(...items.filter(isRecord));
+    for await (const { items } of pages) stages.push(...items.filter(isRecord));
     return stages;
   }
 

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { objectsAt } from '../../src/offline/check/check.ts';
 import { FileObject } from '../../src/offline/input/objects.ts';
+import { objectsAt } from '../../src/offline/simulate/objects.ts';
 import { temporaryFolder } from '../support/tether.ts';
 import { describeWithCluster } from '../support/with-cluster.ts';
 

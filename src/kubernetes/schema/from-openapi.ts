@@ -1,5 +1,6 @@
 // OpenAPI documents run to megabytes, mostly of descriptions. This keeps only what a `Schema` holds.
-import { isRecord } from '../../core/record.ts';
+import { isRecord, isTextList } from '../../core/record.ts';
+import { listAt, recordAt } from '../json.ts';
 import { type ListSchema, type ObjectSchema, type ScalarSchema, type Schema, UNKNOWN } from './schema.ts';
 import { ALWAYS_SET, enumOf, storesAnyValue, STRING_TYPES, WELL_KNOWN } from './supplement.ts';
 import { valueAt } from './value.ts';
@@ -14,12 +15,12 @@ export function readOpenApi(
   document: unknown,
   wanted: { group: string; version: string },
 ): Map<string, Schema> {
-  const definitions = valueAt(valueAt(document, 'components'), 'schemas');
+  const definitions = recordAt(document, 'components', 'schemas');
   const reader = new OpenApiReader(definitions);
   const kinds = new Map<string, Schema>();
-  for (const [name, definition] of isRecord(definitions) ? Object.entries(definitions) : []) {
-    const names = valueAt(definition, 'x-kubernetes-group-version-kind');
-    for (const { group, version, kind } of Array.isArray(names) ? names.filter(isRecord) : []) {
+  for (const [name, definition] of Object.entries(definitions)) {
+    const names = listAt(definition, 'x-kubernetes-group-version-kind');
+    for (const { group, version, kind } of names.filter(isRecord)) {
       if (group === wanted.group && version === wanted.version)
         kinds.set(String(kind), reader.builtInKind(name));
     }
@@ -92,7 +93,7 @@ export class OpenApiReader {
     const alwaysSet = ALWAYS_SET.get(name ?? '');
     const schema: Schema = { type: 'object', name, fields, open, required, defaults, alwaysSet };
     if (name !== undefined) this.byName.set(name, schema);
-    for (const [field, declared] of isRecord(properties) ? Object.entries(properties) : []) {
+    for (const [field, declared] of Object.entries(recordAt(properties))) {
       fields.set(field, supplemented(this.read(declared), field, name));
       if (isRecord(declared) && 'default' in declared) defaults.set(field, declared.default);
     }
@@ -134,6 +135,5 @@ function keepsUnknown(definition: Definition): boolean {
 }
 
 function strings(value: unknown): string[] | undefined {
-  if (!Array.isArray(value) || value.length === 0) return undefined;
-  return value.every((item) => typeof item === 'string') ? value : undefined;
+  return isTextList(value) && value.length > 0 ? value : undefined;
 }

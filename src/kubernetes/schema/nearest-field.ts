@@ -3,7 +3,7 @@ import { nearest } from '../../core/nearest.ts';
 import type { ObjectSchema, Schema } from './schema.ts';
 
 /** The field that was probably meant by a name that an object lacks. */
-export type NearestField =
+type NearestField =
   /** The object has it as `name`, which differs in letter case alone or by a typo. */
   | { readonly type: 'case' | 'typo'; readonly name: string }
   /** It is one level down, in the field `holder`, and also in each of `otherHolders`. */

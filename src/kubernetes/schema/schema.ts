@@ -22,7 +22,7 @@ export interface ObjectSchema extends Described {
   readonly alwaysSet?: readonly string[] | undefined;
 }
 
-export interface MapSchema extends Described {
+interface MapSchema extends Described {
   readonly type: 'map';
   readonly items: Schema;
 }
@@ -51,7 +51,7 @@ export interface ScalarSchema extends Described {
 }
 
 /** Open-ended or not known: nothing may be said of what lies below. */
-export interface UnknownSchema extends Described {
+interface UnknownSchema extends Described {
   readonly type: 'unknown';
 }
 

@@ -2,6 +2,7 @@
 import type { Finding } from '../../core/finding.ts';
 import { correctionOf } from '../../core/nearest.ts';
 import { Path } from '../../core/path.ts';
+import { remembered } from '../../core/remembered.ts';
 import { printable, quote } from '../../core/wording.ts';
 import type { FileObject } from '../input/objects.ts';
 import { misspeltAction } from './rules.ts';
@@ -13,7 +14,7 @@ export async function actionNamesOf(actions: AsyncIterable<FileObject>): Promise
   const names = new Map<string, Set<string>>();
   for await (const { identity } of actions) {
     const { namespace = '', name = '' } = identity;
-    names.set(namespace, (names.get(namespace) ?? new Set<string>()).add(name));
+    remembered(names, namespace, () => new Set()).add(name);
   }
   return names;
 }

@@ -3,14 +3,13 @@ import { hookAction } from '../../kinds/hook-action/index.ts';
 import { readCrd } from '../../kubernetes/schema/from-crd.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
 import { type CheckFile, type Destination, fixFile } from '../fix/fix.ts';
-import { type Input, inputsAt } from '../input/files.ts';
+import type { Input } from '../input/files.ts';
 import { findPatches } from '../input/kustomize.ts';
 import { CRD, FileObject, objectsMentioning } from '../input/objects.ts';
 import { SourceFile } from '../input/source.ts';
 import { Judge, type JudgeOptions } from '../judging.ts';
-import { type Notice, noticeAt, type Outcome } from '../outcome.ts';
+import type { Outcome } from '../outcome.ts';
 import { actionNamesOf } from './action-names.ts';
-import { contentsOf } from './documents.ts';
 import { SourceCheck, type SourceContext } from './source-check.ts';
 
 type CheckOptions = JudgeOptions &
@@ -60,19 +59,5 @@ async function* objectsAmong(inputs: readonly Input[], kind: string): AsyncItera
     const file = await input.read();
     if (!(file instanceof SourceFile)) continue;
     for (const object of objectsMentioning(file, kind)) if (object.kind === kind) yield object;
-  }
-}
-
-/** The objects in the files, unjudged. A document that cannot be read is a failure. */
-export async function* objectsAt(paths: readonly string[]): AsyncIterable<FileObject | Notice> {
-  for (const input of inputsAt(paths)) {
-    const file = await input.read();
-    for (const one of file instanceof SourceFile ? contentsOf(file) : [file]) {
-      if (one instanceof FileObject || one.type !== 'document') yield one;
-      else {
-        const { certainty, message } = one.finding;
-        yield noticeAt(one.location, certainty === 'possible' ? 'note' : 'failure', message);
-      }
-    }
   }
 }

@@ -37,7 +37,7 @@ function findEscape(text: string): Span | undefined {
 }
 
 /** A chart's template may happen to be YAML. These are only warnings, since an object may carry one as text. */
-export interface HelmFindings {
+interface HelmFindings {
   /** One for each template that is escaped, and so cannot be checked. */
   readonly escaped: Finding[];
   /** The first of Helm's actions in each other string. */

@@ -10,7 +10,7 @@ import { members } from '../../kinds/common/types.ts';
 import type { Kind } from '../../kinds/kind.ts';
 import { nearestField } from '../../kubernetes/schema/nearest-field.ts';
 import { type ObjectSchema, type Schema, schemaAt } from '../../kubernetes/schema/schema.ts';
-import { fits, valueAt } from '../../kubernetes/schema/value.ts';
+import { fits } from '../../kubernetes/schema/value.ts';
 import { NOT_A_COMMENT } from '../../languages/yaml/causes.ts';
 import type { YamlNode } from '../../languages/yaml/tree.ts';
 import type { FileObject } from '../input/objects.ts';
@@ -105,8 +105,7 @@ function adviceOnPlace(name: string, schema: ObjectSchema, parent: Schema | unde
 
 /** The API server checks names before any webhook is asked. `seen` has the offset of each name's first use in the file. */
 export function* checkName(object: FileObject, kind: Kind, seen: Map<string, number>): Iterable<Finding> {
-  const metadata = valueAt(object.value, 'metadata');
-  const name = valueAt(metadata, 'name') ?? '';
+  const name = NAME.valueIn(object.value) ?? '';
   const prefix = metadataText(object.value, 'generateName');
   if (typeof name !== 'string') return;
   if (name === '') {

@@ -139,15 +139,16 @@ export class SourceCheck {
     // Where the cluster was asked for the action, its answer decides.
     if (slip && !(cluster && object.identity.namespace)) verdict.add(slip);
     const judged = [...verdict.refusals.kept, ...verdict.warnings.kept];
-    addAll(verdict, escaped);
+    verdict.addAll(escaped);
     // The rules for a template name Helm's objects too, and one mistake gives one finding.
     const [action] = actions;
     if (action && !judged.some((finding) => lineOf(finding) === lineOf(action))) verdict.add(action);
-    addAll(verdict, unknown, checkRepeatedKeys(object.node, kind.fields));
+    verdict.addAll(unknown);
+    verdict.addAll(checkRepeatedKeys(object.node, kind.fields));
     // KWOK ignores the names in a config file.
-    if (this.config) addAll(verdict, this.config.check(object));
+    if (this.config) verdict.addAll(this.config.check(object));
     else if (!actions.map(fieldOf).includes('/metadata/name'))
-      addAll(verdict, checkName(object, kind, this.names));
+      verdict.addAll(checkName(object, kind, this.names));
     if (kind.kind === 'Stage' && verdict.refusals.total + misread.size + actions.length === 0)
       this.stages.set(object.value, object);
     return [...located(verdict, object, kind), escaped.length > 0 ? SKIPPED : checked(verdict)];
@@ -158,7 +159,7 @@ export class SourceCheck {
     const locations = new Map(
       new StageTest(object).mistakes.map(({ finding, location }) => [finding, location]),
     );
-    addAll(verdict, locations.keys());
+    verdict.addAll(locations.keys());
     const locate = (finding: Finding): Location => locations.get(finding) ?? object.location;
     return [
       ...reportedFindings(verdict, { ...object.identity, kind: STAGE_TEST.kind }, locate),
@@ -173,7 +174,7 @@ export class SourceCheck {
     const verdict = new Verdict(this.context.policy, { kind, object: object.value });
     const levels = checkNearMiss(object, kind).map((finding) => verdict.add(finding));
     if (levels.every((level) => level === 'off')) return [SKIPPED];
-    addAll(verdict, checkRepeatedKeys(object.node, kind.fields));
+    verdict.addAll(checkRepeatedKeys(object.node, kind.fields));
     return [...located(verdict, object, kind), checked(verdict)];
   }
 }
@@ -184,10 +185,6 @@ function asCreated(finding: Finding, { group }: Kind): Finding {
   return isDropped
     ? asPossible(finding.withNote('admitted, as applying a file does not write its status'))
     : finding;
-}
-
-function addAll(verdict: Verdict, ...groups: Iterable<Finding>[]): void {
-  for (const findings of groups) for (const finding of findings) verdict.add(finding);
 }
 
 function located(verdict: Verdict, object: FileObject, { kind }: Kind): Outcome[] {

@@ -75,10 +75,9 @@ function nextRewrites(outcomes: readonly Outcome[]): Rewrite[] {
   const rewritesOf = (some: typeof findings): Rewrite[] =>
     some.flatMap(({ location }) => location?.fix?.() ?? []);
   const urgent = rewritesOf(findings.filter(({ finding }) => finding.rule.needs === 'file'));
+  const rewrites = urgent.length > 0 ? urgent : rewritesOf(findings);
   const chosen: Rewrite[] = [];
-  for (const rewrite of (urgent.length > 0 ? urgent : rewritesOf(findings)).sort(
-    (a, b) => a.scope.start - b.scope.start,
-  ))
+  for (const rewrite of rewrites.sort((a, b) => a.scope.start - b.scope.start))
     if (rewrite.scope.start > (chosen.at(-1)?.scope.end ?? -1)) chosen.push(rewrite);
   return chosen;
 }

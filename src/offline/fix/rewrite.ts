@@ -2,8 +2,9 @@
 import type { Edit, Fix, Replacement } from '../../core/fix.ts';
 import type { Path, Segment } from '../../core/path.ts';
 import { isRecord } from '../../core/record.ts';
+import { remembered } from '../../core/remembered.ts';
 import { covering, type Span } from '../../core/span.ts';
-import { valueAt } from '../../kubernetes/schema/value.ts';
+import { at } from '../../kubernetes/json.ts';
 import { entryOf, toJson, type YamlScalar } from '../../languages/yaml/tree.ts';
 import {
   addEntry,
@@ -31,11 +32,7 @@ export function rewriteOf(object: Place, path: Path, fix: Fix): Rewrite | undefi
   for (const edit of fix) {
     const field = edit.field ?? path;
     if (edit.type !== 'replace') parts.push(rewriteField(object, field, edit));
-    else
-      byText.set(field.pointer(), {
-        field,
-        changes: [...(byText.get(field.pointer())?.changes ?? []), edit],
-      });
+    else remembered(byText, field.pointer(), () => ({ field, changes: [] })).changes.push(edit);
   }
   for (const { field, changes } of byText.values())
     parts.push(rewriteText(object, field.segments(), changes));
@@ -70,7 +67,7 @@ function rewriteField(object: Place, field: Path, edit: Exclude<Edit, Replacemen
 
 function remove(object: Place, field: Path): Rewrite | undefined {
   const name = String(field.segment);
-  const map = mapAt(object, field.segments().slice(0, -1));
+  const map = mapAt(object, holderOf(field));
   const entry = map && soleEntry(map, name);
   const removal = entry && !holdsAlias(entry.value) && removeEntry(map, entry);
   return removal ? verified(map, [removal], (value) => Reflect.deleteProperty(value, name)) : undefined;
@@ -78,7 +75,7 @@ function remove(object: Place, field: Path): Rewrite | undefined {
 
 function move(object: Place, field: Path, to: Path): Rewrite | undefined {
   const [oldName, newName] = [String(field.segment), String(to.segment)];
-  const [oldPath, newPath] = [field.segments().slice(0, -1), to.segments().slice(0, -1)];
+  const [oldPath, newPath] = [holderOf(field), holderOf(to)];
   const [source, target] = [mapAt(object, oldPath), vacantMap(object, to)];
   const entry = source && soleEntry(source, oldName);
   if (!entry || !target) return undefined;
@@ -90,9 +87,7 @@ function move(object: Place, field: Path, to: Path): Rewrite | undefined {
   const replacements = !holdsAlias(entry.value) && moveEntry(source, entry, target, newName);
   if (!common || !replacements) return undefined;
   return verified(common, replacements, (value) => {
-    const [from, into] = [oldPath, newPath].map((path) =>
-      path.slice(shared.length).reduce<unknown>(valueAt, value),
-    );
+    const [from, into] = [oldPath, newPath].map((path) => at(value, ...path.slice(shared.length)));
     if (isRecord(into)) into[newName] = toJson(entry.value);
     if (isRecord(from)) Reflect.deleteProperty(from, oldName);
   });
@@ -128,8 +123,12 @@ function mapAt(object: Place, path: readonly Segment[]): MapPlace | undefined {
   return place?.node.type === 'map' ? { ...place, node: place.node } : undefined;
 }
 
+function holderOf(field: Path): Segment[] {
+  return field.segments().slice(0, -1);
+}
+
 /** The map that `field` would stand in, if it has no such key yet. */
 function vacantMap(object: Place, field: Path): MapPlace | undefined {
-  const map = mapAt(object, field.segments().slice(0, -1));
+  const map = mapAt(object, holderOf(field));
   return entryOf(map?.node, String(field.segment)) ? undefined : map;
 }

@@ -1,7 +1,8 @@
 // What the formats of a report share.
-import { stringify } from '../../kubernetes/json.ts';
 import type { Identity } from '../../admission/write.ts';
+import { printableName } from '../../core/names.ts';
 import { printable } from '../../core/wording.ts';
+import { stringify } from '../../kubernetes/json.ts';
 import type { Outcome, ReportedFinding } from '../outcome.ts';
 
 /** A report is its opening, each finding as it comes, and its closing. */
@@ -45,13 +46,10 @@ export class Summary {
   }
 }
 
-/** The longest name in Kubernetes. */
-const LONGEST_NAME = 253;
-
 /** `Stage pod-ready`, `ExecutionHook db/freeze`. */
 export function nameOf({ kind, namespace, name = '' }: Identity): string {
   const parts = namespace === undefined ? [name] : [namespace, name];
-  return `${printable(kind)} ${parts.map((part) => printable(part, LONGEST_NAME)).join('/')}`;
+  return `${printable(kind)} ${parts.map(printableName).join('/')}`;
 }
 
 /** The field and the message. Without a file to point into, a finding in code gives its place in that code. */

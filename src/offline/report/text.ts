@@ -11,7 +11,7 @@ export type Paint = (style: Parameters<typeof styleText>[0], text: string) => st
 const COLOURS = { error: 'red', warning: 'yellow' } as const;
 
 /** A backstop: rules shorten the values that they quote, and a SourceFile its lines. */
-const LONGEST = 2000;
+export const LONGEST = 2000;
 
 export function painter(colour: boolean): Paint {
   return (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);

@@ -4,6 +4,7 @@ import { messageOf, printable, quote } from '../../core/wording.ts';
 import type { JsonObject } from '../../kubernetes/json.ts';
 import { show } from '../../kubernetes/storage/rejection.ts';
 import { runJq } from '../../kwok/runtime/jq.ts';
+import type { Problem } from '../../languages/problem.ts';
 import { PER_PLAY } from '../../simulator/limits.ts';
 
 export interface Unmet {
@@ -27,7 +28,11 @@ function unmetBy(object: JsonObject, expect: string, now: number): Unmet | undef
 /** What a program gives instead. It is true if it gives something, and nothing that is false or null. */
 export function whyNotTrue(program: string, object: JsonObject, now: number): string | undefined {
   const result = runJq(program, object, now);
-  if (!result.ok) return `an error (${printable(result.problem.message, 200)})`;
+  if (!result.ok) return showError(result.problem);
   const wrong = result.value.findIndex((value) => value === false || value === null);
   return wrong === -1 && result.value.length > 0 ? undefined : show(result.value[wrong]);
+}
+
+export function showError({ message }: Problem): string {
+  return `an error (${printable(message, 200)})`;
 }

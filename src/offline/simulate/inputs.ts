@@ -5,26 +5,25 @@ import type { Cluster } from '../../cluster/cluster.ts';
 import { quote } from '../../core/wording.ts';
 import { stage as stageKind } from '../../kinds/stage/index.ts';
 import type { ClusterFacts } from '../../kubernetes/facts.ts';
-import { type JsonObject, recordAt, textAt } from '../../kubernetes/json.ts';
+import { type JsonObject, textAt } from '../../kubernetes/json.ts';
 import { resolveKind } from '../../kubernetes/resolve.ts';
 import { readCrd } from '../../kubernetes/schema/from-crd.ts';
 import type { ApiResource } from '../../kubernetes/schema/resource.ts';
-import { toExactJson } from '../../languages/yaml/tree.ts';
 import { overlay } from '../../simulator/overlay.ts';
 import { failed, hotLoop, terminating } from '../../simulator/rules.ts';
 import { kindOfObject } from '../../simulator/simulation.ts';
 import { type Stage, type StageFinding, stageOf } from '../../simulator/stage.ts';
 import { auditKind } from '../audit.ts';
-import { check, objectsAt } from '../check/check.ts';
+import { check } from '../check/check.ts';
 import { findHelm } from '../check/helm.ts';
 import { aboutStage, OFFLINE_ALLOWANCE, outcomesOf } from '../comparing.ts';
 import { type Input, inputsAt } from '../input/files.ts';
 import { CRD, FileObject, kindOf } from '../input/objects.ts';
 import { placeOf } from '../input/source.ts';
 import { Judge, type JudgeOptions } from '../judging.ts';
-import { type Notice, noticeAt, type Outcome, type ReportedFinding } from '../outcome.ts';
-import { isStageTest } from '../stage-test/form.ts';
+import type { Outcome, ReportedFinding } from '../outcome.ts';
 import { isLive, loadFacts, readLive, whyUnmanaged } from './live.ts';
+import { readObjectFile, withType } from './objects.ts';
 
 export interface InputOptions extends JudgeOptions {
   /** The Stages and their CRDs. With no path, the Stages are the cluster's. */
@@ -40,7 +39,8 @@ export interface InputOptions extends JudgeOptions {
 
 /** A Stage as it was written. */
 interface Manifest {
-  readonly name: string | undefined;
+  /** Empty if it has none. */
+  readonly name: string;
   readonly object: JsonObject;
   /** Absent for a Stage in a cluster. */
   readonly inFile?: FileObject | undefined;
@@ -124,7 +124,7 @@ export class Inputs {
     for (const manifest of manifests) {
       // Only Helm can tell what an escaped template will be. `check` has warned of it.
       if (manifest.inFile && findHelm(manifest.inFile.node).escaped.length > 0)
-        this.note(`the Stage ${quote(manifest.name ?? '')} is skipped, since it is escaped for Helm`);
+        this.note(`the Stage ${quote(manifest.name)} is skipped, since it is escaped for Helm`);
       else this.manifests.set(stageOf(read(stageKind, manifest.object).value, policy.kwokVersion), manifest);
     }
   }
@@ -136,20 +136,20 @@ export class Inputs {
       if (found.kind === CRD) this.schemas.crds.push(...readCrd(found.value));
       else if (kindOf(found) === stageKind) manifests.push(manifestOf(withType(found), found));
     };
-    for await (const outcome of check(inOrderOfLaying(paths, exclude), {
+    const outcomes = check(inOrderOfLaying(paths, exclude), {
       policy,
       cluster,
       visit,
       comparesStages: false,
-    }))
-      this.outcomes.push(outcome);
+    });
+    for await (const outcome of outcomes) this.outcomes.push(outcome);
     return manifests;
   }
 
   /** The findings about a Stage that one of `inFiles` replaces are left out. */
   private async stagesIn(cluster: Cluster, inFiles: readonly Manifest[]): Promise<Manifest[]> {
     const judge = new Judge(this.options);
-    const replaced = new Set(inFiles.map(({ name }) => name));
+    const replaced = new Set<string | undefined>(inFiles.map(({ name }) => name));
     const manifests: Manifest[] = [];
     const visit = (object: JsonObject): void => void manifests.push(manifestOf(object));
     for await (const outcome of auditKind(cluster, stageKind, judge, { visit }))
@@ -161,7 +161,7 @@ export class Inputs {
   private noteReplaced(earlier: Manifest, later: Manifest): void {
     const where = ({ inFile }: Manifest): string =>
       inFile ? `at ${placeOf(inFile.location)}` : 'in the cluster';
-    this.note(`the Stage ${quote(later.name ?? '')} ${where(later)} replaces the one ${where(earlier)}`);
+    this.note(`the Stage ${quote(later.name)} ${where(later)} replaces the one ${where(earlier)}`);
   }
 
   private async readFile(path: string): Promise<void> {
@@ -184,29 +184,6 @@ export class Inputs {
   }
 }
 
-export interface ObjectFile {
-  readonly objects: JsonObject[];
-  readonly crds: ApiResource[];
-  readonly notices: Notice[];
-}
-
-/** The objects to play on. Stages and tests among them are left out. */
-export async function readObjectFile(path: string): Promise<ObjectFile> {
-  const file: ObjectFile = { objects: [], crds: [], notices: [] };
-  const { objects, crds, notices } = file;
-  for await (const found of objectsAt([path])) {
-    if (!(found instanceof FileObject)) notices.push(found);
-    else if (found.kind === CRD) crds.push(...readCrd(found.value));
-    else if (!found.kind || !found.apiVersion)
-      notices.push(noticeAt(found.location, 'failure', 'an object needs apiVersion and kind'));
-    else if (kindOf(found) !== stageKind && !isStageTest(found))
-      objects.push(withType(found, recordAt(toExactJson(found.node))));
-  }
-  if (objects.length === 0 && notices.every(({ type }) => type === 'note'))
-    notices.push({ type: 'failure', message: `found no object in ${path}` });
-  return file;
-}
-
 /** A file that several paths lead to counts where the last one does, so that a later path always wins. */
 function inOrderOfLaying(paths: readonly string[], exclude: readonly string[] | undefined): Input[] {
   const inputs = new Map<string | Input, Input>();
@@ -219,9 +196,4 @@ function inOrderOfLaying(paths: readonly string[], exclude: readonly string[] | 
 
 function manifestOf(object: JsonObject, inFile?: FileObject): Manifest {
   return { name: textAt(object, 'metadata', 'name'), object, inFile };
-}
-
-/** An item of a list may leave its type to the list. */
-function withType({ apiVersion, kind, value }: FileObject, fields: JsonObject = value): JsonObject {
-  return { apiVersion, kind, ...fields };
 }

@@ -1,12 +1,14 @@
 // The objects and schemas that `simulate` reads from a cluster. It never writes there.
 import fs from 'node:fs';
+import { untilSettled } from '../../admission/judge.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { hasStatus } from '../../cluster/errors.ts';
+import { collectionOf } from '../../cluster/paths.ts';
 import { isRecord } from '../../core/record.ts';
 import { quote } from '../../core/wording.ts';
 import type { ClusterFacts } from '../../kubernetes/facts.ts';
 import { at, type JsonObject, listAt, textAt } from '../../kubernetes/json.ts';
-import { apiVersionOf, isCalled } from '../../kubernetes/schema/resource.ts';
+import { isCalled } from '../../kubernetes/schema/resource.ts';
 import { factsOf } from '../judging.ts';
 
 /** Whether `name` is a `KIND/NAME`, and not a file. */
@@ -20,11 +22,10 @@ export async function loadFacts(
   ask: (facts: ClusterFacts) => unknown,
 ): Promise<ClusterFacts> {
   const errors: unknown[] = [];
-  const { facts, learnMore } = (await factsOf(cluster, errors)).lookUp();
-  do ask(facts);
-  while (await learnMore());
+  const lookup = (await factsOf(cluster, errors)).lookUp();
+  await untilSettled(lookup, () => ask(lookup.facts));
   if (errors.length > 0) throw errors[0];
-  return facts;
+  return lookup.facts;
 }
 
 /** `reference` is as kubectl takes it: `pod/web-0`, `po/web-0` or `widgets.example.com/blue`. */
@@ -42,12 +43,7 @@ export async function readLive(
     .find((one) => isCalled(one, word) || one.shortNames.includes(word));
   if (!kind) throw new Error(`${quote(reference)} is no file, and the cluster has no kind ${quote(type)}`);
   const namespace = kind.namespaced ? inNamespace : undefined;
-  const object = await cluster.get({
-    apiVersion: apiVersionOf(kind),
-    resource: kind.resource,
-    namespace,
-    name,
-  });
+  const object = await cluster.get({ ...collectionOf(kind), namespace, name });
   if (isRecord(object)) return object;
   const where = namespace ? ` in the namespace ${quote(namespace)}` : '';
   throw new Error(`the cluster has no ${kind.kind} ${quote(name)}${where}`);

@@ -11,6 +11,7 @@ import type { Printer } from '../report/printer.ts';
 import { DeletionAdvice } from './deletion-advice.ts';
 import { unmetExpectations } from './expectations.ts';
 import { type Given, type InputOptions, Inputs } from './inputs.ts';
+import { describeDropped } from './objects.ts';
 import type { SimulationFormat } from './report/formats.ts';
 import type { Played, Totals } from './report/played.ts';
 
@@ -24,7 +25,6 @@ type Case = Pick<Given, 'live'> & { readonly sample?: Sample; readonly result: R
 
 /** How many of the given objects the Stages are compared on. Each is played once more for that. */
 const MAX_COMPARED_OBJECTS = 10;
-const MAX_DROPPED_NOTES = 10;
 const GOES_AT_ONCE = '; no deletion helped, and an object with no finalizer may go at once';
 
 /** With no `objects`, it plays on samples. Each lifecycle is printed and let go before the next is played. */
@@ -84,8 +84,7 @@ function play(simulation: Simulation, object: JsonObject, inputs: Inputs): Resul
   const name = titleOf(object);
   try {
     const result = simulation.play(object);
-    for (const { path, reason } of result.dropped.slice(0, MAX_DROPPED_NOTES))
-      inputs.note(`${name}: ${path.toString()} is left out: ${reason()}`);
+    for (const text of describeDropped(result)) inputs.note(`${name}: ${text}`);
     return result;
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;

@@ -11,6 +11,7 @@ import { failed } from '../../simulator/rules.ts';
 import { type Result, Simulation } from '../../simulator/simulation.ts';
 import type { Stage } from '../../simulator/stage.ts';
 import type { Inputs } from '../simulate/inputs.ts';
+import { describeDropped } from '../simulate/objects.ts';
 import { runsAsJson } from '../simulate/report/json.ts';
 import { timelineOfRun } from '../simulate/report/timeline.ts';
 import { duration } from '../simulate/report/words.ts';
@@ -21,7 +22,7 @@ import { type Problem, problemAt, problemOf, type ShownRun } from './result.ts';
 import type { Case, Expectation } from './schema.ts';
 import { sharesOf } from './shares.ts';
 
-export interface CaseContext extends Pick<PlayOptions, 'now' | 'kwokVersion'> {
+interface CaseContext extends Pick<PlayOptions, 'now' | 'kwokVersion'> {
   readonly test: StageTest;
   /** That of the case in its test. */
   readonly path: Path;
@@ -30,7 +31,6 @@ export interface CaseContext extends Pick<PlayOptions, 'now' | 'kwokVersion'> {
   readonly object: JsonObject;
 }
 
-const MAX_DROPPED = 10;
 const GIVE_UNTIL = 'give the case an "until"';
 
 export class CaseRun {
@@ -106,16 +106,11 @@ export class CaseRun {
   }
 
   /** What the case says, and the API server ignores. */
-  private *warnings({ dropped, lifecycle }: Result): Iterable<Problem> {
+  private *warnings(result: Result): Iterable<Problem> {
     const { path } = this.context;
-    for (const field of dropped.slice(0, MAX_DROPPED))
-      yield this.problem(
-        'warning',
-        path.child('object'),
-        `${field.path.toString()} is left out: ${field.reason()}`,
-      );
+    for (const text of describeDropped(result)) yield this.problem('warning', path.child('object'), text);
     const effective = new Set(
-      lifecycle.states.flatMap(({ object, transitions }) =>
+      result.lifecycle.states.flatMap(({ object, transitions }) =>
         transitions.filter(({ to }) => to.object !== object).map(({ event }) => event),
       ),
     );

@@ -2,7 +2,7 @@
 import type { Answer, Share, Shares } from './shares.ts';
 
 /** From 0 to 1, with both ends included. */
-export interface Chance {
+interface Chance {
   readonly low: number;
   readonly high: number;
   /** For a message: `5%`, `all`. */

@@ -88,17 +88,14 @@ export class StageTest {
   }
 
   private mistakesOf(issues: readonly z.core.$ZodIssue[], base: Path): Mistake[] {
-    const pathOf = (issue: z.core.$ZodIssue): Path =>
-      issue.path.reduce(
-        (path, step) => (typeof step === 'number' ? path.index(step) : path.child(String(step))),
-        base,
-      );
     // A misspelt key also shows as a missing one, and is the better thing to say.
     const misspelt = new Set(
-      issues.filter(({ code }) => code === 'unrecognized_keys').map((issue) => pathOf(issue).pointer()),
+      issues
+        .filter(({ code }) => code === 'unrecognized_keys')
+        .map((issue) => base.along(issue.path).pointer()),
     );
     return issues.flatMap((issue) => {
-      const path = pathOf(issue);
+      const path = base.along(issue.path);
       if (issue.code === 'unrecognized_keys')
         return this.mistake(testForm.at(path.child(issue.keys[0] ?? ''), issue.message), true);
       if (issue.input === undefined && misspelt.has(path.parent?.pointer() ?? '')) return [];

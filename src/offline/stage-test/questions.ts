@@ -6,12 +6,12 @@ import { runJq } from '../../kwok/runtime/jq.ts';
 import { compile } from '../../languages/jq/checker.ts';
 import type { State } from '../../simulator/lifecycle.ts';
 import { Limits } from '../../simulator/limits.ts';
-import { whyNotTrue } from '../simulate/expectations.ts';
+import { showError, whyNotTrue } from '../simulate/expectations.ts';
 import { duration } from '../simulate/report/words.ts';
 import type { Expectation } from './schema.ts';
 import type { Question } from './shares.ts';
 
-export interface Asked extends Question {
+interface Asked extends Question {
   /** What a run showed in the state that gave its answer, where its timeline may not tell. */
   found?(state: State): string;
 }
@@ -72,7 +72,7 @@ export class Questions {
     const result = this.limited(() => runJq(shown, object, this.now + time));
     const values = result.ok
       ? printable(result.value.slice(0, 5).map(show).join(', '), 200) || 'nothing'
-      : `an error (${printable(result.problem.message, 200)})`;
+      : showError(result.problem);
     return `${printable(shown, 200)} gives ${values}`;
   }
 

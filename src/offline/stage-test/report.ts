@@ -1,9 +1,11 @@
 // The three forms of the report of `test`.
 import XmlBuilder from 'fast-xml-builder';
+import { printableName } from '../../core/names.ts';
+import { remembered } from '../../core/remembered.ts';
 import { counted, printable } from '../../core/wording.ts';
 import type { Format } from '../report/format.ts';
 import { jsonFormat } from '../report/json.ts';
-import { diagnostic, type Paint, painter, textFormat } from '../report/text.ts';
+import { diagnostic, LONGEST, type Paint, painter, textFormat } from '../report/text.ts';
 import { layOut } from '../simulate/report/layout.ts';
 import { percentage } from '../simulate/report/words.ts';
 import type { CaseResult, Problem, Totals } from './result.ts';
@@ -14,8 +16,6 @@ export interface TestFormat {
   /** The format of what follows the cases: findings about the Stages, and the totals. */
   finish(totals: Totals): Format;
 }
-
-const LONGEST = 2000;
 
 const LABELS = {
   passed: ['green', 'passed'],
@@ -61,7 +61,7 @@ function lastLine({ passed, failed, unjudged, unplayed }: Totals, failures: read
   const counts = [`${passed} passed`, `${failed} failed`];
   if (unjudged > 0) counts.push(`${unjudged} not judged`);
   if (failures.length > 0) counts.push(counted(failures.length, 'other error'));
-  const names = unplayed.map((name) => printable(name, 253)).join(', ');
+  const names = unplayed.map(printableName).join(', ');
   return `${counted(passed + failed + unjudged, 'case')}: ${counts.join(', ')}.${names && ` Never played: ${names}.`}`;
 }
 
@@ -98,7 +98,7 @@ function problemAsJson(problem: Problem): object {
 export function junitReport(): TestFormat {
   const suites = new Map<string, TestCase[]>();
   const add = (suite: string, one: TestCase): void => {
-    if (!suites.get(suite)?.push(one)) suites.set(suite, [one]);
+    remembered(suites, suite, () => []).push(one);
   };
   return {
     case(result) {

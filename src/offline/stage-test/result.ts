@@ -24,7 +24,7 @@ export interface ShownRun {
   readonly json: object | undefined;
 }
 
-export type Status = 'passed' | 'failed' | 'unjudged';
+type Status = 'passed' | 'failed' | 'unjudged';
 
 export interface CaseResult {
   readonly name: string;

@@ -1,6 +1,6 @@
 // The StageTest file. Users keep these in git, so within a version a key may be added but never changed.
 import * as z from 'zod';
-import { parseDuration } from '../../languages/go/time.ts';
+import { parseDuration, toMilliseconds } from '../../languages/go/time.ts';
 import { CHANCE_FIX, parseChance } from './chance.ts';
 
 export const STAGE_TEST = { apiVersion: 'stagedoor.internal/v1alpha1', kind: 'StageTest' } as const;
@@ -11,9 +11,9 @@ const OBJECT_FIX = 'write the name of a file, or an object with its apiVersion a
 
 /** In milliseconds. YAML reads a bare 0 as a number. */
 const time = z.union([z.string(), z.literal(0)], TIME_FIX).transform((input, context) => {
-  const nanoseconds = parseDuration(String(input)) ?? -1;
+  const nanoseconds = parseDuration(String(input)) ?? -1n;
   if (nanoseconds < 0) context.issues.push({ code: 'custom', input, message: TIME_FIX });
-  return Number(nanoseconds) / 1e6;
+  return toMilliseconds(nanoseconds);
 });
 
 const chance = z.string(CHANCE_FIX).transform((input, context) => {

@@ -1,5 +1,6 @@
 // In what share of all runs something holds. Branches join in a lifecycle, so each state is visited once for each
 // answer that a run can have there, and not once for each path.
+import { remembered } from '../../core/remembered.ts';
 import type { Lifecycle, Run, State, Step } from '../../simulator/lifecycle.ts';
 
 /** What is asked of each run. */
@@ -121,15 +122,15 @@ class Prospects {
   }
 
   private link(from: State, to: State): void {
-    if (!this.sources.get(to)?.push(from)) this.sources.set(to, [from]);
+    remembered(this.sources, to, () => []).push(from);
   }
 
   private spread(start: State, answer: Answer): void {
     const pending = [start];
     for (const state of pending) {
-      const answers = this.answers.get(state) ?? new Set();
+      const answers = remembered(this.answers, state, () => new Set());
       if (answers.has(answer)) continue;
-      this.answers.set(state, answers.add(answer));
+      answers.add(answer);
       pending.push(...(this.sources.get(state) ?? []));
     }
   }

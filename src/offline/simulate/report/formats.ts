@@ -1,9 +1,10 @@
 // The three forms of a simulation's report. Each is the objects' lifecycles, and then the report of `check`.
+import { printableName } from '../../../core/names.ts';
 import { remembered } from '../../../core/remembered.ts';
 import { counted, printable, series } from '../../../core/wording.ts';
 import { type Format, jsonItem, type Summary } from '../../report/format.ts';
 import { jsonFormat } from '../../report/json.ts';
-import { type Paint, textFormat } from '../../report/text.ts';
+import { type Paint, painter, textFormat } from '../../report/text.ts';
 import { runsAsJson } from './json.ts';
 import { layOut, type Row } from './layout.ts';
 import { diagram, flowchart } from './mermaid.ts';
@@ -57,7 +58,7 @@ export function mermaidReport(): SimulationFormat {
   return {
     object: ({ heading, lifecycle }) => groups.add(heading, diagram(lifecycle)),
     finish(totals) {
-      const text = textReport((_, plain) => plain, Infinity).finish(totals);
+      const text = textReport(painter(false), Infinity).finish(totals);
       return {
         opening: flowchart(groups.all()),
         finding: (reported, isFirst) => comment(text.finding(reported, isFirst)),
@@ -94,7 +95,7 @@ function neverPlayed({ objects, unplayed }: Totals): string {
   // With no object, it goes without saying that no Stage played.
   if (objects === 0) return '';
   const tried = unplayed.filter(({ otherKind }) => !otherKind);
-  const lines = tried.slice(0, MAX_UNPLAYED).map(({ stage, why }) => `${printable(stage, 253)} (${why})`);
+  const lines = tried.slice(0, MAX_UNPLAYED).map(withReason);
   if (tried.length > MAX_UNPLAYED)
     lines.push(`${tried.length - MAX_UNPLAYED} more, which --output json lists`);
   const others = unplayed.filter(({ otherKind }) => otherKind);
@@ -102,9 +103,13 @@ function neverPlayed({ objects, unplayed }: Totals): string {
   return lines.map((line) => `Never played: ${line}\n`).join('');
 }
 
+function withReason({ stage, why }: NeverPlayed): string {
+  return `${printableName(stage)} (${why})`;
+}
+
 function ofOtherKinds(stages: readonly NeverPlayed[]): string {
   const [only, second] = stages;
-  if (only && !second) return `${printable(only.stage, 253)} (${only.why})`;
+  if (only && !second) return withReason(only);
   const kinds = [...new Set(stages.map(({ otherKind = '' }) => otherKind))];
   return `${stages.length} Stages of other kinds (${printable(series(kinds, 'and'), 200)})`;
 }

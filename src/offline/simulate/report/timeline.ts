@@ -5,9 +5,9 @@ import type { UserEvent } from '../../../simulator/events.ts';
 import type { End, Run, State, Step, Transition } from '../../../simulator/lifecycle.ts';
 import type { Mismatch } from '../../../simulator/match.ts';
 import type { Unmet } from '../expectations.ts';
-import type { Played } from './played.ts';
 import { describePlay } from './changes.ts';
 import type { Row } from './layout.ts';
+import type { Played } from './played.ts';
 import { duration, endDetail, percentage, waitText } from './words.ts';
 
 /** Past these, `--output json` is the better report. */
@@ -83,11 +83,9 @@ class Timeline {
   private follow(start: State, indent: string, elapsed: number): void {
     const stretch: Step[] = [];
     let state = start;
-    for (
-      let [only, other] = state.transitions;
-      only && !other && !this.shown.has(state);
-      [only, other] = state.transitions
-    ) {
+    while (!this.shown.has(state)) {
+      const [only, other] = state.transitions;
+      if (!only || other) break;
       stretch.push({ from: state, transition: only });
       this.shown.set(state, stageOf(only));
       elapsed += only.wait;
