@@ -1,14 +1,17 @@
 // Plays one case, and holds its lifecycle to the expectations.
+import type { Policy } from '../../admission/policy.ts';
+import { Verdict } from '../../admission/verdict.ts';
 import type { Path } from '../../core/path.ts';
 import { didYouMean, messageOf, quote } from '../../core/wording.ts';
 import type { JsonObject } from '../../kubernetes/json.ts';
-import type { SchemaSources } from '../../kubernetes/resolve.ts';
+import { resolveKind, type SchemaSources } from '../../kubernetes/resolve.ts';
+import { openKind } from '../../kubernetes/schema/built-in.ts';
 import { Rejection } from '../../kubernetes/storage/rejection.ts';
 import type { UserEvent } from '../../simulator/events.ts';
 import type { Lifecycle, PlayOptions, Run } from '../../simulator/lifecycle.ts';
 import { limitOf } from '../../simulator/limits.ts';
 import { failed } from '../../simulator/rules.ts';
-import { type Result, Simulation } from '../../simulator/simulation.ts';
+import { kindOfObject, type Result, Simulation } from '../../simulator/simulation.ts';
 import type { Stage } from '../../simulator/stage.ts';
 import type { Inputs } from '../simulate/inputs.ts';
 import { describeDropped } from '../simulate/objects.ts';
@@ -16,13 +19,15 @@ import { runsAsJson } from '../simulate/report/json.ts';
 import { timelineOfRun } from '../simulate/report/timeline.ts';
 import { duration } from '../simulate/report/words.ts';
 import { amountOf, chanceOf, EVERY_RUN, isMetAnyway, shareAgainst } from './chance.ts';
+import { checkFields } from './fields.ts';
 import type { StageTest } from './form.ts';
 import { Questions } from './questions.ts';
 import { type Problem, problemAt, problemOf, type ShownRun } from './result.ts';
 import type { Case, Expectation } from './schema.ts';
 import { sharesOf } from './shares.ts';
 
-interface CaseContext extends Pick<PlayOptions, 'now' | 'kwokVersion'> {
+interface CaseContext extends Pick<PlayOptions, 'now'> {
+  readonly policy: Policy;
   readonly test: StageTest;
   /** That of the case in its test. */
   readonly path: Path;
@@ -73,7 +78,8 @@ export class CaseRun {
 
   /** Each case has a simulation of its own, so that none changes the findings or the limits of another. */
   private play(timedUntil?: number): Result {
-    const { inputs, schemas, object, now, kwokVersion } = this.context;
+    const { inputs, schemas, object, now, policy } = this.context;
+    const { kwokVersion } = policy;
     const options = { now, kwokVersion, events: this.events, until: this.written.until, timedUntil };
     return new Simulation(inputs.stages, schemas, options).play(object);
   }
@@ -89,7 +95,7 @@ export class CaseRun {
     );
     // After an error the case has failed, whatever else is open.
     const shown = errors.length > 0 ? unmet.filter(({ effect }) => effect === 'failed') : unmet;
-    return [...this.warnings(result), ...errors, ...shown];
+    return [...this.unknownFields(), ...this.warnings(result), ...errors, ...shown];
   }
 
   private *errors(result: Result): Iterable<Problem> {
@@ -103,6 +109,17 @@ export class CaseRun {
       const run = result.runs.find(({ last }) => last.end === (isFailure ? 'failed' : 'loop'));
       yield { ...problemOf(reported, 'failed'), run: run && this.show(result, run) };
     }
+  }
+
+  /** These only warn, since a case may mean to show that a field is never stored. */
+  private *unknownFields(): Iterable<Problem> {
+    const { test, object, schemas, policy } = this.context;
+    const schema = resolveKind(kindOfObject(object), schemas)?.schema ?? openKind();
+    const verdict = new Verdict(policy);
+    for (const [index, expectation] of this.written.expect.entries())
+      for (const finding of checkFields(expectation, this.pathOf(index), schema))
+        if (verdict.levelOf(finding) !== 'off')
+          yield problemOf({ finding, location: test.document.locate(finding) }, 'warning');
   }
 
   /** What the case says, and the API server ignores. */

@@ -12,7 +12,7 @@ import { entryOf, toExactJson } from '../../languages/yaml/tree.ts';
 import type { FileObject } from '../input/objects.ts';
 import type { Location } from '../input/source.ts';
 import { testForm } from './rules.ts';
-import { type Case, caseSchema, type Expectation, headSchema, STAGE_TEST } from './schema.ts';
+import { type Case, caseSchema, type Expectation, headSchema, JQ_KEYS, STAGE_TEST } from './schema.ts';
 
 interface Mistake {
   readonly finding: Finding;
@@ -139,7 +139,7 @@ function* checkExpectation(expectation: Expectation, path: Path): Iterable<Findi
       path.child('at'),
       'goes only with "that"; to ask what happens by a time, give the case an "until"',
     );
-  for (const key of ['that', 'ever'] as const) {
+  for (const key of JQ_KEYS) {
     const text = expectation[key];
     if (text === undefined) continue;
     const source = { text, path: path.child(key) };

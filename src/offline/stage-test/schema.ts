@@ -43,6 +43,9 @@ const expectation = z.strictObject({
     .describe('The share of runs in which it holds, such as 5% or 90%-100%. The default is all.'),
 });
 
+/** The keys of an expectation that hold jq. */
+export const JQ_KEYS = ['that', 'ever'] as const;
+
 const event = z.strictObject({
   at: time.describe('The time from the start, such as 10m.'),
   delete: z.literal(true).optional().describe('A user deletes the object.'),

@@ -156,15 +156,7 @@ class Tests {
       return failures.map((message) => problemAt(test, path.child('object'), message));
     const { now = currentSecond(), policy } = this.options;
     const schemas = { crds: [...inputs.schemas.crds, ...crds] };
-    const run = new CaseRun(value, {
-      test,
-      path,
-      inputs,
-      schemas,
-      object,
-      now,
-      kwokVersion: policy.kwokVersion,
-    });
+    const run = new CaseRun(value, { test, path, inputs, schemas, object, now, policy });
     const problems = run.problems();
     for (const stage of run.played) this.played.add(stage);
     return problems;

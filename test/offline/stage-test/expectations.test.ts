@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { after, stage, when, WIDGET, writes } from '../../simulator/simulating.ts';
-import { judged, move, phase } from './testing.ts';
+import { judged, move, phase, START } from './testing.ts';
 
 /** Each row is the status of a case, its one expectation, and the rest of the case. */
 function holdsTo(stages, rows) {
@@ -177,6 +177,42 @@ describe('events', () => {
       status: 'passed',
       problems: [{ level: 'warning', message: expect.stringContaining('write "subresource: status"') }],
     });
+  });
+});
+
+describe('a field that the kind does not have', () => {
+  const object = {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: 'web' },
+    spec: { containers: [{ name: 'web', image: 'web' }] },
+  };
+  const problemsOf = async (expectation, on: object = object) =>
+    (await judged([move('a', 'b')], { object: on, expect: [{ chance: '0%', ...expectation }] })).problems;
+
+  it.each([
+    [{ that: '.status.phse == "Failed"' }, 'stage/jq-unknown-field', 'did you mean phase?'],
+    [{ that: '.status.phse', at: '1s' }, 'stage/jq-unknown-field', 'did you mean phase?'],
+    [{ ever: 'any(.spec.containers[]; .imgae)' }, 'stage/jq-unknown-field', 'did you mean image?'],
+    [{ ever: '.metadata.labels.job-type' }, 'stage/jq-key-with-dash', '["job-type"]'],
+  ])('gets a warning in %j', async (expectation, rule, advice) => {
+    expect(await problemsOf(expectation)).toMatchObject([
+      { level: 'warning', rule, message: expect.stringContaining(advice) },
+    ]);
+  });
+
+  it.each([
+    '.kind == "Node" or .apiVersion == "v2"',
+    '.metadata.labels.anything',
+    '.status.phase == "Sleeping"',
+    '{mine: .status.podIP} | .mine',
+  ])('is not seen in %s', async (that) => {
+    expect(await problemsOf({ that })).toEqual([]);
+  });
+
+  it('is looked for only in the metadata of a kind with no schema', async () => {
+    expect(await problemsOf({ that: '.status.phse' }, START)).toEqual([]);
+    expect(await problemsOf({ that: '.metadata.lables' }, START)).toMatchObject([{ level: 'warning' }]);
   });
 });
 
