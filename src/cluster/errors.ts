@@ -28,6 +28,6 @@ export function refusal(status: number, body: unknown): ClusterError {
   if (status !== 401) return new ClusterError(status, message);
   return new ClusterError(
     status,
-    `the API server does not accept our credentials (${message}); log in again`,
+    `the API server does not accept stagedoor's credentials (${message}); log in again`,
   );
 }

@@ -179,7 +179,7 @@ describeWithCluster(
     it('rereads a token file once the old token is refused', async () => {
       write('token', 'expired\n');
       const client = clientWith({ user: { tokenFile: 'token' } });
-      await expect(whoAmI(client)).rejects.toThrow('does not accept our credentials');
+      await expect(whoAmI(client)).rejects.toThrow("does not accept stagedoor's credentials");
       write('token', `${server.tokenOf('admin')}\n`);
       expect((await whoAmI(client)).username).toBe('admin');
     });

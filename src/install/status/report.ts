@@ -50,9 +50,9 @@ function outcome(probe: Probe): string {
   const silentPaths = probe.silent.map((phase) => `/${phase}`);
   switch (probe.outcome) {
     case 'reached':
-      return `reaches us, and fails ${probe.failsOpen ? 'open' : 'closed'}`;
+      return `reaches stagedoor, and fails ${probe.failsOpen ? 'open' : 'closed'}`;
     case 'failed':
-      return 'reaches us, and cannot be judged; writes are blocked';
+      return 'reaches stagedoor, and cannot be judged; writes are blocked';
     case 'missed':
       return `does not reach ${series(silentPaths, 'or')}; writes ${probe.refusal === undefined ? 'pass unchecked' : 'are blocked'}`;
     case 'unserved':

@@ -103,7 +103,7 @@ describeOperator(
           'Image          stagedoor:local\nPolicy         the built-in one\nMode           enforcing\n',
           'in 364 days',
         );
-        for (const { kind } of kinds) expect(text).toMatch(new RegExp(`^${kind} +reaches us`, 'm'));
+        for (const { kind } of kinds) expect(text).toMatch(new RegExp(`^${kind} +reaches stagedoor`, 'm'));
         expect((await server.must('GET', ACTIONS)).items).toEqual([]);
         expect((await server.must('GET', '/api/v1/nodes')).items).toEqual([]);
       });
@@ -244,7 +244,12 @@ describeOperator(
       });
 
       it('is proved by status, though it refuses nothing', async () => {
-        await expectStatus(0, `at ${webhook.url}`, 'reaches us, and fails open', 'Certificate    expires');
+        await expectStatus(
+          0,
+          `at ${webhook.url}`,
+          'reaches stagedoor, and fails open',
+          'Certificate    expires',
+        );
       });
 
       it('has status name the cause, though every write is admitted', async () => {
