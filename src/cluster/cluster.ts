@@ -1,7 +1,7 @@
 // The one door to the API server. Objects go in and come out as plain JSON, so no field is lost on
 // the way; callers read what comes out with zod. Load this file only in a command that needs it.
 import type { IncomingMessage } from 'node:http';
-import { hasStatus } from './errors.ts';
+import { unlessMissing } from './errors.ts';
 import { type ClusterChoice, findTarget } from './kubeconfig/target.ts';
 import { type ListOptions, listPages, type Page } from './list.ts';
 import { type Collection, collectionPath, objectPath, type ObjectRef, selectName } from './paths.ts';
@@ -12,14 +12,14 @@ export interface ConnectOptions extends ClusterChoice {
   onCall?: CallListener | undefined;
 }
 
-export interface WriteOptions extends CallOptions {
+interface WriteOptions extends CallOptions {
   /** Runs admission and stores nothing. */
   dryRun?: boolean;
   /** Who owns the written fields; `stagedoor` by default. */
   fieldManager?: string;
 }
 
-export interface ObjectEvents {
+interface ObjectEvents {
   /** The object as it is now, or undefined if there is none. The same state may come twice. */
   seen(object: unknown): void;
   /** For the log. The watch tries again by itself. */
@@ -124,9 +124,4 @@ export class Cluster {
     const query = { ...options.query, fieldManager, dryRun: dryRun ? 'All' : undefined };
     return this.request({ ...options, ...call, query });
   }
-}
-
-function unlessMissing(error: unknown): undefined {
-  if (!hasStatus(error, 404)) throw error;
-  return undefined;
 }

@@ -19,6 +19,18 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is Clust
   return error instanceof ClusterError && statuses.includes(error.status);
 }
 
+function unless(status: number): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasStatus(error, status)) throw error;
+  };
+}
+
+/** For a `catch` on a call about something that need not exist. */
+export const unlessMissing = unless(404);
+
+/** For a `catch` on a call that not every caller is allowed to make. */
+export const unlessForbidden = unless(403);
+
 const withMessage = z.object({ message: z.string().min(1) });
 
 /** The error for a reply that is no success. A proxy on the way may answer with any text. */

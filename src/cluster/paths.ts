@@ -20,11 +20,17 @@ export function collectionOf(kind: KindName): Collection {
   return { apiVersion: apiVersionOf(kind), resource: kind.resource };
 }
 
-export function collectionPath({ apiVersion, resource, namespace }: Collection): string {
+/** Where one version of a group is served, such as /apis/apps/v1. */
+export function apiPath(apiVersion: string): string {
   const slash = apiVersion.indexOf('/');
-  const root =
-    slash === -1 ? ['api', apiVersion] : ['apis', apiVersion.slice(0, slash), apiVersion.slice(slash + 1)];
-  return pathOf(...root, ...(namespace === undefined ? [] : ['namespaces', namespace]), resource);
+  if (slash === -1) return pathOf('api', apiVersion);
+  return pathOf('apis', apiVersion.slice(0, slash), apiVersion.slice(slash + 1));
+}
+
+export function collectionPath({ apiVersion, resource, namespace }: Collection): string {
+  return (
+    apiPath(apiVersion) + pathOf(...(namespace === undefined ? [] : ['namespaces', namespace]), resource)
+  );
 }
 
 export function objectPath(ref: ObjectRef): string {
@@ -32,7 +38,7 @@ export function objectPath(ref: ObjectRef): string {
 }
 
 /** Joins segments that may come from users, so that each stays one segment. */
-export function pathOf(...segments: string[]): string {
+function pathOf(...segments: string[]): string {
   return segments.map((segment) => `/${escapeSegment(segment)}`).join('');
 }
 

@@ -2,11 +2,11 @@
 // the Stage that `kubectl apply` stored a millisecond ago, perhaps through another replica.
 import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import type { StageSource } from '../admission/admit.ts';
 import { MAX_COMPARED } from '../admission/limits.ts';
 import { stage } from '../kinds/stage/index.ts';
 import type { Cluster } from './cluster.ts';
+import { coalesced } from './coalesced.ts';
 import { ClusterError, hasStatus } from './errors.ts';
 import { collectionOf, collectionPath } from './paths.ts';
 
@@ -21,21 +21,17 @@ const NO_STAGES = Buffer.from('{"metadata":{},"items":[]}');
 
 export class StageList implements StageSource {
   latest: Uint8Array = NO_STAGES;
-  private readonly oneAtATime = pLimit(1);
-  /** The list that has yet to start. All who ask meanwhile share it. */
-  private next: Promise<void> | undefined;
+  private readonly load = coalesced(async () => {
+    this.latest = await this.list();
+  });
 
   constructor(private readonly cluster: Cluster) {}
 
   refresh(timeoutMs: number): Promise<void> {
-    this.next ??= this.oneAtATime(async () => {
-      this.next = undefined;
-      this.latest = await this.list();
-    });
     const timeout = sleep(timeoutMs, undefined, { ref: false }).then(() => {
       throw new ClusterError(0, 'the API server did not list them in time');
     });
-    return Promise.race([this.next, timeout]);
+    return Promise.race([this.load(), timeout]);
   }
 
   private async list(): Promise<Uint8Array> {

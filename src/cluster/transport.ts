@@ -7,7 +7,7 @@ import { ClusterError, refusal } from './errors.ts';
 import { type Access, Credentials } from './kubeconfig/credentials.ts';
 import type { Target } from './kubeconfig/target.ts';
 
-export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 /** Told of every attempt. The status is 0 when no answer came. */
 export type CallListener = (method: Method, status: number) => void;
@@ -25,7 +25,7 @@ export interface CallOptions {
 
 export interface Call extends CallOptions {
   method: Method;
-  /** Build it with `pathOf` if any part comes from a user. */
+  /** Build it with paths.ts if any part comes from a user. */
   path: string;
   /** Sent as JSON, exactly as it is. */
   body?: unknown;

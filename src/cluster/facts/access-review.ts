@@ -1,11 +1,21 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import type { AccessReview } from '../../kubernetes/permission.ts';
+import type { Account } from '../../kubernetes/facts.ts';
+import type { AccessReview, Subject } from '../../kubernetes/permission.ts';
+import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
 import type { Cluster } from '../cluster.ts';
 import { ClusterError } from '../errors.ts';
+import { collectionOf, collectionPath } from '../paths.ts';
 
-const API_VERSION = 'authorization.k8s.io/v1';
-const PATH = `/apis/${API_VERSION}/subjectaccessreviews`;
+export const REVIEWS = {
+  group: 'authorization.k8s.io',
+  version: 'v1',
+  kind: 'SubjectAccessReview',
+  resource: 'subjectaccessreviews',
+};
+
+const API_VERSION = apiVersionOf(REVIEWS);
+const PATH = collectionPath(collectionOf(REVIEWS));
 
 /** Across all writes: a burst of hooks that each name many pods must not open a connection for every pod. */
 const AT_ONCE = 32;
@@ -23,7 +33,7 @@ export function accessReview(cluster: Cluster): AccessReview {
   const limit = pLimit(AT_ONCE);
   return async (subject, resourceAttributes, timeoutMs) => {
     const spec = { ...subject, resourceAttributes };
-    const review = { apiVersion: API_VERSION, kind: 'SubjectAccessReview', spec };
+    const review = { apiVersion: API_VERSION, kind: REVIEWS.kind, spec };
     const deadline = performance.now() + timeoutMs;
     const reply = await limit(() => {
       const left = Math.round(deadline - performance.now());
@@ -37,5 +47,13 @@ export function accessReview(cluster: Cluster): AccessReview {
       throw new ClusterError(0, `an authorizer failed: ${status.evaluationError}`);
     }
     return status.allowed;
+  };
+}
+
+/** A ServiceAccount, as the API server authenticates it. */
+export function subjectOf({ namespace, name }: Account): Subject {
+  return {
+    user: `system:serviceaccount:${namespace}:${name}`,
+    groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
   };
 }

@@ -21,7 +21,7 @@ import { type CacheOptions, FactCache } from './cache.ts';
 import { ACCOUNTS, type Crd, FactsClient, HOOK_ACTIONS } from './client.ts';
 import { CustomKinds, isCustomGroup } from './custom-kinds.ts';
 
-export interface FactsOptions {
+interface FactsOptions {
   /** Told of each call that got no answer. */
   readonly failed: (error: unknown) => void;
   /** For a server: a write's waits are limited, and answers age. Otherwise every answer is awaited, and then kept. */

@@ -1,23 +1,26 @@
 // The calls behind the facts. Each throws if it gets no answer.
 import pLimit from 'p-limit';
 import * as z from 'zod';
+import { hookAction } from '../../kinds/hook-action/index.ts';
 import type { Account, Discovery } from '../../kubernetes/facts.ts';
+import { at } from '../../kubernetes/json.ts';
 import type { AccessReview, Permission } from '../../kubernetes/permission.ts';
 import { readCrd } from '../../kubernetes/schema/from-crd.ts';
 import { readOpenApi } from '../../kubernetes/schema/from-openapi.ts';
-import type { ApiResource, ServedKind } from '../../kubernetes/schema/resource.ts';
+import { type ApiResource, apiVersionOf, type ServedKind } from '../../kubernetes/schema/resource.ts';
 import type { Schema } from '../../kubernetes/schema/schema.ts';
-import { valueAt } from '../../kubernetes/schema/value.ts';
 import type { Cluster } from '../cluster.ts';
-import { ClusterError, hasStatus } from '../errors.ts';
+import { coalesced } from '../coalesced.ts';
+import { ClusterError, unlessMissing } from '../errors.ts';
 import { acceptMetadata } from '../list.ts';
-import { collectionPath, type ObjectRef } from '../paths.ts';
-import { accessReview } from './access-review.ts';
-import { fetchDiscovery, pathOfVersion } from './discovery.ts';
+import { apiPath, collectionOf, collectionPath, type ObjectRef } from '../paths.ts';
+import type { Call } from '../transport.ts';
+import { accessReview, subjectOf } from './access-review.ts';
+import { fetchDiscovery } from './discovery.ts';
 
 export const CRDS = { apiVersion: 'apiextensions.k8s.io/v1', resource: 'customresourcedefinitions' };
 export const ACCOUNTS = { apiVersion: 'v1', resource: 'serviceaccounts' };
-export const HOOK_ACTIONS = { apiVersion: 'apps.k8s.io/v1alpha1', resource: 'hookaction' };
+export const HOOK_ACTIONS = collectionOf(hookAction);
 
 const TIMEOUT_MS = 15_000;
 
@@ -41,11 +44,11 @@ export function crdNameOf({ group, resource }: Pick<ServedKind, 'group' | 'resou
 }
 
 export class FactsClient {
+  /** As of now or later. */
+  readonly crdNames = coalesced(() => this.listCrdNames());
   private readonly review: AccessReview;
   private readonly limitDiscovery = pLimit(LARGE_AT_ONCE);
   private readonly limitSchemas = pLimit(LARGE_AT_ONCE);
-  private readonly limitNames = pLimit(1);
-  private nextNames: Promise<string[]> | undefined;
 
   constructor(private readonly cluster: Cluster) {
     this.review = accessReview(cluster);
@@ -64,9 +67,7 @@ export class FactsClient {
   /** Before 1.24 there are no such documents, and so no schemas. */
   openApi(of: Pick<ServedKind, 'group' | 'version'>): Promise<ReadonlyMap<string, Schema>> {
     return this.limitSchemas(async () => {
-      const document = await this.get(`/openapi/v3${pathOfVersion(of)}`).catch((error: unknown) => {
-        if (!hasStatus(error, 404)) throw error;
-      });
+      const document = await this.get(`/openapi/v3${apiPath(apiVersionOf(of))}`).catch(unlessMissing);
       return readOpenApi(document, of);
     });
   }
@@ -76,19 +77,6 @@ export class FactsClient {
       const crd = await this.cluster.get({ ...CRDS, name }, { timeoutMs: TIMEOUT_MS });
       return { resourceVersion: resourceVersionOf(crd), versions: readCrd(crd) };
     });
-  }
-
-  /** As of now or later. All who ask while one call is under way share the next. */
-  crdNames(): Promise<string[]> {
-    return (this.nextNames ??= this.limitNames(async () => {
-      this.nextNames = undefined;
-      // A table is the only list without annotations, in which `kubectl apply` keeps a copy of each CRD.
-      const call = { path: collectionPath(CRDS), accept: TABLE, query: { includeObject: 'None' } };
-      const { rows } = table.parse(
-        await this.cluster.request({ ...call, method: 'GET', timeoutMs: TIMEOUT_MS }),
-      );
-      return rows?.map(({ cells: [name] }) => name) ?? [];
-    }));
   }
 
   /** Undefined if there is no such object. */
@@ -101,17 +89,21 @@ export class FactsClient {
     return (await this.resourceVersion(ref)) !== undefined;
   }
 
-  holds({ namespace, name }: Account, permission: Permission): Promise<boolean> {
-    const user = `system:serviceaccount:${namespace}:${name}`;
-    const groups = ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'];
-    return this.review({ user, groups }, permission, TIMEOUT_MS);
+  holds(account: Account, permission: Permission): Promise<boolean> {
+    return this.review(subjectOf(account), permission, TIMEOUT_MS);
   }
 
-  private get(path: string, accept?: string): Promise<unknown> {
-    return this.cluster.request({ method: 'GET', path, accept, timeoutMs: TIMEOUT_MS });
+  /** A table is the only list without annotations, in which `kubectl apply` keeps a copy of each CRD. */
+  private async listCrdNames(): Promise<string[]> {
+    const { rows } = table.parse(await this.get(collectionPath(CRDS), TABLE, { includeObject: 'None' }));
+    return rows?.map(({ cells: [name] }) => name) ?? [];
+  }
+
+  private get(path: string, accept?: string, query?: Call['query']): Promise<unknown> {
+    return this.cluster.request({ method: 'GET', path, accept, query, timeoutMs: TIMEOUT_MS });
   }
 }
 
 function resourceVersionOf(object: unknown): unknown {
-  return valueAt(valueAt(object, 'metadata'), 'resourceVersion');
+  return at(object, 'metadata', 'resourceVersion');
 }

@@ -1,5 +1,4 @@
 import { remembered } from '../../core/remembered.ts';
-import type { Discovery } from '../../kubernetes/facts.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
 import {
   type ApiResource,
@@ -9,18 +8,11 @@ import {
   type ServedKind,
   withSchema,
 } from '../../kubernetes/schema/resource.ts';
-import type { Schema } from '../../kubernetes/schema/schema.ts';
-import type { FactCache } from './cache.ts';
+import type { CachedFacts } from './cached-facts.ts';
 import { type Crd, crdNameOf, CRDS, type FactsClient } from './client.ts';
 
 /** Past this, the CRD that we have is taken to be current. */
 const CONFIRM_MS = 1000;
-
-interface Caches {
-  readonly discovery: FactCache<Discovery>;
-  readonly crds: FactCache<Crd>;
-  readonly openApi: FactCache<ReadonlyMap<string, Schema>>;
-}
 
 /** The group of a CRD always has a dot. */
 export function isCustomGroup(group: string): boolean {
@@ -36,7 +28,7 @@ export class CustomKinds {
 
   constructor(
     private readonly client: FactsClient,
-    private readonly caches: Caches,
+    private readonly caches: Pick<CachedFacts, 'discovery' | 'crds' | 'openApi'>,
     private readonly live: boolean,
   ) {}
 

@@ -2,10 +2,10 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Discovery } from '../../kubernetes/facts.ts';
-import type { ServedKind } from '../../kubernetes/schema/resource.ts';
-import { pathOf } from '../paths.ts';
+import { apiVersionOf, type ServedKind } from '../../kubernetes/schema/resource.ts';
+import { apiPath } from '../paths.ts';
 
-export type Get = (path: string, accept?: string) => Promise<unknown>;
+type Get = (path: string, accept?: string) => Promise<unknown>;
 
 const ACCEPT = [
   ...['v2', 'v2beta1'].map((v) => `application/json;g=apidiscovery.k8s.io;v=${v};as=APIGroupDiscoveryList`),
@@ -65,10 +65,7 @@ const resourceList = z.object({
   ),
 });
 
-interface GroupVersion {
-  readonly group: string;
-  readonly version: string;
-}
+type GroupVersion = Pick<ServedKind, 'group' | 'version'>;
 
 interface Listing {
   readonly group: string;
@@ -85,10 +82,6 @@ export async function fetchDiscovery(get: Get): Promise<Discovery> {
     if (!complete) incomplete.add(group);
   }
   return { groups, incomplete };
-}
-
-export function pathOfVersion({ group, version }: GroupVersion): string {
-  return group === '' ? pathOf('api', version) : pathOf('apis', group, version);
 }
 
 async function listingsUnder(path: string, get: Get): Promise<Listing[]> {
@@ -127,7 +120,7 @@ function fromAggregated(where: GroupVersion, listed: z.infer<typeof aggregatedRe
 
 /** An extension server that is down must not hide the other groups. */
 async function listingOf(where: GroupVersion, get: Get): Promise<Listing> {
-  const { data } = resourceList.safeParse(await get(pathOfVersion(where)).catch(() => undefined));
+  const { data } = resourceList.safeParse(await get(apiPath(apiVersionOf(where))).catch(() => undefined));
   const listed = data?.resources ?? [];
   const kinds = listed
     .filter(({ name }) => !name.includes('/'))

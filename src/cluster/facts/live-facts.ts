@@ -40,13 +40,10 @@ export class LiveFacts implements FactSource {
   }
 
   lookUp(): FactsLookup {
-    const { facts, ...lookup } = this.cached.lookUp();
-    const live: ClusterFacts = {
-      ...facts,
-      hasHookAction: (namespace, name) =>
-        this.hookActions.get(`${namespace}/${name}`) ?? facts.hasHookAction(namespace, name),
-    };
-    return { ...lookup, facts: live };
+    const { facts, learnMore } = this.cached.lookUp();
+    const hasHookAction: ClusterFacts['hasHookAction'] = (namespace, name) =>
+      this.hookActions.get(`${namespace}/${name}`) ?? facts.hasHookAction(namespace, name);
+    return { facts: { ...facts, hasHookAction }, learnMore };
   }
 
   stop(): void {

@@ -1,7 +1,8 @@
 // Reads a live Deployment.
 import * as z from 'zod';
+import { unlessForbidden } from '../../cluster/errors.ts';
 import { OPERATOR } from '../inventory.ts';
-import { type InstallContext, type LiveObject, read, unlessForbidden } from './objects.ts';
+import { type InstallContext, type LiveObject, read } from './objects.ts';
 
 /** The API server leaves a zero out. */
 const count = z.number().default(0);

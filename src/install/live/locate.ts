@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { Cluster } from '../../cluster/cluster.ts';
+import { unlessForbidden } from '../../cluster/errors.ts';
 import { CONFIGURATIONS, OPERATOR, WEBHOOK } from '../inventory.ts';
 import { DEFAULT_NAMESPACE } from '../settings.ts';
-import { read, unlessForbidden } from './objects.ts';
+import { read } from './objects.ts';
 import { namespaceCalledBy } from './webhooks.ts';
 
 const binding = z.object({ subjects: z.tuple([z.object({ namespace: z.string() })], z.unknown()) });

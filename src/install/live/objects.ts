@@ -1,7 +1,6 @@
 // The objects of an installation, as the API server holds them.
 import * as z from 'zod';
 import type { Cluster } from '../../cluster/cluster.ts';
-import { hasStatus } from '../../cluster/errors.ts';
 import { acceptMetadata, type Selection } from '../../cluster/list.ts';
 import type { Collection, ObjectRef } from '../../cluster/paths.ts';
 import { CONFIGURATIONS, type Entry } from '../inventory.ts';
@@ -88,10 +87,4 @@ export function isOursToRemove(entry: Entry, live: LiveObject): boolean {
 
 export function hasOurLabel({ metadata }: LiveObject): boolean {
   return metadata.labels[NAME_LABEL] === LABELS[NAME_LABEL];
-}
-
-/** For a `catch` on a call that not every caller is allowed to make. */
-export function unlessForbidden(error: unknown): undefined {
-  if (!hasStatus(error, 403)) throw error;
-  return undefined;
 }

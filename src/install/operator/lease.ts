@@ -3,10 +3,11 @@ import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { unlessForbidden } from '../../cluster/errors.ts';
 import { inCluster } from '../installation.ts';
 import { OPERATOR } from '../inventory.ts';
 import { isOperatorReady } from '../live/deployment.ts';
-import { apply, type InstallContext, read, refOf, unlessForbidden } from '../live/objects.ts';
+import { apply, type InstallContext, read, refOf } from '../live/objects.ts';
 import { header } from '../manifest.ts';
 import type { InCluster } from '../settings.ts';
 

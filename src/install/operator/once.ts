@@ -1,10 +1,11 @@
 // `operator --once`: the operator as an installer, for a person at a terminal.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from '../../cluster/cluster.ts';
+import { unlessForbidden } from '../../cluster/errors.ts';
 import { messageOf } from '../../core/wording.ts';
 import { withCommonMetadata } from '../installation.ts';
 import { entryOf } from '../inventory.ts';
-import { apply, type InstallContext, titleOf, unlessForbidden } from '../live/objects.ts';
+import { apply, type InstallContext, titleOf } from '../live/objects.ts';
 import { howToResume, isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
 import { aggregatedRoles } from '../rbac.ts';
 import type { InCluster } from '../settings.ts';

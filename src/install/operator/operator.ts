@@ -4,6 +4,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Cluster } from '../../cluster/cluster.ts';
+import { unlessForbidden } from '../../cluster/errors.ts';
 import { ReconcileLoop } from '../../cluster/reconcile-loop.ts';
 import { CONFIGURATIONS, type Entry, isSame, namespaceEntry, OPERATOR, WEBHOOK } from '../inventory.ts';
 import { type Rollout, rolloutOf } from '../live/deployment.ts';
@@ -15,7 +16,6 @@ import {
   readMetadata,
   refOf,
   titleOf,
-  unlessForbidden,
 } from '../live/objects.ts';
 import { howToResume, isPaused, readNamespace, setPause, wasUninstalled } from '../live/pause.ts';
 import type { InCluster } from '../settings.ts';

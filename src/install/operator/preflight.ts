@@ -1,14 +1,14 @@
 // What the operator looks at before its first write, so that a mistake in its flags harms no working installation.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { hasStatus } from '../../cluster/errors.ts';
+import { hasStatus, unlessForbidden } from '../../cluster/errors.ts';
 import { printable, series } from '../../core/wording.ts';
 import { valueAt } from '../../kubernetes/schema/value.ts';
 import { inCluster } from '../installation.ts';
 import { ADD_ONS, OPERATOR, WEBHOOK } from '../inventory.ts';
 import { podOf, rolloutOf } from '../live/deployment.ts';
 import { findInstallation } from '../live/locate.ts';
-import { type InstallContext, read, readMetadata, unlessForbidden } from '../live/objects.ts';
+import { type InstallContext, read, readMetadata } from '../live/objects.ts';
 import { webhooksOf } from '../live/webhooks.ts';
 import { CONTROL_PLANE, nodeAffinityOf } from '../pod.ts';
 import type { InCluster } from '../settings.ts';

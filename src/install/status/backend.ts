@@ -1,6 +1,9 @@
 // What stands behind the webhook configurations: pods, or a server at a URL.
 import type { X509Certificate } from 'node:crypto';
 import * as z from 'zod';
+import { unlessForbidden } from '../../cluster/errors.ts';
+import { REVIEWS, subjectOf } from '../../cluster/facts/access-review.ts';
+import { collectionOf } from '../../cluster/paths.ts';
 import { messageOf, printable } from '../../core/wording.ts';
 import { stage } from '../../kinds/stage/index.ts';
 import type { Permission } from '../../kubernetes/permission.ts';
@@ -8,7 +11,7 @@ import { readHost } from '../../webhook/tls/hosts.ts';
 import { serviceDnsNames, TLS_MODES, type TlsMode } from '../../webhook/tls/names.ts';
 import { WEBHOOK } from '../inventory.ts';
 import { type Container, podOf, rolloutOf } from '../live/deployment.ts';
-import { type InstallContext, read, titleOf, unlessForbidden } from '../live/objects.ts';
+import { type InstallContext, read, titleOf } from '../live/objects.ts';
 import { chainAt, chainInSecret } from './certificate.ts';
 import { podTroubles } from './pods.ts';
 
@@ -35,14 +38,9 @@ export interface Backend {
   remedy: string;
 }
 
-const REVIEWS = { group: 'authorization.k8s.io', resource: 'subjectaccessreviews' };
-
 const NEEDED = [
-  { permission: { verb: 'create', ...REVIEWS }, job: 'check the authors of hooks and Stages' },
-  {
-    permission: { verb: 'list', group: stage.group, resource: stage.resource },
-    job: 'compare a new Stage with the others',
-  },
+  { verb: 'create', of: REVIEWS, job: 'check the authors of hooks and Stages' },
+  { verb: 'list', of: stage, job: 'compare a new Stage with the others' },
 ];
 
 const accessReview = z.object({ status: z.object({ allowed: z.boolean() }) });
@@ -103,13 +101,13 @@ function settingsOf({ image, args, env = [] }: Container): PodSettings {
 
 /** The probes need not show this: not every caller may write a hook, and not every write needs an access review. */
 async function missingPermissions(context: InstallContext): Promise<string[]> {
-  const held = await Promise.all(NEEDED.map(({ permission }) => mayHold(context, permission)));
-  const lacks = NEEDED.filter((_, index) => !held[index]).map(
-    ({ permission: { verb, resource }, job }) => `may not ${verb} ${resource}, so it cannot ${job}`,
+  const held = await Promise.all(
+    NEEDED.map(({ verb, of: { group, resource } }) => mayHold(context, { verb, group, resource })),
   );
-  const roles = `${titleOf(WEBHOOK.clusterBinding)} or its ClusterRole`;
-  return lacks.map(
-    (lack) => `the webhook ${lack}: ${roles} is missing, out of date or edited; install again`,
+  const cause = `${titleOf(WEBHOOK.clusterBinding)} or its ClusterRole is missing, out of date or edited`;
+  return NEEDED.filter((_, index) => !held[index]).map(
+    ({ verb, of, job }) =>
+      `the webhook may not ${verb} ${of.resource}, so it cannot ${job}: ${cause}; install again`,
   );
 }
 
@@ -118,13 +116,7 @@ async function mayHold(
   { cluster, namespace, signal }: InstallContext,
   permission: Permission,
 ): Promise<boolean> {
-  const spec = {
-    user: `system:serviceaccount:${namespace}:${WEBHOOK.account.name}`,
-    groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
-    resourceAttributes: permission,
-  };
-  const answer = await cluster
-    .create({ apiVersion: `${REVIEWS.group}/v1`, resource: REVIEWS.resource }, { spec }, { signal })
-    .catch(unlessForbidden);
+  const spec = { ...subjectOf({ namespace, name: WEBHOOK.account.name }), resourceAttributes: permission };
+  const answer = await cluster.create(collectionOf(REVIEWS), { spec }, { signal }).catch(unlessForbidden);
   return answer === undefined || accessReview.parse(answer).status.allowed;
 }

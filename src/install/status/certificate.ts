@@ -4,12 +4,13 @@ import { once } from 'node:events';
 import { isIP } from 'node:net';
 import tls, { type DetailedPeerCertificate } from 'node:tls';
 import * as z from 'zod';
+import { unlessForbidden } from '../../cluster/errors.ts';
 import { printable, series } from '../../core/wording.ts';
 import { covers, hostsOf, readHost } from '../../webhook/tls/hosts.ts';
 import { decodeCertificates, expiryOf } from '../../webhook/tls/key-pair.ts';
 import type { TlsMode } from '../../webhook/tls/names.ts';
 import { SECRETS_OF } from '../inventory.ts';
-import { type InstallContext, read, unlessForbidden } from '../live/objects.ts';
+import { type InstallContext, read } from '../live/objects.ts';
 
 const HANDSHAKE_MS = 3000;
 

@@ -1,9 +1,10 @@
 // Whether admission reaches us, and if not, why.
+import { unlessForbidden } from '../../cluster/errors.ts';
 import { series } from '../../core/wording.ts';
 import { decodeCertificates, isTrustedBy } from '../../webhook/tls/key-pair.ts';
 import { AGGREGATED_ROLES, CONFIGURATIONS, type Entry } from '../inventory.ts';
 import { isOperatorReady } from '../live/deployment.ts';
-import { type InstallContext, type LiveObject, read, titleOf, unlessForbidden } from '../live/objects.ts';
+import { type InstallContext, type LiveObject, read, titleOf } from '../live/objects.ts';
 import { isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
 import { webhooksOf } from '../live/webhooks.ts';
 import { type Backend, backendAt, backendInCluster } from './backend.ts';

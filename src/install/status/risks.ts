@@ -1,9 +1,10 @@
 // What could stop the webhook's pods from answering, even while they do.
 import * as z from 'zod';
+import { unlessForbidden } from '../../cluster/errors.ts';
 import { WEBHOOK } from '../inventory.ts';
 import { type Limits, type LowLimit, lowLimits } from '../limits.ts';
 import { podOf, webhookContainer } from '../live/deployment.ts';
-import { type InstallContext, listAll, read, titleOf, unlessForbidden } from '../live/objects.ts';
+import { type InstallContext, listAll, read, titleOf } from '../live/objects.ts';
 import { listPods, type Pod } from './pods.ts';
 import { sharedNode } from './shared-node.ts';
 
