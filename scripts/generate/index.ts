@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { GENERATED_FOLDERS, installFiles } from './install.ts';
-import { knownIds } from '../../src/offline/catalogue/index.ts';
 import { rulesPage } from './rules-page.ts';
 
 process.chdir(path.join(import.meta.dirname, '../..'));
@@ -14,6 +13,6 @@ function write(file: string, text: string): void {
 
 for (const folder of GENERATED_FOLDERS) fs.rmSync(folder, { recursive: true, force: true });
 const alerts = fs.readFileSync('monitoring/alerts.yaml', 'utf8');
-for (const [file, text] of installFiles(alerts, knownIds())) write(file, text);
+for (const [file, text] of installFiles(alerts)) write(file, text);
 
 write('docs/rules.md', rulesPage());

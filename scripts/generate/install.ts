@@ -1,7 +1,6 @@
 // The files that "npm run generate" writes from src/install and monitoring/alerts.yaml.
 import * as z from 'zod';
 import { parseConfig } from '../../src/admission/config-file.ts';
-import type { KnownIds } from '../../src/admission/policy-file.ts';
 import { chartFiles } from './chart.ts';
 import { kustomizeFiles } from './kustomize.ts';
 
@@ -9,11 +8,11 @@ import { kustomizeFiles } from './kustomize.ts';
 export const GENERATED_FOLDERS = ['manifests', 'charts/stagedoor/files'];
 
 /** The text of each file, by its path from the project's root. */
-export function installFiles(alertsYaml: string, ids: KnownIds): Map<string, string> {
+export function installFiles(alertsYaml: string): Map<string, string> {
   const alerts = parseConfig(alertsYaml, z.looseObject({}));
   return new Map([
     ...kustomizeFiles(),
-    ...chartFiles(alerts, ids),
+    ...chartFiles(alerts),
     // The bundle can import JSON, so the command and the image need no file beside them.
     ['src/install/alerts.json', `${JSON.stringify(alerts, null, 2)}\n`],
   ]);

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
-import type { Cluster, ConnectOptions } from '../cluster/cluster.ts';
+import type { Cluster } from '../cluster/cluster.ts';
+import type { CallListener } from '../cluster/transport.ts';
 
 export interface ClusterFlags {
   kubeconfig?: string;
@@ -15,7 +16,7 @@ export function contextFlag(): Option {
 }
 
 /** The client is loaded only here, since most runs of `serve` and `check` have no use for it. */
-export async function connectTo(flags: ClusterFlags, onCall?: ConnectOptions['onCall']): Promise<Cluster> {
+export async function connectTo(flags: ClusterFlags, onCall?: CallListener): Promise<Cluster> {
   const { connect } = await import('../cluster/cluster.ts');
   const { env } = process;
   return connect({ kubeconfig: flags.kubeconfig ?? env.KUBECONFIG, context: flags.context, env, onCall });

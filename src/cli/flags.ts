@@ -3,6 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { dnsLabel } from '../core/names.ts';
 import { DEFAULT_NAMESPACE } from '../install/settings.ts';
 import { fits } from '../kubernetes/schema/value.ts';
+import { LOG_LEVELS, SERVE_DEFAULTS } from '../webhook/defaults.ts';
 
 export function port(value: string): number {
   if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
@@ -16,22 +17,34 @@ export function seconds(value: string): number {
   return Number(value);
 }
 
+export function countUpTo(most: number): (value: string) => number {
+  return (value) => {
+    if (/^[1-9]\d*$/.test(value) && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`Give a number from 1 to ${most}.`);
+  };
+}
+
 /** For a flag that may be repeated. Commas separate values too, since a variable can be set only once. */
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((part) => part.trim())];
 }
 
 export function certDirFlag(): Option {
-  return new Option('--cert-dir <dir>', 'the folder of the certificate files').default('certs');
+  return new Option('--cert-dir <dir>', 'the folder of the certificate files').default(
+    SERVE_DEFAULTS.certDir,
+  );
 }
 
 export function namespaceFlag(): Option {
-  return new Option('--namespace <name>', 'the namespace of the installation')
-    .default(DEFAULT_NAMESPACE)
-    .argParser((name) => {
-      if (!dnsLabel.accepts(name)) throw new InvalidArgumentError(`It is no namespace; ${dnsLabel.advice}.`);
-      return name;
-    });
+  return foundNamespaceFlag('the namespace of the installation').default(DEFAULT_NAMESPACE);
+}
+
+/** It has no default, for the commands that look for an installation. */
+export function foundNamespaceFlag(description: string): Option {
+  return new Option('--namespace <name>', description).argParser((name) => {
+    if (!dnsLabel.accepts(name)) throw new InvalidArgumentError(`It is no namespace; ${dnsLabel.advice}.`);
+    return name;
+  });
 }
 
 export function nowFlag(): Option {
@@ -46,13 +59,13 @@ export function nowFlag(): Option {
 
 export function logLevelFlag(): Option {
   return new Option('--log-level <level>', 'the least severe lines to log')
-    .choices(['debug', 'info', 'warn', 'error', 'silent'])
-    .default('info');
+    .choices(LOG_LEVELS)
+    .default(SERVE_DEFAULTS.logLevel);
 }
 
 export function probePortFlag(): Option {
   return new Option('--probe-port <port>', 'plain HTTP: /healthz, /readyz and /metrics')
-    .default(8080)
+    .default(SERVE_DEFAULTS.probePort)
     .argParser(port);
 }
 

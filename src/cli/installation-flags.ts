@@ -4,10 +4,10 @@ import { dnsSubdomain, labelValue, malformed, type NameFormat, qualifiedName } f
 import { messageOf } from '../core/wording.ts';
 import { type Given, mergeValues, parseValues, readValues } from '../install/resolve-values.ts';
 import { type AdmissionSettings, minorOf, SINCE } from '../install/settings.ts';
-import { DEFAULT_VALUES, imageSchema } from '../install/values.ts';
+import { DEFAULT_VALUES, FAILURE_POLICIES, imageSchema, MAX_REPLICAS } from '../install/values.ts';
 import { readPolicy } from '../offline/input/policy.ts';
 import { TLS_MODES } from '../webhook/tls/names.ts';
-import { namespaceFlag, repeatable } from './flags.ts';
+import { countUpTo, repeatable } from './flags.ts';
 import { kwokVersionFlag, policyFlag, type PolicyFlags, warnOnlyFlag } from './policy-flags.ts';
 
 export interface InstallationFlags
@@ -28,7 +28,7 @@ const SAME_AS_FLAGS = [
 export function admissionFlags(): Option[] {
   return [
     new Option('--failure-policy <policy>', 'what becomes of Stages and hooks while the webhook is down')
-      .choices(['fail', 'ignore'])
+      .choices(FAILURE_POLICIES)
       .default(DEFAULT_VALUES.failurePolicy),
     warnOnlyFlag(),
     new Option('--kube-version <X.Y>', "the cluster's version; it matters below 1.28").argParser(kubeVersion),
@@ -45,7 +45,9 @@ export function podFlags(): Option[] {
     new Option('--values-json <json>', 'more values, as text').argParser(inlineValues),
     new Option('--image <image>', 'the image that you built from the Dockerfile').argParser(image),
     new Option('--tls <mode>', 'who issues the certificate').choices(TLS_MODES).default(DEFAULT_VALUES.tls),
-    new Option('--replicas <count>', 'how many pods').argParser(replicas).default(DEFAULT_VALUES.replicas),
+    new Option('--replicas <count>', 'how many pods')
+      .argParser(countUpTo(MAX_REPLICAS))
+      .default(DEFAULT_VALUES.replicas),
     new Option('--node-selector <key=value>', 'a label of the nodes to use; may be repeated').argParser(
       labels,
     ),
@@ -53,11 +55,6 @@ export function podFlags(): Option[] {
     policyFlag(),
     kwokVersionFlag(),
   ];
-}
-
-/** For the commands that look for an installation. */
-export function foundNamespaceFlag(description: string): Option {
-  return Object.assign(namespaceFlag().default(undefined), { description });
 }
 
 export function addFlags(command: Command, heading: string, flags: Option[]): void {
@@ -96,11 +93,6 @@ function kubeVersion(value: string): string {
 function image(value: string): string {
   if (imageSchema.safeParse(value).success) return value;
   throw new InvalidArgumentError('Give an image, such as registry.example.com/stagedoor:0.3.0.');
-}
-
-function replicas(value: string): number {
-  if (/^[1-9]\d{0,2}$/.test(value)) return Number(value);
-  throw new InvalidArgumentError('Give a number from 1 to 999.');
 }
 
 function labels(value: string, earlier: Record<string, string> = {}): Record<string, string> {

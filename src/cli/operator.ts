@@ -1,13 +1,13 @@
 import { Command } from 'commander';
+import type { Cluster } from '../cluster/cluster.ts';
 import { findInstallation } from '../install/live/locate.ts';
-import { apiCalls } from '../install/operator/metrics.ts';
 import { installOnce } from '../install/operator/once.ts';
 import { runOperator } from '../install/operator/run.ts';
 import { resolveValues } from '../install/resolve-values.ts';
 import { DEFAULT_NAMESPACE, type InCluster } from '../install/settings.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
-import { hostFlag, logLevelFlag, probePortFlag, seconds } from './flags.ts';
-import { addFlags, admissionFlags, foundNamespaceFlag, givenValues, podFlags } from './installation-flags.ts';
+import { foundNamespaceFlag, hostFlag, logLevelFlag, probePortFlag, seconds } from './flags.ts';
+import { addFlags, admissionFlags, givenValues, podFlags } from './installation-flags.ts';
 import { createLog } from './log.ts';
 import { stopSignal } from './signals.ts';
 
@@ -48,15 +48,16 @@ async function operate(flags: Flags): Promise<void> {
   if (given.image === undefined)
     throw new Error('say which image to install, with --image or STAGEDOOR_IMAGE');
   const settings = resolveValues(given, DEFAULT_NAMESPACE);
-  const cluster = await connectTo(flags, (method, code) => apiCalls.inc({ method, code }));
-  const findSettings = async (): Promise<InCluster> => ({
+  const findSettings = async (cluster: Cluster): Promise<InCluster> => ({
     ...settings,
     namespace: flags.namespace ?? (await findInstallation(cluster))?.namespace ?? DEFAULT_NAMESPACE,
   });
   if (!flags.once) {
     const { host, probePort, logLevel } = flags;
-    return runOperator({ cluster, findSettings, host, probePort, log: createLog(logLevel) }, stopSignal());
+    const connect = connectTo.bind(null, flags);
+    return runOperator({ connect, findSettings, host, probePort, log: createLog(logLevel) }, stopSignal());
   }
+  const cluster = await connectTo(flags);
   const print = (line: string): void => void process.stdout.write(`${line}\n`);
-  await installOnce(cluster, await findSettings(), flags.timeout, print);
+  await installOnce(cluster, await findSettings(cluster), flags.timeout, print);
 }

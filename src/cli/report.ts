@@ -1,4 +1,4 @@
-// What `check`, `audit` and `simulate` share: their flags, and the terminal that they print to.
+// What `check`, `audit`, `simulate` and `test` share: their flags, and the terminal that they print to.
 import { type Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { catalogue } from '../offline/catalogue/index.ts';
@@ -73,15 +73,19 @@ function splitGlobs(text: string): string[] {
   return globs.filter(Boolean);
 }
 
-export function terminalPaint(): Paint {
-  return painter(process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+function isTerminal({ isTTY }: NodeJS.WriteStream): boolean {
+  return isTTY && process.env.TERM !== 'dumb';
 }
 
-export const printer = new Printer(
-  process.stdout,
-  process.stderr,
-  process.stderr.isTTY && process.env.TERM !== 'dumb',
-);
+export function terminalPaint(): Paint {
+  return painter(isTerminal(process.stdout) && !process.env.NO_COLOR);
+}
+
+export function terminalWidth(): number {
+  return process.stdout.columns || 100;
+}
+
+export const printer = new Printer(process.stdout, process.stderr, isTerminal(process.stderr));
 
 /** Prints the outcomes as the flags ask, and sets the exit status. */
 export async function report(outcomes: AsyncIterable<Outcome>, flags: ReportFlags): Promise<void> {

@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { SERVE_DEFAULTS, TLS_VERSIONS } from '../webhook/defaults.ts';
 import { serve, type ServeSettings } from '../webhook/serve.ts';
 import { DEFAULT_LIFETIMES, TLS_MODES } from '../webhook/tls/names.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
@@ -13,7 +14,7 @@ export const command = new Command('serve')
   .summary('run the webhook')
   .description('Answers AdmissionReviews over HTTPS, at POST /mutate and POST /validate.')
   .addOption(hostFlag())
-  .option('--port <port>', 'HTTPS: /mutate and /validate', port, 8443)
+  .option('--port <port>', 'HTTPS: /mutate and /validate', port, SERVE_DEFAULTS.port)
   .addOption(probePortFlag())
   .addOption(certDirFlag())
   .addOption(
@@ -23,8 +24,8 @@ export const command = new Command('serve')
   )
   .addOption(
     new Option('--tls-min-version <version>', 'the oldest TLS to speak')
-      .choices(['1.2', '1.3'])
-      .default('1.2'),
+      .choices(TLS_VERSIONS)
+      .default(SERVE_DEFAULTS.tlsMinVersion),
   )
   .option('--client-ca <file>', 'accept only callers with a certificate from this CA')
   .option('--cluster', 'also run the rules that ask the API server')

@@ -5,7 +5,7 @@ import { jsonReport, mermaidReport, textReport } from '../offline/simulate/repor
 import { simulate, type SimulateOptions } from '../offline/simulate/simulate.ts';
 import { MAX_PLAYS } from '../simulator/limits.ts';
 import { exitStatus } from './exit.ts';
-import { nowFlag } from './flags.ts';
+import { countUpTo, nowFlag } from './flags.ts';
 import {
   excludeFlag,
   type JudgeFlags,
@@ -13,11 +13,12 @@ import {
   outputFlag,
   printer,
   terminalPaint,
+  terminalWidth,
   withJudgeFlags,
 } from './report.ts';
 
 const FORMATS = {
-  text: () => textReport(terminalPaint(), process.stdout.columns || 100),
+  text: () => textReport(terminalPaint(), terminalWidth()),
   json: jsonReport,
   mermaid: mermaidReport,
 };
@@ -59,7 +60,7 @@ export const command = withJudgeFlags(
     .option('--delete-at <time>', 'delete each object this long after the start, such as 10m', milliseconds)
     .option('--expect <jq>', 'must be true of the last state of every run; may be repeated', expectation)
     .option('--explain', 'say at each state why the other Stages did not match')
-    .option('--plays <count>', 'stop each run after this many plays', playCount)
+    .option('--plays <count>', 'stop each run after this many plays', countUpTo(MAX_PLAYS))
     .addOption(nowFlag())
     .addOption(outputFlag(FORMATS))
     .addOption(excludeFlag()),
@@ -97,12 +98,6 @@ function expectation(program: string, earlier?: string[]): string[] {
   const compiled = compile(program);
   if (!compiled.ok) throw new InvalidArgumentError(`It is not jq: ${compiled.problems[0].message}.`);
   return collect(program, earlier);
-}
-
-function playCount(value: string): number {
-  if (!/^[1-9]\d*$/.test(value) || Number(value) > MAX_PLAYS)
-    throw new InvalidArgumentError(`Give a number from 1 to ${MAX_PLAYS}.`);
-  return Number(value);
 }
 
 function milliseconds(value: string): number {

@@ -6,7 +6,7 @@ import { formatReport } from '../install/status/report.ts';
 import { podRisks } from '../install/status/risks.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
 import { EXIT } from './exit.ts';
-import { foundNamespaceFlag } from './installation-flags.ts';
+import { foundNamespaceFlag } from './flags.ts';
 
 export const command = new Command('status')
   .summary('say whether admission reaches the webhook')
@@ -27,7 +27,8 @@ async function status(flags: ClusterFlags & { namespace?: string }): Promise<voi
     namespace: (await findInstallation(cluster))?.namespace ?? flags.namespace ?? DEFAULT_NAMESPACE,
   };
   const report = await examine(context);
-  if (report.backend.pods) report.warnings.push(...(await podRisks(context)));
+  const { pods } = report.backend;
+  if (pods) report.warnings.push(...(await podRisks(context, pods.limits)));
   process.stdout.write(formatReport(report, context));
   if (report.causes.length > 0) process.exitCode = EXIT.refused;
 }

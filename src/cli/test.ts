@@ -4,10 +4,10 @@ import { runTests, type TestOptions } from '../offline/stage-test/test.ts';
 import { exitStatus } from './exit.ts';
 import { nowFlag } from './flags.ts';
 import { kwokVersionFlag, loadPolicy, policyFlag, type PolicyFlags } from './policy-flags.ts';
-import { excludeFlag, outputFlag, printer, terminalPaint } from './report.ts';
+import { excludeFlag, outputFlag, printer, terminalPaint, terminalWidth } from './report.ts';
 
 const FORMATS = {
-  text: () => textReport(terminalPaint(), process.stdout.columns || 100),
+  text: () => textReport(terminalPaint(), terminalWidth()),
   json: jsonReport,
   junit: junitReport,
 };

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { uninstall } from '../install/uninstall.ts';
 import { type ClusterFlags, connectTo, contextFlag, kubeconfigFlag } from './cluster-flags.ts';
-import { foundNamespaceFlag } from './installation-flags.ts';
+import { foundNamespaceFlag } from './flags.ts';
 
 export const command = new Command('uninstall')
   .summary('remove an installation')

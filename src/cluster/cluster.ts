@@ -8,7 +8,7 @@ import { type Collection, collectionPath, objectPath, type ObjectRef, selectName
 import { type Call, type CallListener, type CallOptions, readBody, Transport } from './transport.ts';
 import { type CollectionEvents, Watch, type WatchOptions } from './watch.ts';
 
-export interface ConnectOptions extends ClusterChoice {
+interface ConnectOptions extends ClusterChoice {
   onCall?: CallListener | undefined;
 }
 

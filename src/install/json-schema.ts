@@ -1,6 +1,6 @@
 // JSON Schemas, made from the zod schemas: those for editors, and the part that the Helm chart shares with them.
 import * as z from 'zod';
-import { type KnownIds, policySchema } from '../admission/policy-file.ts';
+import { policySchema } from '../admission/policy-file.ts';
 import { kinds } from '../kinds/index.ts';
 import { apiVersionOf } from '../kubernetes/schema/resource.ts';
 import { jsonSchemaOf } from '../kubernetes/schema/zod.ts';
@@ -14,8 +14,8 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 const ON_OR_OFF = { enum: ['on', 'off', true, false] };
 
 /** stagedoor's own files. Nothing in one says what it is, so each has a schema of its own. */
-const FILES = new Map<string, (ids: KnownIds) => z.ZodType>([
-  ['policy', policySchema],
+const FILES = new Map<string, () => z.ZodType>([
+  ['policy', () => policySchema(knownIds())],
   ['values', valuesWithPolicy],
 ]);
 
@@ -23,7 +23,7 @@ export const SCHEMA_NAMES = ['manifests', ...FILES.keys()];
 
 export function editorSchema(name: string): JsonSchema {
   const file = FILES.get(name);
-  const schema = file ? configJsonSchema(file(knownIds()), knownIds(), ON_OR_OFF) : manifestsSchema();
+  const schema = file ? configJsonSchema(file(), ON_OR_OFF) : manifestsSchema();
   return { $schema: 'http://json-schema.org/draft-07/schema#', title: `stagedoor ${name}`, ...schema };
 }
 
@@ -44,20 +44,20 @@ function objectOf(apiVersion: string, kind: string): JsonSchema {
 }
 
 /** The values, with their policy spelt out. */
-export function valuesWithPolicy(ids: KnownIds): z.ZodType {
-  const policy = z.union([policySchema(ids), z.string()]).optional();
+export function valuesWithPolicy(): z.ZodType {
+  const policy = z.union([policySchema(knownIds()), z.string()]).optional();
   return valuesSchema.extend({ policy: policy.describe(valuesSchema.shape.policy.description ?? '') });
 }
 
 /** A file as it is written, with the ids that a policy in it may name. `toggle` is what switches a default. */
-export function configJsonSchema(schema: z.ZodType, ids: KnownIds, toggle?: JsonSchema): JsonSchema {
+export function configJsonSchema(schema: z.ZodType, toggle?: JsonSchema): JsonSchema {
   return z.toJSONSchema(schema, {
     target: 'draft-7',
     io: 'input',
     override({ jsonSchema, path }) {
       const key = path.findLast((step) => step === 'rules' || step === 'defaults');
       if (!key || !jsonSchema.propertyNames) return;
-      jsonSchema.propertyNames = { enum: [...ids[key]] };
+      jsonSchema.propertyNames = { enum: [...knownIds()[key]] };
       if (key === 'defaults' && toggle) jsonSchema.additionalProperties = toggle;
     },
   });

@@ -8,7 +8,7 @@ export const LEAST_LIMITS = [
 
 export type Limits = Record<string, string | number>;
 
-export type LowLimit = (typeof LEAST_LIMITS)[number] & { limit: string };
+type LowLimit = (typeof LEAST_LIMITS)[number] & { limit: string };
 
 export function lowLimits(limits: Limits = {}): LowLimit[] {
   return LEAST_LIMITS.filter(({ resource }) => resource in limits)

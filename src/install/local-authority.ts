@@ -2,13 +2,14 @@ import type { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, printable, series } from '../core/wording.ts';
+import { SERVE_DEFAULTS } from '../webhook/defaults.ts';
 import { covers, hostsOf, readHost } from '../webhook/tls/hosts.ts';
 import { isTrustedBy, readCertificates } from '../webhook/tls/key-pair.ts';
 
 /** The CAs in `dir`, in PEM, once it is certain that with them the API server will trust us at `url`. */
 export function authorityFor(url: URL, dir: string): string {
   const host = readHost(url.hostname);
-  const certs = `stagedoor certs${dir === 'certs' ? '' : ` --cert-dir ${printable(dir, 200)}`}`;
+  const certs = `stagedoor certs${dir === SERVE_DEFAULTS.certDir ? '' : ` --cert-dir ${printable(dir, 200)}`}`;
   const remedy = `run "${certs} --name ${host}"`;
   const chain = read(dir, 'tls.crt', remedy);
   const authorities = read(dir, 'ca.crt', "put the certificate's CA there");

@@ -7,9 +7,10 @@ import { parsePolicy } from '../admission/policy-file.ts';
 import { isRecord } from '../core/record.ts';
 import { messageOf, printable } from '../core/wording.ts';
 import { valueAt } from '../kubernetes/schema/value.ts';
+import { merge } from '../kubernetes/storage/patches.ts';
 import { knownIds } from '../offline/catalogue/index.ts';
 import { readText, reasonOf } from '../offline/input/read-text.ts';
-import { DEFAULT_LIFETIMES, OVERLAPS_BEFORE_EXPIRY } from '../webhook/tls/names.ts';
+import { DEFAULT_LIFETIMES, shortestCaLifetime } from '../webhook/tls/names.ts';
 import { lowLimits } from './limits.ts';
 import type { InCluster } from './settings.ts';
 import { DEFAULT_VALUES, type Values, valuesSchema } from './values.ts';
@@ -60,7 +61,7 @@ export function resolveValues(given: Given, namespace: string): InCluster {
   return { ...values, image: imageOf(values), namespace, aggregatedRoles, policy: text };
 }
 
-/** As in Helm, maps are merged, and anything else in `later` replaces what was there. */
+/** As in Helm, maps are merged, and anything else in `later` replaces what was there. A null stays, to remove its default. */
 export function mergeValues(earlier: Given, later: Given): Given {
   const merged = Object.entries(later).map(([key, value]): [string, unknown] => {
     const old = valueAt(earlier, key);
@@ -71,12 +72,7 @@ export function mergeValues(earlier: Given, later: Given): Given {
 
 function withDefaults(given: Given): Values {
   // The schema would put back the resources that `resources: null` has removed.
-  return validateConfig({ resources: {}, ...withoutNulls(mergeValues(DEFAULT_VALUES, given)) }, valuesSchema);
-}
-
-function withoutNulls(values: Given): Given {
-  const kept = Object.entries(values).filter(([, value]) => value !== null);
-  return Object.fromEntries(kept.map(([key, value]) => [key, isRecord(value) ? withoutNulls(value) : value]));
+  return validateConfig({ resources: {}, ...merge(DEFAULT_VALUES, given) }, valuesSchema);
 }
 
 /** These are not in the schema, so that a file with one still opens, and a later file or a flag can correct it. */
@@ -85,7 +81,7 @@ function* refusals(values: Values): Iterable<string> {
   if (port === probePort) yield `port and probePort are both ${port}; change one of them`;
   for (const { resource, limit, least, harm } of lowLimits(resources.limits))
     yield `resources.limits.${resource} is ${limit}, at which ${harm}; make it at least ${least}, or null`;
-  const shortest = 2 * OVERLAPS_BEFORE_EXPIRY * (values.caOverlap ?? DEFAULT_LIFETIMES.overlap);
+  const shortest = shortestCaLifetime(values.caOverlap ?? DEFAULT_LIFETIMES.overlap);
   if (tls === 'self-managed' && caLifetime < shortest)
     yield `caLifetime leaves no time to rotate; make it at least ${shortest}, or shorten caOverlap`;
   if (tls === 'cert-manager') yield* certManagerRefusals(caLifetime, values.leafLifetime);

@@ -5,11 +5,21 @@ import { dnsSubdomain, labelValue, qualifiedName } from '../core/names.ts';
 import { series } from '../core/wording.ts';
 import { QUANTITY_SUFFIX } from '../kubernetes/quantity.ts';
 import { KWOK_VERSIONS, LATEST_KWOK } from '../kwok/releases.ts';
-import { DEFAULT_LIFETIMES, TLS_MODES } from '../webhook/tls/names.ts';
+import { LOG_LEVELS, SERVE_DEFAULTS, TLS_VERSIONS } from '../webhook/defaults.ts';
+import {
+  DEFAULT_LIFETIMES,
+  LONGEST_LIFETIME,
+  SHORTEST_LEAF_LIFETIME,
+  shortestCaLifetime,
+  TLS_MODES,
+} from '../webhook/tls/names.ts';
 import { DEFAULT_NAMESPACE, type InCluster } from './settings.ts';
 
 /** No image is published. This is the name that docs/installing.md builds. */
 const LOCAL_IMAGE = 'stagedoor:local';
+
+export const FAILURE_POLICIES = ['fail', 'ignore'] as const;
+export const MAX_REPLICAS = 999;
 
 // Helm checks values against a JSON schema, so formats are patterns, and ones that Go's regexp can read.
 const NAME = '[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?';
@@ -31,8 +41,7 @@ const annotations = z.record(key, z.string()).default({});
 const whole = (least: number, most: number): z.ZodInt =>
   z.int(`write a whole number from ${least} to ${most}, with no quotes or unit`).min(least).max(most);
 
-/** Up to a hundred years. */
-const seconds = (least: number): z.ZodOptional<z.ZodInt> => whole(least, 100 * 365 * 86_400).optional();
+const seconds = (least: number): z.ZodOptional<z.ZodInt> => whole(least, LONGEST_LIFETIME).optional();
 
 /** The pods have no capabilities, so they cannot listen below 1024. */
 const port = whole(1024, 65_535);
@@ -84,7 +93,7 @@ const spreadConstraint = z.looseObject({
 });
 
 const podCount = z.union(
-  [whole(0, 999), matching(String.raw`(100|\d\d?)%`, 'write a percentage, such as 50%')],
+  [whole(0, MAX_REPLICAS), matching(String.raw`(100|\d\d?)%`, 'write a percentage, such as 50%')],
   'write a number of pods, or a percentage such as 50%',
 );
 
@@ -119,10 +128,10 @@ export const valuesSchema = z.strictObject({
     .array(z.union([name, z.strictObject({ name })], 'write the name of a Secret, or {name: NAME}'))
     .default([])
     .describe('Secrets in the namespace, as [{name: registry}] or [registry].'),
-  replicas: whole(1, 999).default(2).describe('They spread over nodes where they can.'),
+  replicas: whole(1, MAX_REPLICAS).default(2).describe('They spread over nodes where they can.'),
 
   failurePolicy: z
-    .enum(['fail', 'ignore'])
+    .enum(FAILURE_POLICIES)
     .default('fail')
     .describe('With ignore, Stages and hooks are admitted unchecked while the webhook is down.'),
   timeoutSeconds: whole(1, 30)
@@ -138,8 +147,8 @@ export const valuesSchema = z.strictObject({
     .describe(`The KWOK release to judge for, if not ${LATEST_KWOK} or the policy's.`)
     .meta({ examples: ['0.7'] }),
   logLevel: z
-    .enum(['debug', 'info', 'warn', 'error', 'silent'])
-    .default('info')
+    .enum(LOG_LEVELS)
+    .default(SERVE_DEFAULTS.logLevel)
     .describe("The least severe lines in the webhook's log."),
   kubeVersion: matching(
     String.raw`v?1\.(2[1-9]|[3-9]\d|[1-9]\d\d)([.+-].*)?`,
@@ -158,13 +167,13 @@ export const valuesSchema = z.strictObject({
     .enum(TLS_MODES)
     .default('self-managed')
     .describe('Who issues the certificate: self-managed, service-ca (OpenShift) or cert-manager.'),
-  tlsMinVersion: version(['1.2', '1.3'])
-    .describe('The oldest version of TLS to accept. It is 1.2 by default.')
+  tlsMinVersion: version(TLS_VERSIONS)
+    .describe(`The oldest version of TLS to accept. It is ${SERVE_DEFAULTS.tlsMinVersion} by default.`)
     .meta({ examples: ['1.3'] }),
-  leafLifetime: seconds(3)
+  leafLifetime: seconds(SHORTEST_LEAF_LIFETIME)
     .describe('Seconds for which a certificate is valid. With cert-manager, the default is 90 days.')
     .meta({ examples: [DEFAULT_LIFETIMES.leafLifetime] }),
-  caLifetime: seconds(6)
+  caLifetime: seconds(shortestCaLifetime(1))
     .describe('The same for the CA. With cert-manager, it must be more than twice leafLifetime.')
     .meta({ examples: [DEFAULT_LIFETIMES.caLifetime] }),
   caOverlap: seconds(1)
@@ -177,8 +186,10 @@ export const valuesSchema = z.strictObject({
     .describe('Accept only callers with a certificate from this CA. Read docs/security.md first.')
     .meta({ examples: ['-----BEGIN CERTIFICATE-----\n...\n'] }),
 
-  port: port.default(8443).describe('Where the API server calls the pods. Private GKE needs 10250.'),
-  probePort: port.default(8080).describe('Plain HTTP, for probes and metrics.'),
+  port: port
+    .default(SERVE_DEFAULTS.port)
+    .describe('Where the API server calls the pods. Private GKE needs 10250.'),
+  probePort: port.default(SERVE_DEFAULTS.probePort).describe('Plain HTTP, for probes and metrics.'),
   hostNetwork: z
     .boolean()
     .default(false)

@@ -4,13 +4,15 @@ import fs from 'node:fs';
 import type { Logger } from 'pino';
 import type { ClusterAccess } from '../admission/admit.ts';
 import type { Policy } from '../admission/policy.ts';
-import type { Cluster, ConnectOptions } from '../cluster/cluster.ts';
+import type { Cluster } from '../cluster/cluster.ts';
 import type { LiveFacts } from '../cluster/facts/live-facts.ts';
+import type { CallListener } from '../cluster/transport.ts';
 import { messageOf } from '../core/wording.ts';
+import type { TlsVersion } from './defaults.ts';
 import { LIMITS } from './server/limits.ts';
 import { Metrics } from './server/metrics.ts';
 import { startProbes } from './server/probes.ts';
-import { type TlsVersion, Webhook } from './server/webhook.ts';
+import { Webhook } from './server/webhook.ts';
 import { apiServerClock } from './tls/clock.ts';
 import { watchCertificateFiles } from './tls/files.ts';
 import { type CertificateSource, readCertificates } from './tls/key-pair.ts';
@@ -38,7 +40,7 @@ export interface ServeSettings {
 interface Context {
   readonly policy: Policy;
   readonly log: Logger;
-  readonly connect: (onCall: ConnectOptions['onCall']) => Promise<Cluster>;
+  readonly connect: (onCall: CallListener) => Promise<Cluster>;
   readonly stopped: Promise<NodeJS.Signals>;
 }
 
@@ -53,9 +55,7 @@ export async function serve(
   const metrics = new Metrics();
   const clientCa = settings.clientCa === undefined ? undefined : readClientCa(settings.clientCa);
   const cluster =
-    settings.cluster || settings.tls === 'self-managed'
-      ? await connect((method, code) => metrics.apiCalls.inc({ method, code }))
-      : undefined;
+    settings.cluster || settings.tls === 'self-managed' ? await connect(metrics.countApiCall) : undefined;
   const access = cluster && settings.cluster ? await clusterAccess(cluster, policy, log) : undefined;
 
   const webhook = new Webhook({

@@ -2,11 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { GENERATED_FOLDERS, installFiles } from '../../scripts/generate/install.ts';
-import { knownIds } from '../../src/offline/catalogue/index.ts';
 import { ROOT } from '../support/stagedoor.ts';
 
 const read = (file: string) => fs.readFileSync(path.join(ROOT, file), 'utf8');
-const generated = installFiles(read('monitoring/alerts.yaml'), knownIds());
+const generated = installFiles(read('monitoring/alerts.yaml'));
 
 it.each([...generated.keys()])('has %s as "npm run generate" writes it', (file) => {
   expect(read(file)).toBe(generated.get(file));

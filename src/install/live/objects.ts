@@ -48,16 +48,18 @@ export function titleOf({ kind, name }: Entry): string {
   return `${kind} ${name}`;
 }
 
-export async function read(context: InstallContext, entry: Entry): Promise<LiveObject | undefined> {
-  return liveObject
-    .optional()
-    .parse(await context.cluster.get(refOf(context, entry), { signal: context.signal }));
+export async function read(
+  context: InstallContext,
+  entry: Entry,
+  accept?: string,
+): Promise<LiveObject | undefined> {
+  const found = await context.cluster.get(refOf(context, entry), { signal: context.signal, accept });
+  return liveObject.optional().parse(found);
 }
 
 /** Enough to remove an object, and it keeps a Secret's keys out of this process. */
-export async function readMetadata(context: InstallContext, entry: Entry): Promise<LiveObject | undefined> {
-  const options = { signal: context.signal, accept: acceptMetadata('PartialObjectMetadata') };
-  return liveObject.optional().parse(await context.cluster.get(refOf(context, entry), options));
+export function readMetadata(context: InstallContext, entry: Entry): Promise<LiveObject | undefined> {
+  return read(context, entry, acceptMetadata('PartialObjectMetadata'));
 }
 
 export async function listAll<Item>(

@@ -19,6 +19,11 @@ export function wasUninstalled(namespace: LiveObject | undefined): boolean {
   return namespace?.metadata.annotations[PAUSED] === UNINSTALLED;
 }
 
+/** An operator that starts now stays paused, as it would not after `uninstall`. */
+export function isPausedByUser(namespace: LiveObject | undefined): boolean {
+  return isPaused(namespace) && !wasUninstalled(namespace);
+}
+
 /** Null removes the pause. */
 export async function setPause(context: InstallContext, value: typeof UNINSTALLED | null): Promise<void> {
   const patch = { metadata: { annotations: { [PAUSED]: value } } };

@@ -6,7 +6,7 @@ import { messageOf } from '../../core/wording.ts';
 import { withCommonMetadata } from '../installation.ts';
 import { entryOf } from '../inventory.ts';
 import { apply, type InstallContext, titleOf } from '../live/objects.ts';
-import { howToResume, isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
+import { howToResume, isPausedByUser, readNamespace, wasUninstalled } from '../live/pause.ts';
 import { aggregatedRoles } from '../rbac.ts';
 import type { InCluster } from '../settings.ts';
 import { examine } from '../status/examine.ts';
@@ -55,7 +55,7 @@ export async function installOnce(
 /** Says whether an operator with the same settings is running. */
 async function checkBeforeInstalling(context: InstallContext, settings: InCluster): Promise<boolean> {
   const namespace = await readNamespace(context);
-  if (isPaused(namespace) && !wasUninstalled(namespace)) throw pauseError(context);
+  if (isPausedByUser(namespace)) throw pauseError(context);
   await preflight(context, settings);
   const running = wasUninstalled(namespace) ? 'none' : await runningOperator(context, settings);
   if (running !== 'differs') return running === 'agrees';

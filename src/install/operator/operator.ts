@@ -19,7 +19,8 @@ import {
 } from '../live/objects.ts';
 import { howToResume, isPaused, readNamespace, setPause, wasUninstalled } from '../live/pause.ts';
 import type { InCluster } from '../settings.ts';
-import { explainFailure, type Listener, type Reason, Recorder } from './events.ts';
+import { type Listener, type Reason, Recorder } from './events.ts';
+import { explainFailure } from './failures.ts';
 import { releaseLease, RENEW_MS, renewLease } from './lease.ts';
 import { Plan } from './plan.ts';
 import { preflight } from './preflight.ts';

@@ -1,6 +1,7 @@
 // Which fields of an object are the operator's. All are, but for those named here.
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../core/record.ts';
+import { at, listAt, recordAt } from '../../kubernetes/json.ts';
 import { valueAt } from '../../kubernetes/schema/value.ts';
 import { ISSUER_ANNOTATIONS } from '../../webhook/tls/names.ts';
 import { OPERATOR } from '../inventory.ts';
@@ -31,7 +32,7 @@ export function ourPart(object: object, wanted: Manifest, live: LiveObject): unk
   for (const field of theirs) part = edit(part, field.split('.'), () => undefined);
   // The pods' metadata too, which is where `kubectl rollout restart` leaves its mark.
   for (const path of [['metadata'], ['spec', 'template', 'metadata']]) {
-    part = edit(part, path, (metadata) => ourMetadata(metadata, path.reduce(valueAt, wanted)));
+    part = edit(part, path, (metadata) => ourMetadata(metadata, at(wanted, ...path)));
   }
   return part;
 }
@@ -48,7 +49,7 @@ export function toApply(wanted: Manifest, live: LiveObject): unknown {
  */
 export function toPatch(patch: unknown, live: LiveObject): unknown {
   const versioned = edit(patch, ['metadata'], (metadata) => ({
-    ...fieldsOf(metadata),
+    ...recordAt(metadata),
     ...versionOf(live),
     ownerReferences: undefined,
   }));
@@ -82,19 +83,12 @@ function versionOf({ metadata: { uid, resourceVersion } }: LiveObject): object {
 
 function ourMetadata(metadata: unknown, wanted: unknown): object {
   const ours = (map: string): object => {
-    const keys = [...Object.keys(fieldsOf(valueAt(wanted, map))), ...OUR_KEYS];
-    return Object.fromEntries(
-      Object.entries(fieldsOf(valueAt(metadata, map))).filter(([key]) => keys.includes(key)),
-    );
+    const keys = [...Object.keys(recordAt(wanted, map)), ...OUR_KEYS];
+    return Object.fromEntries(Object.entries(recordAt(metadata, map)).filter(([key]) => keys.includes(key)));
   };
-  const owners = valueAt(metadata, 'ownerReferences');
   const isOperator = (owner: unknown): boolean => valueAt(owner, 'name') === OPERATOR.clusterRole.name;
-  const ownerReferences = Array.isArray(owners) ? owners.filter(isOperator) : [];
+  const ownerReferences = listAt(metadata, 'ownerReferences').filter(isOperator);
   return { labels: ours('labels'), annotations: ours('annotations'), ownerReferences };
-}
-
-function fieldsOf(value: unknown): Record<string, unknown> {
-  return isRecord(value) ? value : {};
 }
 
 /** A copy in which `change` has replaced what lies at `path`, in every item of a list on the way. */

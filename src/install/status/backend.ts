@@ -10,6 +10,7 @@ import type { Permission } from '../../kubernetes/permission.ts';
 import { readHost } from '../../webhook/tls/hosts.ts';
 import { serviceDnsNames, TLS_MODES, type TlsMode } from '../../webhook/tls/names.ts';
 import { WEBHOOK } from '../inventory.ts';
+import type { Limits } from '../limits.ts';
 import { type Container, podOf, rolloutOf } from '../live/deployment.ts';
 import { type InstallContext, read, titleOf } from '../live/objects.ts';
 import { chainAt, chainInSecret } from './certificate.ts';
@@ -20,6 +21,7 @@ interface PodSettings {
   tls: TlsMode | undefined;
   hasPolicy: boolean;
   warnOnly: boolean;
+  limits: Limits;
 }
 
 export interface Backend {
@@ -89,13 +91,14 @@ export async function backendAt(url: URL): Promise<Backend> {
   }
 }
 
-function settingsOf({ image, args, env = [] }: Container): PodSettings {
+function settingsOf({ image, args, env = [], resources }: Container): PodSettings {
   const variable = (key: string): string => env.find(({ name }) => name === `STAGEDOOR_${key}`)?.value ?? '';
   return {
     image: printable(image, 200),
     tls: TLS_MODES.find((mode) => args.includes(`--tls=${mode}`)),
     hasPolicy: args.some((arg) => arg.startsWith('--policy')) || variable('POLICY') !== '',
     warnOnly: args.includes('--warn-only') || /^(true|1|yes|on)$/i.test(variable('WARN_ONLY')),
+    limits: resources.limits ?? {},
   };
 }
 

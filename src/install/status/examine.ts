@@ -5,7 +5,7 @@ import { decodeCertificates, isTrustedBy } from '../../webhook/tls/key-pair.ts';
 import { AGGREGATED_ROLES, CONFIGURATIONS, type Entry } from '../inventory.ts';
 import { isOperatorReady } from '../live/deployment.ts';
 import { type InstallContext, type LiveObject, read, titleOf } from '../live/objects.ts';
-import { isPaused, readNamespace, wasUninstalled } from '../live/pause.ts';
+import { isPausedByUser, readNamespace } from '../live/pause.ts';
 import { webhooksOf } from '../live/webhooks.ts';
 import { type Backend, backendAt, backendInCluster } from './backend.ts';
 import { expiryUnder, whyUnusable } from './certificate.ts';
@@ -27,6 +27,8 @@ export interface Report {
 interface Configuration {
   entry: Entry;
   live: LiveObject | undefined;
+  /** Each webhook's `caBundle`, or "" if it has none. */
+  bundles: string[];
 }
 
 const SWITCHED_OFF =
@@ -34,9 +36,7 @@ const SWITCHED_OFF =
 
 /** It throws if it cannot tell. */
 export async function examine(context: InstallContext): Promise<Report> {
-  const configurations = await Promise.all(
-    CONFIGURATIONS.map(async (entry) => ({ entry, live: await read(context, entry) })),
-  );
+  const configurations = await Promise.all(CONFIGURATIONS.map((entry) => readConfiguration(context, entry)));
   const webhooks = configurations.flatMap(({ live }) => webhooksOf(live));
   const url = webhooks.find(({ clientConfig }) => clientConfig.url)?.clientConfig.url;
   const namespace = await readNamespace(context).catch(unlessForbidden);
@@ -54,7 +54,7 @@ export async function examine(context: InstallContext): Promise<Report> {
     notAfter: earliestExpiry(probes, configurations, backend),
     causes,
     warnings: causes.length > 0 ? [] : [...narrowed, ...(await unsafeRoles(context, probes))],
-    operator: isPaused(namespace) && !wasUninstalled(namespace) ? 'paused' : running,
+    operator: isPausedByUser(namespace) ? 'paused' : running,
   };
 }
 
@@ -65,12 +65,17 @@ function earliestExpiry(
   { chain }: Backend,
 ): Date | undefined {
   const reported = probes.map(({ notAfter }) => notAfter?.getTime() ?? Infinity);
-  const expiry = Math.min(...reported, expiryUnder(configurations.flatMap(bundlesOf), chain));
+  const expiry = Math.min(...reported, expiryUnder(allBundles(configurations), chain));
   return expiry === Infinity ? undefined : new Date(expiry);
 }
 
-function bundlesOf({ live }: Pick<Configuration, 'live'>): string[] {
-  return webhooksOf(live).map(({ clientConfig }) => clientConfig.caBundle ?? '');
+async function readConfiguration(context: InstallContext, entry: Entry): Promise<Configuration> {
+  const live = await read(context, entry);
+  return { entry, live, bundles: webhooksOf(live).map(({ clientConfig }) => clientConfig.caBundle ?? '') };
+}
+
+function allBundles(configurations: Configuration[]): string[] {
+  return configurations.flatMap(({ bundles }) => bundles);
 }
 
 /** `kubectl apply` does not remove the role when it is no longer printed. */
@@ -115,18 +120,19 @@ function isSwitchedOff(missed: Probe[], narrowed: string[]): boolean {
 }
 
 function trustCauses(configurations: Configuration[], { chain, host, remedy }: Backend): string[] {
-  const bundleCauses = configurations.flatMap(({ entry, live }) => {
-    const bundles = bundlesOf({ live });
-    if (
-      chain.length > 0 &&
-      bundles.some((bundle) => bundle !== '' && !isTrustedBy(chain, decodeCertificates(bundle)))
-    ) {
-      return [`the caBundle of ${titleOf(entry)} does not match the certificate`];
-    }
-    return bundles.includes('') ? [`${titleOf(entry)} has no caBundle`] : [];
-  });
-  const causes = [whyUnusable(chain, configurations.flatMap(bundlesOf), host), ...bundleCauses];
-  return causes.flatMap((cause) => (cause === undefined ? [] : [`${cause}; ${remedy}`]));
+  const causes = [
+    whyUnusable(chain, allBundles(configurations), host),
+    ...configurations.map((one) => whyUntrusted(chain, one)),
+  ];
+  return causes.filter((cause) => cause !== undefined).map((cause) => `${cause}; ${remedy}`);
+}
+
+function whyUntrusted(chain: Backend['chain'], { entry, bundles }: Configuration): string | undefined {
+  const mismatches = (bundle: string): boolean =>
+    bundle !== '' && !isTrustedBy(chain, decodeCertificates(bundle));
+  if (chain.length > 0 && bundles.some(mismatches))
+    return `the caBundle of ${titleOf(entry)} does not match the certificate`;
+  return bundles.includes('') ? `${titleOf(entry)} has no caBundle` : undefined;
 }
 
 /** The cause to give when no fault was found in the installation. */
@@ -137,7 +143,8 @@ function lastResort(probes: Probe[]): string {
 }
 
 function untried(probes: Probe[]): string {
-  const kinds = probes.filter(({ outcome }) => outcome === 'forbidden').map(({ kind }) => kind.kind);
-  const refusal = probes.find(({ outcome }) => outcome === 'forbidden')?.refusal ?? 'no kind is served';
+  const forbidden = probes.filter(({ outcome }) => outcome === 'forbidden');
+  const kinds = forbidden.map(({ kind }) => kind.kind);
+  const refusal = forbidden[0]?.refusal ?? 'no kind is served';
   return `cannot tell without permission for a dry-run write of a ${series(kinds, 'or')}: ${refusal}`;
 }

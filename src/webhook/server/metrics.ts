@@ -3,6 +3,7 @@ import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Decision } from '../../admission/admit.ts';
 import type { Phase } from '../../admission/assess.ts';
+import type { CallListener } from '../../cluster/transport.ts';
 import { findKind } from '../../kinds/index.ts';
 
 export type Outcome = 'allowed' | 'patched' | 'warned' | 'waived' | 'refused' | 'error';
@@ -15,8 +16,25 @@ export type RestartReason = (typeof RESTART_REASONS)[number];
 /** From a small hook to the time-out of the webhook configurations. */
 const BUCKETS = [0.0001, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.25, 1, 5];
 
+/** A registry that holds Node's own metrics. */
+export function processRegistry(): Registry {
+  const register = new Registry();
+  collectDefaultMetrics({ register, eventLoopMonitoringPrecision: 100 });
+  return register;
+}
+
+export function apiCallCounter(name: string, registry: Registry): CallListener {
+  const calls = new Counter({
+    name,
+    help: 'Calls to the API server, by method and HTTP status.',
+    labelNames: ['method', 'code'],
+    registers: [registry],
+  });
+  return (method, code) => calls.inc({ method, code });
+}
+
 export class Metrics {
-  readonly registry = new Registry();
+  readonly registry = processRegistry();
   private readonly registers = [this.registry];
 
   private readonly reviews = new Counter({
@@ -92,15 +110,9 @@ export class Metrics {
     registers: this.registers,
   });
 
-  readonly apiCalls = new Counter({
-    name: 'stagedoor_api_calls_total',
-    help: 'Calls to the API server, by method and HTTP status.',
-    labelNames: ['method', 'code'],
-    registers: this.registers,
-  });
+  readonly countApiCall = apiCallCounter('stagedoor_api_calls_total', this.registry);
 
   constructor() {
-    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
     this.build.set({ version: manifest.version }, 1);
     for (const reason of RESTART_REASONS) this.workerRestarts.inc({ reason }, 0);
   }

@@ -3,7 +3,7 @@ import type { Registry } from 'prom-client';
 import { LIMITS } from './limits.ts';
 import { listen } from './listen.ts';
 
-export interface ProbeOptions {
+interface ProbeOptions {
   host: string;
   port: number;
   registry: Registry;
@@ -11,7 +11,7 @@ export interface ProbeOptions {
   whyUnready(): string | undefined;
 }
 
-export interface Probes {
+interface Probes {
   readonly port: number;
   close(): Promise<void>;
 }

@@ -4,13 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
+import { SERVE_DEFAULTS, type TlsVersion } from '../defaults.ts';
 import type { CertificateEvents, KeyPair } from '../tls/key-pair.ts';
 import type { Limits } from './limits.ts';
 import { listen } from './listen.ts';
 import { logRejection } from './log.ts';
 import { addRoutes, answerUnknownRoute, type RouteContext } from './routes.ts';
-
-export type TlsVersion = '1.2' | '1.3';
 
 /** For TLS 1.2: only AEAD ciphers, with forward secrecy. TLS 1.3 has no others. */
 const CIPHERS = 'ECDHE+AESGCM:ECDHE+CHACHA20';
@@ -54,7 +53,7 @@ export class Webhook implements CertificateEvents {
   }
 
   loaded({ cert, key }: KeyPair, expiry: Date): void {
-    const { clientCa, tlsMinVersion = '1.2' } = this.options;
+    const { clientCa, tlsMinVersion = SERVE_DEFAULTS.tlsMinVersion } = this.options;
     const ca = clientCa?.map(asTrustAnchor);
     // Whatever is not passed again is reset to Node's default.
     this.server.setSecureContext({ cert, key, ca, minVersion: `TLSv${tlsMinVersion}`, ciphers: CIPHERS });

@@ -42,6 +42,15 @@ export const DEFAULT_LIFETIMES: Lifetimes = { caLifetime: 3650 * DAY, leafLifeti
 /** A rotation starts at least three overlaps before the CA expires, and never in the CA's first three. */
 export const OVERLAPS_BEFORE_EXPIRY = 3;
 
+export function shortestCaLifetime(overlap: number): number {
+  return 2 * OVERLAPS_BEFORE_EXPIRY * overlap;
+}
+
+/** Certificates count in whole seconds, and a leaf is renewed with a third of its life left. */
+export const SHORTEST_LEAF_LIFETIME = 3;
+
+export const LONGEST_LIFETIME = 100 * 365 * DAY;
+
 export interface AccessRule {
   apiGroups: string[];
   resources: string[];

@@ -4,7 +4,14 @@ import type { X509Certificate } from 'node:crypto';
 import { covers } from '../hosts.ts';
 import { issueAuthority, issueLeaf, renewalTime } from '../issue.ts';
 import { isNotYetValid, type KeyPair, leafOf } from '../key-pair.ts';
-import { type Lifetimes, OVERLAPS_BEFORE_EXPIRY, serviceDnsNames } from '../names.ts';
+import {
+  type Lifetimes,
+  LONGEST_LIFETIME,
+  OVERLAPS_BEFORE_EXPIRY,
+  serviceDnsNames,
+  SHORTEST_LEAF_LIFETIME,
+  shortestCaLifetime,
+} from '../names.ts';
 
 export interface Settings extends Lifetimes {
   namespace: string;
@@ -35,16 +42,13 @@ export interface Step {
   take(): Authority | Promise<Authority>;
 }
 
-/** Certificates count in whole seconds, and a leaf is renewed with a third of its life left. */
-const SHORTEST_LEAF_LIFETIME = 3;
-const LONGEST_LIFETIME = 100 * 365 * 24 * 60 * 60;
 /** More than a bundle of ours or an injector's ever holds; a system's whole trust store is not taken over. */
 const MOST_TRUSTED = 8;
 /** More than the clocks of healthy replicas differ by. */
 const CLOCK_SKEW_MS = 5 * 60 * 1000;
 
 export function checkLifetimes({ caLifetime, leafLifetime, overlap }: Lifetimes): void {
-  const shortestCa = 2 * OVERLAPS_BEFORE_EXPIRY * overlap;
+  const shortestCa = shortestCaLifetime(overlap);
   if (!(overlap >= 1)) throw new Error('--ca-overlap must be at least 1 second');
   if (!(leafLifetime >= SHORTEST_LEAF_LIFETIME)) {
     throw new Error(`--leaf-lifetime must be at least ${SHORTEST_LEAF_LIFETIME} seconds`);

@@ -33,7 +33,7 @@ const SETTLE_MS = 2_000;
 const FIRST_REPLACEMENT_WAIT_MS = 10_000;
 const LONGEST_REPLACEMENT_WAIT_MS = 60 * 60 * 1000;
 
-export interface RotatorOptions {
+interface RotatorOptions {
   cluster: Cluster;
   settings: Settings;
   events: CertificateEvents;
