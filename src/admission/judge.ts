@@ -6,7 +6,7 @@ import { applyDefaults } from './defaults.ts';
 import { pastLimit, REVIEW_ALLOWANCE } from './limits.ts';
 import type { Policy } from './policy.ts';
 import { Ratchet } from './ratcheting.ts';
-import { read, type ParsedObject } from './read.ts';
+import { type ParsedObject, read } from './read.ts';
 import { Verdict } from './verdict.ts';
 import { reaches, type Write } from './write.ts';
 
@@ -16,16 +16,16 @@ export const MAX_ROUNDS = 6;
 /** The budget's steps for making and filing a finding, without wording it. */
 const STEPS_PER_FINDING = 8;
 
-/** Judges within one review's budget; past it, the verdict says so. With `facts`, the cluster's rules run too. */
-export function judge(write: Write, policy: Policy, facts?: ClusterFacts): Verdict {
+/** Judges within one review's budget; past it, the verdict says so. */
+export function judge(write: Write, policy: Policy): Verdict {
   try {
-    return new Judgment(write, policy, new Budget(REVIEW_ALLOWANCE)).verdict(facts);
+    return new Judgment(write, policy, new Budget(REVIEW_ALLOWANCE)).verdict();
   } catch (error) {
     return overBudget(error, write, policy);
   }
 }
 
-/** `judge`, waiting for the facts that the rules ask for. It checks no author's permissions. */
+/** `judge` with the cluster's rules too, waiting for the facts that they ask for. It checks no author's permissions. */
 export async function judgeInCluster(write: Write, policy: Policy, source: FactSource): Promise<Verdict> {
   try {
     return await new Judgment(write, policy, new Budget(REVIEW_ALLOWANCE)).verdictIn(source.lookUp());

@@ -122,10 +122,7 @@ export class SourceCheck {
     const { cluster, judge, crds, actionNames } = this.context;
     const { escaped, actions } = findHelm(object.node);
     const unknown = [...checkUnknownFields(object.value, kind.fields)];
-    // The rules misread an escaped template, and a resourceRef that has apiVersion for apiGroup.
-    const misread = new Set(escaped.map(fieldOf));
-    if (unknown.some((finding) => fieldOf(finding) === '/spec/resourceRef/apiVersion'))
-      misread.add('/spec/resourceRef');
+    const misread = misreadFields(escaped, unknown);
     const slip = kind.kind === 'ExecutionHook' ? checkActionName(object, await actionNames()) : undefined;
     const verdict = await judge.verdict({
       kind,
@@ -177,6 +174,13 @@ export class SourceCheck {
     verdict.addAll(checkRepeatedKeys(object.node, kind.fields));
     return [...located(verdict, object, kind), checked(verdict)];
   }
+}
+
+/** The rules misread an escaped template, and a resourceRef that has apiVersion for apiGroup. */
+function misreadFields(escaped: readonly Finding[], unknown: readonly Finding[]): Set<string> {
+  const fields = new Set(escaped.map(fieldOf));
+  if (unknown.map(fieldOf).includes('/spec/resourceRef/apiVersion')) fields.add('/spec/resourceRef');
+  return fields;
 }
 
 /** A create drops the status of a custom resource. A Node, in the core group, keeps its own. */
