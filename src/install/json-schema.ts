@@ -57,7 +57,8 @@ export function configJsonSchema(schema: z.ZodType, toggle?: JsonSchema): JsonSc
     override({ jsonSchema, path }) {
       const key = path.findLast((step) => step === 'rules' || step === 'defaults');
       if (!key || !jsonSchema.propertyNames) return;
-      jsonSchema.propertyNames = { enum: [...knownIds()[key]] };
+      // The catalogue is in the order in which its files were loaded, which any change to an import can alter.
+      jsonSchema.propertyNames = { enum: knownIds()[key].toSorted() };
       if (key === 'defaults' && toggle) jsonSchema.additionalProperties = toggle;
     },
   });

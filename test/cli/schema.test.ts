@@ -71,6 +71,11 @@ it.each([
   expect(mistakeIn(name, document)).toBe(expected);
 });
 
+it('lists the rule ids in an order that does not depend on imports', () => {
+  const ids = [...catalogue.keys()].sort();
+  expect(JSON.stringify(editorSchema('policy'))).toContain(JSON.stringify(ids));
+});
+
 function undescribed(schema) {
   const fields = Object.entries(schema.properties ?? {});
   const below = [...fields.map(([, field]) => field), schema.items ?? [], schema.anyOf ?? []].flat();
