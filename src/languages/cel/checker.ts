@@ -26,11 +26,7 @@ export function check(tree: Expression, environment: Environment): Checked {
     return { problems: [typesTooLarge(tree)], types: new Map(), references };
   }
   const problems = [...inference.problems, ...planningProblems(types, references, environment)];
-  return {
-    problems: problems.sort((a, b) => a.span.start - b.span.start),
-    types,
-    references,
-  };
+  return { problems: problems.sort((a, b) => a.span.start - b.span.start), types, references };
 }
 
 /** What cel-go refuses after the types have passed, when it turns the tree into a program. */

@@ -2,9 +2,10 @@ import { allocate, spend } from '../../core/budget.ts';
 import { replace } from '../../core/fix.ts';
 import { type Span, spanOf } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
-import { isInt64 } from '../go/integers.ts';
+import { isInt64, isUint64 } from '../go/integers.ts';
 import { CONTROL_ESCAPES, isRune } from '../go/strings.ts';
 import { SyntaxProblem } from '../problem.ts';
+import { characterAt, endOfMatch } from '../syntax.ts';
 import type { Value } from './tree.ts';
 
 export interface Token extends Span {
@@ -23,7 +24,11 @@ const NAME = /[A-Za-z_]\w*/y;
 const NUMBER = /0x[\da-fA-F]+[uU]?|\d*\.\d+(?:[eE][+-]?\d+)?|\d+(?:[eE][+-]?\d+|[uU])?/y;
 const SYMBOL = /[=!]=(?!=)|[<>]=|&&|\|\||!(?!=)|[<>()[\]{}.,?:+*/%-]/y;
 
-const KEYWORDS = new Set(['in', 'true', 'false', 'null']);
+export const KEYWORD_VALUES: ReadonlyMap<string, Value> = new Map([
+  ['true', { scalar: 'bool', value: true }],
+  ['false', { scalar: 'bool', value: false }],
+  ['null', { scalar: 'null', value: null }],
+]);
 
 /** What people bring along from other languages, longest first, with the advice and the symbol that was meant. */
 const FOREIGN_SYMBOLS = [
@@ -43,9 +48,9 @@ export function tokenize(text: string): Token[] {
   spend(text.length >> 4);
   const tokens: Token[] = [];
   for (let start = 0; start < text.length;) {
-    const blank = matchAt(BLANK, text, start);
-    if (blank) {
-      start += blank.length;
+    const blankEnd = endOfMatch(BLANK, text, start);
+    if (blankEnd > start) {
+      start = blankEnd;
     } else {
       const token = tokenAt(text, start);
       spend();
@@ -61,7 +66,7 @@ function tokenAt(text: string, start: number): Token {
   const quoted = quotedAt(text, start);
   if (quoted) return token('quoted', quoted, start);
   const name = matchAt(NAME, text, start);
-  if (name) return token(KEYWORDS.has(name) ? 'symbol' : 'name', name, start);
+  if (name) return token(name === 'in' || KEYWORD_VALUES.has(name) ? 'symbol' : 'name', name, start);
   const number = matchAt(NUMBER, text, start);
   if (number) return token('number', number, start);
   const symbol = matchAt(SYMBOL, text, start);
@@ -73,9 +78,8 @@ function token(type: Token['type'], text: string, start: number): Token {
   return { type, text, start, end: start + text.length };
 }
 
-function matchAt(pattern: RegExp, text: string, start: number): string | undefined {
-  pattern.lastIndex = start;
-  return pattern.test(text) ? text.slice(start, pattern.lastIndex) : undefined;
+function matchAt(pattern: RegExp, text: string, start: number): string {
+  return text.slice(start, endOfMatch(pattern, text, start));
 }
 
 /** Only finds where a string ends; `quotedValue` reads its escapes. */
@@ -84,27 +88,20 @@ function quotedAt(text: string, start: number): string | undefined {
   const match = OPENING_QUOTE.exec(text);
   if (!match) return undefined;
   const [opening, raw, mark = ''] = match;
+  const unclosed = (end: number, problem: string): SyntaxProblem =>
+    new SyntaxProblem({ start, end }, `this string is ${problem}; end it with ${mark}`, mark);
   for (let at = start + opening.length; at < text.length; at++) {
     if (text.startsWith(mark, at)) return text.slice(start, at + mark.length);
-    if (mark.length === 1 && (text[at] === '\n' || text[at] === '\r')) {
-      throw new SyntaxProblem(
-        { start, end: at },
-        `this string is not closed on its line; end it with ${mark}`,
-        mark,
-      );
-    }
+    if (mark.length === 1 && (text[at] === '\n' || text[at] === '\r'))
+      throw unclosed(at, 'not closed on its line');
     if (text[at] === '\\' && !raw) at++;
   }
-  throw new SyntaxProblem(
-    { start, end: text.length },
-    `this string is never closed; end it with ${mark}`,
-    mark,
-  );
+  throw unclosed(text.length, 'never closed');
 }
 
 function strayCharacter(text: string, start: number): SyntaxProblem {
   const [symbol, advice, meant] = FOREIGN_SYMBOLS.find(([foreign]) => text.startsWith(foreign, start)) ?? [
-    String.fromCodePoint(text.codePointAt(start) ?? 0),
+    characterAt(text, start),
     'remove it, or put it in a string',
   ];
   const span = spanOf(symbol, start);
@@ -112,12 +109,6 @@ function strayCharacter(text: string, start: number): SyntaxProblem {
   const fix = /[<>]/.test(text.charAt(span.end)) ? [] : replace(span, meant);
   return new SyntaxProblem(span, `unexpected ${quote(symbol)}; ${advice}`, undefined, fix);
 }
-
-export const KEYWORD_VALUES: ReadonlyMap<string, Value> = new Map([
-  ['true', { scalar: 'bool', value: true }],
-  ['false', { scalar: 'bool', value: false }],
-  ['null', { scalar: 'null', value: null }],
-]);
 
 /** A line break, a whole escape, or the backslash of a broken one. */
 const SPECIAL = /\r\n?|\\(?:[abfnrtv"'\\?`]|[0-3][0-7]{2}|[xX]\p{AHex}{2}|u\p{AHex}{4}|U\p{AHex}{8})?/gu;
@@ -134,7 +125,7 @@ export function numberValue(token: Token, sign: 1 | -1): Value {
   if (Number.isFinite(Number(digits))) {
     if (scalar === 'double') return { scalar, value: sign * Number(digits) };
     const value = BigInt(sign) * BigInt(digits);
-    if (scalar === 'int' ? isInt64(value) : BigInt.asUintN(64, value) === value) return { scalar, value };
+    if (scalar === 'int' ? isInt64(value) : isUint64(value)) return { scalar, value };
   }
   throw new SyntaxProblem(token, `${printable(token.text)} does not fit in a 64-bit ${scalar}`);
 }

@@ -1,10 +1,14 @@
-// Go's int64.
+// Go's int64 and uint64.
 
 const LEAST = -(2n ** 63n);
 const MOST = 2n ** 63n - 1n;
 
 export function isInt64(value: bigint): boolean {
   return BigInt.asIntN(64, value) === value;
+}
+
+export function isUint64(value: bigint): boolean {
+  return BigInt.asUintN(64, value) === value;
 }
 
 export function clampToInt64(value: bigint): bigint {

@@ -5,9 +5,11 @@ import { isInt64 } from './integers.ts';
 const STRAY_UNDERSCORE = /(?<![\dbo])_|_(?!\d)/;
 const STRAY_HEX_UNDERSCORE = /(?<![\da-fx])_|_(?![\da-f])/;
 
-/** These three see a number in lower case, without its underscores. */
+/** In base 10, with or without a fraction and an exponent. JavaScript's `Number` reads these as Go does. */
+export const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
+/** These two see a number in lower case, without its underscores. */
 const INTEGER = /^([+-]?)(0x[\da-f]+|0o[0-7]+|0b[01]+|0[0-7]*|[1-9]\d*)$/;
-const DECIMAL_FLOAT = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/;
 const HEX_FLOAT = /^[+-]?0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/;
 
 /** Hex digits that are enough to fill a float's 53 bits. */
@@ -26,7 +28,7 @@ export function integerValue(text: string): bigint | undefined {
 /** Reads a decimal or hexadecimal float. One that is too large is infinite. */
 export function floatValue(text: string): number | undefined {
   const bare = withoutUnderscores(text);
-  if (DECIMAL_FLOAT.test(bare)) return Number(bare);
+  if (DECIMAL.test(bare)) return Number(bare);
   const magnitude = hexFloatMagnitude(bare);
   return magnitude !== undefined && bare.startsWith('-') ? -magnitude : magnitude;
 }

@@ -3,6 +3,7 @@ import { RE2JS, RE2JSException } from 're2js';
 import { allocate, spend } from '../../core/budget.ts';
 import type { Span } from '../../core/span.ts';
 import { CodeCache } from '../cache.ts';
+import { characterAt } from '../syntax.ts';
 
 /** The whole match, and then each group, or nothing for a group that took no part. */
 export type Match = readonly [Span, ...(Span | undefined)[]];
@@ -41,22 +42,22 @@ export class Regexp {
     return this.program.matcher(text).find();
   }
 
-  /** As in Go, an empty match right after another is passed over. */
-  *matches(text: string): Iterable<Match> {
+  /** At most `limit` matches, unless that is negative. As in Go, an empty match right after another is passed over. */
+  *matches(text: string, limit = -1): Iterable<Match> {
     const matcher = this.program.matcher(text);
     const spanOf = (group: number): Span => ({ start: matcher.start(group), end: matcher.end(group) });
-    for (let from = 0, lastEnd = -1; from <= text.length;) {
+    for (let from = 0, lastEnd = -1, count = 0; from <= text.length && count !== limit;) {
       this.spendOn(text.length - from);
       if (!matcher.find(from)) return;
       const whole = spanOf(0);
       if (whole.end > lastEnd) {
         spend(matcher.groupCount() ** 2);
         const groups = Array.from({ length: matcher.groupCount() }, (_, group) => spanOf(group + 1));
+        count++;
         yield [whole, ...groups.map((span) => (span.start < 0 ? undefined : span))];
       }
       lastEnd = whole.end;
-      const width = (text.codePointAt(lastEnd) ?? 0) > 0xffff ? 2 : 1;
-      from = whole.start === whole.end ? lastEnd + width : lastEnd;
+      from = whole.start === whole.end ? lastEnd + characterAt(text, lastEnd).length : lastEnd;
     }
   }
 

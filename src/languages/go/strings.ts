@@ -39,6 +39,12 @@ export function isRune(code: number): boolean {
   return code >= 0 && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
 }
 
+/** Gives nothing for bytes that are not UTF-8. */
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
+  const text = Buffer.from(bytes).toString();
+  return Buffer.from(text).equals(bytes) ? text : undefined;
+}
+
 /** The part of `text` that Go's `TrimSpace` keeps. */
 export function trimmedSpan(text: string): Span {
   let start = 0;

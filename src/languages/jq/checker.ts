@@ -1,7 +1,7 @@
 import { spend } from '../../core/budget.ts';
 import { type Span, spanOf } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
-import { chargeForProblem, type Problem } from '../problem.ts';
+import { chargeForProblem, type Problem, spanAt } from '../problem.ts';
 import { isFolded, isFoldedTarget } from './folding.ts';
 import { parse } from './parser/program.ts';
 import { type Declaration, Scope, unknownName } from './scope.ts';
@@ -16,7 +16,7 @@ import {
   type Program,
 } from './tree.ts';
 
-export type Compiled =
+type Compiled =
   | { readonly ok: true; readonly tree: Program }
   | { readonly ok: false; readonly problems: readonly [Problem, ...Problem[]] };
 
@@ -35,9 +35,8 @@ export function compile(text: string): Compiled {
 function check(program: Program): Problem[] {
   const checker = new Checker();
   for (const imported of program.imports) {
-    const { path } = imported;
-    const message = `cannot load the module ${quote(path)}; define its functions here with def`;
-    checker.report(imported, path, { message });
+    const message = `cannot load the module ${quote(imported.path)}; define its functions here with def`;
+    checker.report(imported, imported.path, { message });
   }
   checker.visit(program.body);
   return checker.problems.sort((a, b) => a.span.start - b.span.start);
@@ -94,9 +93,9 @@ class Checker {
     }
   }
 
-  report({ start, end }: Span, subject: string, explanation: Pick<Problem, 'message' | 'fix'>): void {
+  report(where: Span, subject: string, explanation: Pick<Problem, 'message' | 'fix'>): void {
     chargeForProblem();
-    this.problems.push({ span: { start, end }, subject, ...explanation });
+    this.problems.push({ span: spanAt(where), subject, ...explanation });
   }
 
   private visitCall(call: Call): void {
@@ -151,9 +150,7 @@ class Checker {
 
   /** Checks the nodes as one block: each sees what those before it declare, and nothing after them does. */
   private block(nodes: readonly Node[]): void {
-    this.scope.block(() => {
-      this.visitAll(nodes);
-    });
+    this.scope.block(() => this.visitAll(nodes));
   }
 
   /** Checks each node as a block of its own. */

@@ -2,6 +2,7 @@ import { spend } from '../../core/budget.ts';
 import { type Span, spanOf } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
+import { characterAt, endOfMatch } from '../syntax.ts';
 
 // prettier-ignore
 export const KEYWORDS = [
@@ -64,7 +65,7 @@ export function tokenAt(text: string, offset: number): Token {
   if (isLetter(first) || (first === '$' && isLetter(second))) return nameAt(text, start);
   if (isDigit(first) || (first === '.' && isDigit(second))) return numberAt(text, start);
   if (first === '@' && (isLetter(second) || isDigit(second))) {
-    return token('format', text, start, endOf(WORD, text, start + 1));
+    return token('format', text, start, endOfMatch(WORD, text, start + 1));
   }
   return symbolAt(text, start);
 }
@@ -73,7 +74,7 @@ export function tokenAt(text: string, offset: number): Token {
 export function stringAt(text: string, start: number, openingQuote: number): Token {
   let value = '';
   for (let at = start + 1; ;) {
-    const stop = endOf(STRING_TEXT, text, at);
+    const stop = endOfMatch(STRING_TEXT, text, at);
     spend(1 + ((stop - at) >> 6));
     value += text.slice(at, stop);
     if (text[stop] === '"') return { type: 'string', value, start, end: stop + 1 };
@@ -82,7 +83,7 @@ export function stringAt(text: string, start: number, openingQuote: number): Tok
       throw new SyntaxProblem(span, 'this string is never closed; end it with a double quote', '"');
     }
     if (text[stop + 1] === '(') return { type: 'open string', value, start, end: stop + 2 };
-    at = endOf(ESCAPE, text, stop);
+    at = endOfMatch(ESCAPE, text, stop);
     if (at === stop) throw badEscape(text, stop);
     value += String(JSON.parse(`"${text.slice(stop, at)}"`));
   }
@@ -96,13 +97,13 @@ function badEscape(text: string, at: number): SyntaxProblem {
 }
 
 function fieldAt(text: string, start: number): Token {
-  const end = endOf(WORD, text, start + 1);
+  const end = endOfMatch(WORD, text, start + 1);
   return { type: 'field', value: text.slice(start + 1, end), start, end };
 }
 
 function nameAt(text: string, start: number): Token {
-  const wordEnd = endOf(WORD, text, start + 1);
-  const end = endOf(QUALIFIER, text, wordEnd);
+  const wordEnd = endOfMatch(WORD, text, start + 1);
+  const end = endOfMatch(QUALIFIER, text, wordEnd);
   const noun = text[start] === '$' ? 'variable' : 'name';
   if (end > wordEnd) return token(`qualified ${noun}`, text, start, end);
   const value = text.slice(start, end);
@@ -110,11 +111,11 @@ function nameAt(text: string, start: number): Token {
 }
 
 function numberAt(text: string, start: number): Token {
-  const number = token('number', text, start, endOf(NUMBER, text, start));
+  const number = token('number', text, start, endOfMatch(NUMBER, text, start));
   const next = text.charAt(number.end);
   // Only after an exponent does a dot start something new: 1e3.a is a path, and 1.5.a a mistake.
   if (isLetter(next) || (next === '.' && !/e/i.test(number.value))) {
-    const written = text.slice(start, endOf(NUMBER_TAIL, text, number.end));
+    const written = text.slice(start, endOfMatch(NUMBER_TAIL, text, number.end));
     throw new SyntaxProblem(
       spanOf(written, start),
       `${quote(written)} is not a number; put text in double quotes`,
@@ -151,16 +152,6 @@ function endOfComment(text: string, start: number): number {
 
 function token(type: TokenType, text: string, start: number, end: number): Token {
   return { type, value: text.slice(start, end), start, end };
-}
-
-/** Where a match of `pattern` at `start` ends, which is `start` if there is none. */
-function endOf(pattern: RegExp, text: string, start: number): number {
-  pattern.lastIndex = start;
-  return pattern.test(text) ? pattern.lastIndex : start;
-}
-
-function characterAt(text: string, at: number): string {
-  return String.fromCodePoint(text.codePointAt(at) ?? 0);
 }
 
 /** Outside a string, gojq takes a NUL for the end of the text. */

@@ -3,6 +3,7 @@ import { replace } from '../../core/fix.ts';
 import { pointAt, type Span, spanOf } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { advisedProblem, type Problem, SyntaxProblem } from '../problem.ts';
+import { characterAt } from '../syntax.ts';
 import { actionAt, OPERAND } from './action-text.ts';
 import { isKeyword, type Token } from './token.ts';
 import type { Operand } from './tree.ts';
@@ -73,13 +74,11 @@ export function infixOperator(text: string, { span }: Problem): Problem | undefi
 
 /** Explains the character at `offset`, which cannot stand there. */
 export function strayCharacter(text: string, offset: number): SyntaxProblem {
-  const character = String.fromCodePoint(text.codePointAt(offset) ?? 0);
   const [found, advice] = FOREIGN_SYNTAX.find(([syntax]) => text.startsWith(syntax, offset)) ?? [
-    character,
+    characterAt(text, offset),
     'remove it, or put it in a string',
   ];
-  const span = { start: offset, end: offset + found.length };
-  return new SyntaxProblem(span, `unexpected ${quote(found)} in an action; ${advice}`);
+  return new SyntaxProblem(spanOf(found, offset), `unexpected ${quote(found)} in an action; ${advice}`);
 }
 
 /** Explains the character at `offset`, which touches the name before it. */

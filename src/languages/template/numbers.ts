@@ -1,7 +1,8 @@
 import { quote } from '../../core/wording.ts';
-import { isInt64 } from '../go/integers.ts';
+import { isInt64, isUint64 } from '../go/integers.ts';
 import { floatValue, integerValue } from '../go/numerals.ts';
 import { SyntaxProblem } from '../problem.ts';
+import { endOfMatch } from '../syntax.ts';
 import { endOfName } from './characters.ts';
 
 /** Whatever looks like a number, sound or not. Every part is optional, so it never has to backtrack. */
@@ -12,9 +13,9 @@ type Verdict = 'sound' | 'malformed' | 'too large';
 
 /** Checks the number that starts at `start`, and returns its end. */
 export function scanNumber(text: string, start: number): number {
-  const firstEnd = endOfNumeral(text, start);
+  const firstEnd = endOfMatch(NUMERAL, text, start);
   const isComplex = text[firstEnd] === '+' || text[firstEnd] === '-';
-  const digitsEnd = isComplex ? endOfNumeral(text, firstEnd) : firstEnd;
+  const digitsEnd = isComplex ? endOfMatch(NUMERAL, text, firstEnd) : firstEnd;
   const end = endOfName(text, digitsEnd);
   const first = text.slice(start, firstEnd);
   const suffix = text.slice(digitsEnd, end);
@@ -27,17 +28,11 @@ export function scanNumber(text: string, start: number): number {
   throw new SyntaxProblem({ start, end }, explain(text.slice(start, end), verdict));
 }
 
-function endOfNumeral(text: string, start: number): number {
-  NUMERAL.lastIndex = start;
-  NUMERAL.test(text);
-  return NUMERAL.lastIndex;
-}
-
 function judgeReal(numeral: string): Verdict {
   const value = integerValue(numeral);
   if (value === undefined) return /[.ep]/i.test(numeral) ? judgeFloat(numeral) : 'malformed';
   // Only a number without a sign may be a uint64.
-  const fits = /^[+-]/.test(numeral) ? isInt64(value) : value < 2n ** 64n;
+  const fits = /^[+-]/.test(numeral) ? isInt64(value) : isUint64(value);
   return fits ? 'sound' : 'too large';
 }
 

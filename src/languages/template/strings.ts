@@ -1,8 +1,8 @@
 import { write } from '../../core/advice.ts';
 import { spend } from '../../core/budget.ts';
-import type { Span } from '../../core/span.ts';
+import { type Span, spanOf } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
-import { CONTROL_ESCAPES, isRune } from '../go/strings.ts';
+import { CONTROL_ESCAPES, decodeUtf8, isRune } from '../go/strings.ts';
 import { advisedProblem, SyntaxProblem } from '../problem.ts';
 
 /** One of Go's escapes, or else a backslash and whatever follows it. */
@@ -60,8 +60,7 @@ function unescape(text: string, { start, end }: Span): string {
     const value = escapeValue(escape.slice(1), text.charAt(start));
     if (value !== undefined) return value;
     const message = `${quote(escape)} is not a valid escape; double the backslash, or put the string in backticks`;
-    const at = start + 1 + offset;
-    throw new SyntaxProblem({ start: at, end: at + escape.length }, message);
+    throw new SyntaxProblem(spanOf(escape, start + 1 + offset), message);
   });
 }
 
@@ -75,9 +74,5 @@ function escapeValue(body: string, mark: string): string | undefined {
 
 /** Makes `"\xc3\xa9"` the same name as `"é"`. */
 export function joinLooseBytes(text: string): string {
-  return text.replace(UTF8_SEQUENCE, (sequence) => {
-    const bytes = Buffer.from(sequence, 'latin1');
-    const character = bytes.toString();
-    return bytes.equals(Buffer.from(character)) ? character : sequence;
-  });
+  return text.replace(UTF8_SEQUENCE, (sequence) => decodeUtf8(Buffer.from(sequence, 'latin1')) ?? sequence);
 }

@@ -1,5 +1,6 @@
 // Makes the nodes of a tree: what anchors, tags, keys and merges mean, and the limits on them.
 import { spend } from '../../core/budget.ts';
+import { spanOf } from '../../core/span.ts';
 import { printable } from '../../core/wording.ts';
 import { SyntaxProblem } from '../problem.ts';
 import {
@@ -101,10 +102,7 @@ export class TreeBuilder {
       const reason = anchor
         ? 'lies inside its own anchor'
         : 'has no anchor above it; if it is text, put it in quotes';
-      throw new SyntaxProblem(
-        { start: offset, end: offset + 1 + name.length },
-        `the alias *${printable(name)} ${reason}`,
-      );
+      throw new SyntaxProblem(spanOf(`*${name}`, offset), `the alias *${printable(name)} ${reason}`);
     }
     if (this.expansion + anchor.size > MAX_EXPANSION)
       throw new LimitProblem(offset, 'aliases expand past', MAX_EXPANSION, 'characters; use fewer');
@@ -140,9 +138,8 @@ function heightOf(node: YamlNode): number {
 
 /** In a list of maps, the first wins. The list itself may not be an alias, which is known by starting before the key. */
 function merge(entries: YamlEntry[], key: YamlScalar, source: YamlNode): void {
-  for (const map of source.type === 'list' && source.start > key.start
-    ? source.items.toReversed()
-    : [source]) {
+  const maps = source.type === 'list' && source.start > key.start ? source.items.toReversed() : [source];
+  for (const map of maps) {
     if (map.type !== 'map') throw new SyntaxProblem(key, '"<<" merges only a map, or a list of maps');
     for (const entry of winningEntries(map).values()) entries.push({ ...entry, merged: true });
   }

@@ -1,5 +1,5 @@
 // What pasting leaves in a file. A parser sees only bad indentation there, so these name the cause.
-import type { Span } from '../../core/span.ts';
+import { type Span, spanOf } from '../../core/span.ts';
 import type { Problem } from '../problem.ts';
 import { parseYaml } from './parser.ts';
 import type { YamlNode } from './tree.ts';
@@ -36,7 +36,7 @@ const LONGEST_PASTE = 2 ** 20;
 export function otherFormatOf(text: string): Problem | undefined {
   for (const { pattern, message } of OTHER_FORMATS) {
     const match = pattern.exec(text);
-    if (match) return { span: spanOfMatch(match), message };
+    if (match) return { span: spanOf(match[0], match.index), message };
   }
   return undefined;
 }
@@ -57,7 +57,7 @@ export function causeOf(problem: Problem, text: string, { start, end }: Span): P
 
 function strayIn(document: string, brokenLineEnd: number): Problem | undefined {
   for (const { pattern, message } of STRAYS) {
-    const spans = Array.from(document.matchAll(pattern), spanOfMatch);
+    const spans = Array.from(document.matchAll(pattern), (match) => spanOf(match[0], match.index));
     const span = spans.findLast(({ start }) => start <= brokenLineEnd) ?? spans[0];
     if (!span) continue;
     const without = parseYaml(document.replace(pattern, (stray) => ' '.repeat(stray.length)));
@@ -65,10 +65,6 @@ function strayIn(document: string, brokenLineEnd: number): Problem | undefined {
       return { span, message: message(document.charAt(span.start)) };
   }
   return undefined;
-}
-
-function spanOfMatch({ 0: text, index }: RegExpExecArray): Span {
-  return { start: index, end: index + text.length };
 }
 
 /** The same document with ordinary spaces, if it has others. */

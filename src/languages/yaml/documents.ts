@@ -2,6 +2,7 @@
 import type { Span } from '../../core/span.ts';
 import { parseJson } from '../json.ts';
 import type { Parsed, Problem } from '../problem.ts';
+import { endOfMatch } from '../syntax.ts';
 import { LimitProblem, MAX_DEPTH, MAX_VALUES, TreeBuilder } from './builder.ts';
 import { causeOf } from './causes.ts';
 import { parseDocument } from './parser.ts';
@@ -33,14 +34,8 @@ export function* documentsOf(file: string, word = ''): Iterable<YamlDocument> {
   for (let end; start < text.length; start = end) {
     if (text.startsWith('---', start)) {
       end = text.indexOf('\n', start) + 1;
-      const rest = /^---\s*(?=[^\s#])/.exec(text.slice(start, end))?.[0];
-      const message = 'kubectl allows only a comment after "---"; move the rest to the next line';
-      if (rest)
-        yield {
-          start,
-          end,
-          content: { ok: false, problem: { span: { start: start + rest.length, end: end - 1 }, message } },
-        };
+      const problem = textAfterDashes(text, { start, end });
+      if (problem) yield { start, end, content: { ok: false, problem } };
     } else {
       end = text.indexOf('\n---', start) + 1 || text.length;
       yield* read(start, end, false);
@@ -48,36 +43,35 @@ export function* documentsOf(file: string, word = ''): Iterable<YamlDocument> {
   }
 }
 
+function textAfterDashes(text: string, { start, end }: Span): Problem | undefined {
+  const dashes = /^---\s*(?=[^\s#])/.exec(text.slice(start, end))?.[0];
+  if (!dashes) return undefined;
+  const message = 'kubectl allows only a comment after "---"; move the rest to the next line';
+  return { span: { start: start + dashes.length, end: end - 1 }, message };
+}
+
 function readDocument(text: string, span: Span, isJson: boolean, builder: TreeBuilder): YamlDocument {
-  const scanner = new Scanner(
-    text.slice(0, span.end),
-    isJson ? text.indexOf('{', span.start) : span.start,
-    isJson,
-  );
+  const start = isJson ? text.indexOf('{', span.start) : span.start;
+  const scanner = new Scanner(text.slice(0, span.end), start, isJson);
   const content = parseDocument(scanner, builder);
   const explained = (problem: Problem): Problem => causeOf(problem, text, span) ?? problem;
   if (content.ok) {
-    return {
-      ...span,
-      content,
-      unread: scanner.atMarker() ? undefined : explained({ span: scanner.restOfLine(), message: UNREAD }),
-    };
+    const unread = scanner.atMarker()
+      ? undefined
+      : explained({ span: scanner.restOfLine(), message: UNREAD });
+    return { ...span, content, unread };
   }
-  const { problem } = content;
-  return {
-    ...span,
-    content: { ok: false, problem: problem instanceof LimitProblem ? problem : explained(problem) },
-  };
+  const problem = content.problem instanceof LimitProblem ? content.problem : explained(content.problem);
+  return { ...span, content: { ok: false, problem } };
 }
 
 /** The end of the JSON object at `start`, if there is one. One past a limit is not validated, as that takes much memory. */
 function endOfJson(text: string, start: number): number | undefined {
-  const opening = /\s*\{/y;
-  opening.lastIndex = start;
-  if (!opening.test(text)) return undefined;
+  const inside = endOfMatch(/\s*\{/y, text, start);
+  if (inside === start) return undefined;
   let quoted = false;
   let isPastLimit = false;
-  for (let at = opening.lastIndex, depth = 1, values = 0; at < text.length; at++) {
+  for (let at = inside, depth = 1, values = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '\\') at++;
     else if (character === '"') quoted = !quoted;

@@ -1,5 +1,5 @@
 // The values that indentation does not shape: scalars, aliases, and collections in brackets.
-import { pointAt } from '../../core/span.ts';
+import { pointAt, spanOf } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
 import type { Properties, TreeBuilder } from './builder.ts';
 import { readBlock, readPlain, readQuoted } from './scalars.ts';
@@ -147,9 +147,7 @@ export class FlowParser {
     scanner.skipToToken(true);
     if (!scanner.atMarker()) return scanner.next;
     const bracket = scanner.text.charAt(open);
-    return scanner.fail(`this ${bracket} is never closed; add ${bracket === '[' ? ']' : '}'}`, {
-      start: open,
-      end: open + 1,
-    });
+    const message = `this ${bracket} is never closed; add ${bracket === '[' ? ']' : '}'}`;
+    return scanner.fail(message, spanOf(bracket, open));
   }
 }

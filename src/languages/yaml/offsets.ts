@@ -3,7 +3,7 @@ import { allocate, spend } from '../../core/budget.ts';
 import { remembered } from '../../core/remembered.ts';
 import { pointAt, type Span } from '../../core/span.ts';
 import { unescaped } from './scalars.ts';
-import { BREAKS, isBlank, isBreak } from './scanner.ts';
+import { BREAKS, isBlank, isSpace } from './scanner.ts';
 import type { YamlScalar } from './tree.ts';
 
 const VISIBLE = new RegExp(`[^ \\t${BREAKS}]`, 'g');
@@ -60,8 +60,4 @@ function tableOf({ style, text, start, end }: YamlScalar, source: string): Uint3
     after = from + index + written.length;
   }
   return table.fill(after, at);
-}
-
-function isSpace(character: string): boolean {
-  return isBlank(character) || isBreak(character);
 }

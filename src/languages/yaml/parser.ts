@@ -1,6 +1,7 @@
 // Reads YAML as go-yaml v2 does, which is behind both kubectl and KWOK. The libraries on npm follow YAML 1.2,
 // and refuse texts that work, such as a closing bracket in the column of its key.
 import { spend } from '../../core/budget.ts';
+import { spanOf } from '../../core/span.ts';
 import { quote } from '../../core/wording.ts';
 import { type Parsed, type Problem, SyntaxProblem } from '../problem.ts';
 import { TreeBuilder } from './builder.ts';
@@ -40,8 +41,7 @@ export function parseDocument(scanner: Scanner, builder: TreeBuilder): Parsed<Ya
   if (!control) return result;
   const fix = control[0] === '\0' ? 'save the file as UTF-8' : 'remove it';
   const message = `YAML cannot hold the character ${quote(control[0])}; ${fix}`;
-  const at = start + control.index;
-  return { ok: false, problem: { span: { start: at, end: at + 1 }, message } };
+  return { ok: false, problem: { span: spanOf(control[0], start + control.index), message } };
 }
 
 /** What stands before a value: the `:` of a key, `-`, the `?` or `:` of a key that is set out, or nothing. */

@@ -107,6 +107,11 @@ export function unescaped(escape: string): string | undefined {
   return code <= 0x10ffff ? String.fromCodePoint(code) : undefined;
 }
 
+/** The letter that stands for `character` after a backslash, if there is one. */
+export function escapeLetterOf(character: string): string | undefined {
+  return ESCAPE_LETTERS[ESCAPE_MEANINGS.indexOf(character)];
+}
+
 /** Reads a `|` or `>` scalar in a collection at `indent`. */
 export function readBlock(scanner: Scanner, indent: number): string {
   const header = readBlockHeader(scanner);

@@ -59,7 +59,7 @@ export class Scanner {
 
   /** Whether `indicator` comes next and stands alone, as the `-` of `- a` does and that of `-1` does not. */
   atIndicator(indicator: string): boolean {
-    return this.next === indicator && this.isSpaceAt(this.at + 1);
+    return this.next === indicator && this.endsTokenAt(this.at + 1);
   }
 
   atLineEnd(): boolean {
@@ -70,7 +70,7 @@ export class Scanner {
   atMarker(): boolean {
     const { next, text, at } = this;
     if (this.column > 0 || (next !== '-' && next !== '.')) return next === '';
-    return text.charAt(at + 1) === next && text.charAt(at + 2) === next && this.isSpaceAt(at + 3);
+    return text.charAt(at + 1) === next && text.charAt(at + 2) === next && this.endsTokenAt(at + 3);
   }
 
   atDirective(): boolean {
@@ -126,10 +126,13 @@ export class Scanner {
     throw new SyntaxProblem(span, message);
   }
 
-  private isSpaceAt(offset: number): boolean {
-    const character = this.text.charAt(offset);
-    return isBlank(character) || isBreak(character) || character === '';
+  private endsTokenAt(offset: number): boolean {
+    return offset >= this.text.length || isSpace(this.text.charAt(offset));
   }
+}
+
+export function isSpace(character: string): boolean {
+  return isBlank(character) || isBreak(character);
 }
 
 export function isBlank(character: string): boolean {

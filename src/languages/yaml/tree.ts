@@ -83,7 +83,7 @@ export function entryOf(node: YamlNode | undefined, name: string): YamlEntry | u
   return node.entries.findLast((entry) => entry.name === name);
 }
 
-export interface Reached {
+interface Reached {
   readonly node: YamlNode;
   /** Where its key starts, or the node itself if it has none. */
   readonly start: number;

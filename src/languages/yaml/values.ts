@@ -1,6 +1,7 @@
 // What a scalar means to go-yaml v2. No stock schema says this: it is YAML 1.1, except that dates and
 // base-60 numbers stay text, and that `1e3`, `0o17` and `08` are numbers.
 import { quote } from '../../core/wording.ts';
+import { DECIMAL } from '../go/numerals.ts';
 import { SyntaxProblem } from '../problem.ts';
 import type { YamlScalar } from './tree.ts';
 
@@ -22,7 +23,6 @@ function spellings(value: Value, ...words: string[]): [string, Value][] {
 }
 
 const OTHER_BASE = /^([-+]?)0(x[\da-f]+|b[01]+|o?[0-7]+)$/i;
-const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
 
 /** The meaning of `text` with no quotes and no tag. */
 export function plainValue(text: string): Value {

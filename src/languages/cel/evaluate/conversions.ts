@@ -3,6 +3,7 @@ import { allocate } from '../../../core/budget.ts';
 import { quote } from '../../../core/wording.ts';
 import { formatFloat } from '../../go/floats.ts';
 import { parseFloat64 } from '../../go/numerals.ts';
+import { decodeUtf8 } from '../../go/strings.ts';
 import { parseDuration, SECOND, unixSeconds } from '../../go/time.ts';
 import { formatRfc3339, parseRfc3339 } from '../../go/time-layout.ts';
 import {
@@ -112,7 +113,7 @@ function encode(text: string): Uint8Array {
 
 function decode(value: Uint8Array): string {
   allocate(2 * value.length);
-  const text = Buffer.from(value).toString();
-  if (!Buffer.from(text).equals(value)) throw new CelError('these bytes are not UTF-8');
+  const text = decodeUtf8(value);
+  if (text === undefined) throw new CelError('these bytes are not UTF-8');
   return text;
 }

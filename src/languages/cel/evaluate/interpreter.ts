@@ -19,12 +19,12 @@ import { TIME_PARTS } from './time.ts';
 import { allocateItems, CelError, Dictionary, Struct, typeOf, TypeValue, Uint, type Value } from './value.ts';
 
 /** The values behind what the host declared to the checker. */
-export interface Host {
+interface Host {
   readonly variables: ReadonlyMap<string, Value>;
   readonly functions: readonly Functions[];
 }
 
-export type Outcome =
+type Outcome =
   { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly problem: Problem };
 
 export function evaluate(tree: Expression, checked: Checked, host: Host): Outcome {

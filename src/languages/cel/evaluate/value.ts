@@ -1,6 +1,6 @@
 // CEL's values. None is ever changed, so parts are shared freely, and whatever walks one pays for each visit.
 import { allocate, spend } from '../../../core/budget.ts';
-import { isInt64 } from '../../go/integers.ts';
+import { isInt64, isUint64 } from '../../go/integers.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { SECOND, ZERO_TIME } from '../../go/time.ts';
 import { RunError } from '../../run-errors.ts';
@@ -22,7 +22,7 @@ export class Uint {
   readonly type = 'uint';
 
   constructor(readonly value: bigint) {
-    if (BigInt.asUintN(64, value) !== value) throw new CelError('the result does not fit in a 64-bit uint');
+    if (!isUint64(value)) throw new CelError('the result does not fit in a 64-bit uint');
   }
 }
 

@@ -17,8 +17,13 @@ export class JqError extends RunError {
 /** The operand of `.[]` is neither a list nor an object. */
 export class NotIterable extends JqError {}
 
-/** No `try` catches this one. */
+/** Ends the program, whatever lies around it. */
 export class Halt extends JqError {}
+
+/** Whether a `try` or a `?//` catches it. */
+export function isCatchable(error: unknown): error is JqError {
+  return error instanceof JqError && !(error instanceof Halt);
+}
 
 /** Thrown by a builtin that cannot use its input or arguments. Its message, if any, is the reason, and `applying` words the rest. */
 export class Misapplied extends RunError {}

@@ -6,7 +6,7 @@ import { located, THROW_STEPS } from '../../run-errors.ts';
 import type { Binding, Branch, Definition, Loop, Path, Query, Step } from '../tree.ts';
 import { findBuiltin } from './builtins/index.ts';
 import { construct } from './constructions.ts';
-import { Halt, JqError } from './errors.ts';
+import { isCatchable, JqError } from './errors.ts';
 import { argumentsOf, computed, type Filter, type Item, member, members, valuesOf } from './filter.ts';
 import { runOperation } from './operations.ts';
 import { sliceKey } from './paths.ts';
@@ -30,11 +30,8 @@ export function evaluate(program: Query, input: Value, now: number): Outcome {
     return { values: listOf(valuesOf(filterOf(program, scope), input)) };
   } catch (error) {
     if (!(error instanceof JqError)) throw error;
-    return {
-      values: [],
-      error,
-      problem: { span: spanAt(error.span ?? program), message: printable(error.message, LONGEST_MESSAGE) },
-    };
+    const message = printable(error.message, LONGEST_MESSAGE);
+    return { values: [], error, problem: { span: spanAt(error.span ?? program), message } };
   }
 }
 
@@ -93,11 +90,8 @@ function outputsOf(query: Query, input: Item, scope: Scope): Iterable<Item> {
 
 function call(name: string, args: readonly Query[], input: Item, scope: Scope): Iterable<Item> {
   const callable = lookUp(scope, name, args.length) ?? findBuiltin(name, args.length);
-  return callable(
-    input,
-    args.map((argument) => filterOf(argument, scope)),
-    name,
-  );
+  const filters = args.map((argument) => filterOf(argument, scope));
+  return callable(input, filters, name);
 }
 
 function* runIf(
@@ -124,7 +118,7 @@ function* attempt(outputs: Iterable<Item>, input: Item, handler?: Filter): Itera
   try {
     yield* outputs;
   } catch (error) {
-    if (!(error instanceof JqError) || error instanceof Halt) throw error;
+    if (!isCatchable(error)) throw error;
     if (handler) yield* handler(computed(input, error.value));
   }
 }
@@ -160,11 +154,10 @@ function* runPath(path: Path, length: number, input: Item, scope: Scope): Iterab
     yield* attempt(upTo(length - 1), input);
   } else {
     // A `?` covers only the step before it. That step then computes its key from `from`, not from the path's input.
-    for (const from of upTo(length - 2))
-      yield* attempt(
-        runStep(previous, () => [from], from, scope),
-        from,
-      );
+    for (const from of upTo(length - 2)) {
+      const outputs = runStep(previous, () => [from], from, scope);
+      yield* attempt(outputs, from);
+    }
   }
 }
 
@@ -228,7 +221,7 @@ function* runBinding({ source, patterns, body }: Binding, input: Item, scope: Sc
         for (const inner of destructure(pattern, value, start, filterOf)) yield* run(body, input, inner);
         break;
       } catch (error) {
-        if (!(error instanceof JqError) || error instanceof Halt || pattern === patterns.at(-1)) throw error;
+        if (!isCatchable(error) || pattern === patterns.at(-1)) throw error;
       }
     }
   }

@@ -3,7 +3,7 @@ import { allocate, spend } from '../../../core/budget.ts';
 import { isRecord } from '../../../core/record.ts';
 import { sortedEntries } from '../../go/strings.ts';
 import { parseJson } from '../../json.ts';
-import { allocateItems, isDictionary, isList, JsonNumber, spendOnInt, type Value } from './value.ts';
+import { allocateItems, isCollection, isList, JsonNumber, spendOnInt, type Value } from './value.ts';
 
 /** A string, or else a number. */
 const SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -45,7 +45,7 @@ export function toJson(value: Value, limit = Infinity): string {
     json += piece;
   };
   const write = (part: Value): void => {
-    if (!isList(part) && !isDictionary(part)) {
+    if (!isCollection(part)) {
       emit(scalarJson(part, limit));
       return;
     }

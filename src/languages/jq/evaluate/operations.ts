@@ -77,10 +77,8 @@ function* binary(left: Filter, right: Filter, symbol: string, input: Item): Iter
 function* assignment(target: Filter, right: Filter, symbol: string, input: Item): Iterable<Item> {
   const root = input.value;
   if (symbol === '|=') {
-    yield computed(
-      input,
-      modify(root, target, (old) => valuesOf(right, old)),
-    );
+    const updated = modify(root, target, (old) => valuesOf(right, old));
+    yield computed(input, updated);
     return;
   }
   for (const value of valuesOf(right, root)) {

@@ -8,6 +8,7 @@ import {
   allocateItems,
   type Dictionary,
   dictionaryOf,
+  isCollection,
   isDictionary,
   isEqual,
   isList,
@@ -57,7 +58,7 @@ export function positionsOf(part: List, items: List): bigint[] {
 
 export function getPath(root: Value, path: Value): Value {
   const step = (container: Value, key: Value): Value => {
-    if (container !== null && !isList(container) && !isDictionary(container)) throw new Misapplied();
+    if (container !== null && !isCollection(container)) throw new Misapplied();
     return index(container, key);
   };
   return onPath('getpath', root, [path], (keys) => keys.reduce(step, root));

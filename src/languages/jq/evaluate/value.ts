@@ -37,6 +37,10 @@ export function isDictionary(value: Value): value is Dictionary {
   return value instanceof Map;
 }
 
+export function isCollection(value: Value): value is List | Dictionary {
+  return isList(value) || isDictionary(value);
+}
+
 export function isTruthy(value: Value): boolean {
   return value !== null && value !== false;
 }

@@ -1,12 +1,12 @@
 // Go's strings are bytes. Ours are JavaScript's, with a lone surrogate for each byte that is no part of a character.
 import { allocate, spend } from '../../../core/budget.ts';
-import { runesOf } from '../../go/strings.ts';
+import { CONTROL_ESCAPES, runesOf } from '../../go/strings.ts';
 import { joinLooseBytes, LOOSE_BYTE } from '../strings.ts';
 
 const LOOSE = /([\udc80-\udcff])/u;
 const UNPRINTABLE = /["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
 const NOT_PRINTABLE_ASCII = /["\\]|[^ -~]/gu;
-const SHORT_ESCAPES = '\x07\b\f\n\r\t\v"\\';
+const ESCAPE_LETTERS = new Map(Object.entries(CONTROL_ESCAPES).map(([letter, control]) => [control, letter]));
 
 /** To be called before a text of this length is made. */
 export function chargeText(length: number): void {
@@ -61,7 +61,7 @@ export function goQuote(text: string, asciiOnly = false): string {
 function escape(character: string): string {
   spend();
   const code = character.codePointAt(0) ?? 0;
-  const short = 'abfnrtv"\\'[SHORT_ESCAPES.indexOf(character)];
+  const short = '"\\'.includes(character) ? character : ESCAPE_LETTERS.get(character);
   if (short) return `\\${short}`;
   if (code < 0x80 || LOOSE.test(character)) return `\\x${hex(code & 0xff, 2)}`;
   return code > 0xffff ? `\\U${hex(code, 8)}` : `\\u${hex(code, 4)}`;

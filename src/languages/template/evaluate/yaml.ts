@@ -3,6 +3,7 @@ import { spend } from '../../../core/budget.ts';
 import { formatFloat } from '../../go/floats.ts';
 import { compareStrings } from '../../go/strings.ts';
 import { unsupported } from '../../run-errors.ts';
+import { escapeLetterOf } from '../../yaml/scalars.ts';
 import { plainValue } from '../../yaml/values.ts';
 import { fail } from './errors.ts';
 import { toJson } from './json.ts';
@@ -19,7 +20,6 @@ const BASE_60 = /^[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?$/;
 const NOT_PLAIN = /^(?:[ #,[\]{}&*!|>'"%@`]|[-?](?: |$)|---|\.\.\.)| $|:(?: |$)| #/;
 const SPECIAL = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
 const ESCAPED = /["\\]|[^ -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu;
-const SHORT_ESCAPES = '\0\x07\b\t\n\v\f\r\x1b"\\';
 
 export function toYaml(value: Value): string {
   if (toJson(value) === undefined) fail('YAML cannot write a float that is not finite');
@@ -86,7 +86,7 @@ function escape(character: string): string {
   spend();
   const code = character.codePointAt(0) ?? 0;
   const long = code > 0xff ? `U${hex(code, 8).toUpperCase()}` : `x${hex(code, 2).toUpperCase()}`;
-  return `\\${'0abtnvfre"\\'[SHORT_ESCAPES.indexOf(character)] ?? long}`;
+  return `\\${escapeLetterOf(character) ?? long}`;
 }
 
 function literalBlock(value: string, { indent }: Place): string {

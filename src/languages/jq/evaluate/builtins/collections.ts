@@ -10,6 +10,7 @@ import {
   allocateItems,
   compare,
   dictionaryOf,
+  isCollection,
   isDictionary,
   isEqual,
   isList,
@@ -67,7 +68,7 @@ function length(input: Value): Value {
 }
 
 function entriesOf(input: Value): (readonly [Value, Value])[] {
-  if (!isList(input) && !isDictionary(input)) throw new Misapplied();
+  if (!isCollection(input)) throw new Misapplied();
   return membersOf(input);
 }
 

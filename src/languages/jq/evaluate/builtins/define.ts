@@ -12,22 +12,18 @@ export type Builtins = Readonly<Record<string, Callable>>;
 export function ofValues(compute: (input: Value, ...args: Value[]) => Value): Callable {
   return function* (input, filters, name) {
     for (const args of operandsOf(filters, input.value)) {
-      yield computed(
-        input,
-        applying(name, input.value, args, () => compute(input.value, ...args)),
-      );
+      const value = applying(name, input.value, args, () => compute(input.value, ...args));
+      yield computed(input, value);
     }
   };
 }
 
 /** A function that runs its arguments itself, to make one value. */
 export function ofFilters(compute: (input: Value, ...args: Filter[]) => Value): Callable {
-  return (input, args, name) => [
-    computed(
-      input,
-      applying(name, input.value, [], () => compute(input.value, ...args)),
-    ),
-  ];
+  return (input, args, name) => {
+    const value = applying(name, input.value, [], () => compute(input.value, ...args));
+    return [computed(input, value)];
+  };
 }
 
 /** A function that runs its arguments itself, to make any number of values. */

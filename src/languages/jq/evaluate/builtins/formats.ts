@@ -1,10 +1,11 @@
 // `@base64` and the like.
 import { allocate } from '../../../../core/budget.ts';
+import { decodeUtf8 } from '../../../go/strings.ts';
 import { unsupported } from '../../../run-errors.ts';
 import { applying, describe, JqError, Misapplied } from '../errors.ts';
 import { toJson, toText } from '../json.ts';
 import { joinStrings } from '../operators.ts';
-import { isDictionary, isList, type List, type Value } from '../value.ts';
+import { isCollection, isList, type List, type Value } from '../value.ts';
 import { type Builtins, list, ofValues, text } from './define.ts';
 import { replace } from './strings.ts';
 
@@ -43,7 +44,7 @@ function escaper(escapes: Readonly<Record<string, string>>): (input: string) => 
 
 function row(name: string, cells: List, separator: string, quote: (cell: string) => string): string {
   const written = cells.map((cell) => {
-    if (isList(cell) || isDictionary(cell))
+    if (isCollection(cell))
       throw new JqError(`${name} cannot format an array including: ${describe(cell)}`, [cell]);
     if (typeof cell === 'string') return quote(cell);
     return toJson(cell) === 'null' && name !== '@sh' ? '' : toJson(cell);
@@ -75,7 +76,5 @@ function base64Decoded(encoded: string): string {
 }
 
 function utf8(bytes: Buffer): string {
-  const decoded = bytes.toString();
-  if (!bytes.equals(Buffer.from(decoded))) unsupported('a jq string that is not UTF-8');
-  return decoded;
+  return decodeUtf8(bytes) ?? unsupported('a jq string that is not UTF-8');
 }

@@ -10,7 +10,7 @@ import {
   valuesOf,
 } from '../filter.ts';
 import { add } from '../operators.ts';
-import { compare, isTruthy, typeOf, type Value } from '../value.ts';
+import { compare, isCollection, isTruthy, type Value } from '../value.ts';
 import { asNumber, select } from './control.ts';
 import { type Builtins, passing } from './define.ts';
 
@@ -49,7 +49,7 @@ function where(source: Filter, test: Filter): Filter {
 }
 
 export function descendants(input: Item): Iterable<Item> {
-  return recurse(input, (item) => (['array', 'object'].includes(typeOf(item.value)) ? members(item) : []));
+  return recurse(input, (item) => (isCollection(item.value) ? members(item) : []));
 }
 
 /** About the memory that one unfinished filter keeps. */

@@ -2,7 +2,7 @@
 import { expected } from '../errors.ts';
 import { below, type Filter, pathsOf, valuesOf } from '../filter.ts';
 import { deletePaths, getPath, index, membersOf, setPath, sliceKey } from '../paths.ts';
-import { compare, isDictionary, isList, type List, listOf, type Value } from '../value.ts';
+import { compare, isCollection, isList, type List, listOf, type Value } from '../value.ts';
 import { select } from './control.ts';
 import { type Builtins, generator, list, ofFilters, ofValues, passing } from './define.ts';
 import { descendants } from './loops.ts';
@@ -46,7 +46,7 @@ function* pathsBelow(input: Value, test: Filter): Iterable<List> {
 
 /** An event without a leaf closes the container whose last member is at that path. */
 function* toStream(value: Value, path: List): Iterable<List> {
-  const members = isList(value) || isDictionary(value) ? membersOf(value) : [];
+  const members = isCollection(value) ? membersOf(value) : [];
   for (const [key, member] of members) yield* toStream(member, listOf([...path, key]));
   const last = members.at(-1);
   yield last ? [[...path, last[0]]] : [path, value];

@@ -64,9 +64,7 @@ function prepare(input: string, pattern: string, flags: string): Search {
 }
 
 function matchesOf({ input, regexp, isGlobal }: Search): Match[] {
-  if (isGlobal) return listOf(regexp.matches(input));
-  const [first] = regexp.matches(input);
-  return first ? [first] : [];
+  return isGlobal ? listOf(regexp.matches(input)) : [...regexp.matches(input, 1)];
 }
 
 function textAt({ input }: Search, span: Span | undefined): string | null {

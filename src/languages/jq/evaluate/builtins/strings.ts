@@ -1,13 +1,12 @@
 // Strings, and conversions to and from them.
 import { allocate, spend } from '../../../../core/budget.ts';
+import { DECIMAL } from '../../../go/numerals.ts';
 import { fromRune, runesOf, trimmedSpan, trimPrefix, trimSpace, trimSuffix } from '../../../go/strings.ts';
 import { Misapplied } from '../errors.ts';
 import { fromJson, toJson, toText } from '../json.ts';
 import { joinStrings, split, sum } from '../operators.ts';
 import { listOf, numeric, parseNumber, typeOf, type Value } from '../value.ts';
 import { type Builtins, contents, float, list, ofValues, text } from './define.ts';
-
-const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 
 export const STRINGS: Builtins = {
   'tostring/0': ofValues(toText),
@@ -18,7 +17,7 @@ export const STRINGS: Builtins = {
   }),
   'tonumber/0': ofValues((input) => {
     if (numeric(input) !== undefined) return input;
-    return NUMBER.test(text(input)) ? parseNumber(text(input)) : invalid('number');
+    return DECIMAL.test(text(input)) ? parseNumber(text(input)) : invalid('number');
   }),
   'toboolean/0': ofValues((input) => {
     if (typeof input === 'boolean') return input;
@@ -41,14 +40,7 @@ export const STRINGS: Builtins = {
   ),
   'implode/0': ofValues((input) => joinStrings(list(input).map((code) => fromRune(Math.trunc(float(code)))))),
   'split/1': ofValues((input, separator) => split(text(input), text(separator))),
-  'join/1': ofValues((input, separator) =>
-    sum([
-      '',
-      ...contents(input)
-        .flatMap((item) => [separator, joinable(item)])
-        .slice(1),
-    ]),
-  ),
+  'join/1': ofValues(join),
 };
 
 /** `String.replace`, on the budget. */
@@ -71,6 +63,10 @@ function trimEnd(input: string): string {
   return start === end ? '' : input.slice(0, end);
 }
 
-function joinable(item: Value): Value {
-  return ['boolean', 'number'].includes(typeOf(item)) ? toJson(item) : item;
+function join(input: Value, separator: Value): Value {
+  const parts = contents(input).flatMap((item) => [
+    separator,
+    ['boolean', 'number'].includes(typeOf(item)) ? toJson(item) : item,
+  ]);
+  return sum(['', ...parts.slice(1)]);
 }

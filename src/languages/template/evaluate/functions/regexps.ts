@@ -27,16 +27,8 @@ function compile(pattern: string): Regexp {
   return typeof regexp === 'string' ? fail(printable(regexp, 200)) : regexp;
 }
 
-/** At most `limit` matches, unless that is negative. */
-function matches(regexp: Regexp, text: string, limit: number): Match[] {
-  const found: Match[] = [];
-  if (limit === 0) return found;
-  for (const match of regexp.matches(text)) if (found.push(match) === limit) break;
-  return found;
-}
-
 function findAll(pattern: string, text: string, limit: number): string[] | null {
-  const found = matches(compile(pattern), text, limit).map(([{ start, end }]) => text.slice(start, end));
+  const found = [...compile(pattern).matches(text, limit)].map(([{ start, end }]) => text.slice(start, end));
   return found.length > 0 ? found : null;
 }
 
