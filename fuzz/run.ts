@@ -3,7 +3,6 @@ import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { messageOf } from '../src/core/wording.ts';
-import type { Problem } from '../src/languages/problem.ts';
 import { cel } from './cel.ts';
 import { jq } from './jq.ts';
 import { template } from './template.ts';
@@ -17,7 +16,7 @@ export interface Language {
   /** The kinds of object to compile for, where that matters: `Pod`, `Node` or `other`. */
   readonly kinds?: readonly string[];
   /** Why the text does not compile; empty when it does. */
-  problems(text: string, kind: string): readonly Problem[];
+  problems(text: string, kind: string): readonly { offset: number; message: string }[];
 }
 
 const LANGUAGES: Record<string, Language> = {
@@ -107,7 +106,7 @@ function judge(
       compiles,
       reason: compiles
         ? `only the oracle refuses: ${oracleError}`
-        : `only we refuse: ${problems[0]?.message}`,
+        : `only stagedoor refuses: ${problems[0]?.message}`,
     };
   } catch (error) {
     return { compiles: false, reason: `threw: ${messageOf(error)}` };

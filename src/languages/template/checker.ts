@@ -1,15 +1,14 @@
-import { type Advice, advised, suggest, fixOf } from '../../core/advice.ts';
+import { type Advice, advised, fixOf, suggest } from '../../core/advice.ts';
 import { correctionOf, nearest } from '../../core/nearest.ts';
 import { positionAt, type Span, spanOf } from '../../core/span.ts';
 import { printable, quote } from '../../core/wording.ts';
-import { trimmedSpan } from '../go/strings.ts';
-import { chargeForProblem, MAX_CANDIDATES, type Problem } from '../problem.ts';
+import { chargeForProblem, MAX_CANDIDATES, type Problem, spanAt } from '../problem.ts';
 import {
   type Definition,
   forEachChild,
   type FunctionName,
+  isEmpty,
   type Node,
-  type Statement,
   type Template,
   type Variable,
 } from './tree.ts';
@@ -104,13 +103,10 @@ class NameChecker {
       return 'it ended with the block that declared it, so declare it before that block and set it with =';
     }
     const near = this.variables.size <= MAX_CANDIDATES ? nearest(name, this.variables) : undefined;
+    if (near === undefined) return `declare it first with {{ ${printable(name)} := ... }}`;
     const bare = (variable: string): string => variable.slice(1);
-    if (near !== undefined)
-      return suggest(
-        near,
-        correctionOf(bare(name), [...this.variables].map(bare)) === bare(near) ? span : undefined,
-      );
-    return `declare it first with {{ ${printable(name)} := ... }}`;
+    const isSure = correctionOf(bare(name), [...this.variables].map(bare)) === bare(near);
+    return suggest(near, isSure ? span : undefined);
   }
 }
 
@@ -121,7 +117,7 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
   if (!isEmpty(template.body)) first.set(ownName, template);
   for (const definition of template.definitions) {
     if (isEmpty(definition.body)) continue;
-    const { value: name, start, end } = definition.name;
+    const name = definition.name.value;
     const other = first.get(name);
     if (!other) {
       first.set(name, definition);
@@ -129,7 +125,7 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
     }
     chargeForProblem();
     problems.push({
-      span: { start, end },
+      span: spanAt(definition.name),
       get message() {
         const where =
           other === template ? 'as the whole template' : `on line ${positionAt(text, other.start).line}`;
@@ -138,13 +134,4 @@ function redefinitions(text: string, template: Template, ownName: string): Probl
     });
   }
   return problems;
-}
-
-/** Whether a body holds nothing but white space and comments, and so replaces no other. */
-export function isEmpty(body: readonly Statement[]): boolean {
-  return body.every((statement) => {
-    if (statement.type !== 'text') return statement.type === 'define';
-    const { start, end } = trimmedSpan(statement.value);
-    return start === end;
-  });
 }

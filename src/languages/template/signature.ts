@@ -1,3 +1,6 @@
+// The Go signatures of functions, for the type checker and the evaluator alike.
+import { counted } from '../../core/wording.ts';
+
 /** The types that functions take and give, as Go writes them. */
 const GO_TYPES = [
   'any',
@@ -21,7 +24,7 @@ const GO_TYPES = [
 
 export type GoType = (typeof GO_TYPES)[number];
 
-export interface Parameter {
+interface Parameter {
   readonly type: GoType;
   readonly name: string | undefined;
 }
@@ -32,6 +35,45 @@ export interface Signature {
   /** The type of any number of further arguments, if it takes them. */
   readonly variadic: GoType | undefined;
   readonly result: GoType;
+}
+
+const NOUNS: Partial<Record<string, string>> = {
+  int: 'an int',
+  int64: 'an int64',
+  float64: 'a float',
+  'map[string]any': 'a map',
+  'map[string]string': 'a map of strings',
+  '[]any': 'a list',
+  '[]string': 'a list of strings',
+  '[]int': 'a list of ints',
+  '[][]any': 'a list of lists',
+  'time.Time': 'a time',
+  'time.Duration': 'a duration',
+  '*semver.Version': 'a version',
+};
+
+/** What a message calls a value of this Go type. */
+export function nounFor(type: string): string {
+  return NOUNS[type] ?? `a ${type}`;
+}
+
+export function parameterType({ parameters, variadic }: Signature, position: number): GoType {
+  return parameters[position]?.type ?? variadic ?? 'any';
+}
+
+/** Says so if the function does not take `count` arguments. */
+export function wrongCount(
+  name: string,
+  { parameters, variadic }: Omit<Signature, 'result'>,
+  count: number,
+): string | undefined {
+  if (count === parameters.length || (variadic && count > parameters.length)) return undefined;
+  return `${name} takes ${variadic ? 'at least ' : ''}${counted(parameters.length, 'argument')} and gets ${count}`;
+}
+
+/** `first` for `mustFirst`, and `date_modify` for `must_date_modify`. Sprig gives the two the same arguments and result. */
+export function withoutMust(name: string): string {
+  return name.replace(/^must_?(.)/, (_, first: string) => first.toLowerCase());
 }
 
 /** Reads entries such as `(format string, ...any) string: printf`, each with any number of names. */

@@ -1,8 +1,9 @@
 import { spend } from '../../core/budget.ts';
 import type { Span } from '../../core/span.ts';
+import { trimSpace } from '../go/strings.ts';
+import type { Syntax } from '../syntax.ts';
 
-export interface Template extends Span {
-  readonly type: 'root';
+export interface Template extends Syntax<'root'> {
   readonly body: readonly Statement[];
   /** Every `define` and `block` in the tree, at any depth. Each is visible everywhere. */
   readonly definitions: readonly Definition[];
@@ -12,53 +13,33 @@ export interface Template extends Span {
 export type Statement = Text | Action | Control | Jump | Definition | Invocation;
 
 /** Copied to the output. White space that a trim marker removes is not part of it. */
-export interface Text extends Span {
-  readonly type: 'text';
-  readonly value: string;
-}
+type Text = Syntax<'text', { value: string }>;
 
 /** Prints the value of its pipeline, unless that sets a variable. */
-export interface Action extends Span {
-  readonly type: 'action';
-  readonly pipeline: Pipeline;
-}
+export type Action = Syntax<'action', { pipeline: Pipeline }>;
 
-export interface Control extends Span {
-  readonly type: 'if' | 'with' | 'range';
+export interface Control extends Syntax<'if' | 'with' | 'range'> {
   /** The opening clause, then one for each `else if` or `else with`: a chain is a list, and does not nest. */
   readonly branches: readonly [Branch, ...Branch[]];
   /** What follows a plain `{{ else }}`. */
   readonly otherwise: readonly Statement[] | undefined;
 }
 
-export interface Branch extends Span {
-  readonly type: 'branch';
-  readonly pipeline: Pipeline;
-  readonly body: readonly Statement[];
-}
+export type Branch = Syntax<'branch', { pipeline: Pipeline; body: readonly Statement[] }>;
 
-export interface Jump extends Span {
-  readonly type: 'break' | 'continue';
-}
+export type Jump = Syntax<'break' | 'continue'>;
 
 /** A named template. A `block` also runs it on the spot, with the value of `pipeline`. */
-export interface Definition extends Span {
-  readonly type: 'define' | 'block';
-  readonly name: StringLiteral;
-  readonly pipeline: Pipeline | undefined;
-  readonly body: readonly Statement[];
-}
+export type Definition = Syntax<
+  'define' | 'block',
+  { name: StringLiteral; pipeline: Pipeline | undefined; body: readonly Statement[] }
+>;
 
 /** `{{ template "name" pipeline }}`. */
-export interface Invocation extends Span {
-  readonly type: 'template';
-  readonly name: StringLiteral;
-  readonly pipeline: Pipeline | undefined;
-}
+export type Invocation = Syntax<'template', { name: StringLiteral; pipeline: Pipeline | undefined }>;
 
 /** `$a, $b := first | second`. As an operand it stands in parentheses, which its span includes. */
-export interface Pipeline extends Span {
-  readonly type: 'pipeline';
+export interface Pipeline extends Syntax<'pipeline'> {
   /** The variables that it sets. */
   readonly targets: readonly Target[];
   /** Whether they are set with `=`, not declared with `:=`. */
@@ -72,66 +53,33 @@ export interface Target extends Span {
 }
 
 /** A value, or a function and its arguments. */
-export interface Command extends Span {
-  readonly type: 'command';
-  readonly head: Operand;
-  readonly args: readonly Operand[];
-}
+export type Command = Syntax<'command', { head: Operand; args: readonly Operand[] }>;
 
 export type Operand = Constant | Field | Variable | FunctionName | Chain | Pipeline;
 
 /** `.a.b`. A lone `.` is a field with no names. */
-export interface Field extends Span {
-  readonly type: 'field';
-  readonly fields: readonly string[];
-}
+export type Field = Syntax<'field', { fields: readonly string[] }>;
 
 /** `$x.a.b`. The name includes its `$`. */
-export interface Variable extends Span {
-  readonly type: 'variable';
-  readonly name: string;
-  readonly fields: readonly string[];
-}
+export type Variable = Syntax<'variable', { name: string; fields: readonly string[] }>;
 
 /** Anywhere but at the head of a command, a function is called without arguments. */
-export interface FunctionName extends Span {
-  readonly type: 'function';
-  readonly name: string;
-}
+export type FunctionName = Syntax<'function', { name: string }>;
 
 /** Fields of a result: `(index . 0).name`, `now.Unix`. */
-export interface Chain extends Span {
-  readonly type: 'chain';
-  readonly operand: FunctionName | Pipeline;
-  readonly fields: readonly string[];
-}
+export type Chain = Syntax<'chain', { operand: FunctionName | Pipeline; fields: readonly string[] }>;
 
-export type Constant = StringLiteral | CharacterLiteral | NumberLiteral | BooleanLiteral | NilLiteral;
+type Constant =
+  | StringLiteral
+  | NumberLiteral
+  | Syntax<'character', { codePoint: number }>
+  | Syntax<'boolean', { value: boolean }>
+  | Syntax<'nil'>;
 
-export interface StringLiteral extends Span {
-  readonly type: 'string';
-  readonly value: string;
-}
+export type StringLiteral = Syntax<'string', { value: string }>;
 
-export interface CharacterLiteral extends Span {
-  readonly type: 'character';
-  readonly codePoint: number;
-}
-
-export interface NumberLiteral extends Span {
-  readonly type: 'number';
-  /** As written, since a JavaScript number holds neither 64 bits nor an imaginary part. */
-  readonly text: string;
-}
-
-export interface BooleanLiteral extends Span {
-  readonly type: 'boolean';
-  readonly value: boolean;
-}
-
-export interface NilLiteral extends Span {
-  readonly type: 'nil';
-}
+/** It is kept as written, since a JavaScript number holds neither 64 bits nor an imaginary part. */
+export type NumberLiteral = Syntax<'number', { text: string }>;
 
 export type Node = Statement | Operand;
 
@@ -167,4 +115,19 @@ export function nodesIn(body: readonly Statement[]): Node[] {
   // The loop also reaches the nodes that it appends.
   for (const node of nodes) forEachChild(node, (child) => nodes.push(child));
   return nodes;
+}
+
+/** Whether a body holds nothing but white space and comments, and so replaces no other. */
+export function isEmpty(body: readonly Statement[]): boolean {
+  return body.every((node) => (node.type === 'text' ? trimSpace(node.value) === '' : node.type === 'define'));
+}
+
+/** The definition that each name stands for. */
+export function definitionsByName({ definitions }: Template): Map<string, Definition> {
+  const byName = new Map<string, Definition>();
+  for (const definition of definitions) {
+    const { name, body } = definition;
+    if (!byName.has(name.value) || !isEmpty(body)) byName.set(name.value, definition);
+  }
+  return byName;
 }

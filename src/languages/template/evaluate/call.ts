@@ -1,11 +1,9 @@
 // Calls a function by its Go signature: which arguments fit, and what type its result has.
 import { allocate } from '../../../core/budget.ts';
-import { counted } from '../../../core/wording.ts';
-import type { GoType, Signature } from '../signature.ts';
+import { type GoType, nounFor, parameterType, type Signature, wrongCount } from '../signature.ts';
 import { fail, refuse } from './errors.ts';
-import { nounFor } from './explain.ts';
 import { chargeText } from './text.ts';
-import { CONTAINER_BYTES, Dict, Integer, List, typeOf, type Value } from './value.ts';
+import { CONTAINER_BYTES, Dict, goTypeOf, Integer, List, type Value } from './value.ts';
 
 /**
  * It takes and returns an `int` as a number. It returns an `int64` as a bigint, a list as an array, and a nil list as
@@ -27,17 +25,14 @@ export interface Argument {
   readonly isLiteral: boolean;
 }
 
-export function checkCount(name: string, { parameters, variadic }: Signature, given: number): void {
-  if (given === parameters.length || (variadic && given > parameters.length)) return;
-  fail(
-    `${name} takes ${variadic ? 'at least ' : ''}${counted(parameters.length, 'argument')} and gets ${given}`,
-  );
+export function checkCount(name: string, signature: Signature, count: number): void {
+  const problem = wrongCount(name, signature, count);
+  if (problem) fail(problem);
 }
 
-export function call(implementation: Implementation, signature: Signature, args: readonly Argument[]): Value {
-  const { parameters, variadic = 'any', result } = signature;
-  const values = args.map((argument, at) => convert(argument, parameters[at]?.type ?? variadic));
-  return typed(implementation(...values), result);
+export function call({ signature, implementation }: Callable, args: readonly Argument[]): Value {
+  const values = args.map((argument, at) => convert(argument, parameterType(signature, at)));
+  return typed(implementation(...values), signature.result);
 }
 
 function convert({ value, isLiteral }: Argument, type: GoType): Value {
@@ -49,7 +44,7 @@ function convert({ value, isLiteral }: Argument, type: GoType): Value {
     if (type === 'float64' || (type === 'int' && Number.isInteger(Number(value)))) return Number(value);
     if (type === 'time.Duration' && Number.isInteger(Number(value))) return new Integer(BigInt(value));
   }
-  if ((typeof value === 'object' ? value.type : typeOf(value)) !== type) refuse(value, nounFor(type));
+  if (goTypeOf(value) !== type) refuse(value, nounFor(type));
   return typeof value === 'bigint' ? Number(value) : value;
 }
 

@@ -5,8 +5,16 @@ import { quote } from '../../../core/wording.ts';
 import { sortedEntries } from '../../go/strings.ts';
 import { type Problem, spanAt } from '../../problem.ts';
 import { located } from '../../run-errors.ts';
-import { isEmpty } from '../checker.ts';
-import type { Branch, Control, Definition, Invocation, Statement, Template } from '../tree.ts';
+import {
+  type Branch,
+  type Control,
+  type Definition,
+  definitionsByName,
+  type Invocation,
+  isEmpty,
+  type Statement,
+  type Template,
+} from '../tree.ts';
 import { ExecutionError, fail, WrongArgument } from './errors.ts';
 import { show } from './format.ts';
 import { type Environment, Evaluator } from './pipelines.ts';
@@ -45,13 +53,12 @@ class Executor {
   /** Each statement that wrote something, with the place in the output where it began. */
   private readonly writes: { readonly at: number; readonly statement: Statement }[] = [];
 
-  constructor({ body, definitions }: Template, environment: Environment) {
+  constructor(template: Template, environment: Environment) {
     this.evaluator = new Evaluator(environment);
-    this.templates.set(environment.name, body);
-    spend(definitions.length);
-    for (const { name, body } of definitions) {
-      if (!this.templates.has(name.value) || !isEmpty(body)) this.templates.set(name.value, body);
-    }
+    spend(template.definitions.length);
+    for (const [name, { body }] of definitionsByName(template)) this.templates.set(name, body);
+    if (isEmpty(this.templates.get(environment.name) ?? []))
+      this.templates.set(environment.name, template.body);
   }
 
   run(name: string, dot: Result): void {

@@ -1,9 +1,10 @@
 // Words the errors of a run in terms of the template and the object, where Go speaks of its own types.
 import type { Span } from '../../../core/span.ts';
 import { printable, quote } from '../../../core/wording.ts';
+import { nounFor } from '../signature.ts';
 import type { Chain, Command, Field, Operand, Variable } from '../tree.ts';
 import type { WrongArgument } from './errors.ts';
-import { Dict, Integer, JsonNumber, typeOf, type Value } from './value.ts';
+import { Dict, goTypeOf, Integer, JsonNumber, type Value } from './value.ts';
 
 export interface Source {
   readonly text: string;
@@ -13,31 +14,12 @@ export interface Source {
 
 const LONGEST_PATH = 120;
 
-const NOUNS: Partial<Record<string, string>> = {
-  int: 'an int',
-  int64: 'an int64',
-  float64: 'a float',
-  'map[string]any': 'a map',
-  'map[string]string': 'a map of strings',
-  '[]any': 'a list',
-  '[]string': 'a list of strings',
-  '[]int': 'a list of ints',
-  '[][]any': 'a list of lists',
-  'time.Time': 'a time',
-  'time.Duration': 'a duration',
-  '*semver.Version': 'a version',
-};
-
-export function nounFor(type: string): string {
-  return NOUNS[type] ?? `a ${type}`;
-}
-
 /** Such as `the string "x"`, or `a list`. */
 export function describe(value: Value): string {
   if (value === null) return 'null';
   if (typeof value === 'string') return `the string ${quote(value)}`;
   if (value instanceof JsonNumber) return `the object's number ${value.text} (a json.Number)`;
-  return nounFor(typeof value === 'object' ? value.type : typeOf(value));
+  return nounFor(goTypeOf(value));
 }
 
 /** The one operand that a pipeline or a command consists of, if there is no more to it. */

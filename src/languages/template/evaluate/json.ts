@@ -16,16 +16,11 @@ export function toJson(root: Value, { raw = false, pretty = false }: Style = {})
 
   function write(value: Value, depth: number): string {
     const inner = descend(depth);
-    if (value instanceof List || value instanceof Dict) {
-      if (value.isNil) return 'null';
-      if (value instanceof List)
-        return `[${lay(
-          value.items.map((item) => write(item, inner)),
-          depth,
-        )}]`;
-      const members = sortedEntries(value).map((entry) =>
-        entry.map((part) => write(part, inner)).join(pretty ? ': ' : ':'),
-      );
+    if ((value instanceof List || value instanceof Dict) && value.isNil) return 'null';
+    const member = (part: Value): string => write(part, inner);
+    if (value instanceof List) return `[${lay(value.items.map(member), depth)}]`;
+    if (value instanceof Dict) {
+      const members = sortedEntries(value).map((entry) => entry.map(member).join(pretty ? ': ' : ':'));
       return `{${lay(members, depth)}}`;
     }
     if (typeof value === 'number' && !Number.isFinite(value)) unwritable.push(value);

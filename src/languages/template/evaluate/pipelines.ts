@@ -128,12 +128,12 @@ export class Evaluator {
 
   private call(
     callee: Span & { readonly name: string },
-    { signature, implementation }: Callable,
+    callable: Callable,
     dot: Result,
     inputs: readonly Input[],
   ): Value {
     const { name } = callee;
-    checkCount(name, signature, inputs.length);
+    checkCount(name, callable.signature, inputs.length);
     if (inputs.length > MAX_ARGUMENTS) unsupported(`a call past the limit of ${MAX_ARGUMENTS} arguments`);
     const args = inputs.map((input): Argument => ({
       value: this.operand(input, dot),
@@ -141,7 +141,7 @@ export class Evaluator {
     }));
     this.running = callee;
     try {
-      return call(implementation, signature, args);
+      return call(callable, args);
     } catch (error) {
       if (!(error instanceof WrongArgument)) throw error;
       const culprit = inputs[args.findIndex(({ value }) => (value ?? null) === error.value)];

@@ -70,10 +70,14 @@ export function underlying(value: Value): Value {
   return value instanceof Integer ? value.value : value;
 }
 
+/** As a signature writes it. */
+export function goTypeOf(value: NonNullable<Value>): string {
+  return typeof value === 'object' ? value.type : kindOf(value);
+}
+
 /** As `%T` prints it. */
 export function typeOf(value: Value): string {
-  if (value === null) return '<nil>';
-  return typeof value === 'object' ? value.type.replace('any', 'interface {}') : kindOf(value);
+  return value === null ? '<nil>' : goTypeOf(value).replace('any', 'interface {}');
 }
 
 export function kindOf(value: Value): string {

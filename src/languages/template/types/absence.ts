@@ -32,7 +32,7 @@ export function mayBeAbsent(type: Type, scope: Scope, tested = scope.tested): bo
 /** `effect` says what happens then. `isCured` says that the fallback leaves nothing wrong. */
 export function reportAbsent(use: Use, scope: Scope, effect: string, isCured = true): void {
   const [when, fallback] = ZEROS[use.type.type] ?? [];
-  const text = scope.analysis.text.slice(use.start, use.end);
+  const text = scope.textAt(use);
   const problem = `${printable(text)} is left out when it is ${when}, and then ${effect}`;
   const advice = write(`(or ${asOperand(text)} ${fallback})`, isCured ? use : undefined);
   scope.report('absent-value', { span: use, ...advised(problem, advice) });

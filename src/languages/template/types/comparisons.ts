@@ -11,12 +11,13 @@ import {
   type Argument,
   type Call,
   converted,
+  isWrittenAs,
   operandOf,
   refuse,
   textOf,
   wholeCall,
-} from './arguments.ts';
-import { constantOf, describeType, type Type } from './type.ts';
+} from './call.ts';
+import { constantOf, describeType, isCollection, type Type } from './type.ts';
 
 const COMPARISONS = new Set(['eq', 'ne', 'lt', 'le', 'gt', 'ge']);
 
@@ -36,7 +37,7 @@ export function checkComparison(call: Call): boolean {
   const [a, b] = args;
   if (!COMPARISONS.has(name) || !a || !b) return true;
   const orders = name !== 'eq' && name !== 'ne';
-  const collection = [a, b].find(({ type }) => type.type === 'list' || type.type === 'map');
+  const collection = [a, b].find(({ type }) => isCollection(type));
   const [classA, classB] = [CLASSES[a.type.type], CLASSES[b.type.type]];
   // `eq` takes a missing field for unequal to anything.
   const certainty = certainIf(orders || !(a.type.optional || b.type.optional));
@@ -80,9 +81,8 @@ function checkValue(call: Call, field: Argument, constant: Argument): void {
   if (values ? values.includes(value) : !misspeltName(value, wellKnown)) return;
   const text = textOf(call, field);
   const effect = `${call.name} is always ${String(call.name === 'ne')} for it`;
-  const isWritten = textOf(call, constant) === `"${value}"`;
   const advise = (): Advice => {
-    const meant = isWritten ? correctionOf(value, values ?? wellKnown) : undefined;
+    const meant = isWrittenAs(call, constant, value) ? correctionOf(value, values ?? wellKnown) : undefined;
     return meant === undefined ? chooseFrom(values ?? wellKnown, value) : write(`"${meant}"`, constant);
   };
   const problem = `${text} is never ${quote(value)}, so ${effect}`;
@@ -103,23 +103,19 @@ function mayBeNumeral(type: Type): boolean {
 
 function sameClass(call: Call, a: Argument, b: Argument): Advice {
   const [one, other] = rank(a.type) < rank(b.type) ? [a, b] : [b, a];
-  // A piped value is the second operand, which may not be what its author thinks.
-  if (other.type.type !== 'bool')
-    return converted(
-      call,
-      other.type.type === 'float64' ? 'float64' : 'int',
-      one,
-      !call.piped && mayBeNumeral(one.type),
-    );
+  if (other.type.type !== 'bool') {
+    // A piped value is the second operand, which may not be what its author thinks.
+    const isSafe = !call.piped && mayBeNumeral(one.type);
+    return converted(call, other.type.type === 'float64' ? 'float64' : 'int', one, isSafe);
+  }
   const [text, bool] = [constantOf(one.type), constantOf(other.type)];
   if (bool !== undefined && text === undefined && one.type.type === 'string')
     return chooseFrom(one.type.values ?? [bool], bool);
-  return text === 'true' || text === 'false'
-    ? {
-        words: `write ${text} with no quotes`,
-        fix: textOf(call, one) === `"${text}"` ? replace(one, text) : [],
-      }
-    : `write ${applied(call, 'toString', other)}`;
+  if (text !== 'true' && text !== 'false') return `write ${applied(call, 'toString', other)}`;
+  return {
+    words: `write ${text} with no quotes`,
+    fix: isWrittenAs(call, one, text) ? replace(one, text) : [],
+  };
 }
 
 /** The side with the lower rank is the one to convert. */

@@ -1,10 +1,11 @@
 // The types of pipelines, commands and operands.
 import { spend } from '../../../core/budget.ts';
 import { certainIf } from '../../../core/finding.ts';
-import type { Span } from '../../../core/span.ts';
+import { type Span, spanOf } from '../../../core/span.ts';
 import { printable } from '../../../core/wording.ts';
 import type { Command, FunctionName, NumberLiteral, Operand, Pipeline, Target } from '../tree.ts';
-import { type Argument, type Call, checkArguments } from './arguments.ts';
+import { checkArguments } from './arguments.ts';
+import type { Argument, Call } from './call.ts';
 import { checkComparison } from './comparisons.ts';
 import { typeOfField, typeOfFields } from './fields.ts';
 import { literal, stringOf } from './printed.ts';
@@ -20,16 +21,11 @@ export function typeOfPipeline(pipeline: Pipeline, scope: Scope): Type {
   // A variable may hold the result of a test, for use in a later condition.
   scope.testing ||= pipeline.targets.length > 0;
   const type = typeOfCommands(pipeline, scope);
-  for (const target of pipeline.targets)
+  const varies = scope.analysis.itemReads > reads;
+  for (const target of pipeline.targets) {
     // `set` and its like are called for their effect, and give a map.
-    bind(
-      pipeline,
-      target,
-      type,
-      scope.analysis.itemReads > reads,
-      scope,
-      type.type === 'map' ? undefined : target,
-    );
+    bind(pipeline, target, type, varies, scope, type.type === 'map' ? undefined : target);
+  }
   scope.testing = testing;
   if (!testing) scope.tested = tested;
   return type;
@@ -77,7 +73,7 @@ function typeOfCommand({ head, args }: Command, piped: Argument | undefined, sco
   // It may be a method.
   if (owner && last && owner.type !== 'map')
     return typeOfField(owner, last, { start: head.end - last.length - 1, end: head.end }, scope);
-  const text = printable(scope.analysis.text.slice(head.start, head.end));
+  const text = printable(scope.textAt(head));
   const isFunction = last !== undefined && scope.analysis.environment.signature(last);
   const advice = isFunction ? `write ${last} with no dot` : 'put the function first, as in eq .a "b"';
   const message = `${text} is not a function and takes no arguments, so the template fails; ${advice}`;
@@ -162,5 +158,5 @@ function typeOfCall(
 function reportUndeclared({ name, start }: Target, scope: Scope): void {
   const variable = printable(name);
   const message = `${variable} is not declared when this runs, so the template fails; declare it first with ${variable} :=`;
-  scope.report('undefined-variable', { span: { start, end: start + name.length }, message });
+  scope.report('undefined-variable', { span: spanOf(name, start), message });
 }

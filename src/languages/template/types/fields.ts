@@ -5,7 +5,7 @@ import { certainIf } from '../../../core/finding.ts';
 import { replace } from '../../../core/fix.ts';
 import type { Span } from '../../../core/span.ts';
 import { fewFields, printable, quote } from '../../../core/wording.ts';
-import { type FieldPath, meantPath } from './meant-path.ts';
+import { type FieldPath, meantPath, otherStartOf } from './meant-path.ts';
 import type { Scope } from './scope.ts';
 import { ANY, describeType, NO_VALUE, optional, type Shape, STRING, type Type } from './type.ts';
 
@@ -52,14 +52,13 @@ export function typeOfField(
     const method = owner.type === 'json.Number' ? NUMBER_METHODS.get(name) : undefined;
     if (method) return owner.optional ? optional(method) : method;
     const problem = `${describeOwner(owner, scope, first)} has no field ${quote(name)}, so the template fails`;
+    const advise = (): Advice =>
+      meant?.() ?? otherStart(name, scope, first) ?? withoutField(owner, name, first);
     scope.report('wrong-type', {
       span,
       certainty: certainIf(!owner.optional),
       subject: [owner.type, name],
-      ...advisedLater(
-        problem,
-        () => meant?.() ?? otherStart(name, scope, first) ?? withoutField(owner, name, first),
-      ),
+      ...advisedLater(problem, advise),
     });
     return ANY;
   }
@@ -115,10 +114,9 @@ function describeOwner(owner: Type, { movedBy }: Scope, first: FieldPath | undef
 
 /** The advice for a path that starts at the dot and was meant to start at `$`, or the other way round. */
 function otherStart(name: string, scope: Scope, first: FieldPath | undefined): string | undefined {
-  if (!first || first.type === 'chain' || (first.type === 'variable' && first.name !== '$')) return undefined;
-  const [other, prefix] = first.type === 'field' ? [scope.peek('$'), '$'] : [scope.dot, ''];
-  const has = other?.type === 'map' && other.shape.field(name);
-  return has ? `write ${prefix}.${printable(first.fields.join('.'))}` : undefined;
+  const other = first && otherStartOf(first, scope);
+  if (!first || other?.type !== 'map' || !other.shape.field(name)) return undefined;
+  return `write ${first.type === 'field' ? '$' : ''}.${printable(first.fields.join('.'))}`;
 }
 
 function otherName(shape: Shape, name: string, scope: Scope, first: FieldPath | undefined): Advice {

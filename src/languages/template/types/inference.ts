@@ -5,11 +5,11 @@ import { nearest } from '../../../core/nearest.ts';
 import type { Span } from '../../../core/span.ts';
 import { quote } from '../../../core/wording.ts';
 import { MAX_CANDIDATES } from '../../problem.ts';
-import { isEmpty } from '../checker.ts';
 import {
   type Action,
   type Control,
   type Definition,
+  definitionsByName,
   type Invocation,
   nodesIn,
   type Pipeline,
@@ -23,7 +23,7 @@ import { hole, literal, print } from './printed.ts';
 import { Analysis, type Environment, Scope, type TypeProblem } from './scope.ts';
 import { ANY, constantOf, describeType, INT, NO_VALUE, OPAQUE, STRING, type Type } from './type.ts';
 
-export interface Inferred {
+interface Inferred {
   readonly problems: readonly TypeProblem[];
   readonly output: Block;
 }
@@ -42,7 +42,7 @@ export function inferTypes(text: string, template: Template, environment: Enviro
 }
 
 class Inference {
-  private readonly definitions = new Map<string, Definition>();
+  private readonly definitions: ReadonlyMap<string, Definition>;
   /** The dot that each definition was first run with. */
   private readonly followed = new Map<Definition, Type>();
   /** The definitions that run on several types. They may read fields that only some of those types have. */
@@ -51,14 +51,11 @@ class Inference {
   private charactersLeft: number;
 
   constructor(
-    readonly analysis: Analysis,
-    readonly template: Template,
+    private readonly analysis: Analysis,
+    private readonly template: Template,
   ) {
     this.charactersLeft = MAX_EXPANSION * analysis.text.length;
-    for (const definition of template.definitions) {
-      const { name, body } = definition;
-      if (!isEmpty(body) || !this.definitions.has(name.value)) this.definitions.set(name.value, definition);
-    }
+    this.definitions = definitionsByName(template);
   }
 
   run(): Inferred {
@@ -161,11 +158,8 @@ class Inference {
     inner.moveDot('range', item, true);
     for (const target of pipeline.targets)
       bind(pipeline, target, target === pipeline.targets.at(-1) ? item : key, true, inner);
-    const body = this.arm(
-      branch.body,
-      inner,
-      new Block(block, readsField(pipeline) ? 'range' : 'computed range'),
-    );
+    const under = readsField(pipeline) ? 'range' : 'computed range';
+    const body = this.arm(branch.body, inner, new Block(block, under));
     scope.inBranch = true;
     const empty = this.arm(otherwise ?? [], scope.child(), new Block(block, 'condition'));
     // A body that may stop early can print as little as no item does.

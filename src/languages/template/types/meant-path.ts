@@ -12,18 +12,19 @@ export function meantPath(start: Type, node: FieldPath, scope: Scope): Advice | 
   const { fields } = node;
   const written = pathOf(fields);
   const own = respelt(start, fields) ?? inMetadata(start, fields);
-  const isFromDot = node.type === 'field';
-  const otherStart = isFromDot
-    ? scope.peek('$')
-    : 'name' in node && node.name === '$'
-      ? scope.dot
-      : undefined;
-  const other = otherStart && otherStart !== start ? respelt(otherStart, fields) : undefined;
+  const elsewhere = otherStartOf(node, scope);
+  const other = elsewhere && elsewhere !== start ? respelt(elsewhere, fields) : undefined;
   if (own === undefined)
-    return other === undefined ? undefined : write(`${isFromDot ? '$' : ''}${other}`, node);
+    return other === undefined ? undefined : write(`${node.type === 'field' ? '$' : ''}${other}`, node);
   // A .name that the object lacks may be that of an item, with the range left out.
   if (own === written || other === written || written === '.name') return undefined;
   return write(own, { start: node.end - written.length, end: node.end });
+}
+
+/** `$` for a path that starts at the dot, and the dot for one that starts at `$`. */
+export function otherStartOf(node: FieldPath, scope: Scope): Type | undefined {
+  if (node.type === 'field') return scope.peekRoot();
+  return node.type === 'variable' && node.name === '$' ? scope.dot : undefined;
 }
 
 function respelt(start: Type, names: readonly string[]): string | undefined {

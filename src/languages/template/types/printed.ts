@@ -1,6 +1,15 @@
 // Text with holes in it: what a value prints as, bare, in quotes, as JSON or as YAML.
 import { spend } from '../../../core/budget.ts';
-import { ANY, constantOf, type ListType, type MapType, OPAQUE, STRING, type Type } from './type.ts';
+import {
+  ANY,
+  constantOf,
+  isCollection,
+  type ListType,
+  type MapType,
+  OPAQUE,
+  STRING,
+  type Type,
+} from './type.ts';
 
 /** Stands where a value is not known. It is a private-use character, which YAML reads as plain text. */
 export const HOLE = '\ue000';
@@ -80,7 +89,7 @@ export function toJson(type: Type): Printed {
 export function toYaml(type: Type): Printed {
   const serializer = new Serializer();
   if (type.type === 'any' || (type.type === 'string' && !type.printed)) return concat([hole(OPAQUE), '\n']);
-  const lines = type.type === 'list' || type.type === 'map' ? serializer.members(type, BLOCK) : [];
+  const lines = isCollection(type) ? serializer.members(type, BLOCK) : [];
   return { ...concat([lines.length > 0 ? concat(lines, '\n') : serializer.json(type), '\n']), inexact: true };
 }
 

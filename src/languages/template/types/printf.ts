@@ -1,8 +1,8 @@
 // `printf` never fails: it prints its complaint, such as `%!d(json.Number=3)`, among the text.
 import { counted } from '../../../core/wording.ts';
-import { applied, type Argument, type Call, textOf } from './arguments.ts';
+import { applied, type Argument, type Call, textOf } from './call.ts';
 import { concat, hole, print, type Printed, quoted, stringOf } from './printed.ts';
-import { constantOf, describeType, STRING, type Type } from './type.ts';
+import { constantOf, describeType, isCollection, STRING, type Type } from './type.ts';
 
 /** Splitting at this leaves the directives at the odd indexes. */
 const DIRECTIVE = /(%[-+# 0]*\d*(?:\.\d*)?[^])/;
@@ -42,9 +42,8 @@ function printVerb(call: Call, directive: string, arg: Argument): Printed {
     call.scope.report('misread-argument', { span: arg, subject: [verb, textOf(call, arg)], message });
     return hole(STRING);
   }
-  const isCollection = arg.type.type === 'list' || arg.type.type === 'map';
   if (directive === '%q' && arg.type.type === 'string') return quoted(print(arg.type));
-  if (!isCollection && /^%[sdv]$/.test(directive)) return print(arg.type);
+  if (!isCollection(arg.type) && /^%[sdv]$/.test(directive)) return print(arg.type);
   // Padding may well be indentation.
   return hole({ type: 'string', opaque: verb === 's' });
 }

@@ -2,9 +2,9 @@
 import { type Advice, advised, write } from '../../../core/advice.ts';
 import { type Fix, replace } from '../../../core/fix.ts';
 import { actionAt } from '../action-text.ts';
-import type { GoType, Signature } from '../signature.ts';
+import { type GoType, type Signature, withoutMust } from '../signature.ts';
 import { mayBeAbsent } from './absence.ts';
-import { type Argument, type Call, converted, operandOf, refuse, textOf, wholeCall } from './arguments.ts';
+import { type Argument, type Call, converted, operandOf, refuse, textOf, wholeCall } from './call.ts';
 import { lookUp, typeOfField } from './fields.ts';
 import { concat, indented, print, quoted, stringOf, toJson } from './printed.ts';
 import { typeOfPrintf } from './printf.ts';
@@ -14,6 +14,7 @@ import {
   constantOf,
   dictOf,
   INT,
+  isCollection,
   type ListType,
   mapOf,
   mayHoldLines,
@@ -40,7 +41,6 @@ const BY_SIGNATURE: Partial<Record<GoType, Type>> = {
   'map[string]string': mapOf(STRING),
 };
 
-/** `mustFirst` gives what `first` gives, and so on. */
 const RESULTS = new Map<string, Result>(
   Object.entries<Result>({
     or: ({ types }) => firstPresent(types),
@@ -65,33 +65,26 @@ const RESULTS = new Map<string, Result>(
     // Of an empty list, it gives nil.
     slice: (_, list) => optional(someItemsOf(list) ?? ANY),
     concat: ({ types }) => (types.length > 1 ? types.reduce((a, b) => union(a, b)) : ANY),
-    toString: (_: Call, value: Type) =>
-      value.type === 'list' || value.type === 'map' ? undefined : stringOf(print(value)),
+    toString: (_: Call, value: Type) => (isCollection(value) ? undefined : stringOf(print(value))),
     htmlDate: () => ({ type: 'string', sample: '2006-01-02' }),
     'ago duration': () => ({ type: 'string', sample: '1m0s' }),
     unixEpoch: () => ({ type: 'string', sample: '1136239445' }),
     quote: (call, value) => inQuotes(call, value, quoted),
     squote: (call, value) => inQuotes(call, value, (printed) => concat(["'", printed, "'"])),
     'toJson toRawJson': (_, value) => stringOf(toJson(value)),
-    toPrettyJson: () => ({ type: 'string', opaque: true }),
+    'toPrettyJson println': () => ({ type: 'string', opaque: true }),
     'indent nindent': typeOfIndent,
     trim: (_, value) => stringOf({ ...print(value), text: print(value).text.trim() }),
     printf: typeOfPrintf,
-    println: () => ({ type: 'string', opaque: true }),
     'date dateInZone date_in_zone': typeOfDate,
     'dateModify date_modify': checkDuration,
-  }).flatMap(([names, result]) =>
-    names.split(' ').flatMap((name): [string, Result][] => [
-      [name, result],
-      [`must${name.charAt(0).toUpperCase()}${name.slice(1)}`, result],
-    ]),
-  ),
+  }).flatMap(([names, result]) => names.split(' ').map((name) => [name, result])),
 );
 
 /** The result of a call whose arguments fit. It reports those that the function takes, but cannot use. */
 export function resultOf(call: Call, { result }: Signature): Type {
   const [first = ANY, second = ANY] = call.types;
-  const type = RESULTS.get(call.name)?.(call, first, second) ?? BY_SIGNATURE[result];
+  const type = RESULTS.get(withoutMust(call.name))?.(call, first, second) ?? BY_SIGNATURE[result];
   if (type) return type;
   const opaque = call.types.some((one) => mayHoldLines(one.type === 'list' ? one.items : one));
   return { type: result === 'string' ? 'string' : 'any', opaque };
@@ -139,12 +132,9 @@ function typeOfIndex(call: Call): Type {
     call.scope.report('unguarded-index', { span: collection, message });
   }
   const last = keys.at(-1);
-  if (['string', 'int'].includes(type.type) && (last?.type.type === 'map' || last?.type.type === 'list')) {
-    const advise = (): Advice =>
-      write(
-        `index ${operandOf(call, last)} ${operandOf(call, collection)}`,
-        keys.length === 1 ? wholeCall(call) : undefined,
-      );
+  if (['string', 'int'].includes(type.type) && last && isCollection(last.type)) {
+    const span = keys.length === 1 ? wholeCall(call) : undefined;
+    const advise = (): Advice => write(`index ${operandOf(call, last)} ${operandOf(call, collection)}`, span);
     refuse(call, collection, 'a map or a list', advise);
     return ANY;
   }

@@ -6,7 +6,7 @@ import { printable } from '../../../core/wording.ts';
 import { chargeForProblem } from '../../problem.ts';
 import type { Signature } from '../signature.ts';
 import type { FunctionName } from '../tree.ts';
-import { ANY, OPAQUE, present, type Type, union, withoutCandidates } from './type.ts';
+import { ANY, isCollection, OPAQUE, present, type Type, union, withoutCandidates } from './type.ts';
 
 /** What the program that runs a template gives it. */
 export interface Environment {
@@ -103,7 +103,7 @@ export class Scope {
 
   constructor(
     readonly analysis: Analysis,
-    outer?: Scope,
+    outer: Scope | undefined,
     dot?: Type,
   ) {
     this.dot = dot ?? outer?.dot ?? ANY;
@@ -119,6 +119,10 @@ export class Scope {
 
   child(): Scope {
     return new Scope(this.analysis, this);
+  }
+
+  textAt({ start, end }: Span): string {
+    return this.analysis.text.slice(start, end);
   }
 
   /** A failure is `certain` if it happens for every input that reaches it. In a branch it becomes `possible`. */
@@ -154,9 +158,9 @@ export class Scope {
     return true;
   }
 
-  /** The type of a variable, without the effects of reading it. */
-  peek(name: string): Type | undefined {
-    return this.find(name)?.type;
+  /** The type of `$`, without the effects of reading it. */
+  peekRoot(): Type | undefined {
+    return this.find('$')?.type;
   }
 
   read(name: string): Type | undefined {
@@ -197,7 +201,7 @@ export class Scope {
   }
 
   private current(type: Type): Type {
-    return this.analysis.inputChanged && (type.type === 'map' || type.type === 'list') ? ANY : type;
+    return this.analysis.inputChanged && isCollection(type) ? ANY : type;
   }
 
   /** Blocks nest only so deep, which bounds the search. */

@@ -20,11 +20,11 @@ interface Known {
   readonly variable?: string;
 }
 
-export interface AnyType extends Known {
+interface AnyType extends Known {
   readonly type: 'any';
 }
 
-export interface StringType extends Known {
+interface StringType extends Known {
   readonly type: 'string';
   /** Its text, with holes for what is not known. */
   readonly printed?: Printed | undefined;
@@ -38,7 +38,7 @@ export interface StringType extends Known {
   readonly isWord?: boolean;
 }
 
-export interface ScalarType extends Known {
+interface ScalarType extends Known {
   /** Every number in the input is a `json.Number`, which Go takes for a kind of string. */
   readonly type: 'json.Number' | 'int' | 'int64' | 'float64' | 'bool' | 'time' | 'nil';
   /** What a constant prints as. */
@@ -99,6 +99,10 @@ export function dictOf(entries: Map<string, Type>): MapType {
     entries,
   };
   return { type: 'map', shape };
+}
+
+export function isCollection(type: Type): type is ListType | MapType {
+  return type.type === 'list' || type.type === 'map';
 }
 
 export function optional(type: Type): Type {

@@ -82,11 +82,8 @@ function deepCopy(value: Value, depth: number): Value {
   const inner = descend(depth);
   if (!(value instanceof List || value instanceof Dict) || value.isNil) return value;
   allocate(CONTAINER_BYTES);
-  if (value instanceof List)
-    return new List(
-      value.items.map((item) => deepCopy(item, inner)),
-      value.type,
-    );
-  const copy = new Dict(entriesOf(value).map(([key, member]) => [key, deepCopy(member, inner)]));
+  const copyOf = (member: Value): Value => deepCopy(member, inner);
+  if (value instanceof List) return new List(value.items.map(copyOf), value.type);
+  const copy = new Dict(entriesOf(value).map(([key, member]) => [key, copyOf(member)]));
   return Object.assign(copy, { type: value.type });
 }

@@ -1,3 +1,4 @@
+import { withoutMust } from '../../signature.ts';
 import type { Family, Implementation } from '../call.ts';
 import type { Time } from '../time.ts';
 import { BUILTINS } from './builtins.ts';
@@ -22,8 +23,8 @@ export function library(now: Time, random: () => number): Family[] {
 }
 
 export function findFunction(families: readonly Family[], name: string): Implementation | undefined {
-  const own = families.find((family) => Object.hasOwn(family, name))?.[name];
-  if (own || !name.startsWith('must')) return own;
+  const find = (key: string): Implementation | undefined =>
+    families.find((family) => Object.hasOwn(family, key))?.[key];
   // Unless it has an entry of its own, `mustFirst` is `first`: in a template, a panic and an error end alike.
-  return findFunction(families, name.charAt(4).toLowerCase() + name.slice(5));
+  return find(name) ?? find(withoutMust(name));
 }
