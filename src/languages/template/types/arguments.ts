@@ -81,7 +81,7 @@ export function checkArguments(call: Call, signature: Signature): boolean {
       otherOrder(call, signature) ?? conversion(call, arg, PARAMETERS[wanted]?.[1]);
     return refuse(call, arg, nounFor(wanted), advise, certainty);
   }
-  const list = args[LIST_ARGUMENT.get(name) ?? args.length];
+  const list = args[LIST_ARGUMENT.get(withoutMust(name)) ?? args.length];
   if (list && !['list', 'any', 'nil'].includes(list.type.type)) {
     return refuse(call, list, 'a list', () => withoutList(call, list), certainIf(!list.type.optional));
   }
@@ -92,12 +92,13 @@ export function checkArguments(call: Call, signature: Signature): boolean {
 function checkValue(call: Call, arg: Argument, wanted: GoType): void {
   const { name, scope } = call;
   const { type } = arg;
+  const plainName = withoutMust(name);
   const isNeeded =
     type.type === 'bool'
       ? wanted === 'bool'
-      : isCollection(type) && NEED_A_COLLECTION.has(name) && arg === call.args[0];
+      : isCollection(type) && NEED_A_COLLECTION.has(plainName) && arg === call.args[0];
   if (isNeeded && mayBeAbsent(type, scope, call.tested))
-    reportAbsent(arg, scope, `${name} fails`, name !== 'first' && name !== 'last');
+    reportAbsent(arg, scope, `${name} fails`, plainName !== 'first' && plainName !== 'last');
   if (type.hasUnit && ARITHMETIC.test(name)) {
     const advice = `take the unit off first, as in (${applied(call, 'trimSuffix "Gi"', arg).slice(1, -1)} | atoi)`;
     scope.report('misread-argument', {
@@ -119,7 +120,7 @@ function accepts(wanted: GoType, { type, isLiteral }: Argument): boolean {
 function withoutList({ name, args }: Call, given: Argument): string {
   if (args.some(({ type }) => type.type === 'list'))
     return `the list goes ${given === args[0] ? 'first' : 'last'}`;
-  return NOT_FOR_LISTS.get(`${name} ${given.type.type}`) ?? 'pass a list';
+  return NOT_FOR_LISTS.get(`${withoutMust(name)} ${given.type.type}`) ?? 'pass a list';
 }
 
 /** How the call is written. One that is probably an argument of another needs parentheses. */

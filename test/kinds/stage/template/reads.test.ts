@@ -87,6 +87,9 @@ describe('a value of the wrong type', () => {
     ['{{ if .spec.priority }}{{ gt .spec.priority 1 }}{{ end }}', 'warn', 'cannot compare'],
     ['{{ and .spec.priority (gt .spec.priority 1) }}', 'warn', 'cannot compare'],
     ['{{ mustDateModify "1d" now }}', 'deny', 'write "24h"'],
+    ['{{ must_date_modify "1d" now }}', 'deny', 'write "24h"'],
+    ['{{ mustSlice .metadata.uid 0 8 }}', 'deny', 'use substr or trunc'],
+    ['{{ mustHas .metadata.finalizers "a" }}', 'deny', 'the list goes last'],
   ])('%s: %s', (text, level, words, options?) => {
     expect(reading(text, options)).toEqual([finding(`${level} template-type`, words)]);
   });
@@ -163,6 +166,7 @@ describe('calls', () => {
       '{{ if .metadata.labels }}{{ index .metadata.annotations "a" }}{{ end }}',
       'warn template-unguarded-index',
     ],
+    ['{{ mustFirst .spec.initContainers }}', 'warn absent-value', 'mustFirst fails'],
     ['{{ if .metadata.labels }}{{ end }}{{ index .metadata.labels "a" }}', 'warn template-unguarded-index'],
   ])('%s: %s', (text, verdict, words?) => {
     expect(reading(text)).toEqual([finding(verdict, words)]);
