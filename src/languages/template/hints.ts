@@ -8,14 +8,11 @@ import { actionAt, OPERAND } from './action-text.ts';
 import { isKeyword, type Token } from './token.ts';
 import type { Operand } from './tree.ts';
 
+const COMPARISONS = { '==': 'eq', '!=': 'ne', '<=': 'le', '>=': 'ge', '<': 'lt', '>': 'gt' };
+
 /** What people bring from other languages, and how a template says it. The first match counts. */
 const FOREIGN_SYNTAX: readonly (readonly [string, string])[] = [
-  ['==', 'compare with eq a b'],
-  ['!=', 'compare with ne a b'],
-  ['<=', 'compare with le a b'],
-  ['>=', 'compare with ge a b'],
-  ['<', 'compare with lt a b'],
-  ['>', 'compare with gt a b'],
+  ...Object.entries(COMPARISONS).map(([operator, name]) => [operator, `compare with ${name} a b`] as const),
   ['&&', 'write and a b'],
   ['||', 'write or a b'],
   ['!', 'write not a'],
@@ -33,19 +30,7 @@ const FOREIGN_SYNTAX: readonly (readonly [string, string])[] = [
   [':', 'close the action with }} first, or declare a variable with $name := value'],
 ];
 
-const FUNCTION_OF_OPERATOR = new Map(
-  Object.entries({
-    '==': 'eq',
-    '!=': 'ne',
-    '<=': 'le',
-    '>=': 'ge',
-    '<': 'lt',
-    '>': 'gt',
-    '+': 'add',
-    '-': 'sub',
-    '*': 'mul',
-  }),
-);
+const FUNCTION_OF_OPERATOR = new Map(Object.entries({ ...COMPARISONS, '+': 'add', '-': 'sub', '*': 'mul' }));
 
 /** An operator between two operands, which are all that a condition, a variable's value or an action holds. */
 const INFIX = new RegExp(String.raw`^((?:else )?if |\$\w+ :?= |)(${OPERAND}) (\S\S?) (${OPERAND})(?= \||$)`);

@@ -1,7 +1,6 @@
 // A call as the type checker sees it, and how a message speaks of its arguments.
 import { type Advice, advisedLater, write } from '../../../core/advice.ts';
 import type { Certainty } from '../../../core/finding.ts';
-import { replace } from '../../../core/fix.ts';
 import type { Span } from '../../../core/span.ts';
 import { printable } from '../../../core/wording.ts';
 import { asOperand } from '../action-text.ts';

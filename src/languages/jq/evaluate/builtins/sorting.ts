@@ -1,4 +1,4 @@
-// Ordering an array, by its items or by a key of each. Each builtin comes in both forms, as `sort` and `sort_by(f)` do.
+// Ordering an array, by its items or by a key of each. All but `group_by(f)` come in both forms, as `sort` and `sort_by(f)` do.
 import { valuesOf } from '../filter.ts';
 import { compare, isEqual, type List, listOf, type Value } from '../value.ts';
 import { type Builtins, list, ofFilters } from './define.ts';
