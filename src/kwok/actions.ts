@@ -5,7 +5,7 @@ import type { Finalizers, Next, Patch, Spec, StageEvent, Step } from './stage.ts
 import { type Target, targetOf } from './target.ts';
 
 /** Something sent to the API server from a template. An apply is a patch with no root. */
-export interface PatchBody {
+interface PatchBody {
   readonly type: 'patch' | 'apply';
   readonly body: Patch;
   /** Written as `statusTemplate` and its siblings, in which case `path` is that of `next`. */
@@ -38,6 +38,11 @@ const SHORTHAND_FIELDS: Partial<Record<keyof Patch, string>> = {
 /** Where the user wrote, or would write, one field of a patch or an apply. */
 export function pathOf({ path, shorthand }: PatchAction, field: keyof Patch): Path {
   return path.child(shorthand ? (SHORTHAND_FIELDS[field] ?? 'statusTemplate') : field);
+}
+
+/** The field that a finding about the whole action points at. */
+export function fieldOf(action: Action): Path {
+  return isPatchAction(action) && action.shorthand ? pathOf(action, 'template') : action.path;
 }
 
 export function isPatchAction(action: Action): action is PatchAction {

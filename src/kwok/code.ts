@@ -1,8 +1,8 @@
 // Where a Stage's templates, jq and CEL are, and what KWOK does with each.
 import type { Source } from '../core/finding.ts';
-import { Path } from '../core/path.ts';
+import type { Path } from '../core/path.ts';
 import { type Action, isPatchAction, pathOf } from './actions.ts';
-import type { MatchExpression, Spec, ValueFrom } from './stage.ts';
+import { DELAY, EXPRESSIONS, type MatchExpression, type Spec, type ValueFrom, WEIGHT_FROM } from './stage.ts';
 
 /** A jq program in a Stage, and what KWOK does with its result. */
 export interface JqCode extends Source {
@@ -38,14 +38,11 @@ export interface TemplateCode extends Source {
 
 export type Code = JqCode | CelCode | TemplateCode;
 
-export interface FoundCode {
+interface FoundCode {
   readonly code: Code;
   /** KWOK never compiles it. */
   readonly ignored: boolean;
 }
-
-const EXPRESSIONS = Path.spec.child('selector').child('matchExpressions');
-const DELAY = Path.spec.child('delay');
 
 /** Every template, jq program and CEL expression in a Stage. */
 export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action[]): Iterable<FoundCode> {
@@ -53,8 +50,7 @@ export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action
     for (const code of inMatch(expression, EXPRESSIONS.index(index))) yield { code, ignored: false };
   }
   const jitter = delay?.jitterDurationFrom ?? {};
-  for (const code of inValueFrom(weightFrom ?? {}, 'weight', Path.spec.child('weightFrom')))
-    yield { code, ignored: false };
+  for (const code of inValueFrom(weightFrom ?? {}, 'weight', WEIGHT_FROM)) yield { code, ignored: false };
   for (const code of inValueFrom(delay?.durationFrom ?? {}, 'delay', DELAY.child('durationFrom')))
     yield { code, ignored: false };
   for (const code of inValueFrom(jitter, 'delay', DELAY.child('jitterDurationFrom')))

@@ -1,5 +1,6 @@
 // The fields of kwok.x-k8s.io/v1alpha1 as of KWOK 0.8. The CRD is KWOK's; the descriptions are for editors.
 import type { z } from 'zod';
+import { Path } from '../core/path.ts';
 import {
   flag,
   integer,
@@ -13,6 +14,12 @@ import {
   textMap,
   typeAndMetadata,
 } from '../kubernetes/schema/zod.ts';
+
+export const RESOURCE_REF = Path.spec.child('resourceRef');
+export const SELECTOR = Path.spec.child('selector');
+export const EXPRESSIONS = SELECTOR.child('matchExpressions');
+export const WEIGHT_FROM = Path.spec.child('weightFrom');
+export const DELAY = Path.spec.child('delay');
 
 export const EVENT_TYPES = ['Normal', 'Warning'];
 export const PATCH_TYPES = ['json', 'merge', 'strategic'] as const;

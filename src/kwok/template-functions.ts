@@ -129,7 +129,7 @@ const LIMITS: Partial<Record<string, Pick<TemplateFunction, 'kinds' | 'added'>>>
   PodIPsWith: { kinds: ['Pod'], added: '0.8' },
 };
 
-export interface TemplateFunction extends Signature {
+interface TemplateFunction extends Signature {
   readonly library: 'Go' | 'Sprig' | 'KWOK';
   /** Set when only the controllers of these kinds have it. */
   readonly kinds?: readonly NonNullable<Target['typed']>[];

@@ -1,11 +1,9 @@
 // What a Kubernetes label selector and a Stage's selector have in common. Each reports under its own rule.
 import type { Finding, Rule } from '../../core/finding.ts';
-import { setTo } from '../../core/fix.ts';
-import { correctionOf } from '../../core/nearest.ts';
 import { labelValue, malformed, qualifiedName } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
-import { notOneOf } from '../../core/wording.ts';
 import { SELECTOR_OPERATORS } from '../../kubernetes/schema/zod.ts';
+import { wrongChoice } from './choices.ts';
 
 const WITH_VALUES = ['In', 'NotIn'];
 
@@ -22,9 +20,7 @@ export function* checkOperator(
   rule: Rule,
 ): Iterable<Finding> {
   if (!SELECTOR_OPERATORS.includes(operator)) {
-    yield rule.at(path.child('operator'), notOneOf(operator, SELECTOR_OPERATORS), {
-      fix: setTo(correctionOf(operator, SELECTOR_OPERATORS)),
-    });
+    yield wrongChoice(rule, path.child('operator'), operator, SELECTOR_OPERATORS);
   } else if (WITH_VALUES.includes(operator)) {
     if (values.length > 0) return;
     const instead = operator === 'In' ? 'Exists' : 'DoesNotExist';

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defineRule, type Finding } from '../../core/finding.ts';
 import { dnsLabel, dnsSubdomain } from '../../core/names.ts';
-import { Path } from '../../core/path.ts';
 import { quote } from '../../core/wording.ts';
 import { execIn } from '../common/exec.ts';
 import type { ClusterContext, ClusterRules, RequiredPermission } from '../kind.ts';
 import { BY_LABEL, hook } from './example.ts';
-import type { ExecutionHook } from './schema.ts';
+import { ACTION_NAME, type ExecutionHook, NAMED_PODS, SELECTION, SELECTOR } from './schema.ts';
 
 const mayNotExec = defineRule({
   id: 'execution-hook/author-rights',
@@ -31,21 +30,18 @@ export const noSuchAction = defineRule({
 
 export const cluster: ClusterRules<ExecutionHook> = { author: { field: 'spec', needs }, check };
 
-const SELECTION = Path.spec.child('podSelection');
-const PODS = SELECTION.child('podContainerNamesList');
-
 function* needs({ spec }: ExecutionHook, namespace: string): Iterable<RequiredPermission> {
   const { type, podContainerNamesList: pods = [], podContainerSelector } = spec?.podSelection ?? {};
   const [rule, wider] = [mayNotExec, execIn(namespace)];
   // Ratcheting or a policy may admit an invalid selection, and nobody can say how far that one reaches.
   const onlyNames = !podContainerSelector && (!type || type === 'NamesList') && pods.length > 0;
   if (!onlyNames || pods.some(({ podName }) => !podName)) {
-    const path = podContainerSelector ? SELECTION.child('podContainerSelector') : SELECTION;
+    const path = podContainerSelector ? SELECTOR : SELECTION;
     yield { rule, wider, permission: wider, path, otherwise: 'list by name pods that you may exec into' };
     return;
   }
   for (const [index, { podName }] of pods.entries()) {
-    const path = PODS.index(index).child('podName');
+    const path = NAMED_PODS.index(index).child('podName');
     yield { rule, wider, permission: execIn(namespace, podName), path, otherwise: 'leave this pod out' };
   }
 }
@@ -59,7 +55,7 @@ function* check(
   // The lookup may be a call, which a write of labels or of status must not cost.
   if (isDeepStrictEqual(spec, old()?.spec) || facts.hasHookAction(namespace, name) !== false) return;
   yield noSuchAction.at(
-    Path.spec.child('actionName'),
+    ACTION_NAME,
     `there is no HookAction ${quote(name)} in namespace ${quote(namespace)}; create it, or name one that exists`,
   );
 }

@@ -1,7 +1,13 @@
-import { Path } from '../../core/path.ts';
 import { type Default, defineDefault } from '../default.ts';
 import type { Settings } from '../kind.ts';
-import type { ExecutionHook, HookStatus, PodSelection } from './schema.ts';
+import {
+  type ExecutionHook,
+  type HookStatus,
+  type PodSelection,
+  SELECTION,
+  SELECTOR,
+  STATUSES,
+} from './schema.ts';
 import { typeOf } from './selection.ts';
 
 const MAX_ERROR_BYTES = 1024;
@@ -31,15 +37,14 @@ export function* defaults(hook: ExecutionHook, _: Settings, old?: ExecutionHook)
 }
 
 function* selectionDefaults(selection: PodSelection, old: PodSelection | undefined): Iterable<Default> {
-  const path = Path.spec.child('podSelection');
   const actual = typeOf(selection);
   // We wrote the stored type, so the user's manifest does not hold it and `kubectl apply` leaves it behind.
   const leftBehind = old !== undefined && selection.type === old.type && actual !== typeOf(old);
   if (actual && selection.type !== actual && (!selection.type || leftBehind)) {
-    yield selectionType(path.child('type'), actual);
+    yield selectionType(SELECTION.child('type'), actual);
   }
   if (actual === 'Selector' && !selection.podContainerSelector?.podSelector) {
-    yield emptyPodSelector(path.child('podContainerSelector').child('podSelector'), {});
+    yield emptyPodSelector(SELECTOR.child('podSelector'), {});
   }
 }
 
@@ -48,7 +53,7 @@ function* errorDefaults(statuses: HookStatus[]): Iterable<Default> {
     for (const field of ['message', 'reason'] as const) {
       const text = error?.[field];
       if (text === undefined || Buffer.byteLength(text) <= MAX_ERROR_BYTES) continue;
-      yield shortError(Path.status.child('hookStatuses').index(index).child('error').child(field), cut(text));
+      yield shortError(STATUSES.index(index).child('error').child(field), cut(text));
     }
   }
 }

@@ -1,10 +1,9 @@
 import type { Finding } from '../../core/finding.ts';
-import { Path } from '../../core/path.ts';
 import { defineKind } from '../kind.ts';
 import { cluster } from './cluster.ts';
 import { defaults } from './defaults.ts';
 import { checkName } from './names.ts';
-import { type ExecutionHook, schema } from './schema.ts';
+import { ACTION_NAME, type ExecutionHook, schema } from './schema.ts';
 import { checkSelection } from './selection.ts';
 import { checkStatuses, checkUpdate } from './status.ts';
 
@@ -40,7 +39,7 @@ export const executionHook = defineKind({
 
 function* check(hook: ExecutionHook): Iterable<Finding> {
   const { spec } = hook;
-  yield* checkName(spec?.actionName, 'HookAction', Path.spec.child('actionName'));
-  yield* checkSelection(spec?.podSelection ?? {}, Path.spec.child('podSelection'));
+  yield* checkName(spec?.actionName, 'HookAction', ACTION_NAME);
+  yield* checkSelection(spec?.podSelection ?? {});
   yield* checkStatuses(hook);
 }

@@ -1,10 +1,10 @@
 // A hook against the pods of its namespace. Only commands run this, since the webhook may not read pods.
 import { defineRule, type Finding } from '../../core/finding.ts';
-import { Path } from '../../core/path.ts';
+import type { Path } from '../../core/path.ts';
 import { didYouMean, fewFields, quote } from '../../core/wording.ts';
 import { hookNaming } from './example.ts';
 import { matches } from './label-selector.ts';
-import type { PodSelection } from './schema.ts';
+import { NAMED_PODS, type PodSelection, SELECTOR } from './schema.ts';
 
 export const noTarget = defineRule({
   id: 'execution-hook/no-target',
@@ -22,8 +22,6 @@ export interface Pod {
   readonly containers: readonly string[];
 }
 
-const SELECTION = Path.spec.child('podSelection');
-
 /** `pods` has all those of the hook's namespace, by name. */
 export function* checkTargets(
   selection: PodSelection,
@@ -32,7 +30,7 @@ export function* checkTargets(
 ): Iterable<Finding> {
   const { podContainerNamesList: named = [], podContainerSelector: selector } = selection;
   for (const [index, { podName = '', containerNames }] of named.entries()) {
-    const at = SELECTION.child('podContainerNamesList').index(index);
+    const at = NAMED_PODS.index(index);
     const pod = pods.get(podName);
     if (pod) yield* checkContainers(containerNames, [pod], at.child('containerNames'));
     else {
@@ -44,13 +42,12 @@ export function* checkTargets(
     }
   }
   if (!selector) return;
-  const at = SELECTION.child('podContainerSelector');
   const selected = [...pods.values()].filter(({ labels }) => matches(selector.podSelector ?? {}, labels));
   if (selected.length > 0)
-    yield* checkContainers(selector.containerList, selected, at.child('containerList'));
+    yield* checkContainers(selector.containerList, selected, SELECTOR.child('containerList'));
   else {
     const advice = `compare it with "kubectl get pods -n ${namespace} --show-labels"`;
-    yield noTarget.at(at.child('podSelector'), `selects no pod; ${advice}`);
+    yield noTarget.at(SELECTOR.child('podSelector'), `selects no pod; ${advice}`);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { Path } from '../../core/path.ts';
 import {
   flag,
   list,
@@ -10,6 +11,12 @@ import {
   timestamp,
   typeAndMetadata,
 } from '../../kubernetes/schema/zod.ts';
+
+export const ACTION_NAME = Path.spec.child('actionName');
+export const SELECTION = Path.spec.child('podSelection');
+export const NAMED_PODS = SELECTION.child('podContainerNamesList');
+export const SELECTOR = SELECTION.child('podContainerSelector');
+export const STATUSES = Path.status.child('hookStatuses');
 
 export const SELECTION_TYPES = ['NamesList', 'Selector'];
 export const ERROR_TYPES = ['Timeout', 'Error'];

@@ -1,12 +1,11 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
-import { setTo } from '../../core/fix.ts';
-import { correctionOf } from '../../core/nearest.ts';
 import type { Path } from '../../core/path.ts';
-import { notOneOf, quote } from '../../core/wording.ts';
+import { quote } from '../../core/wording.ts';
+import { wrongChoice } from '../common/choices.ts';
 import { BY_LABEL, BY_NAME, hook } from './example.ts';
 import { checkLabelSelector } from './label-selector.ts';
 import { checkName, duplicate, repeatFinder } from './names.ts';
-import { type PodSelection, SELECTION_TYPES } from './schema.ts';
+import { NAMED_PODS, type PodSelection, SELECTION, SELECTION_TYPES, SELECTOR } from './schema.ts';
 
 const notOneMember = defineRule({
   id: 'execution-hook/selection',
@@ -36,42 +35,41 @@ export function typeOf(selection: PodSelection): keyof typeof MEMBERS | undefine
   return byName ? 'NamesList' : 'Selector';
 }
 
-export function* checkSelection(selection: PodSelection, path: Path): Iterable<Finding> {
+export function* checkSelection(selection: PodSelection): Iterable<Finding> {
   const { podContainerNamesList: pods, podContainerSelector: selector } = selection;
-  yield* checkMembers(selection, path);
-  if (pods) yield* checkPods(pods, path.child('podContainerNamesList'));
+  yield* checkMembers(selection);
+  if (pods) yield* checkPods(pods);
   if (selector) {
-    const at = path.child('podContainerSelector');
-    yield* checkLabelSelector(selector.podSelector ?? {}, at.child('podSelector'));
-    yield* checkContainers(selector.containerList ?? [], at.child('containerList'));
+    yield* checkLabelSelector(selector.podSelector ?? {}, SELECTOR.child('podSelector'));
+    yield* checkContainers(selector.containerList ?? [], SELECTOR.child('containerList'));
   }
 }
 
-function* checkMembers(selection: PodSelection, path: Path): Iterable<Finding> {
+function* checkMembers(selection: PodSelection): Iterable<Finding> {
   const { type } = selection;
   const actual = typeOf(selection);
   if (!actual) {
     const message = selection.podContainerSelector
       ? 'has both podContainerNamesList and podContainerSelector; keep one'
       : 'selects no pod; set podContainerNamesList or podContainerSelector';
-    yield notOneMember.at(path, message, { subject: selection.podContainerSelector ? 'both' : 'neither' });
+    yield notOneMember.at(SELECTION, message, {
+      subject: selection.podContainerSelector ? 'both' : 'neither',
+    });
   }
   if (!type || type === actual) return;
   if (!SELECTION_TYPES.includes(type)) {
     const types = actual ? [actual] : SELECTION_TYPES;
-    yield wrongType.at(path.child('type'), `${notOneOf(type, types)}, or leave it out`, {
-      fix: setTo(correctionOf(type, types)),
-    });
+    yield wrongChoice(wrongType, SELECTION.child('type'), type, types, ', or leave it out');
   } else if (actual) {
     const message = `is ${type}, but ${MEMBERS[actual]} is set; write ${actual}, or leave it out`;
-    yield wrongType.at(path.child('type'), message);
+    yield wrongType.at(SELECTION.child('type'), message);
   }
 }
 
-function* checkPods(pods: NonNullable<PodSelection['podContainerNamesList']>, path: Path): Iterable<Finding> {
+function* checkPods(pods: NonNullable<PodSelection['podContainerNamesList']>): Iterable<Finding> {
   const firstIndexOf = repeatFinder();
   for (const [index, { podName = '', containerNames }] of pods.entries()) {
-    const at = path.index(index);
+    const at = NAMED_PODS.index(index);
     yield* checkName(podName, 'pod', at.child('podName'));
     const first = firstIndexOf(podName, index);
     if (first !== undefined) {

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defineRule, type Finding } from '../../core/finding.ts';
-import { setTo } from '../../core/fix.ts';
-import { correctionOf } from '../../core/nearest.ts';
 import { Path } from '../../core/path.ts';
-import { notOneOf, quote } from '../../core/wording.ts';
+import { quote } from '../../core/wording.ts';
+import { wrongChoice } from '../common/choices.ts';
 import { hook, hookReporting } from './example.ts';
 import { checkName, duplicate, repeatFinder } from './names.ts';
-import { ERROR_TYPES, type ExecutionHook } from './schema.ts';
+import { ERROR_TYPES, type ExecutionHook, STATUSES } from './schema.ts';
 
 const badErrorType = defineRule({
   id: 'execution-hook/error-type',
@@ -37,8 +36,6 @@ const changedAfterRun = defineRule({
   bad: hook({ actionName: 'thaw' }),
   good: { ...hook({ actionName: 'thaw' }), metadata: { name: 'thaw', namespace: 'default' } },
 });
-
-const STATUSES = Path.status.child('hookStatuses');
 
 export function hasRun({ status }: ExecutionHook): boolean {
   return Boolean(status?.hookStatuses?.length);
@@ -71,10 +68,7 @@ export function* checkStatuses({ spec, status }: ExecutionHook): Iterable<Findin
     }
 
     const errorType = error?.errorType ?? '';
-    if (error && !ERROR_TYPES.includes(errorType)) {
-      yield badErrorType.at(at.child('error').child('errorType'), notOneOf(errorType, ERROR_TYPES), {
-        fix: setTo(correctionOf(errorType, ERROR_TYPES)),
-      });
-    }
+    if (error && !ERROR_TYPES.includes(errorType))
+      yield wrongChoice(badErrorType, at.child('error').child('errorType'), errorType, ERROR_TYPES);
   }
 }

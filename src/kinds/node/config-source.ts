@@ -74,7 +74,11 @@ export function* sourcesIn({ spec, status }: Node): Iterable<PlacedSource> {
   }
 }
 
-export function* checkConfigSource({ source: { configMap }, path, part }: PlacedSource): Iterable<Finding> {
+export function* checkConfigSources(node: Node): Iterable<Finding> {
+  for (const placed of sourcesIn(node)) yield* checkConfigSource(placed);
+}
+
+function* checkConfigSource({ source: { configMap }, path, part }: PlacedSource): Iterable<Finding> {
   if (!configMap) {
     const fix = 'set configMap (it replaces the retired configMapRef), or remove the source';
     yield noSubfield.at(path, `names no ConfigMap; ${fix}`);

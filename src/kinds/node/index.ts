@@ -1,8 +1,7 @@
-import type { Finding } from '../../core/finding.ts';
 import { defineKind } from '../kind.ts';
 import { checkKept } from './cluster.ts';
-import { checkConfigSource, sourcesIn } from './config-source.ts';
-import { type Node, schema } from './schema.ts';
+import { checkConfigSources } from './config-source.ts';
+import { schema } from './schema.ts';
 
 export const node = defineKind({
   group: '',
@@ -22,10 +21,6 @@ export const node = defineKind({
     expression: 'has(object.spec.configSource) || (has(object.status) && has(object.status.config))',
   },
   defaults: () => [],
-  check,
+  check: checkConfigSources,
   cluster: { check: checkKept },
 });
-
-function* check(value: Node): Iterable<Finding> {
-  for (const placed of sourcesIn(value)) yield* checkConfigSource(placed);
-}

@@ -1,5 +1,4 @@
 import { asPossible, type Finding } from '../../core/finding.ts';
-import { Path } from '../../core/path.ts';
 import type { SchemaSources } from '../../kubernetes/resolve.ts';
 import { type Action, actionsOf, isPatchAction, NEXT, pathOf } from '../../kwok/actions.ts';
 import { type Code, findCode } from '../../kwok/code.ts';
@@ -26,8 +25,8 @@ export function* check({ spec = {} }: Stage, settings: Settings, sources: Schema
   const context = contextOf(spec, settings, sources);
   const actions = withoutRepeats(actionsOf(spec, settings.kwokVersion), context.target);
 
-  yield* checkResourceRef(spec.resourceRef?.apiGroup ?? 'v1', context, Path.spec.child('resourceRef'));
-  yield* checkSelector(spec.selector, Path.spec.child('selector'));
+  yield* checkResourceRef(spec.resourceRef?.apiGroup ?? 'v1', context);
+  yield* checkSelector(spec.selector);
   yield* checkTiming(spec);
   yield* checkDrafts(spec);
   yield* checkRelease(spec, settings.kwokVersion);

@@ -20,8 +20,3 @@ export class CodeFindings {
     );
   }
 }
-
-/** Which of several alternative fields are set. */
-export function namesOfSet(fields: Record<string, unknown>): string[] {
-  return Object.keys(fields).filter((name) => fields[name]);
-}

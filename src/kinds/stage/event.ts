@@ -1,9 +1,7 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
-import { setTo } from '../../core/fix.ts';
-import { correctionOf } from '../../core/nearest.ts';
 import type { Path } from '../../core/path.ts';
-import { notOneOf } from '../../core/wording.ts';
 import { EVENT_TYPES, type StageEvent } from '../../kwok/stage.ts';
+import { wrongChoice } from '../common/choices.ts';
 import { stage } from './example.ts';
 
 const STARTED = { type: 'Normal', reason: 'Started', message: 'Started the pod' };
@@ -30,9 +28,7 @@ const templatedEvent = defineRule({
 export function* checkEvent(event: StageEvent, path: Path): Iterable<Finding> {
   const { type = '' } = event;
   if (!EVENT_TYPES.includes(type))
-    yield unknownType.at(path.child('type'), `${notOneOf(type, EVENT_TYPES)}, or the event is dropped`, {
-      fix: setTo(correctionOf(type, EVENT_TYPES)),
-    });
+    yield wrongChoice(unknownType, path.child('type'), type, EVENT_TYPES, ', or the event is dropped');
   for (const field of ['reason', 'message'] as const) {
     if (!event[field]?.includes('{{')) continue;
     yield templatedEvent.at(

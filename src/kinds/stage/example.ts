@@ -1,3 +1,5 @@
+export const DEPLOYMENTS = { resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } };
+
 /** A sound Stage for Pods, with the given fields of `spec` in place of its own. For the rules' examples. */
 export function stage(spec: object): object {
   const action = 'next' in spec || 'steps' in spec ? {} : { steps: [{ delete: true }] };

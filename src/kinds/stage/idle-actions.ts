@@ -1,6 +1,6 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
-import { type Action, implicitType, isPatchAction, NEXT } from '../../kwok/actions.ts';
+import { type Action, fieldOf, implicitType, isPatchAction, NEXT } from '../../kwok/actions.ts';
 import type { Spec } from '../../kwok/stage.ts';
 import type { Target } from '../../kwok/target.ts';
 import { stage } from './example.ts';
@@ -77,17 +77,13 @@ export function* checkIdleActions({ weight, weightFrom }: Spec, actions: Action[
   for (const action of actions) {
     const { ignoredFor, path } = action;
     if (ignoredFor === 'patches') {
-      yield superseded.at(
-        NEXT.child('statusTemplate'),
-        'is ignored, because patches is set; move it into patches',
-      );
+      yield superseded.at(fieldOf(action), 'is ignored, because patches is set; move it into patches');
     } else if (ignoredFor === 'delete') {
       const fix =
         path.segments()[1] === 'next'
           ? 'give it a Stage of its own, or use KWOK 0.8'
           : 'move it to an earlier step';
-      const field = isPatchAction(action) && action.shorthand ? NEXT.child('statusTemplate') : path;
-      yield afterDelete.at(field, `is skipped, because the object is deleted first; ${fix}`);
+      yield afterDelete.at(fieldOf(action), `is skipped, because the object is deleted first; ${fix}`);
     }
   }
 }

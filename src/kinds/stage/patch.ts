@@ -1,10 +1,9 @@
 import { certainIf, defineRule, type Finding } from '../../core/finding.ts';
-import { setTo } from '../../core/fix.ts';
-import { correctionOf } from '../../core/nearest.ts';
-import { notOneOf, printable } from '../../core/wording.ts';
+import { printable } from '../../core/wording.ts';
 import { BUILT_IN_GROUPS } from '../../kubernetes/schema/built-in-groups.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
 import { APPLY_TYPES, PATCH_TYPES } from '../../kwok/stage.ts';
+import { wrongChoice } from '../common/choices.ts';
 import type { StageContext } from './context.ts';
 import { stagePatching } from './example.ts';
 import { checkDestination } from './subresource.ts';
@@ -56,12 +55,8 @@ const TYPES: Record<'patch' | 'apply', readonly string[]> = { patch: PATCH_TYPES
 
 export function* checkPatchAction(action: PatchAction, context: StageContext): Iterable<Finding> {
   const { type, template = '' } = action.body;
-  if (type && !TYPES[action.type].includes(type)) {
-    const types = TYPES[action.type];
-    yield unknownType.at(pathOf(action, 'type'), notOneOf(type, types), {
-      fix: setTo(correctionOf(type, types)),
-    });
-  }
+  const types = TYPES[action.type];
+  if (type && !types.includes(type)) yield wrongChoice(unknownType, pathOf(action, 'type'), type, types);
   if (template.trim() === '') {
     // An empty statusTemplate is a way to leave it out, and a blank one is most likely meant so.
     const certainty = certainIf(!action.shorthand);

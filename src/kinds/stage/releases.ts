@@ -10,7 +10,7 @@ import {
   LATEST_KWOK,
   TYPED_HEED_FROM,
 } from '../../kwok/releases.ts';
-import type { Spec, ValueFrom } from '../../kwok/stage.ts';
+import { DELAY, EXPRESSIONS, type Spec, type ValueFrom, WEIGHT_FROM } from '../../kwok/stage.ts';
 import { targetOf } from '../../kwok/target.ts';
 import { stage } from './example.ts';
 
@@ -94,10 +94,9 @@ function* checkImpersonationIsHeeded(spec: Spec, version: KwokVersion): Iterable
 }
 
 function* usesIn({ selector, weightFrom, delay, next, steps }: Spec, version: KwokVersion): Iterable<Use> {
-  const expressions = Path.spec.child('selector').child('matchExpressions');
   for (const [index, { cel, jq, key }] of selector?.matchExpressions?.entries() ?? []) {
     const use = {
-      path: expressions.index(index),
+      path: EXPRESSIONS.index(index),
       survives: Boolean(key),
       instead: 'key, operator and values',
     };
@@ -105,10 +104,9 @@ function* usesIn({ selector, weightFrom, delay, next, steps }: Spec, version: Kw
     if (jq) yield { ...use, field: 'jq' };
   }
   if (weightFrom) yield { field: 'weightFrom', path: Path.spec, survives: true, instead: 'weight' };
-  if (isAtLeast(version, FIELD_ADDED_IN.weightFrom))
-    yield* languagesIn(weightFrom, Path.spec.child('weightFrom'));
+  if (isAtLeast(version, FIELD_ADDED_IN.weightFrom)) yield* languagesIn(weightFrom, WEIGHT_FROM);
   for (const field of ['durationFrom', 'jitterDurationFrom'] as const) {
-    yield* languagesIn(delay?.[field], Path.spec.child('delay').child(field));
+    yield* languagesIn(delay?.[field], DELAY.child(field));
   }
   if (next?.patches?.length) {
     const survives = [next.statusTemplate, next.event, next.finalizers, next.delete].some(Boolean);

@@ -1,13 +1,12 @@
 import { defineRule, type Finding } from '../../core/finding.ts';
 import { type Fix, setTo } from '../../core/fix.ts';
 import { dnsLabel, dnsSubdomain } from '../../core/names.ts';
-import type { Path } from '../../core/path.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { findBuiltIn } from '../../kubernetes/schema/built-in.ts';
 import type { Target } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
-import { stage } from './example.ts';
-import { checkServed, retarget } from './served.ts';
+import { DEPLOYMENTS, stage } from './example.ts';
+import { API_GROUP, checkServed, KIND, retarget } from './served.ts';
 
 const badReference = defineRule({
   id: 'stage/resource-ref',
@@ -17,7 +16,7 @@ const badReference = defineRule({
   explanation:
     'Despite its name, `apiGroup` is an API version. KWOK reads a bare `apps` as a version of the core group, and the Stage never runs.',
   bad: stage({ resourceRef: { apiGroup: 'apps', kind: 'Deployment' } }),
-  good: stage({ resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } }),
+  good: stage(DEPLOYMENTS),
 });
 
 const genericController = defineRule({
@@ -31,18 +30,15 @@ const genericController = defineRule({
   good: stage({ resourceRef: { apiGroup: 'v1', kind: 'Pod' } }),
 });
 
-export function* checkResourceRef(apiGroup: string, context: StageContext, path: Path): Iterable<Finding> {
+export function* checkResourceRef(apiGroup: string, context: StageContext): Iterable<Finding> {
   const { target } = context;
   const problem = apiGroupProblem(apiGroup, target);
-  if (problem)
-    yield badReference.at(path.child('apiGroup'), problem, {
-      fix: () => apiGroupFix(apiGroup, context, path),
-    });
+  if (problem) yield badReference.at(API_GROUP, problem, { fix: () => apiGroupFix(apiGroup, context) });
   const hasKind = target.kind.trim() !== '';
-  if (!hasKind) yield badReference.at(path.child('kind'), 'is required; name a kind, such as Pod');
+  if (!hasKind) yield badReference.at(KIND, 'is required; name a kind, such as Pod');
   if (problem || !hasKind || target.typed) return;
-  if (target.group === '') yield* checkNearlyTyped(apiGroup, target, path);
-  yield* checkServed(context, path);
+  if (target.group === '') yield* checkNearlyTyped(apiGroup, target);
+  yield* checkServed(context);
 }
 
 function apiGroupProblem(apiGroup: string, { group, version, kind }: Target): string | undefined {
@@ -66,25 +62,22 @@ function apiGroupProblem(apiGroup: string, { group, version, kind }: Target): st
 }
 
 /** What stands before any slash is taken for the group, unless it is `core` or a version. */
-function apiGroupFix(apiGroup: string, { target, sources }: StageContext, path: Path): Fix {
+function apiGroupFix(apiGroup: string, { target, sources }: StageContext): Fix {
   const [group = ''] = apiGroup.trim().toLowerCase().split('/');
-  return retarget(
-    { group: /^(?:core$|v\d)/.test(group) ? '' : group, version: '', kind: target.kind },
-    sources,
-    path,
-  );
+  const meantGroup = /^(?:core$|v\d)/.test(group) ? '' : group;
+  return retarget({ group: meantGroup, version: '', kind: target.kind }, sources);
 }
 
-function* checkNearlyTyped(apiGroup: string, { kind }: Target, path: Path): Iterable<Finding> {
+function* checkNearlyTyped(apiGroup: string, { kind }: Target): Iterable<Finding> {
   const meant = ['Pod', 'Node'].find((name) => kind.toLowerCase().replace(/s$/, '') === name.toLowerCase());
   if (!meant) return;
   const effect = `gets KWOK's generic controller, which has no ${meant} functions and acts on unmanaged nodes too`;
   if (apiGroup !== 'v1')
-    yield genericController.at(path.child('apiGroup'), `${quote(apiGroup)} ${effect}; write v1`, {
+    yield genericController.at(API_GROUP, `${quote(apiGroup)} ${effect}; write v1`, {
       fix: setTo('v1'),
     });
   if (kind !== meant)
-    yield genericController.at(path.child('kind'), `${quote(kind)} ${effect}; write ${meant}`, {
+    yield genericController.at(KIND, `${quote(kind)} ${effect}; write ${meant}`, {
       fix: setTo(meant),
     });
 }

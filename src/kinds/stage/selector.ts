@@ -3,9 +3,9 @@ import { defineRule, type Finding } from '../../core/finding.ts';
 import { annotationKey, malformed } from '../../core/names.ts';
 import type { Path } from '../../core/path.ts';
 import { series } from '../../core/wording.ts';
-import type { MatchExpression, Selector } from '../../kwok/stage.ts';
+import { EXPRESSIONS, type MatchExpression, SELECTOR, type Selector } from '../../kwok/stage.ts';
+import { namesOfSet } from '../common/choices.ts';
 import { checkMatchLabels, checkOperator } from '../common/selectors.ts';
-import { namesOfSet } from './code-findings.ts';
 import { stage, stageMatching } from './example.ts';
 
 const PENDING = { key: '.status.phase', operator: 'In', values: ['Pending'] };
@@ -59,25 +59,25 @@ const strayOperator = defineRule({
   good: stageMatching({ cel: NAMED }),
 });
 
-export function* checkSelector(selector: Selector | undefined, path: Path): Iterable<Finding> {
+export function* checkSelector(selector: Selector | undefined): Iterable<Finding> {
   if (!selector) {
     yield noSelector.at(
-      path,
+      SELECTOR,
       'KWOK ignores a Stage with no selector; write selector: {} to match everything',
     );
     return;
   }
   const { matchLabels, matchAnnotations = {}, matchExpressions = [] } = selector;
-  if (matchLabels) yield* checkMatchLabels(matchLabels, path.child('matchLabels'), neverMatches);
+  if (matchLabels) yield* checkMatchLabels(matchLabels, SELECTOR.child('matchLabels'), neverMatches);
   for (const key of Object.keys(matchAnnotations)) {
     if (annotationKey.accepts(key)) continue;
     yield neverMatches.at(
-      path.child('matchAnnotations').key(key),
+      SELECTOR.child('matchAnnotations').key(key),
       malformed(key, 'annotation key', annotationKey),
     );
   }
   for (const [index, expression] of matchExpressions.entries()) {
-    yield* checkExpression(expression, path.child('matchExpressions').index(index));
+    yield* checkExpression(expression, EXPRESSIONS.index(index));
   }
 }
 

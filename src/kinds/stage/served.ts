@@ -1,14 +1,14 @@
 // Whether the kind that a Stage aims at exists.
 import { defineRule, type Finding } from '../../core/finding.ts';
 import { type Fix, setTo } from '../../core/fix.ts';
-import type { Path } from '../../core/path.ts';
 import { printable } from '../../core/wording.ts';
 import type { SchemaSources } from '../../kubernetes/resolve.ts';
 import { apiVersionOf, isCalled, type KindReference } from '../../kubernetes/schema/resource.ts';
 import { adviceFor, findUnserved, soleMeaningOf, type Unserved } from '../../kubernetes/served.ts';
+import { RESOURCE_REF } from '../../kwok/stage.ts';
 import type { Target } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
-import { stage } from './example.ts';
+import { DEPLOYMENTS, stage } from './example.ts';
 
 export const notServed = defineRule({
   id: 'stage/kind-not-served',
@@ -20,26 +20,27 @@ export const notServed = defineRule({
     "group, it searches the groups that it has loaded, so the Stage runs only if another one has made it load the kind's " +
     'group. Without `--cluster`, only built-in kinds and the CRDs among the files are known.',
   bad: stage({ resourceRef: { apiGroup: 'v1', kind: 'Deployment' } }),
-  good: stage({ resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } }),
+  good: stage(DEPLOYMENTS),
 });
 
-export function checkServed({ target, sources }: StageContext, path: Path): Finding[] {
+export const API_GROUP = RESOURCE_REF.child('apiGroup');
+export const KIND = RESOURCE_REF.child('kind');
+
+export function checkServed({ target, sources }: StageContext): Finding[] {
   const unserved = findUnserved(target, sources);
   if (!unserved) return [];
   const advice = adviceFor(target, unserved, 'apiGroup');
   const message = `${unserved.problem}, so the Stage ${effectOf(target, unserved)}; ${advice}`;
-  return [notServed.at(path, message, { subject: target, fix: () => retarget(target, sources, path) })];
+  return [notServed.at(RESOURCE_REF, message, { subject: target, fix: () => retarget(target, sources) })];
 }
 
-/** Points the `resourceRef` at `path` to the one kind that it can mean. */
-export function retarget(target: KindReference, sources: SchemaSources, path: Path): Fix {
+/** Points the `resourceRef` to the one kind that it can mean. */
+export function retarget(target: KindReference, sources: SchemaSources): Fix {
   const meant = soleMeaningOf(target, sources);
   if (!meant) return [];
   return [
-    ...(apiVersionOf(meant) === apiVersionOf(target)
-      ? []
-      : setTo(apiVersionOf(meant), path.child('apiGroup'))),
-    ...(isCalled(meant, target.kind.toLowerCase()) ? [] : setTo(meant.kind, path.child('kind'))),
+    ...(apiVersionOf(meant) === apiVersionOf(target) ? [] : setTo(apiVersionOf(meant), API_GROUP)),
+    ...(isCalled(meant, target.kind.toLowerCase()) ? [] : setTo(meant.kind, KIND)),
   ];
 }
 

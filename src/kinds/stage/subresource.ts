@@ -1,5 +1,5 @@
 // Whether the kind has a patch's root and subresource, and takes that root there.
-import { asPossible, defineRule, type Finding } from '../../core/finding.ts';
+import { defineRule, type Finding } from '../../core/finding.ts';
 import { type Fix, remove, setTo } from '../../core/fix.ts';
 import { correctionOf, nearest } from '../../core/nearest.ts';
 import { printable, quote } from '../../core/wording.ts';
@@ -11,10 +11,9 @@ import { ignores } from '../../kubernetes/storage/subresources.ts';
 import { type PatchAction, pathOf } from '../../kwok/actions.ts';
 import { targetOf } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
-import { stage, stagePatching } from './example.ts';
+import { DEPLOYMENTS, stage, stagePatching } from './example.ts';
 
 const CONFIG_MAPS = { resourceRef: { apiGroup: 'v1', kind: 'ConfigMap' } };
-const DEPLOYMENTS = { resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } };
 const LABELLED = 'labels: {ready: "true"}';
 
 const rootAsPath = defineRule({
@@ -88,14 +87,12 @@ export function checkDestination(action: PatchAction, context: StageContext): Fi
   if (finding || !resource) return finding;
   if (!ignoresField(resource, subresource, top)) return undefined;
   const problem = `the API server ignores the ${printable(top)} of ${printable(resource.kind)}`;
-  return top === 'status'
-    ? statusIgnored.at(path, `${problem} unless it is sent to that subresource; set this to status`, {
-        fix: setTo('status'),
-      })
-    : specIgnored.at(path, `${problem} when it is sent to status; remove this field`, {
-        subject: top,
-        fix: remove(),
-      });
+  if (top === 'status') {
+    const message = `${problem} unless it is sent to that subresource; set this to status`;
+    return statusIgnored.at(path, message, { fix: setTo('status') });
+  }
+  const message = `${problem} when it is sent to status; remove this field`;
+  return specIgnored.at(path, message, { subject: top, fix: remove() });
 }
 
 /** Whether the main resource or `status` ignores a top-level field that a patch means to change. */
@@ -112,12 +109,12 @@ function checkRoot(action: PatchAction, top: string, { schema, target }: StageCo
   const path = pathOf(action, 'root');
   const { type, root = '' } = action.body;
   if (type === 'json' && root.startsWith('/')) {
-    const fix = root === '/' ? 'remove this field' : `write root: ${printable(root.slice(1))}`;
-    return asPossible(
-      rootAsPath.at(path, `KWOK puts a "/" before the root, so every path starts with "//"; ${fix}`, {
-        fix: root === '/' ? remove() : setTo(root.slice(1)),
-      }),
-    );
+    const advice =
+      root === '/'
+        ? { words: 'remove this field', fix: remove() }
+        : { words: `write root: ${printable(root.slice(1))}`, fix: setTo(root.slice(1)) };
+    const message = `KWOK puts a "/" before the root, so every path starts with "//"; ${advice.words}`;
+    return rootAsPath.at(path, message, { certainty: 'possible', fix: advice.fix });
   }
   if (type !== 'json' && /[./]/.test(top)) {
     const [first = ''] = top.split(/[./]/, 2).filter(Boolean);
@@ -131,7 +128,7 @@ function checkRoot(action: PatchAction, top: string, { schema, target }: StageCo
   if (action.body.subresource && action.body.subresource !== 'status') return undefined;
   const problem = `${printable(target.kind)} has no top-level field ${quote(top)}, so the patch is dropped`;
   const fix = (): Fix => setTo(correctionOf(root, schema.fields.keys()));
-  return asPossible(rootAsPath.at(path, `${problem}; ${adviceForRoot(top, schema)}`, { fix }));
+  return rootAsPath.at(path, `${problem}; ${adviceForRoot(top, schema)}`, { certainty: 'possible', fix });
 }
 
 function adviceForRoot(root: string, schema: ObjectSchema): string {

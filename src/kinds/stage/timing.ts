@@ -3,9 +3,9 @@ import { defineRule, type Finding } from '../../core/finding.ts';
 import { Path } from '../../core/path.ts';
 import { series } from '../../core/wording.ts';
 import { isLoneCel } from '../../kwok/code.ts';
-import type { Delay, Spec, ValueFrom } from '../../kwok/stage.ts';
+import { DELAY, type Delay, type Spec, type ValueFrom, WEIGHT_FROM } from '../../kwok/stage.ts';
 import { parseDuration } from '../../languages/go/time.ts';
-import { namesOfSet } from './code-findings.ts';
+import { namesOfSet } from '../common/choices.ts';
 import { stage } from './example.ts';
 
 const PRIORITY = { expression: '.spec.priority' };
@@ -64,21 +64,21 @@ const loneJitterCel = defineRule({
 
 export function* checkTiming({ weight, weightFrom, delay }: Spec): Iterable<Finding> {
   yield* checkSign(weight, Path.spec.child('weight'));
-  if (weightFrom) yield* checkSources(weightFrom, Path.spec.child('weightFrom'));
-  if (delay) yield* checkDelay(delay, Path.spec.child('delay'));
+  if (weightFrom) yield* checkSources(weightFrom, WEIGHT_FROM);
+  if (delay) yield* checkDelay(delay);
 }
 
-function* checkDelay(delay: Delay, path: Path): Iterable<Finding> {
+function* checkDelay(delay: Delay): Iterable<Finding> {
   const { durationMilliseconds: duration = 0, jitterDurationMilliseconds: jitter } = delay;
-  yield* checkSign(duration, path.child('durationMilliseconds'));
-  yield* checkSign(jitter, path.child('jitterDurationMilliseconds'));
+  yield* checkSign(duration, DELAY.child('durationMilliseconds'));
+  yield* checkSign(jitter, DELAY.child('jitterDurationMilliseconds'));
   if (jitter !== undefined && jitter >= 0 && jitter < duration) {
     const message = `jitter is an upper bound, so this waits ${jitter} ms, not ${duration}; to add it, write ${duration + jitter}`;
-    yield jitterBelowDuration.at(path.child('jitterDurationMilliseconds'), message);
+    yield jitterBelowDuration.at(DELAY.child('jitterDurationMilliseconds'), message);
   }
-  if (delay.durationFrom) yield* checkSources(delay.durationFrom, path.child('durationFrom'));
+  if (delay.durationFrom) yield* checkSources(delay.durationFrom, DELAY.child('durationFrom'));
   if (delay.jitterDurationFrom)
-    yield* checkJitterFrom(delay.jitterDurationFrom, path.child('jitterDurationFrom'));
+    yield* checkJitterFrom(delay.jitterDurationFrom, DELAY.child('jitterDurationFrom'));
 }
 
 function checkJitterFrom(from: ValueFrom, path: Path): Finding[] {

@@ -1,7 +1,5 @@
 import { defineRule } from '../../../core/finding.ts';
-import { stage, stageMatching } from '../example.ts';
-
-const DEPLOYMENTS = { resourceRef: { apiGroup: 'apps/v1', kind: 'Deployment' } };
+import { DEPLOYMENTS, stage, stageMatching } from '../example.ts';
 
 const matching = (expression: string): object => stageMatching({ cel: { expression } });
 const weighing = (expression: string): object => stage({ weightFrom: { cel: { expression } } });

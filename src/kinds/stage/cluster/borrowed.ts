@@ -1,15 +1,14 @@
 // KWOK plays a Stage under its own account, so the author must hold what the Stage has KWOK do.
 import { defineRule } from '../../../core/finding.ts';
-import { Path } from '../../../core/path.ts';
 import { EVERYTHING, type Permission } from '../../../kubernetes/permission.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
 import type { ServedKind } from '../../../kubernetes/schema/resource.ts';
-import { type Action, actionsOf } from '../../../kwok/actions.ts';
-import type { Spec } from '../../../kwok/stage.ts';
+import { type Action, actionsOf, fieldOf } from '../../../kwok/actions.ts';
+import { RESOURCE_REF, type Spec } from '../../../kwok/stage.ts';
 import { type Target, targetOf } from '../../../kwok/target.ts';
 import type { AuthorContext, RequiredPermission } from '../../kind.ts';
 import { stage, stagePatching } from '../example.ts';
-import { fieldOf, on, senderOf, subresourceOf } from './requests.ts';
+import { on, senderOf, subresourceOf } from './requests.ts';
 
 const borrowsPermission = defineRule({
   id: 'stage/borrowed-rights',
@@ -21,8 +20,6 @@ const borrowsPermission = defineRule({
   bad: stage({ steps: [{ delete: true }] }),
   good: stagePatching({}),
 });
-
-const RESOURCE_REF = Path.spec.child('resourceRef');
 
 /** By group, the resources whose own author is checked when they are written. That author would be KWOK. */
 const GUARDED: ReadonlyMap<string, RegExp> = new Map([

@@ -1,17 +1,17 @@
 import { defineRule, type Finding } from '../../../core/finding.ts';
-import { Path } from '../../../core/path.ts';
+import type { Path } from '../../../core/path.ts';
 import { printable } from '../../../core/wording.ts';
 import type { ClusterFacts } from '../../../kubernetes/facts.ts';
 import { describePermission, keyOf, type Permission } from '../../../kubernetes/permission.ts';
 import { resolveKind } from '../../../kubernetes/resolve.ts';
 import type { ServedKind } from '../../../kubernetes/schema/resource.ts';
-import { type Action, actionsOf, isPatchAction, pathOf } from '../../../kwok/actions.ts';
-import type { Stage } from '../../../kwok/stage.ts';
+import { type Action, actionsOf, fieldOf, isPatchAction, pathOf } from '../../../kwok/actions.ts';
+import { RESOURCE_REF, type Stage } from '../../../kwok/stage.ts';
 import { targetOf } from '../../../kwok/target.ts';
 import type { ClusterContext } from '../../kind.ts';
 import { stagePatching } from '../example.ts';
 import { findApplied } from '../subresource.ts';
-import { fieldOf, impersonating, on, senderOf } from './requests.ts';
+import { impersonating, on, senderOf } from './requests.ts';
 
 const kwokLacksPermission = defineRule({
   id: 'stage/kwok-rights',
@@ -51,7 +51,7 @@ export function* checkKwokPermissions(
   };
   if (served) {
     const verb = ['list', 'watch'].filter((one) => lacks(on(served, one))).join(' and ');
-    if (verb) yield report(Path.spec.child('resourceRef'), on(served, verb));
+    if (verb) yield report(RESOURCE_REF, on(served, verb));
   }
   const seen = new Set<string>();
   for (const action of actionsOf(spec, kwokVersion)) {

@@ -1,10 +1,9 @@
 // What KWOK asks of the API server for a Stage's actions, and in whose name.
 import { dnsLabel, dnsSubdomain } from '../../../core/names.ts';
-import type { Path } from '../../../core/path.ts';
 import type { Permission } from '../../../kubernetes/permission.ts';
 import type { ServedKind } from '../../../kubernetes/schema/resource.ts';
-import { type Action, isPatchAction, pathOf } from '../../../kwok/actions.ts';
-import { isAtLeast, type KwokVersion } from '../../../kwok/releases.ts';
+import { type Action, isPatchAction } from '../../../kwok/actions.ts';
+import { isAtLeast, type KwokVersion, TYPED_HEED_FROM } from '../../../kwok/releases.ts';
 import type { Target } from '../../../kwok/target.ts';
 import { serviceAccountOf } from '../impersonation.ts';
 
@@ -14,7 +13,8 @@ import { serviceAccountOf } from '../impersonation.ts';
  */
 export function senderOf(action: Action, { typed }: Target, version: KwokVersion): string | undefined {
   if (!isPatchAction(action)) return undefined;
-  if (typed && (action.type === 'apply' || !isAtLeast(version, '0.8'))) return undefined;
+  if (typed && (action.type === 'apply' || !isAtLeast(version, TYPED_HEED_FROM.impersonation)))
+    return undefined;
   const username = action.body.impersonation?.username;
   return username?.trim() ? username : undefined;
 }
@@ -22,12 +22,8 @@ export function senderOf(action: Action, { typed }: Target, version: KwokVersion
 /** Empty for the main resource. KWOK 0.5 patches the status of a Pod or a Node whatever the Stage says. */
 export function subresourceOf(action: Action, { typed }: Target, version: KwokVersion): string {
   if (!isPatchAction(action)) return '';
-  return typed && action.shorthand && !isAtLeast(version, '0.6') ? 'status' : (action.body.subresource ?? '');
-}
-
-/** The field that a finding about the whole action points at. */
-export function fieldOf(action: Action): Path {
-  return isPatchAction(action) && action.shorthand ? pathOf(action, 'template') : action.path;
+  const isHeeded = !typed || !action.shorthand || isAtLeast(version, TYPED_HEED_FROM.statusSubresource);
+  return isHeeded ? (action.body.subresource ?? '') : 'status';
 }
 
 /** The permission for a verb on all objects of a kind. */
