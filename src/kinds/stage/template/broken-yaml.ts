@@ -9,11 +9,11 @@ import type { PartialRender, Piece } from '../../../languages/template/types/out
 import { HOLE } from '../../../languages/template/types/printed.ts';
 import { parseAbove, parseYaml } from '../../../languages/yaml/parser.ts';
 import type { YamlNode } from '../../../languages/yaml/tree.ts';
+import { addKey, keyFor } from './collection-messages.ts';
 import { checkDocument } from './document.ts';
 import { INDENT_ALL, lineStart, trimmedBreak, yamlAtDepth } from './indentation.ts';
 import type { OutputCheck, RouteFinding } from './output-check.ts';
 import { missingField, notYaml } from './rules.ts';
-import { addKey, keyFor } from './value-messages.ts';
 
 /** One line in two nested ranges is printed this often. */
 const MAX_COPIES = 4;
@@ -71,8 +71,6 @@ function cause(offset: number, check: OutputCheck): Cause | undefined {
   const start = lineStart(render.text, offset);
   const first = start + lengthAt(render.text, start, / */y);
   const pieces = render.piecesIn(Math.min(first, offset), offset + 1);
-  const prints = (text: string, piece: Piece): boolean =>
-    piece.source !== 'text' && piece.printed.text.includes(text);
   if (pieces.some((piece) => prints('{{', piece)))
     return advised(
       'this prints "{{" instead of running it',
@@ -90,13 +88,17 @@ function cause(offset: number, check: OutputCheck): Cause | undefined {
       'two lines are joined into one',
       'remove the "-" that trims the line break, as in {{- end -}}',
     );
+  return misquoted(first, offset, check);
+}
+
+/** For the last action between `first`, where the line's text starts, and the problem at `offset`. */
+function misquoted(first: number, offset: number, check: OutputCheck): Cause | undefined {
+  const { render } = check;
   const last = render.placedIn(first, offset + 1).at(-1);
   if (!last) return undefined;
   const printed = spanOf(last.piece.printed.text, last.offset);
-  const [before, after] = [
-    render.text.slice(first, printed.start),
-    render.text.slice(printed.end, printed.end + 2),
-  ];
+  const before = render.text.slice(first, printed.start);
+  const after = render.text.slice(printed.end, printed.end + 2);
   if (prints('"', last.piece) && render.text.slice(first, offset).includes('"')) {
     const isEnclosed = /[:-] +"$/.test(before) && /^"(?:[\s,}]|$)/.test(after);
     return advised('this action prints quotes of its own', {
@@ -110,6 +112,11 @@ function cause(offset: number, check: OutputCheck): Cause | undefined {
     ? check.pipeThrough('Quote', printed)
     : 'print the whole value with printf, and pipe it through Quote';
   return advised('this prints ": ", which a value holds only in quotes', advice);
+}
+
+/** Whether the piece is an action, and prints this text among the rest. */
+function prints(text: string, { source, printed }: Piece): boolean {
+  return source !== 'text' && printed.text.includes(text);
 }
 
 /** The action that printed the line at `start`, if it indents its first line and not this one. */

@@ -1,8 +1,8 @@
 import { defineRule } from '../../../core/finding.ts';
-import { schemaAt, type Schema } from '../../../kubernetes/schema/schema.ts';
-import { HOLE } from '../../../languages/template/types/printed.ts';
-import { entryOf, type YamlList, type YamlNode } from '../../../languages/yaml/tree.ts';
+import { type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
+import type { YamlList } from '../../../languages/yaml/tree.ts';
 import { stagePatching } from '../example.ts';
+import { knownText } from './entries.ts';
 import type { OutputCheck } from './output-check.ts';
 
 const GATE = 'conditions:\n- {type: example.com/registered, status: "True"}';
@@ -27,21 +27,16 @@ export function checkMergedConditions(list: YamlList, item: Schema, check: Outpu
   const { typed } = context.target;
   // A template that reads the conditions copies those that it wants to keep.
   if (!typed || code.action !== 'patch' || !check.isComplete || /\.conditions\b/.test(code.text)) return;
-  const types = list.items.map((one) => textOf(one, 'type'));
-  if (types.length === 0 || types.some((type) => type.includes(HOLE))) return;
+  const types = list.items.map((one) => knownText(one, 'type'));
+  if (types.length === 0 || types.includes(undefined)) return;
   const schema = schemaAt(item, 'type');
   const known = schema?.type === 'string' ? (schema.wellKnown ?? []) : [];
   if (known.filter((type) => types.includes(type)).length >= WHOLE_SET) return;
   // The Stage that first makes an object ready has nothing to lose.
   const makesReady = list.items.some(
-    (one) => textOf(one, 'type') === 'Ready' && textOf(one, 'status') === 'True',
+    (one) => knownText(one, 'type') === 'Ready' && knownText(one, 'status') === 'True',
   );
   if (makesReady && !context.selection.isByState) return;
   const message = `a merge patch replaces the whole list, so the ${typed} loses its other conditions; set type: strategic`;
   check.report(replacesConditions, { span: list, subject: 'conditions', message });
-}
-
-function textOf(item: YamlNode, key: string): string {
-  const value = entryOf(item, key)?.value;
-  return value?.type === 'scalar' ? value.text : HOLE;
 }

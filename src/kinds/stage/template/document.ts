@@ -17,14 +17,15 @@ import {
 } from '../../../languages/yaml/tree.ts';
 import { notServed } from '../served.ts';
 import {
+  childOf,
   type Destination,
   destinationOf,
   isIgnored,
-  childOf,
   pathOfObject,
   reportIgnored,
 } from './destination.ts';
-import { FieldChecker, lacks } from './fields.ts';
+import { knownText, lacks } from './entries.ts';
+import { FieldChecker } from './fields.ts';
 import { withoutKey } from './indentation.ts';
 import { checkInvariants } from './invariants.ts';
 import { checkJsonPatch } from './json-patch.ts';
@@ -125,10 +126,7 @@ function checkWhole(tree: YamlNode, check: OutputCheck, destination: Destination
 
 function checkApply(tree: YamlNode, check: OutputCheck): void {
   const { sources } = check.context;
-  const [apiGroup, kind] = ['apiVersion', 'kind'].map((name) => {
-    const value = entryOf(tree, name)?.value;
-    return value?.type === 'scalar' && !value.text.includes(HOLE) ? value.text : undefined;
-  });
+  const [apiGroup, kind] = [knownText(tree, 'apiVersion'), knownText(tree, 'kind')];
   const target = apiGroup && kind ? targetOf({ apiGroup, kind }) : undefined;
   const resource = target && resolveKind(target, sources);
   const unserved = target && whyNotApplied(target, sources);

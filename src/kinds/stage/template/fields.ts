@@ -13,18 +13,20 @@ import {
   type YamlMap,
   type YamlNode,
 } from '../../../languages/yaml/tree.ts';
+import { wrongCollection } from './collection-messages.ts';
 import { checkMergedConditions } from './conditions.ts';
 import {
+  childOf,
   type Destination,
   isMetadataIgnored,
   type OutputPath,
-  childOf,
   reportIgnored,
 } from './destination.ts';
+import { knownText, lacks } from './entries.ts';
 import type { OutputCheck } from './output-check.ts';
+import { reportValue } from './output-value.ts';
 import { missingField, repeatedKey, wrongValue } from './rules.ts';
 import { checkSpread, isClosed, reportUnknown } from './unknown-fields.ts';
-import { aboutValue, wrongCollection } from './value-messages.ts';
 import { checkScalar } from './values.ts';
 
 export class FieldChecker {
@@ -41,44 +43,47 @@ export class FieldChecker {
     if (node.start < this.reached) return;
     this.reached = node.start;
     const { type } = path.schema;
-    if (node.type === 'scalar') checkScalar(node, path, this.check);
+    if (node.type === 'scalar') checkScalar({ node, path, check: this.check });
     else if (node.type === 'list' && (type === 'list' || type === 'unknown')) this.list(node, path);
     else if (node.type === 'map' && (type === 'object' || type === 'map' || type === 'unknown'))
       this.map(node, path);
-    else
-      this.check.report(wrongValue, {
-        ...aboutValue(node, path),
-        ...wrongCollection(node, node, path, this.check),
-      });
+    else {
+      const value = { node, path, check: this.check };
+      reportValue(wrongValue, value, wrongCollection(node.type, value));
+    }
   }
 
   private list(list: YamlList, path: OutputPath): void {
-    const { items } = list;
     const { schema } = path;
-    const isStrategic = this.destination.type === 'strategic';
-    const values = isStrategic ? items.filter((item) => !entryOf(item, '$patch')) : items;
+    const { type } = this.destination;
+    const values = type === 'strategic' ? list.items.filter((item) => !entryOf(item, '$patch')) : list.items;
     const inner = childOf(path, 0, schemaAt(schema, 0));
     for (const item of values) this.visit(item, inner);
-    if (this.destination.type === 'merge' && path.field === 'status.conditions')
+    if (type === 'merge' && path.field === 'status.conditions')
       checkMergedConditions(list, inner.schema, this.check);
+    if (type !== 'strategic' || schema.type !== 'list') return;
+    if (!schema.merges) this.checkRemovals(list, path);
+    else if (schema.mergeKey !== undefined) this.checkMergeKeys(list, values, schema.mergeKey, path);
+  }
 
-    const removal =
-      isStrategic && schema.type === 'list' && !schema.merges ? items.find(isRemoval) : undefined;
-    if (removal) {
-      const message = `${printable(path.name)} is replaced whole, so "$patch: delete" cannot pick out an item; print the items to keep`;
-      this.check.report(wrongValue, {
-        span: removal,
-        certainty: 'possible',
-        subject: `${path.field}.$patch`,
-        message,
-      });
-    }
+  /** For a list that a strategic patch replaces. */
+  private checkRemovals({ items }: YamlList, { name, field }: OutputPath): void {
+    const span = items.find((item) => knownText(item, '$patch') === 'delete');
+    if (!span) return;
+    const message = `${printable(name)} is replaced whole, so "$patch: delete" cannot pick out an item; print the items to keep`;
+    this.check.report(wrongValue, { span, certainty: 'possible', subject: `${field}.$patch`, message });
+  }
 
-    const key = isStrategic && schema.type === 'list' && schema.merges ? schema.mergeKey : undefined;
-    const keyless = key === undefined ? undefined : values.find((item) => this.lacks(item, key));
+  /** For a list that a strategic patch merges by `key`. `values` are its items, less the directives. */
+  private checkMergeKeys(
+    { items }: YamlList,
+    values: readonly YamlNode[],
+    key: string,
+    path: OutputPath,
+  ): void {
+    const keyless = values.find((item) => this.lacks(item, key));
     // With `$patch: replace` among them, the items are not merged.
-    if (key === undefined || !keyless || items.some((item) => entryOf(item, '$patch') && !entryOf(item, key)))
-      return;
+    if (!keyless || items.some((item) => entryOf(item, '$patch') && !entryOf(item, key))) return;
     const message = `a strategic patch finds an item of ${printable(path.name)} by its ${key}, and fails without one; add it`;
     this.check.report(missingField, { span: keyless, subject: `${path.field}.${key}`, message });
   }
@@ -121,12 +126,8 @@ export class FieldChecker {
     const violated = findViolated(name, `${path.field}.<key>`, path.resource);
     if (!violated || isEmpty(value)) return;
     const message = (): string => describeViolation(name, violated);
-    this.check.report(wrongValue, {
-      span: key,
-      certainty: 'possible',
-      subject: `${path.field}.${name}`,
-      message,
-    });
+    const subject = `${path.field}.${name}`;
+    this.check.report(wrongValue, { span: key, certainty: 'possible', subject, message });
   }
 
   /** Reports a key that is written twice, and says whether it did. Outside a list, a first scalar may be a default. */
@@ -172,12 +173,11 @@ export class FieldChecker {
     const { type } = this.destination;
     const list = path.parent?.schema;
     const isMerged = type === 'strategic' && list?.type === 'list' && list.merges;
-    if (
+    const isEnforced =
       goType === undefined
-        ? !path.resource?.openApi || type === 'apply'
-        : !enforcesRequired(goType) || isMerged
-    )
-      return;
+        ? path.resource?.openApi && type !== 'apply'
+        : enforcesRequired(goType) && !isMerged;
+    if (!isEnforced) return;
     // The defaults of a built-in type are only its zero values.
     const missing = required.filter(
       (name) => (goType !== undefined || !defaults?.has(name)) && this.lacks(map, name),
@@ -192,17 +192,4 @@ export class FieldChecker {
   private lacks(node: YamlNode, key: string): boolean {
     return node.type === 'map' && this.check.isComplete && lacks(node, key);
   }
-}
-
-function isRemoval(item: YamlNode): boolean {
-  const directive = entryOf(item, '$patch')?.value;
-  return directive?.type === 'scalar' && directive.text === 'delete';
-}
-
-/** Whether the key is certainly not there. */
-export function lacks(node: YamlNode, key: string): boolean {
-  if (node.type === 'scalar') return !node.text.includes(HOLE);
-  if (node.type === 'list') return true;
-  spend(node.entries.length);
-  return !node.entries.some(({ name }) => name === key || name.includes(HOLE));
 }

@@ -43,7 +43,7 @@ const FOREIGN_NAMES = new Map<string, string | readonly [words: string, text: st
 const ADDRESS: Type = { type: 'string', sample: '10.0.0.2' };
 
 /** What the latest KWOK gives the templates of a Stage for `target`, and what a fork of KWOK adds. */
-export function namesFor(target: Target, extraFunctions: ReadonlySet<string>, template = ''): HostNames {
+export function namesFor(target: Target, extraFunctions: ReadonlySet<string>, template: string): HostNames {
   let names: string[] | undefined;
 
   function hasFunction(name: string): boolean {
@@ -59,9 +59,8 @@ export function namesFor(target: Target, extraFunctions: ReadonlySet<string>, te
     if (HELM_YAML.has(name)) return inPlaceOfToYaml(template, span);
     // Of two that are as near, as Quote and quote are, KWOK's own is suggested.
     names ??= [...TEMPLATE_FUNCTIONS.keys(), ...extraFunctions].filter(hasFunction).reverse();
-    const near = suggestFrom(names, name, span);
-    if (near !== undefined) return near;
-    return 'use a function of Go, Sprig or KWOK; text needs double quotes, and a field a leading dot';
+    const usual = 'use a function of Go, Sprig or KWOK; text needs double quotes, and a field a leading dot';
+    return suggestFrom(names, name, span) ?? usual;
   }
 
   return { name: TEMPLATE_NAME, hasFunction, advise };

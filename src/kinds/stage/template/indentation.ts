@@ -24,11 +24,9 @@ export function lineStart(text: string, offset: number): number {
 }
 
 /** The lines before `offset`, the nearest first. That one ends at `offset`. */
-function linesBefore(text: string, offset: number): string[] {
-  return text
-    .slice(Math.max(0, offset - REACH), offset)
-    .split('\n')
-    .reverse();
+export function linesBefore(text: string, offset: number, reach = REACH): string[] {
+  const near = text.slice(Math.max(0, offset - reach), offset);
+  return near.split('\n').reverse();
 }
 
 /** The call of `YAML` that puts the value of the action at `offset` below its key, unless that is what is written. */

@@ -21,7 +21,7 @@ export function checkInvariants(
   if (!resource || !own || !check.isComplete || isIgnored(top, destination)) return;
   const invariants = invariantsOf(resource, top);
   // A branch or a range may add just what seems to be missing.
-  if (invariants.length === 0 || [...check.render.output.arms()].some(({ prints }) => prints)) return;
+  if (invariants.length === 0 || check.render.output.arms().some(({ prints }) => prints)) return;
   for (const { field, test } of invariants) {
     const [, name = '', ...rest] = field.split('.');
     if (top === 'metadata' && isMetadataIgnored(name, destination)) continue;

@@ -1,6 +1,7 @@
 // The operations of a JSON patch: each path is followed through the kind's fields, and each value checked there.
 import { type Advice, advisedLater } from '../../../core/advice.ts';
-import { certainIf } from '../../../core/finding.ts';
+import { certainIf, type Certainty, type Rule } from '../../../core/finding.ts';
+import type { Fix } from '../../../core/fix.ts';
 import { correctionOf } from '../../../core/nearest.ts';
 import { notOneOf, printable, quote } from '../../../core/wording.ts';
 import { isCollection, type Schema, schemaAt } from '../../../kubernetes/schema/schema.ts';
@@ -14,6 +15,7 @@ import {
   pathOfObject,
   reportIgnored,
 } from './destination.ts';
+import { knownText } from './entries.ts';
 import type { FieldChecker } from './fields.ts';
 import { meantPointer } from './meant-pointer.ts';
 import { notJsonPatch, unknownField } from './rules.ts';
@@ -40,18 +42,15 @@ function checkOperation(operation: YamlMap, checker: FieldChecker): void {
   if (operation.entries.some(({ name }) => name.includes(HOLE) || (root !== '' && /[A-Z]/.test(name))))
     return;
   const [op, pointer, value] = ['op', 'path', 'value'].map((name) => entryOf(operation, name)?.value);
-  if (op?.type === 'scalar' && !op.text.includes(HOLE) && !OPERATIONS.includes(op.text)) {
-    const message = (): string => `the patch fails: ${notOneOf(op.text, OPERATIONS)}`;
-    check.report(notJsonPatch, {
-      span: op,
-      subject: `op: ${op.text}`,
-      message,
-      fix: () => check.rewriteText(op, correctionOf(op.text, OPERATIONS)),
-    });
+  const verb = knownText(operation, 'op');
+  if (op?.type === 'scalar' && verb !== undefined && !OPERATIONS.includes(verb)) {
+    const message = (): string => `the patch fails: ${notOneOf(verb, OPERATIONS)}`;
+    const fix = (): Fix => check.rewriteText(op, correctionOf(verb, OPERATIONS));
+    check.report(notJsonPatch, { span: op, subject: `op: ${verb}`, message, fix });
     return;
   }
-  const writes = op?.type === 'scalar' && (op.text === 'add' || op.text === 'replace');
-  const moves = op?.type === 'scalar' && (op.text === 'move' || op.text === 'copy');
+  const writes = verb === 'add' || verb === 'replace';
+  const moves = verb === 'move' || verb === 'copy';
   const missing =
     (!op && 'op') ||
     (!pointer && root === '' && 'path') ||
@@ -65,7 +64,7 @@ function checkOperation(operation: YamlMap, checker: FieldChecker): void {
     return;
   }
   // A test changes nothing, and may read any part of the object.
-  if (op?.type === 'scalar' && op.text === 'test') return;
+  if (verb === 'test') return;
   const path = pointer?.type === 'scalar' ? follow(pointer, checker) : undefined;
   if (!writes || !value) return;
   checker.visit(value, { ...(path ?? childOf(pathOfObject(destination), 'value')), isWhole: true });
@@ -75,21 +74,20 @@ function checkOperation(operation: YamlMap, checker: FieldChecker): void {
 function follow(pointer: YamlScalar, { check, destination }: FieldChecker): OutputPath | undefined {
   const { root } = check.code;
   const { text } = pointer;
-  const about = { span: pointer, subject: text };
   const corrected = (): Advice | undefined => {
     const meant = meantPointer(text, root, destination.schema);
     if (meant === undefined) return undefined;
     return { words: `write ${printable(meant, 120)}`, fix: check.rewriteText(pointer, meant) };
   };
+  const report = (rule: Rule, problem: string, advise: () => Advice, certainty?: Certainty): void => {
+    const { message, fix } = advisedLater(problem, () => corrected() ?? advise());
+    check.report(rule, { span: pointer, subject: text, certainty, message, fix });
+  };
   if (text.startsWith(HOLE) || pointer.value === null) return undefined;
   if (text !== '' && !text.startsWith('/') && !root.endsWith('/')) {
     const meant = text.includes('/') ? text : text.replace(/^\./, '').replaceAll('.', '/');
-    const advise = (): Advice => corrected() ?? `write /${printable(meant)}`;
-    check.report(notJsonPatch, {
-      ...about,
-      certainty: 'possible',
-      ...advisedLater('a path starts with "/", or it leads elsewhere', advise),
-    });
+    const problem = 'a path starts with "/", or it leads elsewhere';
+    report(notJsonPatch, problem, () => `write /${printable(meant)}`, 'possible');
     return undefined;
   }
   const segments = `${root === '' ? '' : '/'}${root}${text}`.split('/').slice(1);
@@ -107,11 +105,7 @@ function follow(pointer: YamlScalar, { check, destination }: FieldChecker): Outp
     const { schema } = path;
     const [problem, advice = ''] = whyNoStep(schema, segments, index) ?? [];
     if (problem !== undefined) {
-      check.report(notJsonPatch, {
-        ...about,
-        certainty: path.certainty,
-        ...advisedLater(problem, () => corrected() ?? advice),
-      });
+      report(notJsonPatch, problem, () => advice, path.certainty);
       return;
     }
     if (path.field === 'metadata' && isMetadataIgnored(name, destination)) {
@@ -120,10 +114,9 @@ function follow(pointer: YamlScalar, { check, destination }: FieldChecker): Outp
     }
     if (isClosed(schema) && !schema.fields.has(name)) {
       const owner = path;
-      const advise = (): Advice => corrected() ?? adviceFor(name, owner, schema);
       // An unknown root is left to stage/patch-root.
       if (index > 0 || root === '')
-        check.report(unknownField, { ...about, ...advisedLater(noSuchField(name, path, schema), advise) });
+        report(unknownField, noSuchField(name, owner, schema), () => adviceFor(name, owner, schema));
       return undefined;
     }
     path = childOf(path, schema.type === 'list' ? 0 : name, schemaAt(schema, name));

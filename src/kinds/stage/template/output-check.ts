@@ -11,7 +11,7 @@ import { plainValue } from '../../../languages/yaml/values.ts';
 import type { StageContext } from '../context.ts';
 
 /** A mistake in the output. Its subject also identifies it on other routes, where its position may differ. */
-export interface OutputReport extends Report {
+interface OutputReport extends Report {
   readonly subject: string;
   /** For invalid YAML, the template offset of the line above. That line may be the cause, whichever line follows it. */
   readonly lineAbove?: number;
@@ -32,7 +32,7 @@ export class OutputCheck {
   /** Whether every line could be read. If not, a skipped line may add a missing key or override a wrong value. */
   isComplete = true;
   /** The variables that hold a time in the wrong format. Each is reported once. */
-  readonly reportedVariables = new Set<string | undefined>();
+  readonly reportedVariables = new Set<string>();
 
   constructor(
     readonly render: PartialRender,

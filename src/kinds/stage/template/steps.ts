@@ -9,6 +9,7 @@ import { type Block, PartialRender } from '../../../languages/template/types/out
 import { parseYaml } from '../../../languages/yaml/parser.ts';
 import { entryOf, winningEntries, type YamlNode } from '../../../languages/yaml/tree.ts';
 import { stage } from '../example.ts';
+import { linesBefore } from './indentation.ts';
 
 const SET_ADDRESS = { patch: { subresource: 'status', root: 'status', template: 'podIP: {{ PodIP }}' } };
 const PUBLISH = { patch: { root: 'metadata', template: 'annotations: {address: "{{ .status.podIP }}"}' } };
@@ -40,7 +41,7 @@ export class EarlierSteps {
     const writes = writesOf(code, output);
     // Two steps that swap values want the old ones.
     const findings = (writes.some((path) => this.read.has(path)) ? [] : [...reads])
-      .filter(([path, span]) => this.written.has(path) && !MEANS_OLD_VALUE.test(lineBefore(code.text, span)))
+      .filter(([path, span]) => this.written.has(path) && !meansOldValue(code.text, span))
       .map(([path, span]) => {
         chargeForProblem();
         const problem = `an earlier step writes ${printable(path)}, but every step sees the object as it was matched`;
@@ -54,13 +55,9 @@ export class EarlierSteps {
   }
 }
 
-function lineBefore(text: string, { start }: Span): string {
-  return (
-    text
-      .slice(Math.max(0, start - 200), start)
-      .split('\n')
-      .at(-1) ?? ''
-  );
+function meansOldValue(template: string, { start }: Span): boolean {
+  const [line = ''] = linesBefore(template, start, 200);
+  return MEANS_OLD_VALUE.test(line);
 }
 
 /** The fields that a patch sets when all its conditions hold. */
