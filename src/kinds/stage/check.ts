@@ -18,7 +18,7 @@ import { checkResourceRef } from './resource-ref.ts';
 import { checkSelector } from './selector.ts';
 import { checkTemplate } from './template/index.ts';
 import { EarlierSteps } from './template/steps.ts';
-import { type Terms, termsOf } from './terms.ts';
+import { Terms } from './terms.ts';
 import { checkTiming } from './timing.ts';
 
 export function* check({ spec = {} }: Stage, settings: Settings, sources: SchemaSources): Iterable<Finding> {
@@ -39,7 +39,7 @@ export function* check({ spec = {} }: Stage, settings: Settings, sources: Schema
     yield* possibleIf(ignored, checkImpersonation(spec.next.statusPatchAs, NEXT.child('statusPatchAs')));
   }
   yield* checkFinalizerSteps(spec.selector, actions, context);
-  const terms = termsOf(spec.selector);
+  const terms = new Terms(spec.selector);
   // Most Stages have one template, and need not follow what it reads.
   const earlier = actions.filter(isPatchAction).length > 1 ? new EarlierSteps() : undefined;
   for (const { code, ignored } of findCode(spec, actions)) {

@@ -11,6 +11,11 @@ export function stage(spec: object): object {
   };
 }
 
+/** A match expression on the phase. */
+export function phaseIn(...values: string[]): object {
+  return { key: '.status.phase', operator: 'In', values };
+}
+
 /** A Stage with this one match expression. */
 export function stageMatching(expression: object, spec: object = {}): object {
   return stage({ selector: { matchExpressions: [expression] }, ...spec });

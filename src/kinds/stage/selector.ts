@@ -6,9 +6,9 @@ import { series } from '../../core/wording.ts';
 import { EXPRESSIONS, type MatchExpression, SELECTOR, type Selector } from '../../kwok/stage.ts';
 import { namesOfSet } from '../common/choices.ts';
 import { checkMatchLabels, checkOperator } from '../common/selectors.ts';
-import { stage, stageMatching } from './example.ts';
+import { phaseIn, stage, stageMatching } from './example.ts';
 
-const PENDING = { key: '.status.phase', operator: 'In', values: ['Pending'] };
+const PENDING = phaseIn('Pending');
 const NAMED = { expression: 'self.metadata.name != ""' };
 
 const noSelector = defineRule({

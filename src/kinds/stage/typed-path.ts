@@ -22,6 +22,9 @@ export interface TypedPath {
 /** For values whose source is unsure. Nothing is ever reported of them. */
 export const ANYWHERE: TypedPath = { schema: UNKNOWN };
 
+/** Nearly every path starts with one of these. */
+export const TOP_LEVEL_FIELDS = ['metadata', 'spec', 'status'];
+
 /** Bounds the text of a path into a recursive schema. */
 const LONGEST_PATH = 1000;
 
@@ -85,6 +88,14 @@ export function someOf(path: TypedPath): TypedPath {
 
 export function isNumber({ schema }: TypedPath): boolean {
   return schema.type === 'integer' || schema.type === 'number';
+}
+
+export function isTime({ schema }: TypedPath): boolean {
+  return schema.type === 'string' && schema.format === 'date-time';
+}
+
+export function isQuantity({ schema }: TypedPath): boolean {
+  return schema.type === 'string' && schema.format === 'quantity';
 }
 
 export function describeType(path: TypedPath): string {

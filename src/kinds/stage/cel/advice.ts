@@ -8,6 +8,7 @@ import { childrenOf, type Name, type Select } from '../../../languages/cel/tree.
 import type { Problem } from '../../../languages/problem.ts';
 import { type DottedKey, dottedKeyAt, inBrackets } from '../dotted-key.ts';
 import { meantNames } from '../missing-field.ts';
+import { TOP_LEVEL_FIELDS } from '../typed-path.ts';
 import { jqForm } from './jq-form.ts';
 import { ordersQuantities, type Program, typeIn } from './program.ts';
 
@@ -22,8 +23,6 @@ const OTHER_NAMES_FOR_SELF = new Set([
   'pod',
   'node',
 ]);
-
-const TOP_LEVEL_FIELDS = new Set(['metadata', 'spec', 'status']);
 
 const SYNONYMS = new Map([
   ['len', 'size'],
@@ -103,17 +102,12 @@ function kwokAdvice(
   if (node.type === 'call' && node.name.text === 'SinceSecond' && !target.typed) {
     return 'it needs a v1 Pod or Node, so use the duration Now() - timestamp(self.metadata.creationTimestamp)';
   }
-  if ((node.type === 'select' || node.type === 'has') && cause === 'unknown-field' && nearest) {
-    const from = program.paths.get(node.operand);
+  if ((node.type === 'select' || node.type === 'has') && cause === 'unknown-field') {
+    const from = nearest && program.paths.get(node.operand);
     const meant = from && meantNames(from, program.code.text, node.field.start);
     if (meant) return meant;
-  }
-  if (
-    node.type === 'select' &&
-    cause === 'unknown-field' &&
-    typeIn(program, node.operand).name === `v1.${target.kind}`
-  ) {
-    return nearest ? advice : 'CEL sees only its metadata, spec and status';
+    if (node.type === 'select' && typeIn(program, node.operand).name === `v1.${target.kind}`)
+      return nearest ? advice : 'CEL sees only its metadata, spec and status';
   }
   if ([node, ...childrenOf(node)].some((operand) => ordersQuantities(program, operand))) {
     return 'KWOK types a comparison of quantities as int, so wrap it in dyn(...)';
@@ -124,7 +118,7 @@ function kwokAdvice(
 function selfAdvice(node: Name, { kind }: Target): Advice | undefined {
   const { name } = node;
   const word = name.replace(/^\./, '');
-  if (TOP_LEVEL_FIELDS.has(word)) return write(`self.${word}`, node);
+  if (TOP_LEVEL_FIELDS.includes(word)) return write(`self.${word}`, node);
   const lower = word.toLowerCase();
   if (OTHER_NAMES_FOR_SELF.has(lower) || lower === kind.toLowerCase()) {
     // Another name may be that of the old object, of a macro's item, or of another kind.

@@ -12,8 +12,7 @@ import { childrenOf, type Expression, isOrdering, nodesOf } from '../../../langu
 import { chargeForProblem } from '../../../languages/problem.ts';
 import type { StageContext } from '../context.ts';
 import { fieldOf, type TypedPath } from '../typed-path.ts';
-import { constantOf } from './path-checker.ts';
-import type { Program } from './program.ts';
+import { constantOf, type Program } from './program.ts';
 import { unguardedKey } from './rules.ts';
 
 const OPTIONAL_METADATA = /^(?:labels|annotations|finalizers|ownerReferences|deletion\w+|generateName)$/;
@@ -151,20 +150,11 @@ class Guards {
     const map = METADATA_MAP.exec(absent.from.text ?? '')?.[1];
     const what = map ? `the ${map.slice(0, -1)} ${quote(absent.name)}` : printable(absent.path.slice(1));
     const problem = `this fails on an object without ${what}, and then no Stage plays on that object`;
-    const advise = (): Advice =>
-      this.advice(
-        steps.slice(steps.indexOf(absent)).filter(({ isTest }) => !isTest),
-        test,
-      );
+    const reads = steps.slice(steps.indexOf(absent)).filter(({ isTest }) => !isTest);
+    const explanation = advisedLater(problem, () => this.advice(reads, test));
     const span = steps.findLast(({ isTest }) => isTest)?.owner ?? test;
-    this.findings.set(
-      absent.path,
-      unguardedKey.within(this.program.code, {
-        span,
-        subject: absent.path,
-        ...advisedLater(problem, advise),
-      }),
-    );
+    const { path } = absent;
+    this.findings.set(path, unguardedKey.within(this.program.code, { span, subject: path, ...explanation }));
   }
 
   private advice(steps: readonly Step[], test: Expression): Advice {

@@ -10,16 +10,21 @@ import {
 } from '../../../languages/cel/tree.ts';
 import type { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
+import { impossibleValue, whyNeverEqual } from '../impossible-values.ts';
 import { explainMissing, type Meant, meantNames } from '../missing-field.ts';
+import { alwaysSet, contradiction, type Terms, whyNeverAbsent } from '../terms.ts';
 import {
-  alwaysSet,
-  contradiction,
-  impossibleValue,
-  type Terms,
-  whyNeverAbsent,
-  whyNeverEqual,
-} from '../terms.ts';
-import { ANYWHERE, fieldOf, itemsOf, listOf, nameOf, rootOf, someOf, type TypedPath } from '../typed-path.ts';
+  ANYWHERE,
+  fieldOf,
+  isTime,
+  itemsOf,
+  listOf,
+  nameOf,
+  rootOf,
+  someOf,
+  type TypedPath,
+} from '../typed-path.ts';
+import { constantOf } from './program.ts';
 import { unknownField } from './rules.ts';
 
 /** Follows an expression's paths through the fields of a kind, which cel-go takes for a plain map. */
@@ -30,7 +35,7 @@ export class PathChecker {
   private readonly isTyped: boolean;
 
   constructor(
-    readonly findings: CodeFindings,
+    private readonly findings: CodeFindings,
     { input, target }: StageContext,
   ) {
     this.variables = new Map([['self', rootOf(input)]]);
@@ -58,11 +63,8 @@ export class PathChecker {
     const values = compared.filter((value) => typeof value === 'string').filter(Boolean);
     if (text === undefined || !isPlain || values.length === 0 || values.length < compared.length) return;
     const operator = node.operator.text === '!=' ? 'NotIn' : 'In';
-    this.findings.report(
-      contradiction,
-      node,
-      terms.add({ subject: text, hasOneValue: true, operator, values }),
-    );
+    const why = terms.add({ subject: text, hasOneValue: true, operator, values });
+    this.findings.report(contradiction, node, why);
   }
 
   /** Only strings are added, since `has()` may miss an empty struct, a zero or a false that jq finds. */
@@ -130,13 +132,7 @@ export class PathChecker {
   private checkValue(subject: Expression, compared: Expression): void {
     const field = this.paths.get(subject);
     if (!field || compared.type !== 'literal') return;
-    const { schema } = field;
-    if (
-      compared.scalar === 'null' &&
-      this.isTyped &&
-      schema.type === 'string' &&
-      schema.format === 'date-time'
-    ) {
+    if (compared.scalar === 'null' && this.isTyped && isTime(field)) {
       const message = `KWOK gives an unset time as the year 1, so ${nameOf(field)} is never null; test it with has(...)`;
       this.findings.report(impossibleValue, compared, message, field);
     }
@@ -154,9 +150,4 @@ export class PathChecker {
 function comparedIn({ operator, right }: Binary): readonly Expression[] {
   if (operator.text === 'in') return right.type === 'list' ? right.items : [];
   return operator.text === '==' || operator.text === '!=' ? [right] : [];
-}
-
-export function constantOf(node: Expression): string | number | boolean | undefined {
-  if (node.type !== 'literal' || node.scalar === 'null' || node.scalar === 'bytes') return undefined;
-  return typeof node.value === 'bigint' ? Number(node.value) : node.value;
 }

@@ -1,3 +1,4 @@
+import type { Scalar } from '../../../core/fix.ts';
 import type { Schema } from '../../../kubernetes/schema/schema.ts';
 import type { CelCode } from '../../../kwok/code.ts';
 import type { Checked } from '../../../languages/cel/checker.ts';
@@ -15,6 +16,11 @@ export interface Program extends Checked {
 
 export function typeIn({ types }: Program, node: Expression): CelType {
   return types.get(node) ?? DYN;
+}
+
+export function constantOf(node: Expression): Scalar | undefined {
+  if (node.type !== 'literal' || node.scalar === 'null' || node.scalar === 'bytes') return undefined;
+  return typeof node.value === 'bigint' ? Number(node.value) : node.value;
 }
 
 /** Such a comparison is typed int, but yields a bool. */

@@ -1,4 +1,5 @@
 // What jq's builtins and operators make of the paths that they are given.
+import type { Operator } from '../../../languages/jq/tree.ts';
 import { ANYWHERE, isNumber, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
 
 export const TO_ITEMS = 'write [] after it to reach its items';
@@ -25,14 +26,6 @@ export function asText(path: TypedPath): TypedPath {
   return isNumber(path) ? NUMERAL : ANYWHERE;
 }
 
-/** What `type` gives. */
-export const TYPE_NAMES = ['null', 'boolean', 'number', 'string', 'array', 'object'];
-
-/** The builtins that fail on anything but a string, by `name/arity`. */
-export const STRING_FUNCTIONS: ReadonlySet<string> = new Set(
-  'startswith/1 endswith/1 test/1 test/2 split/1 ascii_downcase/0 ascii_upcase/0'.split(' '),
-);
-
 export function isFloat(path: TypedPath): boolean {
   return isNumber(path) && ![INT, INT_OR_FLOAT, PARSED].includes(path);
 }
@@ -45,15 +38,16 @@ export function oneOf(paths: readonly TypedPath[]): TypedPath {
   return paths.every(({ schema }) => schema === first.schema) ? someOf(first) : ANYWHERE;
 }
 
-export function arithmetic(operands: readonly TypedPath[], symbols: readonly string[]): TypedPath {
+export function arithmetic(operands: readonly TypedPath[], operators: readonly Operator[]): TypedPath {
   if (!operands.every(isNumber)) return ANYWHERE;
+  const symbols = operators.map(({ symbol }) => symbol);
   // A missing field adds nothing to a whole number, which then stays one.
   if (symbols.every((symbol) => symbol === '-' || symbol === '*') && operands.some(isFloat)) return FLOAT;
   return operands.every((operand) => operand === INT) && !symbols.includes('/') ? INT : INT_OR_FLOAT;
 }
 
 /** The arguments of one call. Each method follows the one at `position`, run on `input`. */
-export interface Arguments {
+interface Arguments {
   value(position: number, input: TypedPath): TypedPath;
   /** For one whose result is taken as true or false. */
   condition(position: number, input: TypedPath): TypedPath;

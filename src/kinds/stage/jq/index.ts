@@ -11,13 +11,15 @@ import { type Call, type Query, walk } from '../../../languages/jq/tree.ts';
 import { chargeForProblem, type Problem } from '../../../languages/problem.ts';
 import { CodeFindings } from '../code-findings.ts';
 import type { StageContext } from '../context.ts';
+import { impossibleValue } from '../impossible-values.ts';
 import { lacking, notInRelease } from '../releases.ts';
-import { impossibleValue, Terms } from '../terms.ts';
+import { Terms } from '../terms.ts';
 import { isDuration } from '../timing.ts';
-import { rootOf } from '../typed-path.ts';
+import { rootOf, TOP_LEVEL_FIELDS } from '../typed-path.ts';
 import { keyAsPath } from './key-as-path.ts';
 import { PathChecker } from './path-checker.ts';
-import { checkResult } from './result.ts';
+import { checkRequirement } from './requirement.ts';
+import { checkDelay, checkWeight, type Result } from './result.ts';
 import { doesNotCompile, keyIsSubtraction } from './rules.ts';
 import { firstPartOf, lastPartOf } from './syntax.ts';
 
@@ -45,6 +47,12 @@ export function checkJq(
   return findings.all.map((finding) =>
     finding.rule === keyIsSubtraction && !neverMatches(code, query, finding) ? asPossible(finding) : finding,
   );
+}
+
+function checkResult(result: Result, terms: Terms): Finding[] {
+  const { use, requirement } = result.code;
+  if (requirement) return checkRequirement(result, requirement, terms);
+  return use === 'delay' ? checkDelay(result) : checkWeight(result);
 }
 
 /** Set for a key that is written as in a label selector. A path that only lacks its first dot is not. */
@@ -82,7 +90,7 @@ function* reportProblems(code: JqCode, problems: readonly Problem[]): Iterable<F
 /** jq takes the first name of a path with no dot for a function. */
 function missingDot(text: string, { span, subject }: Problem): Problem | undefined {
   const name = text.slice(span.start, span.end);
-  if (!['metadata', 'spec', 'status'].includes(name) || text[span.end] === '(') return undefined;
+  if (!TOP_LEVEL_FIELDS.includes(name) || text[span.end] === '(') return undefined;
   return { span, subject, ...advised(`unknown function "${name}"`, write(`.${name}`, span)) };
 }
 

@@ -1,6 +1,5 @@
 import { advised, write } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
-import { replace } from '../../../core/fix.ts';
 import { type Span, spanOf } from '../../../core/span.ts';
 import {
   type Binding,
@@ -14,22 +13,13 @@ import {
   walk,
 } from '../../../languages/jq/tree.ts';
 import type { CodeFindings } from '../code-findings.ts';
+import { impossibleValue } from '../impossible-values.ts';
 import { explainMissing, type Meant, meantSteps, withoutRepeatedSteps } from '../missing-field.ts';
-import { TESTS_FOR_ABSENCE } from '../selection.ts';
-import { absentValue, impossibleValue, shown, whyNeverEqual } from '../terms.ts';
 import { ANYWHERE, fieldOf, itemsOf, listOf, someOf, type TypedPath } from '../typed-path.ts';
+import { Comparisons, whyNoTypeName } from './comparisons.ts';
 import { arithmetic, asText, FLOW_OF, INT, INT_OR_FLOAT, oneOf, TO_ITEMS, TRUTH } from './functions.ts';
 import { keyAsPath } from './key-as-path.ts';
-import {
-  omittedZeroOf,
-  whyAbsent,
-  whyCallFails,
-  whyNoTypeName,
-  whyStepFails,
-  whySumFails,
-  whyTimeIsUnordered,
-  whyUnordered,
-} from './operands.ts';
+import { whyCallFails, whyStepFails, whySumFails } from './operands.ts';
 import {
   assignmentAsTest,
   constantTest,
@@ -47,11 +37,10 @@ export class PathChecker {
   private readonly variables = new Map<string, TypedPath>();
   /** The program's own functions, which may hide a builtin. */
   private readonly defined = new Set<string>();
+  private readonly comparisons: Comparisons;
 
-  private readonly testsForAbsence: boolean;
-
-  constructor(readonly findings: CodeFindings) {
-    this.testsForAbsence = TESTS_FOR_ABSENCE.test(findings.code.text);
+  constructor(private readonly findings: CodeFindings) {
+    this.comparisons = new Comparisons(findings);
   }
 
   /** Where the values of `node` come from, when it is run on `input`. */
@@ -77,10 +66,8 @@ export class PathChecker {
       case 'label':
         return this.follow(node.body, input);
       case 'interpolation': {
-        const [only, other] = this.followAll(
-          node.parts.filter((part) => constantOf(part) !== ''),
-          input,
-        );
+        const parts = node.parts.filter((part) => constantOf(part) !== '');
+        const [only, other] = this.followAll(parts, input);
         return only && !other ? asText(only) : ANYWHERE;
       }
       case 'array':
@@ -116,12 +103,10 @@ export class PathChecker {
   /** `follow`, for a query whose result is taken as true or false. */
   followCondition(query: Query, input: TypedPath): TypedPath {
     const equals = assignmentIn(query);
-    if (equals)
-      this.findings.report(
-        assignmentAsTest,
-        equals,
-        advised('"=" sets the field, and so tests nothing', write('==', equals)),
-      );
+    if (equals) {
+      const why = advised('"=" sets the field, and so tests nothing', write('==', equals));
+      this.findings.report(assignmentAsTest, equals, why);
+    }
     return this.follow(query, input);
   }
 
@@ -147,10 +132,8 @@ export class PathChecker {
   }
 
   private followKey(key: Query, input: TypedPath): void {
-    if (isFilter(key))
-      this.findings.report(filterAsIndex, key, {
-        message: () => explainFilter(this.findings.code.text, key),
-      });
+    const { text } = this.findings.code;
+    if (isFilter(key)) this.findings.report(filterAsIndex, key, { message: () => explainFilter(text, key) });
     else this.follow(key, input);
   }
 
@@ -174,20 +157,15 @@ export class PathChecker {
   }
 
   private followField(step: Step, name: string, from: TypedPath, meant: Meant): TypedPath {
-    if (this.isMisreadKey(step, from)) return ANYWHERE;
-    return this.stepInto(from, name, step, meant);
+    return this.isMisreadKey(step, from) ? ANYWHERE : this.stepInto(from, name, step, meant);
   }
 
   private stepInto(from: TypedPath, name: string, span: Span, meant?: Meant): TypedPath {
     const field = fieldOf(from, name);
-    if (!field)
-      this.findings.report(
-        unknownField,
-        span,
-        explainMissing(from, name, 'KWOK finds no value', TO_ITEMS, meant),
-        from,
-      );
-    return field ?? ANYWHERE;
+    if (field) return field;
+    const why = explainMissing(from, name, 'KWOK finds no value', TO_ITEMS, meant);
+    this.findings.report(unknownField, span, why, from);
+    return ANYWHERE;
   }
 
   /** Some keys compile as paths: `.labels.example.com` steps into a string, and `.labels.zone-1` subtracts from one. */
@@ -208,13 +186,10 @@ export class PathChecker {
       case 'pipe':
         return operands.reduce((path, operand) => this.follow(operand, path), input);
       case 'comma':
-      case 'alternative':
-        return oneOf(
-          this.followAll(
-            operands.filter((operand) => !isBlank(operand)),
-            input,
-          ),
-        );
+      case 'alternative': {
+        const parts = operands.filter((operand) => !isBlank(operand));
+        return oneOf(this.followAll(parts, input));
+      }
       case 'assignment':
         // It may well make a field that the kind lacks.
         return ANYWHERE;
@@ -222,32 +197,25 @@ export class PathChecker {
         return this.followComparison(node, input);
       case 'and':
       case 'or':
-        for (const operand of operands) {
-          if (operand.type === 'string')
-            this.findings.report(
-              constantTest,
-              operand,
-              'a string counts as true by itself; repeat the comparison for it, or write | IN("a", "b")',
-            );
-          this.followCondition(operand, input);
-        }
-        return TRUTH;
+        return this.followLogic(node, input);
       case 'sum':
       case 'product':
         return this.followArithmetic(node, input);
     }
   }
 
-  private followComparison({ operands, operators, start, end }: Operation, input: TypedPath): TypedPath {
-    const paths = this.followAll(operands, input);
-    if (!this.defined.has('type'))
-      this.findings.report(impossibleValue, { start, end }, whyNoTypeName(operands));
-    const symbol = operators[0]?.symbol ?? '';
-    for (const [side, operand] of operands.entries()) {
-      const [own = ANYWHERE, other = ANYWHERE] = [paths[side], paths[1 - side]];
-      const why = /[<>]/.test(symbol) ? whyTimeIsUnordered(other, own) : undefined;
-      if (why) this.findings.report(impossibleValue, operand, why, other);
-      else this.compare(other, operand, symbol);
+  private followComparison(node: Operation, input: TypedPath): TypedPath {
+    const paths = this.followAll(node.operands, input);
+    if (!this.defined.has('type')) this.findings.report(impossibleValue, node, whyNoTypeName(node.operands));
+    this.comparisons.check(node, paths);
+    return TRUTH;
+  }
+
+  private followLogic({ operands }: Operation, input: TypedPath): TypedPath {
+    const why = 'a string counts as true by itself; repeat the comparison for it, or write | IN("a", "b")';
+    for (const operand of operands) {
+      if (operand.type === 'string') this.findings.report(constantTest, operand, why);
+      this.followCondition(operand, input);
     }
     return TRUTH;
   }
@@ -258,25 +226,7 @@ export class PathChecker {
     const [operator] = operators;
     if (operator?.symbol === '+')
       this.findings.report(wrongInput, operator, whySumFails(first, operands[1]), first);
-    return arithmetic(
-      paths,
-      operators.map(({ symbol }) => symbol),
-    );
-  }
-
-  private compare(field: TypedPath, operand: Query, symbol = '=='): void {
-    const value = constantOf(operand);
-    if (value === undefined) return;
-    const orders = /[<>]/.test(symbol);
-    const zero = orders ? undefined : omittedZeroOf(field, symbol === '!=');
-    if (value === zero && !this.testsForAbsence) {
-      const fix = `give it a fallback, as in (.field // ${shown(zero)})`;
-      this.findings.report(absentValue, operand, `${whyAbsent(field, zero)}; ${fix}`, field);
-    }
-    const why = orders
-      ? whyUnordered(field, value)
-      : whyNeverEqual(field, value, (meant) => replace(operand, JSON.stringify(meant)));
-    this.findings.report(impossibleValue, operand, why, field);
+    return arithmetic(paths, operators);
   }
 
   /** What a builtin asks of its input. */
@@ -285,7 +235,7 @@ export class PathChecker {
     const [first] = args;
     if (name === 'IN' && first && args.length === 1) {
       const isSeveral = first.type === 'operation' && first.family === 'comma';
-      for (const operand of isSeveral ? first.operands : [first]) this.compare(input, operand);
+      for (const operand of isSeveral ? first.operands : [first]) this.comparisons.compare(input, operand);
     }
     if (name === 'has' && first?.type === 'string' && input.schema.type === 'object')
       this.stepInto(input, first.value, first);

@@ -1,9 +1,10 @@
 // What the shape of a jq query says, whatever it is run on.
+import type { Scalar } from '../../../core/fix.ts';
 import { printable } from '../../../core/wording.ts';
 import { childrenOf, type Operation, type Operator, type Query, walk } from '../../../languages/jq/tree.ts';
 
 /** The value of a literal other than null. */
-export function constantOf(query: Query): string | number | boolean | undefined {
+export function constantOf(query: Query): Scalar | undefined {
   if (query.type === 'string' || query.type === 'literal') return query.value ?? undefined;
   const operand = query.type === 'sign' ? constantOf(query.operand) : undefined;
   if (query.type !== 'sign' || typeof operand !== 'number') return undefined;

@@ -1,13 +1,11 @@
 // The `values` of a match expression are plain strings. These are the ones that were meant as something more.
 import { advised, type Explanation } from '../../../core/advice.ts';
 import { spend } from '../../../core/budget.ts';
-import type { Finding } from '../../../core/finding.ts';
 import { replace, setTo } from '../../../core/fix.ts';
 import { labelValue } from '../../../core/names.ts';
 import { spanOf } from '../../../core/span.ts';
 import { printable, quote } from '../../../core/wording.ts';
 import type { Requirement } from '../../../kwok/code.ts';
-import { impossibleValue } from '../terms.ts';
 import { isNumber } from '../typed-path.ts';
 import { NUMERAL } from './functions.ts';
 import type { Result } from './result.ts';
@@ -28,18 +26,12 @@ const DIRECT_OWNERS = new Map([
 /** Longer than any path or name. */
 const LONGEST_VALUE = 400;
 
-export function checkMisreadValues(result: Result, requirement: Requirement): Finding[] {
-  const { path: field } = result;
-  return requirement.values.flatMap((value, index) => {
-    if (value.length > LONGEST_VALUE) return [];
-    const test = whyNoTest(value, result, requirement);
-    const why = test?.message ?? whyNoName(value, result, requirement);
-    if (why === undefined) return [];
-    return impossibleValue.at(requirement.path.child('values').index(index), why, {
-      subject: [field.text, value],
-      fix: test?.fix,
-    });
-  });
+export function whyMisread(value: string, result: Result, requirement: Requirement): Explanation | undefined {
+  if (value.length > LONGEST_VALUE) return undefined;
+  const test = whyNoTest(value, result, requirement);
+  if (test) return test;
+  const message = whyNoName(value, result, requirement);
+  return message === undefined ? undefined : { message };
 }
 
 /** For a value that was meant as a test, which belongs in the key. */

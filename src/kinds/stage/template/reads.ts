@@ -13,8 +13,8 @@ import type { TypeProblem } from '../../../languages/template/types/scope.ts';
 import type { Type } from '../../../languages/template/types/type.ts';
 import type { StageContext } from '../context.ts';
 import { stagePatching } from '../example.ts';
+import { absentValue } from '../impossible-values.ts';
 import { lacking, notInRelease } from '../releases.ts';
-import { absentValue } from '../terms.ts';
 import { resultOfOwn } from './functions.ts';
 import { typeOfInput } from './input.ts';
 
