@@ -55,7 +55,7 @@ export class Terms {
   /** Starts with what `matchLabels` and `matchAnnotations` ask for. */
   constructor({ matchLabels: labels = {}, matchAnnotations: annotations = {} }: Selector = {}) {
     for (const [map, entries] of Object.entries({ labels, annotations })) {
-      for (const [key, value] of Object.entries(entries).filter(([, wanted]) => wanted !== ''))
+      for (const [key, value] of Object.entries(entries))
         this.add({
           subject: `.metadata.${map}["${key}"]`,
           hasOneValue: true,

@@ -168,6 +168,21 @@ describe('terms together', () => {
   });
 
   test.each([
+    ['matchLabels', 'labels'],
+    ['matchAnnotations', 'annotations'],
+  ])('an empty value in %s asks that the key be there', (field, map) => {
+    const beside = (...term: [string, ...string[]]) =>
+      said(
+        stage({
+          selector: { [field]: { app: '' }, matchExpressions: [jq(`.metadata.${map}.app`, ...term)] },
+        }),
+      );
+    expect(beside('DoesNotExist')).toEqual(one(/selector-contradiction/));
+    expect(beside('In', 'a')).toEqual(one(/selector-contradiction/));
+    expect(beside('Exists')).toEqual([]);
+  });
+
+  test.each([
     [jq('.status.phase', 'In', 'Pending', 'Running'), jq('.status.phase', 'NotIn', 'Pending')],
     [jq('.metadata.finalizers[]', 'In', 'a.io/a'), jq('.metadata.finalizers[]', 'In', 'a.io/b')],
     [jq('.status.reason', 'DoesNotExist'), jq('.status.reason', 'NotIn', 'Evicted')],
