@@ -65,13 +65,21 @@ export function* findCode({ selector, weightFrom, delay }: Spec, actions: Action
   }
 }
 
+export type JqTest = Required<NonNullable<MatchExpression['jq']>>;
+
+/** What a match expression has under `jq`, or else in the older fields beside it. What it lacks is empty. */
+export function jqTestOf(expression: MatchExpression): JqTest {
+  const { key = '', operator = '', values = [] } = expression.jq ?? expression;
+  return { key, operator, values };
+}
+
 function* inMatch(expression: MatchExpression, path: Path): Iterable<Code> {
   const { cel, jq, key } = expression;
   const use = 'selector';
   if (cel)
     yield { language: 'cel', use, text: cel.expression ?? '', path: path.child('cel').child('expression') };
   if (!jq && !key) return;
-  const { key: text = '', operator = '', values = [] } = jq ?? expression;
+  const { key: text, operator, values } = jqTestOf(expression);
   const requirement = { operator, values, path: jq ? path.child('jq') : path };
   yield { language: 'jq', use, text, path: requirement.path.child('key'), requirement };
 }

@@ -5,8 +5,6 @@ import type { Path } from '../../core/path.ts';
 import { SELECTOR_OPERATORS } from '../../kubernetes/schema/zod.ts';
 import { wrongChoice } from './choices.ts';
 
-const WITH_VALUES = ['In', 'NotIn'];
-
 export function* checkMatchLabels(labels: Record<string, string>, path: Path, rule: Rule): Iterable<Finding> {
   for (const [key, value] of Object.entries(labels)) {
     if (!qualifiedName.accepts(key)) yield rule.at(path.key(key), malformed(key, 'label key', qualifiedName));
@@ -21,7 +19,7 @@ export function* checkOperator(
 ): Iterable<Finding> {
   if (!SELECTOR_OPERATORS.includes(operator)) {
     yield wrongChoice(rule, path.child('operator'), operator, SELECTOR_OPERATORS);
-  } else if (WITH_VALUES.includes(operator)) {
+  } else if (operator === 'In' || operator === 'NotIn') {
     if (values.length > 0) return;
     const instead = operator === 'In' ? 'Exists' : 'DoesNotExist';
     yield rule.at(path.child('values'), `${operator} needs at least one value; list some, or use ${instead}`);

@@ -4,7 +4,8 @@ import { defineRule, type Finding } from '../../core/finding.ts';
 import { misspeltName } from '../../core/nearest.ts';
 import { quote } from '../../core/wording.ts';
 import type { Action } from '../../kwok/actions.ts';
-import type { MatchExpression, Selector } from '../../kwok/stage.ts';
+import { type JqTest, jqTestOf } from '../../kwok/code.ts';
+import type { Selector } from '../../kwok/stage.ts';
 import type { StageContext } from './context.ts';
 import { stageMatching } from './example.ts';
 import { buildsOnEarlierStep } from './template/steps.ts';
@@ -28,7 +29,6 @@ const atOddsWithSelector = defineRule({
 const PROTECTED_KINDS = ['PersistentVolume', 'PersistentVolumeClaim'];
 
 type Step = Action & { readonly type: 'finalizers' };
-type Term = NonNullable<MatchExpression['jq']>;
 
 export function* checkFinalizerSteps(
   { matchExpressions = [] }: Selector = {},
@@ -38,7 +38,7 @@ export function* checkFinalizerSteps(
   const steps = actions.filter(
     (action): action is Step => action.type === 'finalizers' && !action.ignoredFor,
   );
-  const terms = matchExpressions.map((expression) => expression.jq ?? expression);
+  const terms = matchExpressions.map(jqTestOf);
   yield* checkNames(steps, 'remove', finalizersIn(terms, 'In'));
   yield* checkNames(steps, 'add', finalizersIn(terms, 'NotIn'));
   yield* checkAdditions(steps, terms, context);
@@ -63,7 +63,7 @@ function* checkNames(
 
 function* checkAdditions(
   steps: readonly Step[],
-  terms: readonly Term[],
+  terms: readonly JqTest[],
   { selection, target }: StageContext,
 ): Iterable<Finding> {
   const isTerminating = terms.some(
@@ -83,11 +83,9 @@ function* checkAdditions(
   }
 }
 
-function finalizersIn(terms: readonly Term[], wanted: string): Set<string> {
-  const own = terms.filter(
-    ({ key = '', operator }) => operator === wanted && /\.finalizers\.?\[\]\??$/.test(key),
-  );
-  return new Set(own.flatMap(({ values = [] }) => values));
+function finalizersIn(terms: readonly JqTest[], wanted: string): Set<string> {
+  const own = terms.filter(({ key, operator }) => operator === wanted && /\.finalizers\.?\[\]\??$/.test(key));
+  return new Set(own.flatMap(({ values }) => values));
 }
 
 /** The two differ in the domain alone, or by one letter after it. Numbered names are meant to differ. */

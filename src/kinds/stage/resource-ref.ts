@@ -73,11 +73,7 @@ function* checkNearlyTyped(apiGroup: string, { kind }: Target): Iterable<Finding
   if (!meant) return;
   const effect = `gets KWOK's generic controller, which has no ${meant} functions and acts on unmanaged nodes too`;
   if (apiGroup !== 'v1')
-    yield genericController.at(API_GROUP, `${quote(apiGroup)} ${effect}; write v1`, {
-      fix: setTo('v1'),
-    });
+    yield genericController.at(API_GROUP, `${quote(apiGroup)} ${effect}; write v1`, { fix: setTo('v1') });
   if (kind !== meant)
-    yield genericController.at(KIND, `${quote(kind)} ${effect}; write ${meant}`, {
-      fix: setTo(meant),
-    });
+    yield genericController.at(KIND, `${quote(kind)} ${effect}; write ${meant}`, { fix: setTo(meant) });
 }

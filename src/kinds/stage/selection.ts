@@ -1,6 +1,7 @@
 // What a Stage's selector says of the objects that reach its other code. It errs towards saying much, since each
 // thing that it says silences a warning.
 import { spend } from '../../core/budget.ts';
+import { jqTestOf } from '../../kwok/code.ts';
 import type { MatchExpression, Selector } from '../../kwok/stage.ts';
 
 /** The words with which a jq program itself asks whether a value is there. */
@@ -40,7 +41,7 @@ export class Selection {
 
 /** The jq program of a term, unless a new object with nothing special about it passes the term. */
 function keyThatAsks(expression: MatchExpression): string | undefined {
-  const { key = '', operator, values = [] } = expression.jq ?? expression;
+  const { key, operator, values } = jqTestOf(expression);
   if (key.trim() === '.status.phase' && values.includes('Pending')) return undefined;
   return operator === 'In' || operator === 'Exists' || TESTS_FOR_ABSENCE.test(key) ? key : undefined;
 }

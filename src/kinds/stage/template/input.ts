@@ -95,11 +95,11 @@ function shapeOf(schema: ObjectSchema, path: string, alwaysSet = schema.alwaysSe
     },
     field(name) {
       const field = schema.fields.get(name);
-      if (field && !types.has(name)) {
+      if (!field) return undefined;
+      return remembered(types, name, () => {
         const type = refined(typeOfSchema(field, path === '' ? name : `${path}.${name}`), schema, name);
-        types.set(name, alwaysSet.includes(name) || schema.required?.includes(name) ? type : optional(type));
-      }
-      return types.get(name);
+        return alwaysSet.includes(name) || schema.required?.includes(name) ? type : optional(type);
+      });
     },
   };
 }
