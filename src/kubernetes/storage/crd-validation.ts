@@ -48,7 +48,7 @@ function firstMistake(
     return invalid(path.parent ? path : Path.root.child('the object'), value, complaint + found);
   }
   for (const key of keysOf(value)) {
-    const place = typeof key === 'number' ? path.index(key) : path.child(key);
+    const place = path.along([key]);
     const mistake = firstMistake(
       valueAt(value, key),
       valueAt(before, key),

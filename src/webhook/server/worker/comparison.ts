@@ -39,7 +39,7 @@ export async function compareWithList(
   let error: unknown;
   try {
     // No policy makes a possible finding more than a warning.
-    for (const finding of await findingsAmong(object, list, options)) verdict.add(asPossible(finding));
+    verdict.addAll((await findingsAmong(object, list, options)).map(asPossible));
   } catch (thrown) {
     const isCostly = thrown instanceof BudgetExceeded;
     if (!isCostly) error = thrown;

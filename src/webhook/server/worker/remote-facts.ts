@@ -45,12 +45,13 @@ export function remoteLookup(
     async learnMore() {
       if (missed.size === 0) return false;
       const answers = await ask([...missed.values()]);
-      for (const { key, method, fresh } of answers) {
+      const values = answers.map(({ key, method, fresh }) => {
         if (fresh) latest.set(method, fresh.value);
-        Object.assign(known, { [key]: latest.get(method) });
-      }
+        return [key, latest.get(method)] as const;
+      });
+      Object.assign(known, Object.fromEntries(values));
       missed.clear();
-      return answers.some(({ key }) => known[key] !== undefined);
+      return values.some(([, value]) => value !== undefined);
     },
   };
 }
