@@ -1,6 +1,6 @@
 // Pods and Nodes as KWOK declares them to CEL: the Go structs, with their JSON names.
 import { builtInType } from '../kubernetes/schema/built-in.ts';
-import type { ObjectSchema, Schema } from '../kubernetes/schema/schema.ts';
+import { goTypeOf, type ObjectSchema, type Schema } from '../kubernetes/schema/schema.ts';
 import {
   BOOL,
   type CelType,
@@ -53,12 +53,12 @@ export function structFields(): Readonly<Record<string, Fields>> {
   return (derived ??= Object.fromEntries(
     REGISTERED.map(builtInType)
       .filter((schema) => schema.type === 'object')
-      .map((schema) => [nameOf(schema), fieldsOf(schema)]),
+      .map((schema) => [goTypeOf(schema), fieldsOf(schema)]),
   ));
 }
 
 function fieldsOf(schema: ObjectSchema): Fields {
-  const pointers = POINTERS[nameOf(schema)]?.split(/\s+/) ?? [];
+  const pointers = POINTERS[goTypeOf(schema)]?.split(/\s+/) ?? [];
   const fields = [...schema.fields].map(([name, field]): [string, CelType] => {
     // These two are inlined in JSON, which KWOK takes for one field with the Go name.
     if (name === 'apiVersion' || name === 'kind') return ['TypeMeta', v1('TypeMeta')];
@@ -70,7 +70,7 @@ function fieldsOf(schema: ObjectSchema): Fields {
 function celTypeOf(schema: Schema): CelType {
   switch (schema.type) {
     case 'object':
-      return v1(nameOf(schema));
+      return v1(goTypeOf(schema));
     case 'list':
       return listOf(celTypeOf(schema.items));
     case 'map':
@@ -85,8 +85,4 @@ function celTypeOf(schema: Schema): CelType {
     default:
       return DYN;
   }
-}
-
-function nameOf({ name = '' }: ObjectSchema): string {
-  return name.slice(name.lastIndexOf('.') + 1);
 }

@@ -1,10 +1,10 @@
 // From one situation to the next: by a play, or by what a user does.
 import { LimitReached } from '../core/budget.ts';
-import { Path } from '../core/path.ts';
-import { addedMemory, type JsonObject, sizeOf } from '../kubernetes/json.ts';
+import { addedMemory, type JsonObject } from '../kubernetes/json.ts';
 import { Rejection } from '../kubernetes/storage/rejection.ts';
 import type { Written } from '../kubernetes/storage/storage.ts';
 import { podIp } from '../kwok/runtime/addresses.ts';
+import { DELAY } from '../kwok/stage.ts';
 import { Unsupported } from '../languages/problem.ts';
 import type { UserEvent } from './events.ts';
 import type { Play } from './lifecycle.ts';
@@ -37,7 +37,7 @@ export function afterPlay(
   let { podIpsTaken } = before;
   let ending;
   try {
-    attributeErrorsTo(stage, Path.spec.child('delay'), () => {
+    attributeErrorsTo(stage, DELAY, () => {
       if (now + at > END_OF_TIME) throw new LimitReached('the year 9000 on the clock');
     });
     limits.run(() => {
@@ -50,9 +50,8 @@ export function afterPlay(
   } catch (thrown) {
     ending = endingOf(thrown, setup);
   }
-  const { object, actions, halfWritten, failure } = player;
+  const { object, actions, size, halfWritten, failure } = player;
   const error = failure?.message;
-  const size = sizeOf(actions);
   // Text is held twice, in the object and in its fingerprint, at up to two bytes a character.
   limits.keep(4 * size + addedMemory(actions, []) + addedMemory(object, before.object));
   const matchesAgain = stage.spec.immediateNextStage && player.sentPatch && !error;

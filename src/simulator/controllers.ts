@@ -1,6 +1,7 @@
 // What KWOK's controllers do when they see an object: each matches its own Stages, draws one, and queues it.
 import type { JsonObject } from '../kubernetes/json.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
+import { SELECTOR } from '../kwok/stage.ts';
 import type { Loss, State } from './lifecycle.ts';
 import { type Mismatch, mismatchOf } from './match.ts';
 import type { Job, Queues } from './queue.ts';
@@ -8,7 +9,6 @@ import { type Candidate, candidatesOf, delayOf } from './scheduling.ts';
 import { contextOf, type Setup } from './setup.ts';
 import type { Situation } from './situation.ts';
 import { attributeErrorsTo, type Controller, EndOfRun, type Stage } from './stage.ts';
-import { SELECTOR } from './terms.ts';
 
 export class Controllers {
   readonly losses = new Map<Stage, Loss>();

@@ -4,10 +4,10 @@ import { Path } from '../core/path.ts';
 import { printable, quote, series } from '../core/wording.ts';
 import type { Storage } from '../kubernetes/storage/storage.ts';
 import type { Action } from '../kwok/actions.ts';
+import { SELECTOR } from '../kwok/stage.ts';
 import type { Lifecycle, Play, Run, State } from './lifecycle.ts';
 import { hotLoop, terminating } from './rules.ts';
 import type { Stage, StageFinding } from './stage.ts';
-import { SELECTOR } from './terms.ts';
 
 const MAX_IN_A_ROW = 20;
 const FIX = 'give it a delay, or a selector that stops matching';

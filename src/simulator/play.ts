@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../core/finding.ts';
 import { Path } from '../core/path.ts';
 import { printable, quote } from '../core/wording.ts';
-import { type JsonObject, listAt, recordAt, textAt } from '../kubernetes/json.ts';
+import { type JsonObject, listAt, recordAt, sizeOf, textAt } from '../kubernetes/json.ts';
 import type { SchemaSources } from '../kubernetes/resolve.ts';
 import type { KindReference } from '../kubernetes/schema/resource.ts';
 import { isGoType } from '../kubernetes/schema/schema.ts';
@@ -41,6 +41,8 @@ export interface Stores {
 
 export class Player {
   readonly actions: RenderedAction[] = [];
+  /** About how many bytes they take as JSON. */
+  size = 0;
   /** The object after each write that changed it. */
   private readonly versions: JsonObject[] = [];
   deleted = false;
@@ -74,11 +76,11 @@ export class Player {
     switch (action.type) {
       case 'event': {
         const { type = '', reason = '', message = '' } = action.body;
-        this.actions.push({ op: 'event', type, reason, message });
+        this.record({ op: 'event', type, reason, message });
         return undefined;
       }
       case 'delete':
-        this.actions.push({ op: 'delete' });
+        this.record({ op: 'delete' });
         if (!this.deleted) this.store(this.stores.own.delete(this.object, context.now, 0));
         return undefined;
       case 'finalizers':
@@ -95,7 +97,7 @@ export class Player {
   private changeFinalizers(finalizers: Finalizers, now: number): void {
     const data = finalizerOperations(listAt(this.matched, 'metadata', 'finalizers'), finalizers);
     if (data.length === 0) return;
-    this.actions.push({ op: 'patch', type: 'json', subresource: '', data });
+    this.record({ op: 'patch', type: 'json', subresource: '', data });
     this.patch({ type: 'json', subresource: '', data }, now);
   }
 
@@ -112,7 +114,7 @@ export class Player {
 
     const send = (): void => {
       const [data, before] = [rendered.data(type), this.object];
-      this.actions.push({ op: action.type, type, subresource, data });
+      this.record({ op: action.type, type, subresource, data });
       const dropped =
         action.type === 'patch' && patchType
           ? this.patch({ type: patchType, subresource, data }, context.now)
@@ -163,6 +165,12 @@ export class Player {
     const uid = textAt(own, 'uid');
     const created = subresource === '' ? storage.tryCreate(data, uid, now) : storage.create(data, uid, now);
     return created.dropped ?? [];
+  }
+
+  /** An action that nests too deeply is a limit of the play, and is never recorded. */
+  private record(action: RenderedAction): void {
+    this.size += sizeOf(action);
+    this.actions.push(action);
   }
 
   private store({ object, deleted = false, dropped = [] }: Written): readonly DroppedField[] {

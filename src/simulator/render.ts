@@ -1,12 +1,12 @@
 // From a patch's template to the JSON that KWOK sends, and from a place in that JSON back to the template.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { allocate, LimitReached, spend } from '../core/budget.ts';
+import { LimitReached, spend } from '../core/budget.ts';
 import type { Finding, Message, Rule, Source } from '../core/finding.ts';
 import { Path, type Segment } from '../core/path.ts';
 import { pointAt, positionAt, type Span } from '../core/span.ts';
 import { printable, quote, series } from '../core/wording.ts';
-import { type JsonObject, listAt, sizeOf, textAt, withFields } from '../kubernetes/json.ts';
+import { type JsonObject, listAt, textAt, withFields } from '../kubernetes/json.ts';
 import type { DroppedField } from '../kubernetes/storage/decode.ts';
 import { Rejection, show } from '../kubernetes/storage/rejection.ts';
 import type { RunContext } from '../kwok/runtime/context.ts';
@@ -53,8 +53,6 @@ export class RenderedPatch {
   /** What KWOK sends as a patch of this type. */
   data(type: string): unknown {
     const value = toExactJson(this.tree);
-    // Aliases can make far more of it than the output is long.
-    allocate(sizeOf(value));
     if (this.root === '') return value;
     return type === 'json' ? underRoot(value, this.root) : { [this.root]: value };
   }

@@ -6,7 +6,7 @@ import { isLoneCel } from '../kwok/code.ts';
 import { celDelay, celWeight } from '../kwok/runtime/cel.ts';
 import type { Computed, RunContext } from '../kwok/runtime/context.ts';
 import { jqDelay, jqWeight } from '../kwok/runtime/jq.ts';
-import type { ValueFrom } from '../kwok/stage.ts';
+import { DELAY, type ValueFrom, WEIGHT_FROM } from '../kwok/stage.ts';
 import { failed, ignoredValue } from './rules.ts';
 import { attributeErrorsTo, EndOfRun, matchFailure, type Report, type Stage } from './stage.ts';
 
@@ -33,9 +33,8 @@ interface Setting {
   readonly without: string;
 }
 
-const DELAY = Path.spec.child('delay');
 const WEIGHT: Setting = {
-  path: Path.spec.child('weightFrom'),
+  path: WEIGHT_FROM,
   evaluators: { cel: celWeight, jq: jqWeight },
   without: 'the Stage loses to any that has a weight',
 };

@@ -7,6 +7,7 @@ import { openKind } from '../kubernetes/schema/built-in.ts';
 import { type ApiResource, apiVersionOf, type KindReference } from '../kubernetes/schema/resource.ts';
 import type { DroppedField } from '../kubernetes/storage/decode.ts';
 import { Storage } from '../kubernetes/storage/storage.ts';
+import { SELECTOR } from '../kwok/stage.ts';
 import { targetOf } from '../kwok/target.ts';
 import { Coverage } from './coverage.ts';
 import { Exploration } from './explore.ts';
@@ -18,7 +19,6 @@ import { type PlayedSample, playFilledIn } from './samples/fill-in.ts';
 import type { Sample } from './samples/sample.ts';
 import { MAX_SAMPLES, Sampler, type SamplerOptions } from './samples/sampler.ts';
 import { controllersOf, impliesStatusSubresource, type Stage, type StageFinding } from './stage.ts';
-import { SELECTOR } from './terms.ts';
 
 /** What became of one object. */
 export interface Result {

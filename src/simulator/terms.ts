@@ -1,10 +1,9 @@
 // The terms of a Stage's selector, whichever of their five forms each is written in.
 import type { Source } from '../core/finding.ts';
-import { Path } from '../core/path.ts';
+import type { Path } from '../core/path.ts';
+import { jqTestOf } from '../kwok/code.ts';
 import type { JqRequirement } from '../kwok/runtime/jq.ts';
-import type { MatchExpression, Spec } from '../kwok/stage.ts';
-
-export const SELECTOR = Path.spec.child('selector');
+import { EXPRESSIONS, type MatchExpression, SELECTOR, type Spec } from '../kwok/stage.ts';
 
 /** One entry of `matchLabels` or of `matchAnnotations`. */
 export interface EntryTerm {
@@ -46,12 +45,12 @@ function entryTerms(type: EntryTerm['type'], map: Path, entries: Record<string, 
 
 /** A term that has both is jq. */
 function expressionTerm(written: MatchExpression, index: number): JqTerm | CelTerm {
-  const path = SELECTOR.child('matchExpressions').index(index);
+  const path = EXPRESSIONS.index(index);
   if (written.cel && !written.jq && !written.key) {
     const source = { text: written.cel.expression ?? '', path: path.child('cel').child('expression') };
     return { type: 'cel', path, source };
   }
-  const { key = '', operator = '', values = [] } = written.jq ?? written;
+  const { key, operator, values } = jqTestOf(written);
   const source = { text: key, path: (written.jq ? path.child('jq') : path).child('key') };
   return { type: 'jq', path, key, operator, values, source };
 }

@@ -30,6 +30,11 @@ it.each([
     '2,000,000 steps',
   ],
   ['an object that nests', [jsonPatch(`{{ range 300 }}\n${NEST}{{ end }}`)], '200 levels of nesting'],
+  [
+    'a patch that only just nests too deeply',
+    [widget(writes('a: {{ repeat 199 "[" }}{{ repeat 199 "]" }}'))],
+    '200 levels of nesting',
+  ],
   ['a delay of ages', [widget({ ...after(2 ** 52), ...writes(COUNT) })], 'the year 9000 on the clock'],
   [
     'thousands of branches',

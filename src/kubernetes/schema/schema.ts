@@ -68,6 +68,11 @@ export function isGoType(schema: Schema): boolean {
   return schema.type === 'object' && schema.name !== undefined;
 }
 
+/** Such as `Container`. It is empty for anything but a Go struct. */
+export function goTypeOf(schema: Schema): string {
+  return (schema.type === 'object' && schema.name?.split('.').at(-1)) || '';
+}
+
 export function isCollection({ type }: Schema): boolean {
   return type === 'object' || type === 'map' || type === 'list';
 }

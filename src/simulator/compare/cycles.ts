@@ -2,12 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { printable, series } from '../../core/wording.ts';
 import { textAt } from '../../kubernetes/json.ts';
+import { SELECTOR } from '../../kwok/stage.ts';
 import { ANY_ITEM, holds, type Requirement, valuesAt } from '../requirements/condition.ts';
 import { requirementsOf } from '../requirements/index.ts';
 import { hotLoop } from '../rules.ts';
 import { readsAt } from '../samples/reads.ts';
 import type { Stage } from '../stage.ts';
-import { SELECTOR } from '../terms.ts';
 import type { Conflict } from './conflict.ts';
 import { type Edge, type Graph, isLoop, satisfies } from './graph.ts';
 import { overwrite, revived } from './rules.ts';

@@ -1,7 +1,7 @@
 // A Stage that wins, and leaves the object where no other Stage gets a turn.
 import { isTerminating } from '../../kubernetes/json.ts';
+import { SELECTOR } from '../../kwok/stage.ts';
 import type { Candidate } from '../scheduling.ts';
-import { SELECTOR } from '../terms.ts';
 import type { Conflict } from './conflict.ts';
 import { changedFields, changesNothing, type Edge, type Graph } from './graph.ts';
 import { hold } from './rules.ts';

@@ -1,8 +1,8 @@
 // Two Stages with no weight that match at once, where it matters which of them wins.
 import { spend } from '../../core/budget.ts';
 import { isTerminating } from '../../kubernetes/json.ts';
+import { SELECTOR } from '../../kwok/stage.ts';
 import type { State } from '../lifecycle.ts';
-import { SELECTOR } from '../terms.ts';
 import { type Conflict, WEIGHT } from './conflict.ts';
 import { changedFields, changesNothing, type Edge, type Graph } from './graph.ts';
 import { tie } from './rules.ts';

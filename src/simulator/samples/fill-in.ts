@@ -1,6 +1,6 @@
 // Gives a sample what a Stage reads, so that no Stage is blamed for what only the sample lacks.
 import { isDeepStrictEqual } from 'node:util';
-import { Path } from '../../core/path.ts';
+import { DELAY } from '../../kwok/stage.ts';
 import { stagesPlayed } from '../lifecycle.ts';
 import { type FieldPath, oneOf, present, valuesAt } from '../requirements/condition.ts';
 import { failed, hotLoop, ignoredValue, placeholder } from '../rules.ts';
@@ -84,7 +84,7 @@ function withValue(sample: Sample, path: FieldPath, text: string): Sample {
 
 /** What the code at fault reads, where the sample has only a made-up text, or lacks what a real object may always have. */
 function suspects({ stage, finding }: StageFinding, { sample, result }: PlayedSample): FieldPath[] {
-  const reads = readsAt(stage, finding.rule === hotLoop ? Path.spec.child('delay') : finding.path);
+  const reads = readsAt(stage, finding.rule === hotLoop ? DELAY : finding.path);
   const lacks = (object: unknown, path: FieldPath): boolean => valuesAt(object, path).length === 0;
   const guards = reads.filter(({ path, isGuard }) => isGuard && lacks(result.object, path));
   const hasAssumedStatus = sample.assumed.some(({ reason }) => reason === 'status');

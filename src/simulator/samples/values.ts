@@ -4,7 +4,7 @@ import { isRecord } from '../../core/record.ts';
 import { type JsonObject, listAt, recordAt, withFields } from '../../kubernetes/json.ts';
 import { builtInKinds } from '../../kubernetes/schema/built-in.ts';
 import { apiVersionOf } from '../../kubernetes/schema/resource.ts';
-import { isGoType, type Schema, schemaAt, UNKNOWN } from '../../kubernetes/schema/schema.ts';
+import { goTypeOf, isGoType, type Schema, schemaAt, UNKNOWN } from '../../kubernetes/schema/schema.ts';
 import { valueAt } from '../../kubernetes/schema/value.ts';
 import { fill } from '../../kubernetes/storage/defaults.ts';
 import {
@@ -58,10 +58,6 @@ export function minimal(schema: Schema, depth = 0): unknown {
   const fields = [...schema.fields].filter(([name]) => names.includes(name));
   const required = Object.fromEntries(fields.map(([name, field]) => [name, minimal(field, depth + 1)]));
   return fill(ALSO_REQUIRED.get(goTypeOf(schema)) ?? {}, required);
-}
-
-function goTypeOf(schema: Schema): string {
-  return (schema.type === 'object' && schema.name?.split('.').at(-1)) || '';
 }
 
 /** Nothing for a field that the kind does not have. */

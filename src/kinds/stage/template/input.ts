@@ -2,7 +2,12 @@
 import { remembered } from '../../../core/remembered.ts';
 import { printable } from '../../../core/wording.ts';
 import { nearestField } from '../../../kubernetes/schema/nearest-field.ts';
-import type { ObjectSchema, ScalarSchema, Schema } from '../../../kubernetes/schema/schema.ts';
+import {
+  goTypeOf,
+  type ObjectSchema,
+  type ScalarSchema,
+  type Schema,
+} from '../../../kubernetes/schema/schema.ts';
 import { isSize } from '../../../kubernetes/schema/supplement.ts';
 import { omitsZero } from '../../../kubernetes/storage/decode.ts';
 import {
@@ -127,9 +132,9 @@ function typeOfMap(items: Schema, path: string): Type {
 }
 
 /** Such as "a Container", or "spec.networks[]" in a custom resource. */
-export function nameOf({ name }: ObjectSchema, path: string): string {
-  const goName = name?.split('.').at(-1);
-  if (goName === undefined) return path === '' ? 'the object' : printable(path);
+export function nameOf(schema: ObjectSchema, path: string): string {
+  const goName = goTypeOf(schema);
+  if (goName === '') return path === '' ? 'the object' : printable(path);
   return goName === 'ObjectMeta'
     ? 'metadata'
     : `${/^[AEIOU]/.test(goName) ? 'an' : 'a'} ${printable(goName)}`;
