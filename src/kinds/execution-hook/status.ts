@@ -48,9 +48,10 @@ export function* checkUpdate({ spec }: ExecutionHook, old: ExecutionHook): Itera
 }
 
 export function* checkStatuses({ spec, status }: ExecutionHook): Iterable<Finding> {
+  if (!status?.hookStatuses) return;
   const named = new Set(spec?.podSelection?.podContainerNamesList?.map(({ podName }) => podName));
   const firstIndexOf = repeatFinder();
-  for (const [index, { podName, containerName, error }] of (status?.hookStatuses ?? []).entries()) {
+  for (const [index, { podName, containerName, error }] of status.hookStatuses.entries()) {
     const at = STATUSES.index(index);
     const [badPodName] = checkName(podName, 'pod', at.child('podName'));
     if (badPodName) yield badPodName;
