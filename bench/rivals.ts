@@ -10,7 +10,7 @@ import { decide, review } from '../test/support/review.ts';
 import { spawnTethered } from '../test/support/tether.ts';
 import { eventually } from '../test/support/wait.ts';
 
-export interface Rival {
+interface Rival {
   url: string;
   stop(): Promise<void>;
 }

@@ -15,7 +15,7 @@ import { contextOf, type Ending, endingOf, type Setup, timedUntilOf } from './se
 import type { Situation } from './situation.ts';
 import { attributeErrorsTo } from './stage.ts';
 
-export interface Advance {
+interface Advance {
   readonly after: Situation;
   /** Set if the run goes no further. */
   readonly ending: Ending | undefined;

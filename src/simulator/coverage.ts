@@ -6,7 +6,7 @@ import type { Mismatch } from './match.ts';
 import { requirementsOf } from './requirements/index.ts';
 import type { Stage } from './stage.ts';
 
-export interface Unplayed {
+interface Unplayed {
   readonly stage: Stage;
   readonly why: string;
   /** The term that kept it from matching asks for an object that is being deleted. */

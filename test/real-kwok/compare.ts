@@ -4,7 +4,7 @@ import { stagesOf } from '../behaviour/rows.ts';
 import { MAX_PLAYS, type Observed, UNTIL } from './observer.ts';
 import type { Oracle } from './oracle.ts';
 
-export interface Comparison {
+interface Comparison {
   /** The fields of the row that are recorded: the object as it was stored, and what came of it. */
   recording: { object?: object; expect: { end: string; played: string[] } };
   differences: string[];

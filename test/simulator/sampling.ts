@@ -4,12 +4,12 @@ import { stageOf } from '../../src/simulator/stage.ts';
 import { when, WIDGET } from './simulating.ts';
 
 export const NODE = { apiVersion: 'v1', kind: 'Node' };
-export const DEPLOYMENT = { apiVersion: 'apps/v1', kind: 'Deployment' };
+const DEPLOYMENT = { apiVersion: 'apps/v1', kind: 'Deployment' };
 export const EVENT = { next: { event: { type: 'Normal', reason: 'Seen', message: 'seen' } } };
 
 export const jq = (key, operator = 'Exists', ...values) => ({ key, operator, values });
 export const isTrue = (key) => jq(key, 'In', 'true');
-export const cel = (expression) => ({ cel: { expression } });
+const cel = (expression) => ({ cel: { expression } });
 export const asking = (...matchExpressions) => ({ selector: { matchExpressions }, ...EVENT });
 export const inPhase = (phase, matchLabels = {}) => ({
   selector: { ...when('.status.phase', phase).selector, matchLabels },

@@ -14,7 +14,7 @@ export const WORKER_FILE = path.join(ROOT, 'dist/worker.js');
 export const BIN = path.join(ROOT, 'dist/stagedoor.js');
 
 /** V8's flags in the image, so that tests and the benchmark launch a server as it is deployed. */
-export const V8_FLAGS: string[] = JSON.parse(
+const V8_FLAGS: string[] = JSON.parse(
   /^ENTRYPOINT (.*)/m.exec(fs.readFileSync(path.join(ROOT, 'Dockerfile'), 'utf8'))![1],
 ).filter((word) => word.startsWith('--'));
 

@@ -20,7 +20,7 @@ export interface Fields {
 /** Says what is wrong with `field`, and how to put it right. It reads as few fields as it can, for the checker's sake. */
 type Test = (field: string, now: Fields, old: Fields) => string | false;
 
-export interface Invariant {
+interface Invariant {
   readonly field: string;
   readonly test: Test;
 }

@@ -21,7 +21,7 @@ export interface JqRequirement {
   readonly values?: readonly string[] | undefined;
 }
 
-export interface JqMatch {
+interface JqMatch {
   readonly matches: boolean;
   /** What the key gave, for a person to read. */
   readonly found: () => string;

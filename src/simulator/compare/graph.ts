@@ -18,7 +18,7 @@ export interface Edge {
 }
 
 /** All that can follow a play before a user steps in. */
-export interface Future {
+interface Future {
   readonly edges: readonly Edge[];
   readonly stages: ReadonlySet<Stage>;
   /** A cycle is no end. */

@@ -4,7 +4,7 @@ import type { Stage } from '../stage.ts';
 import { Comparer, type ComparerOptions } from './comparer.ts';
 import type { Conflict } from './conflict.ts';
 
-export interface Comparison {
+interface Comparison {
   readonly conflicts: readonly Conflict[];
   /** Why some runs could not be followed, if any could not. */
   readonly unfinished: string | undefined;

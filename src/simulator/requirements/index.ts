@@ -15,7 +15,7 @@ import {
 } from './condition.ts';
 import { jqCondition } from './jq.ts';
 
-export interface Requirements {
+interface Requirements {
   /** The whole selector. */
   readonly condition: Condition;
   /** What every object that it selects must meet, each with the place of its term in the Stage. */

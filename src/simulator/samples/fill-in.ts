@@ -16,7 +16,7 @@ export interface PlayedSample {
   readonly result: Result;
 }
 
-export type Play = (sample: Sample) => PlayedSample;
+type Play = (sample: Sample) => PlayedSample;
 
 /** A schema cannot tell what a string stands for, so a count and a duration are tried too. */
 const TEXTS = [ANY_TEXT, '1', '1s'];

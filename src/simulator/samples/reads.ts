@@ -12,7 +12,7 @@ import { ANY_ITEM, type FieldPath, MAX_CODE_LENGTH, MAX_PATH_LENGTH } from '../r
 import { jqPath } from '../requirements/jq.ts';
 import type { Stage } from '../stage.ts';
 
-export interface Read {
+interface Read {
   readonly path: FieldPath;
   /** The code tests whether the field is there, or has a default for it. */
   readonly isGuard: boolean;

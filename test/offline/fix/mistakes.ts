@@ -14,12 +14,7 @@ export interface Mistake {
 }
 
 /** `build` makes the object from what is written. */
-export function mistake(
-  rule: string,
-  build: (written) => object,
-  wrong: unknown,
-  ...right: unknown[]
-): Mistake {
+function mistake(rule: string, build: (written) => object, wrong: unknown, ...right: unknown[]): Mistake {
   return { rule, bad: build(wrong), good: right.length > 0 ? build(right[0]) : undefined };
 }
 

@@ -5,7 +5,7 @@ import { FairQueue } from './fair-queue.ts';
 
 export type WorkerOptions = ChildOptions;
 
-export interface Ticket {
+interface Ticket {
   readonly requester: string;
   /** By `performance.now()`. */
   readonly deadline: number;
