@@ -34,7 +34,8 @@ export function* nearMisses(
   const awaited = new Set(stages.flatMap(awaitedBy).map(keyOf));
   for (const stage of stages) {
     const ofOthers = edges.filter((edge) => edge.stage !== stage && [stage, edge.stage].some(isJudged));
-    for (const requirement of ofOthers.length > 0 ? requirementsOf(stage).plain : []) {
+    if (ofOthers.length === 0) continue;
+    for (const requirement of requirementsOf(stage).plain) {
       if (requirement.negated || edges.some((edge) => satisfies(edge, requirement))) continue;
       for (const edge of ofOthers) {
         const variant = variantWritten(edge, requirement, awaited);
@@ -45,7 +46,7 @@ export function* nearMisses(
   }
 }
 
-/** A variant that some Stage awaits as it is, is no slip. */
+/** It passes over a variant that some Stage waits for, since that one is meant. */
 function variantWritten(
   edge: Edge,
   requirement: Requirement,
@@ -121,9 +122,9 @@ function* variantsOf(
 function isMisspelt(awaited: string, written: string): boolean {
   spend();
   if (awaited === written) return false;
-  // Another first letter makes another word, as in Locked and Blocked.
-  if (awaited.charAt(0).toLowerCase() !== written.charAt(0).toLowerCase()) return false;
   const [a, b] = [awaited, written].map((word) => word.toLowerCase().replace(/[-_ ]/g, ''));
+  // Another first letter makes another word, as in Locked and Blocked.
+  if (a?.[0] !== b?.[0]) return false;
   const [stemA, stemB] = [awaited, written].map((word) => word.replace(/\d+|[-_.][a-z]$|[A-Z]$/g, ''));
   return a === b || (stemA !== stemB && misspeltName(awaited, [written]) !== undefined);
 }

@@ -194,6 +194,11 @@ describe('a slip', () => {
       'finish near-miss spec.selector.matchExpressions[1]',
     ],
     [
+      'an underscore before the word',
+      [disk('start', [NEW], 'phase: _Busy'), disk('finish', [phase('Busy')], 'phase: Done')],
+      'finish near-miss spec.selector.matchExpressions[0]',
+    ],
+    [
       'another letter case',
       [disk('start', [NEW], 'phase: InProgress'), disk('finish', [phase('inprogress')], 'phase: Done')],
       'finish near-miss spec.selector.matchExpressions[0]',
