@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { parseDuration } from '../languages/go/time.ts';
+import { parseDuration, toMilliseconds } from '../languages/go/time.ts';
 import { compile } from '../languages/jq/checker.ts';
 import { jsonReport, mermaidReport, textReport } from '../offline/simulate/report/formats.ts';
 import { simulate, type SimulateOptions } from '../offline/simulate/simulate.ts';
@@ -104,5 +104,5 @@ function milliseconds(value: string): number {
   const nanoseconds = parseDuration(value);
   if (nanoseconds === undefined || nanoseconds < 0)
     throw new InvalidArgumentError('Give a time from the start, with its unit, such as 30s or 1h30m.');
-  return Number(nanoseconds) / 1e6;
+  return toMilliseconds(nanoseconds);
 }

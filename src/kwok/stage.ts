@@ -16,6 +16,8 @@ import {
 } from '../kubernetes/schema/zod.ts';
 
 export const RESOURCE_REF = Path.spec.child('resourceRef');
+export const API_GROUP = RESOURCE_REF.child('apiGroup');
+export const KIND = RESOURCE_REF.child('kind');
 export const SELECTOR = Path.spec.child('selector');
 export const EXPRESSIONS = SELECTOR.child('matchExpressions');
 export const WEIGHT_FROM = Path.spec.child('weightFrom');

@@ -38,18 +38,22 @@ export class Controllers {
 
   /** Where a run is stopped, its last state gives the reason why each Stage has not played. */
   explainStop(state: State): void {
-    const why = (): string => 'it matches, but the run was stopped first';
     try {
       this.setup.limits.run(() => {
-        for (const stage of this.setup.controllers.flatMap(({ stages }) => stages)) {
-          const context = contextOf(this.setup, stage.target, state.object, state.at);
-          const mismatch = attributeErrorsTo(stage, SELECTOR, () => mismatchOf(stage, context));
-          this.nearest.set(stage, mismatch ?? { stage, termsHeld: Infinity, why });
-        }
+        for (const controller of this.setup.controllers) this.explainEach(controller, state);
       });
     } catch (thrown) {
       // This match lies past the end of the run, so its failure is no finding.
       if (!(thrown instanceof EndOfRun)) throw thrown;
+    }
+  }
+
+  private explainEach({ stages, target }: Controller, { object, at }: State): void {
+    const context = contextOf(this.setup, target, object, at);
+    const why = (): string => 'it matches, but the run was stopped first';
+    for (const stage of stages) {
+      const mismatch = attributeErrorsTo(stage, SELECTOR, () => mismatchOf(stage, context));
+      this.nearest.set(stage, mismatch ?? { stage, termsHeld: Infinity, why });
     }
   }
 

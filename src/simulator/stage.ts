@@ -56,7 +56,8 @@ export function controllersOf(stages: readonly Stage[]): Controller[] {
 function asOfRelease(spec: Spec, version: KwokVersion): Spec {
   if (isAtLeast(version, FIELD_ADDED_IN.cel)) return spec;
   const { selector, weightFrom, delay } = spec;
-  const older = (from: ValueFrom | undefined): ValueFrom => ({ expressionFrom: from?.expressionFrom });
+  const older = (from: ValueFrom | undefined): ValueFrom | undefined =>
+    from && { expressionFrom: from.expressionFrom };
   const matchExpressions = selector?.matchExpressions?.map(({ key, operator, values }) => ({
     key,
     operator,
@@ -65,7 +66,7 @@ function asOfRelease(spec: Spec, version: KwokVersion): Spec {
   return {
     ...spec,
     selector: selector && { ...selector, matchExpressions },
-    weightFrom: weightFrom && isAtLeast(version, FIELD_ADDED_IN.weightFrom) ? older(weightFrom) : undefined,
+    weightFrom: isAtLeast(version, FIELD_ADDED_IN.weightFrom) ? older(weightFrom) : undefined,
     delay: {
       ...delay,
       durationFrom: older(delay?.durationFrom),

@@ -1,8 +1,7 @@
 // The terms of a Stage's selector, whichever of their five forms each is written in.
 import type { Source } from '../core/finding.ts';
 import type { Path } from '../core/path.ts';
-import { jqTestOf } from '../kwok/code.ts';
-import type { JqRequirement } from '../kwok/runtime/jq.ts';
+import { type JqTest, jqTestOf } from '../kwok/code.ts';
 import { EXPRESSIONS, type MatchExpression, SELECTOR, type Spec } from '../kwok/stage.ts';
 
 /** One entry of `matchLabels` or of `matchAnnotations`. */
@@ -13,10 +12,9 @@ export interface EntryTerm {
   readonly value: string;
 }
 
-export interface JqTerm extends JqRequirement {
+export interface JqTerm extends JqTest {
   readonly type: 'jq';
   readonly path: Path;
-  readonly values: readonly string[];
   readonly source: Source;
 }
 

@@ -1,6 +1,6 @@
 import { Path } from '../../core/path.ts';
 import { actionsOf, implicitType, isPatchAction, NEXT } from '../../kwok/actions.ts';
-import { RESOURCE_REF, type Stage } from '../../kwok/stage.ts';
+import { API_GROUP, type Stage } from '../../kwok/stage.ts';
 import { targetOf } from '../../kwok/target.ts';
 import { type Default, defineDefault } from '../default.ts';
 
@@ -34,7 +34,7 @@ export function* defaults({ spec }: Stage): Iterable<Default> {
   if (!spec) return;
   const { resourceRef, next } = spec;
   if (resourceRef && resourceRef.apiGroup === undefined) {
-    yield apiGroup(RESOURCE_REF.child('apiGroup'), 'v1');
+    yield apiGroup(API_GROUP, 'v1');
   }
   if (spec.weight === undefined) yield weight(Path.spec.child('weight'), 0);
   if (next && next.statusSubresource === undefined)

@@ -3,10 +3,11 @@ import { type Fix, setTo } from '../../core/fix.ts';
 import { dnsLabel, dnsSubdomain } from '../../core/names.ts';
 import { printable, quote } from '../../core/wording.ts';
 import { findBuiltIn } from '../../kubernetes/schema/built-in.ts';
+import { API_GROUP, KIND } from '../../kwok/stage.ts';
 import type { Target } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
 import { DEPLOYMENTS, stage } from './example.ts';
-import { API_GROUP, checkServed, KIND, retarget } from './served.ts';
+import { checkServed, retarget } from './served.ts';
 
 const badReference = defineRule({
   id: 'stage/resource-ref',

@@ -5,7 +5,7 @@ import { printable } from '../../core/wording.ts';
 import type { SchemaSources } from '../../kubernetes/resolve.ts';
 import { apiVersionOf, isCalled, type KindReference } from '../../kubernetes/schema/resource.ts';
 import { adviceFor, findUnserved, soleMeaningOf, type Unserved } from '../../kubernetes/served.ts';
-import { RESOURCE_REF } from '../../kwok/stage.ts';
+import { API_GROUP, KIND, RESOURCE_REF } from '../../kwok/stage.ts';
 import type { Target } from '../../kwok/target.ts';
 import type { StageContext } from './context.ts';
 import { DEPLOYMENTS, stage } from './example.ts';
@@ -22,9 +22,6 @@ export const notServed = defineRule({
   bad: stage({ resourceRef: { apiGroup: 'v1', kind: 'Deployment' } }),
   good: stage(DEPLOYMENTS),
 });
-
-export const API_GROUP = RESOURCE_REF.child('apiGroup');
-export const KIND = RESOURCE_REF.child('kind');
 
 export function checkServed({ target, sources }: StageContext): Finding[] {
   const unserved = findUnserved(target, sources);

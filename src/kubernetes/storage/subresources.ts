@@ -52,7 +52,7 @@ export function take(
       : `the ${subresource} subresource ignores it; send it in a patch with no subresource`;
   const ignored = places
     .filter((place) => !isDeepStrictEqual(at(sent, ...place), at(stored, ...place)))
-    .map((place) => ({ path: place.reduce((path, name) => path.child(name), Path.root), reason }));
+    .map((place) => ({ path: Path.root.along(place), reason }));
   const kept = sent.metadata === stored.metadata ? places : [...places, ...serverFields(stored)];
   return { taken: kept.reduce((object, place) => restore(object, stored, place), sent), ignored };
 }

@@ -80,7 +80,7 @@ export function validateInvariants(object: JsonObject, old: JsonObject, resource
   for (const { field, test } of changed.flatMap((top) => invariantsOf(resource, top))) {
     const complaint = test(field, now, before);
     if (!complaint || (old.metadata && test(field, before, before))) continue;
-    const path = field.split('.').reduce((parent, name) => parent.child(name), Path.root);
+    const path = Path.root.along(field.split('.'));
     throw invalid(path, now.get(field), complaint);
   }
 }

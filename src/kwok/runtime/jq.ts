@@ -15,7 +15,7 @@ import type { Query } from '../../languages/jq/tree.ts';
 import { type Computed, type Evaluated, type RunContext, visibleObject } from './context.ts';
 import { failure, unusable, withinStack } from './running.ts';
 
-export interface JqRequirement {
+interface JqRequirement {
   readonly key: string;
   readonly operator: string;
   readonly values?: readonly string[] | undefined;

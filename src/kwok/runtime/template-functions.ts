@@ -1,4 +1,6 @@
 // KWOK's own template functions, in the world of a simulation.
+import { fromMilliseconds } from '../../languages/go/time.ts';
+import { formatRfc3339 } from '../../languages/go/time-layout.ts';
 import type { Family } from '../../languages/template/evaluate/call.ts';
 import { show } from '../../languages/template/evaluate/format.ts';
 import { toJson } from '../../languages/template/evaluate/json.ts';
@@ -47,9 +49,8 @@ export function kwokFunctions({
   };
 }
 
-/** As Go's `RFC3339Nano`, which leaves out the zeros at the end of a fraction. */
 function timestamp(milliseconds: number): string {
-  return new Date(Math.round(milliseconds)).toISOString().replace(/\.?0*Z$/, 'Z');
+  return formatRfc3339({ nanoseconds: fromMilliseconds(milliseconds), offset: 0 });
 }
 
 /** The value's JSON, put in quotes unless it has them. */

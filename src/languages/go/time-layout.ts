@@ -65,17 +65,18 @@ export function parseRfc3339(text: string): Time | undefined {
 
 export function formatTime(time: Time, layout: string): string {
   spend(layout.length);
+  const clock = wallClock(time);
   return layout
     .split(PART)
-    .map((part, at) => (at % 2 ? formatPart(time, part) : part))
+    .map((part, at) => (at % 2 ? formatPart(time, clock, part) : part))
     .join('');
 }
 
-function formatPart(time: Time, part: string): string {
+function formatPart(time: Time, clock: Date, part: string): string {
   const [field, form = 0] = PARTS[part] ?? [];
   if (!field)
     return /^[.,]/.test(part) ? formatFraction(fractionOf(time), part) : formatZone(time.offset, part);
-  const value = FIELDS[field](wallClock(time));
+  const value = FIELDS[field](clock);
   if (typeof form !== 'number') return form[value - 1] ?? '';
   return (value < 0 ? '-' : '') + String(Math.abs(value)).padStart(form, part.startsWith('_') ? ' ' : '0');
 }

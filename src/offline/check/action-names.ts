@@ -1,9 +1,9 @@
 // A hook against the HookActions among the files.
 import type { Finding } from '../../core/finding.ts';
 import { correctionOf } from '../../core/nearest.ts';
-import { Path } from '../../core/path.ts';
 import { remembered } from '../../core/remembered.ts';
 import { printable, quote } from '../../core/wording.ts';
+import { ACTION_NAME } from '../../kinds/execution-hook/schema.ts';
 import type { FileObject } from '../input/objects.ts';
 import { misspeltAction } from './rules.ts';
 
@@ -34,7 +34,7 @@ export function checkActionName(hook: FileObject, actions: ActionNames): Finding
   // Names such as flush-1 and flush-2 are a series, and no slip.
   if (meant === undefined || withoutDigits(meant) === withoutDigits(name)) return undefined;
   const message = `no HookAction among the files is named ${quote(name)}; did you mean ${printable(meant)}?`;
-  return misspeltAction.at(Path.spec.child('actionName'), message);
+  return misspeltAction.at(ACTION_NAME, message);
 }
 
 function withoutDigits(name: string): string {

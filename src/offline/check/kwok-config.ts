@@ -4,7 +4,7 @@ import { setTo } from '../../core/fix.ts';
 import { Path } from '../../core/path.ts';
 import { at } from '../../kubernetes/json.ts';
 import { isAtLeast, type KwokVersion, NO_FALLBACK_STAGES_FROM } from '../../kwok/releases.ts';
-import { RESOURCE_REF } from '../../kwok/stage.ts';
+import { API_GROUP } from '../../kwok/stage.ts';
 import { entryOf, winningEntries, type YamlScalar } from '../../languages/yaml/tree.ts';
 import { MANIFEST } from '../input/files.ts';
 import { type FileObject, objectsMentioning } from '../input/objects.ts';
@@ -68,7 +68,7 @@ export class KwokConfig {
     const apiGroup = at(object.value, 'spec', 'resourceRef', 'apiGroup');
     if (TYPED.includes(kind) && (apiGroup ?? null) === null) {
       yield noApiGroup.at(
-        RESOURCE_REF.child('apiGroup'),
+        API_GROUP,
         `is not filled in for a config file, so KWOK uses its generic controller, which has no ${kind} functions and acts on unmanaged nodes too; write "apiGroup: v1"`,
         { fix: setTo('v1') },
       );

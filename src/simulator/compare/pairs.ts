@@ -8,7 +8,7 @@ import { changedFields, type Graph } from './graph.ts';
 const MAX_PAIRS = 30;
 
 /** What is known of a Stage that has played. */
-interface Player {
+interface StageHistory {
   /** The first on which it played. */
   readonly sample: Sample;
   readonly writes: Set<string>;
@@ -19,33 +19,33 @@ interface Player {
 /** Each fits both Stages of a pair, of which one at least is judged. */
 export function pairSamples(graphs: readonly Graph[], isJudged: (stage: Stage) => boolean): Sample[] {
   const samples = new Map<string, Sample>();
-  const players = [...playersOf(graphs)];
-  for (const [index, [stage, { sample, writes, met }]] of players.entries()) {
-    for (const [other, player] of players.slice(index + 1)) {
-      if (samples.size >= MAX_PAIRS || met.has(other) || player.met.has(stage)) continue;
+  const histories = [...historiesIn(graphs)];
+  for (const [index, [stage, { sample, writes, met }]] of histories.entries()) {
+    for (const [other, history] of histories.slice(index + 1)) {
+      if (samples.size >= MAX_PAIRS || met.has(other) || history.met.has(stage)) continue;
       if (!isJudged(stage) && !isJudged(other)) continue;
-      const both = [...writes].some((field) => player.writes.has(field)) && fit(sample, [stage, other]);
+      const both = [...writes].some((field) => history.writes.has(field)) && fit(sample, [stage, other]);
       if (both && both.object !== sample.object) samples.set(both.description, both);
     }
   }
   return [...samples.values()];
 }
 
-function playersOf(graphs: readonly Graph[]): Map<Stage, Player> {
-  const players = new Map<Stage, Player>();
+function historiesIn(graphs: readonly Graph[]): Map<Stage, StageHistory> {
+  const histories = new Map<Stage, StageHistory>();
   for (const { sample, lifecycle, edges } of graphs.filter(({ hasAssumedStatus }) => !hasAssumedStatus)) {
     const matched = new Set(
       lifecycle.states.flatMap(({ matched = [] }) => matched.map(({ stage }) => stage)),
     );
     for (const edge of edges) {
-      const player = remembered(players, edge.stage, () => ({
+      const history = remembered(histories, edge.stage, () => ({
         sample,
         writes: new Set<string>(),
         met: new Set<Stage>(),
       }));
-      for (const field of changedFields(edge)) player.writes.add(field);
-      for (const stage of matched) player.met.add(stage);
+      for (const field of changedFields(edge)) history.writes.add(field);
+      for (const stage of matched) history.met.add(stage);
     }
   }
-  return players;
+  return histories;
 }

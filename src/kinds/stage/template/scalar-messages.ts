@@ -9,6 +9,7 @@ import { formatNoun, typeNoun } from '../../../kubernetes/schema/nouns.ts';
 import { fits } from '../../../kubernetes/schema/value.ts';
 import { actionAt } from '../../../languages/template/action-text.ts';
 import { HOLE } from '../../../languages/template/types/printed.ts';
+import { RFC_3339_LAYOUT } from '../../../languages/template/types/times.ts';
 import type { YamlScalar } from '../../../languages/yaml/tree.ts';
 import { plainValue } from '../../../languages/yaml/values.ts';
 import { trimmedBreak } from './indentation.ts';
@@ -38,8 +39,6 @@ export const FORMATS: Partial<Record<string, { readonly advice: string; readonly
   },
   byte: { advice: 'encode it with b64enc', foreign: /[^A-Za-z\d+/=\r\n]/ },
 };
-
-const RFC_3339_LAYOUT = '"2006-01-02T15:04:05Z07:00"';
 
 export function wrongFormat({ value, text }: Case, scalar: OutputScalar): Explanation {
   const { node, path, check } = scalar;

@@ -7,7 +7,7 @@ import { type Call, converted, isWrittenAs } from './call.ts';
 import type { Scope } from './scope.ts';
 import { constantOf, describeType, STRING, type Type } from './type.ts';
 
-const RFC_3339_LAYOUT = '"2006-01-02T15:04:05Z07:00"';
+export const RFC_3339_LAYOUT = '"2006-01-02T15:04:05Z07:00"';
 
 /** Reads one of the object's times. */
 export const TO_DATE = `toDate ${RFC_3339_LAYOUT}`;
